@@ -1,0 +1,122 @@
+package ir
+
+import "iter"
+
+// Func is a function. Elem is its type; CallConv and Attrs are in its Value.
+// A declaration has parameters but no blocks.
+type Func struct {
+	Global
+
+	Module    *Module
+	Params    []*Value
+	Blocks    []*Block
+	Intrinsic Intrinsic // kept in step with the name; empty for an ordinary function
+
+	GC                            string
+	Prefix, Prologue, Personality *Value
+	PreferredAlign                Align
+
+	numValues int32
+}
+
+// Block is a basic block. Its Value is its label. Phis come first and a terminator last.
+type Block struct {
+	Value
+
+	Insts []*Value
+}
+
+// NewFunc adds a declaration. A name in use gets a numeric suffix.
+func (m *Module) NewFunc(name string, signature *Type, space AddrSpace) *Func {
+	f := &Func{Module: m, Params: m.Operands(len(signature.Fields))}
+	f.payload = f
+	m.initGlobal(&f.Global, Function, name, signature, space)
+	for i, t := range signature.Fields {
+		f.Params[i] = f.NewValue(Param, t)
+		f.Params[i].Bits = uint64(i)
+	}
+	m.Funcs = append(m.Funcs, f)
+	return f
+}
+
+// Result returns the type that f returns.
+func (f *Func) Result() *Type { return f.Elem.Elem }
+
+// NumValues bounds the IDs of f's parameters, labels and instructions. IDs are
+// not reused, and their order means nothing.
+func (f *Func) NumValues() int { return int(f.numValues) }
+
+// NewValue returns a local value that is in no block yet. It copies args.
+func (f *Func) NewValue(op Op, t *Type, args ...*Value) *Value {
+	v := f.Module.values.one()
+	v.Op, v.Type, v.ID = op, t, f.numValues
+	f.numValues++
+	if len(args) > 0 {
+		v.Args = f.Module.copyOperands(args)
+	}
+	return v
+}
+
+// Clone returns an instruction of f, in no block yet, that is a copy of the
+// instruction or constant expression v.
+func (f *Func) Clone(v *Value) *Value {
+	c := f.NewValue(v.Op, v.Type, v.Args...)
+	id, args := c.ID, c.Args
+	*c = *v
+	c.ID, c.Args, c.Flags = id, args, v.Flags&^ConstExpr
+	if v.IsConstExpr() {
+		c.payload = nil
+	}
+	return c
+}
+
+// NewBlock returns a block that is not in f.Blocks yet.
+func (f *Func) NewBlock(name string) *Block {
+	b := f.Module.blocks.one()
+	b.Op, b.Type, b.ID, b.Name, b.payload = Label, f.Module.Label, f.numValues, name, b
+	f.numValues++
+	return b
+}
+
+// AddBlock returns a new block at the end of f.
+func (f *Func) AddBlock(name string) *Block {
+	b := f.NewBlock(name)
+	f.Blocks = append(f.Blocks, b)
+	return b
+}
+
+// Insts yields f's instructions in layout order.
+func (f *Func) Insts() iter.Seq[*Value] {
+	return func(yield func(*Value) bool) {
+		for _, b := range f.Blocks {
+			for _, in := range b.Insts {
+				if !yield(in) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// Terminator returns the block's last instruction.
+func (b *Block) Terminator() *Value { return b.Insts[len(b.Insts)-1] }
+
+// Phis returns the phis that start the block, as a view of Insts.
+func (b *Block) Phis() []*Value {
+	n := 0
+	for n < len(b.Insts) && b.Insts[n].Op == Phi {
+		n++
+	}
+	return b.Insts[:n:n]
+}
+
+// Succs yields the target of each edge out of the block; one block may come more than once.
+func (b *Block) Succs() iter.Seq[*Block] {
+	return func(yield func(*Block) bool) {
+		for _, arg := range b.Terminator().Args {
+			if arg.Op == Label && !yield(arg.Block()) {
+				return
+			}
+		}
+	}
+}

@@ -1,0 +1,231 @@
+package ir
+
+import (
+	"iter"
+	"slices"
+
+	"github.com/llspv/llspv/internal/diag"
+)
+
+// MDKind is the sort of a piece of metadata.
+type MDKind uint8
+
+// The kinds. Those from DILocation on have the fields that [MDKind.Schema] lists.
+const (
+	MDTuple      MDKind = iota // Ops, in which nil is null
+	MDString                   // Str
+	MDValue                    // Value: a constant or, only as a call's operand or in a DIArgList, a local value
+	DIArgList                  // Ops, each an MDValue
+	DIExpression               // Ints
+	DILocation
+	GenericDINode
+	DISubrange
+	DIGenericSubrange
+	DISubrangeType
+	DIEnumerator
+	DIBasicType
+	DIFixedPointType
+	DIStringType
+	DIDerivedType
+	DICompositeType
+	DISubroutineType
+	DIFile
+	DICompileUnit
+	DISubprogram
+	DILexicalBlock
+	DILexicalBlockFile
+	DINamespace
+	DIModule
+	DICommonBlock
+	DITemplateTypeParameter
+	DITemplateValueParameter
+	DIGlobalVariable
+	DIGlobalVariableExpression
+	DILocalVariable
+	DILabel
+	DIObjCProperty
+	DIImportedEntity
+	DIMacro
+	DIMacroFile
+	DIAssignID
+	NumMDKinds
+)
+
+// Metadata is a node, a string or a wrapped value. Strings are interned; nodes
+// are not, so two that are not distinct may be equal, and LLVM merges them on reading.
+type Metadata struct {
+	Kind     MDKind
+	Distinct bool
+	ID       int32 // dense, below Module.NumMetadata
+	Pos      diag.Pos
+	Str      string
+	Value    *Value
+	Ops      []*Metadata // all the metadata that this refers to; a debug node's are placed by its schema
+	Ints     []uint64    // a debug node's are placed by its schema
+}
+
+// NamedMetadata is a module-level list such as !llvm.ident.
+type NamedMetadata struct {
+	Name string
+	Ops  []*Metadata
+}
+
+// NumMetadata bounds the IDs of metadata.
+func (m *Module) NumMetadata() int { return int(m.numNodes) }
+
+// NewMetadata returns empty metadata of a kind. A debug node gets its fields from [Module.NewDebugNode].
+func (m *Module) NewMetadata(kind MDKind) *Metadata {
+	md := m.nodes.one()
+	md.Kind, md.ID = kind, m.numNodes
+	m.numNodes++
+	return md
+}
+
+// Tuple returns the node !{ops...}. It keeps the slice.
+func (m *Module) Tuple(ops ...*Metadata) *Metadata {
+	md := m.NewMetadata(MDTuple)
+	md.Ops = ops
+	return md
+}
+
+// MDString returns the string !"s".
+func (m *Module) MDString(s string) *Metadata {
+	md := m.strings[s]
+	if md == nil {
+		md = m.NewMetadata(MDString)
+		md.Str = s
+		m.strings[s] = md
+	}
+	return md
+}
+
+// MDValue wraps a value as metadata.
+func (m *Module) MDValue(v *Value) *Metadata {
+	md := m.NewMetadata(MDValue)
+	md.Value = v
+	return md
+}
+
+// MDInt32 returns an i32 as metadata.
+func (m *Module) MDInt32(n int) *Metadata { return m.MDValue(m.Int32(n)) }
+
+// ArgList returns !DIArgList(values...).
+func (m *Module) ArgList(values []*Value) *Metadata {
+	md := m.NewMetadata(DIArgList)
+	for _, v := range values {
+		md.Ops = append(md.Ops, m.MDValue(v))
+	}
+	return md
+}
+
+// AsValue wraps metadata as a call's operand.
+func (m *Module) AsValue(md *Metadata) *Value {
+	v := m.values.one()
+	v.Op, v.Type, v.payload = MetadataValue, m.Metadata, md
+	return v
+}
+
+// Operands returns a tuple's operands. Like At, Text and Uint, it takes any
+// metadata and nil, so that reading metadata of an unexpected shape is safe.
+func (md *Metadata) Operands() []*Metadata {
+	if md == nil || md.Kind != MDTuple {
+		return nil
+	}
+	return md.Ops
+}
+
+// At returns a tuple's operand i, or nil.
+func (md *Metadata) At(i int) *Metadata {
+	if ops := md.Operands(); i < len(ops) {
+		return ops[i]
+	}
+	return nil
+}
+
+// Text returns the text of a string, or "".
+func (md *Metadata) Text() string {
+	if md == nil {
+		return ""
+	}
+	return md.Str
+}
+
+// Uint returns the value of a wrapped integer constant.
+func (md *Metadata) Uint() (uint64, bool) {
+	if md == nil || md.Value == nil {
+		return 0, false
+	}
+	return md.Value.Uint()
+}
+
+// NamedOps returns the operands of the named metadata, or nil.
+func (m *Module) NamedOps(name string) []*Metadata {
+	if named := m.lookupNamed(name); named != nil {
+		return named.Ops
+	}
+	return nil
+}
+
+// AddNamed appends to the named metadata, which it creates if need be.
+func (m *Module) AddNamed(name string, ops ...*Metadata) {
+	named := m.lookupNamed(name)
+	if named == nil {
+		named = &NamedMetadata{Name: name}
+		m.Named = append(m.Named, named)
+	}
+	named.Ops = append(named.Ops, ops...)
+}
+
+func (m *Module) lookupNamed(name string) *NamedMetadata {
+	if at := slices.IndexFunc(m.Named, func(n *NamedMetadata) bool { return n.Name == name }); at >= 0 {
+		return m.Named[at]
+	}
+	return nil
+}
+
+// Nodes yields, once each, all the metadata that the module reaches, strings and wrapped values included.
+func (m *Module) Nodes() iter.Seq[*Metadata] {
+	return func(yield func(*Metadata) bool) {
+		seen := make([]bool, m.numNodes)
+		var found []*Metadata
+		add := func(md *Metadata) {
+			if md != nil && !seen[md.ID] {
+				seen[md.ID] = true
+				found = append(found, md)
+			}
+		}
+		m.metadataRoots(add)
+		for i := 0; i < len(found); i++ {
+			for _, op := range found[i].Ops {
+				add(op)
+			}
+		}
+		slices.Values(found)(yield)
+	}
+}
+
+func (m *Module) metadataRoots(add func(*Metadata)) {
+	for _, named := range m.Named {
+		for _, op := range named.Ops {
+			add(op)
+		}
+	}
+	for g := range m.Globals() {
+		for _, md := range g.Attachments() {
+			add(md)
+		}
+	}
+	for _, f := range m.Funcs {
+		for in := range f.Insts() {
+			add(in.Loc)
+			for _, md := range in.Attachments() {
+				add(md)
+			}
+			if in.Op.IsCall() {
+				for _, arg := range in.Args {
+					add(arg.Metadata())
+				}
+			}
+		}
+	}
+}

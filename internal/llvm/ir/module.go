@@ -1,0 +1,120 @@
+// Package ir is LLVM IR in memory: all of the language, for every release.
+//
+// One struct, [Value], is every instruction, constant, parameter, block label
+// and global. There are no use lists and no parent links: a pass keeps side
+// facts in slices indexed by ID, and replaces values with one sweep
+// ([Func.Expand], [Func.Replace], [Module.ReplaceConstants]).
+//
+// Pointers are opaque: no meaning depends on what a pointer type points to. A
+// pointer type may still carry a pointee as a hint, so that typed input comes
+// back typed. Compare types with [Same], which ignores hints; a pass may freely
+// mix hinted and plain pointers.
+//
+// The IR is a superset of the releases. Readers keep what the input said and
+// only settle spellings: memory and captures attributes take their newest form,
+// and a debug record is a call to its llvm.dbg intrinsic.
+//
+// A Module is not safe for use from several goroutines.
+package ir
+
+import (
+	"iter"
+	"slices"
+)
+
+// Release is a major version of LLVM. Zero means unknown.
+type Release int
+
+// Module is one LLVM module.
+type Module struct {
+	Release    Release // of the producer, when the input names it
+	SourceName string
+	Triple     string
+	DataLayout string
+	Asm        string // module-level assembly; each line ends in a newline
+
+	// Typed says that the input had typed pointers: every pointer type had a
+	// pointee, and uses agreed exactly. Passes may have broken that since.
+	Typed bool
+
+	Vars    []*Global
+	Funcs   []*Func
+	Aliases []*Global
+	IFuncs  []*Global
+	Comdats []*Comdat
+	Structs []*Type // identified structs, in order of creation
+	Named   []*NamedMetadata
+
+	Void, Label, Metadata, Token *Type
+	I1, I8, I16, I32, I64        *Type
+	Half, Float, Double          *Type
+
+	types     typeTable
+	constants constantTable
+	symbols   map[string]*Global
+	renames   int
+	scopes    []string
+	kinds     names
+	strings   map[string]*Metadata
+	numNodes  int32
+	layout    *Layout
+
+	values   slab[Value]
+	operands slab[*Value]
+	blocks   slab[Block]
+	nodes    slab[Metadata]
+	attached slab[Attachment]
+}
+
+// NewModule returns an empty module.
+func NewModule() *Module {
+	m := &Module{symbols: map[string]*Global{}, strings: map[string]*Metadata{}, scopes: []string{"", "singlethread"}}
+	m.initTypes()
+	m.initKinds()
+	return m
+}
+
+// Globals yields the variables, functions, aliases and ifuncs, in that order.
+func (m *Module) Globals() iter.Seq[*Global] {
+	return func(yield func(*Global) bool) {
+		for _, g := range m.Vars {
+			if !yield(g) {
+				return
+			}
+		}
+		for _, f := range m.Funcs {
+			if !yield(&f.Global) {
+				return
+			}
+		}
+		for _, g := range slices.Concat(m.Aliases, m.IFuncs) {
+			if !yield(g) {
+				return
+			}
+		}
+	}
+}
+
+// SyncScope is the set of threads that an atomic operation synchronises with.
+type SyncScope uint8
+
+// The scopes that every module has.
+const (
+	SystemScope SyncScope = iota
+	SingleThread
+)
+
+// Scope returns the scope with this name. It fails when the module has 256 others.
+func (m *Module) Scope(name string) (SyncScope, bool) {
+	at := slices.Index(m.scopes, name)
+	if at < 0 {
+		if at = len(m.scopes); at > 255 {
+			return 0, false
+		}
+		m.scopes = append(m.scopes, name)
+	}
+	return SyncScope(at), true
+}
+
+// ScopeNames returns the scopes' names, indexed by SyncScope. The system scope's is empty.
+func (m *Module) ScopeNames() []string { return m.scopes }

@@ -1,0 +1,174 @@
+package ir
+
+// Expand offers each instruction of f to expand, in layout order, with a builder
+// that adds instructions before it. Expand returns the instruction to keep it,
+// another value to replace it and its uses, or nil to drop it. A new instruction
+// that replaces another takes over its name.
+//
+// Operands that were replaced earlier are up to date when expand sees them.
+// Expand may start new blocks; the rest of the block moves to the last one, and
+// the phis of its successors follow. New instructions are not offered.
+func (f *Func) Expand(expand func(b *Builder, in *Value) *Value) {
+	var replaced, tails Replacements
+	b, blocks, firstNew := NewBuilder(f), f.Blocks, f.numValues
+	f.Blocks = make([]*Block, 0, len(blocks))
+	var scratch []*Value
+	for _, block := range blocks {
+		scratch = append(scratch[:0], block.Insts...)
+		block.Insts = block.Insts[:0:len(block.Insts)]
+		b.Start(block)
+		for _, in := range scratch {
+			replaced.apply(f.Module, in)
+			b.Pos, b.Loc = in.Pos, in.Loc
+			switch result := expand(b, in); {
+			case result == in:
+				b.Append(in)
+			case result != nil:
+				replaced.Set(in, result)
+				if result.IsInst() && result.ID >= firstNew && result.Name == "" && !result.Type.IsVoid() {
+					result.Name = in.Name
+				}
+			}
+		}
+		if b.Block != block {
+			tails.Set(&block.Value, &b.Block.Value)
+		}
+	}
+	f.Replace(&replaced)
+	if tails.with != nil {
+		for _, block := range blocks {
+			for _, phi := range block.Phis() {
+				tails.apply(f.Module, phi)
+			}
+		}
+	}
+}
+
+// Replacements maps local values of one function to the values that take their place.
+type Replacements struct{ with []*Value }
+
+// Set records that uses of the local value old become uses of value.
+func (r *Replacements) Set(old, value *Value) {
+	if value = r.Get(value); value == old {
+		return // only a cycle in unreachable code leads a value back to itself
+	}
+	if missing := int(old.ID) + 1 - len(r.with); missing > 0 {
+		r.with = append(r.with, make([]*Value, missing)...)
+	}
+	r.with[old.ID] = value
+}
+
+func (r *Replacements) direct(v *Value) *Value {
+	if int(v.ID) < len(r.with) && v.IsLocal() {
+		return r.with[v.ID]
+	}
+	return nil
+}
+
+// Get returns what v has become, through any chain of replacements.
+func (r *Replacements) Get(v *Value) *Value {
+	last := v
+	for next := r.direct(last); next != nil; next = r.direct(last) {
+		last = next
+	}
+	for v != last {
+		v, r.with[v.ID] = r.with[v.ID], last
+	}
+	return last
+}
+
+func (r *Replacements) apply(m *Module, in *Value) {
+	if r.with != nil {
+		m.MapOperands(in, r.Get)
+	}
+}
+
+// Replace rewrites every use in f, in one sweep. It removes no instruction.
+func (f *Func) Replace(r *Replacements) {
+	if r.with == nil {
+		return
+	}
+	for in := range f.Insts() {
+		f.Module.MapOperands(in, r.Get)
+	}
+}
+
+// MapOperands passes each operand of an instruction through change, also the
+// values that a metadata operand wraps directly or in a DIArgList.
+func (m *Module) MapOperands(in *Value, change func(*Value) *Value) {
+	for i, arg := range in.Args {
+		if arg.Op == MetadataValue {
+			in.Args[i] = m.mapWrapped(arg, change)
+		} else if changed := change(arg); changed != arg {
+			in.Args[i] = changed
+		}
+	}
+}
+
+// mapWrapped makes new wrappers, because a cloned instruction shares the old ones.
+func (m *Module) mapWrapped(arg *Value, change func(*Value) *Value) *Value {
+	switch md := arg.Metadata(); md.Kind {
+	case MDValue:
+		if changed := change(md.Value); changed != md.Value {
+			return m.AsValue(m.MDValue(changed))
+		}
+	case DIArgList:
+		values, differs := make([]*Value, len(md.Ops)), false
+		for i, op := range md.Ops {
+			values[i] = change(op.Value)
+			differs = differs || values[i] != op.Value
+		}
+		if differs {
+			return m.AsValue(m.ArgList(values))
+		}
+	default:
+	}
+	return arg
+}
+
+// ReplaceConstants rewrites constants all through the module: in initializers,
+// instructions and metadata. It offers each constant and global to change once,
+// operands first, rebuilt if those changed; change returns it or its replacement.
+func (m *Module) ReplaceConstants(change func(*Value) *Value) {
+	done := make([]*Value, m.NumConstants())
+	var visit func(*Value) *Value
+	visit = func(c *Value) *Value {
+		if c == nil || !c.IsConstant() || int(c.ID) >= len(done) {
+			return c
+		}
+		if done[c.ID] == nil {
+			done[c.ID] = change(m.mapConstantOperands(c, visit))
+		}
+		return done[c.ID]
+	}
+	for g := range m.Globals() {
+		g.Init = visit(g.Init)
+	}
+	for _, f := range m.Funcs {
+		f.Prefix, f.Prologue, f.Personality = visit(f.Prefix), visit(f.Prologue), visit(f.Personality)
+		for in := range f.Insts() {
+			for i, arg := range in.Args {
+				in.Args[i] = visit(arg)
+			}
+		}
+	}
+	for md := range m.Nodes() {
+		md.Value = visit(md.Value)
+	}
+}
+
+func (m *Module) mapConstantOperands(c *Value, change func(*Value) *Value) *Value {
+	var args []*Value
+	for i, arg := range c.Args {
+		if changed := change(arg); changed != arg {
+			if args == nil {
+				args = m.copyOperands(c.Args)
+			}
+			args[i] = changed
+		}
+	}
+	if args == nil {
+		return c
+	}
+	return m.WithParts(c, c.Type, c.Elem, args)
+}
