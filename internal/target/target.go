@@ -1,0 +1,62 @@
+// Package target says what a forward translation may use and how it should
+// choose, for the passes and the emitter alike.
+package target
+
+import (
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/llspv/llspv/internal/diag"
+	"github.com/llspv/llspv/spvbin"
+)
+
+// Env is the settings of one forward translation, and its warnings.
+type Env struct {
+	MaxVersion spvbin.Version
+	Extensions []spvbin.Extension // those that may be used
+	Shader     bool               // logical SPIR-V for Vulkan, not a kernel
+
+	NoLegalize     bool     // refuse what llvm-spirv cannot emulate
+	Mem2Reg        bool     // promote allocas to values first
+	KeepFMulAdd    bool     // llvm.fmuladd becomes a multiply and an add, not mad
+	NoExtInsts     bool     // intrinsics may not become OpenCL.std instructions
+	PassIntrinsics []string // intrinsics with one of these prefixes stay calls if nothing translates them
+
+	Trace    func(stage string, took time.Duration) // if not nil, is told of each stage
+	Warnings diag.Warnings
+}
+
+// Allows reports whether the extension may be used.
+func (e *Env) Allows(ext spvbin.Extension) bool { return slices.Contains(e.Extensions, ext) }
+
+// Passes reports whether an intrinsic that nothing translates may stay a call.
+func (e *Env) Passes(name string) bool {
+	return slices.ContainsFunc(e.PassIntrinsics, func(prefix string) bool { return strings.HasPrefix(name, prefix) })
+}
+
+// Stage runs one stage, and tells Trace how long it took.
+func (e *Env) Stage(name string, run func() error) error {
+	if e.Trace != nil {
+		defer func(start time.Time) { e.Trace(name, time.Since(start)) }(time.Now())
+	}
+	return run()
+}
+
+// Warn records a warning.
+func (e *Env) Warn(w *diag.Error) { e.Warnings.Add(w) }
+
+// NeedsExtension returns the refusal of what, which ext would allow. It has
+// llvm-spirv's phrases, since scripts match them.
+func NeedsExtension(pos diag.Pos, what string, ext spvbin.Extension) *diag.Error {
+	return diag.Errorf(pos, diag.NeedsExtension, "RequiresExtension: Feature requires the following SPIR-V extension:\n %s\n"+
+		"NOTE: LLVM module contains %s, translation of which requires this extension", ext, what).
+		Hint("enable it with --spirv-ext=+%s", ext)
+}
+
+// NeedsVersion returns the refusal of what, which a version above MaxVersion would allow.
+func (e *Env) NeedsVersion(pos diag.Pos, what string, version spvbin.Version) *diag.Error {
+	return diag.Errorf(pos, diag.NeedsVersion, "RequiresVersion: Cannot fulfill SPIR-V version restriction:\n"+
+		"SPIR-V version was restricted to at most %s (%d) but a construct from the input requires SPIR-V version %s (%d) or above: %s",
+		e.MaxVersion, e.MaxVersion, version, version, what).Hint("allow it with --spirv-max-version=%s", version)
+}

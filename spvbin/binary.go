@@ -1,0 +1,68 @@
+package spvbin
+
+import (
+	"encoding/binary"
+	"math/bits"
+
+	"github.com/llspv/llspv/internal/diag"
+	"github.com/llspv/llspv/internal/limit"
+)
+
+// IsBinary reports whether data starts with SPIR-V's magic number, in either byte order.
+func IsBinary(data []byte) bool {
+	return len(data) >= 4 && (binary.LittleEndian.Uint32(data) == Magic || binary.BigEndian.Uint32(data) == Magic)
+}
+
+const damagedHint = "the file is cut short or damaged; make or copy it again"
+
+func decodeBinary(data []byte) (*Module, error) {
+	if len(data) < 4*headerWords || len(data)%4 != 0 {
+		return nil, diag.Errorf(diag.At(len(data)), diag.Invalid,
+			"Invalid SPIR-V module: its %d bytes are not a header and whole words", len(data)).Hint(damagedHint)
+	}
+	words := make([]uint32, len(data)/4)
+	for i := range words {
+		words[i] = binary.LittleEndian.Uint32(data[4*i:])
+	}
+	if words[0] != Magic {
+		for i, w := range words {
+			words[i] = bits.ReverseBytes32(w)
+		}
+	}
+	return fromWords(words, func(word int) diag.Pos { return diag.At(4 * word) })
+}
+
+// fromWords checks the header and the instructions' lengths. place locates a word in the input.
+func fromWords(words []uint32, place func(word int) diag.Pos) (*Module, error) {
+	m := &Module{Version: Version(words[1]), Generator: words[2], Bound: ID(words[3]), Words: words[headerWords:]}
+	switch {
+	case m.Version < Version10 || m.Version > Version16 || m.Version&0xff != 0:
+		return nil, diag.Errorf(place(1), diag.Unsupported,
+			"Invalid SPIR-V module: unsupported SPIR-V version number 'unknown (%d)'. "+
+				"Range of supported/known SPIR-V versions is 1.0 (%d) - 1.6 (%d)", words[1], Version10, Version16).
+			Hint("have the producer write SPIR-V 1.6 or earlier")
+	case m.Bound > limit.IDBound:
+		return nil, limit.Exceeded(place(3), "the id bound", uint64(m.Bound), limit.IDBound)
+	case words[4] != 0:
+		return nil, diag.Errorf(place(4), diag.Invalid, "Invalid SPIR-V module: unsupported instruction schema %d", words[4]).Hint(damagedHint)
+	}
+	for at := headerWords; at < len(words); at += int(words[at] >> 16) {
+		if count := int(words[at] >> 16); count == 0 || count > len(words)-at {
+			return nil, diag.Errorf(place(at), diag.Invalid,
+				"Invalid SPIR-V module: %s claims %d words, and %d are left", Op(words[at]), count, len(words)-at).Hint(damagedHint)
+		}
+	}
+	return m, nil
+}
+
+// Binary returns the module as little-endian words.
+func (m *Module) Binary() []byte {
+	data := make([]byte, 4*(headerWords+len(m.Words)))
+	for i, w := range [headerWords]uint32{Magic, uint32(m.Version), m.Generator, uint32(m.Bound), 0} {
+		binary.LittleEndian.PutUint32(data[4*i:], w)
+	}
+	for i, w := range m.Words {
+		binary.LittleEndian.PutUint32(data[4*(headerWords+i):], w)
+	}
+	return data
+}
