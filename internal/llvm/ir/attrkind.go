@@ -16,8 +16,8 @@ const (
 	StringForm                    // Key and Val
 )
 
-// The kinds. A module never holds nocapture or, on a function, the forerunners
-// of the memory attribute: readers and writers convert those.
+// The kinds. An upgraded module never holds nocapture or, on a function, the
+// forerunners of the memory attribute.
 const (
 	AttrAlign AttrKind = iota + 1
 	AttrAlwaysInline
@@ -121,9 +121,13 @@ const (
 	AttrNoDivergenceSource
 	AttrSanitizeType
 	AttrCaptures
-	AttrDeadOnReturn
+	AttrDeadOnReturn // Int is a count of bytes, or 0 for the whole object
 	AttrSanitizeAllocToken
 	AttrNoCreateUndefOrPoison
+	AttrDenormalFPEnv // two bits each for output, input, float output, float input: ieee, preservesign, positivezero, dynamic
+	AttrNoOutline
+	AttrFlatten
+	AttrNoIPA
 	NumAttrKinds
 
 	AttrString AttrKind = 255
@@ -235,9 +239,13 @@ var attrKinds = [NumAttrKinds]struct {
 	AttrNoDivergenceSource:              {"nodivergencesource", FlagForm},
 	AttrSanitizeType:                    {"sanitize_type", FlagForm},
 	AttrCaptures:                        {"captures", IntForm},
-	AttrDeadOnReturn:                    {"dead_on_return", FlagForm},
+	AttrDeadOnReturn:                    {"dead_on_return", IntForm},
 	AttrSanitizeAllocToken:              {"sanitize_alloc_token", FlagForm},
 	AttrNoCreateUndefOrPoison:           {"nocreateundeforpoison", FlagForm},
+	AttrDenormalFPEnv:                   {"denormal_fpenv", IntForm},
+	AttrNoOutline:                       {"nooutline", FlagForm},
+	AttrFlatten:                         {"flatten", FlagForm},
+	AttrNoIPA:                           {"noipa", FlagForm},
 }
 
 // String returns the attribute's keyword, or "" if it has none.

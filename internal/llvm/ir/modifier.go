@@ -34,7 +34,8 @@ const (
 	AllowReciprocal
 	AllowContract
 	ApproxFunc
-	ConstExpr // the value is a constant expression, not an instruction
+	Elementwise // of an atomicrmw on a vector: each lane is atomic by itself
+	ConstExpr   // the value is a constant expression, not an instruction
 
 	FastMath = Reassoc | NoNaNs | NoInfs | NoSignedZeros | AllowReciprocal | AllowContract | ApproxFunc
 )
