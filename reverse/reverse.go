@@ -1,0 +1,142 @@
+// Package reverse translates SPIR-V to LLVM IR, as text or bitcode, for any of
+// LLVM 14 to 23.
+//
+// The input may come from any producer and is not trusted: what is damaged or
+// has no translation gives an [*Error]. The IR claims nothing that the SPIR-V
+// does not. Calls are safe from many goroutines.
+package reverse
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"time"
+
+	"github.com/llspv/llspv/internal/diag"
+	"github.com/llspv/llspv/internal/limit"
+	"github.com/llspv/llspv/internal/llvm"
+	"github.com/llspv/llspv/internal/llvm/ir"
+	"github.com/llspv/llspv/internal/target"
+	"github.com/llspv/llspv/spvbin"
+)
+
+// Error is a failure or a warning. It gives the place, the cause and the way out.
+type Error = diag.Diagnostic
+
+// Env says how the IR spells the instructions that LLVM lacks.
+type Env uint8
+
+// The environments, as in llvm-spirv's --spirv-target-env.
+const (
+	OpenCL12      Env = iota // calls to the builtins of OpenCL C 1.2
+	OpenCL20                 // calls to the builtins of OpenCL C 2.0
+	SPIRVFriendly            // calls to __spirv_* functions
+)
+
+// Options are the settings of a translation. The zero value gives bitcode that
+// LLVM 17 and every later release reads, with OpenCL C 1.2 builtins.
+type Options struct {
+	// Name is what errors call the input.
+	Name string
+
+	// LLVMVersion is the release of LLVM to write for, 14 to 23.
+	LLVMVersion int
+	// Text selects textual IR in place of bitcode.
+	Text bool
+	// OpaquePointers selects opaque pointers for LLVM 15. Later releases always have them.
+	OpaquePointers bool
+	// Triple replaces the triple that follows from the module's addressing model.
+	Triple string
+
+	// Env selects the builtins that the IR calls.
+	Env Env
+	// BuiltinGlobals leaves built-in variables as globals, where Env is SPIRVFriendly. Otherwise reads become calls.
+	BuiltinGlobals bool
+	// FunctionPointerSpace puts functions in address space 9, as SPV_INTEL_function_pointers has them.
+	FunctionPointerSpace bool
+
+	// SpecValues gives the bits of specialization constants by SpecId. The others keep their defaults.
+	SpecValues map[uint32]uint64
+
+	// KernelArgNames adds !kernel_arg_name to kernels.
+	KernelArgNames bool
+	// KernelArgTypeStrings takes !kernel_arg_type and !kernel_arg_type_qual from the strings that a producer left for them.
+	KernelArgTypeStrings bool
+	// AuxData restores the attributes and metadata that NonSemantic.AuxData instructions hold.
+	AuxData bool
+
+	// MaxVersion, unless zero, refuses a module of a later version.
+	MaxVersion spvbin.Version
+	// DisabledExtensions refuses a module that declares one of them.
+	DisabledExtensions []spvbin.Extension
+
+	// Trace, unless nil, is told how long each stage took.
+	Trace func(stage string, took time.Duration)
+}
+
+// Result is a finished translation.
+type Result struct {
+	IR       []byte   // text or bitcode
+	Warnings []*Error // what the IR does not keep
+}
+
+// The releases that can be written, and the one that every later release reads.
+const (
+	oldestRelease  = 14
+	newestRelease  = 23
+	defaultRelease = 17
+)
+
+// Translate turns a SPIR-V module, binary or in llvm-spirv's text form, into LLVM IR.
+// It fails with an [*Error], or with the context's error.
+func Translate(ctx context.Context, input []byte, opts Options) (_ *Result, err error) {
+	source := diag.Source{Name: opts.Name, Data: input}
+	defer source.Guard(&err)
+	diag.Check(opts.check())
+	if len(input) > limit.InputBytes {
+		return nil, limit.Exceeded(0, "the input's size in bytes", uint64(len(input)), limit.InputBytes)
+	}
+	var (
+		stages = target.Env{Trace: opts.Trace}
+		spv    *spvbin.Module
+		t      *translator
+		result Result
+	)
+	diag.Check(stages.Stage("decode", func() (err error) {
+		spv, err = decode(input, opts.Name)
+		return err
+	}))
+	diag.Check(stages.Stage("reverse", func() error {
+		t = newTranslator(ctx, spv, &opts)
+		return t.translate()
+	}))
+	m, output := t.m, llvm.Output{Release: t.release, Text: opts.Text}
+	result.Warnings = source.LocateWarnings(t.warnings)
+	diag.Check(stages.Stage("write", func() (err error) {
+		result.IR, err = llvm.Write(ctx, m, output)
+		return err
+	}))
+	return &result, nil
+}
+
+func (o *Options) check() error {
+	if o.LLVMVersion != 0 && (o.LLVMVersion < oldestRelease || o.LLVMVersion > newestRelease) {
+		return diag.Errorf(0, diag.BadOption, "IR cannot be written for LLVM %d", o.LLVMVersion).
+			Hint("choose a release from %d to %d", oldestRelease, newestRelease)
+	}
+	if o.Env > SPIRVFriendly {
+		return diag.Errorf(0, diag.BadOption, "there is no environment %d", o.Env).Hint("choose OpenCL12, OpenCL20 or SPIRVFriendly")
+	}
+	return nil
+}
+
+func (o *Options) release() ir.Release { return ir.Release(cmp.Or(o.LLVMVersion, defaultRelease)) }
+
+// decode reads the words, and puts the input's name in an error.
+func decode(input []byte, name string) (*spvbin.Module, error) {
+	spv, err := spvbin.Decode(input)
+	if located, ok := errors.AsType[*Error](err); ok {
+		located.File = name
+	}
+	return spv, err
+}
