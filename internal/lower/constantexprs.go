@@ -1,0 +1,104 @@
+package lower
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/llspv/llspv/internal/llvm/ir"
+	"github.com/llspv/llspv/spvbin"
+)
+
+var constantExpressions = Pass{
+	Name: "constant-expressions", Doc: "turn the constant expressions in function bodies into instructions",
+	when: needsUnfolding, function: unfoldConstants,
+}
+
+// mustUnfold reports whether operand i, an expression or an aggregate, has to become instructions.
+func (c *Context) mustUnfold(in *ir.Value, i int) bool {
+	arg := in.Args[i]
+	switch {
+	case !c.holdsExpression(arg) || in.Op == ir.LandingPad:
+		return false
+	case in.Op.IsCall() && i == 0:
+		f := arg.StripCasts().Func()
+		return f == nil || ir.Same(f.Elem, in.Elem)
+	case i > 1 && strings.HasSuffix(string(in.Intrinsic()), ".annotation"):
+		return false // the emitter reads these strings
+	}
+	// Tables of function addresses are constants under their extension.
+	return arg.IsConstExpr() || c.isOdd(arg.Type) || !c.env.Allows(spvbin.ExtINTELFunctionPointers)
+}
+
+func (c *Context) holdsExpression(v *ir.Value) bool {
+	const without, with = 1, 2
+	if v.Op != ir.ConstAggregate {
+		return v.IsConstExpr()
+	}
+	if *slot(&c.exprs, v.ID) == 0 {
+		holds := slices.ContainsFunc(v.Args, c.holdsExpression)
+		c.exprs[v.ID] = pick[uint8](holds, with, without)
+	}
+	return c.exprs[v.ID] == with
+}
+
+// unfoldConstants computes each expression once, in the entry block, as llvm-spirv does.
+func unfoldConstants(c *Context, f *ir.Func) bool {
+	entry := f.Blocks[0]
+	b := builder{ir.NewBuilder(f), c}
+	b.Block = entry
+	unfolded := map[*ir.Value]*ir.Value{}
+	unfoldOperands := func(in *ir.Value) {
+		b.Pos, b.Loc = in.Pos, in.Loc
+		for i, arg := range in.Args {
+			if len(arg.Args) == 0 || !arg.IsConstant() || !c.mustUnfold(in, i) {
+				continue
+			}
+			if callee := arg.StripCasts(); i == 0 && in.Op.IsCall() && callee.Op == ir.Function {
+				in.Args[0] = callee
+			} else {
+				in.Args[i] = b.unfold(arg, unfolded)
+			}
+		}
+	}
+	own := entry.Insts
+	entry.Insts = nil
+	for i, in := range own {
+		if unfoldOperands(in); i < len(own)-1 {
+			b.Append(in)
+		}
+	}
+	for _, block := range f.Blocks[1:] {
+		for _, in := range block.Insts {
+			unfoldOperands(in)
+		}
+	}
+	b.Append(own[len(own)-1])
+	return true
+}
+
+func (b builder) unfold(v *ir.Value, unfolded map[*ir.Value]*ir.Value) *ir.Value {
+	if !b.c.holdsExpression(v) {
+		return v
+	}
+	if done := unfolded[v]; done != nil {
+		return done
+	}
+	args := mapped(v.Args, func(arg *ir.Value) *ir.Value { return b.unfold(arg, unfolded) })
+	var result *ir.Value
+	switch {
+	case v.Op == ir.ConstAggregate:
+		result = b.Aggregate(v.Type, mapped(args, func(arg *ir.Value) *ir.Value { return pick(arg.IsInst(), b.Undef(arg.Type), arg) }))
+		for i, arg := range args {
+			if arg.IsInst() {
+				result = b.Insert(result, arg, i)
+			}
+		}
+	case v.Op == ir.AddrSpaceCast && args[0].IsZero(): // null is null in every address space
+		result = b.Zero(v.Type)
+	default:
+		result = b.Append(b.Func.Clone(v))
+		result.Args, result.Pos, result.Loc = args, b.Pos, b.Loc
+	}
+	unfolded[v] = result
+	return result
+}

@@ -1,0 +1,84 @@
+// Package lower rewrites an LLVM module until all of it has a direct form in
+// SPIR-V, keeping its meaning. docs/legalization.md lists the rewrites.
+//
+// After [Run], i1 is only a truth value, and integers and vectors have sizes
+// that SPIR-V or an enabled extension has. Atomics and most intrinsics are
+// calls that package builtin resolves. Function bodies hold no constant
+// expressions, blocks follow their dominators, a phi names each predecessor
+// once, and allocas come first. What no pass can rewrite is left for the
+// emitter to refuse.
+//
+// One scan of a function tells which passes it needs; the others never see it.
+package lower
+
+import (
+	"context"
+	"slices"
+
+	"github.com/llspv/llspv/internal/diag"
+	"github.com/llspv/llspv/internal/llvm/ir"
+	"github.com/llspv/llspv/internal/target"
+)
+
+// kernelPasses is in an order where no pass makes work for an earlier one.
+var kernelPasses = []*Pass{
+	&aliases,
+	&blockOrder,
+	&constantExpressions,
+	&freezes,
+	&bools,
+	&pointerComparisons,
+	&selects,
+	&trivialOperations,
+	&allocas,
+}
+
+func passesFor(env *target.Env) []*Pass {
+	if env.Shader {
+		return shaderPasses
+	}
+	return kernelPasses
+}
+
+// Run prepares a verified module for the emitter.
+func Run(ctx context.Context, m *ir.Module, env *target.Env) error {
+	return newContext(ctx, m, env).run(append(slices.Clip(passesFor(env)), &phiEdges))
+}
+
+// Report gives the names of the passes that rewrote each function, in order.
+// It is keyed by the function's name.
+type Report map[string][]string
+
+// Regularize is [Run] but for the last step, which leaves phis that LLVM
+// rejects. The module can be written as IR.
+func Regularize(ctx context.Context, m *ir.Module, env *target.Env) (Report, error) {
+	c := newContext(ctx, m, env)
+	c.report = Report{}
+	return c.report, c.run(passesFor(env))
+}
+
+// Passes returns the passes that [RunNamed] knows.
+func Passes() []*Pass {
+	var all []*Pass
+	for _, p := range slices.Concat(kernelPasses, shaderPasses, standalonePasses) {
+		if !slices.Contains(all, p) {
+			all = append(all, p)
+		}
+	}
+	return all
+}
+
+// RunNamed runs the passes with these names, in the order given.
+func RunNamed(ctx context.Context, m *ir.Module, env *target.Env, names []string) error {
+	all, chosen := Passes(), []*Pass(nil)
+	for _, name := range names {
+		at := slices.IndexFunc(all, func(p *Pass) bool { return p.Name == name })
+		if at < 0 {
+			return diag.Errorf(0, diag.BadOption, "there is no pass named %q", name).Hint("llspv opt --help lists the passes")
+		}
+		always := *all[at]
+		always.enabled = nil
+		chosen = append(chosen, &always)
+	}
+	return newContext(ctx, m, env).run(chosen)
+}

@@ -1,0 +1,23 @@
+package lower
+
+import "github.com/llspv/llspv/internal/llvm/ir"
+
+// phiEdges leaves IR that LLVM rejects, so it has no place in the lists.
+var phiEdges = Pass{
+	Name: "phi-edges", Doc: "name each predecessor of a phi once",
+	when: needsPhiEdges, function: mergePhiEdges,
+}
+
+func mergePhiEdges(_ *Context, f *ir.Func) bool {
+	namedBy := make([]*ir.Value, f.NumValues())
+	for _, b := range f.Blocks {
+		for _, phi := range b.Phis() {
+			filterPhi(phi, func(from *ir.Block) bool {
+				first := namedBy[from.ID] != phi
+				namedBy[from.ID] = phi
+				return first
+			})
+		}
+	}
+	return true
+}
