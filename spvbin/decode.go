@@ -1,13 +1,24 @@
 package spvbin
 
-import "github.com/llspv/llspv/internal/diag"
+import (
+	"github.com/llspv/llspv/internal/diag"
+	"github.com/llspv/llspv/internal/limit"
+)
 
-// Decode reads a module. It checks the header and that each instruction fits,
-// but not the instructions' operands. Its errors are of type [*Error].
+// Decode reads a module: words in either byte order, or llvm-spirv's text form.
+// It checks the header and that each instruction fits, but not the
+// instructions' operands. Its errors are of type [*Error].
 func Decode(data []byte) (_ *Module, err error) {
-	defer diag.Source{Data: data}.Guard(&err)
-	if !IsBinary(data) {
-		return nil, diag.Errorf(diag.At(0), diag.Invalid, "Invalid SPIR-V module: invalid magic number")
+	text := IsText(data)
+	defer diag.Source{Data: data, Text: text}.Guard(&err)
+	switch {
+	case len(data) > limit.InputBytes:
+		return nil, limit.Exceeded(0, "the size of the input", uint64(len(data)), limit.InputBytes)
+	case text:
+		return decodeText(data)
+	case IsBinary(data):
+		return decodeBinary(data)
 	}
-	return decodeBinary(data)
+	return nil, diag.Errorf(diag.At(0), diag.Invalid, "Invalid SPIR-V module: invalid magic number").
+		Hint("give SPIR-V as a binary, or as the text that -spirv-text writes")
 }
