@@ -1,0 +1,57 @@
+package builtin
+
+import (
+	"strings"
+
+	"github.com/llspv/llspv/spvbin"
+)
+
+const (
+	friendlyPrefix = "__spirv_"
+	openCLPrefix   = "ocl_"
+)
+
+// friendlyName returns what follows "__spirv_" in the name of op's function.
+// An instruction that Khronos has renamed keeps the name that compilers know.
+func friendlyName(op Op) string {
+	info := op.Info()
+	switch {
+	case info == nil:
+		return ""
+	case op.Set == spvbin.SetOpenCL:
+		return openCLPrefix + info.Name
+	case op.Set == spvbin.SetGLSL:
+		return "glsl_" + info.Name
+	}
+	for _, alias := range info.Aliases {
+		if strings.HasSuffix(alias, "INTEL") || strings.HasSuffix(alias, "KHR") {
+			return alias
+		}
+	}
+	return info.Name
+}
+
+// inputs returns the operands that follow the result.
+func inputs(info *spvbin.Info) []spvbin.Operand {
+	switch {
+	case info.HasType():
+		return info.Operands[2:]
+	case info.HasResult():
+		return info.Operands[1:]
+	}
+	return info.Operands
+}
+
+// takes reports whether the instruction can have n operands after its result.
+func takes(info *spvbin.Info, n int) bool {
+	least, most := 0, 0
+	for _, operand := range inputs(info) {
+		if most++; operand.Count == spvbin.One {
+			least++
+		}
+		if operand.Count == spvbin.Many || operand.Kind.Category() == spvbin.CategoryBitEnum {
+			most += n // a mask's bits bring operands of their own
+		}
+	}
+	return least <= n && n <= most
+}
