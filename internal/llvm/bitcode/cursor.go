@@ -1,0 +1,369 @@
+package bitcode
+
+import (
+	"fmt"
+	"math/bits"
+	"slices"
+	"strings"
+
+	"github.com/llspv/llspv/internal/diag"
+)
+
+const (
+	// window is how many bits a peek is sure to give.
+	window = 57
+
+	// maxAbbrevOps keeps a record of a few bits from standing for any number of operands.
+	maxAbbrevOps = 256
+	maxWidth     = 32
+)
+
+// cursor reads the blocks and records of a bitstream. Reads past the end give
+// zeros, and reads past a record's end too; each is noticed once per record.
+type cursor struct {
+	data string // the stream, then eight zero bytes
+	size uint64 // of the stream, in bytes
+	base int    // where the stream starts in the file
+	bit  uint64
+
+	scope
+	shared [numBlockIDs][]abbrev // from the block-info block
+
+	// The entry that was read last.
+	start     uint64
+	inner     blockID
+	code      code
+	ops       []uint64
+	taken     int // how many of ops have been asked for
+	blob      string
+	blobStart uint64
+
+	producer string
+	chars    strings.Builder
+}
+
+// scope is the state of the block being read.
+type scope struct {
+	width   uint64
+	end     uint64
+	abbrevs []abbrev
+}
+
+func (c *cursor) open(stream []byte, base int) {
+	var padded strings.Builder
+	padded.Grow(len(stream) + 8)
+	padded.Write(stream)
+	padded.WriteString("\x00\x00\x00\x00\x00\x00\x00\x00")
+	c.data, c.size, c.base = padded.String(), uint64(len(stream)), base
+	c.scope = scope{width: 2, end: 8 * c.size}
+}
+
+func (c *cursor) pos() diag.Pos { return diag.At(c.base + int(c.start>>3)) }
+
+// fail reports damage at the current entry.
+func (c *cursor) fail(format string, args ...any) {
+	if c.taken > len(c.ops) {
+		format, args = "a record with code %d has too few operands", []any{c.code}
+	}
+	diag.Bail(diag.Errorf(c.pos(), diag.Invalid, "damaged bitcode: "+format, args...).
+		Hint("make the file again, and check that it was copied whole and as binary"))
+}
+
+// unknown reports something that no release we know writes.
+func (c *cursor) unknown(format string, args ...any) {
+	if c.taken > len(c.ops) {
+		c.fail("a record is too short")
+	}
+	producer := "an unnamed producer"
+	if c.producer != "" {
+		producer = fmt.Sprintf("%.80q", c.producer)
+	}
+	diag.Bail(diag.Errorf(c.pos(), diag.Unsupported, "bitcode from %s has an unknown %s", producer, fmt.Sprintf(format, args...)).
+		Hint("llspv knows the bitcode of LLVM %d to %d: use a newer llspv or one of those compilers, or make the file again if it is damaged",
+			oldestRead, newest))
+}
+
+func (c *cursor) peek(bit uint64) uint64 {
+	at := min(bit>>3, c.size)
+	b := c.data[at : at+8]
+	return (uint64(b[0]) | uint64(b[1])<<8 | uint64(b[2])<<16 | uint64(b[3])<<24 |
+		uint64(b[4])<<32 | uint64(b[5])<<40 | uint64(b[6])<<48 | uint64(b[7])<<56) >> (bit & 7)
+}
+
+func (c *cursor) fixed(width uint64) uint64 {
+	n := c.peek(c.bit) & (1<<(width&63) - 1)
+	c.bit += width
+	return n
+}
+
+func (c *cursor) vbr(width uint64) uint64 {
+	more := uint64(1) << ((width - 1) & 63)
+	var n, ahead, have uint64
+	for shift := uint64(0); shift < 64; shift += width - 1 {
+		if have < width {
+			ahead, have = c.peek(c.bit), window
+		}
+		n |= ahead & (more - 1) << shift
+		if c.bit += width; ahead&more == 0 {
+			return n
+		}
+		ahead, have = ahead>>(width&63), have-width
+	}
+	c.fail("a number has more than 64 bits")
+	return 0
+}
+
+func (c *cursor) align() { c.bit = (c.bit + 31) &^ 31 }
+
+// bitsLeft returns how much of the block is unread.
+func (c *cursor) bitsLeft() uint64 { return c.end - min(c.bit, c.end) }
+
+// entry is what the cursor has reached.
+type entry uint8
+
+const (
+	atEnd    entry = iota
+	atBlock        // the caller enters or skips the block c.inner
+	atRecord       // c.code and c.ops hold it
+	atAbbrev       // its definition comes next
+)
+
+func (c *cursor) rawEntry() entry {
+	c.start, c.taken = c.bit, 0
+	id, reached := c.fixed(c.width), atRecord
+	switch id {
+	case endBlock:
+		if c.align(); c.bit != c.end {
+			c.fail("a block does not end where its length says")
+		}
+		return atEnd
+	case enterBlock:
+		c.inner, reached = blockID(c.vbr(8)), atBlock
+	case defineAbbrev:
+		reached = atAbbrev
+	case unabbreviated:
+		c.code = code(c.vbr(6))
+		c.ops = c.ops[:0]
+		c.vbrs(c.grow(6), 6)
+	default:
+		if id-firstAbbrev >= uint64(len(c.abbrevs)) {
+			c.fail("abbreviation %d is not defined", id)
+		}
+		c.abbreviated(c.abbrevs[id-firstAbbrev])
+	}
+	if c.bit > c.end {
+		c.fail("a record runs past the end of its block")
+	}
+	return reached
+}
+
+// advance moves to the next record or block, or to the end of this one.
+func (c *cursor) advance() entry {
+	for {
+		reached := c.rawEntry()
+		if reached != atAbbrev {
+			return reached
+		}
+		c.abbrevs = append(c.abbrevs, c.readAbbrev())
+	}
+}
+
+// records enters a block that holds no other, and calls read for each record.
+func (c *cursor) records(read func()) {
+	outer := c.enter()
+	for reached := c.advance(); reached != atEnd; reached = c.advance() {
+		if reached == atBlock {
+			c.unknown("block %d", c.inner)
+		}
+		read()
+		c.finish()
+	}
+	c.scope = outer
+}
+
+// enter starts the block just reached, and returns the scope to restore at its end.
+func (c *cursor) enter() scope {
+	outer, width := c.scope, c.vbr(4)
+	c.align()
+	length := 32 * c.fixed(32)
+	if c.bit > c.end || length > c.bitsLeft() {
+		c.fail("block %d is cut off: it should have %d bytes, and %d are left", c.inner, length/8, c.bitsLeft()/8)
+	}
+	if width < 2 || width > maxWidth {
+		c.fail("block %d has abbreviation ids of %d bits", c.inner, width)
+	}
+	c.scope = scope{width: width, end: c.bit + length}
+	if c.inner < numBlockIDs {
+		c.abbrevs = slices.Clip(c.shared[c.inner])
+	}
+	return outer
+}
+
+func (c *cursor) skip() {
+	outer := c.enter()
+	c.bit, c.scope = c.end, outer
+}
+
+func (c *cursor) readBlockInfo() {
+	outer, target := c.enter(), numBlockIDs
+	for reached := c.rawEntry(); reached != atEnd; reached = c.rawEntry() {
+		switch {
+		case reached == atBlock:
+			c.skip()
+		case reached == atAbbrev:
+			if a := c.readAbbrev(); target < numBlockIDs {
+				if len(c.shared[target]) == maxAbbrevOps {
+					c.fail("block %d has more than %d shared abbreviations", target, maxAbbrevOps)
+				}
+				c.shared[target] = append(c.shared[target], a)
+			}
+		case c.code == infoSetBlock:
+			target = blockID(c.optional())
+		}
+	}
+	c.scope = outer
+}
+
+func (c *cursor) readAbbrev() abbrev {
+	n := c.vbr(5)
+	if n == 0 || n > maxAbbrevOps {
+		c.fail("an abbreviation has %d operands", n)
+	}
+	a := make(abbrev, n)
+	for i := range a {
+		a[i] = c.readAbbrevOp()
+	}
+	for i, op := range a {
+		rest := a[i+1:]
+		if op.encoding == blob && (i == 0 || len(rest) != 0) ||
+			op.encoding == array && (i == 0 || len(rest) != 1 || rest[0].encoding == literal || rest[0].encoding == blob) {
+			c.fail("an abbreviation has a misplaced array or blob")
+		}
+	}
+	return a
+}
+
+func (c *cursor) readAbbrevOp() abbrevOp {
+	if c.fixed(1) == 1 {
+		return abbrevOp{literal, c.vbr(8)}
+	}
+	op := abbrevOp{encoding: encoding(c.fixed(3))}
+	switch op.encoding {
+	case fixed, vbr:
+		if op.value = c.vbr(5); op.value == 0 {
+			op.encoding = literal
+		} else if op.value > maxWidth || op.encoding == vbr && op.value == 1 {
+			c.fail("an abbreviation has an operand of %d bits", op.value)
+		}
+	case char6:
+		op.value = 6
+	case array, blob:
+	default:
+		c.fail("an abbreviation has encoding %d", op.encoding)
+	}
+	return op
+}
+
+func (c *cursor) abbreviated(a abbrev) {
+	if cap(c.ops) < len(a) {
+		c.ops = make([]uint64, maxAbbrevOps)
+	}
+	c.code = code(c.scalar(a[0]))
+	a = a[1:]
+	c.ops = c.ops[:len(a)]
+	ops := c.ops
+	for i, op := range a {
+		// Nearly every operand is a fixed field or one chunk of a variable one.
+		n := c.peek(c.bit) & (1<<(op.value&63) - 1)
+		switch {
+		case op.encoding == fixed, op.encoding == vbr && n>>((op.value-1)&63) == 0:
+			ops[i] = n
+			c.bit += op.value
+		case op.encoding == array:
+			c.ops = c.ops[:i]
+			c.array(a[i+1])
+			return
+		case op.encoding == blob:
+			c.ops = c.ops[:i]
+			c.readBlob()
+			return
+		default:
+			ops[i] = c.scalar(op)
+		}
+	}
+}
+
+func (c *cursor) scalar(op abbrevOp) uint64 {
+	switch op.encoding {
+	case literal:
+		return op.value
+	case vbr:
+		return c.vbr(op.value)
+	case char6:
+		return uint64(char6Alphabet[c.fixed(6)])
+	default:
+		return c.fixed(op.value)
+	}
+}
+
+// grow reads a count, and adds that many operands of at least width bits to the record.
+func (c *cursor) grow(width uint64) []uint64 {
+	n := c.vbr(6)
+	if high, need := bits.Mul64(n, width); high != 0 || need > c.bitsLeft() {
+		c.fail("a record of %d operands does not fit its block", n)
+	}
+	old := len(c.ops)
+	if int(n) > cap(c.ops)-old {
+		c.ops = slices.Grow(c.ops, int(n))
+	}
+	c.ops = c.ops[:old+int(n)]
+	return c.ops[old:]
+}
+
+func (c *cursor) array(element abbrevOp) {
+	list := c.grow(element.value)
+	if element.encoding == vbr {
+		c.vbrs(list, element.value)
+		return
+	}
+	for i := range list {
+		if list[i] = c.fixed(element.value); element.encoding == char6 {
+			list[i] = uint64(char6Alphabet[list[i]])
+		}
+	}
+}
+
+// vbrs fills list. It takes numbers of one or two chunks from a register.
+func (c *cursor) vbrs(list []uint64, width uint64) {
+	width &= 63
+	bit, more := c.bit, uint64(1)<<((width-1)&63)
+	var ahead, have uint64
+	for i := range list {
+		if have < 2*width {
+			ahead, have = c.peek(bit), window
+		}
+		switch next := ahead >> width; {
+		case ahead&more == 0:
+			list[i] = ahead & (more - 1)
+			ahead, have, bit = next, have-width, bit+width
+		case next&more == 0 && have >= 2*width:
+			list[i] = ahead&(more-1) | (next&(more-1))*more
+			ahead, have, bit = next>>width, have-2*width, bit+2*width
+		default:
+			c.bit = bit
+			list[i] = c.vbr(width)
+			bit, have = c.bit, 0
+		}
+	}
+	c.bit = bit
+}
+
+func (c *cursor) readBlob() {
+	n := c.vbr(6)
+	if c.align(); c.bit > c.end || n > c.bitsLeft()/8 {
+		c.fail("a blob of %d bytes does not fit its block", n)
+	}
+	c.blob, c.blobStart = c.data[c.bit/8:][:n], c.bit
+	c.bit += 8 * n
+	c.align()
+}
