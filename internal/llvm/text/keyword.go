@@ -1,0 +1,142 @@
+package text
+
+import (
+	"sync"
+
+	"github.com/llspv/llspv/internal/llvm/ir"
+)
+
+// flagWords lists the flags in the order they are written.
+var flagWords = [...]struct {
+	flag ir.Flags
+	word string
+}{
+	{ir.FastMath, "fast"}, {ir.Reassoc, "reassoc"}, {ir.NoNaNs, "nnan"}, {ir.NoInfs, "ninf"}, {ir.NoSignedZeros, "nsz"},
+	{ir.AllowReciprocal, "arcp"}, {ir.AllowContract, "contract"}, {ir.ApproxFunc, "afn"},
+	{ir.InBounds, "inbounds"}, {ir.NUSW, "nusw"}, {ir.NUW, "nuw"}, {ir.NSW, "nsw"}, {ir.Exact, "exact"},
+	{ir.Disjoint, "disjoint"}, {ir.NonNeg, "nneg"}, {ir.SameSign, "samesign"},
+	{ir.Weak, "weak"}, {ir.Volatile, "volatile"}, {ir.Elementwise, "elementwise"},
+	{ir.InAlloca, "inalloca"}, {ir.SwiftError, "swifterror"},
+}
+
+// tailWords spells the flags from ir.Tail on.
+var tailWords = [...]string{"tail", "musttail", "notail"}
+
+// flagsOf gives the flags that may follow each opcode.
+var flagsOf = [ir.NumOps]ir.Flags{
+	ir.Add: ir.NUW | ir.NSW, ir.Sub: ir.NUW | ir.NSW, ir.Mul: ir.NUW | ir.NSW, ir.Shl: ir.NUW | ir.NSW, ir.Trunc: ir.NUW | ir.NSW,
+	ir.UDiv: ir.Exact, ir.SDiv: ir.Exact, ir.LShr: ir.Exact, ir.AShr: ir.Exact, ir.Or: ir.Disjoint,
+	ir.ZExt: ir.NonNeg, ir.UIToFP: ir.NonNeg | ir.FastMath, ir.SIToFP: ir.FastMath, ir.ICmp: ir.SameSign,
+	ir.FNeg: ir.FastMath, ir.FAdd: ir.FastMath, ir.FSub: ir.FastMath, ir.FMul: ir.FastMath, ir.FDiv: ir.FastMath,
+	ir.FRem: ir.FastMath, ir.FCmp: ir.FastMath, ir.FPTrunc: ir.FastMath, ir.FPExt: ir.FastMath,
+	ir.Phi: ir.FastMath, ir.Select: ir.FastMath, ir.Call: ir.FastMath,
+	ir.GetElementPtr: ir.InBounds | ir.NUSW | ir.NUW, ir.Alloca: ir.InAlloca | ir.SwiftError,
+	ir.Load: ir.Volatile, ir.Store: ir.Volatile, ir.CmpXchg: ir.Weak | ir.Volatile, ir.AtomicRMW: ir.Volatile | ir.Elementwise,
+}
+
+var primitiveWords = [...]string{
+	ir.VoidKind: "void", ir.LabelKind: "label", ir.MetadataKind: "metadata", ir.TokenKind: "token",
+	ir.X86MMXKind: "x86_mmx", ir.X86AMXKind: "x86_amx", ir.HalfKind: "half", ir.BFloatKind: "bfloat", ir.FloatKind: "float",
+	ir.DoubleKind: "double", ir.X86FP80Kind: "x86_fp80", ir.FP128Kind: "fp128", ir.PPCFP128Kind: "ppc_fp128",
+}
+
+// The conventions riscv_vls_cc(32) to riscv_vls_cc(65536) have consecutive numbers.
+const (
+	firstVectorLengthConv = 112
+	lastVectorLengthConv  = 123
+	leastVectorLength     = 32
+)
+
+// callConvs gives each convention's keyword, and the first release that reads it.
+var callConvs = [...]struct {
+	word  string
+	since uint8
+}{
+	0: {"ccc", 0}, 8: {"fastcc", 0}, {"coldcc", 0}, {"ghccc", 0}, 12: {"webkit_jscc", unwritten}, {"anyregcc", 0},
+	{"preserve_mostcc", 0}, {"preserve_allcc", 0}, {"swiftcc", 0}, {"cxx_fast_tlscc", 0}, {"tailcc", 0},
+	{"cfguard_checkcc", 0}, {"swifttailcc", 0}, {"preserve_nonecc", 19},
+	64: {"x86_stdcallcc", 0}, {"x86_fastcallcc", 0}, {"arm_apcscc", 0}, {"arm_aapcscc", 0}, {"arm_aapcs_vfpcc", 0},
+	{"msp430_intrcc", 0}, {"x86_thiscallcc", 0}, {"ptx_kernel", 0}, {"ptx_device", 0},
+	75: {"spir_func", 0}, {"spir_kernel", 0}, {"intel_ocl_bicc", 0}, {"x86_64_sysvcc", 0}, {"win64cc", 0},
+	{"x86_vectorcallcc", 0}, {"hhvmcc", 0}, {"hhvm_ccc", 0}, {"x86_intrcc", 0}, {"avr_intrcc", 0}, {"avr_signalcc", 0},
+	87: {"amdgpu_vs", 0}, {"amdgpu_gs", 0}, {"amdgpu_ps", 0}, {"amdgpu_cs", 0}, {"amdgpu_kernel", 0},
+	{"x86_regcallcc", 0}, {"amdgpu_hs", 0},
+	95: {"amdgpu_ls", 0}, {"amdgpu_es", 0}, {"aarch64_vector_pcs", 0}, {"aarch64_sve_vector_pcs", 0},
+	100: {"amdgpu_gfx", 0},
+	102: {"aarch64_sme_preservemost_from_x0", 16}, {"aarch64_sme_preservemost_from_x2", 16},
+	{"amdgpu_cs_chain", 17}, {"amdgpu_cs_chain_preserve", 17}, {"m68k_rtdcc", 18}, {"graalcc", 18},
+	110: {"riscv_vector_cc", 19}, {"aarch64_sme_preservemost_from_x1", 19},
+	124: {"amdgpu_gfx_whole_wave", 22}, {"cheriot_compartmentcallcc", 22}, {"cheriot_compartmentcalleecc", 22},
+	{"cheriot_librarycallcc", 22},
+}
+
+// The words for the properties of globals, indexed by their values.
+var (
+	visibilityWords  = [...]string{"default", "hidden", "protected"}
+	dllWords         = [...]string{ir.DLLImport: "dllimport", ir.DLLExport: "dllexport"}
+	tlsWords         = [...]string{ir.LocalDynamic: "localdynamic", ir.InitialExec: "initialexec", ir.LocalExec: "localexec"}
+	unnamedAddrWords = [...]string{ir.GloballyUnnamed: "unnamed_addr", ir.LocallyUnnamed: "local_unnamed_addr"}
+	codeModelWords   = [...]string{ir.TinyModel: "tiny", "small", "kernel", "medium", "large"}
+	comdatWords      = [...]string{ir.ComdatAny: "any", "exactmatch", "largest", "nodeduplicate", "samesize"}
+)
+
+// sanitizerWords is indexed by bit.
+var sanitizerWords = [...]string{"no_sanitize_address", "no_sanitize_hwaddress", "sanitize_memtag", "sanitize_address_dyninit"}
+
+// keyword gives all that one word can mean, so that a single look-up in the lexer serves the parser.
+type keyword struct {
+	flag        ir.Flags
+	op          ir.Op
+	attr        ir.AttrKind
+	primitive   ir.TypeKind
+	conv        uint8
+	isPrimitive bool
+	isConv      bool
+}
+
+// keywordTable is a hash table with open addressing, which is quicker than a map to build and to search.
+type keywordTable [1024]struct {
+	word string
+	keyword
+}
+
+var keywords = sync.OnceValue(func() *keywordTable {
+	table := new(keywordTable)
+	add := func(word string) *keyword {
+		entry := &table[table.slot(word)]
+		entry.word = word
+		return &entry.keyword
+	}
+	for op := ir.Ret; op < ir.NumOps; op++ {
+		if op != ir.CondBr {
+			add(op.String()).op = op
+		}
+	}
+	for kind := ir.AttrKind(1); kind < ir.NumAttrKinds; kind++ {
+		add(kind.String()).attr = kind
+	}
+	for _, f := range flagWords {
+		add(f.word).flag = f.flag
+	}
+	for kind, word := range primitiveWords {
+		k := add(word)
+		k.primitive, k.isPrimitive = ir.TypeKind(kind), true
+	}
+	for number, conv := range callConvs {
+		if conv.word != "" {
+			k := add(conv.word)
+			k.conv, k.isConv = uint8(number), true
+		}
+	}
+	return table
+})
+
+// slot returns the place of a word, or the empty place where it would go.
+func (t *keywordTable) slot(word string) uint {
+	n := len(word)
+	at := (uint(word[0])*131 + uint(word[n/2])*37 + uint(word[n-1])*11 + uint(n)*257) % uint(len(t))
+	for t[at].word != word && t[at].word != "" {
+		at = (at + 1) % uint(len(t))
+	}
+	return at
+}
