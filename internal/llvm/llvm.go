@@ -1,28 +1,83 @@
 // Package llvm reads and writes LLVM IR of any release, as text or as bitcode.
+// What it reads is upgraded and verified, and what it writes is first converted
+// to what the chosen release can hold.
 package llvm
 
 import (
 	"context"
 
-	"github.com/llspv/llspv/internal/diag"
+	"github.com/llspv/llspv/internal/limit"
+	"github.com/llspv/llspv/internal/llvm/bitcode"
 	"github.com/llspv/llspv/internal/llvm/ir"
+	"github.com/llspv/llspv/internal/llvm/release"
+	"github.com/llspv/llspv/internal/llvm/text"
 )
+
+// DefaultRelease is for a module that never was IR. Every later LLVM reads what is written for it.
+const DefaultRelease ir.Release = 17
+
+// Read reads, upgrades and verifies a module. For a file that is not IR, the error says what it is.
+func Read(ctx context.Context, data []byte) (*ir.Module, error) {
+	if len(data) > limit.InputBytes {
+		return nil, limit.Exceeded(0, "the input's size in bytes", uint64(len(data)), limit.InputBytes)
+	}
+	m, err := decode(ctx, data)
+	if err != nil {
+		return nil, err
+	}
+	if err := release.Upgrade(m); err != nil {
+		return nil, err
+	}
+	if err := ir.Verify(m); err != nil {
+		return nil, err
+	}
+	return m, nil
+}
+
+func decode(ctx context.Context, data []byte) (*ir.Module, error) {
+	if bitcode.Is(data) {
+		return bitcode.Read(ctx, data)
+	}
+	if err := refuseBinary(data); err != nil {
+		return nil, err
+	}
+	m, err := text.Parse(ctx, data)
+	if err != nil && ctx.Err() == nil {
+		if other := refuseText(data); other != nil {
+			return nil, other
+		}
+	}
+	return m, err
+}
 
 // Output says what Write makes.
 type Output struct {
+	// Release is the one to write for. Zero means that of the module's producer
+	// or, if the input did not name one, the oldest that holds all of the module.
 	Release ir.Release
 	Text    bool
 }
 
-// IsText reports whether data is not a binary format.
-func IsText(data []byte) bool { return len(data) < 2 || string(data[:2]) != "BC" }
-
-// Read reads a module.
-func Read(context.Context, []byte) (*ir.Module, error) {
-	return nil, diag.Errorf(0, diag.Internal, "reading is not written yet")
+// Write converts m, in place, and encodes it. Pointers are typed for LLVM 14, and for 15 if m's are.
+func Write(ctx context.Context, m *ir.Module, out Output) ([]byte, error) {
+	target := out.Release
+	switch {
+	case target != 0:
+	case m.Release != 0:
+		target = min(max(m.Release, release.First), release.Last)
+	default:
+		target = release.Oldest(m)
+	}
+	if err := release.Convert(m, target, IsTyped(target, m.Typed)); err != nil {
+		return nil, err
+	}
+	if out.Text {
+		return text.Print(ctx, m, target)
+	}
+	return bitcode.Write(ctx, m, target)
 }
 
-// Write writes a module.
-func Write(context.Context, *ir.Module, Output) ([]byte, error) {
-	return nil, diag.Errorf(0, diag.Internal, "writing is not written yet")
+// IsTyped reports whether Write uses typed pointers for a release, given whether the module has them.
+func IsTyped(target ir.Release, typedModule bool) bool {
+	return target == release.First || target == release.First+1 && typedModule
 }

@@ -1,0 +1,141 @@
+package release
+
+import (
+	"slices"
+
+	"github.com/llspv/llspv/internal/llvm/ir"
+)
+
+// attrMapper passes each set of a list through change, once for a list that many calls share.
+type attrMapper struct {
+	// change returns the set itself if it has nothing to do.
+	change func(set ir.AttrSet, ofFunc bool) ir.AttrSet
+
+	done       map[*ir.AttrList]*ir.AttrList
+	last, made *ir.AttrList
+}
+
+func (a *attrMapper) apply(list *ir.AttrList) *ir.AttrList {
+	if list == nil {
+		return nil
+	}
+	if list != a.last {
+		if a.last, a.made = list, a.done[list]; a.made == nil {
+			if a.done == nil {
+				a.done = map[*ir.AttrList]*ir.AttrList{}
+			}
+			a.made = a.mapSets(list)
+			a.done[list] = a.made
+		}
+	}
+	return a.made
+}
+
+func (a *attrMapper) mapSets(list *ir.AttrList) *ir.AttrList {
+	made := list
+	own := func() *ir.AttrList {
+		if made == list {
+			made = list.Clone(0)
+		}
+		return made
+	}
+	if set := a.change(list.Fn, true); !sameSlice(set, list.Fn) {
+		own().Fn = set
+	}
+	if set := a.change(list.Ret, false); !sameSlice(set, list.Ret) {
+		own().Ret = set
+	}
+	for i, old := range list.Params {
+		if set := a.change(old, false); !sameSlice(set, old) {
+			own().Params[i] = set
+		}
+	}
+	return made
+}
+
+func sameSlice(a, b ir.AttrSet) bool { return len(a) == len(b) && (len(a) == 0 || &a[0] == &b[0]) }
+
+func upgradeAttrs(set ir.AttrSet, ofFunc bool) ir.AttrSet {
+	if ofFunc {
+		return upgradeMemory(set)
+	}
+	if set.Has(ir.AttrNoCapture) {
+		return set.Without(ir.AttrNoCapture).With(ir.Attr{Kind: ir.AttrCaptures})
+	}
+	return set
+}
+
+// attrSince returns the first release that has an attribute. Kinds are numbered in order of arrival.
+func attrSince(kind ir.AttrKind) ir.Release {
+	lastOf := [Last - First]ir.AttrKind{
+		ir.AttrDisableSanitizerInstrumentation, ir.AttrFnRetThunkExtern, ir.AttrMemory, ir.AttrNoFPClass, ir.AttrDeadOnUnwind,
+		ir.AttrHybridPatchable, ir.AttrSanitizeType, ir.AttrDeadOnReturn, ir.AttrNoCreateUndefOrPoison,
+	}
+	at, _ := slices.BinarySearch(lastOf[:], kind)
+	return First + ir.Release(at)
+}
+
+func (c *converter) fitAttrs(set ir.AttrSet, _ bool) ir.AttrSet {
+	fitted := set
+	for i := range set {
+		if a := &set[i]; a.Kind == ir.AttrString {
+			fitted = c.fitFramePointer(fitted, a)
+		} else if instead, changed := c.fitAttr(a); changed {
+			fitted = fitted.Without(a.Kind).With(instead...)
+		}
+	}
+	return fitted
+}
+
+// fitAttr returns what stands for an attribute in the target, if that is not the attribute itself.
+func (c *converter) fitAttr(a *ir.Attr) (instead []ir.Attr, changed bool) {
+	const asyncUnwindTable = 2
+	switch a.Kind {
+	case ir.AttrMemory:
+		return c.fitMemory(ir.Memory(a.Int))
+	case ir.AttrCaptures:
+		if a.Int == 0 {
+			return []ir.Attr{{Kind: ir.AttrNoCapture}}, c.target < attrSince(a.Kind)
+		}
+	case ir.AttrUWTable:
+		return []ir.Attr{{Kind: a.Kind, Int: asyncUnwindTable}}, a.Int != asyncUnwindTable && c.lacks(15)
+	case ir.AttrDeadOnReturn:
+		if a.Int != 0 {
+			return nil, c.lacks(23)
+		}
+	case ir.AttrDenormalFPEnv:
+		return denormalStrings(a.Int), c.target < attrSince(a.Kind)
+	case ir.AttrPresplitCoroutine, ir.AttrFnRetThunkExtern, ir.AttrHybridPatchable:
+		c.require(attrSince(a.Kind), "attribute %s", a.Kind)
+	default:
+	}
+	return nil, c.lacks(attrSince(a.Kind))
+}
+
+// fitFramePointer replaces a policy that an older verifier rejects with the nearest that keeps more.
+func (c *converter) fitFramePointer(set ir.AttrSet, a *ir.Attr) ir.AttrSet {
+	switch {
+	case a.Key != "frame-pointer":
+		return set
+	case a.Val == "reserved" && c.lacks(19), a.Val == "non-leaf-no-reserve" && c.lacks(22):
+		return set.With(ir.Attr{Kind: ir.AttrString, Key: a.Key, Val: "non-leaf"})
+	}
+	return set
+}
+
+// denormalStrings spells denormal_fpenv as the string attributes that came before it.
+func denormalStrings(modes uint64) []ir.Attr {
+	spell := func(key string, pair uint64) ir.Attr {
+		names := [...]string{"ieee", "preserve-sign", "positive-zero", "dynamic"}
+		return ir.Attr{Kind: ir.AttrString, Key: key, Val: names[pair&3] + "," + names[pair>>2&3]}
+	}
+	var attrs []ir.Attr
+	general, float := modes&15, modes>>4&15
+	if general != 0 {
+		attrs = append(attrs, spell("denormal-fp-math", general))
+	}
+	if float != general {
+		attrs = append(attrs, spell("denormal-fp-math-f32", float))
+	}
+	return attrs
+}

@@ -1,0 +1,123 @@
+package release
+
+import (
+	"strings"
+
+	"github.com/llspv/llspv/internal/llvm/ir"
+)
+
+func (c *converter) fitGlobal(g *ir.Global) {
+	c.pos = g.Pos
+	g.Attrs = c.attrs.apply(g.Attrs)
+	if g.Sanitizer&ir.SanitizeMemtag != 0 {
+		c.require(15, "tagged variables such as @%s", g.Name)
+	}
+	if g.Sanitizer != 0 && c.lacks(15) {
+		g.Sanitizer = 0
+	}
+	if g.CodeModel != 0 {
+		c.require(18, "code model for one variable, as @%s has", g.Name)
+	}
+	c.fitStatic(g.Init)
+}
+
+func (c *converter) fitFunc(f *ir.Func) {
+	c.function, c.pos = f.Name, f.Pos
+	if f.PreferredAlign != 0 && c.lacks(23) {
+		f.PreferredAlign = 0
+	}
+	c.fitStatic(f.Prefix)
+	c.fitStatic(f.Prologue)
+	c.fitStatic(f.Personality)
+	for _, b := range f.Blocks {
+		for _, in := range b.Insts {
+			c.pos = in.Pos
+			c.fitInst(in)
+		}
+	}
+}
+
+func (c *converter) fitInst(in *ir.Value) {
+	if in.Flags != 0 {
+		in.Flags = c.fitFlags(in)
+	}
+	if in.Meta != nil {
+		c.fitAttachments(in)
+	}
+	for _, arg := range in.Args {
+		if isCompound(arg) && c.inspect(arg) == removed {
+			c.expand = true
+		}
+	}
+	c.mmx = c.mmx || in.Type.Kind == ir.X86MMXKind
+	switch in.Op {
+	case ir.Call, ir.Invoke:
+		in.Attrs = c.attrs.apply(in.Attrs)
+	case ir.CallBr:
+		in.Attrs = c.attrs.apply(in.Attrs)
+		if asm := in.Args[0].Asm(); asm != nil && strings.Contains(asm.Constraints, "!") {
+			c.require(15, "callbr with label constraints")
+		}
+	case ir.PtrToAddr:
+		if c.lacks(ptrToAddrSince) {
+			in.Op = ir.PtrToInt
+		}
+	case ir.AtomicRMW:
+		c.fitAtomicRMW(in)
+	case ir.Load, ir.Store:
+		if in.Order != ir.NotAtomic && (in.Type.IsVector() || in.Op == ir.Store && in.Args[0].Type.IsVector()) {
+			c.require(22, "atomic %s of a vector", in.Op)
+		}
+	default:
+	}
+}
+
+// ptrToAddrSince is the first release with ptrtoaddr. Before, ptrtoint gives the same number and only promises less.
+const ptrToAddrSince = 22
+
+// fitFlags returns the flags of an instruction or constant expression that the target has. All the others are hints.
+func (c *converter) fitFlags(v *ir.Value) ir.Flags {
+	var since ir.Release
+	var flags ir.Flags
+	switch v.Op {
+	case ir.Or, ir.ZExt:
+		since, flags = 18, ir.Disjoint|ir.NonNeg
+	case ir.Trunc, ir.GetElementPtr:
+		since, flags = 19, ir.NUW|ir.NSW|ir.NUSW
+	case ir.ICmp, ir.FPTrunc, ir.FPExt:
+		since, flags = 20, ir.SameSign|ir.FastMath
+	case ir.Call, ir.Phi, ir.Select:
+		if v.Type.Kind == ir.StructKind {
+			since, flags = 20, ir.FastMath
+		}
+	case ir.UIToFP, ir.SIToFP:
+		if since, flags = 23, ir.FastMath; v.Flags.Has(ir.NonNeg) && c.lacks(19) {
+			return v.Flags &^ (ir.NonNeg | ir.FastMath)
+		}
+	default:
+	}
+	if v.Flags.Has(flags) && c.lacks(since) {
+		return v.Flags &^ flags
+	}
+	return v.Flags
+}
+
+var rmwSince = [ir.NumRMWOps]ir.Release{
+	ir.RMWFMax: 15, ir.RMWFMin: 15, ir.RMWUIncWrap: 16, ir.RMWUDecWrap: 16, ir.RMWUSubCond: 20, ir.RMWUSubSat: 20,
+	ir.RMWFMaximum: 21, ir.RMWFMinimum: 21, ir.RMWFMaximumNum: 23, ir.RMWFMinimumNum: 23,
+}
+
+func (c *converter) fitAtomicRMW(in *ir.Value) {
+	since := rmwSince[in.RMW]
+	switch {
+	case in.Flags.Has(ir.Elementwise):
+		since = 23
+	case in.Type.IsVector():
+		since = max(since, 19)
+	case in.Type.IsPointer():
+		since = max(since, 15)
+	}
+	if since > First {
+		c.require(since, "atomicrmw %s on %s", in.RMW, in.Type)
+	}
+}

@@ -1,0 +1,116 @@
+// Package release knows how the IR differs between LLVM releases, other than in how files spell it.
+//
+// [Upgrade] brings what a reader found to the one form that passes expect.
+// [Convert] rewrites a module to what one release can hold: it drops a hint that
+// the release lacks, and rewrites or refuses anything else. [Oldest] asks
+// Convert's questions without acting on them, so the two cannot disagree.
+package release
+
+import (
+	"fmt"
+
+	"github.com/llspv/llspv/internal/diag"
+	"github.com/llspv/llspv/internal/llvm/ir"
+	"github.com/llspv/llspv/internal/pointee"
+)
+
+// The releases that can be written.
+const (
+	First ir.Release = 14
+	Last  ir.Release = 23
+)
+
+// opaquePointersSince is the first release that is written with opaque pointers.
+const opaquePointersSince = 15
+
+// converter fits a module to a release. When it surveys, the target is Last and its fit methods change nothing.
+type converter struct {
+	m         *ir.Module
+	target    ir.Release
+	surveying bool       // nothing is written, so nothing is refused
+	newest    ir.Release // the most that any construct met so far needs
+
+	function string // where the converter is, for messages
+	pos      diag.Pos
+
+	attrs       attrMapper
+	constants   []constantState // by ID
+	dropMarks   bool            // some constant expression has a flag that must go
+	expand      bool            // some constant expression must become instructions
+	mmx         bool            // some value is an x86_mmx
+	reshaped    []*ir.Func      // the intrinsics whose signatures changed, in module order
+	numMetadata int             // how much there was at the start
+}
+
+func newConverter(m *ir.Module, target ir.Release) *converter {
+	c := &converter{m: m, target: target, newest: First, numMetadata: m.NumMetadata(), constants: make([]constantState, m.NumConstants())}
+	c.attrs.change = c.fitAttrs
+	return c
+}
+
+// Convert rewrites a verified module to what target can hold, with typed
+// pointers or opaque ones, and sets m.Typed to say which.
+func Convert(m *ir.Module, target ir.Release, typed bool) (err error) {
+	if target < First || target > Last {
+		return diag.Errorf(0, diag.BadOption, "cannot write for LLVM %d", target).Hint("use --llvm-version with %d to %d", First, Last)
+	}
+	defer diag.Catch(&err)
+	c := newConverter(m, target)
+	c.fit()
+	c.convertConstants()
+	c.convertCalls()
+	overloads := c.findOverloads()
+	c.convertTypes()
+	if m.Typed = typed; typed {
+		c.hintIntrinsics()
+		diag.Check(pointee.ApplyForLLVM(m))
+	}
+	c.renameIntrinsics(overloads)
+	return nil
+}
+
+// Oldest returns the oldest release, from First on, that holds all of a verified module.
+func Oldest(m *ir.Module) ir.Release {
+	c := newConverter(m, Last)
+	c.surveying = true
+	c.fit()
+	if !m.Typed && c.usesPointers() {
+		c.lacks(opaquePointersSince)
+	}
+	for _, t := range m.Types() {
+		c.lacks(typeSince(t))
+	}
+	for _, f := range m.Funcs {
+		if f.Intrinsic != "" {
+			c.lacks(max(intrinsicSince(f.Intrinsic), signatureSince(f)))
+		}
+	}
+	return c.newest
+}
+
+// fit drops or refuses what the target lacks, and notes the work left for the later steps.
+func (c *converter) fit() {
+	c.fitLayout()
+	for g := range c.m.Globals() {
+		c.fitGlobal(g)
+	}
+	for _, f := range c.m.Funcs {
+		c.fitFunc(f)
+	}
+	c.function = ""
+	c.fitMetadata()
+}
+
+// lacks reports whether the target is older than since, which the module is noted to need.
+func (c *converter) lacks(since ir.Release) bool {
+	c.newest = max(c.newest, since)
+	return since > c.target
+}
+
+// require refuses the module if the target is older than since.
+func (c *converter) require(since ir.Release, format string, args ...any) {
+	if c.lacks(since) {
+		diag.Bail(diag.Errorf(c.pos, diag.NeedsVersion, "LLVM %d has no %s", c.target, fmt.Sprintf(format, args...)).
+			In(c.function).Hint("use --llvm-version=%d or later", since))
+	}
+}
