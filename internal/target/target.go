@@ -13,9 +13,10 @@ import (
 
 // Env is the settings of one forward translation, and its warnings.
 type Env struct {
-	MaxVersion spvbin.Version
-	Extensions []spvbin.Extension // those that may be used
-	Shader     bool               // logical SPIR-V for Vulkan, not a kernel
+	MinVersion, MaxVersion spvbin.Version
+	PointerBits            int                // 32 or 64
+	Extensions             []spvbin.Extension // those that may be used
+	Shader                 bool               // logical SPIR-V for Vulkan, not a kernel
 
 	NoLegalize     bool     // refuse what llvm-spirv cannot emulate
 	Mem2Reg        bool     // promote allocas to values first

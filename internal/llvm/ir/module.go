@@ -31,7 +31,8 @@ type Module struct {
 	SourceName string
 	Triple     string
 	DataLayout string
-	Asm        string // module-level assembly; each line ends in a newline
+	Asm        string    // module-level assembly; each line ends in a newline
+	AsmParts   []AsmPart // splits Asm by target, as LLVM 23 does; nil if no part names one
 
 	// Typed says that the input had typed pointers: every pointer type had a
 	// pointee, and uses agreed exactly. Passes may have broken that since.
@@ -64,6 +65,12 @@ type Module struct {
 	blocks   slab[Block]
 	nodes    slab[Metadata]
 	attached slab[Attachment]
+}
+
+// AsmPart is the next Len bytes of a module's assembly, with the target that they are for.
+type AsmPart struct {
+	Len           int
+	Features, CPU string
 }
 
 // NewModule returns an empty module.

@@ -1,0 +1,130 @@
+package forward
+
+import (
+	"github.com/llspv/llspv/internal/builtin"
+	"github.com/llspv/llspv/internal/diag"
+	"github.com/llspv/llspv/internal/llvm/ir"
+	"github.com/llspv/llspv/spvbin"
+)
+
+// operandReader hands out a builtin call's arguments as the operands that the grammar asks for.
+type operandReader struct {
+	*emitter
+	call  *ir.Value
+	op    builtin.Op
+	rest  []*ir.Value
+	words []word
+}
+
+// builtinCall writes the one instruction that a call stands for.
+func (e *emitter) builtinCall(in *ir.Value, op builtin.Op) {
+	switch op.Opcode {
+	case spvbin.OpSpecConstant, spvbin.OpSpecConstantComposite:
+		e.copy(in, e.specConstant(in))
+		return
+	case spvbin.OpCooperativeMatrixLengthKHR:
+		if args := in.CallArgs(); len(args) == 1 {
+			e.result(in, op.Opcode, e.typeID(args[0].Type))
+			return
+		}
+	default:
+	}
+	info := op.Opcode.Info()
+	operands := e.builtinOperands(in, op)
+	e.needForTypes(in, op)
+	switch {
+	case op.Opcode == spvbin.OpConstantSampler || op.Opcode == spvbin.OpConstantPipeStorage:
+		e.copy(in, e.intern(&e.globals, op.Opcode, e.typeID(in.Type), operands...))
+	case info.HasType():
+		e.decorateBuiltin(e.result(in, op.Opcode, operands...), in, op)
+	case info.HasResult() || !in.Type.IsVoid():
+		e.misused(in, op, "does not give a value of this type")
+	default:
+		e.put(&e.code, op.Opcode, operands...)
+	}
+}
+
+func (e *emitter) decorateBuiltin(id word, in *ir.Value, op builtin.Op) {
+	if op.Saturated {
+		e.decorate(id, spvbin.DecorationSaturatedConversion)
+	}
+	if mode, ok := op.Rounding.Mode(); ok {
+		e.decorate(id, spvbin.DecorationFPRoundingMode, word(mode))
+	}
+	if op.Set == spvbin.SetOpenCL && in.Flags.Has(ir.FastMath) && e.env.MaxVersion >= spvbin.Version16 {
+		e.fastMath(id, in.Flags)
+	}
+}
+
+func (e *emitter) builtinOperands(in *ir.Value, op builtin.Op) []word {
+	r := operandReader{emitter: e, call: in, op: op, rest: in.CallArgs(), words: e.args[:0]}
+	info := op.Opcode.Info()
+	if op.Opcode == spvbin.OpExtInst {
+		info = op.Set.Inst(op.ExtInst)
+		e.need(info, "extended instruction")
+		r.words = append(r.words, e.setID(op.Set), op.ExtInst)
+	}
+	r.read(info.Operands)
+	if len(r.rest) > 0 {
+		e.misused(in, op, "has too many operands")
+	}
+	e.args = r.words
+	return r.words
+}
+
+func (e *emitter) misused(in *ir.Value, op builtin.Op, problem string) {
+	diag.Bail(diag.Errorf(e.pos, diag.Invalid, "InvalidInstruction: Can't translate llvm instruction:\n%s %s, called as %s", op, problem, in.Elem).
+		Hint("call it with the operands that the SPIR-V specification gives it"))
+}
+
+func (r *operandReader) read(operands []spvbin.Operand) {
+	for _, operand := range operands {
+		switch {
+		case operand.Kind == spvbin.KindIDResultType || operand.Kind == spvbin.KindIDResult:
+		case operand.Count == spvbin.Many:
+			for len(r.rest) > 0 {
+				r.readOne(operand.Kind)
+			}
+		case len(r.rest) > 0:
+			r.readOne(operand.Kind)
+		case operand.Count == spvbin.One:
+			r.misused(r.call, r.op, "has too few operands")
+		}
+	}
+}
+
+func (r *operandReader) readOne(kind spvbin.Kind) {
+	arg, index := r.rest[0], len(r.call.CallArgs())-len(r.rest)
+	r.rest = r.rest[1:]
+	category := kind.Category()
+	if category == spvbin.CategoryID {
+		if f := arg.StripCasts().Func(); f != nil && takesFunction(r.op.Opcode) {
+			r.words = append(r.words, r.functionID(f))
+		} else {
+			r.words = append(r.words, r.argument(r.call, index))
+		}
+		return
+	}
+	if arg.Op != ir.ConstInt && arg.Op != ir.ConstFloat || category == spvbin.CategoryComposite || kind == spvbin.KindLiteralString {
+		r.misused(r.call, r.op, "needs a constant for its "+kind.String()+" operand")
+	}
+	r.words = append(r.words, word(arg.Bits))
+	if category != spvbin.CategoryLiteral {
+		r.needEnum(kind, word(arg.Bits))
+		for enumerant := range kind.Enumerants(word(arg.Bits)) {
+			r.read(enumerant.Operands)
+		}
+	}
+}
+
+// takesFunction reports whether the instruction names a function itself, and not a pointer to one.
+func takesFunction(op spvbin.Op) bool {
+	switch op {
+	case spvbin.OpEnqueueKernel, spvbin.OpGetKernelNDrangeSubGroupCount, spvbin.OpGetKernelNDrangeMaxSubGroupSize,
+		spvbin.OpGetKernelWorkGroupSize, spvbin.OpGetKernelPreferredWorkGroupSizeMultiple,
+		spvbin.OpGetKernelLocalSizeForSubgroupCount, spvbin.OpGetKernelMaxNumSubgroups, spvbin.OpTaskSequenceCreateINTEL:
+		return true
+	default:
+		return false
+	}
+}

@@ -1,0 +1,195 @@
+package forward
+
+import (
+	"context"
+
+	"github.com/llspv/llspv/internal/diag"
+	"github.com/llspv/llspv/internal/limit"
+	"github.com/llspv/llspv/internal/llvm/ir"
+	"github.com/llspv/llspv/internal/target"
+	"github.com/llspv/llspv/spvbin"
+)
+
+// word is an id, a literal or an enumerant.
+type word = uint32
+
+// section is the words of one part of the module.
+type section []word
+
+// sections are the parts of a module that grow side by side. Types and constants
+// take four, in the order in which llvm-spirv writes them and its users' tests expect them.
+type sections struct {
+	imports, modes, strings, source, names, aliasing, decorations                      section
+	intTypes, intConstants, forwardPointers, types, globals, assembly, debugInfo, code section
+}
+
+// emitter writes one lowered module, whose pointer types all have pointees.
+// It reports a problem with diag.Bail.
+type emitter struct {
+	sections
+	needs
+	typeState
+	functionState
+
+	ctx  context.Context
+	m    *ir.Module
+	env  *target.Env
+	opts *Options
+
+	untypedPointers bool
+	bound           word
+	pos             diag.Pos        // of what is being translated
+	constants       []word          // by constant ID
+	special         []bool          // by constant ID: the aggregate is a specialization constant
+	symbols         []symbol        // by the constant ID of a global
+	interned        map[string]word // by opcode and operands
+	setIDs          [spvbin.SetAuxData + 1]word
+	aliasIDs        map[aliasKey]word
+	entries         []pendingEntry
+	scratch         []word
+	key             []byte
+}
+
+func newEmitter(ctx context.Context, m *ir.Module, env *target.Env, opts *Options) *emitter {
+	e := &emitter{ctx: ctx, m: m, env: env, opts: opts, bound: 1, interned: map[string]word{}}
+	e.version = env.MinVersion
+	e.untypedPointers = env.Allows(spvbin.ExtKHRUntypedPointers) && !env.Shader
+	e.constants = make([]word, m.NumConstants())
+	lastGlobal, insts := int32(0), 0
+	for g := range m.Globals() {
+		lastGlobal = max(lastGlobal, g.ID)
+	}
+	for _, f := range m.Funcs {
+		for _, b := range f.Blocks {
+			insts += len(b.Insts)
+		}
+		insts += 2 + len(f.Params)
+	}
+	e.symbols = make([]symbol, lastGlobal+1)
+	e.code = make(section, 0, 6*insts)
+	return e
+}
+
+func (e *emitter) newID() word {
+	if e.bound++; e.bound > limit.IDBound {
+		diag.Bail(limit.Exceeded(e.pos, "the id bound", uint64(e.bound), limit.IDBound))
+	}
+	return e.bound - 1
+}
+
+// put appends an instruction and records what its opcode needs.
+func (e *emitter) put(s *section, op spvbin.Op, operands ...word) {
+	start := e.open(s, op)
+	*s = append(*s, operands...)
+	e.close(s, start)
+}
+
+// putText appends an instruction that has a string between its other operands.
+func (e *emitter) putText(s *section, op spvbin.Op, before []word, text string, after ...word) {
+	start := e.open(s, op)
+	*s = append(spvbin.AppendString(append(*s, before...), untilNUL(text)), after...)
+	e.close(s, start)
+}
+
+func untilNUL(text string) string {
+	for i := range len(text) {
+		if text[i] == 0 {
+			return text[:i]
+		}
+	}
+	return text
+}
+
+func (e *emitter) open(s *section, op spvbin.Op) int {
+	if int(op) >= len(e.seenOps) || !e.seenOps[op] {
+		e.needOp(op)
+	}
+	*s = append(*s, word(op))
+	return len(*s) - 1
+}
+
+func (e *emitter) close(s *section, start int) {
+	count := len(*s) - start
+	if count > spvbin.MaxInstWords {
+		diag.Bail(e.tooLong(spvbin.Op((*s)[start]), count))
+	}
+	(*s)[start] |= word(count) << 16
+}
+
+func (e *emitter) tooLong(op spvbin.Op, count int) *diag.Error {
+	return diag.Errorf(e.pos, diag.TooLarge, "InvalidWordCount: Can't encode instruction with word count greater than 65535:\n"+
+		"Id: %d, OpCode: %s, Name: \"\" would take %d words", e.bound, op.Info().Name, count).Hint("split it into smaller parts")
+}
+
+// intern returns the id of a type or constant, which it writes on first use. typeID is 0 for a type.
+func (e *emitter) intern(s *section, op spvbin.Op, typeID word, operands ...word) word {
+	key := append(e.key[:0], byte(op), byte(op>>8), byte(typeID), byte(typeID>>8), byte(typeID>>16), byte(typeID>>24))
+	for _, w := range operands {
+		key = append(key, byte(w), byte(w>>8), byte(w>>16), byte(w>>24))
+	}
+	e.key = key
+	id := e.interned[string(key)]
+	if id == 0 {
+		id = e.newID()
+		e.interned[string(key)] = id
+		e.define(s, op, typeID, id, operands)
+	}
+	return id
+}
+
+// define appends an instruction that has a result. typeID is 0 if it has no type.
+func (e *emitter) define(s *section, op spvbin.Op, typeID, id word, operands []word) {
+	start := e.open(s, op)
+	if typeID != 0 {
+		*s = append(*s, typeID)
+	}
+	*s = append(append(*s, id), operands...)
+	e.close(s, start)
+}
+
+// stringID returns the id of an OpString.
+func (e *emitter) stringID(text string) word {
+	e.scratch = spvbin.AppendString(e.scratch[:0], untilNUL(text))
+	return e.intern(&e.strings, spvbin.OpString, 0, e.scratch...)
+}
+
+// setID returns the id of an extended instruction set, which it imports on first use.
+func (e *emitter) setID(set spvbin.Set) word {
+	if e.setIDs[set] == 0 {
+		e.setIDs[set] = e.newID()
+		e.putText(&e.imports, spvbin.OpExtInstImport, e.setIDs[set:set+1], set.String())
+	}
+	return e.setIDs[set]
+}
+
+// longestName is what fits in one OpName. A name means nothing, so a longer one is left out.
+const longestName = 4 * (spvbin.MaxInstWords - 3)
+
+func (e *emitter) name(id word, name string) {
+	if name != "" && len(name) <= longestName {
+		e.putText(&e.names, spvbin.OpName, []word{id}, name)
+	}
+}
+
+// refuse abandons the translation of something that SPIR-V cannot hold.
+func (e *emitter) refuse(hint, format string, args ...any) {
+	diag.Bail(diag.Errorf(e.pos, diag.Unsupported, format, args...).Hint("%s", hint))
+}
+
+// malformed abandons the translation at metadata that is not what its name promises.
+func (e *emitter) malformed(want string) {
+	diag.Bail(diag.Errorf(e.pos, diag.Invalid, "metadata for SPIR-V has something else where %s belongs", want).
+		Hint("correct or remove the metadata"))
+}
+
+func lossy(pos diag.Pos, format string, args ...any) *diag.Error {
+	return diag.Errorf(pos, diag.Lossy, format, args...)
+}
+
+// byID returns the element for an ID, and grows the slice for one made after the slice was.
+func byID[T any](s *[]T, id int32) *T {
+	if missing := int(id) + 1 - len(*s); missing > 0 {
+		*s = append(*s, make([]T, missing)...)
+	}
+	return &(*s)[id]
+}

@@ -1,0 +1,116 @@
+package forward
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/llspv/llspv/internal/diag"
+	"github.com/llspv/llspv/internal/llvm/ir"
+	"github.com/llspv/llspv/spvbin"
+)
+
+func isKernel(f *ir.Func) bool { return f.CallConv == ir.SPIRKernel && !f.IsDeclaration() }
+
+// findCalledKernels marks the kernels that need a wrapper, since an entry point cannot be called.
+func (e *emitter) findCalledKernels() {
+	if !slices.ContainsFunc(e.m.Funcs, isKernel) {
+		return
+	}
+	for _, f := range e.m.Funcs {
+		for in := range f.Insts() {
+			if callee := in.Callee(); callee != nil && isKernel(callee) {
+				e.symbols[callee.ID].called = true
+			}
+		}
+	}
+}
+
+// kernels writes the entry points and their execution modes.
+func (e *emitter) kernels() {
+	modes := e.declaredModes()
+	for _, f := range e.m.Funcs {
+		if isKernel(f) {
+			diag.Poll(e.ctx)
+			e.kernel(f, modes[f])
+		}
+	}
+}
+
+func (e *emitter) kernel(f *ir.Func, declared []mode) {
+	defer diag.Within(f.Name, &e.pos)
+	e.pos = f.Pos
+	if !f.Result().IsVoid() {
+		e.refuse("return the result through a pointer", "a kernel cannot return %s", f.Result())
+	}
+	id := e.functionID(f)
+	if e.symbols[f.ID].called {
+		id = e.wrapper(f)
+	}
+	variables, arith := e.reach(f)
+	modes := slices.Concat(declared, e.attachedModes(f), e.vendorModes(f))
+	if contract := e.opts.FPContract; contract == FPContractOff || contract == FPContractOn && arith == strictMultiply|strictAdd {
+		modes = append(modes, mode{mode: spvbin.ExecutionModeContractionOff})
+	}
+	for i, m := range modes {
+		if !slices.ContainsFunc(modes[:i], m.repeats) {
+			e.putMode(id, m)
+		}
+	}
+	e.entryPoint(spvbin.ExecutionModelKernel, id, f.Name, variables)
+	if e.opts.KernelArgTypeStrings {
+		e.argumentString(f, "kernel_arg_type")
+		e.argumentString(f, "kernel_arg_type_qual")
+	}
+}
+
+// pendingEntry is an OpEntryPoint, which waits for the module's version to settle what its interface lists.
+type pendingEntry struct {
+	model     spvbin.ExecutionModel
+	id        word
+	name      string
+	variables []*ir.Global
+}
+
+func (e *emitter) entryPoint(model spvbin.ExecutionModel, id word, name string, variables []*ir.Global) {
+	e.needEnum(spvbin.KindExecutionModel, word(model))
+	e.entries = append(e.entries, pendingEntry{model, id, name, variables})
+}
+
+func (e *emitter) putEntryPoints(s *section) {
+	for _, entry := range e.entries {
+		var ids []word
+		for _, g := range entry.variables {
+			// Before 1.4 the interface lists only inputs and outputs.
+			if space := g.Type.Space; e.version >= spvbin.Version14 || space == ir.InputSpace || space == ir.OutputSpace {
+				ids = append(ids, e.constants[g.ID])
+			}
+		}
+		e.putText(s, spvbin.OpEntryPoint, []word{word(entry.model), entry.id}, entry.name, ids...)
+	}
+}
+
+// wrapper writes a function that only calls f, and returns its id.
+func (e *emitter) wrapper(f *ir.Func) word {
+	e.locals = make([]word, f.NumValues())
+	id := e.newID()
+	e.header(f, e.typeID(f.Elem), id)
+	e.put(&e.code, spvbin.OpLabel, e.newID())
+	e.temporary(spvbin.OpFunctionCall, f.Result(), e.appendIDs([]word{e.functionID(f)}, f.Params)...)
+	e.put(&e.code, spvbin.OpReturn)
+	e.put(&e.code, spvbin.OpFunctionEnd)
+	return id
+}
+
+// argumentString keeps one list of kernel argument metadata where llvm-spirv's reader looks for it.
+func (e *emitter) argumentString(f *ir.Func, name string) {
+	node := e.m.AttachedNamed(&f.Value, name)
+	if node == nil {
+		return
+	}
+	var text strings.Builder
+	text.WriteString(name + "." + f.Name + ".")
+	for _, op := range node.Operands() {
+		text.WriteString(op.Text() + ",")
+	}
+	e.stringID(text.String())
+}

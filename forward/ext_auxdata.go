@@ -1,0 +1,72 @@
+package forward
+
+import (
+	"slices"
+	"strconv"
+
+	"github.com/llspv/llspv/internal/llvm/ir"
+	"github.com/llspv/llspv/spvbin"
+)
+
+// needNonSemantic allows instruction sets whose names start with "NonSemantic.".
+func (e *emitter) needNonSemantic(what string) {
+	if e.env.Allows(spvbin.ExtKHRNonSemanticInfo) && e.env.MaxVersion < spvbin.Version16 || !e.useVersion(spvbin.Version16) {
+		e.needExtension(spvbin.ExtKHRNonSemanticInfo, what)
+	}
+}
+
+// auxData keeps the attributes and metadata of functions and variables in NonSemantic.AuxData.
+func (e *emitter) auxData() {
+	if !e.opts.AuxData {
+		return
+	}
+	for _, g := range e.m.Vars {
+		e.auxDataOf(g, e.constants[g.ID], spvbin.AuxDataGlobalVariableAttribute, spvbin.AuxDataGlobalVariableMetadata)
+	}
+	for _, f := range e.m.Funcs {
+		e.auxDataOf(&f.Global, e.symbols[f.ID].function, spvbin.AuxDataFunctionAttribute, spvbin.AuxDataFunctionMetadata)
+	}
+}
+
+func (e *emitter) auxDataOf(g *ir.Global, id word, attribute, metadata spvbin.AuxDataOp) {
+	if id == 0 {
+		return
+	}
+	for _, attr := range g.Attrs.OfFunc() {
+		switch {
+		case attr.Kind == ir.AttrString && attr.Val != "":
+			e.putAuxData(attribute, id, e.stringID(attr.Key), e.stringID(attr.Val))
+		case attr.Kind == ir.AttrString:
+			e.putAuxData(attribute, id, e.stringID(attr.Key))
+		case attr.Kind.Form() == ir.FlagForm:
+			e.putAuxData(attribute, id, e.stringID(attr.Kind.String()))
+		default:
+			e.env.Warn(lossy(g.Pos, "NonSemantic.AuxData does not keep the attribute %s", attr.Kind).Hint("--lossless keeps it"))
+		}
+	}
+	for kind, node := range g.Attachments() {
+		name := e.m.AttachNames()[kind]
+		if kind == ir.AttachDbg || name == "spirv.Decorations" || name == "spirv.ParameterDecorations" {
+			continue
+		}
+		if node.Kind != ir.MDTuple || slices.ContainsFunc(node.Ops, func(op *ir.Metadata) bool { return op == nil || op.Kind != ir.MDString && op.Value == nil }) {
+			e.env.Warn(lossy(g.Pos, "NonSemantic.AuxData does not keep the nested metadata %s", strconv.Quote(name)).Hint("--lossless keeps it"))
+			continue
+		}
+		operands := []word{id, e.stringID(name)}
+		for _, op := range node.Ops {
+			if op.Kind == ir.MDString {
+				operands = append(operands, e.stringID(op.Str))
+			} else {
+				operands = append(operands, e.id(op.Value))
+			}
+		}
+		e.putAuxData(metadata, operands...)
+	}
+}
+
+func (e *emitter) putAuxData(op spvbin.AuxDataOp, operands ...word) {
+	e.needNonSemantic("--spirv-preserve-auxdata")
+	operands = slices.Insert(operands, 0, e.setID(spvbin.SetAuxData), word(op))
+	e.define(&e.debugInfo, spvbin.OpExtInst, e.typeID(e.m.Void), e.newID(), operands)
+}

@@ -1,0 +1,160 @@
+package forward
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/llspv/llspv/internal/builtin"
+	"github.com/llspv/llspv/internal/linkage"
+	"github.com/llspv/llspv/internal/llvm/ir"
+	"github.com/llspv/llspv/spvbin"
+)
+
+// symbol is what the emitter has learnt of one global.
+type symbol struct {
+	function word        // a function's id
+	uses     []*ir.Value // the globals, and the constants that may hold them, that a function names
+	arith    arithmetic
+	open     bool // a variable's initializer is being translated
+	called   bool // a kernel is also called as a function
+}
+
+// variable writes a global variable.
+func (e *emitter) variable(g *ir.Global) word {
+	outer := e.pos
+	e.pos = g.Pos
+	e.checkVariable(g)
+	class := e.storageClass(g.Type.Space)
+	typeID := e.typeID(g.Type)
+	if class == spvbin.StorageClassFunction {
+		class, typeID = e.privateVariableType(g)
+	}
+	var initializer word
+	if g.Init != nil && !g.Init.IsUndefined() {
+		e.symbols[g.ID].open = true
+		initializer = e.id(g.Init)
+		e.symbols[g.ID].open = false
+	}
+	id := e.newID()
+	e.name(id, g.Name)
+	e.putVariable(&e.globals, typeID, id, class, g.Elem, initializer)
+	e.decoratedFrom = len(e.decorations)
+	e.link(id, g)
+	if g.Constant {
+		e.decorate(id, spvbin.DecorationConstant)
+	}
+	e.align(id, g.Align)
+	if variable, ok := builtin.VariableOf(g); ok {
+		e.decorate(id, spvbin.DecorationBuiltIn, word(variable))
+	}
+	e.decorateFrom(id, e.m.AttachedNamed(&g.Value, "spirv.Decorations"))
+	e.decorateVendorVariable(id, g)
+	e.pos = outer
+	return id
+}
+
+func (e *emitter) checkVariable(g *ir.Global) {
+	switch {
+	case e.symbols[g.ID].open:
+		e.refuse("set the pointer at run time", "the initializer of @%s leads back to @%s, and SPIR-V constants cannot form a cycle", g.Name, g.Name)
+	case g.TLS != 0:
+		e.refuse("make it a local variable of the kernel", "the thread-local variable @%s has no SPIR-V form", g.Name)
+	case g.Type.Space == ir.PrivateSpace && !e.hasPrivateVariables() || g.Type.Space == ir.GenericSpace:
+		e.refuse("put it in address space 1, 2 or 3", "InvalidInstruction: Can't translate llvm instruction:\n"+
+			"Global variable cannot have %s storage class. Consider setting a proper address space.\nOriginal LLVM value:\n@%s",
+			storageClasses[g.Type.Space], g.Name)
+	}
+}
+
+// putVariable appends a variable that holds a t. initializer may be 0.
+func (e *emitter) putVariable(s *section, typeID, id word, class spvbin.StorageClass, t *ir.Type, initializer word) {
+	op, operands := spvbin.OpVariable, []word{word(class)}
+	if e.untyped() {
+		op, operands = spvbin.OpUntypedVariableKHR, append(operands, e.typeID(t))
+	}
+	if initializer != 0 {
+		operands = append(operands, initializer)
+	}
+	e.define(s, op, typeID, id, operands)
+}
+
+func (e *emitter) linkageOf(g *ir.Global) (linkage.Form, bool) {
+	return linkage.Of(g, e.env.Allows(spvbin.ExtKHRLinkonceOdr))
+}
+
+// link gives a global its LinkageAttributes.
+func (e *emitter) link(id word, g *ir.Global) {
+	form, _ := e.linkageOf(g)
+	if form == linkage.None || g.Name == "" && form != linkage.Import {
+		return
+	}
+	if strings.ContainsRune(g.Name, 0) {
+		e.refuse("rename it", "the name %q holds a zero byte, which a SPIR-V string cannot", g.Name)
+	}
+	e.scratch = append(spvbin.AppendString(e.scratch[:0], g.Name), word(form.Type()))
+	e.decorate(id, spvbin.DecorationLinkageAttributes, e.scratch...)
+}
+
+// warnOfLinkage gives the module one warning for all the linkages that it could not keep.
+func (e *emitter) warnOfLinkage() {
+	var changes []string
+	var first *ir.Global
+	var seen [ir.NumLinkages]bool
+	hint := "--lossless keeps it for the way back"
+	for g := range e.m.Globals() {
+		form, kept := e.linkageOf(g)
+		if kept || seen[g.Linkage] || e.isCompilerData(g) || g.Func() != nil && isKernel(g.Func()) {
+			continue
+		}
+		if seen[g.Linkage] = true; first == nil {
+			first = g
+		}
+		changes = append(changes, fmt.Sprintf("%s (first on @%s) became %s", g.Linkage, g.Name, form.LLVM()))
+		if _, would := linkage.Of(g, true); would {
+			hint = "--spirv-ext=+SPV_KHR_linkonce_odr keeps linkonce_odr, and --lossless keeps any linkage for the way back"
+		}
+	}
+	if first != nil {
+		e.env.Warn(lossy(first.Pos, "linkage that SPIR-V cannot hold: %s", strings.Join(changes, "; ")).Hint("%s", hint))
+	}
+}
+
+// noteUse records that the current function names a global, or a constant that may hold one.
+func (e *emitter) noteUse(c *ir.Value) {
+	if e.f == nil {
+		return
+	}
+	if last := byID(&e.lastUser, c.ID); *last != e.f {
+		*last = e.f
+		e.symbols[e.f.ID].uses = append(e.symbols[e.f.ID].uses, c)
+	}
+}
+
+// reach returns the variables that a function may touch, through calls and
+// initializers, and the arithmetic of all that it may run.
+func (e *emitter) reach(root *ir.Func) (variables []*ir.Global, arith arithmetic) {
+	work := []*ir.Value{&root.Value}
+	for len(work) > 0 {
+		c := work[len(work)-1]
+		work = work[:len(work)-1]
+		seen := byID(&e.reachedFrom, c.ID)
+		if !c.IsConstant() || *seen == root {
+			continue
+		}
+		*seen = root
+		switch c.Op {
+		case ir.Function:
+			arith |= e.symbols[c.ID].arith
+			work = append(work, e.symbols[c.ID].uses...)
+		case ir.GlobalVar:
+			if variables = append(variables, c.Global()); c.Global().Init != nil {
+				work = append(work, c.Global().Init)
+			}
+		default:
+			work = append(work, c.Args...)
+		}
+	}
+	slices.SortFunc(variables, func(a, b *ir.Global) int { return int(e.constants[a.ID]) - int(e.constants[b.ID]) })
+	return variables, arith
+}

@@ -1,0 +1,126 @@
+package forward
+
+import (
+	"slices"
+
+	"github.com/llspv/llspv/internal/llvm/ir"
+	"github.com/llspv/llspv/spvbin"
+)
+
+// mode is an execution mode with its operands.
+type mode struct {
+	mode     spvbin.ExecutionMode
+	operands []word
+}
+
+// repeats reports whether m says again what an earlier mode has settled.
+func (m mode) repeats(earlier mode) bool {
+	if m.mode != earlier.mode {
+		return false
+	}
+	switch m.mode {
+	case spvbin.ExecutionModeLocalSize, spvbin.ExecutionModeLocalSizeHint, spvbin.ExecutionModeVecTypeHint, spvbin.ExecutionModeSubgroupSize:
+		return true
+	default:
+		return slices.Equal(m.operands, earlier.operands)
+	}
+}
+
+func (e *emitter) putMode(entry word, m mode) {
+	e.needEnum(spvbin.KindExecutionMode, word(m.mode))
+	op := spvbin.OpExecutionMode
+	if params := spvbin.KindExecutionMode.Enumerant(word(m.mode)).Operands; len(params) > 0 && params[0].Kind.Category() == spvbin.CategoryID {
+		op = spvbin.OpExecutionModeId
+	}
+	e.define(&e.modes, op, entry, word(m.mode), m.operands)
+}
+
+// declaredModes returns the modes that !spirv.ExecutionMode and the lists of constructors and destructors give.
+func (e *emitter) declaredModes() map[*ir.Func][]mode {
+	modes := map[*ir.Func][]mode{}
+	for _, node := range e.m.NamedOps("spirv.ExecutionMode") {
+		if node.At(0) == nil {
+			continue // its function was deleted
+		}
+		if node.At(0).Value == nil || node.At(0).Value.StripCasts().Func() == nil {
+			e.malformed("a function")
+		}
+		f, number := node.At(0).Value.StripCasts().Func(), e.literal(node.At(1))
+		m := mode{spvbin.ExecutionMode(number), e.enumerantOperands(spvbin.KindExecutionMode, number, node.Ops[2:])}
+		if e.allowed(spvbin.KindExecutionMode, number) {
+			modes[f] = append(modes[f], m)
+		} else {
+			e.warnOfDropped(f.Pos, spvbin.KindExecutionMode, number)
+		}
+	}
+	e.structors(modes, "llvm.global_ctors", spvbin.ExecutionModeInitializer)
+	e.structors(modes, "llvm.global_dtors", spvbin.ExecutionModeFinalizer)
+	return modes
+}
+
+// structors marks the kernels that run when the module is loaded or unloaded.
+func (e *emitter) structors(modes map[*ir.Func][]mode, name string, when spvbin.ExecutionMode) {
+	list := e.m.Lookup(name)
+	if list == nil || list.Init == nil {
+		return
+	}
+	e.pos = list.Pos
+	for _, entry := range list.Init.Args {
+		if len(entry.Args) < 2 || entry.Args[1].IsZero() {
+			continue
+		}
+		if f := entry.Args[1].StripCasts().Func(); f != nil && isKernel(f) {
+			modes[f] = append(modes[f], mode{mode: when})
+		} else {
+			e.env.Warn(lossy(list.Pos, "@%s lists a function that is not a kernel, so no driver will run it", name).
+				Hint("make it a kernel, or call it from one"))
+		}
+	}
+}
+
+// sizeModes are the attachments that list a mode's literals. A work-group size may leave out its last dimensions.
+var sizeModes = [...]struct {
+	attachment string
+	mode       spvbin.ExecutionMode
+}{
+	{"reqd_work_group_size", spvbin.ExecutionModeLocalSize},
+	{"work_group_size_hint", spvbin.ExecutionModeLocalSizeHint},
+	{"intel_reqd_sub_group_size", spvbin.ExecutionModeSubgroupSize},
+	{"max_work_group_size", spvbin.ExecutionModeMaxWorkgroupSizeINTEL},
+	{"no_global_work_offset", spvbin.ExecutionModeNoGlobalOffsetINTEL},
+	{"max_global_work_dim", spvbin.ExecutionModeMaxWorkDimINTEL},
+	{"num_simd_work_items", spvbin.ExecutionModeNumSIMDWorkitemsINTEL},
+	{"scheduler_target_fmax_mhz", spvbin.ExecutionModeSchedulerTargetFmaxMhzINTEL},
+}
+
+// attachedModes returns the modes that a kernel's own metadata gives.
+func (e *emitter) attachedModes(f *ir.Func) []mode {
+	var modes []mode
+	for _, row := range sizeModes {
+		node := e.m.AttachedNamed(&f.Value, row.attachment)
+		if node == nil {
+			continue
+		}
+		if !e.allowed(spvbin.KindExecutionMode, word(row.mode)) {
+			e.warnOfDropped(f.Pos, spvbin.KindExecutionMode, word(row.mode))
+			continue
+		}
+		operands := slices.Repeat([]word{1}, len(spvbin.KindExecutionMode.Enumerant(word(row.mode)).Operands))
+		for i := range min(len(operands), len(node.Operands())) {
+			operands[i] = e.literal(node.At(i))
+		}
+		modes = append(modes, mode{row.mode, operands})
+	}
+	if hint := e.m.AttachedNamed(&f.Value, "vec_type_hint").At(0); hint != nil && hint.Value != nil {
+		if code, ok := vectorHint(hint.Value.Type); ok {
+			modes = append(modes, mode{spvbin.ExecutionModeVecTypeHint, []word{code}})
+		}
+	}
+	return modes
+}
+
+// vectorHint encodes a type for VecTypeHint: the lanes above the element's place in this list.
+func vectorHint(t *ir.Type) (word, bool) {
+	code := slices.Index([]string{"i8", "i16", "i32", "i64", "half", "float", "double"}, t.Scalar().String())
+	return word(t.Len<<16) | word(code), code >= 0
+}

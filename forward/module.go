@@ -1,0 +1,77 @@
+package forward
+
+import (
+	"slices"
+
+	"github.com/llspv/llspv/internal/diag"
+	"github.com/llspv/llspv/internal/llvm/ir"
+	"github.com/llspv/llspv/spvbin"
+)
+
+// module translates everything: variables, then declarations, then definitions, as SPIR-V orders them.
+func (e *emitter) module() *spvbin.Module {
+	addressing, memory := e.kernelPreamble()
+	if e.m.Asm != "" {
+		e.refuse("remove it, or move it to code for the host", "module-level assembly has no SPIR-V form")
+	}
+	for _, g := range slices.Concat(e.m.Aliases, e.m.IFuncs) {
+		e.pos = g.Pos
+		e.refuse("use the target directly", "%s @%s has no SPIR-V form", g.Op, g.Name)
+	}
+	e.findCalledKernels()
+	for _, g := range e.m.Vars {
+		if !e.isCompilerData(g) {
+			e.id(&g.Value)
+		}
+	}
+	for _, f := range e.m.Funcs {
+		if f.IsDeclaration() && e.isImported(f) {
+			e.function(f)
+		}
+	}
+	for _, f := range e.m.Funcs {
+		if !f.IsDeclaration() {
+			diag.Poll(e.ctx)
+			e.function(f)
+		}
+	}
+	e.pos = 0
+	e.globalAnnotations()
+	e.kernels()
+	e.auxData()
+	e.warnOfLinkage()
+	return e.assemble(addressing, memory)
+}
+
+// isCompilerData reports whether a variable speaks to the compiler and is no part of the program's memory.
+// With function pointers, the lists of constructors and of used symbols can stay variables.
+func (e *emitter) isCompilerData(g *ir.Global) bool {
+	if g.Linkage == ir.Appending && ir.IntrinsicOf(g.Name) != "" {
+		return g.Name == annotationList || g.Type.Space == ir.PrivateSpace && !e.hasPrivateVariables() ||
+			!e.env.Allows(spvbin.ExtINTELFunctionPointers) && !e.hasPrivateVariables()
+	}
+	return g.Section == "llvm.metadata"
+}
+
+func (e *emitter) assemble(addressing spvbin.AddressingModel, memory spvbin.MemoryModel) *spvbin.Module {
+	e.needEnum(spvbin.KindAddressingModel, word(addressing))
+	e.needEnum(spvbin.KindMemoryModel, word(memory))
+	if len(e.entries) == 0 {
+		e.needCapability(spvbin.CapabilityLinkage)
+	}
+	var head section
+	slices.Sort(e.capabilities)
+	for _, c := range e.capabilities {
+		e.put(&head, spvbin.OpCapability, word(c))
+	}
+	slices.Sort(e.extensions)
+	for _, ext := range e.extensions {
+		e.putText(&head, spvbin.OpExtension, nil, ext.String())
+	}
+	head = append(head, e.imports...)
+	e.put(&head, spvbin.OpMemoryModel, word(addressing), word(memory))
+	e.putEntryPoints(&head)
+	words := slices.Concat(head, e.modes, e.strings, e.source, e.names, e.aliasing, e.decorations,
+		e.intTypes, e.intConstants, e.forwardPointers, e.types, e.globals, e.assembly, e.debugInfo, e.code)
+	return &spvbin.Module{Version: e.version, Bound: spvbin.ID(e.bound), Words: words}
+}

@@ -1,0 +1,73 @@
+package forward
+
+import (
+	"time"
+
+	"github.com/llspv/llspv/spvbin"
+)
+
+// Options are the settings of a translation. The zero value gives llvm-spirv's
+// defaults, except that llspv legalizes what llvm-spirv would refuse.
+type Options struct {
+	// Name is the input's name in errors and warnings.
+	Name string
+	// Triple, if not empty, overrides the module's target triple.
+	Triple string
+
+	// MaxVersion is the latest SPIR-V version that may be used; 0 means any.
+	// The result has the earliest version that holds the module.
+	MaxVersion spvbin.Version
+	// Extensions are those that may be used.
+	Extensions []spvbin.Extension
+	// NoLegalize refuses what would need an extension or an emulation that llvm-spirv lacks.
+	NoLegalize bool
+	// Lossless adds notes from which package reverse rebuilds the same IR.
+	Lossless bool
+
+	// FPContract says which kernels get the ContractionOff execution mode.
+	FPContract FPContract
+	// KeepFMulAdd makes llvm.fmuladd a multiply and an add in place of OpenCL's mad.
+	KeepFMulAdd bool
+	// NoExtInsts keeps intrinsics from becoming OpenCL.std instructions.
+	NoExtInsts bool
+	// AllowIntrinsics are name prefixes. An intrinsic that has one, and no
+	// translation, becomes a call to an imported function. "" matches all.
+	AllowIntrinsics []string
+	// Mem2Reg promotes allocas to values first.
+	Mem2Reg bool
+	// FunctionPointerSpace puts function pointers in the CodeSectionINTEL storage class.
+	FunctionPointerSpace bool
+
+	// DebugInfo is the instruction set that debug information is written in.
+	DebugInfo DebugInfo
+	// ExtraDIExpressions allows DWARF operations that the debug instruction set does not list.
+	ExtraDIExpressions bool
+	// AuxData keeps attributes and metadata in the NonSemantic.AuxData set.
+	AuxData bool
+	// KernelArgTypeStrings keeps kernel_arg_type and kernel_arg_type_qual in OpStrings.
+	KernelArgTypeStrings bool
+
+	// Trace, if not nil, is told how long each stage took.
+	Trace func(stage string, took time.Duration)
+}
+
+// FPContract says when a driver may fuse floating-point operations.
+type FPContract uint8
+
+// The modes.
+const (
+	FPContractOn   FPContract = iota // where the IR allows it in all that a kernel runs
+	FPContractOff                    // never
+	FPContractFast                   // always
+)
+
+// DebugInfo is an instruction set for debug information.
+type DebugInfo uint8
+
+// The sets.
+const (
+	DebugInfoOpenCL100 DebugInfo = iota // OpenCL.DebugInfo.100
+	DebugInfoLegacy                     // SPIRV.debug
+	DebugInfoShader100                  // NonSemantic.Shader.DebugInfo.100
+	DebugInfoShader200                  // NonSemantic.Shader.DebugInfo.200
+)

@@ -1,0 +1,93 @@
+package forward
+
+import (
+	"math"
+	"slices"
+	"strconv"
+
+	"github.com/llspv/llspv/internal/llvm/ir"
+	"github.com/llspv/llspv/spvbin"
+)
+
+// This file gathers the marks that vendor extensions put on functions, parameters, variables and instructions.
+
+func (e *emitter) decorateVendorFunction(id word, f *ir.Func) {
+	if f.Meta != nil {
+		e.decorateFPGAFunction(id, f)
+		e.registerHint(id, f)
+	}
+	if len(e.env.Extensions) == 0 {
+		return
+	}
+	if _, ok := f.Attrs.OfFunc().Lookup("referenced-indirectly"); ok {
+		e.hint(id, spvbin.DecorationReferencedIndirectlyINTEL)
+	}
+	e.decorateVectorComputeFunction(id, f)
+}
+
+func (e *emitter) decorateVendorParameter(id word, f *ir.Func, i int) {
+	if len(e.env.Extensions) == 0 {
+		return
+	}
+	if f.Elem.Fields[i].IsPointer() {
+		if location, ok := e.m.AttachedNamed(&f.Value, "kernel_arg_buffer_location").At(i).Uint(); ok && word(location) != math.MaxUint32 {
+			e.hint(id, spvbin.DecorationBufferLocationINTEL, word(location))
+		}
+		const aligned = word(spvbin.FunctionParameterAttributeRuntimeAlignedINTEL)
+		if set, _ := e.m.AttachedNamed(&f.Value, "kernel_arg_runtime_aligned").At(i).Uint(); set != 0 && e.allowed(spvbin.KindFunctionParameterAttribute, aligned) {
+			e.decorate(id, spvbin.DecorationFuncParamAttr, aligned)
+		}
+	}
+	e.decorateVectorCompute(id, f.Attrs.OfParam(i))
+}
+
+func (e *emitter) decorateVendorVariable(id word, g *ir.Global) {
+	if pipe, ok := e.m.AttachedNamed(&g.Value, "io_pipe_id").At(0).Uint(); ok {
+		e.hint(id, spvbin.DecorationIOPipeStorageINTEL, word(pipe))
+	}
+	e.decorateVectorCompute(id, g.Attrs.OfFunc())
+}
+
+func (e *emitter) decorateVendorInstruction(id word, in *ir.Value) {
+	if len(e.env.Extensions) == 0 {
+		return
+	}
+	if in.Op == ir.Call {
+		e.decorateAliasing(id, in)
+	}
+	if ulps := in.Attached(ir.AttachFPMath).At(0); ulps != nil && ulps.Value != nil && ulps.Value.Type == e.m.Float {
+		e.hint(id, spvbin.DecorationFPMaxErrorDecorationINTEL, word(ulps.Value.Bits))
+	}
+}
+
+func (e *emitter) vendorModes(f *ir.Func) []mode {
+	return slices.Concat(e.interfaceMode(f), e.registerMode(f), e.vectorComputeModes(f))
+}
+
+const registerAllocation = "RegisterAllocMode"
+
+// registerHint says how many threads share a unit's registers, where SPV_INTEL_maximum_registers cannot.
+func (e *emitter) registerHint(id word, f *ir.Func) {
+	threads := [...]int{0, 8, 4}
+	setting, ok := e.m.AttachedNamed(&f.Value, registerAllocation).At(0).Uint()
+	if ok && setting < uint64(len(threads)) && !e.env.Allows(spvbin.ExtINTELMaximumRegisters) {
+		e.hint(id, spvbin.DecorationUserSemantic, spvbin.AppendString(nil, "num-thread-per-eu "+strconv.Itoa(threads[setting]))...)
+	}
+}
+
+func (e *emitter) registerMode(f *ir.Func) []mode {
+	if !e.env.Allows(spvbin.ExtINTELMaximumRegisters) {
+		return nil
+	}
+	setting := e.m.AttachedNamed(&f.Value, registerAllocation).At(0)
+	if count, ok := setting.Uint(); ok {
+		return []mode{{spvbin.ExecutionModeMaximumRegistersINTEL, []word{word(count)}}}
+	}
+	if count, ok := setting.At(0).Uint(); ok {
+		return []mode{{spvbin.ExecutionModeMaximumRegistersIdINTEL, []word{e.id(e.m.Int32(int(count)))}}}
+	}
+	if setting.Text() == "AutoINTEL" {
+		return []mode{{spvbin.ExecutionModeNamedMaximumRegistersINTEL, []word{word(spvbin.NamedMaximumNumberOfRegistersAutoINTEL)}}}
+	}
+	return nil
+}
