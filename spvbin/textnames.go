@@ -56,6 +56,21 @@ func (k Kind) textValue(name string, numberFollows bool) (uint32, bool) {
 	return 0, false
 }
 
+// textPrefix returns what llvm-spirv puts before the names of the set's instructions.
+func (s Set) textPrefix() string {
+	if s == SetAuxData {
+		return "NonSemanticAuxData"
+	}
+	return ""
+}
+
+func (s Set) textName(number uint32) string {
+	if info := s.Inst(number); info != nil {
+		return s.textPrefix() + info.Name
+	}
+	return ""
+}
+
 // importedSets maps the result of each OpExtInstImport to its set.
 type importedSets map[uint32]Set
 

@@ -168,7 +168,8 @@ func (r *textReader) named(op Op, before []uint32) uint32 {
 	start, name := r.at, string(r.token())
 	switch index := len(before); {
 	case isExtInst(op) && index == extInstNumber:
-		if info := r.sets[before[index-1]].Lookup(name); info != nil {
+		set := r.sets[before[index-1]]
+		if info := set.Lookup(strings.TrimPrefix(name, set.textPrefix())); info != nil {
 			return info.Value
 		}
 	case op == OpSpecConstantArchitectureINTEL && index == architectureOpcode:

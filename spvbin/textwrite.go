@@ -15,7 +15,7 @@ func (m *Module) Text() []byte {
 	for in := range m.Insts() {
 		w.blankLinesBefore(in.Op)
 		w.instruction(in)
-		if w.out = append(w.out, '\n'); in.Op == OpFunctionEnd {
+		if w.out = append(w.out, '\n'); blankLineAfter(in.Op) {
 			w.out = append(w.out, '\n')
 		}
 	}
@@ -39,6 +39,11 @@ func (w *textWriter) blankLinesBefore(op Op) {
 	case isExtInst(op):
 		w.leaveGaps(1)
 	}
+}
+
+// blankLineAfter holds for the end of a function, and for what SPV_INTEL_long_composites may continue.
+func blankLineAfter(op Op) bool {
+	return op == OpFunctionEnd || op == OpTypeStruct || op == OpConstantComposite || op == OpSpecConstantComposite || op == OpCompositeConstruct
 }
 
 func (w *textWriter) leaveGaps(left int) {
@@ -77,9 +82,9 @@ func (w *textWriter) operand(kind Kind, words []uint32, index int) {
 		kind == KindHostAccessQualifier, kind == KindInitializationModeQualifier:
 		w.name(kind.TextName(words[0]), words)
 	case isExtInst(op) && index == extInstNumber:
-		w.infoName(w.sets[w.in.Operands[index-1]].Inst(words[0]), words)
-	case op == OpSpecConstantArchitectureINTEL && index == architectureOpcode && words[0] <= 0xffff:
-		w.infoName(Op(words[0]).Info(), words)
+		w.name(w.sets[w.in.Operands[index-1]].textName(words[0]), words)
+	case op == OpSpecConstantArchitectureINTEL && index == architectureOpcode && words[0] <= 0xffff && Op(words[0]).Info() != nil:
+		w.name(Op(words[0]).Info().Name, words)
 	default:
 		w.numbers(words)
 	}
@@ -98,14 +103,6 @@ func (w *textWriter) name(name string, words []uint32) {
 		return
 	}
 	w.out = append(append(w.out, name...), ' ')
-}
-
-func (w *textWriter) infoName(info *Info, words []uint32) {
-	if info == nil {
-		w.numbers(words)
-		return
-	}
-	w.name(info.Name, words)
 }
 
 func (w *textWriter) quoted(words []uint32) {

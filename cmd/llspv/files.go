@@ -1,0 +1,112 @@
+package main
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"io"
+	"io/fs"
+	"math/rand/v2"
+	"os"
+	"os/signal"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"syscall"
+
+	"github.com/llspv/llspv/internal/diag"
+	"github.com/llspv/llspv/internal/limit"
+)
+
+// standardStream, as a file name, is standard input or output.
+const standardStream = "-"
+
+var errInterrupted = errors.New("interrupted")
+
+func fileError(path, what string, err error, hint string) error {
+	if cause := errors.Unwrap(err); cause != nil { // the wrapper would name the path again, or a temporary one
+		err = cause
+	}
+	return diag.Source{Name: path}.Locate(badUsage("%s: %v", what, err).Hint("%s", hint))
+}
+
+func readInput(path string) ([]byte, error) {
+	file, err := os.Stdin, error(nil)
+	if path != standardStream {
+		if file, err = os.Open(path); err != nil {
+			return nil, fileError(path, "Fail to open input file", err, "check its name and permissions")
+		}
+		defer file.Close() //nolint:errcheck // it was only read
+	}
+	var size int64
+	if info, err := file.Stat(); err == nil {
+		size = info.Size()
+	}
+	var data bytes.Buffer
+	if size <= limit.InputBytes {
+		data.Grow(int(size) + bytes.MinRead)
+		if size, err = data.ReadFrom(io.LimitReader(file, limit.InputBytes+1)); err != nil {
+			return nil, fileError(path, "cannot read the input", err, "name a file that holds LLVM IR or SPIR-V")
+		}
+	}
+	if size > limit.InputBytes {
+		return nil, diag.Source{Name: path}.Locate(limit.Exceeded(0, "the input's size in bytes", uint64(size), limit.InputBytes))
+	}
+	return data.Bytes(), nil
+}
+
+func sameFile(a, b string) bool {
+	if a == standardStream || b == standardStream {
+		return false
+	}
+	first, errA := os.Stat(a)
+	second, errB := os.Stat(b)
+	return errA == nil && errB == nil && os.SameFile(first, second)
+}
+
+// writeOutput writes all of data to path or, if path is an ordinary file, leaves it as it was.
+func writeOutput(path string, data []byte) error {
+	var err error
+	switch old, _ := os.Stat(path); {
+	case path == standardStream || path == "/dev/stdout":
+		path = "<stdout>"
+		_, err = os.Stdout.Write(data)
+	case old == nil:
+		err = replaceFile(path, data, nil)
+	case !old.Mode().IsRegular() || strings.HasPrefix(path, "/dev/fd/") || path == "/dev/stderr":
+		err = os.WriteFile(path, data, 0o666)
+	default:
+		target, _ := filepath.EvalSymlinks(path) // so that a link stays a link
+		err = replaceFile(cmp.Or(target, path), data, old)
+	}
+	if err == nil || errors.Is(err, errInterrupted) {
+		return err
+	}
+	return fileError(path, "cannot write the output", err, "check that its folder exists, may be written and has room")
+}
+
+// replaceFile writes a temporary file and renames it. It holds off interrupts meanwhile, so that none is left behind.
+func replaceFile(path string, data []byte, old fs.FileInfo) (err error) {
+	interrupts := make(chan os.Signal, 1)
+	signal.Notify(interrupts, os.Interrupt, syscall.SIGTERM)
+	defer func() {
+		if signal.Stop(interrupts); len(interrupts) > 0 {
+			err = errInterrupted
+		}
+	}()
+	temporary := filepath.Join(filepath.Dir(path), ".llspv-"+strconv.FormatUint(rand.Uint64(), 36))
+	file, err := os.OpenFile(temporary, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+	if err != nil {
+		return err
+	}
+	if old != nil {
+		_ = file.Chmod(old.Mode().Perm()) // not every file system has permissions
+	}
+	_, err = file.Write(data)
+	if err = cmp.Or(err, file.Close()); err == nil && len(interrupts) == 0 {
+		if err = os.Rename(temporary, path); err == nil {
+			return nil
+		}
+	}
+	return cmp.Or(err, os.Remove(temporary))
+}

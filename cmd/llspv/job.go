@@ -1,0 +1,161 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"golang.org/x/term"
+
+	"github.com/llspv/llspv/internal/diag"
+)
+
+// conversion turns one input into one output.
+type conversion struct {
+	run     func(ctx context.Context, j *job) ([]byte, error) // may also fail by diag.Bail
+	suffix  string                                            // of the default output name
+	prints  bool                                              // the default output is standard output
+	inPlace bool                                              // the default output may be the input, since nothing is lost
+}
+
+// job is the work on one input.
+type job struct {
+	*settings
+
+	name     string // of the input, in messages
+	input    []byte
+	stages   []stageTime
+	messages strings.Builder // for standard error
+}
+
+type stageTime struct {
+	name string
+	took time.Duration
+}
+
+func convertFiles(ctx context.Context, s *settings, how conversion) error {
+	if len(s.inputs) == 0 {
+		if s.outputDir != "" || term.IsTerminal(int(os.Stdin.Fd())) {
+			return badUsage("no input was given").Hint("name a file, or - for standard input; --help has examples")
+		}
+		s.inputs = []string{standardStream}
+	}
+	outputs, err := s.outputNames(how)
+	if err != nil {
+		return err
+	}
+	if s.outputDir != "" {
+		if err := os.MkdirAll(s.outputDir, 0o777); err != nil {
+			return fileError(s.outputDir, "cannot make the folder", err, "choose another with --output-dir")
+		}
+	}
+	ctx, stop := context.WithCancel(ctx)
+	defer stop()
+	failures := 0
+	inParallel(ctx, len(s.inputs), func(i int) (report func()) {
+		j := &job{settings: s}
+		err := j.convert(ctx, how, s.inputs[i], outputs[i])
+		if errors.Is(err, errInterrupted) {
+			stop()
+		}
+		return func() {
+			fmt.Fprint(os.Stderr, j.messages.String())
+			if err != nil {
+				failures++
+				fmt.Fprintln(os.Stderr, errorText(err))
+			}
+		}
+	})
+	switch {
+	case failures == 0:
+		return nil
+	case len(s.inputs) > 1 && ctx.Err() == nil:
+		return fmt.Errorf("%d of %d inputs failed", failures, len(s.inputs))
+	}
+	return exitStatus(1)
+}
+
+// outputNames returns where the result of each input goes. The defaults are llvm-spirv's.
+func (s *settings) outputNames(how conversion) ([]string, error) {
+	switch first := s.inputs[0]; {
+	case s.outputDir != "" && (s.output != "" || slices.Contains(s.inputs, standardStream)):
+		return nil, badUsage("--output-dir names each output after its input").Hint("give it files, and no -o")
+	case s.outputDir == "" && len(s.inputs) > 1:
+		return nil, badUsage("%d inputs were given: %s", len(s.inputs), strings.Join(s.inputs, ", ")).
+			Hint("give one input, name the output with -o, or take many with --output-dir=DIR")
+	case s.outputDir == "" && (s.output != "" || how.prints || first == standardStream):
+		return []string{cmp.Or(s.output, standardStream)}, nil
+	}
+	outputs, sources := make([]string, len(s.inputs)), map[string]string{}
+	for i, input := range s.inputs {
+		outputs[i] = strings.TrimSuffix(input, filepath.Ext(input)) + how.suffix
+		if s.outputDir != "" {
+			outputs[i] = filepath.Join(s.outputDir, filepath.Base(outputs[i]))
+		}
+		if other, ok := sources[outputs[i]]; ok {
+			return nil, badUsage("%s and %s would both be written to %s", other, input, outputs[i]).Hint("rename one, or give them to separate runs")
+		}
+		sources[outputs[i]] = input
+	}
+	return outputs, nil
+}
+
+func (j *job) convert(ctx context.Context, how conversion, input, output string) (err error) {
+	start := time.Now()
+	if j.name = input; input == standardStream {
+		j.name = "<stdin>"
+	}
+	defer diag.Source{Name: j.name}.Guard(&err)
+	if j.input, err = readInput(input); err != nil {
+		return err
+	}
+	if len(j.input) == 0 {
+		return diag.Errorf(0, diag.Invalid, "Can't translate, file is empty").Hint("check the step that should have written it")
+	}
+	result, err := how.run(ctx, j)
+	if err != nil {
+		return err
+	}
+	if j.output == "" && !how.inPlace && sameFile(input, output) {
+		return badUsage("the output would replace the input").Hint("name another with -o")
+	}
+	err = writeOutput(output, result)
+	j.reportTimes(time.Since(start))
+	return err
+}
+
+func (j *job) warn(warnings []*diag.Diagnostic) {
+	for _, w := range warnings {
+		fmt.Fprintln(&j.messages, w)
+	}
+}
+
+// trace returns the hook that adds up the time of each stage, or nil if no one asked for it.
+func (j *job) trace() func(string, time.Duration) {
+	if !j.timePasses {
+		return nil
+	}
+	return func(name string, took time.Duration) {
+		at := slices.IndexFunc(j.stages, func(s stageTime) bool { return s.name == name })
+		if at < 0 {
+			at, j.stages = len(j.stages), append(j.stages, stageTime{name: name})
+		}
+		j.stages[at].took += took
+	}
+}
+
+func (j *job) reportTimes(total time.Duration) {
+	if !j.timePasses {
+		return
+	}
+	fmt.Fprintf(&j.messages, "%s: time of each stage\n", j.name)
+	for _, stage := range append(j.stages, stageTime{"total", total}) {
+		fmt.Fprintf(&j.messages, "%10.3f ms %5.1f%%  %s\n", stage.took.Seconds()*1000, 100*stage.took.Seconds()/total.Seconds(), stage.name)
+	}
+}

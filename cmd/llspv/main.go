@@ -1,0 +1,109 @@
+// Llspv translates LLVM IR to SPIR-V and back. It takes llvm-spirv's flags;
+// docs/cli.md lists them all.
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"runtime"
+	"runtime/debug"
+
+	"github.com/urfave/cli/v2"
+)
+
+// version is stamped in by the release build.
+var version string
+
+// command is one thing that the program does. The first of commands has no name, and runs when none is named.
+type command struct {
+	name, inputs, summary string
+	details               func() string // the rest of its help
+	flags                 [][]option
+	run                   func(ctx context.Context, s *settings) error
+	trouble               exitStatus // for an error
+}
+
+func commands() []command {
+	return []command{translateCommand(), optCommand(), completionCommand()}
+}
+
+// exitStatus, as an error, ends the program with nothing more to say.
+type exitStatus int
+
+func (e exitStatus) Error() string { return fmt.Sprint("exit status ", int(e)) }
+
+func main() {
+	delayFirstCollection()
+	os.Exit(int(run(context.Background(), os.Args)))
+}
+
+func run(ctx context.Context, args []string) exitStatus {
+	all := commands()
+	chosen, flags, inputs := splitArgs(all, args[1:])
+	s := newSettings(args[0], inputs)
+	err := newApp(all, s).RunContext(ctx, append([]string{"llspv"}, flags...))
+	if err == nil {
+		return 0
+	}
+	if status, ok := errors.AsType[exitStatus](err); ok {
+		return status
+	}
+	fmt.Fprintln(os.Stderr, errorText(err))
+	return chosen.trouble
+}
+
+func newApp(all []command, s *settings) *cli.App {
+	root := all[0].forCLI(s)
+	app := &cli.App{
+		Name: "llspv", Version: buildVersion(), Usage: root.Usage, UsageText: root.UsageText, Description: root.Description,
+		Flags: root.Flags, Action: root.Action, OnUsageError: root.OnUsageError,
+		EnableBashCompletion: true, HideHelpCommand: true,
+		ExitErrHandler: func(*cli.Context, error) {}, // run chooses the status
+	}
+	for _, c := range all[1:] {
+		app.Commands = append(app.Commands, c.forCLI(s))
+	}
+	return app
+}
+
+func (c command) forCLI(s *settings) *cli.Command {
+	var flags []cli.Flag
+	for o := range c.options() {
+		flags = append(flags, &boundOption{o, s})
+	}
+	return &cli.Command{
+		Name: c.name, Usage: c.summary, UsageText: c.invocation() + " " + c.inputs, Description: c.details(),
+		Flags: flags, HideHelpCommand: true,
+		Action:       func(cliContext *cli.Context) error { return c.run(cliContext.Context, s) },
+		OnUsageError: func(_ *cli.Context, err error, _ bool) error { return c.usageError(err, flags) },
+	}
+}
+
+func (c command) invocation() string {
+	if c.name == "" {
+		return "llspv"
+	}
+	return "llspv " + c.name
+}
+
+func buildVersion() string {
+	if version != "" {
+		return version
+	}
+	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" {
+		return info.Main.Version
+	}
+	return "(devel)"
+}
+
+// delayFirstCollection lets a run that needs under 64 MiB finish with no
+// collection. Nearly all that a translation allocates lives to its end, so
+// early ones only cost time. A larger heap then grows at the usual rate.
+func delayFirstCollection() {
+	if os.Getenv("GOGC") == "" {
+		usual := debug.SetGCPercent(1600)
+		runtime.AddCleanup(new([64]byte), func(percent int) { debug.SetGCPercent(percent) }, usual)
+	}
+}

@@ -1,0 +1,65 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"runtime"
+	"strings"
+	"sync/atomic"
+
+	"golang.org/x/term"
+)
+
+// inParallel does n pieces of work on all cores, with a progress bar if
+// standard error is a terminal. Each returns a function that reports on it;
+// those run one at a time and in order. No more work starts once ctx has ended.
+func inParallel(ctx context.Context, n int, work func(i int) (report func())) {
+	if n == 1 {
+		work(0)()
+		return
+	}
+	type outcome struct {
+		index  int
+		report func()
+	}
+	var next atomic.Int64
+	outcomes := make(chan outcome)
+	for range min(n, runtime.GOMAXPROCS(0)) {
+		go func() {
+			for i := int(next.Add(1) - 1); i < n; i = int(next.Add(1) - 1) {
+				if ctx.Err() != nil {
+					outcomes <- outcome{i, func() {}}
+				} else {
+					outcomes <- outcome{i, work(i)}
+				}
+			}
+		}()
+	}
+	reports, reported := make([]func(), n), 0
+	bar := progressBar{shown: term.IsTerminal(int(os.Stderr.Fd()))}
+	for done := range n {
+		bar.draw(done, n)
+		o := <-outcomes
+		bar.erase()
+		for reports[o.index] = o.report; reported < n && reports[reported] != nil; reported++ {
+			reports[reported]()
+			reports[reported] = nil
+		}
+	}
+}
+
+type progressBar struct{ shown bool }
+
+func (b progressBar) draw(done, total int) {
+	const width = 30
+	if filled := width * done / total; b.shown {
+		fmt.Fprintf(os.Stderr, "[%s%s] %d/%d", strings.Repeat("#", filled), strings.Repeat(".", width-filled), done, total)
+	}
+}
+
+func (b progressBar) erase() {
+	if b.shown {
+		fmt.Fprint(os.Stderr, "\r\x1b[K")
+	}
+}

@@ -1,0 +1,106 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/llspv/llspv/internal/diag"
+	"github.com/llspv/llspv/spvbin"
+)
+
+// needSPIRV refuses an input that is not SPIR-V.
+func needSPIRV(input []byte) error {
+	if spvbin.IsBinary(input) || spvbin.IsText(input) {
+		return nil
+	}
+	return diag.Errorf(0, diag.Invalid, `Invalid SPIR-V binary: "InvalidMagicNumber: Invalid Magic Number."`).
+		Hint("give SPIR-V as a binary, or as the text that -spirv-text writes")
+}
+
+// decode returns the input as a SPIR-V module, or bails out.
+func (j *job) decode() *spvbin.Module {
+	diag.Check(needSPIRV(j.input))
+	m, err := spvbin.Decode(j.input)
+	if located, ok := errors.AsType[*spvbin.Error](err); ok {
+		located.File = j.name
+	}
+	diag.Check(err)
+	return m
+}
+
+// reformat serves -to-text and -to-binary. Like llvm-spirv, it refuses a module
+// whose version or extensions the flags rule out, or that it cannot know to be sound.
+func reformat(_ context.Context, j *job) ([]byte, error) {
+	m := j.decode()
+	if most := j.reverse.MaxVersion; most != 0 && m.Version > most {
+		return nil, diag.Errorf(0, diag.NeedsVersion, "Invalid SPIR-V module: incorrect SPIR-V version number %s (%d) - "+
+			"it conflicts with maximum allowed version which is set to %s (%d)", m.Version, m.Version, most, most).
+			Hint("allow it with --spirv-max-version=%s", m.Version)
+	}
+	kernel := false
+	for in := range m.Insts() {
+		switch info := in.Op.Info(); {
+		case in.Op == spvbin.OpExtension:
+			diag.Check(j.checkExtension(firstString(in.Operands)))
+		case in.Op == spvbin.OpMemoryModel:
+			kernel = len(in.Operands) == 2 && spvbin.MemoryModel(in.Operands[1]) == spvbin.MemoryModelOpenCL
+		case kernel && info != nil && len(info.Capabilities) == 1 && info.Capabilities[0] == spvbin.CapabilityShader:
+			return nil, diag.Errorf(0, diag.Unsupported, "UnimplementedOpCode: Unimplemented opcode %d: %s is for shaders, "+
+				"and this module has OpenCL's memory model", in.Op, in.Op).Hint("remove the instruction, or make the module a shader")
+		}
+	}
+	return j.encode(m), nil
+}
+
+func (s *settings) checkExtension(name string) error {
+	switch ext, known := spvbin.LookupExtension(name); {
+	case !known:
+		return diag.Errorf(0, diag.Unsupported, "Invalid SPIR-V module: input SPIR-V module uses unknown extension '%s'", name).
+			Hint("have the producer leave it out")
+	case slices.Contains(s.reverse.DisabledExtensions, ext):
+		return diag.Errorf(0, diag.NeedsExtension, "Invalid SPIR-V module: input SPIR-V module uses extension '%s' "+
+			"which were disabled by --spirv-ext option", name).Hint("enable it with --spirv-ext=+%s", name)
+	}
+	return nil
+}
+
+func firstString(words []uint32) string {
+	s, _ := spvbin.String(words)
+	return s
+}
+
+// report serves --spirv-print-report, in llvm-spirv's words.
+func report(_ context.Context, j *job) ([]byte, error) {
+	m := j.decode()
+	var capabilities, extensions, sets []string
+	addressing, memory := "none", "none"
+	for in := range m.Insts() {
+		switch ops := in.Operands; {
+		case in.Op == spvbin.OpCapability && len(ops) == 1:
+			name := spvbin.KindCapability.TextName(ops[0])
+			if name == "" {
+				name = spvbin.KindCapability.Format(ops[0])
+			}
+			capabilities = append(capabilities, name)
+		case in.Op == spvbin.OpExtension:
+			extensions = append(extensions, firstString(ops))
+		case in.Op == spvbin.OpExtInstImport && len(ops) > 1:
+			sets = append(sets, firstString(ops[1:]))
+		case in.Op == spvbin.OpMemoryModel && len(ops) == 2:
+			addressing, memory = spvbin.KindAddressingModel.Format(ops[0]), spvbin.KindMemoryModel.Format(ops[1])
+		}
+	}
+	out := fmt.Appendf(nil, "SPIR-V module report:\n Version: %s\n Memory model: %s\n Addressing model: %s\n", m.Version, memory, addressing)
+	list := func(plural, singular string, names []string) {
+		out = fmt.Appendf(out, " Number of %s: %d\n", plural, len(names))
+		for _, name := range names {
+			out = fmt.Appendf(out, "  %s: %s\n", singular, name)
+		}
+	}
+	list("capabilities", "Capability", capabilities)
+	list("extensions", "Extension", extensions)
+	list("extended instruction sets", "Extended Instruction Set", sets)
+	return out, nil
+}

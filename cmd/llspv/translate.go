@@ -1,0 +1,130 @@
+package main
+
+import (
+	"context"
+
+	"github.com/llspv/llspv/forward"
+	"github.com/llspv/llspv/internal/diag"
+	"github.com/llspv/llspv/reverse"
+	"github.com/llspv/llspv/spvbin"
+)
+
+const translateExamples = `Flags take one dash or two, before or after INPUT. With no INPUT, or -, llspv reads
+standard input. The kind of input comes from its first bytes.
+
+Examples:
+  llspv kernel.bc -o kernel.spv                     LLVM IR, bitcode or text, to SPIR-V
+  llspv kernel.ll -spirv-text -o -                  look at the result
+  llspv kernel.bc --spirv-ext=+SPV_KHR_linkonce_odr allow an extension
+  llspv -r -S kernel.spv --llvm-version=19          back to kernel.ll, for LLVM 19
+  llspv --output-dir out *.bc                       many modules at once`
+
+func translateCommand() command {
+	return command{
+		inputs: "[flags] INPUT", summary: "translate LLVM IR to SPIR-V and back", details: func() string { return translateExamples },
+		flags:   [][]option{outputFlags(), modeFlags(), targetFlags(), forwardFlags(), reverseFlags(), twoWayFlags(), peerOnlyFlags()},
+		trouble: 1,
+		run: func(ctx context.Context, s *settings) error {
+			how, err := s.conversion()
+			if err != nil {
+				return err
+			}
+			return convertFiles(ctx, s, how)
+		},
+	}
+}
+
+// conversion returns the one thing that the flags ask to be done to each input.
+func (s *settings) conversion() (conversion, error) {
+	chosen, chosenFlag := conversion{suffix: s.spirvSuffix(), run: toSPIRV}, ""
+	for _, mode := range [...]struct {
+		flag string
+		on   bool
+		conversion
+	}{
+		{"-to-text", s.toText, conversion{suffix: ".spt", run: reformat, inPlace: true}},
+		{"-to-binary", s.toBinary, conversion{suffix: ".spv", run: reformat, inPlace: true}},
+		{"-r", s.toLLVM, conversion{suffix: s.irSuffix(), run: toLLVM}},
+		{"-s", s.regularize, conversion{suffix: ".regularized.bc", run: regularize}},
+		{"--spec-const-info", s.listSpecConstants, conversion{suffix: ".txt", run: listSpecConstants, prints: true}},
+		{"--spirv-print-report", s.report, conversion{suffix: ".txt", run: report, prints: true}},
+	} {
+		switch {
+		case mode.on && chosenFlag != "":
+			return chosen, badUsage("Cannot use %s with %s", chosenFlag, mode.flag).Hint("give one of them at a time")
+		case mode.on:
+			chosen, chosenFlag = mode.conversion, mode.flag
+		}
+	}
+	switch {
+	case s.reverse.Text && !s.toLLVM:
+		return chosen, badUsage("-S asks for LLVM IR as text, which only -r and opt write").Hint("for SPIR-V as text, use -spirv-text")
+	case s.specConstants != "" && !s.toLLVM:
+		return chosen, badUsage("--spec-const acts only on the way from SPIR-V to LLVM IR").Hint("add -r")
+	case s.disassemble && (s.spirvText || chosenFlag != "" && !s.toText):
+		return chosen, badUsage("--spirv-tools-dis chooses the form of the output, and so does another flag").
+			Hint("give it alone for LLVM IR, or with -to-text for SPIR-V")
+	}
+	return chosen, nil
+}
+
+func (s *settings) spirvSuffix() string {
+	if s.spirvText {
+		return ".spt"
+	}
+	return ".spv"
+}
+
+func (s *settings) irSuffix() string {
+	if s.reverse.Text {
+		return ".ll"
+	}
+	return ".bc"
+}
+
+// encode returns a module in the form that the flags choose.
+func (s *settings) encode(m *spvbin.Module) []byte {
+	switch {
+	case s.disassemble:
+		return m.Disassemble()
+	case s.toText || s.spirvText && !s.toBinary:
+		return m.Text()
+	}
+	return m.Binary()
+}
+
+func (j *job) forwardOptions() forward.Options {
+	opts := j.forward
+	opts.Name, opts.Trace = j.name, j.trace()
+	return opts
+}
+
+func toSPIRV(ctx context.Context, j *job) ([]byte, error) {
+	result, err := forward.Translate(ctx, j.input, j.forwardOptions())
+	if err != nil {
+		return nil, err
+	}
+	j.warn(result.Warnings)
+	return j.encode(result.Module), nil
+}
+
+func regularize(ctx context.Context, j *job) ([]byte, error) {
+	bitcode, warnings, err := forward.Regularize(ctx, j.input, j.reverse.LLVMVersion, j.forwardOptions())
+	j.warn(warnings)
+	return bitcode, err
+}
+
+func toLLVM(ctx context.Context, j *job) ([]byte, error) {
+	diag.Check(needSPIRV(j.input))
+	opts := j.reverse
+	opts.Name, opts.Trace = j.name, j.trace()
+	if j.specConstants != "" {
+		opts.SpecValues = parseSpecValues(j.specConstants, specConstantsOf(j.decode()))
+	}
+	result, err := reverse.Translate(ctx, j.input, opts)
+	if err != nil {
+		return nil, err
+	}
+	j.warn(result.Warnings)
+	return result.IR, nil
+}
