@@ -16,6 +16,7 @@ import (
 	"github.com/llspv/llspv/internal/limit"
 	"github.com/llspv/llspv/internal/llvm"
 	"github.com/llspv/llspv/internal/llvm/ir"
+	"github.com/llspv/llspv/internal/llvm/release"
 	"github.com/llspv/llspv/internal/target"
 	"github.com/llspv/llspv/spvbin"
 )
@@ -80,13 +81,6 @@ type Result struct {
 	Warnings []*Error // what the IR does not keep
 }
 
-// The releases that can be written, and the one that every later release reads.
-const (
-	oldestRelease  = 14
-	newestRelease  = 23
-	defaultRelease = 17
-)
-
 // Translate turns a SPIR-V module, binary or in llvm-spirv's text form, into LLVM IR.
 // It fails with an [*Error], or with the context's error.
 func Translate(ctx context.Context, input []byte, opts Options) (_ *Result, err error) {
@@ -120,9 +114,9 @@ func Translate(ctx context.Context, input []byte, opts Options) (_ *Result, err 
 }
 
 func (o *Options) check() error {
-	if o.LLVMVersion != 0 && (o.LLVMVersion < oldestRelease || o.LLVMVersion > newestRelease) {
+	if o.release() < release.First || o.release() > release.Last {
 		return diag.Errorf(0, diag.BadOption, "IR cannot be written for LLVM %d", o.LLVMVersion).
-			Hint("choose a release from %d to %d", oldestRelease, newestRelease)
+			Hint("choose a release from %d to %d", release.First, release.Last)
 	}
 	if o.Env > SPIRVFriendly {
 		return diag.Errorf(0, diag.BadOption, "there is no environment %d", o.Env).Hint("choose OpenCL12, OpenCL20 or SPIRVFriendly")
@@ -130,7 +124,7 @@ func (o *Options) check() error {
 	return nil
 }
 
-func (o *Options) release() ir.Release { return ir.Release(cmp.Or(o.LLVMVersion, defaultRelease)) }
+func (o *Options) release() ir.Release { return cmp.Or(ir.Release(o.LLVMVersion), llvm.DefaultRelease) }
 
 // decode reads the words, and puts the input's name in an error.
 func decode(input []byte, name string) (*spvbin.Module, error) {

@@ -1,0 +1,99 @@
+// Package marks lists the names by which LLVM IR's attributes, attachments and
+// annotations stand for the decorations of vendor extensions. Both directions read it.
+package marks
+
+import "github.com/llspv/llspv/spvbin"
+
+// Mark is one decoration and its name in the IR.
+type Mark struct {
+	Name       string
+	Decoration spvbin.Decoration
+}
+
+// NameOf returns what a table calls a decoration, or "".
+func NameOf(table []Mark, decoration spvbin.Decoration) string {
+	for _, row := range table {
+		if row.Decoration == decoration {
+			return row.Name
+		}
+	}
+	return ""
+}
+
+// Memory lists the {name:values} of annotations, for SPV_INTEL_fpga_memory_attributes.
+var Memory = []Mark{
+	{"register", spvbin.DecorationRegisterINTEL},
+	{"memory", spvbin.DecorationMemoryINTEL},
+	{"numbanks", spvbin.DecorationNumbanksINTEL},
+	{"bankwidth", spvbin.DecorationBankwidthINTEL},
+	{"private_copies", spvbin.DecorationMaxPrivateCopiesINTEL},
+	{"max_replicates", spvbin.DecorationMaxReplicatesINTEL},
+	{"simple_dual_port", spvbin.DecorationSimpleDualPortINTEL},
+	{"true_dual_port", spvbin.DecorationTrueDualPortINTEL},
+	{"merge", spvbin.DecorationMergeINTEL},
+	{"bank_bits", spvbin.DecorationBankBitsINTEL},
+	{"force_pow2_depth", spvbin.DecorationForcePow2DepthINTEL},
+	{"stride_size", spvbin.DecorationStridesizeINTEL},
+	{"word_size", spvbin.DecorationWordsizeINTEL},
+}
+
+// Accesses lists the decorations of SPV_INTEL_fpga_memory_accesses, by their bit in an annotation's {params:mask}.
+var Accesses = []spvbin.Decoration{
+	spvbin.DecorationBurstCoalesceINTEL, spvbin.DecorationCacheSizeINTEL,
+	spvbin.DecorationDontStaticallyCoalesceINTEL, spvbin.DecorationPrefetchINTEL,
+}
+
+// Function lists the attachments that tune a function for an FPGA. One whose decoration has no operand holds a 1.
+var Function = []Mark{
+	{"stall_enable", spvbin.DecorationStallEnableINTEL},
+	{"stall_free", spvbin.DecorationStallFreeINTEL},
+	{"loop_fuse", spvbin.DecorationFuseLoopsInFunctionINTEL},
+	{"prefer_dsp", spvbin.DecorationMathOpDSPModeINTEL},
+	{"initiation_interval", spvbin.DecorationInitiationIntervalINTEL},
+	{"max_concurrency", spvbin.DecorationMaxConcurrencyINTEL},
+	{"pipeline_kernel", spvbin.DecorationPipelineEnableINTEL},
+}
+
+// VectorCompute lists the string attributes of SPV_INTEL_vector_compute.
+var VectorCompute = []Mark{
+	{"VCFunction", spvbin.DecorationVectorComputeFunctionINTEL},
+	{"VCStackCall", spvbin.DecorationStackCallINTEL},
+	{"VCSIMTCall", spvbin.DecorationSIMTCallINTEL},
+	{"VCCallable", spvbin.DecorationVectorComputeCallableFunctionINTEL},
+	{"VCGlobalVariable", spvbin.DecorationVectorComputeVariableINTEL},
+	{"VCByteOffset", spvbin.DecorationGlobalVariableOffsetINTEL},
+	{"VCVolatile", spvbin.DecorationVolatile},
+	{"VCArgumentIOKind", spvbin.DecorationFuncParamIOKindINTEL},
+	{"VCSingleElementVector", spvbin.DecorationSingleElementVectorINTEL},
+	{"VCMediaBlockIO", spvbin.DecorationMediaBlockIOINTEL},
+}
+
+// The parts of the attribute "VCFloatControl".
+const (
+	AlternateFloats = 1 // the ALT mode, in place of IEEE's
+	RoundingShift   = 4 // where the two bits of the rounding mode are
+)
+
+// Roundings lists the rounding modes by their number in "VCFloatControl".
+var Roundings = [4]struct {
+	Mode     spvbin.FPRoundingMode
+	OfKernel spvbin.ExecutionMode
+}{
+	{spvbin.FPRoundingModeRTE, spvbin.ExecutionModeRoundingModeRTE},
+	{spvbin.FPRoundingModeRTP, spvbin.ExecutionModeRoundingModeRTPINTEL},
+	{spvbin.FPRoundingModeRTN, spvbin.ExecutionModeRoundingModeRTNINTEL},
+	{spvbin.FPRoundingModeRTZ, spvbin.ExecutionModeRoundingModeRTZ},
+}
+
+// Denormals returns the bit of "VCFloatControl" that keeps denormal numbers of a width.
+func Denormals(width uint32) uint32 {
+	switch width {
+	case 16:
+		return 1 << 10
+	case 32:
+		return 1 << 7
+	case 64:
+		return 1 << 6
+	}
+	return 0
+}

@@ -1,0 +1,124 @@
+package reverse
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/llspv/llspv/internal/diag"
+	"github.com/llspv/llspv/internal/llvm/ir"
+	"github.com/llspv/llspv/internal/target"
+	"github.com/llspv/llspv/spvbin"
+)
+
+// checkRequirements refuses a module that needs what the options forbid, or what is unknown.
+func (t *translator) checkRequirements() {
+	t.at = spvbin.Inst{}
+	if most := t.opts.MaxVersion; most != 0 && t.spv.Version > most {
+		diag.Bail(diag.Errorf(diag.At(4), diag.NeedsVersion, "Invalid SPIR-V module: incorrect SPIR-V version number %s (%d) - "+
+			"it conflicts with maximum allowed version which is set to %s (%d)", t.spv.Version, t.spv.Version, most, most).
+			Hint("allow it with --spirv-max-version=%s", t.spv.Version))
+	}
+	if t.memoryModel.Operands == nil {
+		diag.Bail(diag.Errorf(diag.At(spvbin.Inst{At: len(t.spv.Words)}.Offset()), diag.Invalid, "Invalid SPIR-V module: it has no OpMemoryModel").
+			Hint(invalidHint))
+	}
+	for _, t.at = range t.extensions {
+		if t.at.Op != spvbin.OpExtension {
+			continue
+		}
+		name, _ := t.text(t.at.Operands)
+		switch extension, known := spvbin.LookupExtension(name); {
+		case !known:
+			diag.Bail(t.problem(diag.Unsupported, "Invalid SPIR-V module: input SPIR-V module uses unknown extension '%s'", name).
+				Hint("have the producer leave it out"))
+		case slices.Contains(t.opts.DisabledExtensions, extension):
+			diag.Bail(t.problem(diag.NeedsExtension,
+				"Invalid SPIR-V module: input SPIR-V module uses extension '%s' which were disabled by --spirv-ext option", name).
+				Hint("enable it with --spirv-ext=+%s", name))
+		}
+	}
+}
+
+func (t *translator) declares(capability spvbin.Capability) bool {
+	return slices.Contains(t.capabilities, capability)
+}
+
+// setTarget sets the triple and the data layout that clang has for the addressing model.
+func (t *translator) setTarget() {
+	t.at = t.memoryModel
+	switch model := spvbin.AddressingModel(t.at.Operands[0]); model {
+	case spvbin.AddressingModelPhysical32:
+		t.m.Triple, t.m.DataLayout = "spir-unknown-unknown", target.Layout(32)
+	case spvbin.AddressingModelPhysical64, spvbin.AddressingModelLogical:
+		t.m.Triple, t.m.DataLayout = "spir64-unknown-unknown", target.Layout(64)
+	default:
+		t.unsupported("the addressing model %s", model)
+	}
+	const firstWithGlobalsSpace = 19
+	if t.release >= firstWithGlobalsSpace {
+		t.m.DataLayout += "-G1"
+	}
+	t.m.Triple = cmp.Or(t.opts.Triple, t.m.Triple)
+}
+
+// sizeType returns the integer type that is as wide as a pointer.
+func (t *translator) sizeType() *ir.Type { return t.m.IntType(t.m.Layout().PointerBits(0)) }
+
+// describeModule adds the named metadata that consumers of SPIR read.
+func (t *translator) describeModule() {
+	t.m.AddNamed("spirv.MemoryModel", t.numbers(t.memoryModel.Operands[:2]...))
+	if !t.contractionOff {
+		t.m.AddNamed("opencl.enable.FP_CONTRACT")
+	}
+	t.describeSource()
+	var extensions, features []string
+	if t.declares(spvbin.CapabilityFloat64) {
+		features = append(features, "cl_doubles")
+	}
+	if t.declares(spvbin.CapabilityImageBasic) {
+		features = append(features, "cl_images")
+	}
+	for _, t.at = range t.extensions {
+		if name, _ := t.text(t.at.Operands); name == "cl_doubles" || name == "cl_images" {
+			features = append(features, name)
+		} else if t.at.Op == spvbin.OpSourceExtension {
+			extensions = append(extensions, name)
+		}
+	}
+	t.m.AddNamed("opencl.used.extensions", t.texts(sortedSet(extensions)...))
+	t.m.AddNamed("opencl.used.optional.core.features", t.texts(sortedSet(features)...))
+	half := func(bits uint32) *ir.Metadata { return t.m.MDValue(t.m.Number(t.m.I16, uint64(bits))) }
+	t.m.AddNamed("spirv.Generator", t.m.Tuple(half(t.spv.Generator>>16), half(t.spv.Generator)))
+}
+
+func sortedSet(names []string) []string {
+	slices.Sort(names)
+	return slices.Compact(names)
+}
+
+func (t *translator) describeSource() {
+	var language, version uint32
+	if words := t.source.Operands; words != nil {
+		language, version = words[0], words[1]
+	}
+	t.m.AddNamed("spirv.Source", t.numbers(language, version))
+	major, minor := version/100000, version/1000%100
+	switch spvbin.SourceLanguage(language) {
+	case spvbin.SourceLanguageOpenCLC:
+	case spvbin.SourceLanguageCPPForOpenCL:
+		const year2021 = 202100 // it builds on OpenCL C 3.0, and version 1.0 on 2.0
+		cxx := t.numbers(major, minor)
+		if major, minor = 2, 0; version >= year2021 {
+			cxx, major = t.numbers(version/100, 0), 3
+		}
+		t.m.AddNamed("opencl.cxx.version", cxx)
+	default:
+		return
+	}
+	spir := t.numbers(2, 0)
+	if major < 2 {
+		spir = t.numbers(1, 2)
+	}
+	t.m.AddNamed("opencl.spir.version", spir)
+	t.m.AddNamed("opencl.ocl.version", t.numbers(major, minor))
+}

@@ -1,0 +1,123 @@
+package reverse
+
+import (
+	"strings"
+
+	"github.com/llspv/llspv/internal/builtin"
+	"github.com/llspv/llspv/internal/llvm/ir"
+	"github.com/llspv/llspv/spvbin"
+)
+
+// nonSemanticSet stands for an unknown set whose instructions may be dropped. Any other unknown set is zero.
+const nonSemanticSet spvbin.Set = 0xff
+
+func (t *translator) importedSet(words []uint32) spvbin.Set {
+	name, _ := t.text(words)
+	set := spvbin.LookupSet(name)
+	if set == 0 && strings.HasPrefix(name, "NonSemantic.") {
+		return nonSemanticSet
+	}
+	return set
+}
+
+// setOf returns the set of an OpExtInst.
+func (t *translator) setOf(in spvbin.Inst) spvbin.Set {
+	t.expect(in.Operands[2], spvbin.OpExtInstImport)
+	return spvbin.Set(t.entry(spvbin.ID(in.Operands[2])).measure)
+}
+
+// isSemantic reports whether an OpExtInst bears on what the program does.
+func (t *translator) isSemantic(in spvbin.Inst) bool {
+	set := t.setOf(in)
+	return set == 0 || set == spvbin.SetOpenCL || set == spvbin.SetGLSL
+}
+
+func (t *translator) extInst(typ *ir.Type, in spvbin.Inst) *ir.Value {
+	set, number := t.setOf(in), in.Operands[3]
+	info := set.Inst(number)
+	if info == nil {
+		name, _ := t.text(t.lookup(in.Operands[2]).Operands[1:])
+		t.unsupported("instruction %d of the set %q", number, name)
+	}
+	op := builtin.CL(spvbin.CLOp(number))
+	if set == spvbin.SetGLSL {
+		op = builtin.GLSL450(spvbin.GLSLOp(number))
+	}
+	return t.callBuiltin(op, typ, t.builtinArguments(info, in.Operands[4:]))
+}
+
+// raise turns an instruction that LLVM has no counterpart of into a call to a builtin.
+func (t *translator) raise(in spvbin.Inst, result *ir.Type) *ir.Value {
+	if !isExecutable(in.Op) || t.folding() {
+		t.invalid("cannot stand here")
+	}
+	return t.callBuiltin(t.builtinOp(in), result, t.builtinArguments(in.Op.Info(), in.Operands))
+}
+
+// isExecutable reports whether an opcode that reverse has no rule for may be in a block.
+func isExecutable(op spvbin.Op) bool {
+	name := op.Info().Name
+	for _, prefix := range [...]string{"Type", "Constant", "SpecConstant", "Decorat", "MemberDecorate", "GroupDecorate", "GroupMemberDecorate", "Function"} {
+		if strings.HasPrefix(name, prefix) {
+			return false
+		}
+	}
+	return op > spvbin.OpCapability && op != spvbin.OpModuleProcessed && op != spvbin.OpExecutionModeId
+}
+
+// builtinOp returns an instruction's operation, with what its decorations add.
+func (t *translator) builtinOp(in spvbin.Inst) builtin.Op {
+	op := builtin.Core(in.Op)
+	if !isConversion(in.Op) {
+		return op
+	}
+	for d := range t.decorations(t.entry(spvbin.ID(in.Operands[1]))) {
+		switch d.kind {
+		case spvbin.DecorationFPRoundingMode:
+			if spvbin.KindFPRoundingMode.Enumerant(d.words[0]) == nil {
+				t.invalid("has the unknown rounding mode %d", d.words[0])
+			}
+			op.Rounding = builtin.RoundingOf(spvbin.FPRoundingMode(d.words[0]))
+		case spvbin.DecorationSaturatedConversion, spvbin.DecorationSaturatedToLargestFloat8NormalConversionEXT:
+			op.Saturated = true
+		default:
+		}
+	}
+	return op
+}
+
+// builtinArguments decodes operands by the grammar. Literals and enumerants become i32 constants.
+func (t *translator) builtinArguments(info *spvbin.Info, words []uint32) []*ir.Value {
+	args := t.arguments[:0]
+	rest, ok := info.Walk(words, 1, func(kind spvbin.Kind, operand []uint32) {
+		switch {
+		case kind == spvbin.KindIDResultType || kind == spvbin.KindIDResult:
+		case kind == spvbin.KindLiteralString:
+			t.unsupported("%s", t.at.Op)
+		case kind.Category() != spvbin.CategoryID:
+			args = append(args, t.m.Int32(int(operand[0])))
+		case t.at.Op == spvbin.OpCooperativeMatrixLengthKHR && t.isCooperative(operand[0]):
+			args = append(args, t.m.Poison(t.typ(operand[0])))
+		default:
+			args = append(args, t.valueOf(operand[0]))
+		}
+	})
+	if !ok || len(rest) > 0 {
+		t.invalid("has the wrong operands for %s", info.Name)
+	}
+	t.arguments = args
+	return args
+}
+
+// valueOf is value for an operand that the verifier may never see.
+func (t *translator) valueOf(id uint32) *ir.Value {
+	v := t.value(id)
+	t.valueType(v.Type)
+	return v
+}
+
+func (t *translator) callBuiltin(op builtin.Op, result *ir.Type, args []*ir.Value) *ir.Value {
+	v, err := t.raiser.Call(t.b, op, result, args)
+	t.check(err)
+	return v
+}
