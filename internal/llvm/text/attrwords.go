@@ -27,10 +27,11 @@ var (
 		ir.TargetMem0: "target_mem0", ir.TargetMem1: "target_mem1",
 	}
 	denormalWords    = [...]string{"ieee", "preservesign", "positivezero", "dynamic"}
-	unwindTableWords = [...]string{1: "sync", asyncUnwindTable: "async"}
+	unwindTableWords = [...]string{syncUnwindTable: "sync", asyncUnwindTable: "async"}
 )
 
 const (
+	syncUnwindTable = 1
 	asyncUnwindTable = 2
 	noCountArgument  = 1<<32 - 1 // in the low half of allocsize
 )
@@ -42,4 +43,27 @@ func lookupMask(words []maskWord, word string) (uint64, bool) {
 		}
 	}
 	return 0, false
+}
+
+// attrOrder is the order in which LLVM writes attributes. Strings come last.
+var attrOrder = [ir.NumAttrKinds - 1]ir.AttrKind{
+	ir.AttrAllocAlign, ir.AttrAllocPtr, ir.AttrAlwaysInline, ir.AttrArgMemOnly, ir.AttrBuiltin, ir.AttrCold,
+	ir.AttrConvergent, ir.AttrCoroOnlyDestroyWhenComplete, ir.AttrCoroElideSafe, ir.AttrDeadOnReturn, ir.AttrDeadOnUnwind,
+	ir.AttrDisableSanitizerInstrumentation, ir.AttrFlatten, ir.AttrFnRetThunkExtern, ir.AttrHot, ir.AttrHybridPatchable,
+	ir.AttrImmArg, ir.AttrInReg, ir.AttrInaccessibleMemOnly, ir.AttrInaccessibleMemOrArgMemOnly, ir.AttrInlineHint,
+	ir.AttrJumpTable, ir.AttrMinSize, ir.AttrMustProgress, ir.AttrNaked, ir.AttrNest, ir.AttrNoAlias, ir.AttrNoBuiltin,
+	ir.AttrNoCallback, ir.AttrNoCapture, ir.AttrNoCFCheck, ir.AttrNoCreateUndefOrPoison, ir.AttrNoDivergenceSource,
+	ir.AttrNoDuplicate, ir.AttrNoExt, ir.AttrNoFree, ir.AttrNoIPA, ir.AttrNoImplicitFloat, ir.AttrNoInline, ir.AttrNoMerge,
+	ir.AttrNoOutline, ir.AttrNoProfile, ir.AttrNoRecurse, ir.AttrNoRedZone, ir.AttrNoReturn, ir.AttrNoSanitizeBounds,
+	ir.AttrNoSanitizeCoverage, ir.AttrNoSync, ir.AttrNoUndef, ir.AttrNoUnwind, ir.AttrNonLazyBind, ir.AttrNonNull,
+	ir.AttrNullPointerIsValid, ir.AttrOptForFuzzing, ir.AttrOptDebug, ir.AttrOptSize, ir.AttrOptNone,
+	ir.AttrPresplitCoroutine, ir.AttrReadNone, ir.AttrReadOnly, ir.AttrReturned, ir.AttrReturnsTwice, ir.AttrSignExt,
+	ir.AttrSafeStack, ir.AttrSanitizeAddress, ir.AttrSanitizeAllocToken, ir.AttrSanitizeHWAddress, ir.AttrSanitizeMemtag,
+	ir.AttrSanitizeMemory, ir.AttrSanitizeNumericalStability, ir.AttrSanitizeRealtime, ir.AttrSanitizeRealtimeBlocking,
+	ir.AttrSanitizeThread, ir.AttrSanitizeType, ir.AttrShadowCallStack, ir.AttrSkipProfile, ir.AttrSpeculatable,
+	ir.AttrSpeculativeLoadHardening, ir.AttrSSP, ir.AttrSSPReq, ir.AttrSSPStrong, ir.AttrStrictFP, ir.AttrSwiftAsync,
+	ir.AttrSwiftError, ir.AttrSwiftSelf, ir.AttrWillReturn, ir.AttrWritable, ir.AttrWriteOnly, ir.AttrZeroExt, ir.AttrByRef,
+	ir.AttrByVal, ir.AttrElementType, ir.AttrInAlloca, ir.AttrPreallocated, ir.AttrSRet, ir.AttrAlign, ir.AttrAllocKind,
+	ir.AttrAllocSize, ir.AttrCaptures, ir.AttrDenormalFPEnv, ir.AttrDereferenceable, ir.AttrDereferenceableOrNull,
+	ir.AttrMemory, ir.AttrNoFPClass, ir.AttrAlignStack, ir.AttrUWTable, ir.AttrVScaleRange, ir.AttrRange, ir.AttrInitializes,
 }

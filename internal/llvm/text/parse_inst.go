@@ -19,7 +19,7 @@ func (p *parser) instruction(in *ir.Value) *ir.Type {
 		t = p.call(in)
 	case op.IsTerminator():
 		t = p.terminator(in)
-	case op >= ir.Alloca && op <= ir.AtomicRMW && op != ir.GetElementPtr:
+	case isMemoryAccess(op):
 		t = p.memoryAccess(in)
 	case op >= ir.LandingPad:
 		t = p.pad(in)

@@ -5,6 +5,10 @@ import (
 	"github.com/llspv/llspv/internal/llvm/ir"
 )
 
+func isMemoryAccess(op ir.Op) bool {
+	return op >= ir.Alloca && op <= ir.AtomicRMW && op != ir.GetElementPtr
+}
+
 // memoryAccess reads an alloca, a load, a store, a fence or an atomic operation.
 func (p *parser) memoryAccess(in *ir.Value) *ir.Type {
 	atomic := in.Op != ir.Alloca && (in.Op > ir.Store || p.acceptWord("atomic"))
