@@ -48,6 +48,25 @@ var (
 	}
 )
 
+// constantShape spells a record's operands: v for a value, and t for the type of the value that follows.
+type constantShape struct {
+	op       ir.Op
+	operands string
+}
+
+// shapes describes the constant records that hold nothing else.
+var shapes = [...]constantShape{
+	constSelect:        {ir.Select, "vvv"},
+	constExtract:       {ir.ExtractElement, "tvtv"},
+	constInsert:        {ir.InsertElement, "vvtv"},
+	constShuffle:       {ir.ShuffleVector, "vvv"},
+	constResizeShuffle: {ir.ShuffleVector, "tvvv"},
+	constDSOLocal:      {ir.DSOLocalEquivalent, "tv"},
+	constNoCFI:         {ir.NoCFI, "tv"},
+	constPtrAuth:       {ir.PtrAuth, "vvvv"},
+	constPtrAuthSymbol: {ir.PtrAuth, "vvvvv"},
+}
+
 // debugRecord says which call a debug record stands for.
 type debugRecord struct {
 	code      code
@@ -65,8 +84,12 @@ var debugRecords = [...]debugRecord{
 	{debugDeclareValue, ir.DbgDeclareValue, 22, []uint8{1, 2, 0}},
 }
 
-// memoryVersionShift places the version of a memory attribute's encoding.
-const memoryVersionShift = 56
+// The memory attribute has the version of its encoding in its top byte, and has gained places.
+const (
+	memoryVersionShift = 56
+	errnoMemSince      = 21
+	targetMemSince     = 22
+)
 
 // asyncUnwindTable is what uwtable means without an argument.
 const asyncUnwindTable = 2
@@ -83,4 +106,11 @@ func unrotate(n uint64) uint64 {
 		return 1 << 63
 	}
 	return -(n >> 1)
+}
+
+func rotate(n uint64) uint64 {
+	if int64(n) >= 0 {
+		return n << 1
+	}
+	return -n<<1 | 1
 }

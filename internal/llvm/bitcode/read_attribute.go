@@ -66,13 +66,13 @@ func (r *reader) readAttr() ir.Attr {
 
 // memory decodes a memory attribute. Places that its release did not tell apart were part of "other".
 func (r *reader) memory(n uint64) ir.Memory {
-	const latest, firstWithTargetMem = 2, 22
+	const latest = 2
 	version := r.upTo(n>>memoryVersionShift, latest, "version of the memory attribute")
 	effects := ir.Memory(r.upTo(n&(1<<memoryVersionShift-1), uint64(ir.Everywhere(ir.ReadWriteAccess)), "kind of memory"))
 	if version == 0 {
 		effects = effects.With(ir.OtherMem, effects.At(ir.ErrnoMem))
 	}
-	if version == 0 || version == 1 && r.m.Release < firstWithTargetMem && effects>>(2*ir.TargetMem0) == 0 {
+	if version == 0 || version == 1 && r.m.Release < targetMemSince && effects>>(2*ir.TargetMem0) == 0 {
 		other := effects.At(ir.OtherMem)
 		effects = effects.With(ir.TargetMem0, other).With(ir.TargetMem1, other)
 	}

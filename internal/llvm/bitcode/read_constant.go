@@ -191,6 +191,10 @@ func (r *reader) intern(shape *ir.Value) *ir.Value {
 		return r.m.Aggregate(t, shape.Args)
 	case ir.BlockAddress:
 		shape.Args, shape.Bits = append(shape.Args, &r.addressedBlock(shape.Args[0].Func(), shape.Bits).Value), 0
+	case ir.ShuffleVector:
+		if lane := splatLane(shape); lane != nil {
+			return r.m.Splat(t, lane)
+		}
 	case ir.GetElementPtr:
 		if r.gepType(shape.Elem, shape.Args) != t {
 			r.fail("a getelementptr constant has the wrong type")
@@ -198,6 +202,16 @@ func (r *reader) intern(shape *ir.Value) *ir.Value {
 	default:
 	}
 	return r.m.Expr(*shape)
+}
+
+// splatLane returns the lane of a shuffle that spells a scalable splat, or nil.
+func splatLane(shuffle *ir.Value) *ir.Value {
+	t, first := shuffle.Type, shuffle.Args[0]
+	if t.Scalable && first.Type == t && shuffle.Args[1].Op == ir.Poison && shuffle.Args[2].IsZero() && first.Op == ir.InsertElement &&
+		first.Args[0].Op == ir.Poison && first.Args[1].Type == t.Elem && first.Args[2].IsZero() {
+		return first.Args[1]
+	}
+	return nil
 }
 
 // part takes the id of a constant's operand.
@@ -210,22 +224,6 @@ func (r *reader) part() {
 		r.fail("a constant uses a value of a function")
 	}
 	r.parts = append(r.parts, c)
-}
-
-// shapes gives the operands of the plain constant records: v for a value, and t for a type, which the value has too.
-var shapes = [...]struct {
-	op       ir.Op
-	operands string
-}{
-	constSelect:        {ir.Select, "vvv"},
-	constExtract:       {ir.ExtractElement, "tvtv"},
-	constInsert:        {ir.InsertElement, "vvtv"},
-	constShuffle:       {ir.ShuffleVector, "vvv"},
-	constResizeShuffle: {ir.ShuffleVector, "tvvv"},
-	constDSOLocal:      {ir.DSOLocalEquivalent, "tv"},
-	constNoCFI:         {ir.NoCFI, "tv"},
-	constPtrAuth:       {ir.PtrAuth, "vvvv"},
-	constPtrAuthSymbol: {ir.PtrAuth, "vvvvv"},
 }
 
 func (r *reader) readParts(operands string) {

@@ -2,12 +2,186 @@ package bitcode
 
 import (
 	"context"
+	"fmt"
+	"slices"
+	"strconv"
 
 	"github.com/llspv/llspv/internal/diag"
 	"github.com/llspv/llspv/internal/llvm/ir"
 )
 
-// Write returns m as the bitcode of the target release.
-func Write(ctx context.Context, m *ir.Module, target ir.Release) ([]byte, error) {
-	return nil, diag.Errorf(0, diag.Unsupported, "the bitcode writer is not written yet").Hint("use -S")
+const (
+	oldestWritten ir.Release = 14
+	lastTyped     ir.Release = 16
+	recordsSince  ir.Release = 19
+)
+
+// writer numbers types, attributes and tags as records mention them. Those
+// tables come first in the file, so it writes the rest of the module before them.
+type writer struct {
+	emitter
+
+	m      *ir.Module
+	target ir.Release
+	pos    diag.Pos
+	strtab []byte
+
+	typeTable
+	attrTable
+	valueTable
+	nodeTable
+	usedKinds  []bool
+	bundleTags numbering[string]
+}
+
+// numbering gives each key a number, from 1 in order of first mention.
+type numbering[K comparable] struct {
+	keys    []K
+	numbers map[K]uint64
+}
+
+func (n *numbering[K]) of(key K) uint64 {
+	if n.numbers[key] == 0 {
+		if n.numbers == nil {
+			n.numbers = map[K]uint64{}
+		}
+		n.keys = append(n.keys, key)
+		n.numbers[key] = uint64(len(n.keys))
+	}
+	return n.numbers[key]
+}
+
+// optional is of, with 0 for the zero key.
+func (n *numbering[K]) optional(key K) uint64 {
+	var none K
+	if key == none {
+		return 0
+	}
+	return n.of(key)
+}
+
+// Write returns m as the bitcode of the target release. It writes typed
+// pointers if m.Typed is set, and ignores pointee hints otherwise.
+func Write(ctx context.Context, m *ir.Module, target ir.Release) (_ []byte, err error) {
+	defer diag.Catch(&err)
+	if target < oldestWritten || target > newest {
+		return nil, diag.Errorf(0, diag.BadOption, "cannot write the bitcode of LLVM %d", target).
+			Hint("choose a release from %d to %d", oldestWritten, newest)
+	}
+	w := &writer{m: m, target: target, usedKinds: make([]bool, len(m.AttachNames()))}
+	if m.Typed && target > lastTyped {
+		w.removed(lastTyped, "typed pointers")
+	}
+	w.block, w.out = blockModule, make([]byte, 0, estimateSize(m))
+	w.writeContents(ctx)
+	contents, pending, count := w.out, w.pending, w.count
+
+	w.emitter = emitter{block: outside, out: append(make([]byte, 0, len(contents)+len(w.strtab)+16*len(w.types)+4096), magic...)}
+	w.enter(blockIdentity)
+	w.emitText(identityProducer, "LLVM"+strconv.Itoa(int(target))+".0.0 (llspv)")
+	w.emit(identityEpoch, 0)
+	w.leave()
+	w.enter(blockModule)
+	w.writeTables()
+	w.out, w.pending, w.count = append(w.out, contents...), pending, count
+	w.leave()
+	w.enter(blockStrings)
+	w.emitBlob(soleRecord, w.strtab)
+	w.leave()
+	return w.out, nil
+}
+
+func estimateSize(m *ir.Module) int {
+	size := 1024 + 8*m.NumConstants() + 8*m.NumMetadata()
+	for _, f := range m.Funcs {
+		size += 64 + 8*f.NumValues()
+	}
+	return size
+}
+
+// writeContents writes all of the module that follows its tables.
+func (w *writer) writeContents(ctx context.Context) {
+	for c, text := range [...]string{moduleTriple: w.m.Triple, moduleLayout: w.m.DataLayout, moduleAsm: w.m.Asm} {
+		if text != "" {
+			w.emitText(code(c), text)
+		}
+	}
+	w.emitText(moduleSource, w.m.SourceName)
+	globals := slices.DeleteFunc(slices.Collect(w.m.Globals()), func(g *ir.Global) bool {
+		return g.Op == ir.Function && w.recordFor(g.Func()) != nil
+	})
+	w.writeGlobals(globals)
+	w.collectMetadata(globals)
+	w.writeConstants(len(globals))
+	w.writeMetadata(globals)
+	for _, f := range w.m.Funcs {
+		if len(f.Blocks) > 0 {
+			diag.Poll(ctx)
+			w.writeBody(f)
+		}
+	}
+}
+
+// writeTables ends with a block, so that what follows starts on a word.
+func (w *writer) writeTables() {
+	w.emit(moduleFormat, moduleVersion)
+	w.writeBlockInfo()
+	w.writeTypes()
+	w.writeAttrs()
+	for kind, name := range w.m.AttachNames() {
+		if w.usedKinds[kind] {
+			w.within(blockKinds)
+			w.add1(uint64(kind))
+			w.emitText(mdKind, name)
+		}
+	}
+	w.close(blockKinds)
+	w.writeTexts(blockBundleTags, w.bundleTags.keys)
+	scopes := w.m.ScopeNames()
+	w.writeTexts(blockScopes, append([]string{scopes[ir.SingleThread], scopes[ir.SystemScope]}, scopes[2:]...))
+}
+
+func (w *writer) writeTexts(block blockID, texts []string) {
+	for _, text := range texts {
+		w.within(block)
+		w.emitText(soleRecord, text)
+	}
+	w.close(block)
+}
+
+// need refuses something that came with a release later than the target.
+func (w *writer) need(since ir.Release, what string) {
+	if since > w.target {
+		w.lacks(since, "%s", what)
+	}
+}
+
+func (w *writer) lacks(since ir.Release, format string, args ...any) {
+	diag.Bail(diag.Errorf(w.pos, diag.NeedsVersion, "the bitcode of LLVM %d cannot hold %s", w.target, fmt.Sprintf(format, args...)).
+		Hint("use --llvm-version=%d or later", since))
+}
+
+func (w *writer) removed(last ir.Release, what string) {
+	diag.Bail(diag.Errorf(w.pos, diag.NeedsVersion, "the bitcode of LLVM %d cannot hold %s", w.target, what).
+		Hint("use --llvm-version=%d or earlier", last))
+}
+
+// refuse reports something that no bitcode can hold.
+func (w *writer) refuse(format string, args ...any) {
+	diag.Bail(diag.Errorf(w.pos, diag.Unsupported, "bitcode cannot hold "+format, args...).Hint("write text instead, with -S"))
+}
+
+func bit(set bool) uint64 {
+	if set {
+		return 1
+	}
+	return 0
+}
+
+// grown returns a table by id that has room for id.
+func grown[T any](table []T, id int32, bound int) []T {
+	if int(id) < len(table) {
+		return table
+	}
+	return append(table, make([]T, max(bound, int(id)+1)-len(table))...)
 }

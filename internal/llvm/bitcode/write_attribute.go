@@ -1,0 +1,176 @@
+package bitcode
+
+import (
+	"encoding/binary"
+
+	"github.com/llspv/llspv/internal/llvm/ir"
+)
+
+// attrTable numbers attribute groups and lists by their contents, which it keeps packed as varints.
+type attrTable struct {
+	groups, lists numbering[string]
+	listNumbers   map[*ir.AttrList]uint64
+	packed        []byte
+}
+
+// attrsNumber returns a list's number, or 0 if it is empty. It leaves the record being built as it is.
+func (w *writer) attrsNumber(list *ir.AttrList) uint64 {
+	if list == nil {
+		return 0
+	}
+	number, known := w.listNumbers[list]
+	if known {
+		return number
+	}
+	start := len(w.ops)
+	w.addGroup(functionSlot, list.Fn)
+	w.addGroup(0, list.Ret)
+	for i, set := range list.Params {
+		w.addGroup(uint64(i+1), set)
+	}
+	if len(w.ops) > start {
+		number = w.numberOps(&w.lists, start)
+	}
+	if w.listNumbers == nil {
+		w.listNumbers = map[*ir.AttrList]uint64{}
+	}
+	w.listNumbers[list] = number
+	return number
+}
+
+// numberOps takes the operands from start on out of the record, and returns their number in a table.
+func (w *writer) numberOps(table *numbering[string], start int) uint64 {
+	w.packed = w.packed[:0]
+	for _, n := range w.ops[start:] {
+		w.packed = binary.AppendUvarint(w.packed, n)
+	}
+	w.ops = w.ops[:start]
+	if number := table.numbers[string(w.packed)]; number != 0 {
+		return number
+	}
+	return table.of(string(w.packed))
+}
+
+func (w *writer) addGroup(slot uint64, set ir.AttrSet) {
+	if len(set) == 0 {
+		return
+	}
+	start := len(w.ops)
+	w.add1(slot)
+	for i := range set {
+		w.addAttr(&set[i])
+	}
+	w.add1(w.numberOps(&w.groups, start))
+}
+
+func (w *writer) addAttr(a *ir.Attr) {
+	kind := uint64(a.Kind)
+	if a.Kind.Since() > w.target {
+		w.lacks(a.Kind.Since(), "the attribute %s", a.Kind)
+	}
+	switch a.Kind.Form() {
+	case ir.FlagForm:
+		w.add(attrFlag, kind)
+	case ir.IntForm:
+		w.addIntAttr(a)
+	case ir.TypeForm:
+		if a.Type == nil {
+			w.refuse("the attribute %s without a type", a.Kind)
+		}
+		w.add(attrType, kind, w.typeID(a.Type))
+	case ir.RangeForm:
+		w.add(attrRange, kind, uint64(a.Ranges[0].Bits))
+		w.addInterval(a.Ranges[0])
+	case ir.RangeListForm:
+		w.add(attrRangeList, kind, uint64(len(a.Ranges)), uint64(a.Ranges[0].Bits))
+		for _, bounds := range a.Ranges {
+			w.addInterval(bounds)
+		}
+	case ir.StringForm:
+		w.add1(attrKey + bit(a.Val != ""))
+		if w.addTerminated(a.Key); a.Val != "" {
+			w.addTerminated(a.Val)
+		}
+	}
+}
+
+func (w *writer) addTerminated(text string) {
+	w.checkName(text)
+	w.addText(text)
+	w.add1(0)
+}
+
+func (w *writer) addIntAttr(a *ir.Attr) {
+	const tableKindSince, deadBytesSince = 15, 23
+	switch kind := uint64(a.Kind); {
+	case a.Kind == ir.AttrMemory:
+		w.add(attrInt, kind, w.memory(ir.Memory(a.Int)))
+	case a.Kind == ir.AttrUWTable && w.target < tableKindSince:
+		if w.add(attrFlag, kind); a.Int != asyncUnwindTable {
+			w.need(tableKindSince, "uwtable(sync)")
+		}
+	case a.Kind == ir.AttrDeadOnReturn && a.Int != 0:
+		w.need(deadBytesSince, "dead_on_return with a size")
+		w.add(attrInt, kind, a.Int)
+	case a.Kind == ir.AttrDeadOnReturn && w.target < deadBytesSince:
+		w.add(attrFlag, kind)
+	case a.Kind == ir.AttrDeadOnReturn:
+		w.add(attrInt, kind, wholeObject)
+	default:
+		w.add(attrInt, kind, a.Int)
+	}
+}
+
+// memory encodes a memory attribute. A place that the target lacks may allow no more than those that held it.
+func (w *writer) memory(effects ir.Memory) uint64 {
+	if w.target >= targetMemSince {
+		return (1+bit(w.target > targetMemSince))<<memoryVersionShift | uint64(effects)
+	}
+	other := effects.At(ir.OtherMem)
+	if (effects.At(ir.TargetMem0)|effects.At(ir.TargetMem1))&^(other|effects.At(ir.InaccessibleMem)) != 0 {
+		w.need(targetMemSince, "access to target memory")
+	}
+	effects = effects.With(ir.TargetMem0, ir.NoAccess).With(ir.TargetMem1, ir.NoAccess)
+	if w.target >= errnoMemSince {
+		return 1<<memoryVersionShift | uint64(effects)
+	}
+	if effects.At(ir.ErrnoMem)&^other != 0 {
+		w.need(errnoMemSince, "access to errno alone")
+	}
+	return uint64(effects.With(ir.ErrnoMem, other).With(ir.OtherMem, ir.NoAccess))
+}
+
+func (w *writer) addInterval(bounds ir.Range) {
+	if bounds.Bits <= 64 {
+		w.add(rotate(uint64(signExtend(bounds.Low, bounds.Bits))), rotate(uint64(signExtend(bounds.High, bounds.Bits))))
+		return
+	}
+	at := len(w.ops)
+	w.add1(0)
+	counts := w.addWide(bounds.Low) | w.addWide(bounds.High)<<32
+	w.ops[at] = counts
+}
+
+func (w *writer) writeAttrs() {
+	for i, group := range w.groups.keys {
+		w.within(blockAttrGroups)
+		w.add1(uint64(i + 1))
+		w.emitPacked(attrGroup, group)
+	}
+	w.close(blockAttrGroups)
+	for _, list := range w.lists.keys {
+		w.within(blockAttrLists)
+		w.emitPacked(attrList, list)
+	}
+	w.close(blockAttrLists)
+}
+
+func (w *writer) emitPacked(c code, packed string) {
+	w.packed = append(w.packed[:0], packed...)
+	for rest := w.packed; len(rest) > 0; {
+		n, size := binary.Uvarint(rest)
+		w.add1(n)
+		rest = rest[size:]
+	}
+	w.emit(c)
+}
