@@ -86,6 +86,10 @@ func (p *pass) constrainFunc(f *ir.Func) {
 	}
 	for _, b := range f.Blocks {
 		for _, in := range b.Insts {
+			involved := p.involves(in)
+			if p.involved = push(p.involved, involved); !involved {
+				continue
+			}
 			if in.Op == ir.Ret && len(in.Args) > 0 {
 				p.use(in.Args[0], p.part(signature, 0))
 			}
@@ -94,13 +98,27 @@ func (p *pass) constrainFunc(f *ir.Func) {
 	}
 }
 
+// involves reports whether an instruction may need a type or a cast. Most do not, and no later step looks at those.
+func (p *pass) involves(in *ir.Value) bool {
+	args := in.Args
+	if in.Op == ir.Call && args[0].Op == ir.Function && args[0].Elem == in.Elem {
+		args = args[1:]
+	}
+	for _, arg := range args {
+		if p.isInvolved(arg.Type) || arg.IsConstExpr() || arg.Op == ir.ConstAggregate && slices.ContainsFunc(arg.Args, mayChange) {
+			return true
+		}
+	}
+	return p.isInvolved(in.Type)
+}
+
 // record keeps a local value's terms, and types it now if they hold no unknown.
 func (p *pass) record(v *ir.Value, terms valueTerms) {
 	p.locals[v.ID] = terms
 	if terms.typ.isExact() && terms.elem <= noTerm {
 		p.settle(v, terms)
 	} else {
-		p.pending = append(p.pending, pendingValue{v, terms})
+		p.pending = push(p.pending, pendingValue{v, terms})
 	}
 }
 

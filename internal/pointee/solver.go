@@ -22,8 +22,8 @@ const maxDepth = 12
 
 // node is an unknown pointee, or a pointer, vector, array or function type with one inside.
 type node struct {
-	shape  *ir.Type // the plain type; nil for an unknown
-	solved *ir.Type
+	shape  term // the plain type; none for an unknown
+	solved term
 	parent term  // what it was unified with, if anything
 	first  int32 // where its parts start: the pointee, element or result, then any parameters
 	rank   uint8
@@ -43,18 +43,30 @@ type solver struct {
 
 	nodes       []node
 	parts       []term
-	equations   []equation
-	linked      []term // the nodes that the current attempt gave a parent
+	hasHandles  bool
+	equations   []equation // kept only if there are handles; otherwise each is solved as it comes
+	linked      []term     // the nodes that the current attempt gave a parent
 	handlesOnly bool
 }
 
-func newSolver(m *ir.Module) solver { return solver{types: types{m: m}, nodes: make([]node, 1, 64)} }
+func newSolver(m *ir.Module) solver {
+	return solver{types: types{m: m}, nodes: make([]node, 1, 64), hasHandles: slices.ContainsFunc(m.Structs, isHandleStruct)}
+}
 
-func (s *solver) typeOf(t term) *ir.Type { return s.m.Types()[^t] }
+// push doubles a full slice, where append would grow a large one by less and so copy it more often.
+func push[T any](list []T, items ...T) []T {
+	if len(list)+len(items) > cap(list) {
+		list = slices.Grow(list, len(list)+len(items))
+	}
+	return append(list, items...)
+}
 
 func (s *solver) newNode(shape *ir.Type, parts ...term) term {
-	s.nodes = append(s.nodes, node{shape: shape, first: int32(len(s.parts))})
-	s.parts = append(s.parts, parts...)
+	n := node{first: int32(len(s.parts))}
+	if shape != nil {
+		n.shape = exact(shape)
+	}
+	s.nodes, s.parts = push(s.nodes, n), push(s.parts, parts...)
 	return term(len(s.nodes) - 1)
 }
 
@@ -92,11 +104,15 @@ func (s *solver) pointing(t *ir.Type, pointee term) term {
 	return s.newNode(t.Plain(), pointee)
 }
 
+// shape returns a term's plain type, or nil for an unknown.
 func (s *solver) shape(t term) *ir.Type {
 	if t.isExact() {
 		return s.typeOf(t).Plain()
 	}
-	return s.nodes[t].shape
+	if shape := s.nodes[t].shape; shape != noTerm {
+		return s.typeOf(shape)
+	}
+	return nil
 }
 
 func typePart(t *ir.Type, i int) *ir.Type {
@@ -134,20 +150,24 @@ func (s *solver) indexed(t term, indices []*ir.Value) term {
 }
 
 func (s *solver) equal(a, b term) {
-	if a != b && (!a.isExact() || !b.isExact()) {
-		s.equations = append(s.equations, equation{a: a, b: b})
+	switch {
+	case a == b || a.isExact() && b.isExact():
+	case s.hasHandles:
+		s.equations = push(s.equations, equation{a: a, b: b})
+	default:
+		s.attempt(equation{a: a, b: b})
 	}
 }
 
 // shareHandle asks that a and b be equal only if they lead to an image or the like.
 func (s *solver) shareHandle(a, b term) {
-	if !a.isExact() || !b.isExact() {
-		s.equations = append(s.equations, equation{a: a, b: b, handlesOnly: true})
+	if s.hasHandles {
+		s.equations = push(s.equations, equation{a: a, b: b, handlesOnly: true})
 	}
 }
 
 func (s *solver) solve() {
-	if slices.ContainsFunc(s.m.Structs, isHandleStruct) {
+	if s.hasHandles {
 		s.spreadHandles()
 	}
 	for _, e := range s.equations {
@@ -171,7 +191,7 @@ func (s *solver) spreadHandles() {
 	}
 	for i := range s.nodes {
 		n := &s.nodes[i]
-		if n.rank = 0; n.shape != nil || !n.parent.isExact() {
+		if n.rank = 0; n.shape != noTerm || !n.parent.isExact() {
 			n.parent = noTerm
 		}
 	}
@@ -204,7 +224,7 @@ func (s *solver) unify(a, b term, depth int) bool {
 	if a.isExact() {
 		return false
 	}
-	shape := s.nodes[a].shape
+	shape := s.shape(a)
 	if shape != nil && shape != s.shape(b) ||
 		shape == nil && s.handlesOnly && b.isExact() && !s.of(s.typeOf(b)).handle {
 		return false
@@ -227,8 +247,8 @@ func (s *solver) outranks(a, b term) bool {
 		return a.isExact()
 	}
 	x, y := &s.nodes[a], &s.nodes[b]
-	if (x.shape == nil) != (y.shape == nil) {
-		return y.shape == nil
+	if (x.shape == noTerm) != (y.shape == noTerm) {
+		return y.shape == noTerm
 	}
 	return x.rank > y.rank
 }
@@ -248,11 +268,11 @@ func (s *solver) resolveWithin(t term, room uint8) (*ir.Type, uint8) {
 		return s.typeOf(t), 0
 	}
 	n := &s.nodes[t]
-	if n.shape == nil || n.busy || max(n.depth, 1) > room {
+	if n.shape == noTerm || n.busy || max(n.depth, 1) > room {
 		return nil, 0
 	}
-	if n.solved != nil {
-		return n.solved, n.depth
+	if n.solved != noTerm {
+		return s.typeOf(n.solved), n.depth
 	}
 	n.busy, n.depth = true, 1
 	next := 0
@@ -264,11 +284,12 @@ func (s *solver) resolveWithin(t term, room uint8) (*ir.Type, uint8) {
 		n.depth = max(n.depth, depth+1)
 		return part
 	}
-	if n.shape.IsPointer() {
-		n.solved = s.withPointee(n.shape, resolveNext(s.m.I8))
+	solved := s.typeOf(n.shape)
+	if solved.IsPointer() {
+		solved = s.withPointee(solved, resolveNext(s.m.I8))
 	} else {
-		n.solved = s.m.MapParts(n.shape, resolveNext)
+		solved = s.m.MapParts(solved, resolveNext)
 	}
-	n.busy = false
-	return n.solved, n.depth
+	n.busy, n.solved = false, exact(solved)
+	return solved, n.depth
 }

@@ -15,11 +15,12 @@ type types struct {
 }
 
 type typeFacts struct {
-	open     bool     // it holds a pointer with no hint, outside identified structs
-	carrier  bool     // it is a pointer, or an array or vector of carriers
-	handle   bool     // it is the struct behind an image or the like, or a carrier that leads to one
-	filled   *ir.Type // an open type with i8 for each missing hint
-	pointers [ir.GenericSpace + 1]*ir.Type
+	open     bool // it holds a pointer with no hint, outside identified structs
+	carrier  bool // it is a pointer, or an array or vector of carriers
+	involved bool // it holds a pointer anywhere, or is an identified struct, which may
+	handle   bool // it is the struct behind an image or the like, or a carrier that leads to one
+	filled   term // an open type with i8 for each missing hint
+	pointers [ir.GenericSpace + 1]term
 }
 
 func (ts *types) of(t *ir.Type) *typeFacts {
@@ -37,14 +38,16 @@ func (ts *types) learnNewTypes() {
 		var facts typeFacts
 		switch {
 		case t.Identified:
-			facts.handle = isHandleStruct(t)
+			facts.involved, facts.handle = true, isHandleStruct(t)
 		case t.IsPointer() && t.Elem == nil:
-			facts.open, facts.carrier = true, true
+			facts.open, facts.carrier, facts.involved = true, true, true
 		case t.IsPointer() || t.IsVector() || t.Kind == ir.ArrayKind:
 			elem := &ts.facts[t.Elem.ID]
 			facts.open, facts.carrier, facts.handle = elem.open, elem.carrier || t.IsPointer(), elem.handle
+			facts.involved = elem.involved || t.IsPointer()
 		default:
 			facts.open = t.Elem != nil && ts.isOpen(t.Elem) || slices.ContainsFunc(t.Fields, ts.isOpen)
+			facts.involved = t.Elem != nil && ts.isInvolved(t.Elem) || slices.ContainsFunc(t.Fields, ts.isInvolved)
 		}
 		ts.facts = append(ts.facts, facts)
 	}
@@ -56,12 +59,16 @@ func isHandleStruct(t *ir.Type) bool {
 
 func (ts *types) isOpen(t *ir.Type) bool { return ts.of(t).open }
 
+func (ts *types) isInvolved(t *ir.Type) bool { return ts.of(t).involved }
+
+func (ts *types) typeOf(t term) *ir.Type { return ts.m.Types()[^t] }
+
 // fill returns t with i8 for each missing hint.
 func (ts *types) fill(t *ir.Type) *ir.Type {
 	if facts := ts.of(t); !facts.open {
 		return t
-	} else if facts.filled != nil {
-		return facts.filled
+	} else if facts.filled != noTerm {
+		return ts.typeOf(facts.filled)
 	}
 	var filled *ir.Type
 	if t.IsPointer() && t.Elem == nil {
@@ -69,7 +76,7 @@ func (ts *types) fill(t *ir.Type) *ir.Type {
 	} else {
 		filled = ts.m.MapParts(t, ts.fill)
 	}
-	ts.of(t).filled = filled
+	ts.of(t).filled = exact(filled)
 	return filled
 }
 
@@ -96,10 +103,10 @@ func (ts *types) withPointee(t, pointee *ir.Type) *ir.Type {
 		return ts.m.PointerTo(pointee, t.Space)
 	}
 	cached := &ts.of(pointee).pointers[t.Space]
-	if *cached == nil {
-		*cached = ts.m.PointerTo(pointee, t.Space)
+	if *cached == noTerm {
+		*cached = exact(ts.m.PointerTo(pointee, t.Space))
 	}
-	return *cached
+	return ts.typeOf(*cached)
 }
 
 // signatureOf returns the type of a function that takes exactly these values.
