@@ -1,0 +1,125 @@
+package irtest_test
+
+import (
+	"bytes"
+	"context"
+	"flag"
+	"os"
+	"strings"
+	"testing"
+
+	"github.com/pkg/diff"
+	"pgregory.net/rapid"
+
+	"github.com/llspv/llspv/internal/judge"
+	"github.com/llspv/llspv/internal/llvm"
+	"github.com/llspv/llspv/internal/llvm/ir"
+	"github.com/llspv/llspv/internal/llvm/irtest"
+	"github.com/llspv/llspv/internal/llvm/release"
+)
+
+// TestMain fixes the seed; -rapid.seed and -rapid.checks on the command line search further.
+func TestMain(m *testing.M) {
+	for name, value := range map[string]string{"rapid.seed": "1", "rapid.checks": "300", "rapid.nofailfile": "true", "rapid.shrinktime": "3s"} {
+		if err := flag.Set(name, value); err != nil {
+			panic(err)
+		}
+	}
+	os.Exit(m.Run())
+}
+
+// reporter is a test or a property.
+type reporter interface {
+	Context() context.Context
+	Fatalf(format string, args ...any)
+	Helper()
+}
+
+// module hides the drawn module from rapid's log, which would follow its every pointer.
+func module(t *rapid.T) *ir.Module {
+	type hidden struct{ get func() *ir.Module }
+	return rapid.Map(irtest.Module(), func(m *ir.Module) hidden { return hidden{func() *ir.Module { return m }} }).Draw(t, "module").get()
+}
+
+func write(t reporter, m *ir.Module, out llvm.Output) []byte {
+	t.Helper()
+	data, err := llvm.Write(t.Context(), m, out)
+	if err != nil {
+		t.Fatalf("writing for %+v: %v", out, err)
+	}
+	return data
+}
+
+func read(t reporter, data []byte) *ir.Module {
+	t.Helper()
+	m, err := llvm.Read(t.Context(), data)
+	if err != nil {
+		t.Fatalf("reading: %v\n%.4000q", err, data)
+	}
+	return m
+}
+
+func same(t reporter, want, got []byte) {
+	t.Helper()
+	if !bytes.Equal(want, got) {
+		var hunks strings.Builder
+		err := diff.Text("want", "got", want, got, &hunks)
+		t.Fatalf("the modules differ (%v):\n%s", err, &hunks)
+	}
+}
+
+var text22, bitcode22 = llvm.Output{Release: 22, Text: true}, llvm.Output{Release: 22}
+
+func TestGeneratedModulesVerify(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		if err := ir.Verify(module(t)); err != nil {
+			t.Fatal(err)
+		}
+	})
+}
+
+func TestTextSurvivesParsing(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		printed := write(t, module(t), text22)
+		same(t, printed, write(t, read(t, printed), text22))
+	})
+}
+
+func TestBitcodeSurvivesReading(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		m := module(t)
+		back := read(t, write(t, m, bitcode22))
+		same(t, write(t, m, text22), write(t, back, text22))
+	})
+}
+
+func TestEveryReleaseIsReadBack(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		m, target := module(t), ir.Release(rapid.IntRange(int(release.First), int(release.Last)).Draw(t, "release"))
+		printed := write(t, m, llvm.Output{Release: target, Text: true})
+		fromBitcode := read(t, write(t, read(t, printed), llvm.Output{Release: target}))
+		same(t, write(t, read(t, printed), text22), write(t, fromBitcode, text22))
+	})
+}
+
+// A mistake that a writer and its reader share survives the tests above, so LLVM judges both pairs.
+func TestLLVMReadsTheSameModule(t *testing.T) {
+	for seed := range 25 {
+		m := irtest.Module().Example(seed)
+		printed := write(t, m, text22)
+		theirBitcode := judge.Run(t, printed, "llvm-as-22")
+		want := judge.Run(t, theirBitcode, "llvm-dis-22")
+		same(t, withoutComments(want), withoutComments(judge.Run(t, write(t, m, bitcode22), "llvm-dis-22")))
+		same(t, write(t, read(t, want), text22), write(t, read(t, theirBitcode), text22))
+	}
+}
+
+// withoutComments drops the lists of predecessors, whose order is that of LLVM's use lists.
+func withoutComments(text []byte) []byte {
+	var kept []byte
+	for line := range bytes.Lines(text) {
+		code, _, _ := bytes.Cut(line, []byte("; preds = "))
+		kept = append(append(kept, bytes.TrimSpace(code)...), '\n')
+	}
+	return kept
+}
