@@ -18,6 +18,8 @@ type Layout struct {
 	ProgramSpace AddrSpace
 	GlobalsSpace AddrSpace
 
+	vectorsAsElements bool // "ve": a vector with no entry of its own is aligned as its element
+
 	source string
 	specs  []alignSpec
 	known  []typeLayout // by type ID
@@ -69,6 +71,9 @@ func (l *Layout) parseEntry(entry string) error {
 	switch {
 	case entry == "e" || entry == "E":
 		l.BigEndian = entry == "E"
+		return nil
+	case entry == "ve":
+		l.vectorsAsElements = true
 		return nil
 	case entry == "" || !strings.Contains("pifvaAPGSFmns", entry[:1]):
 		return errors.New("unknown specifier")
@@ -138,8 +143,11 @@ func (l *Layout) IndexBits(space AddrSpace) int { return l.pointer(space).index 
 // Bits returns how many bits a value of t has; for a scalable vector, the least.
 func (l *Layout) Bits(t *Type) uint64 {
 	switch t.Kind {
-	case PointerKind, TargetKind, LabelKind:
+	case PointerKind, LabelKind:
 		return uint64(l.PointerBits(t.Space))
+	case TargetKind:
+		size, _ := l.target(t)
+		return 8 * size
 	case VectorKind:
 		return saturatingMul(t.Len, l.Bits(t.Elem))
 	case ArrayKind, StructKind:
@@ -209,8 +217,11 @@ func (l *Layout) ofStruct(t *Type) typeLayout {
 func (l *Layout) scalarAlign(t *Type) uint64 {
 	letter := byte('v')
 	switch {
-	case t.Kind == PointerKind || t.Kind == TargetKind:
+	case t.Kind == PointerKind:
 		return l.pointer(t.Space).abi
+	case t.Kind == TargetKind:
+		_, align := l.target(t)
+		return align
 	case t.Kind == IntKind || t.Kind == ByteKind:
 		return l.intAlign(uint64(t.Bits))
 	case t.IsFloat():
@@ -219,7 +230,22 @@ func (l *Layout) scalarAlign(t *Type) uint64 {
 	if s := l.spec(letter, l.Bits(t)); s != nil {
 		return s.abi
 	}
+	if t.IsVector() && l.vectorsAsElements {
+		return l.of(t.Elem).align
+	}
 	return 1 << min(bits.Len64(max(l.StoreSize(t), 1)-1), 32)
+}
+
+// target returns the size and alignment of a target type, in bytes. Most are handles, laid out as pointers.
+func (l *Layout) target(t *Type) (size, align uint64) {
+	switch {
+	case t.Name == "spirv.Padding" && len(t.Ints) == 1:
+		return uint64(t.Ints[0]), 1
+	case t.Name == "spirv.Type" && len(t.Ints) == 3 && t.Ints[1] > 0 && bits.OnesCount32(t.Ints[2]) == 1:
+		return uint64(t.Ints[1]), uint64(t.Ints[2])
+	}
+	pointer := l.pointer(0)
+	return roundUp(uint64(pointer.bits), 8) / 8, pointer.abi
 }
 
 // intAlign takes the narrowest entry that is wide enough, or else the widest.
