@@ -36,7 +36,7 @@ func readInput(path string) ([]byte, error) {
 		if file, err = os.Open(path); err != nil {
 			return nil, fileError(path, "Fail to open input file", err, "check its name and permissions")
 		}
-		defer file.Close() //nolint:errcheck // it was only read
+		defer file.Close()
 	}
 	var size int64
 	if info, err := file.Stat(); err == nil {

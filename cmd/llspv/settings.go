@@ -100,7 +100,7 @@ func setExtensions(s *settings, list string) error {
 		} else if item[1:] == "all" {
 			named = spvbin.Extensions()
 		} else {
-			return fmt.Errorf("Unknown extension '%s' was specified via --spirv-ext option", item[1:]) //nolint:staticcheck // llvm-spirv's phrase
+			return fmt.Errorf("Unknown extension '%s' was specified via --spirv-ext option", item[1:])
 		}
 		gains, loses := &s.forward.Extensions, &s.reverse.DisabledExtensions
 		if item[0] == '-' {
