@@ -886,6 +886,13 @@ const (
 	OpTypeTokenINTEL                                                        Op = 6113
 	OpConvertFToBF16INTEL                                                   Op = 6116
 	OpConvertBF16ToFINTEL                                                   Op = 6117
+	OpTypeJointMatrixINTEL                                                  Op = 6119
+	OpJointMatrixLoadINTEL                                                  Op = 6120
+	OpJointMatrixStoreINTEL                                                 Op = 6121
+	OpJointMatrixMadINTEL                                                   Op = 6122
+	OpJointMatrixSUMadINTEL                                                 Op = 6128
+	OpJointMatrixUSMadINTEL                                                 Op = 6129
+	OpJointMatrixUUMadINTEL                                                 Op = 6130
 	OpControlBarrierArriveINTEL                                             Op = 6142
 	OpControlBarrierWaitINTEL                                               Op = 6143
 	OpArithmeticFenceEXT                                                    Op = 6145
@@ -897,11 +904,16 @@ const (
 	OpTaskSequenceGetINTEL                                                  Op = 6165
 	OpTaskSequenceReleaseALTERA                                             Op = 6166
 	OpTaskSequenceReleaseINTEL                                              Op = 6166
+	OpFSigmoidINTEL                                                         Op = 6168
 	OpCooperativeMatrixLoadCheckedINTEL                                     Op = 6193
 	OpCooperativeMatrixStoreCheckedINTEL                                    Op = 6194
 	OpCooperativeMatrixConstructCheckedINTEL                                Op = 6195
 	OpTypeTaskSequenceALTERA                                                Op = 6199
 	OpTypeTaskSequenceINTEL                                                 Op = 6199
+	OpClampConvertFToFINTEL                                                 Op = 6216
+	OpStochasticRoundFToFINTEL                                              Op = 6217
+	OpClampStochasticRoundFToFINTEL                                         Op = 6218
+	OpClampStochasticRoundFToSINTEL                                         Op = 6219
 	OpSubgroupBlockPrefetchINTEL                                            Op = 6221
 	OpSubgroup2DBlockLoadINTEL                                              Op = 6231
 	OpSubgroup2DBlockLoadTransformINTEL                                     Op = 6232
@@ -909,6 +921,8 @@ const (
 	OpSubgroup2DBlockPrefetchINTEL                                          Op = 6234
 	OpSubgroup2DBlockStoreINTEL                                             Op = 6235
 	OpSubgroupMatrixMultiplyAccumulateINTEL                                 Op = 6237
+	OpCooperativeMatrixLoadOffsetINTEL                                      Op = 6239
+	OpCooperativeMatrixStoreOffsetINTEL                                     Op = 6240
 	OpBitwiseFunctionINTEL                                                  Op = 6242
 	OpUntypedVariableLengthArrayINTEL                                       Op = 6244
 	OpConditionalExtensionINTEL                                             Op = 6248
@@ -918,6 +932,8 @@ const (
 	OpSpecConstantArchitectureINTEL                                         Op = 6252
 	OpSpecConstantCapabilitiesINTEL                                         Op = 6253
 	OpConditionalCopyObjectINTEL                                            Op = 6254
+	OpPredicatedLoadINTEL                                                   Op = 6258
+	OpPredicatedStoreINTEL                                                  Op = 6259
 	OpGroupIMulKHR                                                          Op = 6401
 	OpGroupFMulKHR                                                          Op = 6402
 	OpGroupBitwiseAndKHR                                                    Op = 6403
@@ -926,11 +942,16 @@ const (
 	OpGroupLogicalAndKHR                                                    Op = 6406
 	OpGroupLogicalOrKHR                                                     Op = 6407
 	OpGroupLogicalXorKHR                                                    Op = 6408
+	OpJointMatrixWorkItemLengthINTEL                                        Op = 6410
 	OpComplexFMulINTEL                                                      Op = 6415
 	OpComplexFDivINTEL                                                      Op = 6416
+	OpClampConvertFToSINTEL                                                 Op = 6424
 	OpRoundFToTF32INTEL                                                     Op = 6426
 	OpMaskedGatherINTEL                                                     Op = 6428
 	OpMaskedScatterINTEL                                                    Op = 6429
+	OpJointMatrixGetElementCoordINTEL                                       Op = 6440
+	OpCooperativeMatrixApplyFunctionINTEL                                   Op = 6448
+	OpCooperativeMatrixPrefetchINTEL                                        Op = 6449
 	OpConvertHandleToImageINTEL                                             Op = 6529
 	OpConvertHandleToSamplerINTEL                                           Op = 6530
 	OpConvertHandleToSampledImageINTEL                                      Op = 6531
@@ -1590,6 +1611,7 @@ const (
 	ExecutionModeStreamingInterfaceINTEL             ExecutionMode = 6154
 	ExecutionModeRegisterMapInterfaceINTEL           ExecutionMode = 6160
 	ExecutionModeNamedBarrierCountINTEL              ExecutionMode = 6417
+	ExecutionModeNamedSubgroupSizeINTEL              ExecutionMode = 6446
 	ExecutionModeMaximumRegistersINTEL               ExecutionMode = 6461
 	ExecutionModeMaximumRegistersIdINTEL             ExecutionMode = 6462
 	ExecutionModeNamedMaximumRegistersINTEL          ExecutionMode = 6463
@@ -2001,12 +2023,16 @@ const (
 	DecorationPipelineEnableINTEL                         Decoration = 5919
 	DecorationBufferLocationALTERA                        Decoration = 5921
 	DecorationBufferLocationINTEL                         Decoration = 5921
+	DecorationRuntimeAlignedINTEL                         Decoration = 5940
 	DecorationIOPipeStorageALTERA                         Decoration = 5944
 	DecorationIOPipeStorageINTEL                          Decoration = 5944
 	DecorationFunctionFloatingPointModeINTEL              Decoration = 6080
 	DecorationSingleElementVectorINTEL                    Decoration = 6085
 	DecorationVectorComputeCallableFunctionINTEL          Decoration = 6087
 	DecorationMediaBlockIOINTEL                           Decoration = 6140
+	DecorationHostAccessPreviewINTEL                      Decoration = 6147
+	DecorationInitModePreviewINTEL                        Decoration = 6148
+	DecorationImplementInCSRINTEL                         Decoration = 6149
 	DecorationStallFreeALTERA                             Decoration = 6151
 	DecorationStallFreeINTEL                              Decoration = 6151
 	DecorationFPMaxErrorDecorationINTEL                   Decoration = 6170
@@ -2038,6 +2064,7 @@ const (
 	DecorationImplementInRegisterMapALTERA                Decoration = 6191
 	DecorationImplementInRegisterMapINTEL                 Decoration = 6191
 	DecorationConditionalINTEL                            Decoration = 6247
+	DecorationArgumentAttributeINTEL                      Decoration = 6409
 	DecorationCacheControlLoadINTEL                       Decoration = 6442
 	DecorationCacheControlStoreINTEL                      Decoration = 6443
 )
@@ -2196,6 +2223,7 @@ const (
 	BuiltInCullMaskKHR                          BuiltIn = 6021
 	BuiltInSubDeviceIDINTEL                     BuiltIn = 6135
 	BuiltInGlobalHWThreadIDINTEL                BuiltIn = 6136
+	BuiltInDeviceBarrierValidINTEL              BuiltIn = 6186
 )
 
 // The Scope values.
@@ -2314,6 +2342,7 @@ const (
 	CapabilityCooperativeMatrixLayoutsARM                  Capability = 4201
 	CapabilityFloat8EXT                                    Capability = 4212
 	CapabilityFloat8CooperativeMatrixEXT                   Capability = 4213
+	CapabilityFloat4EXT                                    Capability = 4229
 	CapabilityFragmentShadingRateKHR                       Capability = 4422
 	CapabilitySubgroupBallotKHR                            Capability = 4423
 	CapabilityDrawParameters                               Capability = 4427
@@ -2531,12 +2560,14 @@ const (
 	CapabilityAtomicFloat32AddEXT                          Capability = 6033
 	CapabilityAtomicFloat64AddEXT                          Capability = 6034
 	CapabilityLongCompositesINTEL                          Capability = 6089
+	CapabilityLongConstantCompositeINTEL                   Capability = 6089
 	CapabilityOptNoneEXT                                   Capability = 6094
 	CapabilityOptNoneINTEL                                 Capability = 6094
 	CapabilityAtomicFloat16AddEXT                          Capability = 6095
 	CapabilityTokenTypeINTEL                               Capability = 6112
 	CapabilityDebugInfoModuleINTEL                         Capability = 6114
 	CapabilityBFloat16ConversionINTEL                      Capability = 6115
+	CapabilityJointMatrixINTEL                             Capability = 6118
 	CapabilityHWThreadQueryINTEL                           Capability = 6134
 	CapabilitySplitBarrierINTEL                            Capability = 6141
 	CapabilityArithmeticFenceEXT                           Capability = 6144
@@ -2546,29 +2577,54 @@ const (
 	CapabilityFPGAKernelAttributesv2INTEL                  Capability = 6161
 	CapabilityTaskSequenceALTERA                           Capability = 6162
 	CapabilityTaskSequenceINTEL                            Capability = 6162
+	CapabilitySigmoidINTEL                                 Capability = 6167
 	CapabilityFPMaxErrorINTEL                              Capability = 6169
 	CapabilityFPGALatencyControlALTERA                     Capability = 6171
 	CapabilityFPGALatencyControlINTEL                      Capability = 6171
 	CapabilityFPGAArgumentInterfacesALTERA                 Capability = 6174
 	CapabilityFPGAArgumentInterfacesINTEL                  Capability = 6174
+	CapabilityDeviceBarrierINTEL                           Capability = 6185
 	CapabilityGlobalVariableHostAccessINTEL                Capability = 6187
 	CapabilityGlobalVariableFPGADecorationsALTERA          Capability = 6189
 	CapabilityGlobalVariableFPGADecorationsINTEL           Capability = 6189
 	CapabilityCooperativeMatrixCheckedInstructionsINTEL    Capability = 6192
+	CapabilityFloat4E2M1INTEL                              Capability = 6212
+	CapabilityFloat4E2M1CooperativeMatrixINTEL             Capability = 6213
+	CapabilityFloatConversionsFtoFINTEL                    Capability = 6215
+	CapabilityFloatConversionsINTEL                        Capability = 6215
+	CapabilityFloatConversionsFtoSINTEL                    Capability = 6216
 	CapabilitySubgroupBufferPrefetchINTEL                  Capability = 6220
+	CapabilityBFloat16ArithmeticINTEL                      Capability = 6226
 	CapabilitySubgroup2DBlockIOINTEL                       Capability = 6228
 	CapabilitySubgroup2DBlockTransformINTEL                Capability = 6229
 	CapabilitySubgroup2DBlockTransposeINTEL                Capability = 6230
 	CapabilitySubgroupMatrixMultiplyAccumulateINTEL        Capability = 6236
+	CapabilityCooperativeMatrixOffsetInstructionsINTEL     Capability = 6238
 	CapabilityTernaryBitwiseFunctionINTEL                  Capability = 6241
 	CapabilityUntypedVariableLengthArrayINTEL              Capability = 6243
 	CapabilitySpecConditionalINTEL                         Capability = 6245
 	CapabilityFunctionVariantsINTEL                        Capability = 6246
+	CapabilityAtomicBFloat16AddINTEL                       Capability = 6255
+	CapabilityAtomicBFloat16MinMaxINTEL                    Capability = 6256
+	CapabilityPredicatedIOINTEL                            Capability = 6257
+	CapabilityAtomicInt16CompareExchangeINTEL              Capability = 6260
+	CapabilityInt16AtomicsINTEL                            Capability = 6261
+	CapabilityAtomicBFloat16LoadStoreINTEL                 Capability = 6262
 	CapabilityGroupUniformArithmeticKHR                    Capability = 6400
+	CapabilityCooperativeMatrixPrefetchINTEL               Capability = 6411
 	CapabilityComplexFloatMulDivINTEL                      Capability = 6414
 	CapabilityTensorFloat32RoundingINTEL                   Capability = 6425
 	CapabilityMaskedGatherScatterINTEL                     Capability = 6427
+	CapabilityCooperativeMatrixInvocationInstructionsINTEL Capability = 6435
+	CapabilityJointMatrixWIInstructionsINTEL               Capability = 6435
+	CapabilityCooperativeMatrixTF32ComponentTypeINTEL      Capability = 6436
+	CapabilityJointMatrixTF32ComponentTypeINTEL            Capability = 6436
+	CapabilityCooperativeMatrixBFloat16ComponentTypeINTEL  Capability = 6437
+	CapabilityJointMatrixBF16ComponentTypeINTEL            Capability = 6437
+	CapabilityJointMatrixPackedInt2ComponentTypeINTEL      Capability = 6438
+	CapabilityJointMatrixPackedInt4ComponentTypeINTEL      Capability = 6439
 	CapabilityCacheControlsINTEL                           Capability = 6441
+	CapabilitySubgroupRequirementsINTEL                    Capability = 6445
 	CapabilityRegisterLimitsINTEL                          Capability = 6460
 	CapabilityBindlessImagesINTEL                          Capability = 6528
 	CapabilityDotProductFloat16AccFloat32VALVE             Capability = 6912
@@ -2697,13 +2753,21 @@ const (
 	MatrixMultiplyAccumulateOperandsMatrixBPackedFloat16INTEL    MatrixMultiplyAccumulateOperands = 2048
 	MatrixMultiplyAccumulateOperandsMatrixAPackedBFloat16INTEL   MatrixMultiplyAccumulateOperands = 4096
 	MatrixMultiplyAccumulateOperandsMatrixBPackedBFloat16INTEL   MatrixMultiplyAccumulateOperands = 8192
+	MatrixMultiplyAccumulateOperandsMatrixAPackedFloat8E4M3INTEL MatrixMultiplyAccumulateOperands = 16384
+	MatrixMultiplyAccumulateOperandsMatrixBPackedFloat8E4M3INTEL MatrixMultiplyAccumulateOperands = 32768
+	MatrixMultiplyAccumulateOperandsMatrixAPackedFloat8E5M2INTEL MatrixMultiplyAccumulateOperands = 65536
+	MatrixMultiplyAccumulateOperandsMatrixBPackedFloat8E5M2INTEL MatrixMultiplyAccumulateOperands = 131072
+	MatrixMultiplyAccumulateOperandsMatrixAPackedFloat4E2M1INTEL MatrixMultiplyAccumulateOperands = 262144
+	MatrixMultiplyAccumulateOperandsMatrixBPackedFloat4E2M1INTEL MatrixMultiplyAccumulateOperands = 524288
 )
 
 // The FPEncoding values.
 const (
-	FPEncodingBFloat16KHR   FPEncoding = 0
-	FPEncodingFloat8E4M3EXT FPEncoding = 4214
-	FPEncodingFloat8E5M2EXT FPEncoding = 4215
+	FPEncodingBFloat16KHR     FPEncoding = 0
+	FPEncodingFloat8E4M3EXT   FPEncoding = 4214
+	FPEncodingFloat8E5M2EXT   FPEncoding = 4215
+	FPEncodingFloat4E2M1EXT   FPEncoding = 4225
+	FPEncodingFloat4E2M1INTEL FPEncoding = 6214
 )
 
 // The CooperativeVectorMatrixLayout values.

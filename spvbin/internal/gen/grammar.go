@@ -139,18 +139,20 @@ func (g *grammar) merge(extra *grammar) {
 		entries = append(entries, k.Enumerants...)
 	}
 	for _, e := range entries {
+		// A writer takes the first that it may, and drivers know the FPGA extensions by their first names.
+		slices.SortStableFunc(e.Extensions, func(a, b string) int { return strings.Count(a, "_ALTERA_") - strings.Count(b, "_ALTERA_") })
 		g.Extensions = append(g.Extensions, e.Extensions...)
 	}
 	slices.Sort(g.Extensions)
 	g.Extensions = slices.Compact(g.Extensions)
 }
 
-// mergeEntries adds new entries. One whose value is taken gives the old entry its names and extensions.
+// mergeEntries adds new entries. One whose value is taken gives the old entry its aliases and extensions.
 func mergeEntries(entries, extra []entry) []entry {
 	for _, e := range extra {
 		if at := slices.IndexFunc(entries, func(old entry) bool { return old.value() == e.value() }); at >= 0 {
 			old := &entries[at]
-			old.Aliases = slices.Concat(old.Aliases, []string{e.OpName + e.Enumerant}, e.Aliases)
+			old.Aliases = append(old.Aliases, e.Aliases...)
 			old.Extensions = append(old.Extensions, e.Extensions...)
 		} else {
 			entries = append(entries, e)
