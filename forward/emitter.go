@@ -19,7 +19,7 @@ type section []word
 // sections are the parts of a module that grow side by side. Types and constants
 // take four, in the order in which llvm-spirv writes them and its users' tests expect them.
 type sections struct {
-	imports, modes, strings, source, names, aliasing, decorations                      section
+	imports, modes, strings, source, names, processed, aliasing, decorations           section
 	intTypes, intConstants, forwardPointers, types, globals, assembly, debugInfo, code section
 }
 
@@ -35,6 +35,8 @@ type emitter struct {
 	m    *ir.Module
 	env  *target.Env
 	opts *Options
+
+	debug *debugWriter // nil without debug information
 
 	untypedPointers bool
 	bound           word

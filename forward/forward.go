@@ -7,6 +7,7 @@ import (
 	"cmp"
 	"context"
 
+	"github.com/llspv/llspv/internal/builtin"
 	"github.com/llspv/llspv/internal/diag"
 	"github.com/llspv/llspv/internal/llvm"
 	"github.com/llspv/llspv/internal/llvm/ir"
@@ -29,6 +30,7 @@ type Result struct {
 // with the context's error soon after the context ends.
 func Translate(ctx context.Context, input []byte, opts Options) (_ *Result, err error) {
 	source := diag.Source{Name: opts.Name, Data: input, Text: llvm.IsText(input)}
+	defer addSourceLine(ctx, input, &err)
 	defer source.Guard(&err)
 	m, env := read(ctx, input, &opts)
 	diag.Check(lower.Run(ctx, m, env))
@@ -45,10 +47,12 @@ func Translate(ctx context.Context, input []byte, opts Options) (_ *Result, err 
 // would turn into SPIR-V. Release 0 stands for that of the input.
 func Regularize(ctx context.Context, input []byte, llvmVersion int, opts Options) (_ []byte, warnings []*Error, err error) {
 	source := diag.Source{Name: opts.Name, Data: input, Text: llvm.IsText(input)}
+	defer addSourceLine(ctx, input, &err)
 	defer source.Guard(&err)
 	m, env := read(ctx, input, &opts)
 	_, err = lower.Regularize(ctx, m, env)
 	diag.Check(err)
+	diag.Check(builtin.Spell(m))
 	bitcode, err := llvm.Write(ctx, m, llvm.Output{Release: ir.Release(llvmVersion)})
 	return bitcode, source.LocateWarnings(env.Warnings), err
 }

@@ -121,7 +121,9 @@ func (e *emitter) body(f *ir.Func) {
 				e.pos = in.Pos
 			}
 			e.decoratedFrom = len(e.decorations)
-			e.instruction(in)
+			if e.debug == nil || !e.debugInstruction(in) {
+				e.instruction(in)
+			}
 		}
 	}
 }

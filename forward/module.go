@@ -29,6 +29,7 @@ func (e *emitter) module() *spvbin.Module {
 			e.function(f)
 		}
 	}
+	e.startDebug()
 	for _, f := range e.m.Funcs {
 		if !f.IsDeclaration() {
 			diag.Poll(e.ctx)
@@ -71,7 +72,7 @@ func (e *emitter) assemble(addressing spvbin.AddressingModel, memory spvbin.Memo
 	head = append(head, e.imports...)
 	e.put(&head, spvbin.OpMemoryModel, word(addressing), word(memory))
 	e.putEntryPoints(&head)
-	words := slices.Concat(head, e.modes, e.strings, e.source, e.names, e.aliasing, e.decorations,
+	words := slices.Concat(head, e.modes, e.strings, e.source, e.names, e.processed, e.aliasing, e.decorations,
 		e.intTypes, e.intConstants, e.forwardPointers, e.types, e.globals, e.assembly, e.debugInfo, e.code)
 	return &spvbin.Module{Version: e.version, Bound: spvbin.ID(e.bound), Words: words}
 }

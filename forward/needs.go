@@ -129,7 +129,7 @@ func (e *emitter) needAvailable(info *spvbin.Info, sort, name string) {
 			e.needExtension(info.Extensions[at], "")
 		}
 	case len(info.Extensions) > 0:
-		diag.Bail(target.NeedsExtension(e.pos, sort+name, info.Extensions[len(info.Extensions)-1]))
+		diag.Bail(target.NeedsExtension(e.pos, sort+name, info.Extensions[0]))
 	case info.Version != 0:
 		e.needVersion(info.Version, sort+name)
 	}
@@ -170,7 +170,7 @@ func (e *emitter) warnOfDropped(pos diag.Pos, kind spvbin.Kind, value word) {
 	}
 	warning := lossy(pos, "the %s %s was left out", kind, info.Name)
 	if len(needed.Extensions) > 0 {
-		e.env.Warn(warning.Hint("keep it with --spirv-ext=+%s", needed.Extensions[len(needed.Extensions)-1]))
+		e.env.Warn(warning.Hint("keep it with --spirv-ext=+%s", needed.Extensions[0]))
 	} else {
 		e.env.Warn(warning.Hint("keep it with --spirv-max-version=%s", needed.Version))
 	}

@@ -188,6 +188,9 @@ func (t *translator) translateBody(fn *function) {
 	t.completePhis()
 	t.resolveForwardUses()
 	t.markLoops()
+	if t.debug != nil {
+		t.debugBody(fn)
+	}
 	if t.allocas != nil {
 		fn.Blocks[0].Insts = append(t.allocas, fn.Blocks[0].Insts...)
 	}

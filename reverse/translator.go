@@ -44,6 +44,8 @@ type translator struct {
 
 	cooperative bool // the module has cooperative matrices
 
+	debug *debugReader // nil without debug information
+
 	body
 	folder      *ir.Func // holds an OpSpecConstantOp until it is folded
 	annotations annotations
@@ -64,6 +66,7 @@ func newTranslator(ctx context.Context, spv *spvbin.Module, opts *Options) *tran
 }
 
 func (t *translator) translate() (err error) {
+	defer t.addSourceLine(&err)
 	defer diag.Catch(&err)
 	t.indexModule()
 	t.checkRequirements()
@@ -72,10 +75,12 @@ func (t *translator) translate() (err error) {
 	t.declareVariables()
 	t.declareFunctions()
 	t.initializeVariables()
+	t.startDebug()
 	for _, fn := range t.translated {
 		t.translateBody(fn)
 	}
 	t.at = spvbin.Inst{}
+	t.finishDebug()
 	t.describeModule()
 	t.addGlobalAnnotations()
 	diag.Check(t.raiser.Finish())
@@ -122,7 +127,7 @@ func (t *translator) place(e *diag.Error) *diag.Error {
 // check ends the translation at the current instruction if err is not nil.
 func (t *translator) check(err error) {
 	if e, ok := errors.AsType[*diag.Error](err); ok {
-		t.place(e)
+		diag.Bail(t.place(e))
 	}
 	diag.Check(err)
 }
