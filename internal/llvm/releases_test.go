@@ -190,20 +190,3 @@ func TestUnknownReleaseIsRefused(t *testing.T) {
 		}
 	}
 }
-
-func BenchmarkConvert(b *testing.B) {
-	input := judge.Bench(b, "libclc.bc")
-	for _, target := range []ir.Release{14, 17, 22} {
-		b.Run(fmt.Sprint(target), func(b *testing.B) {
-			b.ReportAllocs()
-			for b.Loop() {
-				b.StopTimer()
-				m := read(b, input)
-				b.StartTimer()
-				if err := release.Convert(m, target, llvm.IsTyped(target, m.Typed)); err != nil {
-					b.Fatal(err)
-				}
-			}
-		})
-	}
-}

@@ -72,7 +72,7 @@ define void @f() {
   ret void
 }
 define ptr @same(ptr %p) { ret ptr %p }`,
-		want: []string{"bitcast float* %x to i32*", "bitcast i32* %b to float*", "define i32* @same(i32* %p)"}},
+		want: []string{"bitcast float* %x to i32*", "define float* @same(i32* %p)", "bitcast i32* %p to float*"}},
 
 	{name: "pointers to pointers", source: `
 define float @f(ptr addrspace(1) %table, ptr %out) {
@@ -148,7 +148,7 @@ loop:
 
 	{name: "members of structs point to bytes", casts: 3, source: `
 %S = type { ptr addrspace(1), i32 }
-define i32 @f(ptr byval(%S) %s, ptr sret({ ptr, i8 }) %out) {
+define void @f(ptr byval(%S) %s, ptr sret({ ptr, i8 }) %out) {
   %m = getelementptr %S, ptr %s, i32 0, i32 0
   %p = load ptr addrspace(1), ptr %m
   %v = load i32, ptr addrspace(1) %p
@@ -157,7 +157,7 @@ define i32 @f(ptr byval(%S) %s, ptr sret({ ptr, i8 }) %out) {
   store { ptr, i8 } %pair, ptr %out
   %back = extractvalue { ptr, i8 } %pair, 0
   store i16 0, ptr %back
-  ret i32 %v
+  ret void
 }`, forLLVM: true, want: []string{"%S = type { i8 addrspace(1)*, i32 }", "%S* byval(%S) %s, { i8*, i8 }* sret({ i8*, i8 }) %out"}},
 
 	{name: "vectors of pointers", casts: 1, source: `

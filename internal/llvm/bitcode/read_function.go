@@ -10,7 +10,8 @@ import (
 // body is the state of the function being read. Its lists are reused.
 type body struct {
 	f          *ir.Func
-	firstLocal int // the id of the first parameter
+	bodyEnd    uint64 // the bit at which its block ends
+	firstLocal int    // the id of the first parameter
 
 	// early holds, by id less firstLocal, the values that were used before their
 	// records. The record fills that very value in, so no use needs patching.
@@ -43,6 +44,7 @@ func (r *reader) readBody() {
 	r.early, r.insts, r.debug, r.ends = r.early[:0], r.insts[:0], r.debug[:0], r.ends[:0]
 	r.values = append(r.values, f.Params...)
 	outer := r.enter()
+	r.bodyEnd = r.end
 	for reached := r.advance(); reached != atEnd; reached = r.advance() {
 		if reached == atBlock {
 			r.readBodyBlock()
@@ -149,7 +151,7 @@ func (r *reader) value(id uint64, t *ir.Type) *ir.Value {
 }
 
 func (r *reader) earlyValue(id uint64, t *ir.Type) *ir.Value {
-	if r.f == nil || id-uint64(len(r.values)) > r.bitsLeft()/2 {
+	if r.f == nil || id-uint64(len(r.values)) > (r.bodyEnd-min(r.bit, r.bodyEnd))/2 {
 		r.undefined("value", id)
 	}
 	at := int(id) - r.firstLocal

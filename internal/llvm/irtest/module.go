@@ -14,7 +14,7 @@ import (
 func Module() *rapid.Generator[*ir.Module] {
 	return rapid.Custom(func(t *rapid.T) *ir.Module {
 		g := &generator{Module: ir.NewModule(), t: t}
-		g.Triple, g.SourceName = "spir64-unknown-unknown", "generated"+g.name()
+		g.Triple, g.DataLayout, g.SourceName = "spir64-unknown-unknown", "e-G1", "generated"+g.name()
 		for range g.upTo(3) {
 			g.addVariable()
 		}

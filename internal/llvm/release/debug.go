@@ -1,8 +1,10 @@
 package release
 
 import (
+	"cmp"
 	"slices"
 
+	"github.com/llspv/llspv/internal/limit"
 	"github.com/llspv/llspv/internal/llvm/ir"
 )
 
@@ -129,6 +131,42 @@ func (c *converter) fitCompileUnit(unit *ir.Metadata) {
 	if unit.Int(ir.FieldNameTableKind) == appleNameTable && c.lacks(17) {
 		unit.SetInt(ir.FieldNameTableKind, 0)
 	}
+	if c.target >= localsRetainedSince && !c.surveying {
+		for _, list := range [...]ir.Field{ir.FieldGlobals, ir.FieldEnums, ir.FieldImports} {
+			c.retainLocals(unit, list)
+		}
+	}
+}
+
+// localsRetainedSince is the release in which a function, and not its unit, lists the variables and types in its scope.
+const localsRetainedSince = 23
+
+// retainLocals moves each member of a unit's list that is in a function's scope to that function.
+func (c *converter) retainLocals(unit *ir.Metadata, list ir.Field) {
+	nodes := unit.Ref(list).Operands()
+	kept := slices.DeleteFunc(slices.Clone(nodes), func(node *ir.Metadata) bool {
+		function := enclosingFunction(cmp.Or(node.Ref(ir.FieldVar), node))
+		if function != nil {
+			c.appendToList(function, ir.FieldRetainedNodes, node)
+		}
+		return function != nil
+	})
+	if len(kept) < len(nodes) {
+		unit.SetRef(list, c.m.Tuple(kept...))
+	}
+}
+
+// enclosingFunction follows blocks to the subprogram that a node is in, if it is in one.
+func enclosingFunction(node *ir.Metadata) *ir.Metadata {
+	for range limit.Nesting { // damaged scopes may form a cycle
+		switch node = node.Ref(ir.FieldScope); {
+		case node == nil || node.Kind == ir.DISubprogram:
+			return node
+		case node.Kind != ir.DILexicalBlock && node.Kind != ir.DILexicalBlockFile:
+			return nil
+		}
+	}
+	return nil
 }
 
 // fitRetainedNodes moves to the compile unit what the target does not let a function retain.
@@ -141,9 +179,9 @@ func (c *converter) fitRetainedNodes(function *ir.Metadata) {
 		case node.Kind == ir.DIImportedEntity:
 			return ir.FieldImports, c.lacks(17)
 		case node.Kind == ir.DIGlobalVariableExpression:
-			return ir.FieldGlobals, c.lacks(23)
+			return ir.FieldGlobals, c.lacks(localsRetainedSince)
 		}
-		return ir.FieldRetainedTypes, c.lacks(23)
+		return ir.FieldRetainedTypes, c.lacks(localsRetainedSince)
 	}
 	moves := func(node *ir.Metadata) bool { _, moves := home(node); return moves }
 	if !slices.ContainsFunc(nodes, moves) {
@@ -151,18 +189,18 @@ func (c *converter) fitRetainedNodes(function *ir.Metadata) {
 	}
 	for _, node := range nodes {
 		if list, moves := home(node); moves {
-			c.appendToUnit(unit, list, node)
+			c.appendToList(unit, list, node)
 		}
 	}
 	function.SetRef(ir.FieldRetainedNodes, c.m.Tuple(slices.DeleteFunc(slices.Clone(nodes), moves)...))
 }
 
-// appendToUnit copies a list the first time, because other nodes may share it.
-func (c *converter) appendToUnit(unit *ir.Metadata, field ir.Field, node *ir.Metadata) {
-	list := unit.Ref(field)
+// appendToList copies a list the first time, because other nodes may share it.
+func (c *converter) appendToList(owner *ir.Metadata, field ir.Field, node *ir.Metadata) {
+	list := owner.Ref(field)
 	if list == nil || int(list.ID) < c.numMetadata {
 		list = c.m.Tuple(slices.Clone(list.Operands())...)
-		unit.SetRef(field, list)
+		owner.SetRef(field, list)
 	}
 	list.Ops = append(list.Ops, node)
 }

@@ -83,7 +83,7 @@ var dwarfCallNames = [...]enumerant{
 	{"LLVM_SpirFunction", 0xc6, 0}, {"LLVM_DeviceKernel", 0xc7, 22}, {"LLVM_Swift", 0xc8, 0}, {"LLVM_PreserveMost", 0xc9, 0},
 	{"LLVM_PreserveAll", 0xca, 0}, {"LLVM_X86RegCall", 0xcb, 0}, {"LLVM_M68kRTD", 0xcc, 19}, {"LLVM_PreserveNone", 0xcd, 19},
 	{"LLVM_RISCVVectorCall", 0xce, 19}, {"LLVM_SwiftTail", 0xcf, 19}, {"LLVM_RISCVVLSCall", 0xd0, 22},
-	{"GDB_IBM_OpenCL", 0xff, 0},
+	{"GDB_IBM_OpenCL", 0xff, 0}, {"LLVM_OpenCLKernel", 0xc7, 0},
 }
 
 var operationNames = [...]enumerant{

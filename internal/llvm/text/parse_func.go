@@ -120,7 +120,8 @@ func (p *parser) parameters(result *ir.Type) *ir.Type {
 			break
 		}
 		param, t := paramName{pos: p.pos()}, p.valueType()
-		p.typeStack, p.attrs.params = append(p.typeStack, t), append(p.attrs.params, p.valueAttrs(t))
+		p.typeStack = append(p.typeStack, t)
+		p.attrs.params = append(p.attrs.params, p.valueAttrs(t))
 		if p.kind == localName || p.kind == localNumber {
 			param = paramName{p.claim(&p.locals.counter), p.pos()}
 			p.next()
