@@ -58,6 +58,8 @@ func (e *emitter) intrinsicHandler(intrinsic ir.Intrinsic) func(*emitter, *ir.Va
 		return (*emitter).annotation
 	case "llvm.experimental.noalias.scope.decl":
 		return func(*emitter, *ir.Value) {} // the scopes are declared where they are used
+	case "llvm.structured.gep":
+		return (*emitter).structuredGEP
 	case "llvm.stacksave", "llvm.stackrestore":
 		if e.env.Allows(spvbin.ExtINTELVariableLengthArray) {
 			return (*emitter).stackMark

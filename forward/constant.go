@@ -150,8 +150,27 @@ func (e *emitter) constantExpression(c *ir.Value) word {
 	if c.Op.IsCast() && e.isNoOp(c) {
 		return e.id(c.Args[0])
 	}
+	if c.Op == ir.BitCast && decays(c) {
+		zero := e.m.Int32(0)
+		return e.id(e.m.Expr(ir.Value{
+			Op: ir.GetElementPtr, Flags: ir.InBounds, Type: c.Type, Elem: c.Args[0].Elem, Args: []*ir.Value{c.Args[0], zero, zero},
+		}))
+	}
 	op, operands := e.operation(c, nil)
-	typeID, id := e.typeID(c.Type), e.newID()
+	if c.Op == ir.GetElementPtr && e.chainType(c) != e.typeID(c.Type) {
+		op, operands = spvbin.OpBitcast, []word{e.specOperation(op, e.chainType(c), operands)}
+	}
+	return e.specOperation(op, e.typeID(c.Type), operands)
+}
+
+// decays reports whether a bitcast turns the address of an array into that of its first element.
+func decays(cast *ir.Value) bool {
+	g := cast.Args[0]
+	return g.Op == ir.GlobalVar && g.Elem.Kind == ir.ArrayKind && cast.Type.IsPointer() && g.Elem.Elem == cast.Type.Elem
+}
+
+func (e *emitter) specOperation(op spvbin.Op, typeID word, operands []word) word {
+	id := e.newID()
 	e.needOp(op)
 	e.define(&e.globals, spvbin.OpSpecConstantOp, typeID, id, slices.Insert(operands, 0, word(op)))
 	return id

@@ -36,7 +36,8 @@ type emitter struct {
 	env  *target.Env
 	opts *Options
 
-	debug *debugWriter // nil without debug information
+	debug  *debugWriter // nil without debug information
+	shader shaderState
 
 	untypedPointers bool
 	bound           word
@@ -118,8 +119,10 @@ func (e *emitter) close(s *section, start int) {
 	(*s)[start] |= word(count) << 16
 }
 
+const tooManyWords = "InvalidWordCount: Can't encode instruction with word count greater than 65535:\n"
+
 func (e *emitter) tooLong(op spvbin.Op, count int) *diag.Error {
-	return diag.Errorf(e.pos, diag.TooLarge, "InvalidWordCount: Can't encode instruction with word count greater than 65535:\n"+
+	return diag.Errorf(e.pos, diag.TooLarge, tooManyWords+
 		"Id: %d, OpCode: %s, Name: \"\" would take %d words", e.bound, op.Info().Name, count).Hint("split it into smaller parts")
 }
 

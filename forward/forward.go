@@ -34,7 +34,9 @@ func Translate(ctx context.Context, input []byte, opts Options) (_ *Result, err 
 	defer source.Guard(&err)
 	m, env := read(ctx, input, &opts)
 	diag.Check(lower.Run(ctx, m, env))
-	diag.Check(env.Stage("infer pointees", func() error { return pointee.Apply(m) }))
+	if !env.Shader {
+		diag.Check(env.Stage("infer pointees", func() error { return pointee.Apply(m) }))
+	}
 	var out *spvbin.Module
 	diag.Check(env.Stage("emit", func() error {
 		out = newEmitter(ctx, m, env, &opts).module()

@@ -106,10 +106,15 @@ func (e *emitter) functionControl(f *ir.Func) spvbin.FunctionControl {
 }
 
 func (e *emitter) body(f *ir.Func) {
+	if e.env.Shader {
+		e.shaderMerges(f)
+	}
 	for _, b := range f.Blocks {
 		e.id(&b.Value)
 	}
-	e.findLoopMerges(f)
+	if !e.env.Shader {
+		e.findLoopMerges(f)
+	}
 	for _, b := range f.Blocks {
 		e.block = b
 		e.put(&e.code, spvbin.OpLabel, e.locals[b.ID])
@@ -129,6 +134,9 @@ func (e *emitter) body(f *ir.Func) {
 }
 
 func (e *emitter) instruction(in *ir.Value) {
+	if e.env.Shader && e.shaderInstruction(in) {
+		return
+	}
 	switch in.Op {
 	case ir.Ret, ir.Br, ir.CondBr, ir.Switch, ir.Unreachable:
 		e.terminator(in)
@@ -158,6 +166,11 @@ func (e *emitter) compute(in *ir.Value) {
 	}
 	op, operands := e.operation(in, e.args[:0])
 	e.args = operands
+	if in.Op == ir.GetElementPtr && e.untypedPointers && e.chainType(in) != e.typeID(in.Type) {
+		chain := e.newID()
+		e.define(&e.code, op, e.chainType(in), chain, operands)
+		op, operands = spvbin.OpBitcast, []word{chain}
+	}
 	id := e.result(in, op, operands...)
 	if in.Flags != 0 {
 		e.decorateFlags(id, in)

@@ -6,8 +6,10 @@ import (
 	"strings"
 
 	"github.com/llspv/llspv/internal/builtin"
+	"github.com/llspv/llspv/internal/diag"
 	"github.com/llspv/llspv/internal/linkage"
 	"github.com/llspv/llspv/internal/llvm/ir"
+	"github.com/llspv/llspv/internal/llvm/text"
 	"github.com/llspv/llspv/spvbin"
 )
 
@@ -30,15 +32,12 @@ func (e *emitter) variable(g *ir.Global) word {
 	if class == spvbin.StorageClassFunction {
 		class, typeID = e.privateVariableType(g)
 	}
-	var initializer word
-	if g.Init != nil && !g.Init.IsUndefined() {
-		e.symbols[g.ID].open = true
-		initializer = e.id(g.Init)
-		e.symbols[g.ID].open = false
-	}
+	e.symbols[g.ID].open = true
+	initializer := e.initializer(g)
+	e.symbols[g.ID].open = false
 	id := e.newID()
 	e.name(id, g.Name)
-	e.putVariable(&e.globals, typeID, id, class, g.Elem, initializer)
+	e.putVariable(&e.globals, typeID, id, class, g.Type, initializer)
 	e.decoratedFrom = len(e.decorations)
 	e.link(id, g)
 	if g.Constant {
@@ -54,6 +53,46 @@ func (e *emitter) variable(g *ir.Global) word {
 	return id
 }
 
+// initializer returns the id of a variable's first value, or 0 for none. An
+// exported variable with none is a common one, and OpUndef cannot be one.
+func (e *emitter) initializer(g *ir.Global) word {
+	form, _ := e.linkageOf(g)
+	switch {
+	case form == linkage.Import || g.Linkage == ir.Common:
+		return 0
+	case !g.Init.IsUndefined():
+		e.checkLength(g)
+		return e.id(g.Init)
+	case g.Type.Space == ir.LocalSpace || e.env.Shader:
+		return 0
+	case g.Elem.Kind == ir.StructKind && len(g.Elem.Fields) > 0:
+		return e.composite(e.m.Undef(g.Elem))
+	case form != linkage.None && e.hasNull(g.Elem):
+		return e.zero(g.Elem)
+	}
+	return 0
+}
+
+// checkLength refuses, in llvm-spirv's words, an array that one instruction cannot list.
+func (e *emitter) checkLength(g *ir.Global) {
+	const most = spvbin.MaxInstWords - 3
+	if g.Elem.Kind == ir.ArrayKind && g.Elem.Len > most && !g.Init.IsZero() && !e.env.Allows(spvbin.ExtINTELLongComposites) {
+		diag.Bail(diag.Errorf(e.pos, diag.NeedsExtension, tooManyWords+"Global variable has a constant array initializer with a number of "+
+			"elements greater than OpConstantComposite can have (%d). Should the array be split?\nOriginal LLVM value:\n%s", most, e.quote(g)).
+			Hint("split it, or enable long ones with --spirv-ext=+SPV_INTEL_long_composites"))
+	}
+}
+
+// quote returns the start of a variable's definition.
+func (e *emitter) quote(g *ir.Global) string {
+	const most = 200
+	line := text.Variable(e.m, g)
+	if len(line) > most {
+		return line[:most] + "..."
+	}
+	return line
+}
+
 func (e *emitter) checkVariable(g *ir.Global) {
 	switch {
 	case e.symbols[g.ID].open:
@@ -62,16 +101,16 @@ func (e *emitter) checkVariable(g *ir.Global) {
 		e.refuse("make it a local variable of the kernel", "the thread-local variable @%s has no SPIR-V form", g.Name)
 	case g.Type.Space == ir.PrivateSpace && !e.hasPrivateVariables() || g.Type.Space == ir.GenericSpace:
 		e.refuse("put it in address space 1, 2 or 3", "InvalidInstruction: Can't translate llvm instruction:\n"+
-			"Global variable cannot have %s storage class. Consider setting a proper address space.\nOriginal LLVM value:\n@%s",
-			storageClasses[g.Type.Space], g.Name)
+			"Global variable cannot have %s storage class. Consider setting a proper address space.\nOriginal LLVM value:\n%s",
+			storageClasses[g.Type.Space], e.quote(g))
 	}
 }
 
-// putVariable appends a variable that holds a t. initializer may be 0.
-func (e *emitter) putVariable(s *section, typeID, id word, class spvbin.StorageClass, t *ir.Type, initializer word) {
+// putVariable appends a variable whose address is a pointer. initializer may be 0.
+func (e *emitter) putVariable(s *section, typeID, id word, class spvbin.StorageClass, pointer *ir.Type, initializer word) {
 	op, operands := spvbin.OpVariable, []word{word(class)}
-	if e.untyped() {
-		op, operands = spvbin.OpUntypedVariableKHR, append(operands, e.typeID(t))
+	if e.isUntyped(pointer) && class != spvbin.StorageClassPrivate {
+		op, operands = spvbin.OpUntypedVariableKHR, append(operands, e.typeID(pointer.Elem))
 	}
 	if initializer != 0 {
 		operands = append(operands, initializer)
@@ -86,7 +125,7 @@ func (e *emitter) linkageOf(g *ir.Global) (linkage.Form, bool) {
 // link gives a global its LinkageAttributes.
 func (e *emitter) link(id word, g *ir.Global) {
 	form, _ := e.linkageOf(g)
-	if form == linkage.None || g.Name == "" && form != linkage.Import {
+	if form == linkage.None {
 		return
 	}
 	if strings.ContainsRune(g.Name, 0) {

@@ -14,7 +14,7 @@ func (e *emitter) localVariables(entry *ir.Block) {
 		e.pos = in.Pos
 		if isPlainAlloca(in) {
 			typeID := e.typeID(in.Type)
-			e.putVariable(&e.code, typeID, e.id(in), spvbin.StorageClassFunction, in.Elem, 0)
+			e.putVariable(&e.code, typeID, e.id(in), spvbin.StorageClassFunction, in.Type, 0)
 		} else {
 			e.arrayVariable(in)
 		}
@@ -37,14 +37,11 @@ func (e *emitter) arrayVariable(in *ir.Value) {
 	default:
 		return
 	}
+	e.typeID(in.Type)
 	array := e.internType(spvbin.OpTypeArray, e.typeID(in.Elem), length)
 	id := e.newID()
-	if e.untyped() {
-		e.put(&e.code, spvbin.OpUntypedVariableKHR, e.typeID(in.Type), id, word(spvbin.StorageClassFunction), array)
-	} else {
-		pointer := e.internType(spvbin.OpTypePointer, word(spvbin.StorageClassFunction), array)
-		e.put(&e.code, spvbin.OpVariable, pointer, id, word(spvbin.StorageClassFunction))
-	}
+	pointer := e.internType(spvbin.OpTypePointer, word(spvbin.StorageClassFunction), array)
+	e.put(&e.code, spvbin.OpVariable, pointer, id, word(spvbin.StorageClassFunction))
 	e.align(id, in.Align)
 	if e.arrays == nil {
 		e.arrays = map[*ir.Value]word{}
@@ -58,8 +55,6 @@ func (e *emitter) alloca(in *ir.Value) {
 	switch {
 	case in.Type.Space != ir.PrivateSpace:
 		e.refuseInstruction(in, "allocate in address space 0, and cast the pointer", "outside the private address space has no SPIR-V form")
-	case isArray && e.untyped():
-		e.copy(in, array)
 	case isArray:
 		e.result(in, spvbin.OpBitcast, array)
 	case !isPlainAlloca(in) || e.block != e.f.Blocks[0]:
@@ -117,7 +112,7 @@ var accessChains = [2][2]spvbin.Op{
 
 func (e *emitter) accessChain(v *ir.Value, operands []word) (spvbin.Op, []word) {
 	ops := accessChains[0]
-	if e.untyped() {
+	if e.isUntyped(v.Args[0].Type) || e.isUntyped(v.Type) {
 		ops, operands = accessChains[1], append(operands, e.typeID(v.Elem))
 	}
 	if v.Flags.Has(ir.InBounds) {
@@ -125,9 +120,6 @@ func (e *emitter) accessChain(v *ir.Value, operands []word) (spvbin.Op, []word) 
 	}
 	return ops[0], e.appendIDs(operands, v.Args)
 }
-
-// untyped reports whether pointers are written without their pointees, as SPV_KHR_untyped_pointers allows.
-func (e *emitter) untyped() bool { return e.untypedPointers }
 
 // copyMemory translates llvm.memcpy.
 func (e *emitter) copyMemory(in *ir.Value) {

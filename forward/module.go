@@ -10,6 +10,9 @@ import (
 
 // module translates everything: variables, then declarations, then definitions, as SPIR-V orders them.
 func (e *emitter) module() *spvbin.Module {
+	if e.env.Shader {
+		return e.shaderModule()
+	}
 	addressing, memory := e.kernelPreamble()
 	if e.m.Asm != "" {
 		e.refuse("remove it, or move it to code for the host", "module-level assembly has no SPIR-V form")
@@ -19,6 +22,9 @@ func (e *emitter) module() *spvbin.Module {
 		e.refuse("use the target directly", "%s @%s has no SPIR-V form", g.Op, g.Name)
 	}
 	e.findCalledKernels()
+	if e.untypedPointers {
+		e.markPassedTypes()
+	}
 	for _, g := range e.m.Vars {
 		if !e.isCompilerData(g) {
 			e.id(&g.Value)
@@ -47,7 +53,7 @@ func (e *emitter) module() *spvbin.Module {
 // isCompilerData reports whether a variable speaks to the compiler and is no part of the program's memory.
 // With function pointers, the lists of constructors and of used symbols can stay variables.
 func (e *emitter) isCompilerData(g *ir.Global) bool {
-	if g.Linkage == ir.Appending && ir.IntrinsicOf(g.Name) != "" {
+	if g.Linkage == ir.Appending && ir.IntrinsicOf(g.Name) != "" || g.Name == annotationList {
 		return g.Name == annotationList || g.Type.Space == ir.PrivateSpace && !e.hasPrivateVariables() ||
 			!e.env.Allows(spvbin.ExtINTELFunctionPointers) && !e.hasPrivateVariables()
 	}

@@ -24,6 +24,7 @@ const (
 	markSeen                      // reachesCycle has been here
 	markAcyclic
 	markNullable // hasNull has said yes
+	markPassed   // a byval or sret parameter points to it
 )
 
 func (e *emitter) typeSection() *section {
@@ -56,6 +57,11 @@ func (e *emitter) typeID(t *ir.Type) word {
 }
 
 func (e *emitter) newType(t *ir.Type) word {
+	if e.env.Shader {
+		if id := e.shaderType(t); id != 0 {
+			return id
+		}
+	}
 	if opaque, ok := builtin.OpaqueOf(e.m, t); ok {
 		return e.opaqueType(opaque)
 	}
@@ -205,8 +211,11 @@ func (e *emitter) pointerType(t *ir.Type) word {
 		return e.typeID(e.m.PointerTo(t.Elem, ir.GlobalSpace))
 	case t.Elem.Kind == ir.FuncKind:
 		return e.functionPointerType(t, class)
-	case e.untyped():
-		return e.internType(spvbin.OpTypeUntypedPointerKHR, word(class))
+	case e.isUntyped(t):
+		if t.Elem.Bits != 0 {
+			e.typeID(t.Elem) // llvm-spirv declares a number's type before the pointer to it
+		}
+		return e.untypedPointerType(class)
 	case e.openStructs > 0 && t.Elem.Kind == ir.StructKind && *byID(&e.typeIDs, t.Elem.ID) == 0 && e.reachesCycle(t.Elem):
 		id := e.newID()
 		e.put(&e.forwardPointers, spvbin.OpTypeForwardPointer, id, word(class))

@@ -8,7 +8,7 @@ import (
 // addAttributes gives f what the controls and decorations of fn and its parameters say.
 func (t *translator) addAttributes(f *ir.Func, fn *function, params []uint32) {
 	e, list := t.entry(fn.id()), f.Attrs.Clone(0)
-	attrs := append(controlAttributes(spvbin.FunctionControl(fn.def.Operands[2])), list.Fn...)
+	attrs := append(t.controlAttributes(spvbin.FunctionControl(fn.def.Operands[2])), list.Fn...)
 	if e.decorations != 0 {
 		attrs = append(attrs, t.vectorComputeAttributes(e)...)
 		if t.has(e, spvbin.DecorationReferencedIndirectlyINTEL) {
@@ -38,7 +38,10 @@ func (t *translator) parameterType(f *ir.Func, i int, param *entry) *ir.Type {
 	return f.Params[i].Type
 }
 
-func controlAttributes(control spvbin.FunctionControl) []ir.Attr {
+// khronosTranslator is llvm-spirv's number among generators. Up to release 15 it marks as Const what may read memory.
+const khronosTranslator = 6
+
+func (t *translator) controlAttributes(control spvbin.FunctionControl) []ir.Attr {
 	attrs := append(make([]ir.Attr, 0, 3), ir.Attr{Kind: ir.AttrNoUnwind})
 	if control&spvbin.FunctionControlOptNoneEXT != 0 {
 		attrs = append(attrs, ir.Attr{Kind: ir.AttrOptNone})
@@ -50,9 +53,9 @@ func controlAttributes(control spvbin.FunctionControl) []ir.Attr {
 		attrs = append(attrs, ir.Attr{Kind: ir.AttrAlwaysInline})
 	}
 	switch {
-	case control&spvbin.FunctionControlConst != 0:
+	case control&spvbin.FunctionControlConst != 0 && t.spv.Generator>>16 != khronosTranslator:
 		attrs = append(attrs, ir.Attr{Kind: ir.AttrMemory})
-	case control&spvbin.FunctionControlPure != 0:
+	case control&(spvbin.FunctionControlPure|spvbin.FunctionControlConst) != 0:
 		attrs = append(attrs, ir.Attr{Kind: ir.AttrMemory, Int: uint64(ir.Everywhere(ir.ReadAccess))})
 	}
 	return attrs

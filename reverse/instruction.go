@@ -46,6 +46,9 @@ func (t *translator) instruction(in spvbin.Inst) {
 
 // statement translates an instruction that has no result.
 func (t *translator) statement(in spvbin.Inst) {
+	if t.shader != nil && t.shaderStatement(in) {
+		return
+	}
 	switch words := in.Operands; in.Op {
 	case spvbin.OpStore:
 		t.store(words)
@@ -76,7 +79,15 @@ func (t *translator) statement(in spvbin.Inst) {
 // operation translates an instruction that has a result.
 func (t *translator) operation(in spvbin.Inst) *ir.Value {
 	typ, words := t.typ(in.Operands[0]), in.Operands[2:]
+	if t.shader != nil {
+		if v := t.shaderOperation(typ, in); v != nil {
+			return v
+		}
+	}
 	if t.cooperative && t.involvesCooperative(in) {
+		return t.raise(in, typ)
+	}
+	if in.Op == spvbin.OpConvertPtrToU && t.value(words[0]).Type.Kind == ir.TargetKind { // SYCL takes an image's index this way
 		return t.raise(in, typ)
 	}
 	if int(in.Op) < len(simpleOps) && simpleOps[in.Op].op != 0 {

@@ -44,7 +44,8 @@ type translator struct {
 
 	cooperative bool // the module has cooperative matrices
 
-	debug *debugReader // nil without debug information
+	debug  *debugReader // nil without debug information
+	shader *shaderState // nil for kernels
 
 	body
 	folder      *ir.Func // holds an OpSpecConstantOp until it is folded
@@ -70,6 +71,16 @@ func (t *translator) translate() (err error) {
 	defer diag.Catch(&err)
 	t.indexModule()
 	t.checkRequirements()
+	if t.isShader() {
+		t.translateShader()
+	} else {
+		t.translateKernels()
+	}
+	t.m.Typed = t.typed
+	return t.verify()
+}
+
+func (t *translator) translateKernels() {
 	t.setTarget()
 	t.findKernels()
 	t.declareVariables()
@@ -86,8 +97,6 @@ func (t *translator) translate() (err error) {
 	diag.Check(t.raiser.Finish())
 	t.restoreAuxData()
 	t.markConvergent()
-	t.m.Typed = t.typed
-	return t.verify()
 }
 
 const invalidHint = "the module is not valid SPIR-V; spirv-val may say more"

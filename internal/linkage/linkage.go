@@ -37,7 +37,7 @@ var rows = [ir.NumLinkages]struct{ core, extended Form }{
 	ir.WeakODR:             {Export, LinkOnceODR},
 	ir.LinkOnce:            {Export, Export},
 	ir.WeakAny:             {Export, Export},
-	ir.Common:              {Export, Export},
+	ir.Common:              {Export, Export}, // with no initializer, by which it comes back
 	ir.Appending:           {Export, Export},
 	ir.ExternWeak:          {Import, Import},
 }
@@ -45,14 +45,14 @@ var rows = [ir.NumLinkages]struct{ core, extended Form }{
 // Of returns the form that g takes, and whether its meaning survives in that form.
 func Of(g *ir.Global, linkOnceODR bool) (form Form, kept bool) {
 	switch {
-	case g.IsDeclaration():
+	case g.IsDeclaration(), g.Linkage == ir.AvailableExternally && g.Op == ir.GlobalVar && !g.Constant: // a copy would miss the stores
 		form = Import
 	case linkOnceODR:
 		form = rows[g.Linkage].extended
 	default:
 		form = rows[g.Linkage].core
 	}
-	return form, form.LLVM() == g.Linkage || g.Linkage == ir.Private
+	return form, form.LLVM() == g.Linkage || g.Linkage == ir.Private || g.Linkage == ir.Common
 }
 
 // FromType returns the form that a LinkageAttributes decoration gives.

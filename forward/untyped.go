@@ -1,0 +1,66 @@
+package forward
+
+import (
+	"github.com/llspv/llspv/internal/llvm/ir"
+	"github.com/llspv/llspv/spvbin"
+)
+
+// isUntyped reports whether a pointer, or each in a vector of them, is written
+// without its pointee, as SPV_KHR_untyped_pointers allows. Pointers to arrays,
+// vectors and handles stay typed, as llvm-spirv has them. So do those to what
+// is passed by value or returned in memory, since only the pointer gives its size.
+func (e *emitter) isUntyped(pointer *ir.Type) bool {
+	if !e.untypedPointers {
+		return false
+	}
+	switch pointee := pointer.Scalar().Elem; pointee.Kind {
+	case ir.ArrayKind, ir.VectorKind, ir.FuncKind:
+		return false
+	default:
+		return *byID(&e.marks, pointee.ID)&markPassed == 0 && !isCoreHandle(e.opaqueOp(pointee))
+	}
+}
+
+func isCoreHandle(op spvbin.Op) bool { return op != spvbin.OpNop && op <= spvbin.OpTypeNamedBarrier }
+
+// markPassedTypes finds the types of byval and sret parameters.
+func (e *emitter) markPassedTypes() {
+	mark := func(attrs *ir.AttrList, params []*ir.Type) {
+		for i, t := range params {
+			if set := attrs.OfParam(i); t.IsPointer() && (set.Has(ir.AttrByVal) || set.Has(ir.AttrSRet)) {
+				*byID(&e.marks, t.Elem.ID) |= markPassed
+			}
+		}
+	}
+	for _, f := range e.m.Funcs {
+		if !f.IsDeclaration() || e.isImported(f) {
+			mark(f.Attrs, f.Elem.Fields)
+		}
+		for in := range f.Insts() {
+			if in.Op == ir.Call && in.Callee() == nil {
+				mark(in.Attrs, in.Elem.Fields)
+			}
+		}
+	}
+}
+
+// untypedPointerType returns the id of the untyped pointer to a storage class.
+func (e *emitter) untypedPointerType(class spvbin.StorageClass) word {
+	return e.internType(spvbin.OpTypeUntypedPointerKHR, word(class))
+}
+
+// chainType returns the type that the access chain for a getelementptr has. It
+// differs from the instruction's own when an untyped base leads to a typed result.
+func (e *emitter) chainType(gep *ir.Value) word {
+	if !e.isUntyped(gep.Args[0].Type) || e.isUntyped(gep.Type) {
+		return e.typeID(gep.Type)
+	}
+	pointer := e.untypedPointerType(e.storageClass(gep.Type.Scalar().Space))
+	if gep.Type.IsVector() {
+		return e.internType(spvbin.OpTypeVector, pointer, word(gep.Type.Len))
+	}
+	return pointer
+}
+
+// untyped reports whether any pointer may be untyped.
+func (e *emitter) untyped() bool { return e.untypedPointers }
