@@ -25,9 +25,7 @@ func Read(ctx context.Context, data []byte) (*ir.Module, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := release.Upgrade(m); err != nil {
-		return nil, err
-	}
+	release.Upgrade(m)
 	if err := ir.Verify(m); err != nil {
 		return nil, err
 	}

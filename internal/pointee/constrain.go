@@ -86,8 +86,7 @@ func (p *pass) constrainFunc(f *ir.Func) {
 	}
 	for _, b := range f.Blocks {
 		for _, in := range b.Insts {
-			involved := p.involves(in)
-			if p.involved = push(p.involved, involved); !involved {
+			if accesses := in.Op >= ir.Alloca && in.Op <= ir.GetElementPtr; !accesses && !p.involves(in) {
 				continue
 			}
 			if in.Op == ir.Ret && len(in.Args) > 0 {
@@ -98,7 +97,7 @@ func (p *pass) constrainFunc(f *ir.Func) {
 	}
 }
 
-// involves reports whether an instruction may need a type or a cast. Most do not, and no later step looks at those.
+// involves reports whether an instruction may need a type or a cast.
 func (p *pass) involves(in *ir.Value) bool {
 	args := in.Args
 	if in.Op == ir.Call && args[0].Op == ir.Function && args[0].Elem == in.Elem {

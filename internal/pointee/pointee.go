@@ -47,7 +47,6 @@ type pass struct {
 	callees   []calleeRule // by the ID of a function
 	locals    []valueTerms // by ID, of the function at hand
 	pending   []pendingValue
-	involved  []bool // for each instruction of the module in order: whether it has to do with pointers
 }
 
 // valueTerms describes a value's type and, if it has one, its element type.

@@ -50,7 +50,7 @@ func (r *rewriter) rewriteModule() {
 		f.Prefix, f.Prologue, f.Personality = r.constant(f.Prefix), r.constant(f.Prologue), r.constant(f.Personality)
 		r.rewriteFunc(f)
 	}
-	if r.m.NumMetadata() > 0 {
+	if r.m.MayHaveNode(func(md *ir.Metadata) bool { return md.Value != nil && mayChange(md.Value) }) {
 		for md := range r.m.Nodes() {
 			md.Value = r.constant(md.Value)
 		}

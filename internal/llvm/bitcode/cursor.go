@@ -55,7 +55,7 @@ func (c *cursor) open(stream []byte, base int) {
 	padded.Write(stream)
 	padded.WriteString("\x00\x00\x00\x00\x00\x00\x00\x00")
 	c.data, c.size, c.base = padded.String(), uint64(len(stream)), base
-	c.scope = scope{width: 2, end: 8 * c.size}
+	c.scope, c.ops = scope{width: 2, end: 8 * c.size}, make([]uint64, 0, maxAbbrevOps)
 }
 
 func (c *cursor) pos() diag.Pos { return diag.At(c.base + int(c.start>>3)) }
@@ -142,9 +142,7 @@ func (c *cursor) rawEntry() entry {
 	case defineAbbrev:
 		reached = atAbbrev
 	case unabbreviated:
-		c.code = code(c.vbr(6))
-		c.ops = c.ops[:0]
-		c.vbrs(c.grow(6), 6)
+		c.unabbreviated()
 	default:
 		if id-firstAbbrev >= uint64(len(c.abbrevs)) {
 			c.fail("abbreviation %d is not defined", id)
@@ -264,33 +262,64 @@ func (c *cursor) readAbbrevOp() abbrevOp {
 	return op
 }
 
-func (c *cursor) abbreviated(a abbrev) {
-	if cap(c.ops) < len(a) {
-		c.ops = make([]uint64, maxAbbrevOps)
+// shortVBR6 decodes a number in chunks of six bits, the commonest kind, with no
+// branch. The result is right if it took at most shortBits.
+func shortVBR6(ahead uint64) (n, took uint64) {
+	const stops = 0x820820820820820
+	took = uint64(bits.TrailingZeros64(^ahead&stops|1<<62)) + 1
+	ahead &= 1<<(took&63) - 1
+	return ahead&31 | ahead>>1&(31<<5) | ahead>>2&(31<<10) | ahead>>3&(31<<15), took
+}
+
+const shortBits = 24
+
+func (c *cursor) unabbreviated() {
+	ahead := c.peek(c.bit)
+	n, took := shortVBR6(ahead)
+	count := ahead >> (took & 63) & 63
+	if took > shortBits || count >= 32 {
+		c.code, c.ops = code(c.vbr(6)), c.ops[:0]
+		c.vbr6s(c.grow(6))
+		return
 	}
-	c.code = code(c.scalar(a[0]))
+	c.code, c.ops, c.bit = code(n), c.ops[:count], c.bit+took+6
+	c.vbr6s(c.ops)
+}
+
+func (c *cursor) abbreviated(a abbrev) {
+	if a[0].encoding == literal {
+		c.code = code(a[0].value)
+	} else {
+		c.code = code(c.scalar(a[0]))
+	}
 	a = a[1:]
 	c.ops = c.ops[:len(a)]
-	ops := c.ops
+	ops, bit := c.ops, c.bit
 	for i, op := range a {
-		// Nearly every operand is a fixed field or one chunk of a variable one.
-		n := c.peek(c.bit) & (1<<(op.value&63) - 1)
-		switch {
-		case op.encoding == fixed, op.encoding == vbr && n>>((op.value-1)&63) == 0:
-			ops[i] = n
-			c.bit += op.value
-		case op.encoding == array:
-			c.ops = c.ops[:i]
+		ahead := c.peek(bit)
+		if op.encoding == fixed {
+			ops[i], bit = ahead&(1<<(op.value&63)-1), bit+op.value
+			continue
+		}
+		if n, took := shortVBR6(ahead); op == (abbrevOp{vbr, 6}) && took <= shortBits {
+			ops[i], bit = n, bit+took
+			continue
+		}
+		switch c.bit = bit; op.encoding {
+		case array:
+			c.ops = ops[:i]
 			c.array(a[i+1])
 			return
-		case op.encoding == blob:
-			c.ops = c.ops[:i]
+		case blob:
+			c.ops = ops[:i]
 			c.readBlob()
 			return
 		default:
 			ops[i] = c.scalar(op)
+			bit = c.bit
 		}
 	}
+	c.bit = bit
 }
 
 func (c *cursor) scalar(op abbrevOp) uint64 {
@@ -321,39 +350,30 @@ func (c *cursor) grow(width uint64) []uint64 {
 }
 
 func (c *cursor) array(element abbrevOp) {
-	list := c.grow(element.value)
-	if element.encoding == vbr {
-		c.vbrs(list, element.value)
-		return
-	}
-	for i := range list {
-		if list[i] = c.fixed(element.value); element.encoding == char6 {
-			list[i] = uint64(char6Alphabet[list[i]])
+	switch list := c.grow(element.value); {
+	case element == abbrevOp{vbr, 6}:
+		c.vbr6s(list)
+	case element.encoding == fixed:
+		for i := range list {
+			list[i] = c.fixed(element.value)
+		}
+	default:
+		for i := range list {
+			list[i] = c.scalar(element)
 		}
 	}
 }
 
-// vbrs fills list. It takes numbers of one or two chunks from a register.
-func (c *cursor) vbrs(list []uint64, width uint64) {
-	width &= 63
-	bit, more := c.bit, uint64(1)<<((width-1)&63)
-	var ahead, have uint64
+func (c *cursor) vbr6s(list []uint64) {
+	bit := c.bit
 	for i := range list {
-		if have < 2*width {
-			ahead, have = c.peek(bit), window
-		}
-		switch next := ahead >> width; {
-		case ahead&more == 0:
-			list[i] = ahead & (more - 1)
-			ahead, have, bit = next, have-width, bit+width
-		case next&more == 0 && have >= 2*width:
-			list[i] = ahead&(more-1) | (next&(more-1))*more
-			ahead, have, bit = next>>width, have-2*width, bit+2*width
-		default:
+		n, took := shortVBR6(c.peek(bit))
+		if took > shortBits {
 			c.bit = bit
-			list[i] = c.vbr(width)
-			bit, have = c.bit, 0
+			n = c.vbr(6)
+			took = c.bit - bit
 		}
+		list[i], bit = n, bit+took
 	}
 	c.bit = bit
 }

@@ -22,7 +22,7 @@ func (r *reader) readAttrGroup() {
 	if r.groups == nil {
 		r.groups = map[uint64]placedAttrs{}
 	}
-	r.groups[id] = placedAttrs{slot, slices.Clip(ir.NewAttrSet(attrs...))}
+	r.groups[id] = placedAttrs{slot, slices.Clip(ir.NewAttrSet(attrs...).Upgraded(slot == functionSlot))}
 }
 
 func (r *reader) readAttr() ir.Attr {
@@ -106,11 +106,19 @@ func (r *reader) readAttrList() {
 	r.attrLists = append(r.attrLists, list)
 }
 
+// fitAttrs mends what old releases left in the attributes of a function or a call.
+func (r *reader) fitAttrs(list *ir.AttrList, result *ir.Type, args []*ir.Value) *ir.AttrList {
+	if len(list.OfResult()) > 0 && result.IsVoid() { // optimisers left noundef behind when they took a result away
+		list = &ir.AttrList{Fn: list.Fn, Params: list.Params}
+	}
+	if r.typelessAttrs && list != nil {
+		return r.typeAttrs(list, args)
+	}
+	return list
+}
+
 // typeAttrs gives byval, sret and inalloca the type that old releases took from the pointer.
 func (r *reader) typeAttrs(list *ir.AttrList, args []*ir.Value) *ir.AttrList {
-	if !r.typelessAttrs || list == nil {
-		return list
-	}
 	typed := list
 	for i, set := range list.Params[:min(len(list.Params), len(args))] {
 		r.spend(uint64(len(set)), "attributes")

@@ -123,7 +123,7 @@ func (r *reader) readCallee(op ir.Op, attrs *ir.AttrList, hasType bool, targets 
 	for signature.Variadic && r.more() {
 		r.args = append(r.args, r.typedOperand())
 	}
-	attrs = r.typeAttrs(attrs, r.args[1:])
+	attrs = r.fitAttrs(attrs, signature.Elem, r.args[1:])
 	if len(r.bundled)+len(targets) > 0 {
 		r.args = append(append(r.args, r.bundled...), targets...)
 	}

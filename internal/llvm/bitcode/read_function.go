@@ -212,8 +212,7 @@ func (r *reader) claimEarly(op ir.Op, t *ir.Type, args []*ir.Value) *ir.Value {
 	if in.Type != t {
 		r.fail("value %d has another type than its earlier use", len(r.values))
 	}
-	in.Op, in.Args = op, r.m.Operands(len(args))
-	copy(in.Args, args)
+	in.Op, in.Args = op, r.m.CopyOperands(args)
 	r.numEarly--
 	return in
 }

@@ -110,7 +110,7 @@ func (r *reader) readFunc() {
 	if declared := r.next(); declared == 0 {
 		r.bodies = append(r.bodies, f)
 	}
-	f.Linkage, f.Attrs, f.Align = r.linkage(), r.typeAttrs(r.attrs(r.next()), f.Params), r.alignment(r.next())
+	f.Linkage, f.Attrs, f.Align = r.linkage(), r.fitAttrs(r.attrs(r.next()), f.Result(), f.Params), r.alignment(r.next())
 	f.Section, f.Visibility = r.section(), r.visibility()
 	f.GC, f.UnnamedAddr = pickOptional(&r.cursor, r.collectors, r.optional(), "garbage collector"), r.unnamedAddr()
 	r.refer(&f.Prologue, r.optional())

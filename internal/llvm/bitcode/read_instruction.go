@@ -173,13 +173,20 @@ func (r *reader) readAlloca() {
 		hint = nil
 	}
 	in := r.inst(ir.Alloca, r.m.PointerTo(hint, space), count)
-	in.Elem, in.Align = elem, r.alignment(packed&31|packed>>8<<5)
+	in.Elem, in.Align = elem, r.accessAlign(packed&31|packed>>8<<5)
 	in.Flags = flagIf(packed&allocaInAlloca, ir.InAlloca) | flagIf(packed&allocaSwiftError, ir.SwiftError)
+}
+
+func (r *reader) accessAlign(n uint64) ir.Align {
+	if n == 0 {
+		r.m.Unaligned = true
+	}
+	return r.alignment(n)
 }
 
 // readAccess takes what follows the operands of a load or store.
 func (r *reader) readAccess(in *ir.Value) {
-	in.Align, in.Flags = r.alignment(r.next()), flagIf(r.next(), ir.Volatile)
+	in.Align, in.Flags = r.accessAlign(r.next()), flagIf(r.next(), ir.Volatile)
 	if r.code == instAtomicLoad || r.code == instAtomicStore {
 		r.readOrdering(in)
 	}
@@ -204,7 +211,7 @@ func (r *reader) readCmpXchg() {
 	r.readOrdering(in)
 	in.FailOrder = r.ordering()
 	in.Flags |= flagIf(r.next(), ir.Weak)
-	in.Align = r.alignment(r.optional())
+	in.Align = r.accessAlign(r.optional())
 }
 
 func (r *reader) readRMW() {
@@ -220,5 +227,5 @@ func (r *reader) readRMW() {
 	in.RMW = enum(&r.cursor, packed&^rmwElementwise, ir.NumRMWOps-1, "atomicrmw operation")
 	in.Flags = flagIf(packed&rmwElementwise, ir.Elementwise) | flagIf(r.next(), ir.Volatile)
 	r.readOrdering(in)
-	in.Align = r.alignment(r.optional())
+	in.Align = r.accessAlign(r.optional())
 }

@@ -11,7 +11,6 @@ type metadataBlock struct {
 	later    []nodeRef // filled at the block's end
 	sizes    []sizeField
 	nodeName string // of the next named metadata
-	spare    []*ir.Metadata
 }
 
 // nodeRef is a reference to a node whose record is still to come.
@@ -33,18 +32,8 @@ func (r *reader) link(slot **ir.Metadata, number uint64) {
 	}
 }
 
-// nodeList returns n empty slots, cut from a chunk that many nodes share.
-func (r *reader) nodeList(n int) []*ir.Metadata {
-	if n > len(r.spare) {
-		r.spare = make([]*ir.Metadata, max(n, int(min(r.size/32, 2048))))
-	}
-	list := r.spare[:n:n]
-	r.spare = r.spare[n:]
-	return list
-}
-
 func (r *reader) linkAll(numbers []uint64) []*ir.Metadata {
-	list := r.nodeList(len(numbers))
+	list := r.m.NodeList(len(numbers))
 	for i, number := range numbers {
 		r.link(&list[i], number)
 	}
@@ -107,7 +96,7 @@ func (r *reader) readNode() *ir.Metadata {
 		return md
 	case mdArgList:
 		md := r.m.NewMetadata(ir.DIArgList)
-		md.Ops = r.nodeList(r.left())
+		md.Ops = r.m.NodeList(r.left())
 		for i := range md.Ops {
 			if md.Ops[i] = r.node(r.next()); md.Ops[i].Kind != ir.MDValue {
 				r.fail("a DIArgList holds metadata that is no value")

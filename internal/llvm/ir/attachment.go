@@ -1,6 +1,9 @@
 package ir
 
-import "iter"
+import (
+	"iter"
+	"slices"
+)
 
 // AttachKind stands for the name of an attachment, such as "tbaa", in one module.
 type AttachKind uint32
@@ -98,9 +101,21 @@ func (m *Module) AttachedNamed(v *Value, name string) *Metadata {
 
 // Attachments yields v's attachments, oldest first. A global may have several of one kind.
 func (v *Value) Attachments() iter.Seq2[AttachKind, *Metadata] {
-	return func(yield func(AttachKind, *Metadata) bool) { v.Meta.each(yield) }
+	return func(yield func(AttachKind, *Metadata) bool) {
+		if v.Meta != nil {
+			v.Meta.each(yield)
+		}
+	}
 }
 
-func (a *Attachment) each(yield func(AttachKind, *Metadata) bool) bool {
-	return a == nil || a.older.each(yield) && yield(a.kind, a.node)
+func (a *Attachment) each(yield func(AttachKind, *Metadata) bool) {
+	links := make([]*Attachment, 0, 8)
+	for ; a != nil; a = a.older {
+		links = append(links, a)
+	}
+	for _, link := range slices.Backward(links) {
+		if !yield(link.kind, link.node) {
+			return
+		}
+	}
 }

@@ -6,14 +6,9 @@ import (
 	"slices"
 )
 
-// scalarKey identifies a constant with no parts: the type's ID and the op, then the bits.
-type scalarKey [2]uint64
-
 type constantTable struct {
-	count    int32
-	scalars  map[scalarKey]*Value
-	compound map[string]*Value
-	scratch  []byte
+	count int32
+	all   internTable[Value]
 }
 
 // rawBytes holds the elements of a ConstData, little-endian, or a wide number, big-endian.
@@ -47,47 +42,38 @@ func (m *Module) newConstant(op Op, t *Type) *Value {
 }
 
 func (m *Module) scalar(op Op, t *Type, bits uint64) *Value {
-	key := scalarKey{uint64(t.ID)<<8 | uint64(op), bits}
-	v := m.constants.scalars[key]
+	sum := m.hasher.start.add(uint64(t.ID)<<8 | uint64(op)).add(bits)
+	v := m.constants.all.find(sum, func(v *Value) bool { return v.Bits == bits && v.Type == t && v.Op == op && v.payload == nil })
 	if v == nil {
-		if m.constants.scalars == nil {
-			m.constants.scalars = map[scalarKey]*Value{}
-		}
 		v = m.newConstant(op, t)
 		v.Bits = bits
-		m.constants.scalars[key] = v
+		m.constants.all.add(sum, v)
 	}
 	return v
 }
 
 // compound interns a constant that has operands or bytes.
 func (m *Module) compound(shape *Value, data rawBytes) *Value {
-	key := append(m.constants.scratch[:0], byte(shape.Op), byte(shape.Pred))
-	elem := int32(-1)
+	sum := m.hasher.start.add(uint64(shape.Type.ID)<<16 | uint64(shape.Op)<<8 | uint64(shape.Pred)).add(uint64(shape.Flags))
 	if shape.Elem != nil {
-		elem = shape.Elem.ID
-	}
-	for _, n := range [...]uint32{uint32(shape.Flags), uint32(shape.Type.ID), uint32(elem)} {
-		key = binary.LittleEndian.AppendUint32(key, n)
+		sum = sum.add(uint64(shape.Elem.ID))
 	}
 	for _, arg := range shape.Args {
-		key = binary.AppendUvarint(key, uint64(arg.ID))
+		sum = sum.add(uint64(arg.ID))
 	}
-	key = append(key, data...)
-	m.constants.scratch = key
-	if v := m.constants.compound[string(key)]; v != nil {
-		return v
+	sum = m.hasher.addText(sum, string(data))
+	v := m.constants.all.find(sum, func(v *Value) bool {
+		return v.Op == shape.Op && v.Type == shape.Type && v.Pred == shape.Pred && v.Flags == shape.Flags && v.Elem == shape.Elem &&
+			slices.Equal(v.Args, shape.Args) && v.Data() == string(data)
+	})
+	if v == nil {
+		v = m.newConstant(shape.Op, shape.Type)
+		v.Pred, v.Flags, v.Elem, v.Bits, v.Args = shape.Pred, shape.Flags, shape.Elem, shape.Bits, m.CopyOperands(shape.Args)
+		if data != "" {
+			v.payload = data
+		}
+		m.constants.all.add(sum, v)
 	}
-	if m.constants.compound == nil {
-		m.constants.compound = map[string]*Value{}
-	}
-	v := m.newConstant(shape.Op, shape.Type)
-	v.Pred, v.Flags, v.Elem, v.Bits, v.Args = shape.Pred, shape.Flags, shape.Elem, shape.Bits, m.copyOperands(shape.Args)
-	stored := string(key)
-	if data != "" {
-		v.payload = rawBytes(stored[len(stored)-len(data):])
-	}
-	m.constants.compound[stored] = v
 	return v
 }
 

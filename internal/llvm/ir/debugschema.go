@@ -120,15 +120,16 @@ func (k MDKind) Spec(field Field) *FieldSpec {
 // NewDebugNode returns a debug node with each field at its default.
 func (m *Module) NewDebugNode(kind MDKind) *Metadata {
 	md := m.NewMetadata(kind)
-	md.Reset(kind)
+	m.Reset(md, kind)
 	return md
 }
 
 // Reset makes md a node of this kind with each field at its default. A reader
 // uses it to fill in a node that was referred to before it was read.
-func (md *Metadata) Reset(kind MDKind) {
+func (m *Module) Reset(md *Metadata, kind MDKind) {
 	s := &schemas()[kind]
-	md.Kind, md.Ops, md.Ints = kind, make([]*Metadata, s.numOps), slices.Clone(s.defaults)
+	md.Kind, md.Ops, md.Ints = kind, m.NodeList(s.numOps), m.numbers.take(len(s.defaults))
+	copy(md.Ints, s.defaults)
 }
 
 func (md *Metadata) spec(field Field) *FieldSpec {

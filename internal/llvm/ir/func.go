@@ -28,8 +28,8 @@ type Block struct {
 
 // NewFunc adds a declaration. A name in use gets a numeric suffix.
 func (m *Module) NewFunc(name string, signature *Type, space AddrSpace) *Func {
-	f := &Func{Module: m, Params: m.Operands(len(signature.Fields))}
-	f.payload = f
+	f := m.funcs.one()
+	f.Module, f.Params, f.payload = m, m.Operands(len(signature.Fields)), f
 	m.initGlobal(&f.Global, Function, name, signature, space)
 	for i, t := range signature.Fields {
 		f.Params[i] = f.NewValue(Param, t)
@@ -52,7 +52,7 @@ func (f *Func) NewValue(op Op, t *Type, args ...*Value) *Value {
 	v.Op, v.Type, v.ID = op, t, f.numValues
 	f.numValues++
 	if len(args) > 0 {
-		v.Args = f.Module.copyOperands(args)
+		v.Args = f.Module.CopyOperands(args)
 	}
 	return v
 }

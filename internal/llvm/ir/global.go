@@ -183,7 +183,9 @@ func (m *Module) LookupFunc(name string) *Func {
 
 // Rename gives g a name. A name in use gets a numeric suffix.
 func (m *Module) Rename(g *Global, name string) {
-	delete(m.symbols, g.Name)
+	if g.Name != "" {
+		delete(m.symbols, g.Name)
+	}
 	for g.Name = name; m.symbols[g.Name] != nil; g.Name = name + "." + strconv.Itoa(m.renames) {
 		m.renames++
 	}

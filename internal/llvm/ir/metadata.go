@@ -71,13 +71,13 @@ type NamedMetadata struct {
 }
 
 // NumMetadata bounds the IDs of metadata.
-func (m *Module) NumMetadata() int { return int(m.numNodes) }
+func (m *Module) NumMetadata() int { return len(m.allNodes) }
 
 // NewMetadata returns empty metadata of a kind. A debug node gets its fields from [Module.NewDebugNode].
 func (m *Module) NewMetadata(kind MDKind) *Metadata {
 	md := m.nodes.one()
-	md.Kind, md.ID = kind, m.numNodes
-	m.numNodes++
+	md.Kind, md.ID = kind, int32(len(m.allNodes))
+	m.allNodes = append(m.allNodes, md)
 	return md
 }
 
@@ -183,10 +183,19 @@ func (m *Module) lookupNamed(name string) *NamedMetadata {
 	return nil
 }
 
+// MayHaveNode reports whether wanted selects any metadata made so far, reached or not.
+// It visits no instruction, so it is a cheap test of whether [Module.Nodes] is worth its walk.
+func (m *Module) MayHaveNode(wanted func(*Metadata) bool) bool {
+	return slices.ContainsFunc(m.allNodes, wanted)
+}
+
+// NodeList returns a list of n nils from the module's slab. Appending to it copies.
+func (m *Module) NodeList(n int) []*Metadata { return m.nodeLists.take(n) }
+
 // Nodes yields, once each, all the metadata that the module reaches, strings and wrapped values included.
 func (m *Module) Nodes() iter.Seq[*Metadata] {
 	return func(yield func(*Metadata) bool) {
-		seen := make([]bool, m.numNodes)
+		seen := make([]bool, len(m.allNodes))
 		var found []*Metadata
 		add := func(md *Metadata) {
 			if md != nil && !seen[md.ID] {

@@ -38,6 +38,9 @@ type Module struct {
 	// pointee, and uses agreed exactly. Passes may have broken that since.
 	Typed bool
 
+	// Unaligned says that the input left out the alignment of some access or alloca.
+	Unaligned bool
+
 	Vars    []*Global
 	Funcs   []*Func
 	Aliases []*Global
@@ -50,6 +53,7 @@ type Module struct {
 	I1, I8, I16, I32, I64        *Type
 	Half, Float, Double          *Type
 
+	hasher    hasher
 	types     typeTable
 	constants constantTable
 	symbols   map[string]*Global
@@ -57,14 +61,17 @@ type Module struct {
 	scopes    []string
 	kinds     names
 	strings   map[string]*Metadata
-	numNodes  int32
+	allNodes  []*Metadata // by ID
 	layout    *Layout
 
-	values   slab[Value]
-	operands slab[*Value]
-	blocks   slab[Block]
-	nodes    slab[Metadata]
-	attached slab[Attachment]
+	values    slab[Value]
+	operands  slab[*Value]
+	blocks    slab[Block]
+	nodes     slab[Metadata]
+	attached  slab[Attachment]
+	funcs     slab[Func]
+	nodeLists slab[*Metadata]
+	numbers   slab[uint64]
 }
 
 // AsmPart is the next Len bytes of a module's assembly, with the target that they are for.
@@ -75,7 +82,7 @@ type AsmPart struct {
 
 // NewModule returns an empty module.
 func NewModule() *Module {
-	m := &Module{symbols: map[string]*Global{}, strings: map[string]*Metadata{}, scopes: []string{"", "singlethread"}}
+	m := &Module{hasher: newHasher(), symbols: map[string]*Global{}, strings: map[string]*Metadata{}, scopes: []string{"", "singlethread"}}
 	m.initTypes()
 	m.initKinds()
 	return m

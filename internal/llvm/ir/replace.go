@@ -162,7 +162,7 @@ func (m *Module) mapConstantOperands(c *Value, change func(*Value) *Value) *Valu
 	for i, arg := range c.Args {
 		if changed := change(arg); changed != arg {
 			if args == nil {
-				args = m.copyOperands(c.Args)
+				args = m.CopyOperands(c.Args)
 			}
 			args[i] = changed
 		}

@@ -1,37 +1,53 @@
 package ir
 
+import "unsafe"
+
 // slab hands out zeroed elements from chunks that grow with use, so a tiny
 // module touches little memory and a large one allocates seldom.
 type slab[T any] struct {
-	free  []T
-	chunk int
+	chunk []T
+	used  int
 }
 
+// The sizes of chunks in bytes. The largest is still in the cache when its last element is filled.
 const (
-	firstChunk = 32
-	lastChunk  = 4096
+	firstChunk = 1 << 10
+	lastChunk  = 1 << 16
 )
 
 func (s *slab[T]) take(n int) []T {
-	if n > len(s.free) {
-		if n > lastChunk/4 {
-			return make([]T, n)
-		}
-		s.chunk = min(max(2*s.chunk, firstChunk), lastChunk)
-		s.free = make([]T, max(s.chunk, n))
+	if n > len(s.chunk)-s.used {
+		return s.takeFresh(n)
 	}
-	taken := s.free[:n:n]
-	s.free = s.free[n:]
-	return taken
+	s.used += n
+	return s.chunk[s.used-n : s.used : s.used]
 }
 
-func (s *slab[T]) one() *T { return &s.take(1)[0] }
+func (s *slab[T]) one() *T {
+	if s.used == len(s.chunk) {
+		return &s.takeFresh(1)[0]
+	}
+	s.used++
+	return &s.chunk[s.used-1]
+}
+
+func (s *slab[T]) takeFresh(n int) []T {
+	size := int(unsafe.Sizeof(s.chunk[0]))
+	if n*size > lastChunk/4 {
+		return make([]T, n)
+	}
+	s.chunk, s.used = make([]T, max(min(max(2*len(s.chunk), firstChunk/size), lastChunk/size), n)), n
+	return s.chunk[:n:n]
+}
 
 // Operands returns a zeroed list of n values from the module's slab. Appending to it copies.
 func (m *Module) Operands(n int) []*Value { return m.operands.take(n) }
 
-func (m *Module) copyOperands(args []*Value) []*Value {
+// CopyOperands is Operands, filled from args.
+func (m *Module) CopyOperands(args []*Value) []*Value {
 	list := m.operands.take(len(args))
-	copy(list, args)
+	for i := range args { //nolint:staticcheck // For a few pointers, copy's call costs more than the loop.
+		list[i] = args[i]
+	}
 	return list
 }

@@ -1,26 +1,16 @@
 package ir
 
 import (
-	"encoding/binary"
 	"slices"
 	"strconv"
 )
 
-// typeKey identifies a literal type. Lists and names are packed into rest.
-type typeKey struct {
-	kind TypeKind
-	flag bool
-	size uint64
-	elem *Type
-	rest string
-}
-
 type typeTable struct {
 	all     []*Type
-	literal map[typeKey]*Type
+	literal internTable[Type]
 	named   map[string]*Type
 	store   slab[Type]
-	scratch []byte
+	lists   slab[*Type]
 }
 
 var primitiveBits = [...]int{
@@ -29,7 +19,6 @@ var primitiveBits = [...]int{
 }
 
 func (m *Module) initTypes() {
-	m.types.literal = map[typeKey]*Type{}
 	m.types.named = map[string]*Type{}
 	for kind, bits := range primitiveBits {
 		m.newType(Type{Kind: TypeKind(kind), Bits: bits})
@@ -48,31 +37,60 @@ func (m *Module) newType(shape Type) *Type {
 	return t
 }
 
+// measure returns whichever of its length, width and address space a type has.
+func (t *Type) measure() uint64 { return t.Len + uint64(t.Bits) + uint64(t.Space) }
+
+func (t *Type) isMarked() bool { return t.Packed || t.Variadic || t.Scalable }
+
+func (m *Module) hashType(kind TypeKind, elem *Type, measure uint64) hash {
+	key := uint64(kind)
+	if elem != nil {
+		key |= uint64(elem.ID+1) << 8
+	}
+	return m.hasher.start.add(key).add(measure)
+}
+
+// simpleType is a quicker internType for the commonest types, which have no list and no mark.
+func (m *Module) simpleType(kind TypeKind, elem *Type, measure uint64) *Type {
+	if t := m.types.literal.find(m.hashType(kind, elem, measure), func(t *Type) bool {
+		return t.Kind == kind && t.Elem == elem && t.measure() == measure && !t.Scalable
+	}); t != nil {
+		return t
+	}
+	shape := Type{Kind: kind, Elem: elem}
+	switch kind {
+	case PointerKind:
+		shape.Space = AddrSpace(measure)
+	case VectorKind, ArrayKind:
+		shape.Len = measure
+	default:
+		shape.Bits = int(measure)
+	}
+	return m.internType(shape)
+}
+
 // internType returns the one type that has shape's kind, size and parts.
 func (m *Module) internType(shape Type) *Type {
-	rest := m.types.scratch[:0]
-	if len(shape.Fields) > 0 || shape.Kind == TargetKind {
-		rest = binary.AppendUvarint(rest, uint64(len(shape.Fields)))
-		for _, field := range shape.Fields {
-			rest = binary.AppendUvarint(rest, uint64(field.ID))
-		}
-		rest = binary.AppendUvarint(rest, uint64(len(shape.Ints)))
-		for _, n := range shape.Ints {
-			rest = binary.AppendUvarint(rest, uint64(n))
-		}
-		rest = append(rest, shape.Name...)
-		m.types.scratch = rest
+	sum := m.hasher.addText(m.hashType(shape.Kind, shape.Elem, shape.measure()), shape.Name)
+	for _, field := range shape.Fields {
+		sum = sum.add(uint64(field.ID))
 	}
-	flag, size := shape.Packed || shape.Variadic || shape.Scalable, shape.Len+uint64(shape.Bits)+uint64(shape.Space)
-	if t := m.types.literal[typeKey{shape.Kind, flag, size, shape.Elem, string(rest)}]; t != nil {
+	for _, n := range shape.Ints {
+		sum = sum.add(uint64(n) << 32)
+	}
+	if t := m.types.literal.find(sum, func(t *Type) bool {
+		return t.Kind == shape.Kind && t.Elem == shape.Elem && t.measure() == shape.measure() && t.isMarked() == shape.isMarked() &&
+			slices.Equal(t.Fields, shape.Fields) && slices.Equal(t.Ints, shape.Ints) && t.Name == shape.Name
+	}); t != nil {
 		return t
 	}
 	t := m.newType(Type{
 		Kind: shape.Kind, Packed: shape.Packed, Variadic: shape.Variadic, Scalable: shape.Scalable,
 		Bits: shape.Bits, Space: shape.Space, Len: shape.Len, Elem: shape.Elem,
-		Fields: slices.Clone(shape.Fields), Ints: slices.Clone(shape.Ints), Name: shape.Name,
+		Fields: m.types.lists.take(len(shape.Fields)), Ints: slices.Clone(shape.Ints), Name: shape.Name,
 	})
-	m.types.literal[typeKey{t.Kind, flag, size, t.Elem, string(rest)}] = t
+	copy(t.Fields, shape.Fields)
+	m.types.literal.add(sum, t)
 	if t.Kind != PointerKind {
 		t.plain = m.MapParts(t, (*Type).Plain)
 	} else if t.Elem != nil {
@@ -112,22 +130,22 @@ func (m *Module) Types() []*Type { return m.types.all }
 func (m *Module) Primitive(kind TypeKind) *Type { return m.types.all[kind] }
 
 // IntType returns the integer type of this width.
-func (m *Module) IntType(bits int) *Type { return m.internType(Type{Kind: IntKind, Bits: bits}) }
+func (m *Module) IntType(bits int) *Type { return m.simpleType(IntKind, nil, uint64(bits)) }
 
 // ByteType returns the byte type of this width.
-func (m *Module) ByteType(bits int) *Type { return m.internType(Type{Kind: ByteKind, Bits: bits}) }
+func (m *Module) ByteType(bits int) *Type { return m.simpleType(ByteKind, nil, uint64(bits)) }
 
 // Pointer returns the pointer type with no hint.
 func (m *Module) Pointer(space AddrSpace) *Type { return m.PointerTo(nil, space) }
 
 // PointerTo returns the pointer type with pointee as its hint.
 func (m *Module) PointerTo(pointee *Type, space AddrSpace) *Type {
-	return m.internType(Type{Kind: PointerKind, Elem: pointee, Space: space})
+	return m.simpleType(PointerKind, pointee, uint64(space))
 }
 
 // Vector returns <lanes x elem>.
 func (m *Module) Vector(elem *Type, lanes int) *Type {
-	return m.internType(Type{Kind: VectorKind, Elem: elem, Len: uint64(lanes)})
+	return m.simpleType(VectorKind, elem, uint64(lanes))
 }
 
 // ScalableVector returns <vscale x lanes x elem>.
@@ -137,15 +155,18 @@ func (m *Module) ScalableVector(elem *Type, lanes int) *Type {
 
 // Like returns scalar in the shape of t: a vector of t's length if t is one.
 func (m *Module) Like(t, scalar *Type) *Type {
-	if t.Kind != VectorKind {
+	switch {
+	case t.Kind != VectorKind:
 		return scalar
+	case t.Scalable:
+		return m.ScalableVector(scalar, int(t.Len))
 	}
-	return m.internType(Type{Kind: VectorKind, Elem: scalar, Len: t.Len, Scalable: t.Scalable})
+	return m.simpleType(VectorKind, scalar, t.Len)
 }
 
 // Array returns [n x elem].
 func (m *Module) Array(elem *Type, n uint64) *Type {
-	return m.internType(Type{Kind: ArrayKind, Elem: elem, Len: n})
+	return m.simpleType(ArrayKind, elem, n)
 }
 
 // Struct returns a literal struct type.

@@ -26,7 +26,12 @@ func (v *verifier) checkCall(in *Value, at localFacts) {
 			v.fail("%s can only be called: it has no address", spell(arg))
 		}
 	}
-	v.checkAttrList(in.Attrs, in.Type, args)
+	if callee == nil || signature != callee.Elem || signature.Variadic {
+		v.checkAttrList(in.Attrs, in.Type, args)
+	} else if facts := &v.constants[callee.ID]; facts.attrs != in.Attrs {
+		v.checkAttrList(in.Attrs, in.Type, args)
+		facts.attrs = in.Attrs
+	}
 	if (intrinsic || in.Args[0].Op == InlineAsm) && !Same(in.Args[0].Elem, signature) {
 		v.fail("%s has type %s, but the callee has type %s", in.Describe(), signature, in.Args[0].Elem)
 	}

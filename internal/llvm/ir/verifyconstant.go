@@ -4,6 +4,8 @@ type constantFacts struct {
 	depth      int32 // how deeply it nests, from 1; 0 before it is checked
 	lastSwitch int32 // the number of the last switch that had it as a case
 
+	attrs *AttrList // those of the last call to it that was checked
+
 	following, followed bool // by followAlias
 
 	matched    bool  // an intrinsic whose signature is checked

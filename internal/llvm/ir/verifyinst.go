@@ -71,13 +71,17 @@ func (v *verifier) checkInstruction(in *Value, at localFacts) {
 	if in.Loc != nil {
 		v.checkNode(in.Loc, "dbg")
 	}
-	v.checkAttachments(in)
+	if in.Meta != nil {
+		v.checkAttachments(in)
+	}
 	if in.Op == Phi {
 		v.checkPhi(in, at)
 		return
 	}
 	for _, arg := range in.Args {
-		v.checkOperand(in, arg, at)
+		if !v.isPlainlySound(arg, at) {
+			v.checkOperand(in, arg, at)
+		}
 	}
 	if (in.Op == Resume || isPad(in.Op)) && v.f.Personality == nil {
 		v.fail("%s needs a function with a personality", in.Op)
@@ -90,6 +94,17 @@ func (v *verifier) checkInstruction(in *Value, at localFacts) {
 	default:
 		v.checkOperation(in)
 	}
+}
+
+// isPlainlySound reports whether an operand is one of the many that need no
+// closer look: a value from earlier in the block or from the entry, or a known number.
+func (v *verifier) isPlainlySound(arg *Value, use localFacts) bool {
+	if int(arg.ID) < len(v.locals) {
+		if def := &v.locals[arg.ID]; def.value == arg {
+			return def.plain && (def.block == use.block && def.place < use.place || def.block == 0 && use.block > 0)
+		}
+	}
+	return arg.Op == ConstInt && v.constants[arg.ID].depth > 0
 }
 
 func (v *verifier) checkOperand(in, arg *Value, at localFacts) {
@@ -127,11 +142,19 @@ func (v *verifier) needResult(in *Value, want *Type) {
 // need fails unless ok, saying that an operand is not what the instruction wants.
 func (v *verifier) need(ok bool, in, arg *Value, wanted string) {
 	if !ok {
-		v.fail("%s needs %s, but %s has type %s", in.Describe(), wanted, spell(arg), arg.Type)
+		v.unfit(in, arg, wanted)
 	}
 }
 
-func (v *verifier) needPointer(in, arg *Value) { v.need(arg.Type.IsPointer(), in, arg, "a pointer") }
+func (v *verifier) unfit(in, arg *Value, wanted string) {
+	v.fail("%s needs %s, but %s has type %s", in.Describe(), wanted, spell(arg), arg.Type)
+}
+
+func (v *verifier) needPointer(in, arg *Value) {
+	if arg.Type.Kind != PointerKind {
+		v.unfit(in, arg, "a pointer")
+	}
+}
 
 // checkOperation checks the types of a constant expression, or of an instruction that keeps to its block.
 func (v *verifier) checkOperation(in *Value) {

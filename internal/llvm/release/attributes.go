@@ -9,7 +9,7 @@ import (
 // attrMapper passes each set of a list through change, once for a list that many calls share.
 type attrMapper struct {
 	// change returns the set itself if it has nothing to do.
-	change func(set ir.AttrSet, ofFunc bool) ir.AttrSet
+	change func(set ir.AttrSet) ir.AttrSet
 
 	done       map[*ir.AttrList]*ir.AttrList
 	last, made *ir.AttrList
@@ -39,14 +39,14 @@ func (a *attrMapper) mapSets(list *ir.AttrList) *ir.AttrList {
 		}
 		return made
 	}
-	if set := a.change(list.Fn, true); !sameSlice(set, list.Fn) {
+	if set := a.change(list.Fn); !sameSlice(set, list.Fn) {
 		own().Fn = set
 	}
-	if set := a.change(list.Ret, false); !sameSlice(set, list.Ret) {
+	if set := a.change(list.Ret); !sameSlice(set, list.Ret) {
 		own().Ret = set
 	}
 	for i, old := range list.Params {
-		if set := a.change(old, false); !sameSlice(set, old) {
+		if set := a.change(old); !sameSlice(set, old) {
 			own().Params[i] = set
 		}
 	}
@@ -54,16 +54,6 @@ func (a *attrMapper) mapSets(list *ir.AttrList) *ir.AttrList {
 }
 
 func sameSlice(a, b ir.AttrSet) bool { return len(a) == len(b) && (len(a) == 0 || &a[0] == &b[0]) }
-
-func upgradeAttrs(set ir.AttrSet, ofFunc bool) ir.AttrSet {
-	if ofFunc {
-		return upgradeMemory(set)
-	}
-	if set.Has(ir.AttrNoCapture) {
-		return set.Without(ir.AttrNoCapture).With(ir.Attr{Kind: ir.AttrCaptures})
-	}
-	return set
-}
 
 // attrSince returns the first release that has an attribute. Kinds are numbered in order of arrival.
 func attrSince(kind ir.AttrKind) ir.Release {
@@ -75,7 +65,7 @@ func attrSince(kind ir.AttrKind) ir.Release {
 	return First + ir.Release(at)
 }
 
-func (c *converter) fitAttrs(set ir.AttrSet, _ bool) ir.AttrSet {
+func (c *converter) fitAttrs(set ir.AttrSet) ir.AttrSet {
 	fitted := set
 	for i := range set {
 		if a := &set[i]; a.Kind == ir.AttrString {

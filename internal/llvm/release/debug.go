@@ -52,11 +52,11 @@ func (c *converter) fitDebugNode(md *ir.Metadata) {
 		c.fitDimensions(md)
 	case ir.DIFixedPointType:
 		if c.lacks(computedSizesSince) {
-			recast(md, ir.DIBasicType)
+			c.recast(md, ir.DIBasicType)
 		}
 	case ir.DISubrangeType:
 		if c.lacks(computedSizesSince) {
-			recast(md, ir.DIDerivedType)
+			c.recast(md, ir.DIDerivedType)
 			md.SetInt(ir.FieldTag, tagTypedef)
 		}
 	default:
@@ -85,9 +85,9 @@ func (c *converter) fitFields(md *ir.Metadata) {
 }
 
 // recast makes md a node of another kind, with the fields that the two share.
-func recast(md *ir.Metadata, kind ir.MDKind) {
+func (c *converter) recast(md *ir.Metadata, kind ir.MDKind) {
 	old := *md
-	md.Reset(kind)
+	c.m.Reset(md, kind)
 	for _, spec := range kind.Schema() {
 		if old.Kind.Spec(spec.Field) != nil {
 			md.SetRef(spec.Field, old.Ref(spec.Field))

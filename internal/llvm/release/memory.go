@@ -9,37 +9,6 @@ const (
 	targetMemSince = 22
 )
 
-// forerunner is an attribute that limited a function's use of memory before the memory attribute did.
-type forerunner struct {
-	kind   ir.AttrKind
-	allows ir.Memory
-}
-
-// forerunners lists, narrowest first, those that limit the access and those that limit the place.
-func forerunners() [2][3]forerunner {
-	args := ir.Memory(0).With(ir.ArgMem, ir.ReadWriteAccess)
-	hidden := ir.Memory(0).With(ir.InaccessibleMem, ir.ReadWriteAccess)
-	return [2][3]forerunner{
-		{{ir.AttrReadNone, 0}, {ir.AttrReadOnly, ir.Everywhere(ir.ReadAccess)}, {ir.AttrWriteOnly, ir.Everywhere(ir.WriteAccess)}},
-		{{ir.AttrArgMemOnly, args}, {ir.AttrInaccessibleMemOnly, hidden}, {ir.AttrInaccessibleMemOrArgMemOnly, args | hidden}},
-	}
-}
-
-func upgradeMemory(set ir.AttrSet) ir.AttrSet {
-	memory, rest := set.Memory(), set
-	for _, group := range forerunners() {
-		for _, old := range group {
-			if set.Has(old.kind) {
-				memory, rest = memory&old.allows, rest.Without(old.kind)
-			}
-		}
-	}
-	if len(rest) == len(set) {
-		return set
-	}
-	return rest.With(ir.Attr{Kind: ir.AttrMemory, Int: uint64(memory)})
-}
-
 // fitMemory folds the places that the target lacks into those that held them, which never allows less.
 func (c *converter) fitMemory(memory ir.Memory) (instead []ir.Attr, changed bool) {
 	fitted := memory
@@ -73,10 +42,10 @@ func withTargetMem(memory ir.Memory, access ir.Access) ir.Memory {
 // spellForerunners returns the narrowest old attributes that allow memory, and all that they allow.
 func spellForerunners(memory ir.Memory) (attrs []ir.Attr, allowed ir.Memory) {
 	allowed = ir.Everywhere(ir.ReadWriteAccess)
-	for _, group := range forerunners() {
+	for _, group := range ir.Forerunners() {
 		for _, old := range group {
-			if memory&^old.allows == 0 && allowed != 0 {
-				attrs, allowed = append(attrs, ir.Attr{Kind: old.kind}), allowed&old.allows
+			if memory&^old.Allows == 0 && allowed != 0 {
+				attrs, allowed = append(attrs, ir.Attr{Kind: old.Kind}), allowed&old.Allows
 				break
 			}
 		}

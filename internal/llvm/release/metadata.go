@@ -7,10 +7,12 @@ import (
 )
 
 func (c *converter) fitMetadata() {
-	if c.m.NumMetadata() == 0 {
+	c.fitModuleFlags()
+	if !c.m.MayHaveNode(func(md *ir.Metadata) bool {
+		return md.Kind >= ir.DIExpression || md.Value != nil && isCompound(md.Value)
+	}) {
 		return
 	}
-	c.fitModuleFlags()
 	for md := range c.m.Nodes() {
 		switch {
 		case md.Kind == ir.MDValue && c.mustExpand(md.Value) && !c.surveying:

@@ -137,7 +137,7 @@ func (r *retyper) retypeValue(v *ir.Value) {
 	v.Type, v.Elem, v.Attrs = r.retype(v.Type), r.retype(v.Elem), r.attrs.apply(v.Attrs)
 }
 
-func (r *retyper) retypeAttrs(set ir.AttrSet, _ bool) ir.AttrSet {
+func (r *retyper) retypeAttrs(set ir.AttrSet) ir.AttrSet {
 	for _, a := range set {
 		if t := r.retype(a.Type); t != a.Type {
 			set = set.With(ir.Attr{Kind: a.Kind, Type: t})

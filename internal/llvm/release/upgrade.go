@@ -7,41 +7,30 @@ import (
 	"github.com/llspv/llspv/internal/llvm/ir"
 )
 
-// lastOldForm is the last release whose bitcode may hold anything to upgrade in a function's body.
-const lastOldForm = 20
-
 // Upgrade brings a module that was just read, and is not verified yet, to the
-// form that passes expect: memory and captures attributes in place of their
-// forerunners, intrinsics under their newest names and with all their
-// arguments, and an alignment on every access. Lifetime markers and masked
-// operations keep whichever of their two signatures they have.
-func Upgrade(m *ir.Module) error {
-	u := upgrader{m: m, attrs: attrMapper{change: upgradeAttrs}}
-	if m.Release == 0 || m.Release <= lastOldForm {
+// form that passes expect: intrinsics under their newest names and with all
+// their arguments, and an alignment on every access. Lifetime markers and
+// masked operations keep whichever of their two signatures they have.
+func Upgrade(m *ir.Module) {
+	if m.Unaligned || m.Typed && m.Release < First {
+		u := upgrader{m: m}
 		for _, f := range m.Funcs {
-			f.Attrs = u.upgradeList(f.Attrs, f.Result())
-			for _, b := range f.Blocks {
-				for _, in := range b.Insts {
-					u.upgradeInst(in)
-				}
+			for in := range f.Insts() {
+				u.upgradeInst(in)
 			}
 		}
 	}
 	upgradeIntrinsics(m)
-	return nil
 }
 
 type upgrader struct {
 	m         *ir.Module
-	attrs     attrMapper
 	preferred *ir.Layout
 }
 
 func (u *upgrader) upgradeInst(in *ir.Value) {
-	if in.Op.IsCall() {
-		if in.Attrs = u.upgradeList(in.Attrs, in.Type); len(in.Args) > 0 && in.Args[0].Op == ir.InlineAsm {
-			stateAsmOperands(in)
-		}
+	if in.Op.IsCall() && in.Args[0].Op == ir.InlineAsm {
+		stateAsmOperands(in)
 	}
 	if in.Align != 0 {
 		return
@@ -56,15 +45,6 @@ func (u *upgrader) upgradeInst(in *ir.Value) {
 	case (in.Op == ir.CmpXchg || in.Op == ir.AtomicRMW) && len(in.Args) > 1:
 		in.Align = ir.AlignOf(layout().StoreSize(in.Args[1].Type))
 	}
-}
-
-func (u *upgrader) upgradeList(list *ir.AttrList, result *ir.Type) *ir.AttrList {
-	// Old optimisers left noundef behind when they took a function's result away.
-	if list = u.attrs.apply(list); u.m.Release != 0 && result.IsVoid() && len(list.OfResult()) > 0 {
-		list = list.Clone(0)
-		list.Ret = nil
-	}
-	return list
 }
 
 // preferredAlign returns the alignment of an alloca that states none.

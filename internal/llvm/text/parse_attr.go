@@ -28,6 +28,7 @@ type attrScope struct {
 
 type spelling struct {
 	text    string
+	ofFunc  bool
 	pointee *ir.Type // if an attribute takes its type from the parameter
 }
 
@@ -78,10 +79,10 @@ func (p *parser) attrSet(t *ir.Type, groupsAllowed bool) setID {
 		}
 		s.read.attrs = append(s.read.attrs, attr)
 	}
-	key.text = p.src[start:p.before]
+	key.text, key.ofFunc = p.src[start:p.before], groupsAllowed
 	id := s.spelled[key]
 	if id == 0 {
-		s.sets = append(s.sets, spelledSet{ir.NewAttrSet(slices.Clone(s.read.attrs)...), slices.Clone(s.read.groups)})
+		s.sets = append(s.sets, spelledSet{ir.NewAttrSet(slices.Clone(s.read.attrs)...).Upgraded(groupsAllowed), slices.Clone(s.read.groups)})
 		id = setID(len(s.sets))
 		put(&s.spelled, key, id)
 	}
@@ -145,7 +146,7 @@ func (p *parser) finishAttrs() {
 				p.spend(uint64(len(s.groups[number])))
 				set.attrs = append(set.attrs, s.groups[number]...)
 			}
-			set.attrs = slices.Clip(ir.NewAttrSet(set.attrs...))
+			set.attrs = slices.Clip(ir.NewAttrSet(set.attrs...).Upgraded(true))
 		}
 	}
 	for _, u := range s.unfilled {

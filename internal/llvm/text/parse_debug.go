@@ -19,7 +19,7 @@ func (p *parser) debugNode(md *ir.Metadata) {
 	}
 	p.next()
 	p.expect('(')
-	if md.Reset(kind); kind == ir.DIExpression {
+	if p.m.Reset(md, kind); kind == ir.DIExpression {
 		for first := true; p.more(first, ')'); first = false {
 			md.Ints = append(md.Ints, p.expressionElement())
 		}

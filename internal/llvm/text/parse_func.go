@@ -231,8 +231,7 @@ func (p *parser) block() {
 			diag.Poll(p.ctx)
 		}
 	}
-	b.Pos, b.Insts = pos, p.m.Operands(len(insts))
-	copy(b.Insts, insts)
+	b.Pos, b.Insts = pos, p.m.CopyOperands(insts)
 	p.f.Blocks, p.locals.insts = append(p.f.Blocks, b), insts
 }
 

@@ -27,8 +27,10 @@ func (p *parser) instruction(in *ir.Value) *ir.Type {
 		p.operatorWords(in)
 		t = p.operator(in, pos)
 	}
-	in.Args = p.m.Operands(len(p.valueStack) - base)
-	copy(in.Args, p.popValues(base))
+	in.Args = p.m.CopyOperands(p.popValues(base))
+	if in.Align == 0 && isMemoryAccess(in.Op) {
+		p.m.Unaligned = true
+	}
 	for p.accept(',') {
 		p.instructionAttachment(in)
 	}

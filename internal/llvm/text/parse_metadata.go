@@ -102,9 +102,10 @@ func (p *parser) metadataList() []*ir.Metadata {
 		op := p.metadataOrNull()
 		p.nodeStack = append(p.nodeStack, op)
 	}
-	list := slices.Clone(p.nodeStack[base:])
+	list := p.m.NodeList(len(p.nodeStack) - base)
+	copy(list, p.nodeStack[base:])
 	p.nodeStack = p.nodeStack[:base]
-	return slices.Clip(list)
+	return list
 }
 
 // metadataOrNull reads an operand of a node.
