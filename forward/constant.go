@@ -129,7 +129,7 @@ func (e *emitter) composite(c *ir.Value) word {
 	}
 	members, op := make([]word, count), spvbin.OpConstantComposite
 	for i := range members {
-		member := e.m.Member(c, uint64(i))
+		member := e.asOperand(e.m.Member(c, uint64(i)))
 		if members[i] = e.id(member); e.isSpecial(member) {
 			op = spvbin.OpSpecConstantComposite
 		}
@@ -138,6 +138,18 @@ func (e *emitter) composite(c *ir.Value) word {
 	e.defineLong(&e.globals, op, typeID, id, members)
 	*byID(&e.special, c.ID) = op == spvbin.OpSpecConstantComposite
 	return id
+}
+
+// asOperand returns a constant in a form that a composite may hold: not a variable itself, but an address computed from it.
+func (e *emitter) asOperand(c *ir.Value) *ir.Value {
+	g := c
+	for g.Op.IsCast() && e.isNoOp(g) {
+		g = g.Args[0]
+	}
+	if g.Op != ir.GlobalVar {
+		return c
+	}
+	return e.m.Expr(ir.Value{Op: ir.GetElementPtr, Flags: ir.InBounds, Type: g.Type, Elem: g.Elem, Args: []*ir.Value{g, e.m.Int32(0)}})
 }
 
 // isSpecial reports whether a translated constant is known only once the module is loaded.

@@ -157,12 +157,8 @@ func (e *emitter) lifetime(in *ir.Value) {
 	if in.Intrinsic() == "llvm.lifetime.start" {
 		op = spvbin.OpLifetimeStart
 	}
-	if pointer.Type.Elem.IsInt(8) { // only a pointer to bytes may have a size
-		if len(args) == 2 && args[0].Bits>>31 == 0 {
-			size = word(args[0].Bits)
-		} else if object := pointer.StripCasts(); object.Op == ir.Alloca && isPlainAlloca(object) {
-			size = word(min(e.m.Layout().Size(object.Elem), 1<<31))
-		}
+	if pointer.Type.Elem.IsInt(8) && len(args) == 2 && args[0].Bits>>31 == 0 { // only a pointer to bytes may have a size
+		size = word(args[0].Bits)
 	}
 	e.put(&e.code, op, e.id(pointer), size)
 }

@@ -137,8 +137,17 @@ func (t *translator) appendLanes(members []*ir.Value, vector *ir.Value) []*ir.Va
 	return members
 }
 
+// blank returns what a composite starts as before all its members are inserted, as the release's own tools spell it.
+func (t *translator) blank(typ *ir.Type) *ir.Value {
+	const firstWithPoison = 20
+	if t.release < firstWithPoison {
+		return t.m.Undef(typ)
+	}
+	return t.m.Poison(typ)
+}
+
 func (t *translator) assemble(typ *ir.Type, members []*ir.Value) *ir.Value {
-	composite := t.m.Poison(typ)
+	composite := t.blank(typ)
 	for i, member := range members {
 		composite = t.b.Insert(composite, member, i)
 	}

@@ -33,6 +33,9 @@ func (t *translator) instruction(in spvbin.Inst) {
 	if typ := t.typ(in.Operands[0]); !ir.Same(v.Type, typ) {
 		t.invalid("gives %s, not %s", v.Type, typ)
 	}
+	if t.fn.NumValues() == firstNew+1 && int(v.ID) == firstNew && v.IsInst() && v.Args != nil && !t.verbatim {
+		v = t.foldInstruction(e, v)
+	}
 	if v.IsInst() && int(v.ID) >= firstNew {
 		if e.name != 0 && !v.Type.IsVoid() {
 			v.Name = t.nameOf(e)

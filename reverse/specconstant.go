@@ -73,7 +73,7 @@ func (t *translator) fold(in *ir.Value) *ir.Value {
 	case in.Op == ir.BitCast:
 		c = t.foldBitcast(args[0], in.Type)
 	case in.Op == ir.GetElementPtr:
-		if !t.typed && !in.Type.IsVector() && !slices.ContainsFunc(args[1:], func(index *ir.Value) bool { return !index.IsZero() }) {
+		if (!t.typed || len(args) == 2) && !in.Type.IsVector() && !slices.ContainsFunc(args[1:], func(index *ir.Value) bool { return !index.IsZero() }) {
 			return args[0]
 		}
 	case in.Type.IsVector():
@@ -89,6 +89,36 @@ func (t *translator) fold(in *ir.Value) *ir.Value {
 		t.unsupported("this operation on an address")
 	}
 	return t.m.Expr(ir.Value{Op: in.Op, Pred: in.Pred, Flags: in.Flags, Type: in.Type, Elem: in.Elem, Args: in.Args})
+}
+
+// foldInstruction replaces the block's last instruction by its value if it only
+// computes on small plain constants. llvm-spirv does so, and its users' tests expect it.
+func (t *translator) foldInstruction(e *entry, in *ir.Value) *ir.Value {
+	switch {
+	case !isPlain(in.Args[0]), in.Type.Scalar().IsFloat() && e.decorations != 0: // a decoration may round another way
+		return in
+	case in.Op.IsBinary(), in.Op == ir.ICmp, in.Op == ir.FCmp, in.Op == ir.Select:
+	case in.Op == ir.InsertValue && len(in.Args) == 3, in.Op == ir.ExtractValue:
+	default:
+		return in
+	}
+	if slices.ContainsFunc(in.Args, func(arg *ir.Value) bool { return !isPlain(arg) || arg.IsUndefined() && in.Op < ir.ExtractValue }) {
+		return in
+	}
+	c := t.fold(in)
+	if !isPlain(c) || c.Op == ir.Poison {
+		return in
+	}
+	t.b.Block.Insts = t.b.Block.Insts[:len(t.b.Block.Insts)-1]
+	return c
+}
+
+func isPlain(c *ir.Value) bool {
+	const mostMembers = 16
+	if c.Op < ir.ConstInt || c.Op > ir.ConstData || c.Type.NumMembers() > mostMembers {
+		return false
+	}
+	return !slices.ContainsFunc(c.Args, func(member *ir.Value) bool { return member.Op < ir.ConstInt || member.Op > ir.Poison })
 }
 
 // members returns those of a composite constant, or nil for an expression.

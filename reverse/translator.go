@@ -26,6 +26,7 @@ type translator struct {
 	raiser   *builtin.Raiser
 	release  ir.Release
 	typed    bool // the output has typed pointers
+	verbatim bool // instructions on constants are not folded
 	warnings diag.Warnings
 
 	at       spvbin.Inst // what is being translated, for errors
@@ -91,10 +92,10 @@ func (t *translator) translateKernels() {
 		t.translateBody(fn)
 	}
 	t.at = spvbin.Inst{}
-	t.finishDebug()
 	t.describeModule()
 	t.addGlobalAnnotations()
 	diag.Check(t.raiser.Finish())
+	t.finishDebug()
 	t.restoreAuxData()
 	t.markConvergent()
 }

@@ -1,0 +1,83 @@
+package forward_test
+
+import (
+	"fmt"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/llspv/llspv/forward"
+	"github.com/llspv/llspv/internal/judge"
+	"github.com/llspv/llspv/internal/llvm/ir"
+	"github.com/llspv/llspv/reverse"
+	"github.com/llspv/llspv/spvbin"
+)
+
+var linkageCases = [...]struct {
+	source   string
+	extended bool   // with SPV_KHR_linkonce_odr
+	spirv    string // the linkage type, if any
+	back     string
+	warning  string
+}{
+	{source: "@x = addrspace(1) global i32 1", spirv: "Export", back: "@x = addrspace(1) global i32 1"},
+	{source: "@x = addrspace(1) global i32 undef", spirv: "Export", back: "@x = addrspace(1) global i32 0"},
+	{source: "@x = external addrspace(1) global i32", spirv: "Import", back: "@x = external addrspace(1) global i32"},
+	{source: "@x = internal addrspace(1) global i32 1", back: "@x = internal addrspace(1) global i32 1"},
+	{source: "@x = private addrspace(1) global i32 1", back: "@x = internal addrspace(1) global i32 1"},
+	{source: "@x = common addrspace(1) global i32 0", spirv: "Export", back: "@x = common addrspace(1) global i32 0"},
+	{source: "@x = appending addrspace(1) global [1 x i32] [i32 1]", spirv: "Export", back: "@x = addrspace(1) global [1 x i32] [i32 1]", warning: "appending .* became external"},
+	{source: "@x = extern_weak addrspace(1) global i32", spirv: "Import", back: "@x = external addrspace(1) global i32", warning: "extern_weak .* became external"},
+	{source: "@x = available_externally addrspace(1) global i32 1", spirv: "Import", back: "@x = external addrspace(1) global i32", warning: "available_externally .* became external"},
+	{source: "@x = available_externally addrspace(2) constant i32 1", back: "@x = internal addrspace(2) constant i32 1", warning: "available_externally .* became internal"},
+	{source: "declare spir_func void @x()", spirv: "Import", back: "declare spir_func void @x()"},
+	{source: "define spir_func void @x() { ret void }", spirv: "Export", back: "define spir_func void @x()"},
+	{source: "define internal spir_func void @x() { ret void }", back: "define internal spir_func void @x()"},
+	{source: "define available_externally spir_func void @x() { ret void }", back: "define internal spir_func void @x()", warning: "became internal"},
+	{source: "define weak spir_func void @x() { ret void }", extended: true, spirv: "Export", back: "define spir_func void @x()", warning: "(?s)weak .* became external.*--lossless"},
+	{source: "define linkonce spir_func void @x() { ret void }", extended: true, spirv: "Export", back: "define spir_func void @x()", warning: "linkonce .* became external"},
+	{source: "define linkonce_odr spir_func void @x() { ret void }", spirv: "Export", back: "define spir_func void @x()", warning: `--spirv-ext=\+SPV_KHR_linkonce_odr`},
+	{source: "define linkonce_odr spir_func void @x() { ret void }", extended: true, spirv: "LinkOnceODR", back: "define linkonce_odr spir_func void @x()"},
+	{source: "define weak_odr spir_func void @x() { ret void }", spirv: "Export", back: "define spir_func void @x()", warning: "weak_odr .* became external"},
+	{source: "define weak_odr spir_func void @x() { ret void }", extended: true, spirv: "LinkOnceODR", back: "define linkonce_odr spir_func void @x()", warning: "weak_odr .* became linkonce_odr"},
+}
+
+func TestLinkageBothWays(t *testing.T) {
+	var sources string
+	for _, c := range linkageCases {
+		sources += c.source + " "
+		t.Run(c.source, func(t *testing.T) {
+			var opts forward.Options
+			if c.extended {
+				opts.Extensions = []spvbin.Extension{spvbin.ExtKHRLinkonceOdr}
+			}
+			result := translate(t, c.source, opts)
+			var got string
+			if found := regexp.MustCompile(`LinkageAttributes "x" (\w+)`).FindSubmatch(result.Module.Text()); found != nil {
+				got = string(found[1])
+			}
+			if got != c.spirv {
+				t.Errorf("the linkage type is %q, want %q", got, c.spirv)
+			}
+			if warned := fmt.Sprint(result.Warnings); (len(result.Warnings) == 1) != (c.warning != "") || !regexp.MustCompile(c.warning).MatchString(warned) {
+				t.Errorf("the warnings are %s, want %q", warned, c.warning)
+			}
+			if back := translateBack(t, result.Module.Binary(), reverse.Options{}); !strings.Contains(back, c.back) {
+				t.Errorf("want %q in\n%s", c.back, back)
+			}
+			judge.Run(t, result.Module.Binary(), "spirv-val", "-")
+		})
+	}
+	for linkage := range ir.NumLinkages {
+		if !strings.Contains(sources, " "+linkage.String()+" ") {
+			t.Errorf("no case has the linkage %s", linkage)
+		}
+	}
+}
+
+func TestOneWarningForAllLinkages(t *testing.T) {
+	result := translate(t, "@a = weak addrspace(1) global i8 1\n@b = weak addrspace(1) global i8 1\n@c = linkonce addrspace(1) global i8 1", forward.Options{})
+	if len(result.Warnings) != 1 || !strings.Contains(result.Warnings[0].Cause, "weak (first on @a) became external; linkonce (first on @c)") {
+		t.Errorf("the warnings are %s", result.Warnings)
+	}
+}
