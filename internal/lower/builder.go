@@ -194,6 +194,14 @@ func (b builder) member(x *ir.Value, i int) *ir.Value {
 	return b.Extract(x, i)
 }
 
+// lane returns lane i of a vector, and anything else as it is.
+func (b builder) lane(x *ir.Value, i int) *ir.Value {
+	if x.Type.IsVector() {
+		return b.member(x, i)
+	}
+	return x
+}
+
 // members returns all the members of a vector or aggregate.
 func (b builder) members(x *ir.Value) []*ir.Value {
 	return b.each(x.Type, func(i int) *ir.Value { return b.member(x, i) })

@@ -1,5 +1,150 @@
 package lower
 
-import "github.com/llspv/llspv/internal/llvm/ir"
+import (
+	"slices"
+	"strings"
 
-func (c *Context) needsOfIntrinsic(*ir.Value, *ir.Func) needs { return 0 }
+	"github.com/llspv/llspv/internal/builtin"
+	"github.com/llspv/llspv/internal/llvm/ir"
+	"github.com/llspv/llspv/spvbin"
+)
+
+var intrinsics = Pass{
+	Name: "intrinsics", Doc: "replace each intrinsic by its SPIR-V instruction or by an expansion",
+	module: lowerIntrinsics,
+}
+
+// expandedIntrinsics is reported beside the pass's name for a function in which an intrinsic took more than one instruction.
+const expandedIntrinsics = "intrinsic-expansions"
+
+// call is a call to an intrinsic, or one lane of it.
+type call struct {
+	in     *ir.Value
+	name   string // without "llvm." and the overloads
+	result *ir.Type
+	args   []*ir.Value
+}
+
+// expansion says how to compute an intrinsic. Its function returns nil if there is no value, and call.in to leave the call.
+type expansion struct {
+	expand   func(builder, call) *ir.Value
+	lanewise bool // each lane of the result depends on that lane of the arguments alone
+}
+
+// expansionOf has no function for an intrinsic that is left to the emitter.
+func (c *Context) expansionOf(name string) expansion {
+	if expand := c.floatExpansion(name); expand != nil {
+		return expansion{expand, true}
+	}
+	if expand := integerExpansion(name); expand != nil {
+		return expansion{expand, true}
+	}
+	if expand := vectorExpansion(name); expand != nil {
+		return expansion{expand: expand}
+	}
+	if expand := memoryExpansion(name); expand != nil {
+		return expansion{expand: expand}
+	}
+	if operation, ok := strings.CutPrefix(name, constrainedPrefix); ok {
+		return expansion{c.constrainedExpansion(operation), true}
+	}
+	return expansion{expand: hintExpansion(name)}
+}
+
+func shortName(f *ir.Func) string { return strings.TrimPrefix(string(f.Intrinsic), "llvm.") }
+
+func (c *Context) needsOfIntrinsic(callee *ir.Func) needs {
+	cached := slot(&c.callNeeds, callee.ID)
+	if *cached == 0 {
+		*cached = known | when(isTrap(callee), needsTrap) | when(c.expansionOf(shortName(callee)).expand != nil, needsIntrinsic)
+	}
+	return *cached &^ known
+}
+
+func lowerIntrinsics(c *Context) {
+	c.forEachNeeding(needsIntrinsic, func(f *ir.Func) {
+		expanded := false
+		c.expandNeeding(f, needsIntrinsic, func(b builder, in *ir.Value) *ir.Value {
+			before := f.NumValues()
+			result := b.lowerIntrinsic(in)
+			expanded = expanded || f.NumValues() > before+1
+			return result
+		})
+		if c.rewrote(f); expanded {
+			c.note(f, expandedIntrinsics)
+		}
+	})
+	c.RemoveGlobals(func(g *ir.Global) bool {
+		f := g.Func()
+		return f != nil && f.Intrinsic != "" && f.IsDeclaration() && c.needsOfIntrinsic(f)&needsIntrinsic != 0
+	})
+}
+
+func (b builder) lowerIntrinsic(in *ir.Value) *ir.Value {
+	whole := call{in, shortName(in.Callee()), in.Type, in.CallArgs()}
+	how, firstNew := b.c.expansionOf(whole.name), b.Func.NumValues()
+	if how.lanewise && slices.ContainsFunc(whole.args, func(arg *ir.Value) bool { return b.c.takesLaneByLane(arg.Type) }) {
+		return b.laneByLane(whole, how)
+	}
+	result := how.expand(b, whole)
+	if result != nil && result.IsInst() && int(result.ID) >= firstNew && (result.Op == ir.Call || result.Op.IsBinary()) {
+		if result.Meta = in.Meta; result.Type.Scalar().IsFloat() && int(result.ID) == firstNew {
+			result.Flags |= in.Flags & ir.FastMath
+		}
+	}
+	return result
+}
+
+// takesLaneByLane reports whether t is a vector that the extended instructions do not take.
+func (c *Context) takesLaneByLane(t *ir.Type) bool {
+	return t.IsVector() && (c.isOdd(t) || !isNativeLength(t.Len))
+}
+
+func (b builder) laneByLane(whole call, how expansion) *ir.Value {
+	lane, shape := whole, whole.result
+	if lane.result = shape.Scalar(); shape.Kind == ir.StructKind {
+		lane.result, shape = b.Struct(false, mapped(shape.Fields, (*ir.Type).Scalar)...), shape.Fields[0]
+	}
+	results := b.each(shape, func(i int) *ir.Value {
+		lane.args = mapped(whole.args, func(arg *ir.Value) *ir.Value { return b.lane(arg, i) })
+		return how.expand(b, lane)
+	})
+	if whole.result.IsVector() {
+		return b.join(whole.result, results...)
+	}
+	return b.build(whole.result, func(field int) *ir.Value {
+		return b.build(whole.result.Fields[field], func(i int) *ir.Value { return b.member(results[i], field) })
+	})
+}
+
+// core adds an instruction of SPIR-V itself.
+func (b builder) core(opcode spvbin.Op, result *ir.Type, args ...*ir.Value) *ir.Value {
+	return builtin.Emit(b.Builder, builtin.Core(opcode), result, args...)
+}
+
+// openCL adds an instruction of OpenCL.std whose result is like its first operand.
+func (b builder) openCL(inst spvbin.CLOp, args ...*ir.Value) *ir.Value {
+	return b.extended(builtin.CL(inst), args...)
+}
+
+func (b builder) extended(op builtin.Op, args ...*ir.Value) *ir.Value {
+	if b.c.env.NoExtInsts {
+		b.c.refuse("pass --spirv-ext-inst=OpenCL.std", "an intrinsic needs %s, and extended instructions are off", op)
+	}
+	return builtin.Emit(b.Builder, op, args[0].Type, args...)
+}
+
+// hasOpenCL reports whether OpenCL.std may do for values like x what plain instructions could.
+func (b builder) hasOpenCL(x *ir.Value) bool {
+	return !b.c.env.Shader && !b.c.env.NoExtInsts && isNativeWidth(widthOf(x))
+}
+
+// emulate calls a function that computes the intrinsic. Readers of SPIR-V know an exported
+// one by its name, and call the intrinsic again; they take no other linkage for it.
+func (b builder) emulate(k call, linkage ir.Linkage, body func(builder, []*ir.Value) *ir.Value) *ir.Value {
+	if t := k.args[0].Type; b.c.env.Shader || b.c.isOdd(t) || isBool(t) {
+		return body(b, k.args)
+	}
+	name := strings.ReplaceAll(ir.Intrinsic("llvm."+k.name).Overloaded(k.args[0].Type), ".", "_")
+	return b.callHelper(helper{pick(linkage == ir.External, "spirv.", "") + name, linkage, k.result, body}, k.args...)
+}

@@ -182,6 +182,6 @@ func (c *Context) countMembers(t *ir.Type) int {
 
 func (c *Context) refuseScalable(t *ir.Type) {
 	if t.Scalable {
-		diag.Bail(c.unsupported("SPIR-V has no scalable vectors such as %s", t).Hint("use vectors of a fixed length"))
+		c.refuse("use vectors of a fixed length", "SPIR-V has no scalable vectors such as %s", t)
 	}
 }

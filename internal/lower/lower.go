@@ -22,10 +22,19 @@ import (
 
 // kernelPasses is in an order where no pass makes work for an earlier one.
 var kernelPasses = []*Pass{
+	&amdgpuInput,
 	&aliases,
+	&builtins,
+	&refusals,
+	&noLegalize,
 	&blockOrder,
 	&constantExpressions,
+	&traps,
 	&freezes,
+	&intrinsics,
+	&atomics,
+	&oddStructuredGEPs,
+	&memoryLayout,
 	&bools,
 	&pointerComparisons,
 	&selects,
@@ -35,7 +44,7 @@ var kernelPasses = []*Pass{
 
 func passesFor(env *target.Env) []*Pass {
 	if env.Shader {
-		return shaderPasses
+		return shaderPipeline()
 	}
 	return kernelPasses
 }
@@ -60,7 +69,7 @@ func Regularize(ctx context.Context, m *ir.Module, env *target.Env) (Report, err
 // Passes returns the passes that [RunNamed] knows.
 func Passes() []*Pass {
 	var all []*Pass
-	for _, p := range slices.Concat(kernelPasses, shaderPasses, standalonePasses) {
+	for _, p := range slices.Concat(kernelPasses, shaderPipeline(), standalonePasses) {
 		if !slices.Contains(all, p) {
 			all = append(all, p)
 		}

@@ -67,23 +67,32 @@ func (c *Context) run(passes []*Pass) (err error) {
 }
 
 func (c *Context) runPass() error {
-	p := c.pass
-	if p.module != nil {
-		p.module(c)
-		return c.ctx.Err()
+	if c.pass.module != nil {
+		c.pass.module(c)
+	} else {
+		c.forEachNeeding(c.pass.when, c.runOn)
 	}
+	return c.ctx.Err()
+}
+
+// forEachNeeding visits the functions that need something in when or, if that is zero, all that are defined.
+func (c *Context) forEachNeeding(when needs, visit func(*ir.Func)) {
 	for i := 0; i < len(c.Funcs); i++ { // the pass may add helpers
-		if f := c.Funcs[i]; p.when == 0 && len(f.Blocks) > 0 || p.when != 0 && c.needsOfFunc(f)&p.when != 0 {
-			diag.Poll(c.ctx)
-			c.runOn(f)
+		if f := c.Funcs[i]; when == 0 && len(f.Blocks) > 0 || when != 0 && c.needsOfFunc(f)&when != 0 {
+			c.within(f, visit)
 		}
 	}
-	return nil
+}
+
+// within gives the errors of visit the function's name and a place.
+func (c *Context) within(f *ir.Func, visit func(*ir.Func)) {
+	diag.Poll(c.ctx)
+	c.pos = f.Pos
+	defer diag.Within(f.Name, &c.pos)
+	visit(f)
 }
 
 func (c *Context) runOn(f *ir.Func) {
-	c.pos = f.Pos
-	defer diag.Within(f.Name, &c.pos)
 	switch p := c.pass; {
 	case p.inst != nil:
 		c.expandNeeding(f, p.when, p.inst)
@@ -96,8 +105,12 @@ func (c *Context) runOn(f *ir.Func) {
 // rewrote records that the current pass changed f.
 func (c *Context) rewrote(f *ir.Func) {
 	c.forget(f)
-	if c.report != nil && !slices.Contains(c.report[f.Name], c.pass.Name) {
-		c.report[f.Name] = append(c.report[f.Name], c.pass.Name)
+	c.note(f, c.pass.Name)
+}
+
+func (c *Context) note(f *ir.Func, rewrite string) {
+	if c.report != nil && !slices.Contains(c.report[f.Name], rewrite) {
+		c.report[f.Name] = append(c.report[f.Name], rewrite)
 	}
 }
 
@@ -130,9 +143,9 @@ func (c *Context) spend(values int) {
 	}
 }
 
-// unsupported returns the refusal of what is being rewritten.
-func (c *Context) unsupported(format string, args ...any) *diag.Error {
-	return diag.Errorf(c.pos, diag.Unsupported, format, args...)
+// refuse gives up on what is being rewritten.
+func (c *Context) refuse(hint, format string, args ...any) {
+	diag.Bail(diag.Errorf(c.pos, diag.Unsupported, format, args...).Hint("%s", hint))
 }
 
 // warn records that the output does not keep something of what is being rewritten.

@@ -24,7 +24,8 @@ const (
 	needsUnfolding
 	needsFreeze
 	needsIntrinsic
-	needsMemoryIntrinsic
+	needsTrap
+	needsRefusal
 	needsAtomic
 	needsAccess
 	needsBitcast
@@ -42,6 +43,7 @@ const (
 // scanner holds what the scan has found, and its scratch space.
 type scanner struct {
 	funcNeeds []needs  // by the function's ID
+	callNeeds []needs  // by an intrinsic's ID
 	exprs     []uint8  // by constant ID; see holdsExpression
 	lastPred  []uint32 // by label ID: the serial of the last block seen to branch there
 	serial    uint32   // counts the blocks scanned, so lastPred is never cleared
@@ -152,7 +154,7 @@ func (c *Context) needsByOp(in *ir.Value) needs {
 	case ir.FCmp, ir.CondBr, ir.ExtractElement, ir.InsertElement:
 		return when(isTrivial(in), needsTrivial)
 	default:
-		return 0
+		return when(remedy(in.Op) != "", needsRefusal)
 	}
 }
 
@@ -169,7 +171,7 @@ func (c *Context) needsOfCall(in *ir.Value) needs {
 		})
 		return n
 	}
-	return c.needsOfIntrinsic(in, callee)
+	return c.needsOfIntrinsic(callee)
 }
 
 // needsOfAttrs looks at the types in byval, sret and the like.

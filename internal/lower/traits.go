@@ -10,7 +10,7 @@ import (
 
 // typeFacts knows which types SPIR-V lacks, given the enabled extensions.
 type typeFacts struct {
-	anyWidth, int4, anyLanes, pointerLanes bool
+	anyWidth, int4, anyLanes, pointerLanes, shader bool
 
 	traits  []needs    // by type ID
 	storage []*ir.Type // by type ID
@@ -18,6 +18,7 @@ type typeFacts struct {
 
 func newTypeFacts(env *target.Env) typeFacts {
 	return typeFacts{
+		shader:       env.Shader,
 		anyWidth:     env.Allows(spvbin.ExtINTELArbitraryPrecisionIntegers) || env.Allows(spvbin.ExtALTERAArbitraryPrecisionIntegers),
 		int4:         env.Allows(spvbin.ExtINTELInt4),
 		anyLanes:     env.Allows(spvbin.ExtEXTLongVector) || env.Allows(spvbin.ExtINTELVectorCompute),
@@ -44,7 +45,7 @@ func (f *typeFacts) findTraits(t *ir.Type) needs {
 			found |= oddVector
 		}
 	case ir.ArrayKind:
-		if found |= f.traitsOf(t.Elem); t.Len == 0 {
+		if found |= f.traitsOf(t.Elem); t.Len == 0 && !f.shader { // a shader has runtime arrays
 			found |= emptyArray
 		}
 	case ir.FuncKind:
@@ -73,8 +74,10 @@ func (f *typeFacts) traitsOfWidth(width int) needs {
 }
 
 func (f *typeFacts) hasLanes(n uint64) bool {
-	return f.anyLanes || n == 2 || n == 3 || n == 4 || n == 8 || n == 16
+	return f.anyLanes || isNativeLength(n) && (n <= 4 || !f.shader)
 }
+
+func isNativeLength(n uint64) bool { return n == 2 || n == 3 || n == 4 || n == 8 || n == 16 }
 
 // isOdd reports whether t is or holds a type that SPIR-V lacks.
 func (f *typeFacts) isOdd(t *ir.Type) bool { return f.traitsOf(t)&oddType != 0 }

@@ -1,0 +1,14 @@
+package lower
+
+import (
+	"github.com/llspv/llspv/internal/builtin"
+	"github.com/llspv/llspv/internal/diag"
+)
+
+var builtins = Pass{
+	Name: "builtins", Doc: "turn calls to OpenCL C and SPIR-V builtins into instructions",
+	module: func(c *Context) {
+		diag.Check(builtin.Lower(c.Module, c.env))
+		clear(c.funcNeeds)
+	},
+}

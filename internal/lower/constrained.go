@@ -1,0 +1,98 @@
+package lower
+
+import (
+	"slices"
+
+	"github.com/llspv/llspv/internal/builtin"
+	"github.com/llspv/llspv/internal/llvm/ir"
+	"github.com/llspv/llspv/spvbin"
+)
+
+const constrainedPrefix = "experimental.constrained."
+
+// constrainedExpansion computes an operation as its plain form does: a device has no floating-point exceptions.
+func (c *Context) constrainedExpansion(operation string) func(builder, call) *ir.Value {
+	if operation == "fcmp" || operation == "fcmps" {
+		return compareConstrained
+	}
+	for op := ir.Add; op <= ir.FPExt; op++ {
+		if op.String() == operation && op.IsCast() {
+			return func(b builder, k call) *ir.Value { return b.convertRounding(op, k) }
+		} else if op.String() == operation {
+			return constrained(operation, func(b builder, k call) *ir.Value { return b.Binary(op, k.args[0], k.args[1]) })
+		}
+	}
+	if operation == "fmuladd" {
+		return constrained(operation, func(b builder, k call) *ir.Value {
+			return b.Binary(ir.FAdd, b.Binary(ir.FMul, k.args[0], k.args[1]), k.args[2])
+		})
+	}
+	if plain := c.floatExpansion(operation); plain != nil {
+		return constrained(operation, plain)
+	}
+	return nil
+}
+
+func constrained(operation string, plain func(builder, call) *ir.Value) func(builder, call) *ir.Value {
+	return func(b builder, k call) *ir.Value {
+		rounding, mode := roundingOf(k)
+		k.name, k.args = operation, slices.DeleteFunc(slices.Clone(k.args), func(arg *ir.Value) bool { return arg.Op == ir.MetadataValue })
+		switch rounds := rounding != 0 && b.c.env.Allows(spvbin.ExtINTELRoundedDivideSqrt); {
+		case rounds && operation == "fdiv":
+			return builtin.Emit(b.Builder, builtin.Op{Opcode: spvbin.OpFDiv, Rounding: rounding}, k.result, k.args...)
+		case rounds && operation == "sqrt":
+			op := builtin.CL(spvbin.CLSqrt)
+			op.Rounding = rounding
+			return b.extended(op, k.args...)
+		case mode != "" && mode != "round.dynamic" && mode != "round.tonearest":
+			b.warn("only conversions have a rounding mode in SPIR-V", "constrained %s assumes %s, but the device rounds to nearest", operation, mode)
+		}
+		return plain(b, k)
+	}
+}
+
+// roundingOf returns the mode among a call's metadata arguments, if SPIR-V has it, and its name, if there is one.
+func roundingOf(k call) (builtin.Rounding, string) {
+	for _, arg := range k.args {
+		switch mode := arg.Metadata().Text(); mode {
+		case "round.tonearest":
+			return builtin.RoundingOf(spvbin.FPRoundingModeRTE), mode
+		case "round.towardzero":
+			return builtin.RoundingOf(spvbin.FPRoundingModeRTZ), mode
+		case "round.upward":
+			return builtin.RoundingOf(spvbin.FPRoundingModeRTP), mode
+		case "round.downward":
+			return builtin.RoundingOf(spvbin.FPRoundingModeRTN), mode
+		case "round.dynamic", "round.tonearestaway":
+			return 0, mode
+		}
+	}
+	return 0, ""
+}
+
+func (b builder) convertRounding(op ir.Op, k call) *ir.Value {
+	x := k.args[0]
+	rounding, mode := roundingOf(k)
+	if rounding != 0 && !b.c.isOddInt(x.Type) {
+		opcode := pick(op == ir.FPTrunc, spvbin.OpFConvert, pick(op == ir.SIToFP, spvbin.OpConvertSToF, spvbin.OpConvertUToF))
+		return builtin.Emit(b.Builder, builtin.Op{Opcode: opcode, Rounding: rounding}, k.result, x)
+	}
+	if mode != "" && mode != "round.dynamic" && mode != "round.tonearest" {
+		const hint, problem = "round to nearest, towards zero, upward or downward, from a type that SPIR-V has", "SPIR-V cannot convert %s with %s"
+		if k.name == "fptrunc.round" { // here the mode is an order, and not an assumption
+			b.c.refuse(hint, problem, x.Type, mode)
+		}
+		b.warn(hint, problem, x.Type, mode)
+	}
+	return b.Cast(op, x, k.result)
+}
+
+func compareConstrained(b builder, k call) *ir.Value {
+	name, pred := k.args[2].Metadata().Text(), ir.FOEQ
+	for ; pred.String() != name; pred++ {
+		if pred == ir.FTrue {
+			b.c.refuse("use a predicate of fcmp", "%q is not a predicate", name)
+		}
+	}
+	return b.Compare(pred, k.args[0], k.args[1])
+}

@@ -1,0 +1,101 @@
+package lower
+
+import (
+	"github.com/llspv/llspv/internal/builtin"
+	"github.com/llspv/llspv/internal/llvm/ir"
+	"github.com/llspv/llspv/spvbin"
+)
+
+// floatFormat is the number of bits in the fields of a floating-point type.
+type floatFormat struct{ exponent, fraction int }
+
+func (c *Context) formatOf(t *ir.Type) floatFormat {
+	switch t.Scalar().Kind {
+	case ir.HalfKind:
+		return floatFormat{5, 10}
+	case ir.BFloatKind:
+		return floatFormat{8, 7}
+	case ir.FloatKind:
+		return floatFormat{8, 23}
+	case ir.DoubleKind:
+	default:
+		c.refuse("use half, float or double", "the type %s has no SPIR-V form", t.Scalar())
+	}
+	return floatFormat{11, 52}
+}
+
+func (f floatFormat) bias() int        { return 1<<(f.exponent-1) - 1 }
+func (f floatFormat) topExponent() int { return 1<<f.exponent - 1 }
+func (f floatFormat) infinity() uint64 { return uint64(f.topExponent()) << f.fraction }
+func (f floatFormat) quietNaN() uint64 { return f.infinity() | 1<<(f.fraction-1) }
+
+// powerOfTwoFloat returns 2**n, or infinity if t cannot hold it.
+func (b builder) powerOfTwoFloat(t *ir.Type, n int) *ir.Value {
+	format := b.c.formatOf(t)
+	return b.Number(t, uint64(min(n+format.bias(), format.topExponent()))<<format.fraction)
+}
+
+// classify is llvm.is.fpclass. Apart from NaN it tests bits, which a device that flushes subnormals leaves alone.
+func classify(b builder, k call) *ir.Value {
+	const signalling, quiet, every = 1, 2, 1<<10 - 1
+	x, classes, format := k.args[0], k.args[1].Bits&every, b.c.formatOf(k.args[0].Type)
+	switch classes {
+	case 0, every:
+		return b.Int(k.result, -int64(classes&1))
+	case signalling | quiet:
+		return b.Compare(ir.FUNO, x, x)
+	case every &^ (signalling | quiet):
+		return b.Compare(ir.FORD, x, x)
+	}
+	bits, result := b.bitsOf(x), b.Zero(k.result)
+	sign := uint64(1) << (widthOf(x) - 1)
+	magnitude := b.and(bits, b.Number(bits.Type, sign-1))
+	// Each class is an interval of magnitudes. NaNs have one bit for both signs.
+	for _, class := range [...]struct{ negative, positive, first, end uint64 }{
+		{signalling, signalling, format.infinity() + 1, format.quietNaN()},
+		{quiet, quiet, format.quietNaN(), sign},
+		{1 << 2, 1 << 9, format.infinity(), format.infinity() + 1},
+		{1 << 3, 1 << 8, 1 << format.fraction, format.infinity()},
+		{1 << 4, 1 << 7, 1, 1 << format.fraction},
+		{1 << 5, 1 << 6, 0, 1},
+	} {
+		negative, positive := classes&class.negative != 0, classes&class.positive != 0
+		if negative || positive {
+			first := b.Number(bits.Type, class.first|pick(positive, 0, sign))
+			inside := b.cmp(ir.ULT, b.sub(pick(negative && positive, magnitude, bits), first), b.Number(bits.Type, class.end-class.first))
+			result = b.or(result, inside)
+		}
+	}
+	return result
+}
+
+func convertSaturating(b builder, k call) *ir.Value {
+	x, signed, width := b.promote(k.args[0]), k.name == "fptosi.sat", k.result.Scalar().Bits
+	if width > 64 || b.c.env.Shader {
+		return b.convertClamped(x, k.result, signed)
+	}
+	op := builtin.Op{Opcode: pick(signed, spvbin.OpConvertFToS, spvbin.OpConvertFToU), Saturated: true}
+	if isNativeWidth(width) {
+		return builtin.Emit(b.Builder, op, k.result, x)
+	}
+	long := builtin.Emit(b.Builder, op, b.ints(k.result, 64), x)
+	if signed {
+		return b.zext(b.clampSigned(long, width), k.result)
+	}
+	most := b.lowBits(long.Type, width)
+	return b.zext(b.Select(b.Compare(ir.UGE, long, most), most, long), k.result)
+}
+
+// convertClamped converts only what is in range, since SPIR-V leaves the rest undefined.
+func (b builder) convertClamped(x *ir.Value, t *ir.Type, signed bool) *ir.Value {
+	valueBits := t.Scalar().Bits - pick(signed, 1, 0)
+	end := b.powerOfTwoFloat(x.Type, valueBits)
+	start, least := b.Zero(x.Type), b.Zero(t)
+	if signed {
+		start, least = b.Inst(ir.FNeg, x.Type, end), b.bit(t, valueBits)
+	}
+	inside := b.and(b.Compare(ir.FOGT, x, start), b.Compare(ir.FOLT, x, end))
+	result := b.Cast(pick(signed, ir.FPToSI, ir.FPToUI), b.Select(inside, x, b.Zero(x.Type)), t)
+	result = b.Select(b.Compare(ir.FOLE, x, start), least, result)
+	return b.Select(b.Compare(ir.FOGE, x, end), b.lowBits(t, valueBits), result)
+}

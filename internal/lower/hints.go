@@ -1,0 +1,54 @@
+package lower
+
+import (
+	"strings"
+
+	"github.com/llspv/llspv/internal/llvm/ir"
+	"github.com/llspv/llspv/spvbin"
+)
+
+// hintExpansion knows the intrinsics that only speak to an optimiser, a profiler or a debugger.
+func hintExpansion(name string) func(builder, call) *ir.Value {
+	switch name {
+	case "assume":
+		return assume
+	case "expect", "expect.with.probability":
+		return expect
+	case "launder.invariant.group", "strip.invariant.group", "ssa.copy", "threadlocal.address":
+		return func(_ builder, k call) *ir.Value { return k.args[0] }
+	case "donothing", "sideeffect", "fake.use", "invariant.start", "invariant.end", "prefetch", "pseudoprobe", "debugtrap",
+		"codeview.annotation", "pcmarker", "is.constant":
+		return nothing
+	case "allow.runtime.check", "allow.ubsan.check", "experimental.widenable.condition", "get.rounding", "flt.rounds":
+		return func(b builder, k call) *ir.Value { return b.Int(k.result, 1) } // true, or rounding to nearest
+	case "objectsize":
+		return func(b builder, k call) *ir.Value { return b.Int(k.result, pick[int64](k.args[1].IsZero(), -1, 0)) }
+	case "experimental.convergence.entry", "experimental.convergence.anchor", "experimental.convergence.loop":
+		return nothing
+	}
+	if strings.HasPrefix(name, "instrprof.") {
+		return nothing
+	}
+	return nil
+}
+
+func nothing(b builder, k call) *ir.Value {
+	if k.result.IsVoid() {
+		return nil
+	}
+	return b.Zero(k.result)
+}
+
+func assume(b builder, k call) *ir.Value {
+	if !b.c.env.Allows(spvbin.ExtKHRExpectAssume) {
+		return nil
+	}
+	return b.core(spvbin.OpAssumeTrueKHR, b.Void, k.args[0])
+}
+
+func expect(b builder, k call) *ir.Value {
+	if !b.c.env.Allows(spvbin.ExtKHRExpectAssume) || k.name != "expect" || b.c.isOdd(k.result) {
+		return k.args[0]
+	}
+	return b.core(spvbin.OpExpectKHR, k.result, k.args...)
+}
