@@ -39,9 +39,6 @@ func (e *emitter) kernels() {
 func (e *emitter) kernel(f *ir.Func, declared []mode) {
 	defer diag.Within(f.Name, &e.pos)
 	e.pos = f.Pos
-	if !f.Result().IsVoid() {
-		e.refuse("return the result through a pointer", "a kernel cannot return %s", f.Result())
-	}
 	id := e.functionID(f)
 	if e.symbols[f.ID].called {
 		id = e.wrapper(f)

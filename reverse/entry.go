@@ -22,7 +22,7 @@ func (t *translator) findKernels() {
 		if fn.blocks == 0 {
 			t.invalid("names a function with no body")
 		}
-		if fn.isEntry {
+		if fn.isEntry || t.entry(fn.id()).calls > 0 && !t.mayCallKernels() {
 			fn = &function{def: fn.def, end: fn.end, blocks: fn.blocks, copied: true}
 			copies = append(copies, fn)
 		}
@@ -46,11 +46,16 @@ func (t *translator) foldWrapper(wrapper *function) {
 		return
 	}
 	e := t.entry(inner.id())
-	const firstWithoutKernelCalls = 21
-	if t.symbolOf(e).name != strings.TrimPrefix(wrapper.kernel, "__spirv_entry_") || e.calls > 1 && t.release >= firstWithoutKernelCalls {
+	if t.symbolOf(e).name != strings.TrimPrefix(wrapper.kernel, "__spirv_entry_") || e.calls > 1 && !t.mayCallKernels() {
 		return
 	}
 	inner.kernel, inner.isEntry, inner.wrapper, wrapper.folded = t.symbolOf(e).name, true, wrapper, true
+}
+
+// mayCallKernels reports whether the IR is only for a release that lets a kernel be called.
+func (t *translator) mayCallKernels() bool {
+	const firstWithoutKernelCalls = 21
+	return t.opts.LLVMVersion != 0 && t.release < firstWithoutKernelCalls
 }
 
 // onlyCallee returns the function to which fn passes its parameters, if it does nothing else.

@@ -22,7 +22,7 @@ type function struct {
 	isEntry bool
 	wrapper *function // the entry point that only calls it
 	folded  bool      // it is such a wrapper
-	copied  bool      // an earlier entry point has the same OpFunction
+	copied  bool      // its OpFunction also serves an earlier entry point, or calls
 }
 
 func (fn *function) id() spvbin.ID { return spvbin.ID(fn.def.Operands[1]) }
