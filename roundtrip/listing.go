@@ -1,0 +1,142 @@
+package roundtrip
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/llspv/llspv/internal/diag"
+	"github.com/llspv/llspv/internal/llvm/ir"
+	"github.com/llspv/llspv/internal/llvm/text"
+)
+
+// report gathers the outcomes, and gives each finding its lines.
+func (c *comparison) report(ctx context.Context, module *outcome, listings bool) *Report {
+	r := &Report{Functions: []Function{}, Findings: []Finding{}}
+	for g := range c.a.m.Globals() {
+		s := c.a.symbols[g.ID]
+		if s.result == nil {
+			if s.result = (&outcome{}); s.partner == nil {
+				c.lostGlobal(s.result.at(&g.Value, nil), s)
+			} else if !ir.IntrinsicOf(g.Name).IsDebug() {
+				s.result.use(ruleUnusedDeclaration)
+			}
+		}
+		if g.Op == ir.Function && !g.IsDeclaration() {
+			r.Functions = append(r.Functions, Function{Name: g.Name, Verdict: s.result.verdict(), Rules: s.result.rules.names()})
+		}
+		module.add(s.result)
+	}
+	r.Verdict, r.Counts, r.Rules = module.verdict(), module.counts, module.rules.uses()
+	if len(module.findings) == 0 && !listings {
+		return r
+	}
+	a, b := newListing(ctx, c.a.m), newListing(ctx, c.b.m)
+	r.OriginalText, r.OtherText = a.text, b.text
+	for _, f := range module.findings {
+		was, is := a.places[f.a], b.places[f.b]
+		at := cmp.Or(was, is)
+		r.Findings = append(r.Findings, Finding{
+			Verdict: f.verdict, Subject: f.subject, Function: at.function, Block: at.block, Message: f.message,
+			Original: a.excerpt(was), Other: b.excerpt(is),
+		})
+	}
+	r.Findings = slices.Compact(r.Findings)
+	return r
+}
+
+// listing is a module as text, with the place of each global and instruction.
+type listing struct {
+	text   string
+	lines  []string
+	places map[*ir.Value]textPlace
+}
+
+type textPlace struct {
+	line            int // from 1
+	function, block string
+}
+
+// listingRelease is the release in whose spelling modules are shown. It writes debug records on lines of their own.
+const listingRelease = 22
+
+func newListing(ctx context.Context, m *ir.Module) *listing {
+	printed, err := text.Print(ctx, m, listingRelease)
+	diag.Check(err)
+	l := &listing{text: string(printed), places: map[*ir.Value]textPlace{}}
+	l.lines = slices.Collect(strings.Lines(l.text))
+	at := 0
+	next := func(starts func(line string) bool) int {
+		for at++; at < len(l.lines) && !starts(l.lines[at-1]); {
+			at++
+		}
+		return at
+	}
+	for _, g := range slices.Concat(m.Vars, m.Aliases, m.IFuncs) {
+		l.places[&g.Value] = textPlace{line: next(func(line string) bool { return line[0] == '@' })}
+	}
+	for _, f := range m.Funcs {
+		if f.Intrinsic.IsDebug() {
+			continue
+		}
+		l.places[&f.Value] = textPlace{line: next(startsFunction), function: f.Name}
+		labels := blockLabels(f)
+		for i, b := range f.Blocks {
+			for _, in := range b.Insts {
+				if !in.Intrinsic().IsDebug() {
+					l.places[in] = textPlace{next(startsInstruction), f.Name, labels[i]}
+				}
+			}
+		}
+	}
+	return l
+}
+
+func startsFunction(line string) bool {
+	return strings.HasPrefix(line, "define") || strings.HasPrefix(line, "declare") && !strings.Contains(line, " @llvm.dbg.")
+}
+
+func startsInstruction(line string) bool {
+	return strings.HasPrefix(line, "  ") && line[2] != ' ' && line[2] != ']' && !strings.Contains(line, "call void @llvm.dbg.")
+}
+
+// blockLabels returns the name or number of each block.
+func blockLabels(f *ir.Func) []string {
+	var labels []string
+	number := 0
+	count := func(v *ir.Value) { number += int(bit(v.Name == "" && !v.Type.IsVoid())) }
+	for _, p := range f.Params {
+		count(p)
+	}
+	for _, b := range f.Blocks {
+		labels = append(labels, cmp.Or(b.Name, strconv.Itoa(number)))
+		count(&b.Value)
+		for _, in := range b.Insts {
+			count(in)
+		}
+	}
+	return labels
+}
+
+// longestExcerpt keeps a table's initializer, or a long switch, from filling a report.
+const longestExcerpt = 2000
+
+// excerpt returns the line at a place, and those that continue it.
+func (l *listing) excerpt(at textPlace) Excerpt {
+	if at.line == 0 {
+		return Excerpt{}
+	}
+	lines := l.lines[at.line-1]
+	for _, line := range l.lines[at.line:] {
+		if continues := strings.HasPrefix(line, "  ]") || strings.HasPrefix(line, "    ") && line[4] != '#'; !continues || len(lines) > longestExcerpt {
+			break
+		}
+		lines += line
+	}
+	if len(lines) > longestExcerpt {
+		lines = lines[:longestExcerpt] + "...\n"
+	}
+	return Excerpt{at.line, lines}
+}

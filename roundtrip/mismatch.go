@@ -1,0 +1,210 @@
+package roundtrip
+
+import (
+	"slices"
+
+	"github.com/llspv/llspv/internal/builtin/mangle"
+	"github.com/llspv/llspv/internal/llvm/ir"
+)
+
+// mismatch words the failure of an obligation, unless a rule with a direction excuses it.
+func (m *matcher) mismatch(o obligation) {
+	a, b := o.a, o.b
+	users := m.at(o.userA, o.userB)
+	switch {
+	case m.splitFMulAdd(o), m.matchMembers(o):
+	case a.shape == b.shape && a.role == constant && b.role == constant:
+		users.suspect(subjectOf(o.userA), "a constant has another value")
+	case a.shape == b.shape && m.rewired(a, b):
+		users.suspect(subjectOf(o.userA), "an operand is another value")
+	case a.role == anchor && m.partnerOf(a) != nil && !m.partnerOf(a).alike(a) && b.role == anchor:
+		// The anchor has its own finding.
+	case m.firstMeeting(o):
+		m.changedAt(m.at(o.places()), a, b)
+	}
+}
+
+// splitFMulAdd matches llvm.fmuladd with a multiply and an add.
+func (m *matcher) splitFMulAdd(o obligation) bool {
+	a, sum := o.a, o.b
+	if !a.whole || a.src.Intrinsic() != "llvm.fmuladd" || sum.op != ir.FAdd || sum.args[0].op != ir.FMul {
+		return false
+	}
+	product := sum.args[0]
+	if m.firstMeeting(o) {
+		m.use(ruleFMulAdd)
+		compareFlags(m.at(a.src, sum.src), a.flags&ir.FastMath|ir.AllowContract, sum.flags|product.flags|ir.AllowContract)
+		for i, operand := range [...]*node{product.args[0], product.args[1], sum.args[1]} {
+			m.require(a.args[i], operand, a.src, sum.src)
+		}
+	}
+	return true
+}
+
+// matchMembers compares an aggregate that may have undefined members with one that is written another way.
+func (m *matcher) matchMembers(o obligation) bool {
+	a, b := o.a, o.b
+	if a.op != ir.ConstAggregate || b.role != constant || a.shape != b.shape || !b.src.IsConstant() || b.src.IsConstExpr() {
+		return false
+	}
+	if m.firstMeeting(o) {
+		for i, member := range a.args {
+			m.require(member, m.b.constant(m.b.m.Member(b.src, uint64(i))), o.userA, o.userB)
+		}
+	}
+	return true
+}
+
+// rewired reports whether each value is also found on the other side, so that only their use changed.
+func (m *matcher) rewired(a, b *node) bool {
+	if m.ga == nil {
+		return false
+	}
+	if m.hashesA == nil {
+		m.hashesA, m.hashesB = m.ga.hashes(), m.gb.hashes()
+	}
+	known := func(n *node, other map[uint64]bool) bool {
+		if n.role == anchor {
+			return m.partnerOf(n) != nil
+		}
+		return n.role == constant || other[n.hash]
+	}
+	return known(a, m.hashesB) && known(b, m.hashesA) && (a.role != constant || b.role != constant || !a.alike(b))
+}
+
+func (g *graph) hashes() map[uint64]bool {
+	hashes := make(map[uint64]bool, len(g.nodes))
+	for _, n := range g.nodes {
+		hashes[n.hash] = true
+	}
+	return hashes
+}
+
+func (m *matcher) changed(a, b *node) { m.changedAt(m.at(a.src, b.src), a, b) }
+
+// changedAt reports two nodes that do other things. They differ if nothing but that is new.
+func (m *matcher) changedAt(p place, a, b *node) {
+	subject, was, is := subjectOf(a.src), describe(a), describe(b)
+	if b.op == ir.BitCast {
+		subject = Bitcast
+	}
+	if was == is && a.shape != b.shape {
+		was, is = was+" of type "+a.src.Type.String(), is+" of type "+b.src.Type.String()
+	} else if was == is {
+		is = "another " + is
+	}
+	if !m.isLocalChange(a, b) {
+		p.doubt(subject, "%s became %s, and no rule covers that", was, is)
+		return
+	}
+	p.differ(subject, "%s became %s", was, is)
+	for i, arg := range a.args {
+		m.require(arg, b.args[i], a.src, b.src)
+	}
+}
+
+// isLocalChange reports whether two nodes take the same operands, and are known to do other things with them.
+func (m *matcher) isLocalChange(a, b *node) bool {
+	switch {
+	case a.role != b.role, a.role == merge, a.alike(b), (a.op == ir.Call) != (b.op == ir.Call), !slices.EqualFunc(a.args, b.args, sameHash):
+		return false
+	case a.shape != b.shape && (a.shape.foreign || b.shape.foreign):
+		return false
+	case a.role == slot:
+		return b.key < a.key && !m.a.shapeOf(a.src.Elem).foreign
+	case a.op == ir.Call:
+		return m.a.isWellKnown(a.src.Callee()) && m.b.isWellKnown(b.src.Callee())
+	case a.op == ir.GetElementPtr && b.op == ir.GetElementPtr:
+		return !m.a.shapeOf(a.src.Elem).foreign
+	}
+	return len(a.args) > 0
+}
+
+// isWellKnown reports whether the checker knows every other name for what f does.
+func (s *side) isWellKnown(f *ir.Func) bool {
+	if f == nil {
+		return false
+	}
+	known := s.meaningOf(f)
+	return known.family != ordinary && known.family != conversion && known.images == "" && (known.family != effect || f.Intrinsic == "")
+}
+
+// otherSymbol reports the use of a global that is not the counterpart of the original's.
+func (m *matcher) otherSymbol(o obligation) {
+	a, b := m.a.symbols[o.a.src.ID], m.b.symbols[o.b.src.ID]
+	p := m.at(o.userA, o.userB)
+	mayBeBuiltin := func(s *symbol) bool {
+		_, mangled := mangle.Base(s.Name)
+		return s.IsDeclaration() && (mangled || len(s.Name) > 1 && s.Name[:2] == "__" || ir.IntrinsicOf(s.Name) != "")
+	}
+	if a.partner != nil && b.partner != nil || a.Op == b.Op && !a.Linkage.IsLocal() && !mayBeBuiltin(a) && !mayBeBuiltin(b) {
+		p.suspect(subjectOf(o.userA), "a use of @%s became one of @%s", a.Name, b.Name)
+	} else {
+		p.doubt(subjectOf(o.userA), "a use of @%s became one of @%s, and no rule covers that", a.Name, b.Name)
+	}
+}
+
+// gap reports the anchors between two pairs.
+func (m *matcher) gap(a, b []*node) {
+	if len(a) == len(b) && !slices.ContainsFunc(a, func(n *node) bool { return n.marker }) {
+		for i := range a {
+			m.pairAnchors(a[i], b[i])
+		}
+		return
+	}
+	a = slices.DeleteFunc(slices.Clone(a), m.mayGo)
+	switch {
+	case len(a) == 0:
+		for _, n := range b {
+			m.cameOrWent(m.at(nil, n.src), n, "came")
+		}
+	case len(b) == 0:
+		for _, n := range a {
+			m.cameOrWent(m.at(n.src, nil), n, "went")
+		}
+	default:
+		m.at(a[0].src, b[0].src).doubt(Instruction, "%d effects, from %s on, became %d others, and no rule covers that", len(a), describe(a[0]), len(b))
+	}
+}
+
+// mayGo excuses the loss of an anchor. A use of it still fails its own obligation.
+func (m *matcher) mayGo(n *node) bool {
+	switch {
+	case !n.optional, m.gb.endsLifetimes && n.src.Intrinsic() == "llvm.lifetime.start":
+		return false
+	case n.marker:
+		m.use(ruleMarker)
+	default:
+		m.use(ruleDeadCode)
+	}
+	return true
+}
+
+func (m *matcher) cameOrWent(p place, n *node, verb string) {
+	if n.marker || n.op == ir.Freeze || n.op == ir.Alloca {
+		p.doubt(Instruction, "%s %s, and no rule covers that", describe(n), verb)
+	} else {
+		p.suspect(Instruction, "%s %s", describe(n), verb)
+	}
+}
+
+func describe(n *node) string {
+	if n.role == constant {
+		return "a constant"
+	}
+	return n.src.Describe()
+}
+
+func subjectOf(v *ir.Value) Subject {
+	switch {
+	case v.Op == ir.Phi:
+		return Phi
+	case v.Op == ir.BitCast:
+		return Bitcast
+	case v.IsGlobal():
+		return Global
+	case v.Op.IsTerminator() && v.Op != ir.Ret:
+		return ControlFlow
+	}
+	return Instruction
+}

@@ -1,0 +1,158 @@
+package roundtrip
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/llspv/llspv/internal/diag"
+)
+
+// Error is a failure or a warning. It gives the place, the cause and the way out.
+type Error = diag.Diagnostic
+
+// Verdict says how a function or module compares with its original. A greater verdict is a worse one.
+type Verdict uint8
+
+// The verdicts.
+const (
+	Identical  Verdict = iota // the same in every name, flag, attribute and metadata node
+	Equivalent                // differs only by rules that are known to be safe
+	Unproven                  // a region became another that could not be matched
+	Different                 // among matched code, something changed, came or went unsafely
+)
+
+// Subject is the sort of thing that a finding is about.
+type Subject uint8
+
+// The subjects. New ones go at the end.
+const (
+	Instruction Subject = iota
+	Phi
+	Bitcast
+	Linkage
+	Attribute
+	Metadata
+	ControlFlow
+	Signature
+	Global
+	Target
+)
+
+var (
+	verdictNames = [...]string{"identical", "equivalent", "unproven", "different"}
+	subjectNames = [...]string{
+		"instruction", "phi", "bitcast", "linkage", "attribute", "metadata", "control-flow", "signature", "global", "target",
+	}
+)
+
+func (v Verdict) String() string { return enumName(verdictNames[:], v) }
+func (s Subject) String() string { return enumName(subjectNames[:], s) }
+
+// MarshalText returns the verdict's name.
+func (v Verdict) MarshalText() ([]byte, error) { return []byte(v.String()), nil }
+
+// MarshalText returns the subject's name.
+func (s Subject) MarshalText() ([]byte, error) { return []byte(s.String()), nil }
+
+// UnmarshalText reads a verdict's name.
+func (v *Verdict) UnmarshalText(name []byte) error { return parseEnum(verdictNames[:], name, v) }
+
+// UnmarshalText reads a subject's name.
+func (s *Subject) UnmarshalText(name []byte) error { return parseEnum(subjectNames[:], name, s) }
+
+func enumName[E ~uint8](names []string, e E) string {
+	if int(e) < len(names) {
+		return names[e]
+	}
+	return fmt.Sprintf("#%d", uint8(e))
+}
+
+func parseEnum[E ~uint8](names []string, name []byte, e *E) error {
+	at := slices.Index(names, string(name))
+	if at < 0 {
+		return fmt.Errorf("%q is none of %q", name, names)
+	}
+	*e = E(at)
+	return nil
+}
+
+// Report is the outcome of a comparison.
+type Report struct {
+	Verdict   Verdict    `json:"verdict"`
+	Counts    Counts     `json:"counts"`
+	Functions []Function `json:"functions"` // those that the original defines, in its order
+	Findings  []Finding  `json:"findings"`  // what is different or unproven
+	Rules     []RuleUse  `json:"rules"`     // what changed safely
+
+	// SPIRV and Regenerated are the two translations that Check made. The IR is bitcode.
+	SPIRV       []byte   `json:"-"`
+	Regenerated []byte   `json:"-"`
+	Warnings    []*Error `json:"-"` // of the translations
+
+	// OriginalText and OtherText are the modules as text, which findings' lines
+	// refer to. They are empty unless there is a finding or Options.Listings is set.
+	OriginalText string `json:"-"`
+	OtherText    string `json:"-"`
+}
+
+// Function is the verdict on one function.
+type Function struct {
+	Name    string   `json:"name"`
+	Verdict Verdict  `json:"verdict"`
+	Rules   []string `json:"rules,omitempty"`  // the names of those that it needed
+	Passes  []string `json:"passes,omitempty"` // the legalization passes that rewrote it, if Check found it unproven or different
+}
+
+// Finding is one change that no rule excuses.
+type Finding struct {
+	Verdict  Verdict `json:"verdict"` // Different or Unproven
+	Subject  Subject `json:"subject"`
+	Function string  `json:"function,omitempty"` // without the @
+	Block    string  `json:"block,omitempty"`    // its label in the original, without the %
+	Message  string  `json:"message"`
+	Original Excerpt `json:"original"`
+	Other    Excerpt `json:"other"`
+}
+
+// Excerpt is the lines of a module's text that a finding is about. It is empty where something came or went.
+type Excerpt struct {
+	Line int    `json:"line"` // the first, from 1
+	Text string `json:"text"` // each line ends in a newline
+}
+
+// RuleUse says how often a rule excused a change.
+type RuleUse struct {
+	Name    string `json:"name"`
+	Summary string `json:"summary"`
+	Count   int    `json:"count"`
+}
+
+// Counts says what became of the parts of the original.
+type Counts struct {
+	Phis       Tally `json:"phis"`
+	Bitcasts   Tally `json:"bitcasts"`
+	Linkages   Tally `json:"linkages"`
+	Attributes Tally `json:"attributes"`
+	Metadata   Tally `json:"metadata"` // attachments, debug locations and records, and named metadata
+}
+
+// Tally counts one sort of part.
+type Tally struct {
+	Kept    int `json:"kept"`
+	Changed int `json:"changed"`
+	Lost    int `json:"lost"`
+}
+
+func (t *Tally) add(other Tally) {
+	t.Kept += other.Kept
+	t.Changed += other.Changed
+	t.Lost += other.Lost
+}
+
+func (c *Counts) add(other Counts) {
+	c.Phis.add(other.Phis)
+	c.Bitcasts.add(other.Bitcasts)
+	c.Linkages.add(other.Linkages)
+	c.Attributes.add(other.Attributes)
+	c.Metadata.add(other.Metadata)
+}

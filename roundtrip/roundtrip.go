@@ -1,0 +1,140 @@
+// Package roundtrip shows what a trip through SPIR-V changed in an LLVM module.
+//
+// It compares two modules by structure, and calls them equivalent only by the
+// rules in docs/roundtrip.md, none of which asks the translator. Its functions
+// keep no state, and are safe to call from many goroutines.
+package roundtrip
+
+import (
+	"cmp"
+	"context"
+
+	"github.com/llspv/llspv/forward"
+	"github.com/llspv/llspv/internal/diag"
+	"github.com/llspv/llspv/internal/llvm"
+	"github.com/llspv/llspv/internal/llvm/ir"
+	"github.com/llspv/llspv/internal/llvm/release"
+	"github.com/llspv/llspv/internal/lower"
+	"github.com/llspv/llspv/internal/target"
+	"github.com/llspv/llspv/reverse"
+	"github.com/llspv/llspv/spvbin"
+)
+
+// Options are the settings of a comparison. The zero value works.
+type Options struct {
+	// Name and OtherName are what errors call the original and the other module.
+	Name, OtherName string
+
+	// Forward and Reverse are the settings of the translations. Unless
+	// Reverse names a release of LLVM, that of the original is used.
+	Forward forward.Options
+	Reverse reverse.Options
+
+	// Translator, if not nil, takes the place of llspv's own translations in Check. It is given the
+	// original as bitcode for that release, and returns the SPIR-V and the IR that it made from that.
+	Translator func(ctx context.Context, bitcode []byte) (spirv, regenerated []byte, err error)
+
+	// Listings fills the report's texts even if nothing was found.
+	Listings bool
+}
+
+// Compare compares two modules, each LLVM IR or SPIR-V. Rules have a direction: they
+// say that other may stand in for original. It fails with an [*Error], or with the context's error.
+func Compare(ctx context.Context, original, other []byte, opts Options) (_ *Report, err error) {
+	defer diag.Source{Name: opts.Name}.Guard(&err)
+	a := load(ctx, original, opts.Name, opts.Reverse)
+	b := load(ctx, other, opts.OtherName, reverseLike(a, opts.Reverse))
+	return compareModules(ctx, a, b, opts.Listings), nil
+}
+
+// Check translates an LLVM module to SPIR-V and back, and compares the result with it.
+// It fails with an [*Error], with the context's error, or with that of Options.Translator.
+func Check(ctx context.Context, input []byte, opts Options) (_ *Report, err error) {
+	defer diag.Source{Name: opts.Name}.Guard(&err)
+	original := read(ctx, input, opts.Name)
+	opts.Forward.Name, opts.Reverse = opts.Name, reverseLike(original, opts.Reverse)
+	translate := translateThereAndBack
+	if opts.Translator != nil {
+		translate = audit
+	}
+	trip := translate(ctx, input, &opts)
+	report := compareModules(ctx, original, read(ctx, trip.regenerated, opts.Name+" (regenerated)"), opts.Listings)
+	report.SPIRV, report.Regenerated, report.Warnings = trip.spirv, trip.regenerated, trip.warnings
+	if report.Verdict > Equivalent && opts.Translator == nil {
+		namePasses(ctx, input, &opts, report)
+	}
+	return report, nil
+}
+
+// trip is what a round trip made.
+type trip struct {
+	spirv, regenerated []byte
+	warnings           []*Error
+}
+
+func translateThereAndBack(ctx context.Context, input []byte, opts *Options) trip {
+	there, err := forward.Translate(ctx, input, opts.Forward)
+	diag.Check(err)
+	spirv := there.Module.Binary()
+	opts.Reverse.Name = opts.Name + " (as SPIR-V)"
+	back, err := reverse.Translate(ctx, spirv, opts.Reverse)
+	diag.Check(err)
+	return trip{spirv, back.IR, append(there.Warnings, back.Warnings...)}
+}
+
+func audit(ctx context.Context, input []byte, opts *Options) trip {
+	bitcode, err := llvm.Write(ctx, read(ctx, input, opts.Name), llvm.Output{Release: ir.Release(opts.Reverse.LLVMVersion)})
+	diag.Check(diag.Source{Name: opts.Name, Data: input, Text: llvm.IsText(input)}.Locate(err))
+	spirv, regenerated, err := opts.Translator(ctx, bitcode)
+	diag.Check(err)
+	return trip{spirv: spirv, regenerated: regenerated}
+}
+
+// namePasses says which passes rewrote the functions that did not match. It changes no verdict.
+func namePasses(ctx context.Context, input []byte, opts *Options, report *Report) {
+	m, from := read(ctx, input, opts.Name), opts.Forward
+	m.Triple = cmp.Or(from.Triple, m.Triple)
+	env := &target.Env{
+		MaxVersion: cmp.Or(from.MaxVersion, spvbin.Version16), Extensions: from.Extensions, NoLegalize: from.NoLegalize,
+		Mem2Reg: from.Mem2Reg, KeepFMulAdd: from.KeepFMulAdd, NoExtInsts: from.NoExtInsts, PassIntrinsics: from.AllowIntrinsics,
+	}
+	diag.Check(env.Configure(m))
+	passes, err := lower.Regularize(ctx, m, env)
+	diag.Check(err)
+	for i, f := range report.Functions {
+		if f.Verdict > Equivalent {
+			report.Functions[i].Passes = passes[f.Name]
+		}
+	}
+}
+
+// reverseLike returns settings that give IR for the release of a module, with its sort of pointers.
+func reverseLike(m *ir.Module, opts reverse.Options) reverse.Options {
+	opts.Text = false
+	if opts.LLVMVersion == 0 {
+		wanted := m.Release
+		if wanted == 0 {
+			wanted = release.Oldest(m)
+		}
+		opts.LLVMVersion = int(min(max(wanted, release.First), release.Last))
+	}
+	opts.OpaquePointers = !m.Typed
+	return opts
+}
+
+// load reads IR, or SPIR-V as the IR that it translates to.
+func load(ctx context.Context, data []byte, name string, opts reverse.Options) *ir.Module {
+	if spvbin.IsBinary(data) || spvbin.IsText(data) {
+		opts.Name = name
+		result, err := reverse.Translate(ctx, data, opts)
+		diag.Check(err)
+		data = result.IR
+	}
+	return read(ctx, data, name)
+}
+
+func read(ctx context.Context, data []byte, name string) *ir.Module {
+	m, err := llvm.Read(ctx, data)
+	diag.Check(diag.Source{Name: name, Data: data, Text: llvm.IsText(data)}.Locate(err))
+	return m
+}
