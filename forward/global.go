@@ -97,6 +97,8 @@ func (e *emitter) checkVariable(g *ir.Global) {
 	switch {
 	case e.symbols[g.ID].open:
 		e.refuse("set the pointer at run time", "the initializer of @%s leads back to @%s, and SPIR-V constants cannot form a cycle", g.Name, g.Name)
+	case g.Type.Space == ir.InputSpace && g.Init != nil && !g.Init.IsUndefined():
+		e.refuse("declare it external", "the input variable @%s cannot have an initializer", g.Name)
 	case g.TLS != 0:
 		e.refuse("make it a local variable of the kernel", "the thread-local variable @%s has no SPIR-V form", g.Name)
 	case g.Type.Space == ir.PrivateSpace && !e.hasPrivateVariables() || g.Type.Space == ir.GenericSpace:

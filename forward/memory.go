@@ -70,9 +70,17 @@ func (e *emitter) load(in *ir.Value) {
 }
 
 func (e *emitter) store(in *ir.Value) {
+	e.checkWritable(in, in.Args[1])
 	value := e.id(in.Args[0])
 	e.args = e.appendAccess(append(e.args[:0], e.argument(in, 1), value), in, in.Flags.Has(ir.Volatile), in.Align)
 	e.put(&e.code, spvbin.OpStore, e.args...)
+}
+
+func (e *emitter) checkWritable(in, pointer *ir.Value) {
+	if space := pointer.Type.Space; space == ir.ConstantSpace || space == ir.InputSpace {
+		e.refuseInstruction(in, "keep what changes in the global, local or private address space",
+			"writes to "+storageClasses[space].String()+" memory, which is read-only")
+	}
 }
 
 // appendAccess appends the memory operands of an instruction, if it has any.
@@ -127,6 +135,7 @@ func (e *emitter) copyMemory(in *ir.Value) {
 	if args[2].IsZero() {
 		return // a size of constant zero is invalid
 	}
+	e.checkWritable(in, args[0])
 	alignOf := func(param int) ir.Align {
 		if attr := in.Attrs.OfParam(param).Get(ir.AttrAlign); attr != nil {
 			return ir.AlignOf(attr.Int)

@@ -28,6 +28,9 @@ func (m mode) repeats(earlier mode) bool {
 
 func (e *emitter) putMode(entry word, m mode) {
 	e.needEnum(spvbin.KindExecutionMode, word(m.mode))
+	if m.mode == spvbin.ExecutionModeLocalSize && slices.Contains(m.operands, 0) {
+		e.refuse("give an unused dimension the size 1", "the work-group size has a dimension of 0")
+	}
 	op := spvbin.OpExecutionMode
 	if params := spvbin.KindExecutionMode.Enumerant(word(m.mode)).Operands; len(params) > 0 && params[0].Kind.Category() == spvbin.CategoryID {
 		op = spvbin.OpExecutionModeId
