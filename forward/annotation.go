@@ -1,10 +1,13 @@
 package forward
 
 import (
+	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/llspv/llspv/internal/llvm/ir"
+	"github.com/llspv/llspv/internal/marks"
 	"github.com/llspv/llspv/spvbin"
 )
 
@@ -14,15 +17,64 @@ const annotationList = "llvm.global.annotations"
 // Their arguments are the value, the text, a file, a line and, optionally, the text's arguments.
 func (e *emitter) annotation(in *ir.Value) {
 	args := in.CallArgs()
-	object := args[0]
+	object, text := args[0], e.annotationText(args[1:])
+	if text == marks.RegisterText && !in.Type.IsVoid() {
+		e.register(in, object)
+		return
+	}
 	if !in.Type.IsVoid() {
 		e.copy(in, e.id(object))
 	}
-	if stripped := object.StripCasts(); in.Type.IsVoid() || stripped.Op == ir.GetElementPtr || stripped.Op == ir.Alloca {
-		object = stripped
+	switch object = annotatedObject(object); {
+	case !in.Type.IsVoid() && e.annotatesMembers() && isField(object):
+		e.annotateField(object, text)
+	case object.IsLocal() || object.Op == ir.GlobalVar:
+		e.annotate(e.id(object), text)
 	}
-	if object.IsLocal() || object.Op == ir.GlobalVar {
-		e.annotate(e.id(object), e.annotationText(args[1:]))
+}
+
+// annotatedObject looks through other annotations, and through the casts to the bytes that the intrinsics take.
+func annotatedObject(v *ir.Value) *ir.Value {
+	const most = 64 // keeps a long chain of them from taking quadratic time
+	for range most {
+		switch {
+		case v.IsConstExpr():
+			return v.StripCasts()
+		case v.Op == ir.BitCast && v.Type.IsPointer():
+			v = v.Args[0]
+		case v.Op == ir.Call && v.Intrinsic() == "llvm.ptr.annotation":
+			v = v.Args[1]
+		default:
+			return v
+		}
+	}
+	return v
+}
+
+// annotatesMembers reports whether the input is of a release whose SPIR-V readers
+// look for a field's annotations on the struct type, and not on the field's address.
+func (e *emitter) annotatesMembers() bool {
+	const last = 15
+	return e.m.Release != 0 && e.m.Release <= last
+}
+
+func isField(v *ir.Value) bool {
+	return v.Op == ir.GetElementPtr && v.Elem.Kind == ir.StructKind && len(v.Args) == 3 && v.Args[2].Op == ir.ConstInt
+}
+
+// annotateField puts what describes the memory on the struct's member, and what describes one access on its address.
+func (e *emitter) annotateField(address *ir.Value, text string) {
+	for _, d := range e.annotationDecorations(text) {
+		if d.decoration > spvbin.DecorationTrueDualPortINTEL {
+			e.decorateOnce(e.id(address), d.decoration, d.operands)
+			continue
+		}
+		e.needEnum(spvbin.KindDecoration, word(d.decoration))
+		operands := append([]word{e.typeID(address.Elem), word(address.Args[2].Bits), word(d.decoration)}, d.operands...)
+		if key := fmt.Sprint(spvbin.OpMemberDecorate, operands); e.interned[key] == 0 {
+			e.interned[key] = operands[0]
+			e.put(&e.decorations, spvbin.OpMemberDecorate, operands...)
+		}
 	}
 }
 
@@ -79,19 +131,22 @@ func pointedTo(pointer *ir.Value) *ir.Value {
 	return pointer.Global().Init
 }
 
-// annotate gives id the decorations that the text spells or, failing that, the text itself.
 func (e *emitter) annotate(id word, text string) {
-	decorations, ok := e.parseAnnotation(text)
-	if !ok {
-		decorations = []annotated{{spvbin.DecorationUserSemantic, spvbin.AppendString(nil, text)}}
+	for _, d := range e.annotationDecorations(text) {
+		e.decorateOnce(id, d.decoration, d.operands)
 	}
-	for _, d := range decorations {
-		if e.allowed(spvbin.KindDecoration, word(d.decoration)) {
-			e.decorate(id, d.decoration, d.operands...)
-		} else {
-			e.warnOfDropped(e.pos, spvbin.KindDecoration, word(d.decoration))
-		}
+}
+
+// annotationDecorations returns the decorations that the text spells or, failing that, the text itself.
+func (e *emitter) annotationDecorations(text string) []annotated {
+	if decorations, ok := e.parseAnnotation(text); ok {
+		return decorations
 	}
+	if !e.allowed(spvbin.KindDecoration, word(spvbin.DecorationUserSemantic)) {
+		e.warnOfDropped(e.pos, spvbin.KindDecoration, word(spvbin.DecorationUserSemantic))
+		return nil
+	}
+	return []annotated{{spvbin.DecorationUserSemantic, spvbin.AppendString(nil, text)}}
 }
 
 type annotated struct {
@@ -123,6 +178,11 @@ func (e *emitter) parseAnnotation(text string) ([]annotated, bool) {
 		if !e.allowed(spvbin.KindDecoration, word(d.decoration)) {
 			return nil, false
 		}
+	}
+	// A kind of memory takes the place of the default that SYCL compilers put before it.
+	isMemory := func(d annotated) bool { return d.decoration == spvbin.DecorationMemoryINTEL }
+	if first := slices.IndexFunc(all, isMemory); first >= 0 && slices.ContainsFunc(all[first+1:], isMemory) {
+		all = slices.Delete(all, first, first+1)
 	}
 	return all, len(all) > 0
 }

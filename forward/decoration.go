@@ -48,10 +48,23 @@ func (e *emitter) align(id word, align ir.Align) {
 func (e *emitter) decorateFrom(id word, list *ir.Metadata) {
 	for _, node := range list.Operands() {
 		decoration := e.literal(node.At(0))
-		operands := e.enumerantOperands(spvbin.KindDecoration, decoration, node.Ops[1:])
-		if !e.isDecorated(id, spvbin.Decoration(decoration), operands) {
-			e.decorate(id, spvbin.Decoration(decoration), operands...)
+		given := node.Ops[1:]
+		if info := spvbin.KindDecoration.Enumerant(decoration); info != nil && len(info.Operands) == 0 && len(given) == 1 {
+			// SYCL compilers give each property a value, which says whether one that has no operand holds.
+			if holds, isNumber := given[0].Uint(); isNumber && holds == 0 {
+				continue
+			}
+			given = nil
 		}
+		if spvbin.Decoration(decoration) != spvbin.DecorationRelaxedPrecision || e.env.Shader { // it would make a kernel a shader
+			e.decorateOnce(id, spvbin.Decoration(decoration), e.enumerantOperands(spvbin.KindDecoration, decoration, given))
+		}
+	}
+}
+
+func (e *emitter) decorateOnce(id word, decoration spvbin.Decoration, operands []word) {
+	if !e.isDecorated(id, decoration, operands) {
+		e.decorate(id, decoration, operands...)
 	}
 }
 
@@ -59,7 +72,9 @@ func (e *emitter) decorateFrom(id word, list *ir.Metadata) {
 // or another of a sort that an id may have only once.
 func (e *emitter) isDecorated(id word, decoration spvbin.Decoration, operands []word) bool {
 	once := decoration == spvbin.DecorationAlignment || decoration == spvbin.DecorationLinkageAttributes ||
-		decoration == spvbin.DecorationBuiltIn || decoration == spvbin.DecorationMaxByteOffset
+		decoration == spvbin.DecorationBuiltIn || decoration == spvbin.DecorationMaxByteOffset ||
+		decoration == spvbin.DecorationFPMaxErrorDecorationINTEL || decoration == spvbin.DecorationFPRoundingMode ||
+		decoration == spvbin.DecorationFPFastMathMode
 	for rest := e.decorations[e.decoratedFrom:]; len(rest) > 0; rest = rest[rest[0]>>16:] {
 		if old := rest[1 : rest[0]>>16]; old[0] == id && old[1] == word(decoration) && (once || slices.Equal(old[2:], operands)) {
 			return true

@@ -6,30 +6,9 @@ import (
 	"strings"
 
 	"github.com/llspv/llspv/internal/llvm/ir"
+	"github.com/llspv/llspv/internal/marks"
 	"github.com/llspv/llspv/spvbin"
 )
-
-type namedDecoration struct {
-	name       string
-	decoration spvbin.Decoration
-}
-
-// memoryAttributes are the names that annotations give the decorations of SPV_INTEL_fpga_memory_attributes.
-var memoryAttributes = [...]namedDecoration{
-	{"register", spvbin.DecorationRegisterINTEL},
-	{"memory", spvbin.DecorationMemoryINTEL},
-	{"numbanks", spvbin.DecorationNumbanksINTEL},
-	{"bankwidth", spvbin.DecorationBankwidthINTEL},
-	{"private_copies", spvbin.DecorationMaxPrivateCopiesINTEL},
-	{"max_replicates", spvbin.DecorationMaxReplicatesINTEL},
-	{"simple_dual_port", spvbin.DecorationSimpleDualPortINTEL},
-	{"true_dual_port", spvbin.DecorationTrueDualPortINTEL},
-	{"merge", spvbin.DecorationMergeINTEL},
-	{"bank_bits", spvbin.DecorationBankBitsINTEL},
-	{"force_pow2_depth", spvbin.DecorationForcePow2DepthINTEL},
-	{"stride_size", spvbin.DecorationStridesizeINTEL},
-	{"word_size", spvbin.DecorationWordsizeINTEL},
-}
 
 // fpgaAnnotation returns the decorations for one {name:values} of an annotation, or nil.
 func fpgaAnnotation(name, values, whole string) []annotated {
@@ -44,8 +23,8 @@ func fpgaAnnotation(name, values, whole string) []annotated {
 	case "params":
 		return accessAnnotation(values, whole)
 	}
-	if at := slices.IndexFunc(memoryAttributes[:], func(row namedDecoration) bool { return row.name == name }); at >= 0 {
-		return annotationOf(memoryAttributes[at].decoration, values)
+	if at := slices.IndexFunc(marks.Memory, func(row marks.Mark) bool { return row.Name == name }); at >= 0 {
+		return annotationOf(marks.Memory[at].Decoration, values)
 	}
 	return nil
 }
@@ -56,47 +35,32 @@ func accessAnnotation(mask, whole string) []annotated {
 	_, size, _ := strings.Cut(whole, "{cache-size:")
 	size, _, _ = strings.Cut(size, "}")
 	var found []annotated
-	for i, one := range [...][]annotated{
-		annotationOf(spvbin.DecorationBurstCoalesceINTEL, ""),
-		annotationOf(spvbin.DecorationCacheSizeINTEL, size),
-		annotationOf(spvbin.DecorationDontStaticallyCoalesceINTEL, ""),
-		annotationOf(spvbin.DecorationPrefetchINTEL, "0"),
-	} {
+	values := [...]string{1: size, 3: "0"}
+	for i, decoration := range marks.Accesses {
 		if bits>>i&1 != 0 {
-			found = append(found, one...)
+			found = append(found, annotationOf(decoration, values[i])...)
 		}
 	}
 	return found
 }
 
-// fpgaFunctionMarks are attachments that decorate a function. One whose decoration has no operand must hold a 1.
-var fpgaFunctionMarks = [...]namedDecoration{
-	{"stall_enable", spvbin.DecorationStallEnableINTEL},
-	{"stall_free", spvbin.DecorationStallFreeINTEL},
-	{"loop_fuse", spvbin.DecorationFuseLoopsInFunctionINTEL},
-	{"prefer_dsp", spvbin.DecorationMathOpDSPModeINTEL},
-	{"initiation_interval", spvbin.DecorationInitiationIntervalINTEL},
-	{"max_concurrency", spvbin.DecorationMaxConcurrencyINTEL},
-	{"pipeline_kernel", spvbin.DecorationPipelineEnableINTEL},
-}
-
 func (e *emitter) decorateFPGAFunction(id word, f *ir.Func) {
-	for _, row := range fpgaFunctionMarks {
-		node := e.m.AttachedNamed(&f.Value, row.name)
-		if len(node.Operands()) == 0 || !e.allowed(spvbin.KindDecoration, word(row.decoration)) {
+	for _, row := range marks.Function {
+		node := e.m.AttachedNamed(&f.Value, row.Name)
+		if len(node.Operands()) == 0 || !e.allowed(spvbin.KindDecoration, word(row.Decoration)) {
 			continue
 		}
 		given := node.Ops
-		if row.decoration == spvbin.DecorationMathOpDSPModeINTEL {
+		if row.Decoration == spvbin.DecorationMathOpDSPModeINTEL {
 			propagate, _ := e.m.AttachedNamed(&f.Value, "propagate_dsp_preference").At(0).Uint()
 			given = []*ir.Metadata{given[0], e.m.MDInt32(int(propagate))}
 		}
-		if len(spvbin.KindDecoration.Enumerant(word(row.decoration)).Operands) == 0 {
+		if len(spvbin.KindDecoration.Enumerant(word(row.Decoration)).Operands) == 0 {
 			if e.literal(given[0]) != 0 {
-				e.decorate(id, row.decoration)
+				e.decorate(id, row.Decoration)
 			}
-		} else if operands := e.enumerantOperands(spvbin.KindDecoration, word(row.decoration), given); !e.isDecorated(id, row.decoration, operands) {
-			e.decorate(id, row.decoration, operands...)
+		} else {
+			e.decorateOnce(id, row.Decoration, e.enumerantOperands(spvbin.KindDecoration, word(row.Decoration), given))
 		}
 	}
 	if disabled, ok := e.m.AttachedNamed(&f.Value, "disable_loop_pipelining").At(0).Uint(); ok {
@@ -118,4 +82,13 @@ func (e *emitter) interfaceMode(f *ir.Func) []mode {
 		return nil
 	}
 	return []mode{m}
+}
+
+// register translates the annotation that asks for a value to be held in a register for a cycle.
+func (e *emitter) register(in, value *ir.Value) {
+	if e.allowed(spvbin.KindCapability, word(spvbin.CapabilityFPGARegINTEL)) {
+		e.result(in, spvbin.OpFPGARegINTEL, e.id(value))
+	} else {
+		e.copy(in, e.id(value))
+	}
 }

@@ -1,6 +1,8 @@
 package forward
 
 import (
+	"slices"
+
 	"github.com/llspv/llspv/internal/diag"
 	"github.com/llspv/llspv/internal/llvm/ir"
 	"github.com/llspv/llspv/internal/target"
@@ -41,11 +43,8 @@ func (e *emitter) indirectCall(in *ir.Value) {
 	e.args = e.appendArguments(append(e.args[:0], e.id(in.Args[0])), in)
 	id := e.result(in, spvbin.OpFunctionPointerCallINTEL, e.args...)
 	for i := range in.CallArgs() {
-		for _, attribute := range parameterAttributesOf(in.Attrs.OfParam(i), nil) {
-			e.hint(id, argumentAttribute, word(i), word(attribute))
+		for _, attribute := range slices.Backward(parameterAttributesOf(in.Attrs.OfParam(i), nil)) {
+			e.hint(id, spvbin.DecorationArgumentAttributeINTEL, word(i), word(attribute))
 		}
 	}
 }
-
-// argumentAttribute is ArgumentAttributeINTEL, from the preview of SPV_INTEL_function_pointers.
-const argumentAttribute spvbin.Decoration = 6409

@@ -3,24 +3,14 @@ package forward
 import (
 	"slices"
 	"strconv"
+	"strings"
 
+	"github.com/llspv/llspv/internal/diag"
 	"github.com/llspv/llspv/internal/llvm/ir"
+	"github.com/llspv/llspv/internal/marks"
+	"github.com/llspv/llspv/internal/target"
 	"github.com/llspv/llspv/spvbin"
 )
-
-// vectorComputeMarks are the string attributes that SPV_INTEL_vector_compute has decorations for.
-var vectorComputeMarks = [...]namedDecoration{
-	{"VCFunction", spvbin.DecorationVectorComputeFunctionINTEL},
-	{"VCStackCall", spvbin.DecorationStackCallINTEL},
-	{"VCSIMTCall", spvbin.DecorationSIMTCallINTEL},
-	{"VCCallable", spvbin.DecorationVectorComputeCallableFunctionINTEL},
-	{"VCGlobalVariable", spvbin.DecorationVectorComputeVariableINTEL},
-	{"VCByteOffset", spvbin.DecorationGlobalVariableOffsetINTEL},
-	{"VCVolatile", spvbin.DecorationVolatile},
-	{"VCArgumentIOKind", spvbin.DecorationFuncParamIOKindINTEL},
-	{"VCSingleElementVector", spvbin.DecorationSingleElementVectorINTEL},
-	{"VCMediaBlockIO", spvbin.DecorationMediaBlockIOINTEL},
-}
 
 func (e *emitter) hasVectorCompute() bool { return e.env.Allows(spvbin.ExtINTELVectorCompute) }
 
@@ -35,7 +25,7 @@ func (e *emitter) privateVariableType(g *ir.Global) (spvbin.StorageClass, word) 
 // usesVectorCompute reports whether anything in the module is marked for the extension.
 func (e *emitter) usesVectorCompute() bool {
 	for g := range e.m.Globals() {
-		if slices.ContainsFunc(vectorComputeMarks[:], func(row namedDecoration) bool { _, ok := g.Attrs.OfFunc().Lookup(row.name); return ok }) {
+		if slices.ContainsFunc(marks.VectorCompute, func(row marks.Mark) bool { _, ok := g.Attrs.OfFunc().Lookup(row.Name); return ok }) {
 			return true
 		}
 	}
@@ -52,15 +42,15 @@ func (e *emitter) decorateVectorCompute(id word, attrs ir.AttrSet) {
 	if !e.hasVectorCompute() {
 		return
 	}
-	for _, row := range vectorComputeMarks {
-		n, ok := numberAttribute(attrs, row.name)
+	for _, row := range marks.VectorCompute {
+		n, ok := numberAttribute(attrs, row.Name)
 		switch {
 		case !ok:
-		case len(spvbin.KindDecoration.Enumerant(word(row.decoration)).Operands) > 0,
-			row.decoration == spvbin.DecorationSingleElementVectorINTEL && n != 0: // how many pointers lead to the vector
-			e.decorate(id, row.decoration, n)
+		case len(spvbin.KindDecoration.Enumerant(word(row.Decoration)).Operands) > 0,
+			row.Decoration == spvbin.DecorationSingleElementVectorINTEL && n != 0: // how many pointers lead to the vector
+			e.decorate(id, row.Decoration, n)
 		default:
-			e.decorate(id, row.decoration)
+			e.decorate(id, row.Decoration)
 		}
 	}
 }
@@ -68,14 +58,12 @@ func (e *emitter) decorateVectorCompute(id word, attrs ir.AttrSet) {
 // floatControl is the value of "VCFloatControl".
 type floatControl word
 
-func (c floatControl) alternate() bool { return c&1 != 0 }
+func (c floatControl) alternate() bool { return c&marks.AlternateFloats != 0 }
 
-// rounding indexes nearest, positive, negative and zero.
-func (c floatControl) rounding() int { return int(c >> 4 & 3) }
+// rounding indexes marks.Roundings.
+func (c floatControl) rounding() int { return int(c >> marks.RoundingShift & 3) }
 
-func (c floatControl) keepsDenormals(width word) bool {
-	return c&map[word]floatControl{16: 1 << 10, 32: 1 << 7, 64: 1 << 6}[width] != 0
-}
+func (c floatControl) keepsDenormals(width word) bool { return word(c)&marks.Denormals(width) != 0 }
 
 func choose[T ~uint32](condition bool, yes, no T) T {
 	if condition {
@@ -94,11 +82,10 @@ func (e *emitter) decorateVectorComputeFunction(id word, f *ir.Func) {
 		return
 	}
 	control := floatControl(n)
-	rounding := [...]spvbin.FPRoundingMode{spvbin.FPRoundingModeRTE, spvbin.FPRoundingModeRTP, spvbin.FPRoundingModeRTN, spvbin.FPRoundingModeRTZ}
 	for _, width := range floatWidths {
 		e.decorate(id, spvbin.DecorationFunctionDenormModeINTEL, width,
 			word(choose(control.keepsDenormals(width), spvbin.FPDenormModePreserve, spvbin.FPDenormModeFlushToZero)))
-		e.decorate(id, spvbin.DecorationFunctionRoundingModeINTEL, width, word(rounding[control.rounding()]))
+		e.decorate(id, spvbin.DecorationFunctionRoundingModeINTEL, width, word(marks.Roundings[control.rounding()].Mode))
 		e.decorate(id, spvbin.DecorationFunctionFloatingPointModeINTEL, width,
 			word(choose(control.alternate(), spvbin.FPOperationModeALT, spvbin.FPOperationModeIEEE)))
 	}
@@ -112,11 +99,9 @@ func (e *emitter) vectorComputeModes(f *ir.Func) []mode {
 	attrs := f.Attrs.OfFunc()
 	if n, ok := numberAttribute(attrs, "VCFloatControl"); ok {
 		control := floatControl(n)
-		rounding := [...]spvbin.ExecutionMode{spvbin.ExecutionModeRoundingModeRTE, spvbin.ExecutionModeRoundingModeRTPINTEL,
-			spvbin.ExecutionModeRoundingModeRTNINTEL, spvbin.ExecutionModeRoundingModeRTZ}
 		for _, width := range floatWidths {
 			for _, m := range [...]spvbin.ExecutionMode{
-				rounding[control.rounding()],
+				marks.Roundings[control.rounding()].OfKernel,
 				choose(control.alternate(), spvbin.ExecutionModeFloatingPointModeALTINTEL, spvbin.ExecutionModeFloatingPointModeIEEEINTEL),
 				choose(control.keepsDenormals(width), spvbin.ExecutionModeDenormPreserve, spvbin.ExecutionModeDenormFlushToZero),
 			} {
@@ -131,4 +116,14 @@ func (e *emitter) vectorComputeModes(f *ir.Func) []mode {
 		modes = append(modes, mode{spvbin.ExecutionModeNamedBarrierCountINTEL, []word{count}})
 	}
 	return modes
+}
+
+// needLongVector allows a vector of any length by SPV_EXT_long_vector.
+func (e *emitter) needLongVector(t *ir.Type) {
+	if !e.env.Allows(spvbin.ExtEXTLongVector) {
+		err := target.NeedsExtension(e.pos, "the type "+t.String(), spvbin.ExtEXTLongVector)
+		err.Cause = strings.Replace(err.Cause, "\nNOTE", " or "+spvbin.ExtINTELVectorCompute.String()+"\nNOTE", 1)
+		diag.Bail(err)
+	}
+	e.needCapability(spvbin.CapabilityLongVectorEXT)
 }

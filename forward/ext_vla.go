@@ -1,6 +1,8 @@
 package forward
 
 import (
+	"cmp"
+
 	"github.com/llspv/llspv/internal/llvm/ir"
 	"github.com/llspv/llspv/spvbin"
 )
@@ -9,9 +11,10 @@ import (
 func (e *emitter) variableLengthArray(in *ir.Value) {
 	if !e.env.Allows(spvbin.ExtINTELVariableLengthArray) {
 		e.refuse("enable it with --spirv-ext=+SPV_INTEL_variable_length_array", "InvalidInstruction: Can't translate llvm instruction:\n"+
-			"Translation of dynamic alloca requires SPV_INTEL_variable_length_array extension.")
+			"%%%s = alloca %s, %s %%%s\nTranslation of dynamic alloca requires SPV_INTEL_variable_length_array extension.",
+			cmp.Or(in.Name, "array"), in.Elem, in.Args[0].Type, cmp.Or(in.Args[0].Name, "count"))
 	}
-	if e.untyped() {
+	if e.isUntyped(in.Type) {
 		e.align(e.result(in, spvbin.OpUntypedVariableLengthArrayINTEL, e.typeID(in.Elem), e.id(in.Args[0])), in.Align)
 	} else {
 		e.align(e.result(in, spvbin.OpVariableLengthArrayINTEL, e.id(in.Args[0])), in.Align)

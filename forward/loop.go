@@ -1,10 +1,11 @@
 package forward
 
 import (
-	"cmp"
+	"math"
 	"slices"
 
 	"github.com/llspv/llspv/internal/llvm/ir"
+	"github.com/llspv/llspv/internal/marks"
 	"github.com/llspv/llspv/spvbin"
 )
 
@@ -16,62 +17,67 @@ type loopMerge struct {
 
 func (e *emitter) putMerge(merge loopMerge) { e.put(&e.code, merge.op, merge.operands...) }
 
+// loopFinder holds what the loops of one function share. It is filled on first need.
+type loopFinder struct {
+	*emitter
+	graph  *ir.Graph
+	taken  map[*ir.Block]bool           // a block merges at most one loop
+	arrays map[*ir.Metadata][]*ir.Value // by index group
+}
+
 // findLoopMerges places the hints of each !llvm.loop, which is on the latch, in the loop's header.
 func (e *emitter) findLoopMerges(f *ir.Func) {
 	clear(e.merges)
-	var graph *ir.Graph
-	taken := map[*ir.Block]bool{} // a block merges at most one loop
+	l := loopFinder{emitter: e}
 	for _, latch := range f.Blocks {
 		hints := latch.Terminator().Attached(ir.AttachLoop)
 		if hints == nil {
 			continue
 		}
-		control := e.loopControl(hints)
-		if control == nil {
+		settings := l.settings(hints)
+		if settings.mask == 0 {
 			continue
 		}
-		if graph == nil {
-			graph = ir.NewGraph(f)
+		if l.graph == nil {
+			l.graph, l.taken = ir.NewGraph(f), map[*ir.Block]bool{}
 		}
 		for header := range latch.Succs() {
-			if _, done := e.merges[header]; !done && graph.Reachable(latch) && graph.Dominates(header, latch) {
-				e.addLoopMerge(graph, header, latch, control, taken)
+			if _, done := e.merges[header]; !done && l.graph.Reachable(latch) && l.graph.Dominates(header, latch) {
+				l.addMerge(header, latch, settings.words())
 			}
 		}
 	}
 }
 
-func (e *emitter) addLoopMerge(graph *ir.Graph, header, latch *ir.Block, control []word, taken map[*ir.Block]bool) {
+func (l *loopFinder) addMerge(header, latch *ir.Block, control []word) {
 	if op := header.Terminator().Op; op != ir.Br && op != ir.CondBr {
 		return
 	}
 	merge := loopMerge{spvbin.OpLoopControlINTEL, control}
-	if exit := loopExit(graph, header, latch, taken); exit != nil {
-		taken[exit] = true
-		merge = loopMerge{spvbin.OpLoopMerge, append([]word{e.id(&exit.Value), e.id(&latch.Value)}, control...)}
-	} else if !e.available(merge.op.Info()) {
+	unstructured := l.env.Allows(spvbin.ExtINTELUnstructuredLoopControls)
+	var exit *ir.Block
+	if !unstructured || header.Terminator().Op == ir.CondBr || latch.Terminator().Op == ir.CondBr {
+		exit = l.exit(header, latch)
+	}
+	if exit != nil {
+		l.taken[exit] = true
+		merge = loopMerge{spvbin.OpLoopMerge, append([]word{l.id(&exit.Value), l.id(&latch.Value)}, control...)}
+	} else if !unstructured {
 		return
 	}
-	e.needEnum(spvbin.KindLoopControl, control[0])
-	if e.merges == nil {
-		e.merges = map[*ir.Block]loopMerge{}
+	l.needEnum(spvbin.KindLoopControl, control[0])
+	if l.merges == nil {
+		l.merges = map[*ir.Block]loopMerge{}
 	}
-	e.merges[header] = merge
+	l.merges[header] = merge
 }
 
-// loopExit returns a block that the loop leaves to, from its latch or header if it can, or nil.
-func loopExit(graph *ir.Graph, header, latch *ir.Block, taken map[*ir.Block]bool) *ir.Block {
-	body, inside := []*ir.Block{latch, header}, map[*ir.Block]bool{latch: true, header: true}
-	for i := 0; i < len(body); i++ {
-		for _, pred := range graph.Preds(body[i]) {
-			if body[i] != header && !inside[pred] {
-				inside[pred], body = true, append(body, pred)
-			}
-		}
-	}
+// exit returns a block that the loop leaves to, from its latch or header if it can, or nil.
+func (l *loopFinder) exit(header, latch *ir.Block) *ir.Block {
+	body, inside := marks.LoopBody(l.graph, header, latch)
 	for _, b := range body {
 		for exit := range b.Succs() {
-			if !inside[exit] && !taken[exit] {
+			if !inside[exit] && !l.taken[exit] {
 				return exit
 			}
 		}
@@ -79,62 +85,67 @@ func loopExit(graph *ir.Graph, header, latch *ir.Block, taken map[*ir.Block]bool
 	return nil
 }
 
-// loopHints gives the control that each property sets. One whose enumerant has a parameter passes its operand.
-var loopHints = [...]struct {
-	property string
-	control  spvbin.LoopControl
-}{
-	{"llvm.loop.unroll.enable", spvbin.LoopControlUnroll},
-	{"llvm.loop.unroll.full", spvbin.LoopControlUnroll},
-	{"llvm.loop.unroll.disable", spvbin.LoopControlDontUnroll},
-	{"llvm.loop.unroll.count", spvbin.LoopControlPartialCount},
-	{"llvm.loop.ivdep.enable", spvbin.LoopControlDependencyInfinite},
-	{"llvm.loop.ivdep.safelen", spvbin.LoopControlDependencyLength},
-	{"llvm.loop.ii.count", spvbin.LoopControlInitiationIntervalINTEL},
-	{"llvm.loop.max_concurrency.count", spvbin.LoopControlMaxConcurrencyINTEL},
-	{"llvm.loop.intel.pipelining.enable", spvbin.LoopControlPipelineEnableINTEL},
-	{"llvm.loop.coalesce.enable", spvbin.LoopControlLoopCoalesceINTEL},
-	{"llvm.loop.coalesce.count", spvbin.LoopControlLoopCoalesceINTEL},
-	{"llvm.loop.max_interleaving.count", spvbin.LoopControlMaxInterleavingINTEL},
-	{"llvm.loop.intel.speculated.iterations.count", spvbin.LoopControlSpeculatedIterationsINTEL},
-	{"llvm.loop.fusion.disable", spvbin.LoopControlNoFusionINTEL},
-	{"llvm.loop.intel.max_reinvocation_delay.count", spvbin.LoopControlMaxReinvocationDelayINTEL},
+// loopSettings is a mask of controls, with the parameters of each by its place in marks.LoopHints.
+type loopSettings struct {
+	mask       spvbin.LoopControl
+	parameters [len(marks.LoopHints)][]word
 }
 
-// loopControl returns the mask and parameters for a loop's hints, or nil if none can be kept.
-func (e *emitter) loopControl(hints *ir.Metadata) []word {
-	type setting struct {
-		control spvbin.LoopControl
-		value   word
-	}
-	var settings []setting
-	var mask spvbin.LoopControl
+func (s *loopSettings) words() []word {
+	return append([]word{word(s.mask)}, slices.Concat(s.parameters[:]...)...)
+}
+
+// settings returns those of a loop's hints that can be kept.
+func (l *loopFinder) settings(hints *ir.Metadata) (s loopSettings) {
+	var arrays, trips []word
 	for _, property := range hints.Operands() {
-		for _, row := range loopHints {
-			if row.property != property.At(0).Text() {
-				continue
+		name := property.At(0).Text()
+		value, _ := property.At(1).Uint()
+		switch trip := slices.Index(marks.TripCounts[:], name); {
+		case name == "":
+		case name == marks.UnrollFully:
+			l.set(&s, spvbin.LoopControlUnroll)
+			l.set(&s, spvbin.LoopControlPartialCount, 1)
+		case name == marks.CoalesceAll:
+			l.set(&s, spvbin.LoopControlLoopCoalesceINTEL, 0)
+		case name == marks.IndependentArrays:
+			arrays = l.appendArrays(arrays, property.Ops[1:])
+		case trip >= 0:
+			if trips == nil {
+				trips = slices.Repeat([]word{math.MaxUint32}, 2*len(marks.TripCounts))
 			}
-			value, _ := property.At(1).Uint()
-			control := row.control
-			if control == spvbin.LoopControlPartialCount && value == 1 {
-				control = spvbin.LoopControlDontUnroll
-			}
-			if mask&(control|conflicts(control)) == 0 && e.allowed(spvbin.KindLoopControl, word(control)) {
-				mask, settings = mask|control, append(settings, setting{control, word(value)})
-			}
+			trips[2*trip], trips[2*trip+1] = word(value), word(value>>32)
+		default:
+			l.setNamed(&s, name, word(min(value, math.MaxUint32)))
 		}
 	}
-	if mask == 0 {
-		return nil
+	if arrays != nil {
+		l.set(&s, spvbin.LoopControlDependencyArrayINTEL, slices.Insert(arrays, 0, word(len(arrays)/2))...)
 	}
-	slices.SortFunc(settings, func(a, b setting) int { return cmp.Compare(a.control, b.control) })
-	words := []word{word(mask)}
-	for _, s := range settings {
-		if len(spvbin.KindLoopControl.Enumerant(word(s.control)).Operands) > 0 {
-			words = append(words, s.value)
+	if trips != nil {
+		l.set(&s, spvbin.LoopControlLoopCountINTEL, trips...)
+	}
+	return s
+}
+
+func (l *loopFinder) setNamed(s *loopSettings, property string, value word) {
+	for _, hint := range marks.LoopHints {
+		switch {
+		case hint.Property != property:
+		case hint.Control == spvbin.LoopControlPartialCount && value == 1:
+			l.set(s, spvbin.LoopControlDontUnroll)
+		default:
+			l.set(s, hint.Control, []word{value}[:hint.Parameters]...)
 		}
 	}
-	return words
+}
+
+// set adds a control, if the options allow it and no earlier one contradicts it.
+func (l *loopFinder) set(s *loopSettings, control spvbin.LoopControl, parameters ...word) {
+	if s.mask&(control|conflicts(control)) == 0 && l.allowed(spvbin.KindLoopControl, word(control)) {
+		s.mask |= control
+		s.parameters[slices.IndexFunc(marks.LoopHints[:], func(hint marks.LoopHint) bool { return hint.Control == control })] = parameters
+	}
 }
 
 // conflicts returns the controls that may not stand beside this one.
@@ -147,4 +158,45 @@ func conflicts(control spvbin.LoopControl) spvbin.LoopControl {
 		return spvbin.LoopControlDontUnroll
 	}
 	return 0
+}
+
+// appendArrays appends each array that the index groups reach, with the safe distance that may follow them.
+func (l *loopFinder) appendArrays(pairs []word, groups []*ir.Metadata) []word {
+	if len(groups) == 0 || !l.allowed(spvbin.KindLoopControl, word(spvbin.LoopControlDependencyArrayINTEL)) {
+		return pairs
+	}
+	if l.arrays == nil {
+		l.findArrays()
+	}
+	distance, _ := groups[len(groups)-1].Uint()
+	for _, group := range groups {
+		for _, array := range l.arrays[group] {
+			pairs = append(pairs, l.id(array), word(min(distance, math.MaxUint32)))
+		}
+	}
+	return pairs
+}
+
+func (l *loopFinder) findArrays() {
+	type member struct {
+		group *ir.Metadata
+		array *ir.Value
+	}
+	l.arrays = map[*ir.Metadata][]*ir.Value{}
+	seen := map[member]bool{}
+	for in := range l.f.Insts() {
+		node := l.m.AttachedNamed(in, marks.IndexGroup)
+		if node == nil || in.Op != ir.GetElementPtr {
+			continue
+		}
+		groups := node.Operands()
+		if len(groups) == 0 {
+			groups = []*ir.Metadata{node}
+		}
+		for _, group := range groups {
+			if m := (member{group, marks.IndexedArray(in)}); !seen[m] {
+				seen[m], l.arrays[group] = true, append(l.arrays[group], m.array)
+			}
+		}
+	}
 }

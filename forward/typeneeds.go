@@ -10,31 +10,26 @@ import (
 	"github.com/llspv/llspv/spvbin"
 )
 
-// floatAtomics gives the capabilities for 16, 32 and 64 bits.
-var floatAtomics = [...]struct {
-	op      spvbin.Op
-	byWidth [3]spvbin.Capability
-}{
-	{spvbin.OpAtomicFAddEXT, [...]spvbin.Capability{
-		spvbin.CapabilityAtomicFloat16AddEXT, spvbin.CapabilityAtomicFloat32AddEXT, spvbin.CapabilityAtomicFloat64AddEXT}},
-	{spvbin.OpAtomicFMinEXT, floatMinMax},
-	{spvbin.OpAtomicFMaxEXT, floatMinMax},
-}
-
-var floatMinMax = [...]spvbin.Capability{
-	spvbin.CapabilityAtomicFloat16MinMaxEXT, spvbin.CapabilityAtomicFloat32MinMaxEXT, spvbin.CapabilityAtomicFloat64MinMaxEXT,
-}
+// The capabilities of floating-point atomics, for half, float, double and bfloat.
+var (
+	floatAdds = [...]spvbin.Capability{
+		spvbin.CapabilityAtomicFloat16AddEXT, spvbin.CapabilityAtomicFloat32AddEXT, spvbin.CapabilityAtomicFloat64AddEXT,
+		spvbin.CapabilityAtomicBFloat16AddINTEL,
+	}
+	floatMinMaxes = [...]spvbin.Capability{
+		spvbin.CapabilityAtomicFloat16MinMaxEXT, spvbin.CapabilityAtomicFloat32MinMaxEXT, spvbin.CapabilityAtomicFloat64MinMaxEXT,
+		spvbin.CapabilityAtomicBFloat16MinMaxINTEL,
+	}
+)
 
 // needForTypes records the needs that the grammar cannot state, because they depend on an operand.
 func (e *emitter) needForTypes(in *ir.Value, op builtin.Op) {
 	args := in.CallArgs()
 	switch code := op.Opcode; {
 	case code >= spvbin.OpAtomicLoad && code <= spvbin.OpAtomicXor:
-		if t := args[len(args)-1].Type; in.Type.IsInt(64) || code == spvbin.OpAtomicStore && t.IsInt(64) {
-			e.needCapability(spvbin.CapabilityInt64Atomics)
-		}
+		e.needAtomic(in, code)
 	case code == spvbin.OpAtomicFAddEXT || code == spvbin.OpAtomicFMinEXT || code == spvbin.OpAtomicFMaxEXT:
-		e.needFloatAtomic(in, op)
+		e.needFloatAtomic(in, code)
 	case code >= spvbin.OpSDot && code <= spvbin.OpSUDotAccSat:
 		e.needCapability(dotInputCapability(args[0].Type))
 	case code == spvbin.OpDot && in.Type.Kind == ir.BFloatKind:
@@ -49,18 +44,56 @@ func (e *emitter) needForTypes(in *ir.Value, op builtin.Op) {
 		e.needMipmap(code, args)
 	case op.Set == spvbin.SetOpenCL && spvbin.CLOp(op.ExtInst) == spvbin.CLPrintf:
 		e.needPrintfFormat(args[0])
+	case code == spvbin.OpControlBarrier && e.env.Allows(spvbin.ExtINTELDeviceBarrier):
+		if scope, known := args[0].Uint(); !known || spvbin.Scope(scope) == spvbin.ScopeDevice {
+			e.needCapability(spvbin.CapabilityDeviceBarrierINTEL)
+		}
+	case code >= spvbin.OpSubgroupShuffleINTEL:
+		e.checkOperands(in, code)
 	}
 }
 
-func (e *emitter) needFloatAtomic(in *ir.Value, op builtin.Op) {
-	width := slices.Index([]ir.TypeKind{ir.HalfKind, ir.FloatKind, ir.DoubleKind}, in.Type.Kind)
-	if width < 0 {
+func (e *emitter) needAtomic(in *ir.Value, op spvbin.Op) {
+	t := in.Type
+	if args := in.CallArgs(); op == spvbin.OpAtomicStore {
+		t = args[len(args)-1].Type
+	}
+	switch {
+	case t.IsInt(64):
+		e.needCapability(spvbin.CapabilityInt64Atomics)
+	case t.Bits != 16 || !e.env.Allows(spvbin.ExtINTEL16bitAtomics):
+	case t.Kind == ir.BFloatKind:
+		e.needCapability(spvbin.CapabilityAtomicBFloat16LoadStoreINTEL)
+	case t.IsInteger() && op <= spvbin.OpAtomicCompareExchangeWeak:
+		e.needCapability(spvbin.CapabilityAtomicInt16CompareExchangeINTEL)
+	case t.IsInteger():
+		e.needCapability(spvbin.CapabilityInt16AtomicsINTEL)
+	}
+}
+
+func (e *emitter) needFloatAtomic(in *ir.Value, op spvbin.Op) {
+	format := slices.Index([]ir.TypeKind{ir.HalfKind, ir.FloatKind, ir.DoubleKind, ir.BFloatKind}, in.Type.Kind)
+	if format < 0 {
 		e.refuseInstruction(in, "use half, float or double", "on "+in.Type.String()+" has no SPIR-V form")
 	}
-	for _, row := range floatAtomics {
-		if row.op == op.Opcode {
-			e.needCapabilityFor(row.byWidth[width], "", op.Opcode.String())
-		}
+	capabilities := floatMinMaxes
+	if op == spvbin.OpAtomicFAddEXT {
+		capabilities = floatAdds
+	}
+	e.needCapabilityFor(capabilities[format], "", op.String())
+}
+
+// needArithmetic records that an instruction computes with bfloat, which SPV_KHR_bfloat16 can only move and convert.
+func (e *emitter) needArithmetic(in *ir.Value, op spvbin.Op) {
+	if in.Type.Scalar().Kind != ir.BFloatKind && (len(in.Args) == 0 || in.Args[len(in.Args)-1].Type.Scalar().Kind != ir.BFloatKind) {
+		return
+	}
+	inner, _ := builtin.Resolve(in.Callee())
+	if op == spvbin.OpExtInst && inner != builtin.CL(spvbin.CLVloadn) || op >= spvbin.OpFNegate && op <= spvbin.OpVectorTimesScalar ||
+		op >= spvbin.OpIsNan && op <= spvbin.OpUnordered ||
+		op >= spvbin.OpFOrdEqual && op <= spvbin.OpFUnordGreaterThanEqual || op == spvbin.OpFmaKHR {
+		e.typeID(e.m.Primitive(ir.BFloatKind))
+		e.needCapabilityFor(spvbin.CapabilityBFloat16ArithmeticINTEL, "", "arithmetic on bfloat")
 	}
 }
 

@@ -55,9 +55,30 @@ func (e *emitter) decorateVendorInstruction(id word, in *ir.Value) {
 	if in.Op == ir.Call {
 		e.decorateAliasing(id, in)
 	}
-	if ulps := in.Attached(ir.AttachFPMath).At(0); ulps != nil && ulps.Value != nil && ulps.Value.Type == e.m.Float {
-		e.hint(id, spvbin.DecorationFPMaxErrorDecorationINTEL, word(ulps.Value.Bits))
+	e.decorateMaxError(id, in)
+}
+
+// vendorHandler returns what translates calls to a declaration that stands for a vendor's instructions, or nil.
+func vendorHandler(f *ir.Func) func(*emitter, *ir.Value) {
+	if f == nil || !f.IsDeclaration() {
+		return nil
 	}
+	if _, ok := floatBuiltin(f); ok {
+		return (*emitter).floatBuiltinCall
+	}
+	if _, ok := smallConversion(f); ok {
+		return (*emitter).convertSmall
+	}
+	return nil
+}
+
+// subgroupMode turns a required size of -1 into the device's primary size, where SPV_INTEL_subgroup_requirements can say so.
+func (e *emitter) subgroupMode(m mode) mode {
+	const primary = 0
+	if m.mode == spvbin.ExecutionModeSubgroupSize && m.operands[0] == math.MaxUint32 && e.env.Allows(spvbin.ExtINTELSubgroupRequirements) {
+		return mode{spvbin.ExecutionModeNamedSubgroupSizeINTEL, []word{primary}}
+	}
+	return m
 }
 
 func (e *emitter) vendorModes(f *ir.Func) []mode {

@@ -85,7 +85,10 @@ func (t *translator) annotate(e *entry, v *ir.Value) *ir.Value {
 }
 
 func (t *translator) annotatePointer(v, text *ir.Value) *ir.Value {
-	pointer := t.bytePointer(v)
+	pointer := v
+	if v.Type.Elem == nil || !v.Type.Elem.IsInteger() {
+		pointer = t.bytePointer(v)
+	}
 	call := t.intrinsic("llvm.ptr.annotation", pointer.Type, []*ir.Type{pointer.Type, text.Type}, t.annotationArguments(pointer, text)...)
 	return t.b.Cast(ir.BitCast, call, v.Type)
 }
@@ -122,7 +125,7 @@ func (t *translator) annotateMembers(slot *ir.Value, def spvbin.Inst) {
 
 func (t *translator) annotateGlobal(e *entry, g *ir.Global) {
 	for _, text := range t.annotationsOf(e, wholeID) {
-		fields := t.annotationArguments(t.retyped(&g.Value, t.m.PointerTo(t.m.I8, 0)), t.annotationText(text))
+		fields := t.annotationArguments(t.retyped(&g.Value, t.m.PointerTo(t.m.I8, 0)), t.newText(text))
 		pointer := fields[2].Type
 		record := t.m.Struct(false, pointer, pointer, pointer, t.m.I32, pointer)
 		t.annotations.globals = append(t.annotations.globals, t.m.Aggregate(record, fields))

@@ -201,7 +201,7 @@ func isExpressed(kind spvbin.Decoration) bool {
 		spvbin.DecorationLinkageAttributes, spvbin.DecorationBuiltIn, spvbin.DecorationConstant, spvbin.DecorationFuncParamAttr,
 		spvbin.DecorationSaturatedConversion, spvbin.DecorationSaturatedToLargestFloat8NormalConversionEXT,
 		spvbin.DecorationRelaxedPrecision, spvbin.DecorationNoContraction, spvbin.DecorationUniform, spvbin.DecorationUniformId,
-		spvbin.DecorationAliased, spvbin.DecorationUserSemantic, decorationArgumentAttribute:
+		spvbin.DecorationAliased, spvbin.DecorationUserSemantic, spvbin.DecorationArgumentAttributeINTEL:
 		return true
 	default:
 		return isAnnotation(kind) || vectorComputeAttribute(kind) != ""

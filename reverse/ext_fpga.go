@@ -2,7 +2,6 @@ package reverse
 
 import (
 	"cmp"
-	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -109,7 +108,7 @@ func (t *translator) describeBuffers(f *ir.Func, params []uint32) {
 			}
 			locations[i] = t.m.MDInt32(int(words[0]))
 		}
-		if t.hasAttribute(e, spvbin.FunctionParameterAttributeRuntimeAlignedINTEL) || t.has(e, decorationRuntimeAligned) {
+		if t.hasAttribute(e, spvbin.FunctionParameterAttributeRuntimeAlignedINTEL) || t.has(e, spvbin.DecorationRuntimeAlignedINTEL) {
 			if aligned == nil {
 				aligned = slices.Repeat([]*ir.Metadata{t.m.MDValue(t.m.Bool(false))}, len(params))
 			}
@@ -124,12 +123,9 @@ func (t *translator) describeBuffers(f *ir.Func, params []uint32) {
 	}
 }
 
-// Early producers had a decoration where there is now a parameter attribute.
-const decorationRuntimeAligned = spvbin.Decoration(spvbin.FunctionParameterAttributeRuntimeAlignedINTEL)
-
 // register translates OpFPGARegINTEL. Each call has a text of its own, which keeps LLVM from merging two.
 func (t *translator) register(v *ir.Value) *ir.Value {
-	text := t.newText("__builtin_intel_fpga_reg")
+	text := t.newText(marks.RegisterText)
 	switch {
 	case v.Type.IsPointer():
 		return t.annotatePointer(v, text)
@@ -137,14 +133,4 @@ func (t *translator) register(v *ir.Value) *ir.Value {
 		return v
 	}
 	return t.intrinsic("llvm.annotation", v.Type, []*ir.Type{v.Type, text.Type}, t.annotationArguments(v, text)[:4]...)
-}
-
-// tripCounts translates the least, greatest and average number of a loop's iterations; -1 is none.
-func (t *translator) tripCounts(prefix string, words []uint32) (hints []*ir.Metadata) {
-	for i, suffix := range [...]string{"min", "max", "avg"} {
-		if count := t.literal(t.m.I64, words[2*i:][:2]); count.Bits != math.MaxUint64 {
-			hints = append(hints, t.m.Tuple(t.m.MDString(prefix+suffix), t.m.MDValue(count)))
-		}
-	}
-	return hints
 }

@@ -1,7 +1,12 @@
 package reverse
 
 import (
+	"maps"
+	"math"
+	"slices"
+
 	"github.com/llspv/llspv/internal/llvm/ir"
+	"github.com/llspv/llspv/internal/marks"
 	"github.com/llspv/llspv/spvbin"
 )
 
@@ -20,75 +25,114 @@ func (t *translator) markLoops() {
 	graph := ir.NewGraph(t.fn.Func)
 	for _, loop := range t.loops {
 		t.at = loop.in
-		node := t.loopNode(loop.words)
 		t.expand(uint64(len(graph.Preds(loop.header))))
-		for _, latch := range graph.Preds(loop.header) {
-			branch := latch.Terminator()
-			if graph.Dominates(loop.header, latch) && branch.Attached(ir.AttachLoop) == nil {
+		latches := slices.DeleteFunc(slices.Clone(graph.Preds(loop.header)), func(b *ir.Block) bool { return !graph.Dominates(loop.header, b) })
+		node := t.loopNode(loop.words, func() []*ir.Block {
+			body, _ := marks.LoopBody(graph, loop.header, latches...)
+			return body
+		})
+		for _, latch := range latches {
+			if branch := latch.Terminator(); branch.Attached(ir.AttachLoop) == nil {
 				t.m.Attach(branch, ir.AttachLoop, node)
 			}
 		}
 	}
 }
 
-// loopHints lists the controls in the order of their parameters. Those with no name have no metadata.
-var loopHints = [...]struct {
-	control    spvbin.LoopControl
-	name       string
-	parameters int
-}{
-	{spvbin.LoopControlUnroll, "llvm.loop.unroll.enable", 0},
-	{spvbin.LoopControlDontUnroll, "llvm.loop.unroll.disable", 0},
-	{spvbin.LoopControlDependencyInfinite, "llvm.loop.ivdep.enable", 0},
-	{spvbin.LoopControlDependencyLength, "llvm.loop.ivdep.safelen", 1},
-	{spvbin.LoopControlMinIterations, "", 1},
-	{spvbin.LoopControlMaxIterations, "", 1},
-	{spvbin.LoopControlIterationMultiple, "", 1},
-	{spvbin.LoopControlPeelCount, "", 1},
-	{spvbin.LoopControlPartialCount, "llvm.loop.unroll.count", 1},
-	{spvbin.LoopControlInitiationIntervalINTEL, "llvm.loop.ii.count", 1},
-	{spvbin.LoopControlMaxConcurrencyINTEL, "llvm.loop.max_concurrency.count", 1},
-	{spvbin.LoopControlDependencyArrayINTEL, "", 1},
-	{spvbin.LoopControlPipelineEnableINTEL, "llvm.loop.intel.pipelining.enable", 1},
-	{spvbin.LoopControlLoopCoalesceINTEL, "llvm.loop.coalesce.count", 1},
-	{spvbin.LoopControlMaxInterleavingINTEL, "llvm.loop.max_interleaving.count", 1},
-	{spvbin.LoopControlSpeculatedIterationsINTEL, "llvm.loop.intel.speculated.iterations.count", 1},
-	{spvbin.LoopControlNoFusionINTEL, "llvm.loop.fusion.disable", 0},
-	{spvbin.LoopControlLoopCountINTEL, "llvm.loop.intel.loopcount_", 6},
-	{spvbin.LoopControlMaxReinvocationDelayINTEL, "llvm.loop.intel.max_reinvocation_delay.count", 1},
-}
-
-func (t *translator) loopNode(words []uint32) *ir.Metadata {
+func (t *translator) loopNode(words []uint32, body func() []*ir.Block) *ir.Metadata {
 	node := t.m.Tuple()
 	node.Distinct, node.Ops = true, []*ir.Metadata{node}
 	mask, words := spvbin.LoopControl(words[0]), words[1:]
-	for _, hint := range loopHints {
-		if mask&hint.control == 0 {
+	for _, hint := range marks.LoopHints {
+		if mask&hint.Control == 0 {
 			continue
 		}
-		count := hint.parameters
-		if t.need(words, count); hint.control == spvbin.LoopControlDependencyArrayINTEL {
+		count := hint.Parameters
+		t.need(words, count)
+		switch hint.Control {
+		case spvbin.LoopControlDependencyArrayINTEL:
 			count += 2 * int(min(words[0], spvbin.MaxInstWords))
 			t.need(words, count)
+			node.Ops = append(node.Ops, t.independentArrays(words[1:count], body())...)
+		case spvbin.LoopControlLoopCountINTEL:
+			node.Ops = append(node.Ops, t.tripCounts(words)...)
+		default:
+			node.Ops = append(node.Ops, t.loopHint(mask, hint, words[:count])...)
 		}
-		node.Ops = append(node.Ops, t.loopHint(mask, hint.control, hint.name, words[:count])...)
 		words = words[count:]
 	}
 	return node
 }
 
-func (t *translator) loopHint(mask, control spvbin.LoopControl, name string, parameters []uint32) []*ir.Metadata {
-	switch {
+func (t *translator) loopHint(mask spvbin.LoopControl, hint marks.LoopHint, parameters []uint32) []*ir.Metadata {
+	name := hint.Property
+	switch control := hint.Control; {
 	case name == "":
 		return nil
-	case control == spvbin.LoopControlLoopCountINTEL:
-		return t.tripCounts(name, parameters)
 	case control == spvbin.LoopControlUnroll && mask&spvbin.LoopControlPartialCount != 0:
 		return nil // the count says it
 	case control == spvbin.LoopControlPartialCount && parameters[0] == 1 && mask&spvbin.LoopControlUnroll != 0:
-		name, parameters = "llvm.loop.unroll.full", nil
+		name, parameters = marks.UnrollFully, nil
 	case control == spvbin.LoopControlLoopCoalesceINTEL && parameters[0] == 0:
-		name, parameters = "llvm.loop.coalesce.enable", nil
+		name, parameters = marks.CoalesceAll, nil
 	}
 	return []*ir.Metadata{t.m.Tuple(append([]*ir.Metadata{t.m.MDString(name)}, t.numbers(parameters...).Ops...)...)}
+}
+
+func (t *translator) tripCounts(words []uint32) (hints []*ir.Metadata) {
+	for i, name := range marks.TripCounts {
+		if count := t.literal(t.m.I64, words[2*i:][:2]); count.Bits != math.MaxUint64 {
+			hints = append(hints, t.m.Tuple(t.m.MDString(name), t.m.MDValue(count)))
+		}
+	}
+	return hints
+}
+
+// independentArrays takes pairs of an array and a safe distance. It gives each array that
+// the loop reaches into an index group, and returns a property for each distance.
+func (t *translator) independentArrays(pairs []uint32, body []*ir.Block) (hints []*ir.Metadata) {
+	accesses := map[*ir.Value][]*ir.Value{}
+	for _, b := range body {
+		t.expand(uint64(len(b.Insts)))
+		for _, in := range b.Insts {
+			if in.Op == ir.GetElementPtr {
+				array := marks.IndexedArray(in)
+				accesses[array] = append(accesses[array], in)
+			}
+		}
+	}
+	groups := map[uint32][]*ir.Metadata{} // by distance
+	for pair := range slices.Chunk(pairs, 2) {
+		if geps := accesses[t.defined(pair[0]).value]; geps != nil {
+			groups[pair[1]] = append(groups[pair[1]], t.indexGroup(geps))
+		}
+	}
+	for _, distance := range slices.Sorted(maps.Keys(groups)) {
+		ops := slices.Insert(groups[distance], 0, t.m.MDString(marks.IndependentArrays))
+		if distance != 0 {
+			ops = append(ops, t.m.MDInt32(int(distance)))
+		}
+		hints = append(hints, t.m.Tuple(ops...))
+	}
+	return hints
+}
+
+// indexGroup puts accesses in a new group, besides those of the loops around this one.
+func (t *translator) indexGroup(geps []*ir.Value) *ir.Metadata {
+	group, kind := t.m.Tuple(), t.m.AttachKind(marks.IndexGroup)
+	group.Distinct = true
+	for _, gep := range geps {
+		all, outer := group, gep.Attached(kind)
+		t.expand(uint64(1 + len(outer.Operands())))
+		switch {
+		case outer == nil:
+		case outer.Distinct:
+			all = t.m.Tuple(outer, group)
+		default:
+			all = t.m.Tuple(append(slices.Clip(outer.Ops), group)...)
+		}
+		t.m.Detach(gep, kind)
+		t.m.Attach(gep, kind, all)
+	}
+	return group
 }

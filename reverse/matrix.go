@@ -53,7 +53,7 @@ func (t *translator) byColumns(typ *ir.Type, count int, column func(int) *ir.Val
 	if _, columns := t.dimensions(typ, true); columns != count {
 		t.invalid("gives %d columns, not %d", count, columns)
 	}
-	matrix := t.m.Poison(typ)
+	matrix := t.blank(typ)
 	for i := range count {
 		matrix = t.b.Insert(matrix, column(i), i)
 	}
@@ -62,7 +62,7 @@ func (t *translator) byColumns(typ *ir.Type, count int, column func(int) *ir.Val
 
 func (t *translator) row(matrix *ir.Value, row int) *ir.Value {
 	columns := int(matrix.Type.Len)
-	vector := t.m.Poison(t.m.Vector(matrix.Type.Elem.Elem, columns))
+	vector := t.blank(t.m.Vector(matrix.Type.Elem.Elem, columns))
 	for i := range columns {
 		vector = t.b.Insert(vector, t.b.Extract(t.b.Extract(matrix, i), row), i)
 	}

@@ -3,6 +3,8 @@ package spvbin_test
 import (
 	"bytes"
 	"errors"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -85,11 +87,22 @@ func TestTextIsWrittenAsItWasRead(t *testing.T) {
 	}
 }
 
+// llvmSPIRV converts a module with llvm-spirv, which needs a file to seek in.
+func llvmSPIRV(t *testing.T, flag string, input []byte) []byte {
+	t.Helper()
+	path := filepath.Join(t.TempDir(), "input")
+	if err := os.WriteFile(path, input, 0o600); err != nil {
+		t.Fatal(err)
+	}
+	return judge.Run(t, nil, "llvm-spirv-19", flag, path, "-o", "-")
+}
+
 func TestTextIsThatOfLLVMSPIRV(t *testing.T) {
 	for _, binary := range [][]byte{
-		judge.Run(t, []byte(everyForm), "llvm-spirv-19", "-to-binary"), judge.Bench(t, "saxpy.spv"), judge.Bench(t, "darktable.spv"),
+		llvmSPIRV(t, "-to-binary", []byte(strings.Replace(everyForm, "Name 20", "Name 22", 1))),
+		judge.Bench(t, "saxpy.spv"), judge.Bench(t, "darktable.spv"),
 	} {
-		m, theirs := mustDecode(t, binary), judge.Run(t, binary, "llvm-spirv-19", "-to-text")
+		m, theirs := mustDecode(t, binary), llvmSPIRV(t, "-to-text", binary)
 		if significant(m.Text()) != significant(theirs) {
 			t.Errorf("got\n%.3000s\nwant\n%.3000s", m.Text(), theirs)
 		}
@@ -103,13 +116,13 @@ func TestTextAsPeopleSaveIt(t *testing.T) {
 	const plain = "119734787 65536 0 9 0\n2 Capability Kernel\n4 TypeInt 1 32 0\n4 Constant 1 2 4294967295\n3 Name 2 \"é\"\n"
 	want := mustDecode(t, []byte(plain)).Binary()
 	for name, variant := range map[string]string{
-		"CRLF":                  strings.ReplaceAll(plain, "\n", "\r\n"),
-		"tabs":                  strings.ReplaceAll(plain, " ", "\t"),
-		"byte-order mark":       "\ufeff" + plain,
-		"no last newline":       strings.TrimSpace(plain),
-		"comments":              "; title\n\n" + strings.ReplaceAll(plain, "\n", "; \"why\n"),
-		"negative number":       strings.Replace(plain, "4294967295", "-1", 1),
-		"numbers for names":     strings.Replace(plain, "Capability Kernel", "17 6", 1),
+		"CRLF":                   strings.ReplaceAll(plain, "\n", "\r\n"),
+		"tabs":                   strings.ReplaceAll(plain, " ", "\t"),
+		"byte-order mark":        "\ufeff" + plain,
+		"no last newline":        strings.TrimSpace(plain),
+		"comments":               "; title\n\n" + strings.ReplaceAll(plain, "\n", "; \"why\n"),
+		"negative number":        strings.Replace(plain, "4294967295", "-1", 1),
+		"numbers for names":      strings.Replace(plain, "Capability Kernel", "17 6", 1),
 		"lengths that are plain": strings.NewReplacer("4 TypeInt", "3 TypeInt", "3 Name", "9 Name").Replace(plain) + "0 Nop\n",
 	} {
 		if !bytes.Equal(mustDecode(t, []byte(variant)).Binary(), want) {

@@ -90,7 +90,8 @@ func (r *textReader) token() []byte {
 
 // number reads a word. A negative one is taken in two's complement.
 func (r *textReader) number(wanted string) uint32 {
-	start, token := r.at, r.token()
+	start := r.at
+	token := r.token()
 	n, err := strconv.ParseInt(string(token), 10, 64)
 	if err != nil || n > math.MaxUint32 || n < math.MinInt32 {
 		r.fail(start, "expected %s, found %.40q", wanted, token)
@@ -136,7 +137,8 @@ func hasOnlyRequired(op Op, operands int) bool {
 }
 
 func (r *textReader) opcode() Op {
-	numeric, start := r.atNumber(), r.at
+	numeric := r.atNumber()
+	start := r.at
 	if numeric {
 		if n := r.number("an opcode"); n <= math.MaxUint16 {
 			return Op(n)
@@ -165,7 +167,8 @@ func (r *textReader) quoted() string {
 
 // named reads an operand that is given by name. What the name means depends on the operands before it.
 func (r *textReader) named(op Op, before []uint32) uint32 {
-	start, name := r.at, string(r.token())
+	start := r.at
+	name := string(r.token())
 	switch index := len(before); {
 	case isExtInst(op) && index == extInstNumber:
 		set := r.sets[before[index-1]]

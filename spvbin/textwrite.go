@@ -15,7 +15,7 @@ func (m *Module) Text() []byte {
 	for in := range m.Insts() {
 		w.blankLinesBefore(in.Op)
 		w.instruction(in)
-		if w.out = append(w.out, '\n'); blankLineAfter(in.Op) {
+		if w.out = append(w.out, '\n'); blankLineAfter(in.Op) && 1+len(in.Operands) < MaxInstWords {
 			w.out = append(w.out, '\n')
 		}
 	}
@@ -41,7 +41,7 @@ func (w *textWriter) blankLinesBefore(op Op) {
 	}
 }
 
-// blankLineAfter holds for the end of a function, and for what SPV_INTEL_long_composites may continue.
+// blankLineAfter holds for the end of a function, and for what SPV_INTEL_long_composites may continue but does not.
 func blankLineAfter(op Op) bool {
 	return op == OpFunctionEnd || op == OpTypeStruct || op == OpConstantComposite || op == OpSpecConstantComposite || op == OpCompositeConstruct
 }

@@ -1,5 +1,6 @@
-// Package marks lists the names by which LLVM IR's attributes, attachments and
-// annotations stand for the decorations of vendor extensions. Both directions read it.
+// Package marks holds what both directions know of extensions beyond the grammar:
+// the names by which LLVM IR's attributes, attachments, annotations and functions
+// stand for their decorations and instructions, and the rules for their operands.
 package marks
 
 import "github.com/llspv/llspv/spvbin"
@@ -19,6 +20,13 @@ func NameOf(table []Mark, decoration spvbin.Decoration) string {
 	}
 	return ""
 }
+
+// MaxError is the attribute of a call, or the attachment of another instruction,
+// that says in text how many ULPs of error it may have.
+const MaxError = "fpbuiltin-max-error"
+
+// RegisterText is the annotation that stands for OpFPGARegINTEL.
+const RegisterText = "__builtin_intel_fpga_reg"
 
 // Memory lists the {name:values} of annotations, for SPV_INTEL_fpga_memory_attributes.
 var Memory = []Mark{

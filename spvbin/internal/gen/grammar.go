@@ -147,12 +147,14 @@ func (g *grammar) merge(extra *grammar) {
 	g.Extensions = slices.Compact(g.Extensions)
 }
 
-// mergeEntries adds new entries. One whose value is taken gives the old entry its aliases and extensions.
+// mergeEntries adds new entries. One whose value is taken adds to the lists of the old entry.
 func mergeEntries(entries, extra []entry) []entry {
 	for _, e := range extra {
 		if at := slices.IndexFunc(entries, func(old entry) bool { return old.value() == e.value() }); at >= 0 {
 			old := &entries[at]
 			old.Aliases = append(old.Aliases, e.Aliases...)
+			old.Capabilities = append(old.Capabilities, e.Capabilities...)
+			old.Parameters = append(old.Parameters, e.Parameters...)
 			old.Extensions = append(old.Extensions, e.Extensions...)
 		} else {
 			entries = append(entries, e)

@@ -1,0 +1,52 @@
+package forward
+
+import (
+	"github.com/llspv/llspv/internal/builtin"
+	"github.com/llspv/llspv/internal/diag"
+	"github.com/llspv/llspv/internal/llvm/ir"
+	"github.com/llspv/llspv/internal/marks"
+	"github.com/llspv/llspv/spvbin"
+)
+
+// matrixOf returns the cooperative matrix, or the joint matrix that came before it, that t stands for.
+func (e *emitter) matrixOf(t *ir.Type) (builtin.Opaque, bool) {
+	o, _ := builtin.OpaqueOf(e.m, t)
+	return o, len(o.Types) == 1 && (o.Opcode == spvbin.OpTypeCooperativeMatrixKHR || o.Opcode == spvbin.OpTypeJointMatrixINTEL)
+}
+
+// needMatrix checks a type that may be a cooperative matrix, and records what its components need.
+func (e *emitter) needMatrix(t builtin.Opaque) {
+	const scope, use = 0, 3
+	if t.Opcode != spvbin.OpTypeCooperativeMatrixKHR {
+		return
+	}
+	switch {
+	case len(t.Types) != 1 || !t.Types[0].IsInteger() && !t.Types[0].IsFloat() || len(t.Ints) <= use:
+		diag.Bail(marks.Misuse(e.pos, t.Opcode, "It takes a type of number, a scope, the rows, the columns and a use"))
+	case spvbin.Scope(t.Ints[scope]) > spvbin.ScopeInvocation:
+		diag.Bail(marks.Misuse(e.pos, t.Opcode, "Unsupported Scope parameter"))
+	case spvbin.CooperativeMatrixUse(t.Ints[use]) > spvbin.CooperativeMatrixUseMatrixAccumulatorKHR:
+		diag.Bail(marks.Misuse(e.pos, t.Opcode, "Incorrect Use parameter, should be MatrixA, MatrixB or Accumulator"))
+	case t.Types[0].Kind == ir.BFloatKind:
+		e.needCapability(spvbin.CapabilityBFloat16CooperativeMatrixKHR)
+	case t.Types[0].IsInt(4) && e.env.Allows(spvbin.ExtINTELInt4):
+		e.needCapability(spvbin.CapabilityInt4CooperativeMatrixINTEL)
+	}
+}
+
+// needMatrixConversion records what converting a whole matrix to or from bfloat16 or TF32 needs.
+func (e *emitter) needMatrixConversion(op spvbin.Op) {
+	if !e.env.Allows(spvbin.ExtINTELJointMatrix) {
+		err := marks.Misuse(e.pos, op, "Can be used with cooperative matrices only when SPV_INTEL_joint_matrix is enabled")
+		err.Kind = diag.NeedsExtension
+		diag.Bail(err.Hint("enable it with --spirv-ext=+SPV_INTEL_joint_matrix"))
+	}
+	switch op {
+	case spvbin.OpRoundFToTF32INTEL:
+		e.needCapability(spvbin.CapabilityCooperativeMatrixTF32ComponentTypeINTEL)
+	case spvbin.OpConvertFToBF16INTEL, spvbin.OpConvertBF16ToFINTEL:
+		e.needCapability(spvbin.CapabilityCooperativeMatrixBFloat16ComponentTypeINTEL)
+	default:
+		diag.Bail(marks.Misuse(e.pos, op, "Cannot be used with cooperative matrices"))
+	}
+}

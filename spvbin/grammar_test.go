@@ -1,0 +1,66 @@
+package spvbin_test
+
+import (
+	"bytes"
+	"math"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"testing"
+
+	"github.com/llspv/llspv/internal/judge"
+	"github.com/llspv/llspv/spvbin"
+)
+
+func TestEveryNameLeadsBack(t *testing.T) {
+	for number := range math.MaxUint16 {
+		op := spvbin.Op(number)
+		if info := op.Info(); info != nil {
+			for _, name := range append([]string{info.Name}, info.Aliases...) {
+				if found, _ := spvbin.LookupOp(name); found != op {
+					t.Errorf("%s leads to %s", name, found)
+				}
+			}
+		}
+	}
+	for _, ext := range spvbin.Extensions() {
+		if found, _ := spvbin.LookupExtension(ext.String()); found != ext {
+			t.Errorf("%s leads to %s", ext, found)
+		}
+	}
+}
+
+// The supplement's numbers are not in the Khronos grammar, so llvm-spirv is their judge.
+func TestVendorCapabilitiesAreThoseOfLLVMSPIRV(t *testing.T) {
+	for _, name := range []string{
+		"AtomicBFloat16AddINTEL", "AtomicBFloat16MinMaxINTEL", "BFloat16ArithmeticINTEL", "ComplexFloatMulDivINTEL",
+		"CooperativeMatrixCheckedInstructionsINTEL", "CooperativeMatrixInvocationInstructionsINTEL", "CooperativeMatrixPrefetchINTEL",
+		"GlobalVariableDecorationsINTEL", "HWThreadQueryINTEL", "JointMatrixBF16ComponentTypeINTEL", "JointMatrixTF32ComponentTypeINTEL",
+		"JointMatrixINTEL", "PredicatedIOINTEL", "SubgroupRequirementsINTEL", "TokenTypeINTEL",
+	} {
+		theirs := mustDecode(t, llvmSPIRV(t, "-to-binary", []byte("119734787 65536 0 1 0\n2 Capability "+name+"\n3 MemoryModel 2 2\n")))
+		if ours := spvbin.KindCapability.Lookup(name).Value; !slices.Contains(theirs.Words, ours) {
+			t.Errorf("%s is %d, which is not in %v", name, ours, theirs.Words)
+		}
+	}
+}
+
+func TestTablesAreCurrent(t *testing.T) {
+	grammar, folder := judge.File(t, "spirv-headers/include/spirv/unified1"), t.TempDir()
+	generator := filepath.Join(folder, "gen.exe")
+	if output, err := exec.CommandContext(t.Context(), "go", "build", "-o", generator, "./internal/gen").CombinedOutput(); err != nil {
+		t.Fatalf("%v\n%s", err, output)
+	}
+	command := exec.CommandContext(t.Context(), generator)
+	command.Dir, command.Env = folder, append(os.Environ(), "SPIRV_GRAMMAR="+grammar)
+	if output, err := command.CombinedOutput(); err != nil {
+		t.Fatalf("%v\n%s", err, output)
+	}
+	for _, name := range []string{"constants_gen.go", "tables_gen.go"} {
+		committed, _ := os.ReadFile(name)
+		if made, err := os.ReadFile(filepath.Join(folder, name)); err != nil || !bytes.Equal(made, committed) {
+			t.Errorf("%s is out of date (%v); run go generate ./spvbin", name, err)
+		}
+	}
+}
