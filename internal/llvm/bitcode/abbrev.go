@@ -27,11 +27,11 @@ const char6Alphabet = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ01234
 // record takes the first that fits it. A block has room for twelve.
 var ownAbbrevs = [numBlockIDs][]abbrev{
 	blockFunction: {
-		{{literal, uint64(instBinary)}, {vbr, 6}, {vbr, 6}, {fixed, 4}},
-		{{literal, uint64(instLoad)}, {vbr, 6}, {vbr, 6}, {fixed, 3}, {literal, 0}},
-		{{literal, uint64(instCall)}, {vbr, 6}, {fixed, 18}, {array, 0}, {vbr, 6}},
+		{{literal, uint64(instLoad)}, {vbr, 6}, {vbr, 6}, {fixed, 4}, {literal, 0}},
+		{{literal, uint64(instStore)}, {vbr, 6}, {vbr, 6}, {fixed, 4}, {literal, 0}},
 		{{literal, uint64(instGEP)}, {fixed, 3}, {vbr, 6}, {array, 0}, {vbr, 6}},
-		{{literal, uint64(instStore)}, {vbr, 6}, {vbr, 6}, {fixed, 3}, {literal, 0}},
+		{{literal, uint64(instCall)}, {vbr, 6}, {fixed, 18}, {array, 0}, {vbr, 6}},
+		{{literal, uint64(instBinary)}, {vbr, 6}, {vbr, 6}, {fixed, 4}},
 		{{literal, uint64(instCast)}, {vbr, 6}, {vbr, 6}, {fixed, 4}},
 		{{literal, uint64(instBinary)}, {vbr, 6}, {vbr, 6}, {fixed, 4}, {vbr, 4}},
 		{{literal, uint64(instCompare)}, {vbr, 6}, {vbr, 6}, {fixed, 6}},

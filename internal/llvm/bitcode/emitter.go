@@ -3,19 +3,60 @@ package bitcode
 import (
 	"encoding/binary"
 	"math/big"
+	"math/bits"
 	"slices"
-	"strings"
 )
 
 // emitter writes the blocks and records of a bitstream.
 type emitter struct {
-	out     []byte
-	pending uint64 // the bits that do not fill a word yet
-	count   uint64 // how many those are
+	buffer []byte // the stream so far, then room for more
+	end    bitPlace
 
 	block  blockID
 	nested []openBlock
 	ops    []uint64 // of the record being built
+}
+
+// bitPlace is the end of a stream. It is a value, so that a record is written from registers and can be taken back.
+type bitPlace struct {
+	at      int    // the byte that is not full yet
+	pending uint64 // its bits
+	count   uint64 // how many those are
+}
+
+// put writes a number that fits a width of at most 56. The buffer must have eight bytes of room.
+func (p bitPlace) put(buffer []byte, n, width uint64) bitPlace {
+	n, width = p.pending|n<<(p.count&63), p.count+width
+	binary.LittleEndian.PutUint64(buffer[p.at:], n)
+	return bitPlace{p.at + int(width>>3), n >> (width & 56), width & 7}
+}
+
+func (p bitPlace) putVBR(buffer []byte, n, width uint64) bitPlace {
+	for more := uint64(1) << ((width - 1) & 63); n >= more; n >>= (width - 1) & 63 {
+		p = p.put(buffer, n&(more-1)|more, width)
+	}
+	return p.put(buffer, n, width)
+}
+
+// shortNumbers bounds what spellVBR6 takes.
+const shortNumbers = 1 << 20
+
+// spellVBR6 encodes a number in chunks of six bits, with no branch.
+func spellVBR6(n uint64) (spelled, width uint64) {
+	last := uint64(bits.Len64(n|1)-1) * 13 >> 6 * 6 // where the last chunk starts; 13/64 stands for a fifth
+	return n&31 | n<<1&(31<<6) | n<<2&(31<<12) | n<<3&(31<<18) | 0x20820&(1<<(last&63)-1), last + 6
+}
+
+func (p bitPlace) putVBR6s(buffer []byte, list []uint64) bitPlace {
+	for _, n := range list {
+		if n >= shortNumbers {
+			p = p.putVBR(buffer, n, 6)
+			continue
+		}
+		spelled, width := spellVBR6(n)
+		p = p.put(buffer, spelled, width)
+	}
+	return p
 }
 
 // openBlock is a block whose length is not known yet.
@@ -35,23 +76,36 @@ func idWidth(block blockID) uint64 {
 	return 4
 }
 
-// bits writes a number that fits a width of at most 32.
-func (e *emitter) bits(n, width uint64) {
-	e.pending |= n << (e.count & 63)
-	if e.count += width; e.count >= 32 {
-		e.out = binary.LittleEndian.AppendUint32(e.out, uint32(e.pending))
-		e.pending, e.count = e.pending>>32, e.count-32
+// mostBytes is the room that any one number takes, in the chunks that the emitter uses.
+const mostBytes = 12
+
+// reserve makes room for n bytes, and for a record's header.
+func (e *emitter) reserve(n int) {
+	if n += e.end.at + 4*mostBytes; n > len(e.buffer) {
+		e.buffer = append(make([]byte, 0, n+len(e.buffer)), e.buffer...)[:n+len(e.buffer)]
 	}
+}
+
+// written returns the stream, which must end on a word.
+func (e *emitter) written() []byte { return e.buffer[:e.end.at] }
+
+// raw adds bytes to a stream that ends on a word.
+func (e *emitter) raw(data []byte) {
+	e.reserve(len(data))
+	e.end.at += copy(e.buffer[e.end.at:], data)
+}
+
+func (e *emitter) bits(n, width uint64) {
+	e.reserve(0)
+	e.end = e.end.put(e.buffer, n, width)
 }
 
 func (e *emitter) vbr(n, width uint64) {
-	for more := uint64(1) << ((width - 1) & 63); n >= more; n >>= (width - 1) & 63 {
-		e.bits(n&(more-1)|more, width)
-	}
-	e.bits(n, width)
+	e.reserve(0)
+	e.end = e.end.putVBR(e.buffer, n, width)
 }
 
-func (e *emitter) align() { e.bits(0, -e.count&31) }
+func (e *emitter) align() { e.bits(0, -(8*uint64(e.end.at)+e.end.count)&31) }
 
 func (e *emitter) enter(block blockID) {
 	e.bits(enterBlock, idWidth(e.block))
@@ -59,14 +113,14 @@ func (e *emitter) enter(block blockID) {
 	e.vbr(idWidth(block), 4)
 	e.align()
 	e.bits(0, 32)
-	e.nested, e.block = append(e.nested, openBlock{e.block, len(e.out)}), block
+	e.nested, e.block = append(e.nested, openBlock{e.block, e.end.at}), block
 }
 
 func (e *emitter) leave() {
 	e.bits(endBlock, idWidth(e.block))
 	e.align()
 	open := e.nested[len(e.nested)-1]
-	binary.LittleEndian.PutUint32(e.out[open.start-4:], uint32((len(e.out)-open.start)/4))
+	binary.LittleEndian.PutUint32(e.buffer[open.start-4:], uint32((e.end.at-open.start)/4))
 	e.nested, e.block = e.nested[:len(e.nested)-1], open.outer
 }
 
@@ -84,13 +138,19 @@ func (e *emitter) close(block blockID) {
 	}
 }
 
-func (e *emitter) add(ops ...uint64) { e.ops = append(e.ops, ops...) }
+func (e *emitter) add(ops ...uint64) {
+	for _, op := range ops { // quicker than a copy, for a few
+		e.add1(op)
+	}
+}
 
 func (e *emitter) add1(op uint64) { e.ops = append(e.ops, op) }
 
 func (e *emitter) addText(text string) {
-	for i := range len(text) {
-		e.add1(uint64(text[i]))
+	start := len(e.ops)
+	e.ops = slices.Grow(e.ops, len(text))[:start+len(text)]
+	for i, chars := 0, e.ops[start:]; i < len(chars); i++ {
+		chars[i] = uint64(text[i])
 	}
 }
 
@@ -115,21 +175,20 @@ func toWords(n *big.Int, count int) []uint64 {
 
 // emit writes the operands added so far and ops as one record, abbreviated if it can be.
 func (e *emitter) emit(c code, ops ...uint64) {
-	if len(ops) > 0 {
-		e.add(ops...)
-	}
+	e.add(ops...)
 	ops, e.ops = e.ops, e.ops[:0]
+	e.reserve(mostBytes * len(ops))
+	width := idWidth(e.block)
 	for i, a := range ownAbbrevs[e.block] {
-		if a[0].value == uint64(c) && a[1:].fits(ops) {
-			e.bits(firstAbbrev+uint64(i), idWidth(e.block))
-			e.abbreviated(a[1:], ops)
+		if a[0].value != uint64(c) {
+			continue
+		}
+		if end, fits := e.end.put(e.buffer, firstAbbrev+uint64(i), width).putAbbreviated(e.buffer, a[1:], ops); fits {
+			e.end = end
 			return
 		}
 	}
-	e.bits(unabbreviated, idWidth(e.block))
-	e.vbr(uint64(c), 6)
-	e.vbr(uint64(len(ops)), 6)
-	e.scalars(abbrevOp{vbr, 6}, ops)
+	e.end = e.end.put(e.buffer, unabbreviated, width).putVBR6s(e.buffer, []uint64{uint64(c), uint64(len(ops))}).putVBR6s(e.buffer, ops)
 }
 
 func (e *emitter) emitText(c code, text string) {
@@ -137,59 +196,65 @@ func (e *emitter) emitText(c code, text string) {
 	e.emit(c)
 }
 
-func (a abbrev) fits(ops []uint64) bool {
+// putAbbreviated writes operands, and reports whether they fit the abbreviation.
+func (p bitPlace) putAbbreviated(buffer []byte, a abbrev, ops []uint64) (_ bitPlace, fits bool) {
 	for i, op := range a {
 		if op.encoding == array {
-			element := a[i+1]
-			return element.encoding == vbr || !slices.ContainsFunc(ops[i:], func(n uint64) bool { return !element.holds(n) })
+			return p.putVBR(buffer, uint64(len(ops)-i), 6).putArray(buffer, a[i+1], ops[i:])
 		}
-		if i == len(ops) || !op.holds(ops[i]) {
-			return false
+		if i >= len(ops) {
+			return p, false
 		}
-	}
-	return len(a) == len(ops)
-}
-
-func (op abbrevOp) holds(n uint64) bool {
-	switch op.encoding {
-	case fixed:
-		return n>>(op.value&63) == 0
-	case literal:
-		return n == op.value
-	case char6:
-		return n|0x20-'a' < 26 || n-'0' < 10 || n == '.' || n == '_'
-	default:
-		return true
-	}
-}
-
-func (e *emitter) abbreviated(a abbrev, ops []uint64) {
-	for i, op := range a {
-		switch op.encoding {
-		case fixed:
-			e.bits(ops[i], op.value)
-		case vbr:
-			e.vbr(ops[i], op.value)
-		case array:
-			e.vbr(uint64(len(ops)-i), 6)
-			e.scalars(a[i+1], ops[i:])
-			return
-		default:
+		switch n := ops[i]; {
+		case op == abbrevOp{vbr, 6} && n < shortNumbers:
+			spelled, width := spellVBR6(n)
+			p = p.put(buffer, spelled, width)
+		case op.encoding == vbr:
+			p = p.putVBR(buffer, n, op.value)
+		case op.encoding == fixed && n>>(op.value&63) == 0:
+			p = p.put(buffer, n, op.value)
+		case op != abbrevOp{literal, n}:
+			return p, false
 		}
 	}
+	return p, len(a) == len(ops)
 }
 
-func (e *emitter) scalars(op abbrevOp, list []uint64) {
+func (p bitPlace) putArray(buffer []byte, element abbrevOp, list []uint64) (_ bitPlace, fits bool) {
+	if element == (abbrevOp{vbr, 6}) {
+		return p.putVBR6s(buffer, list), true
+	}
 	for _, n := range list {
-		switch {
-		case op.encoding == char6:
-			e.bits(uint64(strings.IndexByte(char6Alphabet, byte(n))), 6)
-		case op.encoding == fixed || n>>((op.value-1)&63) == 0:
-			e.bits(n, op.value)
-		default:
-			e.vbr(n, op.value)
+		if element.encoding == vbr {
+			p = p.putVBR(buffer, n, element.value)
+			continue
 		}
+		if element.encoding == char6 {
+			n = char6Of(n)
+		}
+		if n>>(element.value&63) != 0 {
+			return p, false
+		}
+		p = p.put(buffer, n, element.value)
 	}
+	return p, true
+}
+
+// char6Of returns a character's place in char6Alphabet, or 64 if it has none.
+func char6Of(c uint64) uint64 {
+	switch {
+	case c-'a' < 26:
+		return c - 'a'
+	case c-'A' < 26:
+		return c - 'A' + 26
+	case c-'0' < 10:
+		return c - '0' + 52
+	case c == '.':
+		return 62
+	case c == '_':
+		return 63
+	}
+	return 64
 }
 
 func (e *emitter) define(a abbrev) {
@@ -212,10 +277,12 @@ func (e *emitter) emitBlob(c code, data []byte, ops ...uint64) {
 	a := append(abbrev{{literal, uint64(c)}}, slices.Repeat(abbrev{{vbr, 6}}, len(ops))...)
 	e.define(append(a, abbrevOp{encoding: blob}))
 	e.bits(firstAbbrev+uint64(len(ownAbbrevs[e.block])), idWidth(e.block))
-	e.abbreviated(a[1:], ops)
-	e.vbr(uint64(len(data)), 6)
+	for _, n := range append(ops, uint64(len(data))) {
+		e.vbr(n, 6)
+	}
 	e.align()
-	e.out = append(append(e.out, data...), "\x00\x00\x00"[:-len(data)&3]...)
+	e.raw(data)
+	e.align()
 }
 
 func (e *emitter) writeBlockInfo() {

@@ -72,23 +72,24 @@ func Write(ctx context.Context, m *ir.Module, target ir.Release) (_ []byte, err 
 	if m.Typed && target > lastTyped {
 		w.removed(lastTyped, "typed pointers")
 	}
-	w.block, w.out = blockModule, make([]byte, 0, estimateSize(m))
+	w.block, w.buffer = blockModule, make([]byte, estimateSize(m))
 	w.writeContents(ctx)
-	contents, pending, count := w.out, w.pending, w.count
+	contents := w.written()
 
-	w.emitter = emitter{block: outside, out: append(make([]byte, 0, len(contents)+len(w.strtab)+16*len(w.types)+4096), magic...)}
+	w.emitter = emitter{block: outside, buffer: make([]byte, len(contents)+len(w.strtab)+16*len(w.types)+4096)}
+	w.raw([]byte(magic))
 	w.enter(blockIdentity)
 	w.emitText(identityProducer, "LLVM"+strconv.Itoa(int(target))+".0.0 (llspv)")
 	w.emit(identityEpoch, 0)
 	w.leave()
 	w.enter(blockModule)
 	w.writeTables()
-	w.out, w.pending, w.count = append(w.out, contents...), pending, count
+	w.raw(contents)
 	w.leave()
 	w.enter(blockStrings)
 	w.emitBlob(soleRecord, w.strtab)
 	w.leave()
-	return w.out, nil
+	return w.written(), nil
 }
 
 func estimateSize(m *ir.Module) int {
@@ -99,7 +100,7 @@ func estimateSize(m *ir.Module) int {
 	return size
 }
 
-// writeContents writes all of the module that follows its tables.
+// writeContents writes all of the module that follows its tables. It ends with a block, and so on a word.
 func (w *writer) writeContents(ctx context.Context) {
 	for c, text := range [...]string{moduleTriple: w.m.Triple, moduleLayout: w.m.DataLayout, moduleAsm: w.m.Asm} {
 		if text != "" {

@@ -155,14 +155,14 @@ func (w *writer) writeMetadata(globals []*ir.Global) {
 			lengths.vbr(uint64(len(md.Str)), 6)
 		}
 		lengths.align()
-		data := lengths.out
+		data := lengths.written()
 		for _, md := range w.strings {
 			data = append(data, md.Str...)
 		}
-		if len(data) == len(lengths.out) {
+		if len(data) == lengths.end.at {
 			data = append(data, 0) // LLVM wants the blob to reach past the lengths
 		}
-		w.emitBlob(mdStrings, data, uint64(len(w.strings)), uint64(len(lengths.out)))
+		w.emitBlob(mdStrings, data, uint64(len(w.strings)), uint64(lengths.end.at))
 	}
 	w.writeNodes(w.nodes)
 	for _, named := range w.m.Named {

@@ -14,7 +14,7 @@
 // only settle spellings: memory and captures attributes take their newest form,
 // and a debug record is a call to its llvm.dbg intrinsic.
 //
-// A Module is not safe for use from several goroutines.
+// Several goroutines may read a Module, but to ask for a type, a constant or a size changes it.
 package ir
 
 import (

@@ -148,12 +148,19 @@ func (m *Module) ReplaceConstants(change func(*Value) *Value) {
 		f.Prefix, f.Prologue, f.Personality = visit(f.Prefix), visit(f.Prologue), visit(f.Personality)
 		for in := range f.Insts() {
 			for i, arg := range in.Args {
-				in.Args[i] = visit(arg)
+				if arg.IsConstant() {
+					in.Args[i] = visit(arg)
+				}
 			}
 		}
 	}
-	for md := range m.Nodes() {
-		md.Value = visit(md.Value)
+	// A number has no parts, so whether it changes can be asked without knowing that the module reaches it.
+	if m.MayHaveNode(func(md *Metadata) bool {
+		return md.Value != nil && (md.Value.Op != ConstInt || visit(md.Value) != md.Value)
+	}) {
+		for md := range m.Nodes() {
+			md.Value = visit(md.Value)
+		}
 	}
 }
 

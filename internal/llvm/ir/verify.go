@@ -1,6 +1,7 @@
 package ir
 
 import (
+	"slices"
 	"strconv"
 
 	"github.com/llspv/llspv/internal/diag"
@@ -18,17 +19,25 @@ func Verify(m *Module) (err error) {
 	}
 	v.checkTypes()
 	v.checkGlobals()
-	for _, f := range m.Funcs {
-		if len(f.Blocks) > 0 {
-			v.checkBody(f)
-		}
-	}
-	v.f, v.at = nil, nil
+	v.at = nil
 	for _, named := range m.Named {
 		for _, node := range named.Ops {
 			v.checkNode(node, named.Name)
 		}
 	}
+	m.Layout() // made now, so that the workers only read it
+	runs := m.Runs()
+	InParallel(len(runs), func(i int) {
+		own := verifier{m: m, types: v.types, constants: v.constants, seenNodes: v.seenNodes}
+		if len(runs) > 1 {
+			own.constants, own.seenNodes = slices.Clone(v.constants), slices.Clone(v.seenNodes)
+		}
+		for _, f := range runs[i] {
+			if len(f.Blocks) > 0 {
+				own.checkBody(f)
+			}
+		}
+	})
 	return nil
 }
 

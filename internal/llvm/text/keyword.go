@@ -95,17 +95,25 @@ type keyword struct {
 }
 
 // keywordTable is a hash table with open addressing, which is quicker than a map to build and to search.
-type keywordTable [1024]struct {
-	word string
+type keywordTable struct {
+	slots   [2048]uint16 // an index into entries, whose first is empty
+	entries []keywordEntry
+}
+
+type keywordEntry struct {
 	keyword
+
+	word string
 }
 
 var keywords = sync.OnceValue(func() *keywordTable {
-	table := new(keywordTable)
+	table := &keywordTable{entries: make([]keywordEntry, 1, 300)}
 	add := func(word string) *keyword {
-		entry := &table[table.slot(word)]
-		entry.word = word
-		return &entry.keyword
+		slot := table.slot(word)
+		if *slot == 0 {
+			*slot, table.entries = uint16(len(table.entries)), append(table.entries, keywordEntry{word: word})
+		}
+		return &table.entries[*slot].keyword
 	}
 	for op := ir.Ret; op < ir.NumOps; op++ {
 		if op != ir.CondBr {
@@ -132,11 +140,13 @@ var keywords = sync.OnceValue(func() *keywordTable {
 })
 
 // slot returns the place of a word, or the empty place where it would go.
-func (t *keywordTable) slot(word string) uint {
+func (t *keywordTable) slot(word string) *uint16 {
 	n := len(word)
-	at := (uint(word[0])*131 + uint(word[n/2])*37 + uint(word[n-1])*11 + uint(n)*257) % uint(len(t))
-	for t[at].word != word && t[at].word != "" {
-		at = (at + 1) % uint(len(t))
+	for at := uint(word[0])*131 + uint(word[n/2])*37 + uint(word[n-1])*11 + uint(n)*257; ; at++ {
+		if slot := &t.slots[at%uint(len(t.slots))]; *slot == 0 || t.entries[*slot].word == word {
+			return slot
+		}
 	}
-	return at
 }
+
+func (t *keywordTable) lookup(word string) keyword { return t.entries[*t.slot(word)].keyword }

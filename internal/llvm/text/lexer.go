@@ -76,6 +76,9 @@ func (p *parser) nameEnd(i int) int {
 func (p *parser) next() {
 	src, i := p.src, p.end
 	p.before, p.keyword = i, keyword{}
+	if i < len(src) {
+		i += oneIf(src[i] == ' ') // with no branch, since a token follows a space about as often as not
+	}
 	for ; i < len(src); i++ {
 		c := src[i]
 		if c == ' ' {
@@ -110,6 +113,13 @@ func (p *parser) next() {
 		return
 	}
 	p.kind, p.start, p.end = endOfFile, len(src), len(src)
+}
+
+func oneIf(condition bool) int {
+	if condition {
+		return 1
+	}
+	return 0
 }
 
 func (p *parser) commentEnd(i int) int {
@@ -157,7 +167,7 @@ func (p *parser) lexWord(i int) {
 	case word == "...":
 		p.kind = ellipsis
 	default:
-		p.keyword = p.keywords[p.keywords.slot(word)].keyword
+		p.keyword = p.keywords.lookup(word)
 	}
 }
 

@@ -68,6 +68,10 @@ func (p *parser) anotherOperand() bool {
 	if p.kind != ',' {
 		return false
 	}
+	if p.at(p.end) == ' ' && isLetter(p.at(p.end+1)) {
+		p.next()
+		return true
+	}
 	comma := p.token
 	if p.next(); p.kind == metaName {
 		p.token = comma

@@ -1,6 +1,8 @@
 package text
 
 import (
+	"strings"
+
 	"github.com/llspv/llspv/internal/limit"
 	"github.com/llspv/llspv/internal/llvm/ir"
 )
@@ -42,11 +44,24 @@ func (p *parser) memoryAccess(in *ir.Value) *ir.Type {
 			in.FailOrder = p.ordering()
 		}
 	}
-	if in.Op != ir.Fence && p.anotherOperand() {
+	if in.Op != ir.Fence && !p.usualAlign(in) && p.anotherOperand() {
 		p.expectWord("align")
 		in.Align = p.alignment()
 	}
 	return t
+}
+
+// usualAlign reads ", align N" if it is spaced as LLVM writes it, which saves lexing the commonest words.
+func (p *parser) usualAlign(in *ir.Value) bool {
+	const words = ", align "
+	if !strings.HasPrefix(p.src[p.start:], words) || !isDigit(p.at(p.start+len(words))) {
+		return false
+	}
+	p.start += len(words)
+	p.keyword = keyword{}
+	p.lexNumber(p.start)
+	in.Align = p.alignment()
+	return true
 }
 
 func (p *parser) ordering() ir.Ordering {
@@ -72,7 +87,7 @@ func (p *parser) alloca(in *ir.Value) *ir.Type {
 	in.Elem = p.memberType("allocated")
 	var count *ir.Value
 	var space ir.AddrSpace
-	for first := true; p.anotherOperand(); first = false {
+	for first := !p.usualAlign(in); p.anotherOperand(); first = false {
 		switch {
 		case p.acceptWord("align"):
 			in.Align = p.alignment()

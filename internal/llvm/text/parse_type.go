@@ -9,13 +9,17 @@ import (
 	"github.com/llspv/llspv/internal/llvm/ir"
 )
 
-// typeScope holds the named types, and caches for the commonest others.
+// typeScope holds the named types, and the commonest others by their spelling.
 type typeScope struct {
-	named    map[symbol]*namedType
-	inOrder  []*namedType
-	ints     [65]*ir.Type
-	pointers [16]*ir.Type
-	derived  [256]*ir.Type // vectors and typed pointers, by a hash of their parts
+	named   map[symbol]*namedType
+	inOrder []*namedType
+	ints    [65]*ir.Type
+	vectors [256]spelledType // by a hash of the spelling
+}
+
+type spelledType struct {
+	spelling string
+	t        *ir.Type
 }
 
 type namedType struct {
@@ -127,6 +131,9 @@ func (p *parser) baseType() *ir.Type {
 		p.expect(']')
 		return p.m.Array(elem, n)
 	case '<', '{':
+		if t := p.shortVector(); t != nil {
+			return t
+		}
 		p.nest()
 		packed, base := p.accept('<'), len(p.typeStack)
 		if p.kind != '{' {
@@ -178,7 +185,7 @@ func (p *parser) wordType() *ir.Type {
 			diag.Bail(errOtherStyle)
 		}
 		p.style = opaquePointers
-		t := p.pointerTo(nil, p.addrSpace(0))
+		t := p.m.Pointer(p.addrSpace(0))
 		if p.kind == '*' {
 			p.fail(p.errorf("ptr* is not a type").Hint("write ptr"))
 		}
@@ -207,31 +214,23 @@ func (p *parser) typedPointer(pos diag.Pos, pointee *ir.Type) *ir.Type {
 
 // pointerTo returns the type of a pointer in the text's style.
 func (p *parser) pointerTo(pointee *ir.Type, space ir.AddrSpace) *ir.Type {
-	if p.m.Typed {
-		cached := p.derivedSlot(pointee, uint64(space))
-		if t := *cached; t == nil || !t.IsPointer() || t.Elem != pointee || t.Space != space {
-			*cached = p.m.PointerTo(pointee, space)
-		}
-		return *cached
+	if !p.m.Typed {
+		pointee = nil
 	}
-	if int(space) >= len(p.types.pointers) {
-		return p.m.Pointer(space)
-	}
-	if p.types.pointers[space] == nil {
-		p.types.pointers[space] = p.m.Pointer(space)
-	}
-	return p.types.pointers[space]
-}
-
-func (p *parser) derivedSlot(elem *ir.Type, n uint64) **ir.Type {
-	return &p.types.derived[uint8(uint64(elem.ID)*19+n)]
+	return p.m.PointerTo(pointee, space)
 }
 
 // addrSpace reads addrspace(N) if it is there.
 func (p *parser) addrSpace(absent ir.AddrSpace) ir.AddrSpace {
-	if !p.acceptWord("addrspace") {
+	if !p.isWord("addrspace") {
 		return absent
 	}
+	if digit := p.at(p.end + 1); p.at(p.end) == '(' && isDigit(digit) && p.at(p.end+2) == ')' {
+		p.end += len("(1)")
+		p.next()
+		return ir.AddrSpace(digit - '0')
+	}
+	p.next()
 	p.expect('(')
 	var space ir.AddrSpace
 	if p.kind == stringToken {
@@ -280,11 +279,32 @@ func (p *parser) vectorType() *ir.Type {
 	if scalable {
 		return p.m.ScalableVector(elem, int(lanes))
 	}
-	cached := p.derivedSlot(elem, lanes)
-	if t := *cached; t == nil || !t.IsVector() || t.Elem != elem || t.Len != lanes {
-		*cached = p.m.Vector(elem, int(lanes))
+	return p.m.Vector(elem, int(lanes))
+}
+
+// shortVector reads a type such as <4 x float>, all at once if it has come before. It returns nil for any other.
+func (p *parser) shortVector() *ir.Type {
+	const longest = len("<16 x double>")
+	start, end, sum := p.start, p.end, uint(0)
+	for ; end-start < longest && p.at(end) != '>'; end++ {
+		sum = sum*31 + uint(p.at(end))
 	}
-	return *cached
+	if end++; p.kind != '<' || p.at(end-1) != '>' || !isDigit(p.at(start+1)) {
+		return nil
+	}
+	known := &p.types.vectors[uint8(sum^sum>>8)]
+	if known.spelling == p.src[start:end] {
+		p.end = end
+		p.next()
+		return known.t
+	}
+	p.nest()
+	p.next()
+	t := p.vectorType()
+	if p.before == end {
+		*known = spelledType{p.src[start:end], t}
+	}
+	return t
 }
 
 // structMembers pushes the types between braces.

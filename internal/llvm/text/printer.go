@@ -31,10 +31,10 @@ type printer struct {
 	nodes   nodeNumbers
 	unnamed map[*ir.Value]int // the numbers of globals
 
-	f        *ir.Func // being written
-	locals   localNames
+	f         *ir.Func // being written
+	locals    localNames
 	addressed map[*ir.Func]*localNames // of functions whose blocks' addresses are taken
-	edges    edgeLists
+	edges     edgeLists
 }
 
 // Print writes a verified module that has been converted for target. It does not change the module.
@@ -102,10 +102,22 @@ func (w *printer) checkSize() {
 	}
 }
 
-func (w *printer) str(s string)  { w.out = append(w.out, s...) }
-func (w *printer) char(c byte)   { w.out = append(w.out, c) }
-func (w *printer) int(n int64)   { w.out = strconv.AppendInt(w.out, n, 10) }
-func (w *printer) uint(n uint64) { w.out = strconv.AppendUint(w.out, n, 10) }
+func (w *printer) str(s string) { w.out = append(w.out, s...) }
+func (w *printer) char(c byte)  { w.out = append(w.out, c) }
+func (w *printer) int(n int64)  { w.out = strconv.AppendInt(w.out, n, 10) }
+
+func (w *printer) uint(n uint64) {
+	switch { // most are the numbers of values, for which strconv's call costs more than its work
+	case n < 10:
+		w.out = append(w.out, '0'+byte(n))
+	case n < 100:
+		w.out = append(w.out, '0'+byte(n/10), '0'+byte(n%10))
+	case n < 1000:
+		w.out = append(w.out, '0'+byte(n/100), '0'+byte(n/10%10), '0'+byte(n%10))
+	default:
+		w.out = strconv.AppendUint(w.out, n, 10)
+	}
+}
 
 // word writes a word, if there is one, and a space after it.
 func (w *printer) word(s string) {
