@@ -9,7 +9,7 @@ import (
 const bashCompletion = `_llspv() {
   local word=${COMP_WORDS[COMP_CWORD]} asked=()
   [[ $word == -* ]] || (( COMP_CWORD == 1 )) || return
-  (( COMP_CWORD > 1 )) && asked+=("${COMP_WORDS[1]}")
+  (( COMP_CWORD > 1 )) && [[ ${COMP_WORDS[1]} != -* ]] && asked+=("${COMP_WORDS[1]}")
   [[ $word == -* ]] && asked+=(-)
   COMPREPLY=($(compgen -W "$("${COMP_WORDS[0]}" "${asked[@]}" --generate-bash-completion 2>/dev/null)" -- "$word"))
 }

@@ -10,6 +10,7 @@ import (
 	"os"
 	"os/signal"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"syscall"
@@ -22,6 +23,19 @@ import (
 const standardStream = "-"
 
 var errInterrupted = errors.New("interrupted")
+
+// interrupts returns the signals that would end the program. Under nohup, some would not.
+func interrupts() []os.Signal {
+	return append(slices.DeleteFunc([]os.Signal{os.Interrupt, syscall.SIGHUP}, signal.Ignored), syscall.SIGTERM)
+}
+
+// displayName returns what messages call an input.
+func displayName(path string) string {
+	if path == standardStream {
+		return "<stdin>"
+	}
+	return path
+}
 
 func fileError(path, what string, err error, hint string) error {
 	if cause := errors.Unwrap(err); cause != nil { // the wrapper would name the path again, or a temporary one
@@ -87,10 +101,10 @@ func writeOutput(path string, data []byte) error {
 
 // replaceFile writes a temporary file and renames it. It holds off interrupts meanwhile, so that none is left behind.
 func replaceFile(path string, data []byte, old fs.FileInfo) (err error) {
-	interrupts := make(chan os.Signal, 1)
-	signal.Notify(interrupts, os.Interrupt, syscall.SIGTERM)
+	caught := make(chan os.Signal, 1)
+	signal.Notify(caught, interrupts()...)
 	defer func() {
-		if signal.Stop(interrupts); len(interrupts) > 0 {
+		if signal.Stop(caught); len(caught) > 0 {
 			err = errInterrupted
 		}
 	}()
@@ -103,7 +117,7 @@ func replaceFile(path string, data []byte, old fs.FileInfo) (err error) {
 		_ = file.Chmod(old.Mode().Perm()) // not every file system has permissions
 	}
 	_, err = file.Write(data)
-	if err = cmp.Or(err, file.Close()); err == nil && len(interrupts) == 0 {
+	if err = cmp.Or(err, file.Close()); err == nil && len(caught) == 0 {
 		if err = os.Rename(temporary, path); err == nil {
 			return nil
 		}

@@ -56,15 +56,6 @@ func TestManualHasEveryFlag(t *testing.T) {
 	}
 }
 
-func readFile(t *testing.T, path string) string {
-	t.Helper()
-	data, err := os.ReadFile(path)
-	if err != nil {
-		t.Fatal(err)
-	}
-	return string(data)
-}
-
 // flagRecord has a line for each way to give a flag, and for each variable.
 func flagRecord() (lines []string) {
 	for _, c := range commands() {

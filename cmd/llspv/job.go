@@ -94,7 +94,7 @@ func (s *settings) outputNames(how conversion) ([]string, error) {
 	}
 	outputs, sources := make([]string, len(s.inputs)), map[string]string{}
 	for i, input := range s.inputs {
-		outputs[i] = strings.TrimSuffix(input, filepath.Ext(input)) + how.suffix
+		outputs[i] = withoutSuffix(input) + how.suffix
 		if s.outputDir != "" {
 			outputs[i] = filepath.Join(s.outputDir, filepath.Base(outputs[i]))
 		}
@@ -108,9 +108,7 @@ func (s *settings) outputNames(how conversion) ([]string, error) {
 
 func (j *job) convert(ctx context.Context, how conversion, input, output string) (err error) {
 	start := time.Now()
-	if j.name = input; input == standardStream {
-		j.name = "<stdin>"
-	}
+	j.name = displayName(input)
 	defer diag.Source{Name: j.name}.Guard(&err)
 	if j.input, err = readInput(input); err != nil {
 		return err

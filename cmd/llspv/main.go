@@ -7,7 +7,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"runtime"
 	"runtime/debug"
 
 	"github.com/urfave/cli/v2"
@@ -26,7 +25,7 @@ type command struct {
 }
 
 func commands() []command {
-	return []command{translateCommand(), optCommand(), completionCommand()}
+	return []command{translateCommand(), roundtripCommand(), diffCommand(), optCommand(), completionCommand()}
 }
 
 // exitStatus, as an error, ends the program with nothing more to say.
@@ -35,13 +34,13 @@ type exitStatus int
 func (e exitStatus) Error() string { return fmt.Sprint("exit status ", int(e)) }
 
 func main() {
-	delayFirstCollection()
 	os.Exit(int(run(context.Background(), os.Args)))
 }
 
 func run(ctx context.Context, args []string) exitStatus {
 	all := commands()
 	chosen, flags, inputs := splitArgs(all, args[1:])
+	prepareHeap(inputs)
 	s := newSettings(args[0], inputs)
 	err := newApp(all, s).RunContext(ctx, append([]string{"llspv"}, flags...))
 	if err == nil {
@@ -96,14 +95,4 @@ func buildVersion() string {
 		return info.Main.Version
 	}
 	return "(devel)"
-}
-
-// delayFirstCollection lets a run that needs under 64 MiB finish with no
-// collection. Nearly all that a translation allocates lives to its end, so
-// early ones only cost time. A larger heap then grows at the usual rate.
-func delayFirstCollection() {
-	if os.Getenv("GOGC") == "" {
-		usual := debug.SetGCPercent(1600)
-		runtime.AddCleanup(new([64]byte), func(percent int) { debug.SetGCPercent(percent) }, usual)
-	}
 }

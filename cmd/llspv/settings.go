@@ -27,6 +27,12 @@ type settings struct {
 
 	specConstants string
 	passes        []string
+
+	exact            bool
+	reports          [reportFormats]string // where each goes, if it is wanted
+	keep, translator string
+	relayed          []string // the flags for that translator
+	audited          translator
 }
 
 const oldestRelease, newestRelease = 14, 23

@@ -7,17 +7,23 @@ import (
 	"slices"
 
 	"github.com/llspv/llspv/internal/diag"
+	"github.com/llspv/llspv/internal/llvm"
 	"github.com/llspv/llspv/spvbin"
 )
 
 // needSPIRV refuses an input that is not SPIR-V.
 func needSPIRV(input []byte) error {
-	if spvbin.IsBinary(input) || spvbin.IsText(input) {
+	if isSPIRV(input) {
 		return nil
 	}
-	return diag.Errorf(0, diag.Invalid, `Invalid SPIR-V binary: "InvalidMagicNumber: Invalid Magic Number."`).
-		Hint("give SPIR-V as a binary, or as the text that -spirv-text writes")
+	const phrase = `Invalid SPIR-V binary: "InvalidMagicNumber: Invalid Magic Number."`
+	if what, hint := llvm.Identify(input); what != "" {
+		return diag.Errorf(0, diag.Invalid, "the input is %s, not SPIR-V. %s", what, phrase).Hint("%s", hint)
+	}
+	return diag.Errorf(0, diag.Invalid, phrase).Hint("give SPIR-V as a binary, or as the text that -spirv-text writes")
 }
+
+func isSPIRV(data []byte) bool { return spvbin.IsBinary(data) || spvbin.IsText(data) }
 
 // decode returns the input as a SPIR-V module, or bails out.
 func (j *job) decode() *spvbin.Module {
@@ -71,8 +77,8 @@ func firstString(words []uint32) string {
 	return s
 }
 
-// report serves --spirv-print-report, in llvm-spirv's words.
-func report(_ context.Context, j *job) ([]byte, error) {
+// describeModule serves --spirv-print-report, in llvm-spirv's words.
+func describeModule(_ context.Context, j *job) ([]byte, error) {
 	m := j.decode()
 	var capabilities, extensions, sets []string
 	addressing, memory := "none", "none"

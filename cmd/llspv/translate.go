@@ -47,7 +47,7 @@ func (s *settings) conversion() (conversion, error) {
 		{"-r", s.toLLVM, conversion{suffix: s.irSuffix(), run: toLLVM}},
 		{"-s", s.regularize, conversion{suffix: ".regularized.bc", run: regularize}},
 		{"--spec-const-info", s.listSpecConstants, conversion{suffix: ".txt", run: listSpecConstants, prints: true}},
-		{"--spirv-print-report", s.report, conversion{suffix: ".txt", run: report, prints: true}},
+		{"--spirv-print-report", s.report, conversion{suffix: ".txt", run: describeModule, prints: true}},
 	} {
 		switch {
 		case mode.on && chosenFlag != "":

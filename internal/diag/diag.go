@@ -34,6 +34,15 @@ const (
 	Internal                       // a bug in llspv
 )
 
+// String returns the kind's name in reports.
+func (k Kind) String() string {
+	names := [...]string{"unknown", "invalid", "unsupported", "needs-extension", "needs-version", "too-large", "bad-option", "lossy", "internal"}
+	if int(k) >= len(names) {
+		k = 0
+	}
+	return names[k]
+}
+
 // Error is a problem whose place is still a byte offset.
 type Error struct {
 	Pos      Pos
@@ -67,9 +76,16 @@ func (e *Error) Error() string { return Source{}.locate(e).Error() }
 // Warnings collects the warnings of one translation, in order.
 type Warnings []*Error
 
-// Add records a warning, unless one with the same cause is recorded.
+// mostWarnings keeps the cost of comparing and locating warnings in proportion to the input.
+const mostWarnings = 100
+
+// Add records a warning, unless one with the same cause is recorded. Past mostWarnings, it records only that there were more.
 func (w *Warnings) Add(e *Error) {
-	if !slices.ContainsFunc(*w, func(old *Error) bool { return old.Cause == e.Cause }) {
+	switch {
+	case len(*w) > mostWarnings || slices.ContainsFunc(*w, func(old *Error) bool { return old.Cause == e.Cause }):
+	case len(*w) == mostWarnings:
+		*w = append(*w, Errorf(e.Pos, Lossy, "there are more warnings than the first %d, which are shown", mostWarnings).Hint("mend those to see the rest"))
+	default:
 		*w = append(*w, e)
 	}
 }

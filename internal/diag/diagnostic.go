@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"runtime/debug"
 	"strings"
+	"unicode"
 	"unicode/utf8"
 )
 
@@ -41,11 +42,30 @@ func (d *Diagnostic) Error() string {
 		s.WriteString("error: ")
 	}
 	if d.Function != "" {
-		s.WriteString("in @" + d.Function + ": ")
+		s.WriteString("in @" + Printable(d.Function) + ": ")
 	}
 	s.WriteString(d.Cause)
 	if d.Hint != "" {
 		s.WriteString("\n  hint: " + d.Hint)
+	}
+	return escapeControls(s.String(), "\n\t")
+}
+
+// Printable spells control characters as LLVM does in names, so that text from an input cannot steer a terminal.
+func Printable(text string) string { return escapeControls(text, "\t") }
+
+func escapeControls(text, kept string) string {
+	var s strings.Builder
+	for len(text) > 0 {
+		r, size := utf8.DecodeRuneInString(text)
+		if r == utf8.RuneError && size == 1 || unicode.IsControl(r) && !strings.ContainsRune(kept, r) {
+			for _, b := range []byte(text[:size]) {
+				fmt.Fprintf(&s, `\%02X`, b)
+			}
+		} else {
+			s.WriteString(text[:size])
+		}
+		text = text[size:]
 	}
 	return s.String()
 }

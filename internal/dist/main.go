@@ -1,4 +1,4 @@
-// Dist builds the release archives: a static llspv with its licence and manual,
+// Dist builds the release archives: a static llspv with its licence, manual and examples,
 // for Linux, macOS and Windows on amd64 and arm64. From the repository's root:
 //
 //	go run ./internal/dist [-version v1.2.3] [-o dist] [OS/ARCH...]
@@ -74,7 +74,8 @@ func build(version, platform string) (name string, archive []byte, err error) {
 	if err := copyDocuments(folder); err != nil {
 		return "", nil, err
 	}
-	compile := exec.Command("go", "build", "-trimpath", "-ldflags=-s -w -X main.version="+version, "-o", folder, "./cmd/llspv")
+	// The tag leaves out urfave/cli's writer of man pages, whose start-up takes longer than a small translation.
+	compile := exec.Command("go", "build", "-trimpath", "-tags=urfave_cli_no_docs", "-ldflags=-s -w -X main.version="+version, "-o", folder, "./cmd/llspv")
 	compile.Env, compile.Stderr = append(os.Environ(), "CGO_ENABLED=0", "GOOS="+system, "GOARCH="+arch), os.Stderr
 	if err := compile.Run(); err != nil {
 		return "", nil, err
@@ -88,8 +89,10 @@ func build(version, platform string) (name string, archive []byte, err error) {
 }
 
 func copyDocuments(folder string) error {
-	if err := os.CopyFS(filepath.Join(folder, "docs"), os.DirFS("docs")); err != nil {
-		return err
+	for _, name := range []string{"docs", "examples"} {
+		if err := os.CopyFS(filepath.Join(folder, name), os.DirFS(name)); err != nil {
+			return err
+		}
 	}
 	for _, name := range []string{"LICENSE", "README.md"} {
 		text, err := os.ReadFile(name)

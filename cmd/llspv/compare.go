@@ -1,0 +1,184 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"path/filepath"
+
+	"golang.org/x/term"
+
+	"github.com/llspv/llspv/internal/diag"
+	"github.com/llspv/llspv/internal/report"
+	"github.com/llspv/llspv/roundtrip"
+)
+
+const comparisonStatuses = `The exit status is 0 for identical or equivalent, 1 for different, 2 for trouble, and 3 for
+unproven with nothing different.
+
+`
+
+const diffExamples = comparisonStatuses + `Each file is LLVM IR or SPIR-V. Equivalent means that OTHER may stand in for ORIGINAL.
+
+Examples:
+  llspv diff kernel.bc kernel.spv               what a translation kept
+  llspv diff before.ll after.ll --html=d.html   side by side
+  llspv diff --exact old/ new/                  two folders, matched by file name`
+
+const roundtripExamples = comparisonStatuses + `A folder stands for the .ll and .bc files under it.
+
+Examples:
+  llspv roundtrip kernel.bc                           there and back, then compare
+  llspv roundtrip --lossless --exact kernel.bc        nothing may change
+  llspv roundtrip kernels/ --junit=report.xml         in CI
+  llspv roundtrip --translator llvm-spirv-19 k.ll     audit another translator`
+
+func diffCommand() command {
+	return command{
+		name: "diff", inputs: "[flags] ORIGINAL OTHER", summary: "compare two modules, or two folders of them",
+		details: func() string { return diffExamples }, trouble: 2,
+		flags: [][]option{reportFlags(), reverseFlags(), twoWayFlags()},
+		run: func(ctx context.Context, s *settings) error {
+			pairs, err := pairsToCompare(s.inputs)
+			if err != nil {
+				return err
+			}
+			return compareAll(ctx, s, pairs, s.diff)
+		},
+	}
+}
+
+func roundtripCommand() command {
+	return command{
+		name: "roundtrip", inputs: "[flags] PATH...", summary: "translate to SPIR-V and back, and report what changed",
+		details: func() string { return roundtripExamples }, trouble: 2,
+		flags: [][]option{reportFlags(), roundtripFlags(), relayed(targetFlags(), forwardFlags(), reverseFlags(), twoWayFlags())},
+		run: func(ctx context.Context, s *settings) error {
+			modules, err := modulesToCheck(s.inputs)
+			if err != nil {
+				return err
+			}
+			if s.translator != "" {
+				if s.audited, err = s.findTranslator(); err != nil {
+					return err
+				}
+				var stop func() // so that an interrupt leaves none of the translator's files
+				ctx, stop = signal.NotifyContext(ctx, interrupts()...)
+				defer stop()
+			}
+			return compareAll(ctx, s, modules, s.check)
+		},
+	}
+}
+
+func (s *settings) comparisonOptions(c comparison) roundtrip.Options {
+	return roundtrip.Options{
+		Name: displayName(c.original), OtherName: displayName(c.other), Forward: s.forward, Reverse: s.reverse,
+		Listings: s.reports[htmlReport] != "" || s.keep != "",
+	}
+}
+
+func (s *settings) diff(ctx context.Context, c comparison) (*roundtrip.Report, error) {
+	original, errA := readInput(c.original)
+	other, errB := readInput(c.other)
+	if err := cmp.Or(errA, errB); err != nil {
+		return nil, err
+	}
+	result, err := roundtrip.Compare(ctx, original, other, s.comparisonOptions(c))
+	if err == nil && isSPIRV(other) {
+		result.SPIRV = other
+	}
+	return result, err
+}
+
+func (s *settings) check(ctx context.Context, c comparison) (*roundtrip.Report, error) {
+	input, err := readInput(c.original)
+	if err != nil {
+		return nil, err
+	}
+	opts := s.comparisonOptions(c)
+	if s.audited != nil {
+		opts.Translator = s.audited.thereAndBack
+	}
+	result, err := roundtrip.Check(ctx, input, opts)
+	if err != nil || s.keep == "" {
+		return result, err
+	}
+	stem := filepath.Join(s.keep, c.keptAs)
+	if err := os.MkdirAll(filepath.Dir(stem), 0o777); err != nil {
+		return nil, fileError(filepath.Dir(stem), "cannot make the folder", err, "choose another with --keep")
+	}
+	return result, cmp.Or(
+		writeOutput(stem+".spv", result.SPIRV),
+		writeOutput(stem+".regenerated.bc", result.Regenerated),
+		writeOutput(stem+".regenerated.ll", []byte(result.OtherText)))
+}
+
+// compareAll makes the comparisons, writes the reports and returns the exit status.
+func compareAll(ctx context.Context, s *settings, all []comparison, compare func(context.Context, comparison) (*roundtrip.Report, error)) error {
+	showText, err := s.checkReports(all)
+	if err != nil {
+		return err
+	}
+	ctx, stop := context.WithCancelCause(ctx)
+	defer stop(nil)
+	run := &report.Run{Exact: s.exact}
+	text := &report.Text{Colour: term.IsTerminal(int(os.Stdout.Fd())) && os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb"}
+	show := func(part []byte) {
+		if showText && ctx.Err() == nil {
+			if err := writeOutput(standardStream, part); err != nil {
+				stop(err)
+			}
+		}
+	}
+	inParallel(ctx, len(all), func(i int) func() {
+		result := report.Result{Original: displayName(all[i].original), Other: displayName(all[i].other)}
+		err := all[i].err
+		if err == nil {
+			result.Report, err = compare(ctx, all[i])
+		}
+		if errors.Is(err, errInterrupted) || ctx.Err() != nil {
+			stop(errInterrupted)
+			return func() {}
+		}
+		if err != nil {
+			result.Report, result.Err = nil, asDiagnostic(err, result.Original)
+		} else if s.reports[htmlReport] == "" { // a large folder's listings would fill memory
+			result.SPIRV, result.Regenerated, result.OriginalText, result.OtherText = nil, nil, "", ""
+		}
+		return func() {
+			printMessages(result)
+			run.Results = append(run.Results, result)
+			show(text.Module(result, len(all) == 1))
+		}
+	})
+	if len(all) > 1 {
+		show(text.Summary(run))
+	}
+	if err := context.Cause(ctx); err != nil {
+		return err
+	}
+	return cmp.Or[error](s.writeReports(run), exitStatus(run.Status()))
+}
+
+func printMessages(result report.Result) {
+	if result.Err != nil {
+		fmt.Fprintln(os.Stderr, result.Err)
+		return
+	}
+	for _, warning := range result.Warnings {
+		fmt.Fprintln(os.Stderr, warning)
+	}
+}
+
+// asDiagnostic returns an error as a diagnostic that names a file.
+func asDiagnostic(err error, file string) *diag.Diagnostic {
+	located, ok := errors.AsType[*diag.Diagnostic](diag.Source{Name: file}.Locate(err))
+	if !ok {
+		located = &diag.Diagnostic{Kind: diag.Internal, File: file, Offset: -1, Cause: err.Error()}
+	}
+	return located
+}
