@@ -12,6 +12,10 @@ func (e *emitter) call(in *ir.Value) {
 		e.builtinCall(in, op)
 		return
 	}
+	if handle := vendorHandler(callee); handle != nil {
+		handle(e, in)
+		return
+	}
 	if callee != nil && callee.Intrinsic != "" {
 		if handle := e.intrinsicHandler(callee.Intrinsic); handle != nil {
 			handle(e, in)
@@ -35,6 +39,7 @@ func (e *emitter) call(in *ir.Value) {
 		if in.Elem.Variadic {
 			e.typeID(in.Elem) // refuses it
 		}
+		e.symbols[callee.ID].called = true
 		e.args = e.appendArguments(append(e.args[:0], e.functionID(callee)), in)
 		e.result(in, spvbin.OpFunctionCall, e.args...)
 	}
@@ -75,7 +80,8 @@ func (e *emitter) refuseIntrinsic(callee *ir.Func) {
 	const unexpected = "InvalidFunctionCall: Unexpected llvm intrinsic:\n"
 	if callee.Intrinsic == "llvm.stacksave" || callee.Intrinsic == "llvm.stackrestore" {
 		e.refuse("enable it with --spirv-ext=+SPV_INTEL_variable_length_array", unexpected+
-			"Translation of %s intrinsic requires SPV_INTEL_variable_length_array extension or -spirv-allow-unknown-intrinsics option.", callee.Intrinsic)
+			"Translation of %s intrinsic requires SPV_INTEL_variable_length_array extension or -spirv-allow-unknown-intrinsics option.\n"+
+			"call %s @%s()", callee.Intrinsic, callee.Result().Plain(), callee.Name)
 	}
 	e.refuse("if the driver knows it, pass --spirv-allow-unknown-intrinsics="+string(callee.Intrinsic), unexpected+"%s", callee.Name)
 }

@@ -69,7 +69,8 @@ func newEmitter(ctx context.Context, m *ir.Module, env *target.Env, opts *Option
 		insts += 2 + len(f.Params)
 	}
 	e.symbols = make([]symbol, lastGlobal+1)
-	e.code = make(section, 0, 6*insts)
+	const wordsPerInst = 10 // room for the other sections too; what stays untouched costs no memory
+	e.code = make(section, 0, wordsPerInst*insts)
 	return e
 }
 

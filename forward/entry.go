@@ -11,20 +11,6 @@ import (
 
 func isKernel(f *ir.Func) bool { return f.CallConv == ir.SPIRKernel && !f.IsDeclaration() }
 
-// findCalledKernels marks the kernels that need a wrapper, since an entry point cannot be called.
-func (e *emitter) findCalledKernels() {
-	if !slices.ContainsFunc(e.m.Funcs, isKernel) {
-		return
-	}
-	for _, f := range e.m.Funcs {
-		for in := range f.Insts() {
-			if callee := in.Callee(); callee != nil && isKernel(callee) {
-				e.symbols[callee.ID].called = true
-			}
-		}
-	}
-}
-
 // kernels writes the entry points and their execution modes.
 func (e *emitter) kernels() {
 	modes := e.declaredModes()
@@ -40,7 +26,8 @@ func (e *emitter) kernel(f *ir.Func, declared []mode) {
 	defer diag.Within(f.Name, &e.pos)
 	e.pos = f.Pos
 	id := e.functionID(f)
-	if e.symbols[f.ID].called {
+	if e.symbols[f.ID].called { // nothing may call an entry point
+		e.link(id, &f.Global)
 		id = e.wrapper(f)
 	}
 	variables, arith := e.reach(f)

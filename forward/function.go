@@ -22,10 +22,14 @@ type functionState struct {
 
 	lastUser    []*ir.Func // by constant ID: the last function whose uses list it
 	reachedFrom []*ir.Func // by constant ID: the last root from which reach found it
+	summaries   map[*ir.Value]*summary
 }
 
 // isImported reports whether a declaration becomes a SPIR-V function, and not an instruction.
 func (e *emitter) isImported(f *ir.Func) bool {
+	if vendorHandler(f) != nil {
+		return false
+	}
 	if f.Intrinsic != "" {
 		return e.env.Passes(f.Name) && e.intrinsicHandler(f.Intrinsic) == nil
 	}
@@ -56,7 +60,7 @@ func (e *emitter) function(f *ir.Func) {
 	}
 	typeID := e.typeID(f.Elem)
 	id := e.functionID(f)
-	if !isKernel(f) || e.symbols[f.ID].called {
+	if !isKernel(f) {
 		e.link(id, &f.Global)
 	}
 	e.header(f, typeID, id)
@@ -182,6 +186,7 @@ func (e *emitter) result(in *ir.Value, op spvbin.Op, operands ...word) word {
 	if in.Type.Scalar().Kind == ir.HalfKind {
 		e.needCapability(spvbin.CapabilityFloat16) // Float16Buffer allows only pointers to half
 	}
+	e.needArithmetic(in, op)
 	typeID := e.typeID(in.Type)
 	id := e.id(in)
 	e.define(&e.code, op, typeID, id, operands)

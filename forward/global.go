@@ -2,7 +2,6 @@ package forward
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/llspv/llspv/internal/builtin"
@@ -19,7 +18,7 @@ type symbol struct {
 	uses     []*ir.Value // the globals, and the constants that may hold them, that a function names
 	arith    arithmetic
 	open     bool // a variable's initializer is being translated
-	called   bool // a kernel is also called as a function
+	called   bool // some call names the function
 }
 
 // variable writes a global variable.
@@ -159,43 +158,4 @@ func (e *emitter) warnOfLinkage() {
 	if first != nil {
 		e.env.Warn(lossy(first.Pos, "linkage that SPIR-V cannot hold: %s", strings.Join(changes, "; ")).Hint("%s", hint))
 	}
-}
-
-// noteUse records that the current function names a global, or a constant that may hold one.
-func (e *emitter) noteUse(c *ir.Value) {
-	if e.f == nil {
-		return
-	}
-	if last := byID(&e.lastUser, c.ID); *last != e.f {
-		*last = e.f
-		e.symbols[e.f.ID].uses = append(e.symbols[e.f.ID].uses, c)
-	}
-}
-
-// reach returns the variables that a function may touch, through calls and
-// initializers, and the arithmetic of all that it may run.
-func (e *emitter) reach(root *ir.Func) (variables []*ir.Global, arith arithmetic) {
-	work := []*ir.Value{&root.Value}
-	for len(work) > 0 {
-		c := work[len(work)-1]
-		work = work[:len(work)-1]
-		seen := byID(&e.reachedFrom, c.ID)
-		if !c.IsConstant() || *seen == root {
-			continue
-		}
-		*seen = root
-		switch c.Op {
-		case ir.Function:
-			arith |= e.symbols[c.ID].arith
-			work = append(work, e.symbols[c.ID].uses...)
-		case ir.GlobalVar:
-			if variables = append(variables, c.Global()); c.Global().Init != nil {
-				work = append(work, c.Global().Init)
-			}
-		default:
-			work = append(work, c.Args...)
-		}
-	}
-	slices.SortFunc(variables, func(a, b *ir.Global) int { return int(e.constants[a.ID]) - int(e.constants[b.ID]) })
-	return variables, arith
 }

@@ -90,8 +90,8 @@ var sizeModes = [...]struct {
 	{"work_group_size_hint", spvbin.ExecutionModeLocalSizeHint},
 	{"intel_reqd_sub_group_size", spvbin.ExecutionModeSubgroupSize},
 	{"max_work_group_size", spvbin.ExecutionModeMaxWorkgroupSizeINTEL},
-	{"no_global_work_offset", spvbin.ExecutionModeNoGlobalOffsetINTEL},
 	{"max_global_work_dim", spvbin.ExecutionModeMaxWorkDimINTEL},
+	{"no_global_work_offset", spvbin.ExecutionModeNoGlobalOffsetINTEL},
 	{"num_simd_work_items", spvbin.ExecutionModeNumSIMDWorkitemsINTEL},
 	{"scheduler_target_fmax_mhz", spvbin.ExecutionModeSchedulerTargetFmaxMhzINTEL},
 }
@@ -112,7 +112,7 @@ func (e *emitter) attachedModes(f *ir.Func) []mode {
 		for i := range min(len(operands), len(node.Operands())) {
 			operands[i] = e.literal(node.At(i))
 		}
-		modes = append(modes, mode{row.mode, operands})
+		modes = append(modes, e.subgroupMode(mode{row.mode, operands}))
 	}
 	if hint := e.m.AttachedNamed(&f.Value, "vec_type_hint").At(0); hint != nil && hint.Value != nil {
 		if code, ok := vectorHint(hint.Value.Type); ok {

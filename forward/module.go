@@ -21,7 +21,6 @@ func (e *emitter) module() *spvbin.Module {
 		e.pos = g.Pos
 		e.refuse("use the target directly", "%s @%s has no SPIR-V form", g.Op, g.Name)
 	}
-	e.findCalledKernels()
 	if e.untypedPointers {
 		e.markPassedTypes()
 	}
@@ -78,7 +77,25 @@ func (e *emitter) assemble(addressing spvbin.AddressingModel, memory spvbin.Memo
 	head = append(head, e.imports...)
 	e.put(&head, spvbin.OpMemoryModel, word(addressing), word(memory))
 	e.putEntryPoints(&head)
-	words := slices.Concat(head, e.modes, e.strings, e.source, e.names, e.processed, e.aliasing, e.decorations,
-		e.intTypes, e.intConstants, e.forwardPointers, e.types, e.globals, e.assembly, e.debugInfo, e.code)
+	words := joined(e.code, head, e.modes, e.strings, e.source, e.names, e.processed, e.aliasing, e.decorations,
+		e.intTypes, e.intConstants, e.forwardPointers, e.types, e.globals, e.assembly, e.debugInfo)
 	return &spvbin.Module{Version: e.version, Bound: spvbin.ID(e.bound), Words: words}
+}
+
+// joined puts sections in front of the code, in its own memory if there is room.
+func joined(code section, front ...section) []word {
+	size := 0
+	for _, s := range front {
+		size += len(s)
+	}
+	if len(code)+size > cap(code) {
+		return slices.Concat(append(front, code)...)
+	}
+	words := code[:size+len(code)]
+	copy(words[size:], code)
+	at := 0
+	for _, s := range front {
+		at += copy(words[at:], s)
+	}
+	return words
 }

@@ -157,11 +157,7 @@ func (e *emitter) vectorType(t *ir.Type) word {
 	case e.env.Allows(spvbin.ExtINTELVectorCompute) && (!e.env.Allows(spvbin.ExtEXTLongVector) || e.usesVectorCompute()):
 		e.needCapability(spvbin.CapabilityVectorAnyINTEL)
 	default:
-		e.needExtension(spvbin.ExtEXTLongVector, "the type "+t.String())
-		e.needCapability(spvbin.CapabilityLongVectorEXT)
-		if t.Len == 1 { // OpTypeVector has at least two components
-			return e.internType(spvbin.OpTypeVectorIdEXT, e.typeID(t.Elem), e.id(e.m.Int32(1)))
-		}
+		e.needLongVector(t)
 	}
 	return e.internType(spvbin.OpTypeVector, e.typeID(t.Elem), word(t.Len))
 }
@@ -260,6 +256,9 @@ func (e *emitter) storageClass(space ir.AddrSpace) spvbin.StorageClass {
 		e.refuse("use the address spaces of the SPIR target, 0 to 4", "address space %d has no SPIR-V storage class", space)
 	}
 	class := storageClasses[space]
+	if space == ir.CodeSpace && !e.opts.FunctionPointerSpace {
+		return spvbin.StorageClassFunction
+	}
 	if (space == ir.DeviceSpace || space == ir.HostSpace) && !e.allowed(spvbin.KindStorageClass, word(class)) {
 		return spvbin.StorageClassCrossWorkgroup // both are parts of global memory
 	}
