@@ -5,6 +5,7 @@ import (
 	"strconv"
 
 	"github.com/llspv/llspv/internal/llvm/ir"
+	"github.com/llspv/llspv/internal/llvm/text"
 	"github.com/llspv/llspv/spvbin"
 )
 
@@ -38,8 +39,8 @@ func (e *emitter) auxDataOf(g *ir.Global, id word, attribute, metadata spvbin.Au
 			e.putAuxData(attribute, id, e.stringID(attr.Key), e.stringID(attr.Val))
 		case attr.Kind == ir.AttrString:
 			e.putAuxData(attribute, id, e.stringID(attr.Key))
-		case attr.Kind.Form() == ir.FlagForm:
-			e.putAuxData(attribute, id, e.stringID(attr.Kind.String()))
+		case attr.Type == nil:
+			e.putAuxData(attribute, id, e.stringID(text.FunctionAttribute(e.m, attr)))
 		default:
 			e.env.Warn(lossy(g.Pos, "NonSemantic.AuxData does not keep the attribute %s", attr.Kind).Hint("--lossless keeps it"))
 		}

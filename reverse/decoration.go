@@ -6,6 +6,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/llspv/llspv/internal/diag"
 	"github.com/llspv/llspv/internal/llvm/ir"
 	"github.com/llspv/llspv/spvbin"
 )
@@ -35,6 +36,10 @@ func (t *translator) indexDecoration(in spvbin.Inst) {
 	switch words := in.Operands; in.Op {
 	case spvbin.OpDecorate, spvbin.OpDecorateId, spvbin.OpDecorateString:
 		t.checkParameters(spvbin.KindDecoration, words[1:])
+		if spvbin.Decoration(words[1]) == spvbin.DecorationConditionalINTEL {
+			diag.Bail(t.problem(diag.Unsupported, "the module holds function variants for several devices").
+				Hint("choose a device with --fnvar-spec-enable and the other --fnvar flags"))
+		}
 		t.link(words[0], wholeID)
 	case spvbin.OpMemberDecorate, spvbin.OpMemberDecorateString:
 		t.checkParameters(spvbin.KindDecoration, words[2:])

@@ -1,7 +1,10 @@
 package reverse
 
 import (
+	"strings"
+
 	"github.com/llspv/llspv/internal/llvm/ir"
+	"github.com/llspv/llspv/internal/llvm/text"
 	"github.com/llspv/llspv/spvbin"
 )
 
@@ -40,9 +43,16 @@ func (t *translator) restoreAttribute(g *ir.Global, words []uint32) {
 	if len(words) > 1 {
 		attr.Val = t.stringOf(words[1])
 	}
-	for kind := ir.AttrKind(1); len(words) == 1 && kind < ir.NumAttrKinds; kind++ {
-		if kind.Form() == ir.FlagForm && kind.String() == attr.Key && attr.Key != "" {
+	name, _, hasValue := strings.Cut(attr.Key, "(")
+	for kind := ir.AttrKind(1); len(words) == 1 && name != "" && kind < ir.NumAttrKinds; kind++ {
+		switch {
+		case kind.String() != name:
+		case kind.Form() == ir.FlagForm && !hasValue:
 			attr = ir.Attr{Kind: kind}
+		default:
+			if parsed, ok := text.ParseFunctionAttribute(t.ctx, attr.Key); ok {
+				attr = parsed
+			}
 		}
 	}
 	t.expand(uint64(len(g.Attrs.OfFunc())))
