@@ -1,9 +1,11 @@
 package reverse
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/llspv/llspv/internal/builtin"
+	"github.com/llspv/llspv/internal/diag"
 	"github.com/llspv/llspv/internal/llvm/ir"
 	"github.com/llspv/llspv/spvbin"
 )
@@ -48,21 +50,10 @@ func (t *translator) extInst(typ *ir.Type, in spvbin.Inst) *ir.Value {
 
 // raise turns an instruction that LLVM has no counterpart of into a call to a builtin.
 func (t *translator) raise(in spvbin.Inst, result *ir.Type) *ir.Value {
-	if !isExecutable(in.Op) || t.folding() {
+	if !builtin.IsExecutable(in.Op) || t.folding() {
 		t.invalid("cannot stand here")
 	}
 	return t.callBuiltin(t.builtinOp(in), result, t.builtinArguments(in.Op.Info(), in.Operands))
-}
-
-// isExecutable reports whether an opcode that reverse has no rule for may be in a block.
-func isExecutable(op spvbin.Op) bool {
-	name := op.Info().Name
-	for _, prefix := range [...]string{"Type", "Constant", "SpecConstant", "Decorat", "MemberDecorate", "GroupDecorate", "GroupMemberDecorate", "Function"} {
-		if strings.HasPrefix(name, prefix) {
-			return false
-		}
-	}
-	return op > spvbin.OpCapability && op != spvbin.OpModuleProcessed && op != spvbin.OpExecutionModeId
 }
 
 // builtinOp returns an instruction's operation, with what its decorations add.
@@ -120,4 +111,11 @@ func (t *translator) callBuiltin(op builtin.Op, result *ir.Type, args []*ir.Valu
 	v, err := t.raiser.Call(t.b, op, result, args)
 	t.check(err)
 	return v
+}
+
+func (t *translator) warnOfBuiltin(warning *diag.Error) { t.warnings.Add(t.place(warning)) }
+
+// defines reports whether the module has a body for f, which may not be translated yet.
+func (t *translator) defines(f *ir.Func) bool {
+	return slices.ContainsFunc(t.translated, func(fn *function) bool { return fn.Func == f && fn.blocks > 0 })
 }

@@ -8,8 +8,15 @@ import (
 
 const (
 	friendlyPrefix = "__spirv_"
-	openCLPrefix   = "ocl_"
+	variablePrefix = "BuiltIn"
 )
+
+func setPrefix(set spvbin.Set) string {
+	if set == spvbin.SetGLSL {
+		return "glsl_"
+	}
+	return "ocl_"
+}
 
 // friendlyName returns what follows "__spirv_" in the name of op's function.
 // An instruction that Khronos has renamed keeps the name that compilers know.
@@ -18,10 +25,8 @@ func friendlyName(op Op) string {
 	switch {
 	case info == nil:
 		return ""
-	case op.Set == spvbin.SetOpenCL:
-		return openCLPrefix + info.Name
-	case op.Set == spvbin.SetGLSL:
-		return "glsl_" + info.Name
+	case op.Set != 0:
+		return setPrefix(op.Set) + info.Name
 	}
 	for _, alias := range info.Aliases {
 		if strings.HasSuffix(alias, "INTEL") || strings.HasSuffix(alias, "KHR") {

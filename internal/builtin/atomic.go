@@ -1,0 +1,168 @@
+package builtin
+
+import (
+	"slices"
+
+	"github.com/llspv/llspv/internal/llvm/ir"
+	"github.com/llspv/llspv/spvbin"
+)
+
+// updates are the atomic operations that take one value.
+var updates = [...]struct {
+	word   string
+	on     class
+	opcode spvbin.Op
+}{
+	{"add", integers, spvbin.OpAtomicIAdd}, {"sub", integers, spvbin.OpAtomicISub},
+	{"and", integers, spvbin.OpAtomicAnd}, {"or", integers, spvbin.OpAtomicOr}, {"xor", integers, spvbin.OpAtomicXor},
+	{"min", signed, spvbin.OpAtomicSMin}, {"min", unsigned, spvbin.OpAtomicUMin},
+	{"max", signed, spvbin.OpAtomicSMax}, {"max", unsigned, spvbin.OpAtomicUMax},
+	{"add", floats, spvbin.OpAtomicFAddEXT}, {"min", floats, spvbin.OpAtomicFMinEXT}, {"max", floats, spvbin.OpAtomicFMaxEXT},
+}
+
+func atomicRows() []row {
+	rows := legacyAtomicRows(make([]row, 0, 140))
+	for _, u := range updates {
+		rows = orderedRows(rows, row{name: "atomic_fetch_" + u.word, sig: "T(*generic atomic T,T", on: u.on, op: Core(u.opcode)}, 1, arg(1))
+	}
+	rows = orderedRows(rows, row{
+		name: "atomic_fetch_sub", sig: "T(*generic atomic T,T", on: floats, op: Core(spvbin.OpAtomicFAddEXT), traits: alias, lower: (*lowering).subtractFloat,
+	}, 1, arg(1))
+	rows = orderedRows(rows, row{name: "atomic_exchange", sig: "T(*generic atomic T,T", on: numbers, op: Core(spvbin.OpAtomicExchange)}, 1, arg(1))
+	rows = orderedRows(rows, row{name: "atomic_load", sig: "T(*generic atomic T", on: numbers, op: Core(spvbin.OpAtomicLoad)}, 1)
+	rows = orderedRows(rows, row{name: "atomic_store", sig: "void(*generic atomic T,T", on: numbers, op: Core(spvbin.OpAtomicStore)}, 1, arg(1))
+	rows = orderedRows(rows, row{name: "atomic_flag_test_and_set", sig: "bool(*generic atomic int", op: Core(spvbin.OpAtomicFlagTestAndSet)}, 1)
+	rows = orderedRows(rows, row{name: "atomic_flag_clear", sig: "void(*generic atomic int", op: Core(spvbin.OpAtomicFlagClear)}, 1)
+	exchange := row{
+		name: "atomic_compare_exchange_strong", sig: "bool(*generic atomic T,*generic T,T", on: numbers, op: Core(spvbin.OpAtomicCompareExchange),
+		lower: (*lowering).compareExchange, raise: (*raising).compareExchange,
+	}
+	rows = orderedRows(rows, exchange, 2, arg(2), arg(1))
+	exchange.name, exchange.traits = "atomic_compare_exchange_weak", alias
+	rows = orderedRows(rows, exchange, 2, arg(2), arg(1))
+	for _, opcode := range [...]spvbin.Op{spvbin.OpAtomicIIncrement, spvbin.OpAtomicIDecrement, spvbin.OpAtomicCompareExchangeWeak} {
+		rows = append(rows, row{sig: "void()", op: Core(opcode), raise: (*raising).asOtherAtomic})
+	}
+	return append(rows, row{name: "atomic_init", sig: "void(*atomic T,T)", on: numbers | lanes1, traits: alias, lower: func(c *lowering) *ir.Value {
+		return c.Store(c.args[1], c.args[0], c.Layout().Align(c.generic))
+	}})
+}
+
+// orderedRows appends the three forms of an atomic function of OpenCL C 2.0: with orders and a
+// scope, with orders, and with neither. The signature is open at its end, where those go.
+func orderedRows(rows []row, r row, orders int, values ...operand) []row {
+	if r.on != 0 {
+		r.on |= lanes1
+	}
+	first := 1 + len(values)
+	explicit, implicit, words := []operand{ordered(first), ordered(first + 1)}, []operand{withOrder(sequential), withOrder(sequential)}, ",order"
+	if orders == 2 {
+		words += words
+	}
+	add := func(suffix, rest string, scope operand, semantics []operand) {
+		form := r
+		form.name, form.sig, form.operands = r.name+suffix, r.sig+rest, slices.Concat([]operand{arg(0), scope}, semantics[:orders], values)
+		rows = append(rows, form)
+		r.traits |= alias
+	}
+	add("_explicit", words+",scope)", arg(first+orders), explicit)
+	add("_explicit", words+")", literal(spvbin.ScopeDevice), explicit)
+	add("", ")", literal(spvbin.ScopeDevice), implicit)
+	return rows
+}
+
+func legacyAtomicRows(rows []row) []row {
+	head := []operand{arg(0), fixedScope(spvbin.ScopeWorkgroup), withOrder(relaxed)}
+	add := func(word, sig string, on class, opcode spvbin.Op, rest ...operand) {
+		r := row{name: "atomic_" + word, sig: sig, on: on | lanes1 | bits32, op: Core(opcode), operands: slices.Concat(head, rest), traits: legacy}
+		if on == floats && opcode != spvbin.OpAtomicExchange {
+			r.traits = alias // only vendors have these
+		}
+		rows = append(rows, r)
+		r.name, r.on = "atom_"+word, r.on|bits64
+		if on == floats {
+			r.traits = alias
+		}
+		rows = append(rows, r)
+	}
+	const update = "T(*volatile T,T)"
+	for _, u := range updates {
+		add(u.word, update, u.on, u.opcode, arg(1))
+	}
+	add("xchg", update, integers, spvbin.OpAtomicExchange, arg(1))
+	add("xchg", update, floats, spvbin.OpAtomicExchange, arg(1))
+	add("inc", "T(*volatile T)", integers, spvbin.OpAtomicIIncrement)
+	add("dec", "T(*volatile T)", integers, spvbin.OpAtomicIDecrement)
+	add("cmpxchg", "T(*volatile T,T,T)", integers, spvbin.OpAtomicCompareExchange, withOrder(relaxed), arg(2), arg(1))
+	for _, opcode := range [...]spvbin.Op{spvbin.OpAtomicLoad, spvbin.OpAtomicStore, spvbin.OpAtomicFlagTestAndSet, spvbin.OpAtomicFlagClear} {
+		rows = append(rows, row{sig: "void()", op: Core(opcode), traits: legacy, raise: (*raising).asOtherAtomic})
+	}
+	return rows
+}
+
+func (c *lowering) subtractFloat() *ir.Value {
+	operands := c.operands()
+	operands[3] = c.Inst(ir.FNeg, c.generic, operands[3])
+	return c.finish(c.op, operands...)
+}
+
+// compareExchange works on bits, since SPIR-V compares only integers. A strong exchange serves for a weak one.
+func (c *lowering) compareExchange() *ir.Value {
+	bits, align := c.IntType(c.generic.Bits), c.Layout().Align(c.generic)
+	operands, expected := c.operands(), c.args[1]
+	operands[4], operands[5] = c.Cast(ir.BitCast, operands[4], bits), c.Load(bits, expected, align)
+	original := c.emit(c.op, bits, operands...)
+	c.Store(original, expected, align)
+	return c.Compare(ir.EQ, original, operands[5])
+}
+
+func (x *raising) compareExchange() *ir.Value {
+	c, t := x.tried, x.result
+	if !c.on.has(t, integers) || !x.operands[0].Type.IsPointer() || x.operands[4].Type != t || x.operands[5].Type != t ||
+		slices.ContainsFunc(x.operands[1:4], func(v *ir.Value) bool { return v.Type != x.I32 }) {
+		return nil
+	}
+	operands, expected := x.operands, x.temporary(t, "expected")
+	x.Store(operands[5], expected, expected.Align)
+	x.operands, x.generic, x.unsigned = append(slices.Clone(operands[:5]), expected), t, false
+	args := x.arguments()
+	if x.operands = operands; x.callRow(c, x.I1, args) == nil {
+		return nil
+	}
+	return x.Load(t, args[1], expected.Align)
+}
+
+// asOtherAtomic raises an instruction that has no function in this version of OpenCL C by one that has.
+func (x *raising) asOtherAtomic() *ir.Value {
+	with := func(opcode spvbin.Op, value *ir.Value) *ir.Value {
+		return x.as(opcode, value.Type, x.operands[0], x.operands[1], x.operands[2], value)
+	}
+	const hasLegacy = numbers | lanes1 | bits32 | bits64
+	switch t := x.result; x.op.Opcode {
+	case spvbin.OpAtomicCompareExchangeWeak:
+		return x.as(spvbin.OpAtomicCompareExchange, t, x.operands...)
+	case spvbin.OpAtomicIIncrement, spvbin.OpAtomicIDecrement:
+		if !t.IsInteger() {
+			return nil
+		} else if x.op.Opcode == spvbin.OpAtomicIIncrement {
+			return with(spvbin.OpAtomicIAdd, x.Number(t, 1))
+		}
+		return with(spvbin.OpAtomicISub, x.Number(t, 1))
+	case spvbin.OpAtomicLoad:
+		if hasLegacy.has(t, integers) {
+			return x.Cast(ir.BitCast, with(spvbin.OpAtomicIAdd, x.Zero(x.IntType(t.Bits))), t)
+		}
+	case spvbin.OpAtomicStore:
+		if value := x.operands[3]; hasLegacy.has(value.Type, integers) {
+			if value.Type == x.Double {
+				value = x.Cast(ir.BitCast, value, x.I64)
+			}
+			return with(spvbin.OpAtomicExchange, value)
+		}
+	case spvbin.OpAtomicFlagTestAndSet:
+		return x.Inst(ir.Trunc, t, with(spvbin.OpAtomicExchange, x.Int32(1)))
+	default:
+		return with(spvbin.OpAtomicExchange, x.Int32(0))
+	}
+	return nil
+}

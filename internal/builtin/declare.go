@@ -1,0 +1,74 @@
+package builtin
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/llspv/llspv/internal/llvm/ir"
+	"github.com/llspv/llspv/spvbin"
+)
+
+// declare returns the declaration of a symbol, or nil if the module has given that name to something else.
+func (r *Raiser) declare(symbol string, signature *ir.Type, effect effect) *ir.Func {
+	if g := r.m.Lookup(symbol); g != nil {
+		switch f := g.Func(); {
+		case g.Linkage.IsLocal():
+			r.m.Rename(g, symbol+".local")
+		case f != nil && f.IsDeclaration() && ir.Same(f.Elem, signature) && (r.style.Defines == nil || !r.style.Defines(f)):
+			return f
+		default:
+			return nil
+		}
+	}
+	f := r.m.NewFunc(symbol, signature, 0)
+	f.CallConv, f.Attrs = ir.SPIRFunc, r.attributesOf(effect)
+	return f
+}
+
+// declareAnyway is declare for a last resort. The name gets a suffix if it is taken, and Lower reads past that.
+func (r *Raiser) declareAnyway(symbol string, signature *ir.Type, effect effect) *ir.Func {
+	f := r.declare(symbol, signature, effect)
+	if f == nil {
+		f = r.m.NewFunc(symbol, signature, 0)
+		f.CallConv, f.Attrs = ir.SPIRFunc, r.attributesOf(effect)
+	}
+	return f
+}
+
+// effect is what an optimiser must know of a call.
+type effect uint8
+
+const (
+	ordinary effect = iota
+	pure
+	convergent
+	numEffects
+)
+
+func effectOf(op Op, signature *ir.Type) effect {
+	name := op.Opcode.String()
+	for _, word := range [...]string{"Group", "Subgroup", "Barrier", "Cooperative", "JointMatrix"} {
+		if strings.Contains(name, word) {
+			return convergent
+		}
+	}
+	if op.Set == spvbin.SetOpenCL && !slices.ContainsFunc(signature.Fields, (*ir.Type).IsPointer) {
+		return pure
+	}
+	return ordinary
+}
+
+func (r *Raiser) attributesOf(e effect) *ir.AttrList {
+	if r.attributes[e] == nil {
+		attrs := []ir.Attr{{Kind: ir.AttrNoUnwind}}
+		switch e {
+		case pure:
+			attrs = append(attrs, ir.Attr{Kind: ir.AttrWillReturn}, ir.Attr{Kind: ir.AttrMemory, Int: uint64(ir.Everywhere(ir.NoAccess))})
+		case convergent:
+			attrs = append(attrs, ir.Attr{Kind: ir.AttrConvergent})
+		default:
+		}
+		r.attributes[e] = &ir.AttrList{Fn: ir.NewAttrSet(attrs...)}
+	}
+	return r.attributes[e]
+}

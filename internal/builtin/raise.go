@@ -1,0 +1,453 @@
+package builtin
+
+import (
+	"slices"
+
+	"github.com/llspv/llspv/internal/builtin/mangle"
+	"github.com/llspv/llspv/internal/diag"
+	"github.com/llspv/llspv/internal/llvm/ir"
+	"github.com/llspv/llspv/spvbin"
+)
+
+// Env is the language of the calls that a Raiser writes.
+type Env uint8
+
+// The languages.
+const (
+	CL12 Env = iota
+	CL20
+	SPVIR
+)
+
+// Style says how a Raiser spells calls and types.
+type Style struct {
+	Env     Env
+	Typed   bool // the IR will have typed pointers
+	Globals bool // in SPVIR, built-in variables stay variables
+
+	Warn    func(*diag.Error)   // if not nil, is told what a call does not keep
+	Defines func(*ir.Func) bool // if not nil, knows the functions whose bodies are still to come
+}
+
+// Raiser writes SPIR-V instructions as calls. What OpenCL C has no builtin for
+// becomes a __spirv_* call in every Env.
+type Raiser struct {
+	m     *ir.Module
+	style Style
+
+	candidates  map[Op][]candidate
+	named       map[string][]candidate
+	callees     map[calleeKey]*ir.Func
+	ops         map[*ir.Func]Op // of the __spirv_* declarations
+	attributes  [numEffects]*ir.AttrList
+	helpers     helpers
+	lookedInto  []*ir.Func // declarations whose calls another builtin may have made needless
+	temporaries []temporary
+	current     raising
+}
+
+// candidate is a row with its signature read.
+type candidate struct {
+	*row
+	signature
+}
+
+// calleeKey identifies a declaration without mangling its name.
+type calleeKey struct {
+	row       *row
+	op        Op
+	variant   string
+	signature *ir.Type
+}
+
+// raising is one instruction that is being raised.
+type raising struct {
+	*ir.Builder
+	binding
+
+	raiser   *Raiser
+	tried    *candidate
+	op       Op
+	result   *ir.Type
+	operands []*ir.Value
+}
+
+// NewRaiser returns a Raiser for m.
+func NewRaiser(m *ir.Module, style Style) *Raiser {
+	return &Raiser{
+		m: m, style: style, candidates: map[Op][]candidate{}, named: map[string][]candidate{},
+		callees: map[calleeKey]*ir.Func{}, ops: map[*ir.Func]Op{},
+	}
+}
+
+// Type spells an opaque type. OpenCL C's own types are pointers, as its libraries expect.
+func (r *Raiser) Type(o Opaque) *ir.Type {
+	friendly := r.style.Env == SPVIR
+	if _, named := o.openCLName(); r.style.Typed || named && !friendly {
+		return o.Pointer(r.m, friendly)
+	}
+	return o.Target(r.m)
+}
+
+// Call adds the calls that do what the instruction does, and returns its result.
+func (r *Raiser) Call(b *ir.Builder, op Op, result *ir.Type, operands []*ir.Value) (_ *ir.Value, err error) {
+	defer diag.Catch(&err)
+	r.current = raising{Builder: b, binding: binding{m: r.m}, raiser: r, op: op, result: result, operands: operands}
+	return r.current.raise(), nil
+}
+
+// Finish turns reads of built-in variables into calls, once every function has its body.
+func (r *Raiser) Finish() (err error) {
+	defer diag.Catch(&err)
+	r.placeTemporaries()
+	if r.style.Env != SPVIR || !r.style.Globals {
+		r.raiseVariables()
+	}
+	r.dropNeedless()
+	return nil
+}
+
+func (x *raising) raise() *ir.Value {
+	if x.raiser.style.Env == SPVIR {
+		return x.friendly()
+	}
+	if v := x.conversion(); v != nil {
+		return v
+	}
+	candidates := x.raiser.candidatesOf(x.op)
+	for i := range candidates {
+		x.tried = &candidates[i]
+		if x.tried.traits&legacy != 0 && x.raiser.style.Env != CL12 {
+			continue
+		}
+		raise, kept := x.tried.raise, len(x.Block.Insts)
+		if raise == nil {
+			raise = (*raising).byOperands
+		}
+		if v := raise(x); v != nil {
+			return v
+		}
+		x.Block.Insts = x.Block.Insts[:kept]
+	}
+	return x.friendly()
+}
+
+// as raises another instruction in this one's place.
+func (x *raising) as(opcode spvbin.Op, result *ir.Type, operands ...*ir.Value) *ir.Value {
+	other := raising{Builder: x.Builder, binding: binding{m: x.m}, raiser: x.raiser, op: Core(opcode), result: result, operands: operands}
+	return other.raise()
+}
+
+func (r *Raiser) candidatesOf(op Op) []candidate {
+	list, known := r.candidates[op]
+	if !known {
+		list = readSignatures(rowsOf(op))
+		r.candidates[op] = list
+	}
+	return list
+}
+
+func readSignatures(rows []*row) []candidate {
+	list := make([]candidate, len(rows))
+	for i, r := range rows {
+		list[i] = candidate{r, parseSignature(r.sig)}
+	}
+	return list
+}
+
+// argumentOf returns the argument that operand i is, or none.
+func (c *candidate) argumentOf(i int) int {
+	switch {
+	case c.operands == nil && i < len(c.params):
+		return i
+	case i < len(c.operands) && c.operands[i].source == fromArgument:
+		return c.operands[i].arg
+	}
+	return none
+}
+
+// matches reports whether the instruction is the row, and binds the row's generic type.
+func (x *raising) matches(c *candidate) bool {
+	count := len(c.operands)
+	if c.operands == nil {
+		count = len(c.params)
+	}
+	if len(x.operands) != count && (!c.variadic || len(x.operands) < count) {
+		return false
+	}
+	x.generic = nil
+	x.bind(&c.result, x.result)
+	for i, v := range x.operands[:count] {
+		if at := c.argumentOf(i); at != none {
+			x.bind(&c.params[at], v.Type)
+		} else if o := c.operands[i]; !v.Type.IsInt(32) || o.source == fromLiteral && !isInt(v, uint64(o.value)) {
+			return false
+		}
+	}
+	if !x.bindsClass(c.row) || !x.fitsOperand(&c.result, x.result) {
+		return false
+	}
+	for i, v := range x.operands[:count] {
+		if at := c.argumentOf(i); at != none && !x.fitsOperand(&c.params[at], v.Type) {
+			return false
+		}
+	}
+	return true
+}
+
+func isInt(v *ir.Value, n uint64) bool {
+	value, ok := v.Uint()
+	return ok && value == n
+}
+
+func (x *raising) bindsClass(r *row) bool {
+	x.unsigned = r.on&integers == unsigned || r.traits&spelledUnsigned != 0
+	return r.on == 0 || r.on.has(x.generic, integers)
+}
+
+// fitsOperand is fits for a type that SPIR-V gave, where a handle is always known for one.
+func (x *raising) fitsOperand(s *shape, t *ir.Type) bool {
+	switch _, isHandle := OpaqueOf(x.m, t); {
+	case isHandle != (!s.pointer && (s.form == imageForm || s.form == handleForm)):
+		return false
+	case s.form == truthForm:
+		return t.IsInt(1)
+	case s.form == maskForm:
+		return t == x.Like(x.generic, x.I1)
+	}
+	return x.fits(s, t)
+}
+
+// byOperands raises a row that has no code.
+func (x *raising) byOperands() *ir.Value {
+	if !x.matches(x.tried) {
+		return nil
+	}
+	return x.callRow(x.tried, x.result, x.arguments())
+}
+
+// arguments inverts the operands of a row that matches.
+func (x *raising) arguments() []*ir.Value {
+	c := x.tried
+	args := make([]*ir.Value, len(c.params), max(len(c.params), len(x.operands)))
+	for i, v := range x.operands {
+		switch at := c.argumentOf(i); {
+		case at != none:
+			args[at] = x.argument(&c.params[at], v)
+		case c.operands == nil:
+			args = append(args, v)
+		case c.operands[i].source == fromFixedScope:
+			x.checkScope(v, spvbin.Scope(c.operands[i].value))
+		}
+	}
+	for i, o := range c.operands {
+		if o.source == fromSemantics {
+			x.splitSemantics(o, x.operands[i], args)
+		}
+	}
+	return args
+}
+
+// argument returns an operand as OpenCL C wants it.
+func (x *raising) argument(s *shape, v *ir.Value) *ir.Value {
+	switch {
+	case s.pointer && s.generic && v.Type.Space != ir.GenericSpace:
+		cast := x.Inst(ir.AddrSpaceCast, x.PointerTo(v.Type.Elem, ir.GenericSpace), v)
+		cast.Name = v.Name + ".as"
+		return cast
+	case s.pointer:
+	case s.form == truthForm:
+		return x.resize(v, x.I32)
+	case s.form == sizeForm:
+		return x.resize(v, sizeType(x.m))
+	case s.form == scopeForm:
+		return x.raiser.helpers.translate(x.Builder, &scopeToOpenCL, v)
+	}
+	return v
+}
+
+func (x *raising) resize(v *ir.Value, t *ir.Type) *ir.Value {
+	if n, ok := v.Uint(); ok {
+		return x.Number(t, n)
+	}
+	return x.Resize(ir.ZExt, v, t)
+}
+
+// callNamed calls the overload of a builtin that takes these arguments. It returns nil if there is none.
+func (x *raising) callNamed(name string, result *ir.Type, args ...*ir.Value) *ir.Value {
+	list, known := x.raiser.named[name]
+	if !known {
+		list = readSignatures(rowsNamed(name))
+		x.raiser.named[name] = list
+	}
+	for i := range list {
+		if c := &list[i]; x.takes(c, result, args) {
+			return x.callRow(c, result, args)
+		}
+	}
+	return nil
+}
+
+func (x *raising) takes(c *candidate, result *ir.Type, args []*ir.Value) bool {
+	if len(args) != len(c.params) {
+		return false
+	}
+	x.generic = nil
+	x.bind(&c.result, result)
+	for i, v := range args {
+		x.bind(&c.params[i], v.Type)
+	}
+	if !x.bindsClass(c.row) || !x.fitsOperand(&c.result, result) {
+		return false
+	}
+	for i, v := range args {
+		if !x.fitsOperand(&c.params[i], v.Type) {
+			return false
+		}
+	}
+	return true
+}
+
+// callRow calls a row whose generic type is bound. It returns nil if the module defines a function of that name.
+func (x *raising) callRow(c *candidate, result *ir.Type, args []*ir.Value) *ir.Value {
+	declared := result
+	if c.result.form == truthForm || c.result.form == maskForm {
+		declared = x.typeOf(&c.result)
+	}
+	params := appendTypes(make([]*ir.Type, 0, 8), args[:len(c.params)])
+	for i := range params {
+		if s := &c.params[i]; s.pointer {
+			if pointee := x.pointee(s, x.raiser.Type); pointee != nil {
+				params[i] = x.PointerTo(pointee, params[i].Space)
+			} else if s.form == fixedForm {
+				params[i] = x.PointerTo(x.I8, params[i].Space)
+			}
+		}
+	}
+	key := calleeKey{row: c.row, signature: x.FuncType(declared, params, c.variadic)}
+	f, known := x.raiser.callees[key]
+	if !known {
+		f = x.raiser.declare(x.symbolOf(c, params), key.signature, effectOf(c.op, key.signature))
+		x.raiser.callees[key] = f
+	}
+	if f == nil {
+		return nil
+	}
+	v := x.call(f, declared, args)
+	if declared.IsVector() && declared != result {
+		v = x.Resize(ir.SExt, v, x.Like(result, x.I8)) // as the __spirv_* function gives it, which readers match
+	}
+	return x.Cast(ir.Trunc, v, result)
+}
+
+func (x *raising) symbolOf(c *candidate, params []*ir.Type) string {
+	if c.traits&unmangled != 0 {
+		return c.name
+	}
+	mangled := make([]mangle.Type, len(params))
+	for i, t := range params {
+		mangled[i] = x.mangled(&c.params[i], t)
+	}
+	return mangle.Name(c.name, mangled)
+}
+
+// call adds a call. Where pointers are typed it casts them to and from the declaration's.
+func (x *raising) call(f *ir.Func, result *ir.Type, args []*ir.Value) *ir.Value {
+	if !x.raiser.style.Typed {
+		v := x.Call(f, args...)
+		v.Type = result
+		return v
+	}
+	args = slices.Clone(args)
+	for i, t := range f.Elem.Fields {
+		args[i] = x.Cast(ir.BitCast, args[i], t)
+	}
+	return x.Cast(ir.BitCast, x.Call(f, args...), result)
+}
+
+// temporary returns a new variable of the function.
+func (x *raising) temporary(t *ir.Type, name string) *ir.Value {
+	v := x.Func.NewValue(ir.Alloca, x.PointerTo(t, ir.PrivateSpace), x.Int32(1))
+	v.Elem, v.Align, v.Name, v.Pos = t, x.Layout().Align(t), name, x.Pos
+	x.raiser.temporaries = append(x.raiser.temporaries, temporary{x.Func, v})
+	return v
+}
+
+// temporary is an alloca that Finish puts in its function's entry block.
+type temporary struct {
+	f      *ir.Func
+	alloca *ir.Value
+}
+
+func (r *Raiser) placeTemporaries() {
+	for rest := r.temporaries; len(rest) > 0; {
+		var allocas []*ir.Value
+		f := rest[0].f
+		for ; len(rest) > 0 && rest[0].f == f; rest = rest[1:] {
+			allocas = append(allocas, rest[0].alloca)
+		}
+		f.Blocks[0].Insts = append(allocas, f.Blocks[0].Insts...)
+	}
+}
+
+func (x *raising) warn(hint, format string, args ...any) {
+	if warn := x.raiser.style.Warn; warn != nil {
+		warn(diag.Errorf(x.Pos, diag.Lossy, format, args...).Hint("%s", hint))
+	}
+}
+
+// operandsOf returns the operands of v, if it is the __spirv_* call for an instruction.
+// Finish drops the call if nothing then uses it.
+func (x *raising) operandsOf(v *ir.Value, opcode spvbin.Op) []*ir.Value {
+	if v.Op == ir.BitCast {
+		v = v.Args[0]
+	}
+	f := v.Callee()
+	if f == nil || x.raiser.ops[f] != Core(opcode) {
+		return nil
+	}
+	if !slices.Contains(x.raiser.lookedInto, f) {
+		x.raiser.lookedInto = append(x.raiser.lookedInto, f)
+	}
+	return v.CallArgs()
+}
+
+// dropNeedless removes the unused calls to what operandsOf looked into.
+func (r *Raiser) dropNeedless() {
+	if len(r.lookedInto) == 0 {
+		return
+	}
+	isNeedless := func(in *ir.Value) bool { return in.Op == ir.Call && slices.Contains(r.lookedInto, in.Callee()) }
+	for _, f := range r.m.Funcs {
+		if containsInst(f, isNeedless) {
+			dropUnused(f, isNeedless)
+		}
+	}
+	used := usedGlobals(r.m)
+	r.m.RemoveGlobals(func(g *ir.Global) bool { return !used[g.ID] && slices.Contains(r.lookedInto, g.Func()) })
+}
+
+// dropUnused removes the instructions that match and that only such instructions use.
+func dropUnused(f *ir.Func, match func(*ir.Value) bool) {
+	used := make([]bool, f.NumValues())
+	var work []*ir.Value
+	note := func(v *ir.Value) *ir.Value {
+		if v.IsInst() && !used[v.ID] {
+			if used[v.ID] = true; match(v) {
+				work = append(work, v)
+			}
+		}
+		return v
+	}
+	for in := range f.Insts() {
+		if !match(in) {
+			f.Module.MapOperands(in, note)
+		}
+	}
+	for i := 0; i < len(work); i++ {
+		f.Module.MapOperands(work[i], note)
+	}
+	for _, b := range f.Blocks {
+		b.Insts = slices.DeleteFunc(b.Insts, func(in *ir.Value) bool { return !used[in.ID] && match(in) })
+	}
+}

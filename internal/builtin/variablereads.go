@@ -1,0 +1,186 @@
+package builtin
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/llspv/llspv/internal/llvm/ir"
+)
+
+// part is the place in a built-in variable that a pointer leads to.
+type part struct {
+	variable *ir.Global
+	offset   uint64    // in bytes
+	index    *ir.Value // if not nil, so many lanes further
+}
+
+// variables follows pointers into some built-in variables.
+type variables struct {
+	m       *ir.Module
+	globals []*ir.Global
+}
+
+// partOf follows a pointer through casts and offsets.
+func (vs variables) partOf(pointer *ir.Value) (part, bool) {
+	const longest = 32 // also ends a cycle in unreachable code
+	var steps []*ir.Value
+	for n := 0; n < longest && (pointer.Op == ir.BitCast || pointer.Op == ir.AddrSpaceCast || pointer.Op == ir.GetElementPtr); n++ {
+		if pointer.Op == ir.GetElementPtr {
+			steps = append(steps, pointer)
+		}
+		pointer = pointer.Args[0]
+	}
+	if pointer.Op != ir.GlobalVar || !slices.Contains(vs.globals, pointer.Global()) {
+		return part{}, false
+	}
+	p := part{variable: pointer.Global()}
+	for _, gep := range steps {
+		if !vs.step(&p, gep) {
+			return part{}, false
+		}
+	}
+	return p, true
+}
+
+func (vs variables) step(p *part, gep *ir.Value) bool {
+	layout, t := vs.m.Layout(), gep.Elem
+	for i, index := range gep.Args[1:] {
+		if i > 0 && t.Kind == ir.StructKind {
+			p.offset, t = p.offset+layout.Offset(t, index.Bits), t.Fields[index.Bits]
+			continue
+		}
+		if i > 0 {
+			t = t.Elem
+		}
+		switch {
+		case index.Op == ir.ConstInt:
+			p.offset += uint64(index.Signed()) * layout.Size(t)
+		case p.index == nil && index.Type.IsInteger() && layout.Size(t) == layout.Size(laneOf(p.variable.Elem)):
+			p.index = index
+		default:
+			return false
+		}
+	}
+	return true
+}
+
+// laneOf returns the type of the numbers in a built-in variable.
+func laneOf(t *ir.Type) *ir.Type {
+	for t.NumMembers() > 0 {
+		t = t.Member(0)
+	}
+	return t
+}
+
+// lanesOf returns how many such numbers there are.
+func lanesOf(t *ir.Type) int {
+	if t.NumMembers() == 0 {
+		return 1
+	}
+	return int(min(t.NumMembers(), 1<<8)) * min(lanesOf(t.Member(0)), 1<<8)
+}
+
+// reader gives lane index of a variable, or all of it for a nil index.
+type reader func(b *ir.Builder, g *ir.Global, index *ir.Value) *ir.Value
+
+// rewriteReads replaces the loads from the variables, and removes the variables that nothing then refers to.
+func (vs variables) rewriteReads(read reader) {
+	leads := func(in *ir.Value) bool {
+		if in.Op != ir.Load {
+			return false
+		}
+		_, ok := vs.partOf(in.Args[0])
+		return ok
+	}
+	for _, f := range slices.Clip(vs.m.Funcs) {
+		if containsInst(f, leads) {
+			vs.rewriteReadsIn(f, read)
+		}
+	}
+	used := usedGlobals(vs.m)
+	vs.m.RemoveGlobals(func(g *ir.Global) bool { return !used[g.ID] && slices.Contains(vs.globals, g) })
+}
+
+func (vs variables) rewriteReadsIn(f *ir.Func, read reader) {
+	whole := make([]bool, f.NumValues()) // used other than by taking one lane
+	for in := range f.Insts() {
+		if in.Op != ir.ExtractElement {
+			vs.m.MapOperands(in, func(v *ir.Value) *ir.Value {
+				if v.Op == ir.Load {
+					whole[v.ID] = true
+				}
+				return v
+			})
+		}
+	}
+	byLane := func(load *ir.Value) (part, bool) {
+		if load.Op != ir.Load || int(load.ID) >= len(whole) || whole[load.ID] {
+			return part{}, false
+		}
+		p, ok := vs.partOf(load.Args[0])
+		return p, ok && p.offset == 0 && p.index == nil && load.Type == p.variable.Elem && load.Type.Lanes() == dimensions
+	}
+	f.Expand(func(b *ir.Builder, in *ir.Value) *ir.Value {
+		if in.Op == ir.ExtractElement {
+			if p, ok := byLane(in.Args[0]); ok {
+				return read(b, p.variable, in.Args[1])
+			}
+		} else if _, ok := byLane(in); ok {
+			return nil
+		} else if in.Op == ir.Load {
+			if p, ok := vs.partOf(in.Args[0]); ok {
+				return cmp.Or(readPart(b, p, in.Type, read), in)
+			}
+		}
+		return in
+	})
+	dropUnused(f, func(in *ir.Value) bool {
+		_, ok := vs.partOf(in)
+		return ok
+	})
+}
+
+// readPart returns the t at a place, or nil if that is not whole lanes.
+func readPart(b *ir.Builder, p part, t *ir.Type, read reader) *ir.Value {
+	held := p.variable.Elem
+	lane, count := laneOf(held), lanesOf(held)
+	size := b.Layout().Size(lane)
+	if lane.Bits == 0 || p.offset%size != 0 || p.offset/size >= uint64(count) {
+		return nil
+	}
+	next := int(p.offset / size)
+	if count != dimensions && t == held && next == 0 && p.index == nil {
+		return read(b, p.variable, nil)
+	}
+	var assemble func(t *ir.Type) *ir.Value
+	assemble = func(t *ir.Type) *ir.Value {
+		if t.NumMembers() > 0 {
+			v := b.Poison(t)
+			for i := range t.NumMembers() {
+				v = b.Insert(v, assemble(t.Member(i)), int(i))
+			}
+			return v
+		}
+		index := b.Int32(next)
+		if next++; p.index != nil && next == 1 {
+			index = p.index
+		} else if p.index != nil {
+			index = b.Binary(ir.Add, p.index, b.Int(p.index.Type, int64(next-1)))
+		}
+		if next > count {
+			return b.Undef(t) // the padding of a vector of three
+		}
+		return b.Cast(ir.Trunc, read(b, p.variable, index), t)
+	}
+	if narrow := t.IsInteger() && lane.IsInteger() && t.Bits < lane.Bits; !narrow && (!isMadeOf(t, lane) || lanesOf(t) > count+1) {
+		return nil
+	}
+	return assemble(t)
+}
+
+func isMadeOf(t, lane *ir.Type) bool {
+	if t.Kind == ir.StructKind {
+		return len(t.Fields) > 0 && !slices.ContainsFunc(t.Fields, func(field *ir.Type) bool { return !isMadeOf(field, lane) })
+	}
+	return t == lane || t.Len > 0 && isMadeOf(t.Elem, lane)
+}
