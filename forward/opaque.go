@@ -9,6 +9,8 @@ import (
 // opaqueType writes an image, sampler, pipe or other type that the grammar
 // describes. Its operands that are ids take the types first, and then integers as constants.
 func (e *emitter) opaqueType(t builtin.Opaque) word {
+	e.needMatrix(t)
+	e.checkImage(t)
 	info := t.Opcode.Info()
 	var operands []word
 	types, ints := t.Types, t.Ints
@@ -37,6 +39,24 @@ func (e *emitter) opaqueType(t builtin.Opaque) word {
 		e.needKernelImage(operands)
 	}
 	return e.internType(t.Opcode, operands...)
+}
+
+func (e *emitter) checkImage(t builtin.Opaque) {
+	if t.Opcode != spvbin.OpTypeImage {
+		return
+	}
+	const hint = "use the values that the SPIR-V specification gives OpTypeImage"
+	if sampled := t.Types[0]; !sampled.IsVoid() && !sampled.IsFloat() && (!sampled.IsInteger() || sampled.IsInt(1)) {
+		e.refuse(hint, "an image cannot have the sampled type %s", sampled)
+	}
+	for i, operand := range [...]struct {
+		name string
+		most uint32
+	}{{"Depth", 2}, {"Arrayed", 1}, {"MS", 1}, {"Sampled", 2}} {
+		if value := t.Ints[1+i]; value > operand.most {
+			e.refuse(hint, "an image cannot have %d as its %s operand", value, operand.name)
+		}
+	}
 }
 
 func (e *emitter) needKernelImage(operands []word) {

@@ -35,8 +35,6 @@ func (t *translator) call(typ *ir.Type, words []uint32) *ir.Value {
 	return t.callWith(f.Elem, f.CallConv, t.operands(&f.Value, words[1:]))
 }
 
-const decorationArgumentAttribute spvbin.Decoration = 6409
-
 func (t *translator) indirectCall(typ *ir.Type, in spvbin.Inst) *ir.Value {
 	t.need(in.Operands, 3)
 	args := t.operands(t.value(in.Operands[2]), in.Operands[3:])
@@ -46,7 +44,7 @@ func (t *translator) indirectCall(typ *ir.Type, in spvbin.Inst) *ir.Value {
 	}
 	call := t.callWith(signature, ir.SPIRFunc, args)
 	for d := range t.decorations(t.entry(spvbin.ID(in.Operands[1]))) {
-		if d.kind != decorationArgumentAttribute {
+		if d.kind != spvbin.DecorationArgumentAttributeINTEL {
 			continue
 		}
 		t.need(d.words, 2)

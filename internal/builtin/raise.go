@@ -96,6 +96,20 @@ func (r *Raiser) Call(b *ir.Builder, op Op, result *ir.Type, operands []*ir.Valu
 	return r.current.raise(), nil
 }
 
+// CallNamed adds a call to a function that is no instruction, mangled as a __spirv_* one is.
+func (r *Raiser) CallNamed(b *ir.Builder, name string, result *ir.Type, args []*ir.Value) *ir.Value {
+	key := calleeKey{variant: name, signature: r.m.FuncType(result, appendTypes(nil, args), false)}
+	if r.callees[key] == nil {
+		mangled := make([]mangle.Type, len(args))
+		for i, v := range args {
+			mangled[i] = mangledType(r.m, v.Type, false)
+		}
+		r.callees[key] = r.declareAnyway(mangle.Name(name, mangled), key.signature, ordinary)
+	}
+	x := raising{Builder: b, raiser: r}
+	return x.call(r.callees[key], result, args)
+}
+
 // Finish turns reads of built-in variables into calls, once every function has its body.
 func (r *Raiser) Finish() (err error) {
 	defer diag.Catch(&err)

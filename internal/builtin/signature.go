@@ -242,6 +242,9 @@ func (b *binding) mangled(s *shape, t *ir.Type) mangle.Type {
 func mangledType(m *ir.Module, t *ir.Type, unsigned bool) mangle.Type {
 	if o, ok := OpaqueOf(m, t); ok {
 		name := friendlyPrefix + o.spelled(m, "_")
+		if t.Name == "spirv.SignedImage" {
+			name = strings.Replace(name, "Image", "SignedImage", 1)
+		}
 		return mangle.Type{Kind: mangle.Pointer, Space: uint32(o.space()), Elem: &mangle.Type{Kind: mangle.Named, Name: name}}
 	}
 	switch t.Kind {

@@ -199,7 +199,7 @@ func (r *reader) indexed(list []*Type) *Type {
 
 func (r *reader) named() *Type {
 	nested := r.skip("N")
-	t := &Type{}
+	var t *Type
 	for {
 		if r.skip("St") || !r.skip("S") {
 			t = r.remember(&Type{Kind: Named, Name: r.sourceName()})
