@@ -9,6 +9,8 @@ import (
 )
 
 const (
+	samplerInitializer = "__translate_sampler_initializer"
+
 	extendBits = spvbin.ImageOperandsSignExtend | spvbin.ImageOperandsZeroExtend
 
 	// OpenCL C numbers channel orders and types from these, and SPIR-V from zero.
@@ -62,7 +64,7 @@ func imageRows() []row {
 		row{name: "get_image_num_mip_levels", sig: "int(image)", op: Core(spvbin.OpImageQueryLevels)},
 		row{name: "get_image_num_samples", sig: "int(image)", op: Core(spvbin.OpImageQuerySamples)},
 		row{
-			name: "__translate_sampler_initializer", sig: "sampler(int)", op: Core(spvbin.OpConstantSampler), traits: unmangled,
+			name: samplerInitializer, sig: "sampler(int)", op: Core(spvbin.OpConstantSampler), traits: unmangled,
 			lower: func(c *lowering) *ir.Value { return c.constantSampler(c.args[0], c.result) }, raise: (*raising).constantSampler,
 		},
 		row{sig: "void()", op: Core(spvbin.OpImage), raise: func(x *raising) *ir.Value {

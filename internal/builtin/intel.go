@@ -65,5 +65,3 @@ func blockRows(rows []row) []row {
 	}
 	return rows
 }
-
-func avcRows(rows []row) []row { return rows }
