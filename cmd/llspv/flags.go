@@ -1,7 +1,6 @@
 package main
 
 import (
-	"errors"
 	"strings"
 
 	"github.com/llspv/llspv/forward"
@@ -138,7 +137,7 @@ func twoWayFlags() []option {
 	}
 }
 
-// peerOnlyFlags steer the inner workings of llvm-spirv, or a feature that llspv lacks.
+// peerOnlyFlags steer the inner workings of llvm-spirv.
 func peerOnlyFlags() []option {
 	var table []option
 	for _, name := range [...]string{
@@ -146,14 +145,6 @@ func peerOnlyFlags() []option {
 		"spirv-use-llvm-backend-target", "spirv-verify-regularize-passes",
 	} {
 		table = append(table, option{name: name, usage: "no effect; taken for llvm-spirv's sake", set: toggle(func(*settings, bool) {})})
-	}
-	const refused = "refused: llspv does not specialize function variants"
-	refuse := func(*settings, string) error { return errors.New(refused) }
-	table = append(table, option{name: "fnvar-spec-enable", usage: refused, set: refuse})
-	for _, name := range [...]string{
-		"fnvar-arch", "fnvar-capabilities", "fnvar-category", "fnvar-family", "fnvar-features", "fnvar-spv-out", "fnvar-target",
-	} {
-		table = append(table, option{name: name, value: "VALUE", usage: refused, set: refuse})
 	}
 	return table
 }

@@ -75,7 +75,10 @@ func (c command) forCLI(s *settings) *cli.Command {
 	return &cli.Command{
 		Name: c.name, Usage: c.summary, UsageText: c.invocation() + " " + c.inputs, Description: c.details(),
 		Flags: flags, HideHelpCommand: true,
-		Action:       func(cliContext *cli.Context) error { return c.run(cliContext.Context, s) },
+		Action: func(cliContext *cli.Context) error {
+			s.allowImpliedExtension()
+			return c.run(cliContext.Context, s)
+		},
 		OnUsageError: func(_ *cli.Context, err error, _ bool) error { return c.usageError(err, flags) },
 	}
 }

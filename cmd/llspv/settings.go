@@ -26,6 +26,7 @@ type settings struct {
 	spirvText, disassemble                                          bool
 
 	specConstants string
+	variants      variantSettings
 	passes        []string
 
 	exact            bool
@@ -117,4 +118,13 @@ func setExtensions(s *settings, list string) error {
 		*gains = append(slices.DeleteFunc(*gains, isNamed), named...)
 	}
 	return nil
+}
+
+// allowImpliedExtension allows non-semantic instructions if a flag asks for some, unless --spirv-ext forbids them.
+func (s *settings) allowImpliedExtension() {
+	const ext = spvbin.ExtKHRNonSemanticInfo
+	wanted := s.forward.AuxData || s.forward.DebugInfo == forward.DebugInfoShader100 || s.forward.DebugInfo == forward.DebugInfoShader200
+	if wanted && !slices.Contains(s.reverse.DisabledExtensions, ext) {
+		s.forward.Extensions = append(s.forward.Extensions, ext)
+	}
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/llspv/llspv/internal/diag"
 	"github.com/llspv/llspv/internal/llvm"
+	"github.com/llspv/llspv/internal/marks"
 	"github.com/llspv/llspv/spvbin"
 )
 
@@ -57,6 +58,7 @@ func reformat(_ context.Context, j *job) ([]byte, error) {
 				"and this module has OpenCL's memory model", in.Op, in.Op).Hint("remove the instruction, or make the module a shader")
 		}
 	}
+	diag.Check(marks.CheckModule(m))
 	return j.encode(m), nil
 }
 

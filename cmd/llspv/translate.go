@@ -22,7 +22,7 @@ Examples:
 func translateCommand() command {
 	return command{
 		inputs: "[flags] INPUT", summary: "translate LLVM IR to SPIR-V and back", details: func() string { return translateExamples },
-		flags:   [][]option{outputFlags(), modeFlags(), targetFlags(), forwardFlags(), reverseFlags(), twoWayFlags(), peerOnlyFlags()},
+		flags:   [][]option{outputFlags(), modeFlags(), targetFlags(), forwardFlags(), reverseFlags(), twoWayFlags(), variantFlags(), peerOnlyFlags()},
 		trouble: 1,
 		run: func(ctx context.Context, s *settings) error {
 			how, err := s.conversion()
@@ -65,7 +65,7 @@ func (s *settings) conversion() (conversion, error) {
 		return chosen, badUsage("--spirv-tools-dis chooses the form of the output, and so does another flag").
 			Hint("give it alone for LLVM IR, or with -to-text for SPIR-V")
 	}
-	return chosen, nil
+	return chosen, s.checkVariants()
 }
 
 func (s *settings) spirvSuffix() string {
@@ -116,6 +116,7 @@ func regularize(ctx context.Context, j *job) ([]byte, error) {
 
 func toLLVM(ctx context.Context, j *job) ([]byte, error) {
 	diag.Check(needSPIRV(j.input))
+	j.chooseVariants()
 	opts := j.reverse
 	opts.Name, opts.Trace = j.name, j.trace()
 	if j.specConstants != "" {
