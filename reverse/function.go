@@ -2,7 +2,6 @@ package reverse
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/llspv/llspv/internal/diag"
 	"github.com/llspv/llspv/internal/linkage"
@@ -96,9 +95,9 @@ func (t *translator) declareFunction(fn *function) {
 		}
 		fn.Func = g.Func()
 	} else {
-		space := t.codeSpace()
-		if fn.isEntry || strings.HasPrefix(s.name, "llvm.") {
-			space = 0
+		var space ir.AddrSpace
+		if t.addressed[fn.id()] && !fn.isEntry {
+			space = t.codeSpace()
 		}
 		fn.Func = t.m.NewFunc(s.name, signature, space)
 	}

@@ -37,6 +37,7 @@ type moduleIndex struct {
 	variables    []spvbin.ID   // at module scope
 	extInsts     []spvbin.Inst // at module scope
 	functions    []*function
+	addressed    map[spvbin.ID]bool // the functions that a pointer names
 }
 
 func (t *translator) entry(id spvbin.ID) *entry {
@@ -146,7 +147,7 @@ func (t *translator) shapeOf(op spvbin.Op) shape {
 // indexModule finds every definition, and checks that each instruction has the operands that it must.
 func (t *translator) indexModule() {
 	t.entries = make([]entry, min(int(t.spv.Bound), len(t.spv.Words)))
-	t.sparse = map[spvbin.ID]*entry{}
+	t.sparse, t.addressed = map[spvbin.ID]*entry{}, map[spvbin.ID]bool{}
 	var (
 		shapes    [512]shape // of the core opcodes
 		inside    *function
@@ -242,6 +243,8 @@ func (t *translator) indexGlobal(in spvbin.Inst, e *entry) *function {
 		}
 	case spvbin.OpConstantComposite, spvbin.OpSpecConstantComposite:
 		t.measureDepth(e, words[2:])
+	case spvbin.OpConstantFunctionPointerINTEL:
+		t.addressed[spvbin.ID(words[2])] = true
 	case spvbin.OpTypeCooperativeMatrixKHR:
 		t.cooperative = true
 	case spvbin.OpLabel, spvbin.OpFunctionParameter, spvbin.OpFunctionEnd:

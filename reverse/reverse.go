@@ -53,7 +53,7 @@ type Options struct {
 	Env Env
 	// BuiltinGlobals leaves built-in variables as globals, where Env is SPIRVFriendly. Otherwise reads become calls.
 	BuiltinGlobals bool
-	// FunctionPointerSpace puts functions in address space 9, as SPV_INTEL_function_pointers has them.
+	// FunctionPointerSpace puts the functions that pointers name in address space 9, as SPV_INTEL_function_pointers has them.
 	FunctionPointerSpace bool
 
 	// SpecValues gives the bits of specialization constants by SpecId. The others keep their defaults.

@@ -63,6 +63,8 @@ func newTranslator(ctx context.Context, spv *spvbin.Module, opts *Options) *tran
 		Env:     [...]builtin.Env{OpenCL12: builtin.CL12, OpenCL20: builtin.CL20, SPIRVFriendly: builtin.SPVIR}[opts.Env],
 		Typed:   t.typed,
 		Globals: opts.BuiltinGlobals,
+		Warn:    t.warnOfBuiltin,
+		Defines: t.defines,
 	})
 	return t
 }
