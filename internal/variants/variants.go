@@ -24,6 +24,7 @@ type specializer struct {
 	truth   map[uint32]bool // of each condition
 	decided map[uint32]bool // the conditions that depend on the device
 	dropped map[uint32]bool
+	exports map[string]bool
 	words   []uint32
 }
 
@@ -31,6 +32,7 @@ type specializer struct {
 func Specialize(m *spvbin.Module, device Device) (_ *spvbin.Module, err error) {
 	defer diag.Catch(&err)
 	s := &specializer{Device: device, truth: map[uint32]bool{}, decided: map[uint32]bool{}, dropped: map[uint32]bool{}}
+	s.exports = map[string]bool{}
 	for s.in = range m.Insts() {
 		s.evaluate()
 	}
@@ -218,8 +220,22 @@ func (s *specializer) isObsolete() bool {
 		return name == spvbin.ExtINTELFunctionVariants.String()
 	case spvbin.OpName, spvbin.OpMemberName, spvbin.OpDecorate, spvbin.OpDecorateId, spvbin.OpDecorateString,
 		spvbin.OpMemberDecorate, spvbin.OpMemberDecorateString, spvbin.OpExecutionMode, spvbin.OpExecutionModeId:
-		return s.dropped[words[0]] || s.isCondition()
+		return s.dropped[words[0]] || s.isCondition() || s.isLaterExport()
 	default:
 		return false
 	}
+}
+
+// isLaterExport reports whether a decoration exports a name again. A device that
+// is described only in part can match several variants, and the first wins.
+func (s *specializer) isLaterExport() bool {
+	words := s.in.Operands
+	if s.in.Op != spvbin.OpDecorate || spvbin.Decoration(words[1]) != spvbin.DecorationLinkageAttributes ||
+		spvbin.LinkageType(words[len(words)-1]) != spvbin.LinkageTypeExport {
+		return false
+	}
+	name, _ := spvbin.String(words[2:])
+	taken := s.exports[name]
+	s.exports[name] = true
+	return taken
 }
