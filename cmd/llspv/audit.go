@@ -56,14 +56,16 @@ func (s *settings) findTranslator() (translator, error) {
 }
 
 func (t translator) thereAndBack(ctx context.Context, bitcode []byte) (spirv, regenerated []byte, err error) {
+	untidy.RLock()
+	defer untidy.RUnlock()
 	scratch, err := os.MkdirTemp("", "llspv")
 	if err != nil {
 		return nil, nil, fileError(os.TempDir(), "cannot make a temporary folder", err, "set TMPDIR to a folder that may be written")
 	}
 	defer os.RemoveAll(scratch)
 	original, middle := filepath.Join(scratch, "original.bc"), filepath.Join(scratch, "translated.spv")
-	if err := writeOutput(original, bitcode); err != nil {
-		return nil, nil, err
+	if err := os.WriteFile(original, bitcode, 0o666); err != nil {
+		return nil, nil, fileError(original, "cannot write the translator's input", err, "set TMPDIR to a folder that has room")
 	}
 	if spirv, err = t.run(ctx, "to SPIR-V", middle, original); err != nil {
 		return nil, nil, err

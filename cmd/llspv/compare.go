@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"os/signal"
 	"path/filepath"
 
 	"golang.org/x/term"
@@ -65,9 +64,6 @@ func roundtripCommand() command {
 				if s.audited, err = s.findTranslator(); err != nil {
 					return err
 				}
-				var stop func() // so that an interrupt leaves none of the translator's files
-				ctx, stop = signal.NotifyContext(ctx, interrupts()...)
-				defer stop()
 			}
 			return compareAll(ctx, s, modules, s.check)
 		},
@@ -139,10 +135,6 @@ func compareAll(ctx context.Context, s *settings, all []comparison, compare func
 		err := all[i].err
 		if err == nil {
 			result.Report, err = compare(ctx, all[i])
-		}
-		if errors.Is(err, errInterrupted) || ctx.Err() != nil {
-			stop(errInterrupted)
-			return func() {}
 		}
 		if err != nil {
 			result.Report, result.Err = nil, asDiagnostic(err, result.Original)

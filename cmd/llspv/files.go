@@ -8,12 +8,9 @@ import (
 	"io/fs"
 	"math/rand/v2"
 	"os"
-	"os/signal"
 	"path/filepath"
-	"slices"
 	"strconv"
 	"strings"
-	"syscall"
 
 	"github.com/llspv/llspv/internal/diag"
 	"github.com/llspv/llspv/internal/limit"
@@ -21,13 +18,6 @@ import (
 
 // standardStream, as a file name, is standard input or output.
 const standardStream = "-"
-
-var errInterrupted = errors.New("interrupted")
-
-// interrupts returns the signals that would end the program. Under nohup, some would not.
-func interrupts() []os.Signal {
-	return append(slices.DeleteFunc([]os.Signal{os.Interrupt, syscall.SIGHUP}, signal.Ignored), syscall.SIGTERM)
-}
 
 // displayName returns what messages call an input.
 func displayName(path string) string {
@@ -93,21 +83,16 @@ func writeOutput(path string, data []byte) error {
 		target, _ := filepath.EvalSymlinks(path) // so that a link stays a link
 		err = replaceFile(cmp.Or(target, path), data, old)
 	}
-	if err == nil || errors.Is(err, errInterrupted) {
-		return err
+	if err == nil {
+		return nil
 	}
 	return fileError(path, "cannot write the output", err, "check that its folder exists, may be written and has room")
 }
 
-// replaceFile writes a temporary file and renames it. It holds off interrupts meanwhile, so that none is left behind.
-func replaceFile(path string, data []byte, old fs.FileInfo) (err error) {
-	caught := make(chan os.Signal, 1)
-	signal.Notify(caught, interrupts()...)
-	defer func() {
-		if signal.Stop(caught); len(caught) > 0 {
-			err = errInterrupted
-		}
-	}()
+// replaceFile writes a temporary file and renames it.
+func replaceFile(path string, data []byte, old fs.FileInfo) error {
+	untidy.RLock()
+	defer untidy.RUnlock()
 	temporary := filepath.Join(filepath.Dir(path), ".llspv-"+strconv.FormatUint(rand.Uint64(), 36))
 	file, err := os.OpenFile(temporary, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
 	if err != nil {
@@ -117,7 +102,7 @@ func replaceFile(path string, data []byte, old fs.FileInfo) (err error) {
 		_ = file.Chmod(old.Mode().Perm()) // not every file system has permissions
 	}
 	_, err = file.Write(data)
-	if err = cmp.Or(err, file.Close()); err == nil && len(caught) == 0 {
+	if err = cmp.Or(err, file.Close()); err == nil {
 		if err = os.Rename(temporary, path); err == nil {
 			return nil
 		}

@@ -115,3 +115,15 @@ func TestInterruptLeavesOnlyWholeFiles(t *testing.T) {
 		}
 	}
 }
+
+func TestInterruptEndsAnAuditedTranslator(t *testing.T) {
+	folder, scratch := t.TempDir(), t.TempDir()
+	hanging := filepath.Join(folder, "hanging.sh")
+	writeFile(t, hanging, "kill -TERM $PPID; exec sleep 600")
+	command := exec.Command("llspv", "roundtrip", "--translator", "sh "+hanging, repository(t, "examples/saxpy.ll"))
+	command.Env = append(os.Environ(), "TMPDIR="+scratch)
+	said, _ := command.CombinedOutput()
+	if left, err := os.ReadDir(scratch); err != nil || len(left) > 0 || len(said) > 0 || command.ProcessState.String() != "signal: terminated" {
+		t.Errorf("the run ended with %v, said %q and left %v (%v)", command.ProcessState, said, left, err)
+	}
+}

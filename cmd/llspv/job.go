@@ -3,7 +3,6 @@ package main
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -55,17 +54,14 @@ func convertFiles(ctx context.Context, s *settings, how conversion) error {
 			return fileError(s.outputDir, "cannot make the folder", err, "choose another with --output-dir")
 		}
 	}
-	ctx, stop := context.WithCancel(ctx)
-	defer stop()
 	failures := 0
 	inParallel(ctx, len(s.inputs), func(i int) (report func()) {
 		j := &job{settings: s}
 		err := j.convert(ctx, how, s.inputs[i], outputs[i])
-		if errors.Is(err, errInterrupted) {
-			stop()
-		}
 		return func() {
-			fmt.Fprint(os.Stderr, j.messages.String())
+			if j.messages.Len() > 0 {
+				fmt.Fprint(os.Stderr, j.messages.String())
+			}
 			if err != nil {
 				failures++
 				fmt.Fprintln(os.Stderr, errorText(err))
@@ -75,7 +71,7 @@ func convertFiles(ctx context.Context, s *settings, how conversion) error {
 	switch {
 	case failures == 0:
 		return nil
-	case len(s.inputs) > 1 && ctx.Err() == nil:
+	case len(s.inputs) > 1:
 		return fmt.Errorf("%d of %d inputs failed", failures, len(s.inputs))
 	}
 	return exitStatus(1)

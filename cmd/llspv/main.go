@@ -34,7 +34,7 @@ type exitStatus int
 func (e exitStatus) Error() string { return fmt.Sprint("exit status ", int(e)) }
 
 func main() {
-	os.Exit(int(run(context.Background(), os.Args)))
+	os.Exit(int(run(watchInterrupts(), os.Args)))
 }
 
 func run(ctx context.Context, args []string) exitStatus {
@@ -43,6 +43,9 @@ func run(ctx context.Context, args []string) exitStatus {
 	prepareHeap(inputs)
 	s := newSettings(args[0], inputs)
 	err := newApp(all, s).RunContext(ctx, append([]string{"llspv"}, flags...))
+	if ctx.Err() != nil {
+		select {} // the interrupt ends the program
+	}
 	if err == nil {
 		return 0
 	}

@@ -13,10 +13,12 @@ import (
 
 // inParallel does n pieces of work on all cores, with a progress bar if
 // standard error is a terminal. Each returns a function that reports on it;
-// those run one at a time and in order. No more work starts once ctx has ended.
+// those run one at a time and in order. Once ctx has ended, no more start.
 func inParallel(ctx context.Context, n int, work func(i int) (report func())) {
 	if n == 1 {
-		work(0)()
+		if report := work(0); ctx.Err() == nil {
+			report()
+		}
 		return
 	}
 	type outcome struct {
@@ -28,11 +30,11 @@ func inParallel(ctx context.Context, n int, work func(i int) (report func())) {
 	for range min(n, runtime.GOMAXPROCS(0)) {
 		go func() {
 			for i := int(next.Add(1) - 1); i < n; i = int(next.Add(1) - 1) {
-				if ctx.Err() != nil {
-					outcomes <- outcome{i, func() {}}
-				} else {
-					outcomes <- outcome{i, work(i)}
+				o := outcome{index: i}
+				if ctx.Err() == nil {
+					o.report = work(i)
 				}
+				outcomes <- o
 			}
 		}()
 	}
@@ -42,7 +44,7 @@ func inParallel(ctx context.Context, n int, work func(i int) (report func())) {
 		bar.draw(done, n)
 		o := <-outcomes
 		bar.erase()
-		for reports[o.index] = o.report; reported < n && reports[reported] != nil; reported++ {
+		for reports[o.index] = o.report; reported < n && reports[reported] != nil && ctx.Err() == nil; reported++ {
 			reports[reported]()
 			reports[reported] = nil
 		}
