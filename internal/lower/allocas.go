@@ -16,14 +16,6 @@ func isStaticAlloca(in *ir.Value) bool { return in.Op == ir.Alloca && in.Args[0]
 
 func hoistAllocas(c *Context, f *ir.Func) bool {
 	c.checkLoopAllocas(f)
-	c.expandNeeding(f, needsAllocas, func(b builder, in *ir.Value) *ir.Value {
-		array := b.Alloca(b.Array(in.Elem, max(in.Args[0].Bits, 1)), in.Align)
-		if array.Type = b.Pointer(in.Type.Space); in.Type.Elem == nil {
-			array.Meta = in.Meta
-			return array
-		}
-		return b.Inst(ir.BitCast, in.Type, array)
-	})
 	var hoisted []*ir.Value
 	for _, b := range f.Blocks {
 		b.Insts = slices.DeleteFunc(b.Insts, func(in *ir.Value) bool {

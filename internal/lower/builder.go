@@ -209,7 +209,11 @@ func (b builder) members(x *ir.Value) []*ir.Value {
 
 // each returns a value for each member of t.
 func (b builder) each(t *ir.Type, value func(int) *ir.Value) []*ir.Value {
-	values := make([]*ir.Value, b.c.countMembers(t))
+	return generate(b.c.countMembers(t), value)
+}
+
+func generate(n int, value func(int) *ir.Value) []*ir.Value {
+	values := make([]*ir.Value, n)
 	for i := range values {
 		values[i] = value(i)
 	}

@@ -35,6 +35,7 @@ func lowerLayout(c *Context, f *ir.Func) bool {
 		switch in.Op {
 		case ir.Alloca:
 			in.Align, in.Elem = max(in.Align, c.Layout().Align(in.Elem)), c.variableType(in.Elem)
+			in.Type = c.Pointer(in.Type.Space)
 		case ir.GetElementPtr:
 			return b.byteOffsetGEP(in)
 		default:
@@ -66,6 +67,11 @@ func (c *Context) withStorageTypes(list *ir.AttrList) *ir.AttrList {
 }
 
 func (b builder) byteOffsetGEP(in *ir.Value) *ir.Value {
+	return b.GEP(in.Flags&ir.InBounds, b.I8, in.Args[0], b.byteOffset(in))
+}
+
+// byteOffset returns how far a getelementptr moves its pointer. For constant indices it adds no instruction.
+func (b builder) byteOffset(in *ir.Value) *ir.Value {
 	layout, t := b.Layout(), in.Elem
 	offsets := b.Like(in.Type, b.indexType(in))
 	total := b.Zero(offsets)
@@ -83,7 +89,7 @@ func (b builder) byteOffsetGEP(in *ir.Value) *ir.Value {
 		}
 		total = b.add(total, b.mul(b.sext(index, offsets), b.Number(offsets, layout.Size(t))))
 	}
-	return b.GEP(in.Flags&ir.InBounds, b.I8, in.Args[0], total)
+	return total
 }
 
 // variableType is storageType for a whole variable, which cannot be empty.
@@ -169,14 +175,20 @@ func padded[T any](c *Context, t *ir.Type, members []T, filler func(*ir.Type) T)
 // maxMembers bounds the vectors and aggregates that are taken apart.
 const maxMembers = limit.Expansion / growthFactor
 
-// countMembers returns how many members t has, if taking it apart is within the limits.
+// countMembers is checkMembers for a value that is about to be taken apart.
 func (c *Context) countMembers(t *ir.Type) int {
+	n := c.checkMembers(t)
+	c.spend(n)
+	return n
+}
+
+// checkMembers returns how many members t has, if taking it apart is within the limits.
+func (c *Context) checkMembers(t *ir.Type) int {
 	c.refuseScalable(t)
 	n := t.NumMembers()
 	if n > maxMembers {
 		diag.Bail(limit.Exceeded(c.pos, "the number of members of a value that has to be taken apart", n, maxMembers))
 	}
-	c.spend(int(n))
 	return int(n)
 }
 

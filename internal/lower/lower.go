@@ -5,7 +5,7 @@
 // that SPIR-V or an enabled extension has. Atomics and most intrinsics are
 // calls that package builtin resolves. Function bodies hold no constant
 // expressions, blocks follow their dominators, a phi names each predecessor
-// once, and allocas come first. What no pass can rewrite is left for the
+// once, and allocas are in the entry block. What no pass can rewrite is left for the
 // emitter to refuse.
 //
 // One scan of a function tells which passes it needs; the others never see it.
@@ -30,11 +30,20 @@ var kernelPasses = []*Pass{
 	&blockOrder,
 	&constantExpressions,
 	&traps,
+	&promotion,
 	&freezes,
 	&intrinsics,
+	&privateGlobals,
 	&atomics,
 	&oddStructuredGEPs,
+	&accesses,
+	&variableLayout,
 	&memoryLayout,
+	&bitcasts,
+	&vectors,
+	&conversions,
+	&wideOperations,
+	&integers,
 	&bools,
 	&pointerComparisons,
 	&selects,

@@ -1,6 +1,7 @@
 package lower
 
 import (
+	"fmt"
 	"slices"
 
 	"github.com/llspv/llspv/internal/diag"
@@ -88,6 +89,7 @@ func (c *Context) refuseOdd(t *ir.Type) {
 	err := target.NeedsExtension(c.pos, "vector of pointers", spvbin.ExtINTELMaskedGatherScatter)
 	if !c.hasLanes(t.Len) {
 		err = target.NeedsExtension(c.pos, "the type "+t.String(), spvbin.ExtEXTLongVector)
+		err.Cause += fmt.Sprintf("\nUnsupported vector type with %d elements", t.Len)
 	}
 	diag.Bail(err.Hint("%s; or %s", err.Remedy, legalizeHint))
 }

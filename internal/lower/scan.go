@@ -72,9 +72,8 @@ func (c *Context) scan(f *ir.Func) needs {
 		if c.serial++; i > 0 && c.lastPred[b.ID] < entry {
 			n |= needsBlockOrder
 		}
-		leading := i == 0
 		for _, in := range b.Insts {
-			if leading = leading && in.Op == ir.Alloca; !leading && isStaticAlloca(in) {
+			if i > 0 && isStaticAlloca(in) {
 				n |= needsAllocas
 			}
 			n |= c.needsOf(in)
@@ -142,7 +141,7 @@ func (c *Context) needsByOp(in *ir.Value) needs {
 	case ir.Freeze:
 		return needsFreeze
 	case ir.Alloca:
-		return when(c.isOdd(in.Elem), needsLayout) | when(isStaticAlloca(in) && in.Args[0].Bits != 1, needsAllocas)
+		return when(c.isOdd(in.Elem), needsLayout)
 	case ir.GetElementPtr:
 		return when(c.storedAsBytes(in.Elem, in.Type.Scalar().Space), needsLayout) | when(len(in.Args) == 1, needsTrivial)
 	case ir.PtrToAddr:

@@ -1,0 +1,29 @@
+package lower
+
+import (
+	"testing"
+
+	"github.com/llspv/llspv/internal/llvm/ir"
+	"github.com/llspv/llspv/internal/target"
+)
+
+// RegularizeVerifying is Regularize with the verifier after each pass. It also checks that no work is left.
+func RegularizeVerifying(t *testing.T, m *ir.Module, env *target.Env) (Report, error) {
+	t.Helper()
+	c := newContext(t.Context(), m, env)
+	c.report = Report{}
+	c.afterPass = func() {
+		if err := ir.Verify(m); err != nil {
+			t.Fatalf("after %s: %v", c.pass.Name, err)
+		}
+	}
+	if err := c.run(passesFor(env)); err != nil {
+		return nil, err
+	}
+	for _, f := range m.Funcs {
+		if left := c.scan(f) &^ (needsPhiEdges | needsBlockOrder); left != 0 {
+			t.Errorf("@%s still needs %#b", f.Name, left)
+		}
+	}
+	return c.report, nil
+}
