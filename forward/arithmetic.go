@@ -56,13 +56,17 @@ var comparisons = [...]struct{ number, boolean, pointer spvbin.Op }{
 	ir.SLE:  {number: spvbin.OpSLessThanEqual},
 }
 
-// arithmetic says which operations a function has that a driver must not fuse.
+// arithmetic says which operations a function has that a driver could fuse. A strict one does not allow it.
 type arithmetic uint8
 
 const (
 	strictMultiply arithmetic = 1 << iota
 	strictAdd
+	looseAdd
 )
+
+// forbidsFusing takes any strict sum for that of a product, since optimisation may show it to be one.
+func (a arithmetic) forbidsFusing() bool { return a&strictAdd != 0 || a == strictMultiply|looseAdd }
 
 // operation returns the opcode of an instruction or constant expression that
 // only computes a value, and appends its operands after the result.
@@ -109,14 +113,14 @@ func (e *emitter) arithmetic(v *ir.Value) spvbin.Op {
 	if v.Type.Scalar().IsInt(1) {
 		return e.unlessMissing(v, arithmeticOps[v.Op].boolean)
 	}
-	if e.f != nil && !v.Flags.Has(ir.AllowContract) {
-		switch v.Op {
-		case ir.FMul:
-			e.symbols[e.f.ID].arith |= strictMultiply
-		case ir.FAdd, ir.FSub:
-			e.symbols[e.f.ID].arith |= strictAdd
-		default:
-		}
+	switch isSum, loose := v.Op == ir.FAdd || v.Op == ir.FSub, v.Flags.Has(ir.AllowContract); {
+	case e.f == nil:
+	case isSum && loose:
+		e.symbols[e.f.ID].arith |= looseAdd
+	case isSum:
+		e.symbols[e.f.ID].arith |= strictAdd
+	case v.Op == ir.FMul && !loose:
+		e.symbols[e.f.ID].arith |= strictMultiply
 	}
 	return arithmeticOps[v.Op].number
 }

@@ -32,7 +32,7 @@ func (e *emitter) kernel(f *ir.Func, declared []mode) {
 	}
 	variables, arith := e.reach(f)
 	modes := slices.Concat(declared, e.attachedModes(f), e.vendorModes(f))
-	if contract := e.opts.FPContract; contract == FPContractOff || contract == FPContractOn && arith == strictMultiply|strictAdd {
+	if contract := e.opts.FPContract; contract == FPContractOff || contract == FPContractOn && arith.forbidsFusing() {
 		modes = append(modes, mode{mode: spvbin.ExecutionModeContractionOff})
 	}
 	for i, m := range modes {

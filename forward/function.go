@@ -25,8 +25,38 @@ type functionState struct {
 	summaries   map[*ir.Value]*summary
 }
 
-// isImported reports whether a declaration becomes a SPIR-V function, and not an instruction.
+// findUnusedImports marks the declarations that nothing calls, which a linker would fail to resolve.
+func (e *emitter) findUnusedImports() {
+	if e.opts.Lossless || e.env.Allows(spvbin.ExtINTELFunctionPointers) {
+		return
+	}
+	unused := 0
+	for _, f := range e.m.Funcs {
+		if f.IsDeclaration() && e.isImported(f) {
+			e.symbols[f.ID].unused = true
+			unused++
+		}
+	}
+	for i := 0; i < len(e.m.Funcs) && unused > 0; i++ {
+		for in := range e.m.Funcs[i].Insts() {
+			if in.Op != ir.Call {
+				continue
+			}
+			for _, arg := range in.Args {
+				if arg = arg.StripCasts(); arg.Op == ir.Function && e.symbols[arg.ID].unused {
+					e.symbols[arg.ID].unused = false
+					unused--
+				}
+			}
+		}
+	}
+}
+
+// isImported reports whether a declaration becomes a SPIR-V function, and not an instruction or nothing.
 func (e *emitter) isImported(f *ir.Func) bool {
+	if e.symbols[f.ID].unused {
+		return false
+	}
 	if vendorHandler(f) != nil {
 		return false
 	}

@@ -19,6 +19,7 @@ type symbol struct {
 	arith    arithmetic
 	open     bool // a variable's initializer is being translated
 	called   bool // some call names the function
+	unused   bool // nothing needs the declaration
 }
 
 // variable writes a global variable.
@@ -144,7 +145,7 @@ func (e *emitter) warnOfLinkage() {
 	hint := "--lossless keeps it for the way back"
 	for g := range e.m.Globals() {
 		form, kept := e.linkageOf(g)
-		if kept || seen[g.Linkage] || e.isCompilerData(g) || g.Func() != nil && isKernel(g.Func()) {
+		if kept || seen[g.Linkage] || e.isCompilerData(g) || g.Func() != nil && isKernel(g.Func()) || e.symbols[g.ID].unused {
 			continue
 		}
 		if seen[g.Linkage] = true; first == nil {

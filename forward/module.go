@@ -21,6 +21,7 @@ func (e *emitter) module() *spvbin.Module {
 		e.pos = g.Pos
 		e.refuse("use the target directly", "%s @%s has no SPIR-V form", g.Op, g.Name)
 	}
+	e.findUnusedImports()
 	if e.untypedPointers {
 		e.markPassedTypes()
 	}

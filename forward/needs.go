@@ -94,7 +94,8 @@ func (e *emitter) needCapabilityFor(c spvbin.Capability, sort, name string) {
 	info := capabilityInfo(c)
 	e.needAvailable(info, sort, name)
 	for _, implied := range info.Capabilities {
-		if implied != spvbin.CapabilityMatrix { // every shader has it
+		// Every shader has Matrix, and a sub-group size is no reason to ask a driver for DeviceEnqueue.
+		if implied != spvbin.CapabilityMatrix && c != spvbin.CapabilitySubgroupDispatch {
 			e.needCapabilityFor(implied, sort, name)
 		}
 	}

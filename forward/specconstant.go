@@ -46,6 +46,9 @@ func (e *emitter) scalarSpecConstant(in *ir.Value, op builtin.Op) word {
 	default:
 		e.put(&e.globals, spvbin.OpSpecConstantTrue, typeID, id)
 	}
+	if !e.env.Shader {
+		e.useVersion(spvbin.Version11) // in 1.0 only shaders can be specialized
+	}
 	e.decorate(id, spvbin.DecorationSpecId, word(args[0].Bits))
 	return id
 }

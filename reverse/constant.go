@@ -196,6 +196,8 @@ func (t *translator) isCallAtEachUse(def spvbin.Inst) bool {
 	switch def.Op {
 	case spvbin.OpConstantComposite, spvbin.OpSpecConstantComposite:
 		return t.isCooperative(def.Operands[0])
+	case spvbin.OpConstantPipeStorage:
+		return !t.typ(def.Operands[0]).IsPointer()
 	default:
 		return def.Op == spvbin.OpConstantSampler
 	}
@@ -205,7 +207,7 @@ func (t *translator) isCallAtEachUse(def spvbin.Inst) bool {
 func (t *translator) callConstant(def spvbin.Inst) *ir.Value {
 	var args []*ir.Value
 	for _, word := range def.Operands[2:] {
-		if def.Op == spvbin.OpConstantSampler {
+		if def.Op == spvbin.OpConstantSampler || def.Op == spvbin.OpConstantPipeStorage {
 			args = append(args, t.m.Int32(int(word)))
 		} else {
 			args = append(args, t.constant(word))

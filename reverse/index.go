@@ -245,6 +245,8 @@ func (t *translator) indexGlobal(in spvbin.Inst, e *entry) *function {
 		t.measureDepth(e, words[2:])
 	case spvbin.OpConstantFunctionPointerINTEL:
 		t.addressed[spvbin.ID(words[2])] = true
+	case spvbin.OpTypeInt, spvbin.OpTypeFloat:
+		t.smallNumbers = t.smallNumbers || words[1] == 4 || words[1] == 8 && in.Op == spvbin.OpTypeFloat
 	case spvbin.OpTypeCooperativeMatrixKHR:
 		t.cooperative = true
 	case spvbin.OpLabel, spvbin.OpFunctionParameter, spvbin.OpFunctionEnd:

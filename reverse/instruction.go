@@ -87,6 +87,11 @@ func (t *translator) operation(in spvbin.Inst) *ir.Value {
 			return v
 		}
 	}
+	if t.smallNumbers {
+		if v := t.smallOperation(typ, in); v != nil {
+			return v
+		}
+	}
 	if t.cooperative && t.involvesCooperative(in) {
 		return t.raise(in, typ)
 	}

@@ -96,29 +96,28 @@ func sortedSet(names []string) []string {
 	return slices.Compact(names)
 }
 
+// describeSource takes a module that names no source for OpenCL C 1.2, as llvm-spirv does.
 func (t *translator) describeSource() {
-	var language, version uint32
+	const openCL12, year2021 = 102000, 202100
+	language, version := spvbin.SourceLanguageOpenCLC, uint32(openCL12)
 	if words := t.source.Operands; words != nil {
-		language, version = words[0], words[1]
+		language, version = spvbin.SourceLanguage(words[0]), words[1]
 	}
-	t.m.AddNamed("spirv.Source", t.numbers(language, version))
+	t.m.AddNamed("spirv.Source", t.numbers(uint32(language), version))
 	major, minor := version/100000, version/1000%100
-	switch spvbin.SourceLanguage(language) {
-	case spvbin.SourceLanguageOpenCLC:
-	case spvbin.SourceLanguageCPPForOpenCL:
-		const year2021 = 202100 // it builds on OpenCL C 3.0, and version 1.0 on 2.0
+	if language == spvbin.SourceLanguageCPPForOpenCL {
 		cxx := t.numbers(major, minor)
-		if major, minor = 2, 0; version >= year2021 {
+		if major, minor = 2, 0; version >= year2021 { // 2021 builds on OpenCL C 3.0, and 1.0 on 2.0
 			cxx, major = t.numbers(version/100, 0), 3
 		}
 		t.m.AddNamed("opencl.cxx.version", cxx)
-	default:
-		return
 	}
 	spir := t.numbers(2, 0)
 	if major < 2 {
 		spir = t.numbers(1, 2)
 	}
 	t.m.AddNamed("opencl.spir.version", spir)
-	t.m.AddNamed("opencl.ocl.version", t.numbers(major, minor))
+	if language == spvbin.SourceLanguageOpenCLC || language == spvbin.SourceLanguageCPPForOpenCL {
+		t.m.AddNamed("opencl.ocl.version", t.numbers(major, minor))
+	}
 }

@@ -43,7 +43,8 @@ type translator struct {
 	spellings      map[string]string // of kernels' parameters, by metadata kind and kernel
 	contractionOff bool              // for some kernel
 
-	cooperative bool // the module has cooperative matrices
+	smallNumbers bool // the module has floats of 8 bits, or numbers of 4
+	cooperative  bool // the module has cooperative matrices
 
 	debug  *debugReader // nil without debug information
 	shader *shaderState // nil for kernels
