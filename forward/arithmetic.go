@@ -56,18 +56,6 @@ var comparisons = [...]struct{ number, boolean, pointer spvbin.Op }{
 	ir.SLE:  {number: spvbin.OpSLessThanEqual},
 }
 
-// arithmetic says which operations a function has that a driver could fuse. A strict one does not allow it.
-type arithmetic uint8
-
-const (
-	strictMultiply arithmetic = 1 << iota
-	strictAdd
-	looseAdd
-)
-
-// forbidsFusing takes any strict sum for that of a product, since optimisation may show it to be one.
-func (a arithmetic) forbidsFusing() bool { return a&strictAdd != 0 || a == strictMultiply|looseAdd }
-
 // operation returns the opcode of an instruction or constant expression that
 // only computes a value, and appends its operands after the result.
 func (e *emitter) operation(v *ir.Value, operands []word) (spvbin.Op, []word) {
@@ -113,16 +101,16 @@ func (e *emitter) arithmetic(v *ir.Value) spvbin.Op {
 	if v.Type.Scalar().IsInt(1) {
 		return e.unlessMissing(v, arithmeticOps[v.Op].boolean)
 	}
-	switch isSum, loose := v.Op == ir.FAdd || v.Op == ir.FSub, v.Flags.Has(ir.AllowContract); {
-	case e.f == nil:
-	case isSum && loose:
-		e.symbols[e.f.ID].arith |= looseAdd
-	case isSum:
-		e.symbols[e.f.ID].arith |= strictAdd
-	case v.Op == ir.FMul && !loose:
-		e.symbols[e.f.ID].arith |= strictMultiply
+	if (v.Op == ir.FAdd || v.Op == ir.FSub) && e.f != nil && forbidsFusing(v) {
+		e.symbols[e.f.ID].strict = true
 	}
 	return arithmeticOps[v.Op].number
+}
+
+// forbidsFusing reports whether a sum must stay apart from a product. Optimisation may show any operand to be one.
+func forbidsFusing(sum *ir.Value) bool {
+	return !sum.Flags.Has(ir.AllowContract) ||
+		slices.ContainsFunc(sum.Args, func(arg *ir.Value) bool { return arg.Op == ir.FMul && !arg.Flags.Has(ir.AllowContract) })
 }
 
 func (e *emitter) unlessMissing(v *ir.Value, op spvbin.Op) spvbin.Op {

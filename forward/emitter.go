@@ -20,7 +20,7 @@ type section []word
 // take four, in the order in which llvm-spirv writes them and its users' tests expect them.
 type sections struct {
 	imports, modes, strings, source, names, processed, aliasing, decorations           section
-	intTypes, intConstants, forwardPointers, types, globals, assembly, debugInfo, code section
+	forwardPointers, intTypes, intConstants, types, globals, assembly, debugInfo, code section
 }
 
 // emitter writes one lowered module, whose pointer types all have pointees.

@@ -30,9 +30,9 @@ func (e *emitter) kernel(f *ir.Func, declared []mode) {
 		e.link(id, &f.Global)
 		id = e.wrapper(f)
 	}
-	variables, arith := e.reach(f)
+	variables, strict := e.reach(f)
 	modes := slices.Concat(declared, e.attachedModes(f), e.vendorModes(f))
-	if contract := e.opts.FPContract; contract == FPContractOff || contract == FPContractOn && arith.forbidsFusing() {
+	if contract := e.opts.FPContract; contract == FPContractOff || contract == FPContractOn && strict {
 		modes = append(modes, mode{mode: spvbin.ExecutionModeContractionOff})
 	}
 	for i, m := range modes {

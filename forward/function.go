@@ -95,7 +95,7 @@ func (e *emitter) function(f *ir.Func) {
 	}
 	e.header(f, typeID, id)
 	if f.IsDeclaration() {
-		e.symbols[f.ID].arith = strictMultiply | strictAdd // its body is unknown
+		e.symbols[f.ID].strict = true // its body is unknown
 	} else {
 		e.body(f)
 	}

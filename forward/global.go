@@ -16,7 +16,8 @@ import (
 type symbol struct {
 	function word        // a function's id
 	uses     []*ir.Value // the globals, and the constants that may hold them, that a function names
-	arith    arithmetic
+	arith    uint8
+	strict   bool // a function has, or may have, a sum that a driver must not fuse
 	open     bool // a variable's initializer is being translated
 	called   bool // some call names the function
 	unused   bool // nothing needs the declaration
@@ -160,3 +161,5 @@ func (e *emitter) warnOfLinkage() {
 		e.env.Warn(lossy(first.Pos, "linkage that SPIR-V cannot hold: %s", strings.Join(changes, "; ")).Hint("%s", hint))
 	}
 }
+
+const strictMultiply, strictAdd = 1, 2

@@ -79,7 +79,7 @@ func (e *emitter) assemble(addressing spvbin.AddressingModel, memory spvbin.Memo
 	e.put(&head, spvbin.OpMemoryModel, word(addressing), word(memory))
 	e.putEntryPoints(&head)
 	words := joined(e.code, head, e.modes, e.strings, e.source, e.names, e.processed, e.aliasing, e.decorations,
-		e.intTypes, e.intConstants, e.forwardPointers, e.types, e.globals, e.assembly, e.debugInfo)
+		e.forwardPointers, e.intTypes, e.intConstants, e.types, e.globals, e.assembly, e.debugInfo)
 	return &spvbin.Module{Version: e.version, Bound: spvbin.ID(e.bound), Words: words}
 }
 

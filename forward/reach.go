@@ -21,7 +21,7 @@ func (e *emitter) noteUse(c *ir.Value) {
 // spares each kernel the walk through the functions that many of them share.
 type summary struct {
 	variables []*ir.Global
-	arith     arithmetic
+	strict    bool
 	complete  bool // false for one with many variables, or in a cycle
 }
 
@@ -49,14 +49,14 @@ func (e *emitter) summarize(c *ir.Value) *summary {
 	if c.Op == ir.GlobalVar {
 		s.variables = []*ir.Global{c.Global()}
 	} else if c.Op == ir.Function {
-		s.arith = e.symbols[c.ID].arith
+		s.strict = e.symbols[c.ID].strict
 	}
 	for _, next := range e.leadsTo(c) {
 		if !mayReach(next) {
 			continue
 		}
 		inner := e.summarize(next)
-		s.arith |= inner.arith
+		s.strict = s.strict || inner.strict
 		for _, g := range inner.variables {
 			if len(s.variables) <= mostSummarized && !slices.Contains(s.variables, g) {
 				s.variables = append(s.variables, g)
@@ -69,8 +69,8 @@ func (e *emitter) summarize(c *ir.Value) *summary {
 }
 
 // reach returns the variables that a function may touch, through calls and
-// initializers, and the arithmetic of all that it may run. All functions must have been written.
-func (e *emitter) reach(root *ir.Func) (variables []*ir.Global, arith arithmetic) {
+// initializers, and whether any that it may run is strict. All functions must have been written.
+func (e *emitter) reach(root *ir.Func) (variables []*ir.Global, strict bool) {
 	if e.summaries == nil {
 		e.summaries = map[*ir.Value]*summary{}
 	}
@@ -83,11 +83,11 @@ func (e *emitter) reach(root *ir.Func) (variables []*ir.Global, arith arithmetic
 		}
 		e.reachedFrom[c.ID] = root
 		s := e.summarize(c)
-		arith |= s.arith
+		strict = strict || s.strict
 		if variables = append(variables, s.variables...); !s.complete {
 			work = append(work, e.leadsTo(c)...)
 		}
 	}
 	slices.SortFunc(variables, func(a, b *ir.Global) int { return int(e.constants[a.ID]) - int(e.constants[b.ID]) })
-	return slices.Compact(variables), arith
+	return slices.Compact(variables), strict
 }
