@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
-	"os"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -13,6 +12,7 @@ import (
 	"github.com/llspv/llspv/internal/judge"
 	"github.com/llspv/llspv/internal/llvm"
 	"github.com/llspv/llspv/internal/llvm/ir"
+	"github.com/llspv/llspv/internal/llvm/irtest"
 	"github.com/llspv/llspv/internal/llvm/release"
 )
 
@@ -98,17 +98,9 @@ func checkConversion(t *testing.T, source []byte, target ir.Release, all []expec
 }
 
 func TestConversions(t *testing.T) {
-	paths, err := filepath.Glob("testdata/releases/*.ll")
-	if err != nil || len(paths) == 0 {
-		t.Fatal("no inputs", err)
-	}
-	for _, path := range paths {
-		t.Run(filepath.Base(path), func(t *testing.T) {
+	for name, source := range irtest.Samples(t, "testdata/releases/*.ll") {
+		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			source, err := os.ReadFile(path)
-			if err != nil {
-				t.Fatal(err)
-			}
 			oldest, all := expectations(string(source))
 			m := read(t, source)
 			if got := release.Oldest(m); got != oldest {
@@ -166,13 +158,9 @@ func TestEachReleaseTakesWhatEachClangWrites(t *testing.T) {
 
 // The files in testdata/old are our samples as clang 9 and 13 compiled them, with the flags above.
 func TestEachReleaseTakesWhatOldClangWrote(t *testing.T) {
-	for _, name := range []string{"sample.cl.9.ll", "sample.cl.9.bc", "sample.cpp.9.bc", "sample.cl.13.bc", "sample.cpp.13.bc"} {
+	for name, input := range irtest.Samples(t, "testdata/old/*") {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			input, err := os.ReadFile(filepath.Join("testdata", "old", name))
-			if err != nil {
-				t.Fatal(err)
-			}
 			if m := read(t, convert(t, input, llvm.Output{})); m.Release != release.First || !m.Typed {
 				t.Errorf("with no release named, the output is for %d, typed %t", m.Release, m.Typed)
 			}

@@ -59,6 +59,9 @@ func ParseLayout(source string) (*Layout, error) {
 	if source == "" {
 		return l, nil
 	}
+	if n := strings.Count(source, "-") + 1; n > MaxLayoutEntries {
+		return l, fmt.Errorf("the data layout has %d entries, past the limit of %d", n, MaxLayoutEntries)
+	}
 	for entry := range strings.SplitSeq(source, "-") {
 		if err := l.parseEntry(entry); err != nil {
 			return l, fmt.Errorf("data layout entry %q: %w", entry, err)
@@ -102,8 +105,8 @@ func (l *Layout) addSpec(spec alignSpec, numbers []uint64) error {
 		if len(numbers) > 2 {
 			spec.index = int(numbers[2])
 		}
-		if spec.bits == 0 || spec.index == 0 {
-			return errors.New("a pointer's size is zero")
+		if spec.bits == 0 || spec.index == 0 || spec.index > spec.bits {
+			return errors.New("a pointer's size is zero, or less than that of its offsets")
 		}
 	}
 	if len(numbers) == 0 || numbers[0]%8 != 0 || bits.OnesCount64(numbers[0]) > 1 {

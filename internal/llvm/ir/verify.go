@@ -92,7 +92,10 @@ func spell(x *Value) string {
 
 // checkAttachments checks the metadata on an instruction or a global.
 func (v *verifier) checkAttachments(x *Value) {
-	for link := x.Meta; link != nil; link = link.older {
+	for link, count := x.Meta, 1; link != nil; link, count = link.older, count+1 {
+		if x.IsInst() {
+			v.checkLimit("the number of an instruction's attachments", count, MaxAttachments)
+		}
 		v.checkNode(link.node, v.m.kinds.list[link.kind])
 		if link.kind == AttachRange && x.IsInst() {
 			v.checkRangeNode(x, link.node)

@@ -63,6 +63,7 @@ func (v *verifier) checkLinkage(g *Global) {
 }
 
 func (v *verifier) checkVariable(g *Global) {
+	v.checkUnusedAttrs(g.Attrs)
 	switch {
 	case !isMember(g.Elem) || g.Elem.Scalable:
 		v.fail("the variable @%s cannot have type %s", g.Name, g.Elem)
@@ -138,8 +139,10 @@ func (v *verifier) checkSignature(f *Func) {
 	v.checkInitializer(f.Prefix)
 	v.checkInitializer(f.Prologue)
 	v.checkInitializer(f.Personality)
-	if f.Intrinsic == "" { // LLVM replaces an intrinsic's attributes with its own
-		v.checkAttrList(f.Attrs, f.Result(), f.Params)
-		v.checkInliningAttrs(f)
+	if f.Intrinsic != "" {
+		v.checkUnusedAttrs(f.Attrs)
+		return
 	}
+	v.checkAttrList(f.Attrs, f.Result(), f.Params)
+	v.checkInliningAttrs(f)
 }

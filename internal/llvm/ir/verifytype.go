@@ -97,7 +97,13 @@ func (v *verifier) measure(t *Type, above int) typeFacts {
 
 func (v *verifier) checkDepth(depth int, what string) {
 	if depth > limit.Nesting {
-		v.bail(limit.Exceeded(0, "the nesting of "+what, uint64(depth), limit.Nesting))
+		v.checkLimit("the nesting of "+what, depth, limit.Nesting)
+	}
+}
+
+func (v *verifier) checkLimit(what string, got, most int) {
+	if got > most {
+		v.bail(limit.Exceeded(0, what, uint64(got), uint64(most)))
 	}
 }
 

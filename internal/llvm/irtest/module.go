@@ -1,5 +1,5 @@
-// Package irtest generates random, valid LLVM modules for property tests. They
-// use the language widely, and are not meant to be run.
+// Package irtest holds what tests of LLVM IR share: checks, and a generator of
+// random, valid modules, which use the language widely and are not meant to be run.
 package irtest
 
 import (

@@ -5,10 +5,8 @@ import (
 	"context"
 	"flag"
 	"os"
-	"strings"
 	"testing"
 
-	"github.com/pkg/diff"
 	"pgregory.net/rapid"
 
 	"github.com/llspv/llspv/internal/judge"
@@ -30,9 +28,8 @@ func TestMain(m *testing.M) {
 
 // reporter is a test or a property.
 type reporter interface {
+	irtest.Reporter
 	Context() context.Context
-	Fatalf(format string, args ...any)
-	Helper()
 }
 
 // module hides the drawn module from rapid's log, which would follow its every pointer.
@@ -59,15 +56,6 @@ func read(t reporter, data []byte) *ir.Module {
 	return m
 }
 
-func same(t reporter, want, got []byte) {
-	t.Helper()
-	if !bytes.Equal(want, got) {
-		var hunks strings.Builder
-		err := diff.Text("want", "got", want, got, &hunks)
-		t.Fatalf("the modules differ (%v):\n%s", err, &hunks)
-	}
-}
-
 var text22, bitcode22 = llvm.Output{Release: 22, Text: true}, llvm.Output{Release: 22}
 
 func TestGeneratedModulesVerify(t *testing.T) {
@@ -81,7 +69,7 @@ func TestGeneratedModulesVerify(t *testing.T) {
 func TestTextSurvivesParsing(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		printed := write(t, module(t), text22)
-		same(t, printed, write(t, read(t, printed), text22))
+		irtest.Same(t, printed, write(t, read(t, printed), text22))
 	})
 }
 
@@ -89,7 +77,7 @@ func TestBitcodeSurvivesReading(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		m := module(t)
 		back := read(t, write(t, m, bitcode22))
-		same(t, write(t, m, text22), write(t, back, text22))
+		irtest.Same(t, write(t, m, text22), write(t, back, text22))
 	})
 }
 
@@ -98,7 +86,7 @@ func TestEveryReleaseIsReadBack(t *testing.T) {
 		m, target := module(t), ir.Release(rapid.IntRange(int(release.First), int(release.Last)).Draw(t, "release"))
 		printed := write(t, m, llvm.Output{Release: target, Text: true})
 		fromBitcode := read(t, write(t, read(t, printed), llvm.Output{Release: target}))
-		same(t, write(t, read(t, printed), text22), write(t, fromBitcode, text22))
+		irtest.Same(t, write(t, read(t, printed), text22), write(t, fromBitcode, text22))
 	})
 }
 
@@ -109,8 +97,8 @@ func TestLLVMReadsTheSameModule(t *testing.T) {
 		printed := write(t, m, text22)
 		theirBitcode := judge.Run(t, printed, "llvm-as-22")
 		want := judge.Run(t, theirBitcode, "llvm-dis-22")
-		same(t, withoutComments(want), withoutComments(judge.Run(t, write(t, m, bitcode22), "llvm-dis-22")))
-		same(t, write(t, read(t, want), text22), write(t, read(t, theirBitcode), text22))
+		irtest.Same(t, withoutComments(want), withoutComments(judge.Run(t, write(t, m, bitcode22), "llvm-dis-22")))
+		irtest.Same(t, write(t, read(t, want), text22), write(t, read(t, theirBitcode), text22))
 	}
 }
 

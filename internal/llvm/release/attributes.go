@@ -1,8 +1,6 @@
 package release
 
 import (
-	"slices"
-
 	"github.com/llspv/llspv/internal/llvm/ir"
 )
 
@@ -55,16 +53,6 @@ func (a *attrMapper) mapSets(list *ir.AttrList) *ir.AttrList {
 
 func sameSlice(a, b ir.AttrSet) bool { return len(a) == len(b) && (len(a) == 0 || &a[0] == &b[0]) }
 
-// attrSince returns the first release that has an attribute. Kinds are numbered in order of arrival.
-func attrSince(kind ir.AttrKind) ir.Release {
-	lastOf := [Last - First]ir.AttrKind{
-		ir.AttrDisableSanitizerInstrumentation, ir.AttrFnRetThunkExtern, ir.AttrMemory, ir.AttrNoFPClass, ir.AttrDeadOnUnwind,
-		ir.AttrHybridPatchable, ir.AttrSanitizeType, ir.AttrDeadOnReturn, ir.AttrNoCreateUndefOrPoison,
-	}
-	at, _ := slices.BinarySearch(lastOf[:], kind)
-	return First + ir.Release(at)
-}
-
 func (c *converter) fitAttrs(set ir.AttrSet) ir.AttrSet {
 	fitted := set
 	for i := range set {
@@ -85,7 +73,7 @@ func (c *converter) fitAttr(a *ir.Attr) (instead []ir.Attr, changed bool) {
 		return c.fitMemory(ir.Memory(a.Int))
 	case ir.AttrCaptures:
 		if a.Int == 0 {
-			return []ir.Attr{{Kind: ir.AttrNoCapture}}, c.target < attrSince(a.Kind)
+			return []ir.Attr{{Kind: ir.AttrNoCapture}}, c.target < a.Kind.Since()
 		}
 	case ir.AttrUWTable:
 		return []ir.Attr{{Kind: a.Kind, Int: asyncUnwindTable}}, a.Int != asyncUnwindTable && c.lacks(15)
@@ -94,12 +82,12 @@ func (c *converter) fitAttr(a *ir.Attr) (instead []ir.Attr, changed bool) {
 			return nil, c.lacks(23)
 		}
 	case ir.AttrDenormalFPEnv:
-		return denormalStrings(a.Int), c.target < attrSince(a.Kind)
+		return denormalStrings(a.Int), c.target < a.Kind.Since()
 	case ir.AttrPresplitCoroutine, ir.AttrFnRetThunkExtern, ir.AttrHybridPatchable:
-		c.require(attrSince(a.Kind), "attribute %s", a.Kind)
+		c.require(a.Kind.Since(), "attribute %s", a.Kind)
 	default:
 	}
-	return nil, c.lacks(attrSince(a.Kind))
+	return nil, c.lacks(a.Kind.Since())
 }
 
 // fitFramePointer replaces a policy that an older verifier rejects with the nearest that keeps more.

@@ -3,7 +3,6 @@ package release
 import (
 	"slices"
 
-	"github.com/llspv/llspv/internal/diag"
 	"github.com/llspv/llspv/internal/llvm/ir"
 )
 
@@ -100,8 +99,7 @@ func (c *converter) fitStatic(v *ir.Value) {
 	for !c.isRemoved(v) {
 		v = v.Args[slices.IndexFunc(v.Args, c.mustExpand)]
 	}
-	diag.Bail(diag.Errorf(c.pos, diag.NeedsVersion, "LLVM %d no longer has %s as a constant expression", c.target, v.Op).
-		In(c.function).Hint("use --llvm-version=%d or earlier", lastAsConstant[v.Op]))
+	c.refuseRemoved(lastAsConstant[v.Op], v.Op.String()+" as a constant expression")
 }
 
 func (c *converter) mustExpand(v *ir.Value) bool { return isCompound(v) && c.inspect(v) == removed }

@@ -102,13 +102,8 @@ func (c *converter) fitFlags(v *ir.Value) ir.Flags {
 	return v.Flags
 }
 
-var rmwSince = [ir.NumRMWOps]ir.Release{
-	ir.RMWFMax: 15, ir.RMWFMin: 15, ir.RMWUIncWrap: 16, ir.RMWUDecWrap: 16, ir.RMWUSubCond: 20, ir.RMWUSubSat: 20,
-	ir.RMWFMaximum: 21, ir.RMWFMinimum: 21, ir.RMWFMaximumNum: 23, ir.RMWFMinimumNum: 23,
-}
-
 func (c *converter) fitAtomicRMW(in *ir.Value) {
-	since := rmwSince[in.RMW]
+	since := in.RMW.Since()
 	switch {
 	case in.Flags.Has(ir.Elementwise):
 		since = 23

@@ -52,6 +52,9 @@ func signatureSince(f *ir.Func) ir.Release {
 	if _, masked := maskedPointer(f.Intrinsic); masked && len(f.Params) == 3 || isLifetime(f.Intrinsic) && len(f.Params) == 1 {
 		return shortFormsSince
 	}
+	if f.Intrinsic == "llvm.coro.end" && len(f.Params) == 3 {
+		return coroEndSince(f)
+	}
 	if late := lateOverloads(f.Intrinsic); late.since != 0 {
 		for i, t := range overloadCandidates(f.Elem) {
 			if t.IsPointer() && t.Space != 0 && !slices.Contains(late.before, i) && !late.follows(i) {
@@ -60,6 +63,23 @@ func signatureSince(f *ir.Func) ir.Release {
 		}
 	}
 	return First
+}
+
+// llvm.coro.end gained a third parameter, and later lost its result. LLVM upgrades only the first change.
+const coroEndTokenSince, coroEndVoidSince = 18, 22
+
+func coroEndSince(f *ir.Func) ir.Release {
+	if f.Result().IsVoid() {
+		return coroEndVoidSince
+	}
+	return coroEndTokenSince
+}
+
+func (c *converter) fitCoroEnd(f *ir.Func, since ir.Release) {
+	c.function, c.pos = "", f.Pos
+	if c.require(since, "@%s of type %s", f.Name, f.Elem); !f.Result().IsVoid() && c.target >= coroEndVoidSince {
+		c.refuseRemoved(coroEndVoidSince-1, "a result from @"+f.Name)
+	}
 }
 
 // convertCalls gives intrinsics the target's signatures, and replaces those that it lacks.
@@ -112,6 +132,8 @@ func (c *converter) convertSignature(f *ir.Func) callEdit {
 	pointer, masked := maskedPointer(f.Intrinsic)
 	short, since := c.target >= shortFormsSince, signatureSince(f)
 	switch {
+	case f.Intrinsic == "llvm.coro.end":
+		c.fitCoroEnd(f, since)
 	case masked && short && since < shortFormsSince:
 		return alignmentToAttrs(f, pointer+1, pointer)
 	case masked && c.lacks(since):

@@ -9,6 +9,7 @@ package release
 import (
 	"fmt"
 
+	"github.com/llspv/llspv/internal/builtin"
 	"github.com/llspv/llspv/internal/diag"
 	"github.com/llspv/llspv/internal/llvm/ir"
 	"github.com/llspv/llspv/internal/pointee"
@@ -60,6 +61,9 @@ func Convert(m *ir.Module, target ir.Release, typed bool) (err error) {
 	c.convertConstants()
 	c.convertCalls()
 	overloads := c.findOverloads()
+	if typed && !m.Typed {
+		builtin.Hint(m)
+	}
 	c.convertTypes()
 	if m.Typed = typed; typed {
 		c.hintIntrinsics()
@@ -78,7 +82,7 @@ func Oldest(m *ir.Module) ir.Release {
 		c.lacks(opaquePointersSince)
 	}
 	for _, t := range m.Types() {
-		c.lacks(typeSince(t))
+		c.lacks(t.Kind.Since())
 	}
 	for _, f := range m.Funcs {
 		if f.Intrinsic != "" {
@@ -113,4 +117,10 @@ func (c *converter) require(since ir.Release, format string, args ...any) {
 		diag.Bail(diag.Errorf(c.pos, diag.NeedsVersion, "LLVM %d has no %s", c.target, fmt.Sprintf(format, args...)).
 			In(c.function).Hint("use --llvm-version=%d or later", since))
 	}
+}
+
+// refuseRemoved refuses something that no release after last has.
+func (c *converter) refuseRemoved(last ir.Release, what string) {
+	diag.Bail(diag.Errorf(c.pos, diag.NeedsVersion, "LLVM %d no longer has %s", c.target, what).
+		In(c.function).Hint("use --llvm-version=%d or earlier", last))
 }

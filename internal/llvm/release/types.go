@@ -10,18 +10,6 @@ import (
 
 const lastWithMMX = 19
 
-// typeSince returns the first release that has types of t's kind.
-func typeSince(t *ir.Type) ir.Release {
-	switch t.Kind {
-	case ir.TargetKind:
-		return 16
-	case ir.ByteKind:
-		return 23
-	default:
-		return First
-	}
-}
-
 // usesPointers reports whether any pointer stands where text would spell its type.
 func (c *converter) usesPointers() bool {
 	isPointer := func(t *ir.Type) bool { return t != nil && t.IsPointer() }
@@ -58,7 +46,7 @@ func (c *converter) convertTypes() {
 	isMMX := func(t *ir.Type) bool { return t != nil && t.Kind == ir.X86MMXKind }
 	needed := c.mmx && c.target > lastWithMMX
 	for _, t := range c.m.Types() {
-		needed = needed || c.lacks(typeSince(t)) || c.target > lastWithMMX && (isMMX(t.Elem) || slices.ContainsFunc(t.Fields, isMMX))
+		needed = needed || c.lacks(t.Kind.Since()) || c.target > lastWithMMX && (isMMX(t.Elem) || slices.ContainsFunc(t.Fields, isMMX))
 	}
 	if !needed {
 		return
@@ -83,7 +71,7 @@ func (r *retyper) retype(t *ir.Type) *ir.Type {
 		return r.done[t.ID]
 	}
 	var made *ir.Type
-	switch lacking := r.lacks(typeSince(t)); {
+	switch lacking := r.lacks(t.Kind.Since()); {
 	case t.Kind == ir.X86MMXKind && r.target > lastWithMMX:
 		made = r.m.Vector(r.m.I64, 1)
 	case t.Kind == ir.ByteKind && lacking:
@@ -91,7 +79,7 @@ func (r *retyper) retype(t *ir.Type) *ir.Type {
 	case t.Kind == ir.TargetKind && lacking:
 		opaque, ok := builtin.OpaqueOf(r.m, t)
 		if !ok {
-			r.require(typeSince(t), "type %s", t)
+			r.require(t.Kind.Since(), "type %s", t)
 		}
 		made = opaque.Pointer(r.m, r.friendly)
 	default:

@@ -2,6 +2,7 @@ package text
 
 import (
 	"github.com/llspv/llspv/internal/diag"
+	"github.com/llspv/llspv/internal/limit"
 	"github.com/llspv/llspv/internal/llvm/ir"
 )
 
@@ -31,7 +32,10 @@ func (p *parser) instruction(in *ir.Value) *ir.Type {
 	if in.Align == 0 && isMemoryAccess(in.Op) {
 		p.m.Unaligned = true
 	}
-	for p.accept(',') {
+	for count := uint64(1); p.accept(','); count++ {
+		if count > ir.MaxAttachments {
+			p.fail(limit.Exceeded(p.pos(), "the number of an instruction's attachments", count, ir.MaxAttachments))
+		}
 		p.instructionAttachment(in)
 	}
 	return t

@@ -57,7 +57,7 @@ func (w *printer) field(md *ir.Metadata, spec *ir.FieldSpec) {
 
 func (w *printer) bound(md *ir.Metadata, field ir.Field) {
 	ref := md.Ref(field)
-	if n, ok := md.Bound(field); ok {
+	if n, ok := md.Bound(field); ok && md.Kind != ir.DISubrangeType {
 		w.int(n)
 	} else if md.Kind == ir.DIGenericSubrange && ref.Kind == ir.DIExpression && len(ref.Ints) == 2 && ref.Ints[0] == opConsts {
 		w.int(int64(ref.Ints[1]))

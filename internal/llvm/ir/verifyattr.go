@@ -1,0 +1,178 @@
+package ir
+
+import "math/bits"
+
+// attrPlaces says where an attribute may stand, and on what type.
+type attrPlaces uint8
+
+const (
+	onFunction attrPlaces = 1 << iota
+	onParam
+	onResult
+	forIntegers
+	forPointers
+
+	onValue = onParam | onResult
+)
+
+func placesOf(kind AttrKind) attrPlaces {
+	switch kind {
+	case AttrSignExt, AttrZeroExt, AttrRange:
+		return onValue | forIntegers
+	case AttrAllocAlign:
+		return onParam | forIntegers
+	case AttrNoAlias, AttrNonNull, AttrDereferenceable, AttrDereferenceableOrNull:
+		return onValue | forPointers
+	case AttrByVal, AttrByRef, AttrSRet, AttrInAlloca, AttrElementType, AttrNest, AttrNoCapture, AttrCaptures,
+		AttrSwiftError, AttrAllocPtr, AttrWritable, AttrDeadOnUnwind, AttrDeadOnReturn, AttrInitializes:
+		return onParam | forPointers
+	case AttrReadNone, AttrReadOnly, AttrPreallocated:
+		return onFunction | onParam | forPointers
+	case AttrInReg, AttrNoUndef, AttrNoFPClass, AttrNoExt:
+		return onValue
+	case AttrReturned, AttrImmArg, AttrSwiftSelf, AttrSwiftAsync:
+		return onParam
+	case AttrWriteOnly, AttrNoFree:
+		return onFunction | onParam
+	case AttrAlign, AttrAlignStack, AttrString:
+		return onFunction | onValue
+	}
+	if kind > AttrNoCreateUndefOrPoison { // later than LLVM 22
+		return onFunction | onValue
+	}
+	return onFunction
+}
+
+// checkAttrList checks the attributes of a function with its parameters, or of a call with its arguments.
+func (v *verifier) checkAttrList(list *AttrList, result *Type, params []*Value) {
+	if list == nil {
+		return
+	}
+	v.checkAttrs(list.Fn, onFunction, nil)
+	v.checkAttrs(list.Ret, onResult, result)
+	for i, set := range list.Params {
+		if i < len(params) {
+			v.checkAttrs(set, onParam, params[i].Type)
+		} else if len(set) > 0 {
+			v.fail("%s has attributes for parameter %d, but only %d parameters", v.at.Describe(), i+1, len(params))
+		}
+	}
+}
+
+func (v *verifier) checkAttrs(set AttrSet, place attrPlaces, t *Type) {
+	v.checkAttrContents(set)
+	for i := range set {
+		a := &set[i]
+		if a.Kind == AttrString {
+			return // the rest are strings too
+		}
+		places := placesOf(a.Kind)
+		if places&place == 0 {
+			v.fail("%s has the attribute %s in a place where it does not apply", v.at.Describe(), a.Kind)
+		}
+		if t != nil {
+			v.checkValueAttr(set, a, places, t)
+		}
+	}
+}
+
+// checkAttrContents checks what attributes hold, wherever they stand.
+func (v *verifier) checkAttrContents(set AttrSet) {
+	v.checkLimit("the number of attributes in one place", len(set), MaxAttrs)
+	for i := 0; i < len(set) && set[i].Kind != AttrString; i++ {
+		if a := &set[i]; a.Kind.Form() == TypeForm && a.Type == nil {
+			v.fail("the attribute %s of %s has no type", a.Kind, v.at.Describe())
+		} else if (a.Kind == AttrAlign || a.Kind == AttrAlignStack) && (bits.OnesCount64(a.Int) != 1 || AlignOf(a.Int) > maxAlign) {
+			v.fail("the alignment %d in %s is not a power of two up to 2^32", a.Int, v.at.Describe())
+		} else if !a.hasKnownValue() {
+			v.fail("the attribute %s of %s has a value that it cannot have", a.Kind, v.at.Describe())
+		}
+	}
+}
+
+func (a *Attr) hasKnownValue() bool {
+	// captures has two pairs of pairs of bits, and in each the higher bit implies the lower.
+	const floatClasses, allocKinds, unwindTables, strongCaptures = 1<<10 - 1, 1<<6 - 1, 2, 0xaa
+	switch n := a.Int; a.Kind {
+	case AttrUWTable:
+		return n-1 < unwindTables
+	case AttrNoFPClass:
+		return n-1 < floatClasses
+	case AttrAllocKind:
+		return n-1 < allocKinds
+	case AttrDereferenceable, AttrDereferenceableOrNull:
+		return n != 0
+	case AttrCaptures:
+		return n < 1<<8 && n&strongCaptures>>1&^n == 0
+	case AttrDenormalFPEnv:
+		return n < 1<<8
+	case AttrRange:
+		return len(a.Ranges) == 1
+	case AttrInitializes:
+		return len(a.Ranges) > 0 && a.Ranges[0].Bits == 64
+	default:
+		return true
+	}
+}
+
+// checkUnusedAttrs checks a list whose attributes need not suit their places: a variable's, or an intrinsic's, which LLVM replaces.
+func (v *verifier) checkUnusedAttrs(list *AttrList) {
+	if list == nil {
+		return
+	}
+	v.checkAttrContents(list.Fn)
+	v.checkAttrContents(list.Ret)
+	for _, set := range list.Params {
+		v.checkAttrContents(set)
+	}
+}
+
+func (v *verifier) checkValueAttr(set AttrSet, a *Attr, places attrPlaces, t *Type) {
+	scalar := t.Scalar()
+	fits := (places&forIntegers == 0 || scalar.IsInteger()) && (places&forPointers == 0 || scalar.IsPointer())
+	switch a.Kind {
+	case AttrByVal, AttrByRef:
+		v.needSized(a.Type, a.Kind.String())
+	case AttrRange:
+		fits = fits && a.Ranges[0].Bits == scalar.Bits
+	case AttrNoUndef:
+		fits = !t.IsVoid()
+	case AttrNoFPClass:
+		fits = holdsOnlyFloats(t)
+	case AttrSignExt:
+		v.exclude(set, a.Kind, AttrZeroExt)
+	case AttrSRet:
+		v.exclude(set, a.Kind, AttrByVal)
+	case AttrReadNone:
+		v.exclude(set, a.Kind, AttrReadOnly)
+		v.exclude(set, a.Kind, AttrWriteOnly)
+	case AttrReadOnly:
+		v.exclude(set, a.Kind, AttrWriteOnly)
+	}
+	if !fits {
+		v.fail("%s has the attribute %s on type %s, to which it does not apply", v.at.Describe(), a.Kind, t)
+	}
+}
+
+// exclude fails if the set, which has one attribute, also has the other.
+func (v *verifier) exclude(set AttrSet, one, other AttrKind) {
+	if set.Has(other) {
+		v.fail("%s has both %s and %s", v.at.Describe(), one, other)
+	}
+}
+
+func (v *verifier) checkInliningAttrs(f *Func) {
+	set := f.Attrs.OfFunc()
+	noInline := set.Has(AttrNoInline)
+	if noInline {
+		v.exclude(set, AttrNoInline, AttrAlwaysInline)
+	}
+	if !set.Has(AttrOptNone) {
+		return
+	}
+	if !noInline {
+		v.fail("@%s has optnone, which needs noinline", f.Name)
+	}
+	v.exclude(set, AttrOptNone, AttrOptSize)
+	v.exclude(set, AttrOptNone, AttrMinSize)
+}
