@@ -1,0 +1,271 @@
+package debuginfo
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/llspv/llspv/internal/diag"
+	"github.com/llspv/llspv/internal/llvm/ir"
+	"github.com/llspv/llspv/spvbin"
+)
+
+// bodyReader is what a Reader knows of the function that it is in.
+type bodyReader struct {
+	f        *ir.Func
+	function *inst // nil until something describes f
+
+	scope, inlinedAt *inst
+	outside          bool // a DebugNoScope holds
+	lineFile         *ir.Metadata
+	line, column     uint64
+	hasLine          bool
+	loc              *ir.Metadata // for all of the above, once it is needed
+
+	marks   []mark
+	records []*ir.Value
+	blocks  map[[2]*ir.Metadata]*ir.Metadata // the scopes that only change the file
+}
+
+// mark gives the location of what the SPIR-V from a position on became.
+type mark struct {
+	pos diag.Pos
+	loc *ir.Metadata
+}
+
+// ReadBody locates the instructions of f and adds its records. Each instruction has the position
+// of the SPIR-V that it came from, which is in the module's words from start to end.
+func (r *Reader) ReadBody(f *ir.Func, start, end int) {
+	r.bodyReader = bodyReader{f: f, marks: r.marks[:0], records: r.records[:0], blocks: r.blocks}
+	r.attach(r.functions[&f.Value])
+	for at, labels := start, 0; at < end; {
+		in, _ := r.spv.InstAt(at)
+		at += 1 + len(in.Operands)
+		switch in.Op {
+		case spvbin.OpLabel:
+			if labels++; labels > 1 {
+				r.scope, r.inlinedAt, r.outside, r.hasLine, r.loc = nil, nil, false, false, nil
+			}
+		case spvbin.OpLine:
+			r.setLine(r.lineSource(in.Operands[0]), uint64(in.Operands[1]), uint64(in.Operands[2]))
+		case spvbin.OpNoLine:
+			r.hasLine, r.loc = false, nil
+		default:
+			if isExt := in.Op == spvbin.OpExtInst || in.Op == spvbin.OpExtInstWithForwardRefsKHR; isExt && IsSet(r.in.Set(in.Operands[2])) {
+				r.readStatement(in)
+			} else if loc := r.location(); len(r.marks) == 0 || r.marks[len(r.marks)-1].loc != loc {
+				r.marks = append(r.marks, mark{diag.At(in.Offset()), loc})
+			}
+		}
+	}
+	if r.function != nil {
+		r.place()
+	}
+}
+
+// lineSource keeps a file's node with the id of its name, since each OpLine gives it.
+func (r *Reader) lineSource(id uint32) *ir.Metadata {
+	if r.lineFiles[id] == nil {
+		r.lineFiles[id] = r.file(r.operand(id, asText, openCL))
+	}
+	return r.lineFiles[id]
+}
+
+func (r *Reader) setLine(file *ir.Metadata, line, column uint64) {
+	r.lineFile, r.line, r.column, r.hasLine, r.loc = file, line, column, true, nil
+}
+
+// attach makes a DebugFunction that of the current function, unless either has its match.
+func (r *Reader) attach(function *inst) {
+	if r.function == nil && function.is(spvbin.DebugFunction) && !function.attached && r.build(function) != nil {
+		r.function, function.attached = function, true
+		r.m.Attach(&r.f.Value, ir.AttachDbg, function.node)
+	}
+}
+
+func (r *Reader) readStatement(e spvbin.Inst) {
+	in := &r.statement
+	*in = inst{op: spvbin.DebugOp(e.Operands[3]), args: in.args, list: in.list[:0]}
+	in.id, in.args = e.Operands[1], append(in.args[:0], make([]operand, len(layoutOf(in.op).slots))...)
+	r.decode(in, e)
+	switch in.op {
+	case spvbin.DebugScope:
+		r.scope, r.inlinedAt = untemplated(in.get(ir.FieldScope).inst), in.get(ir.FieldInlinedAt).inst
+		r.outside, r.loc = r.scope == nil, nil
+	case spvbin.DebugNoScope:
+		r.scope, r.inlinedAt, r.outside, r.loc = nil, nil, true, nil
+	case spvbin.DebugLine:
+		r.setLine(r.file(in.get(ir.FieldFile)), in.get(ir.FieldLine).n, in.get(ir.FieldColumn).n)
+	case spvbin.DebugNoLine:
+		r.hasLine, r.loc = false, nil
+	case spvbin.DebugFunctionDefinition:
+		r.attach(untemplated(in.get(fieldTarget).inst))
+	case spvbin.DebugDeclare, spvbin.DebugValue:
+		r.applyNote(in)
+		r.readRecord(in, diag.At(e.Offset()))
+	default:
+		r.lose(lostDamaged)
+	}
+}
+
+// location returns the location that holds now, or nil.
+func (r *Reader) location() *ir.Metadata {
+	if r.loc != nil || r.outside || r.scope == nil && !r.hasLine {
+		return r.loc
+	}
+	if r.scope == nil && r.function == nil && len(r.insts) == 0 && r.lineFile != nil {
+		r.describeByLines()
+	}
+	scope := cmp.Or(r.scope, r.function)
+	md, inlinedAt := r.build(scope), r.buildAs(ref(r.inlinedAt), spvbin.DebugInlinedAt)
+	if !isLocalScope(md) {
+		return nil
+	}
+	home := scope.function
+	if inlinedAt != nil {
+		home = untemplated(r.inlinedAt).function
+	}
+	if r.attach(home); home != r.function {
+		r.lose("locations in the scope of another function")
+		return nil
+	}
+	if !r.hasLine {
+		r.loc = r.newLocation(0, 0, md, inlinedAt)
+	} else {
+		r.loc = r.newLocation(r.line, r.column, r.inFile(md, r.lineFile), inlinedAt)
+	}
+	return r.loc
+}
+
+// describeByLines gives a subprogram to a function of a module that has lines and nothing more.
+func (r *Reader) describeByLines() {
+	source := newInst(spvbin.DebugSource)
+	source.node = r.lineFile
+	r.attach(newInst(spvbin.DebugFunction, text(r.f.Name)).set(ir.FieldFile, ref(source)).
+		set(ir.FieldLine, number(r.line)).set(ir.FieldScopeLine, number(r.line)))
+	if unit := r.units[0].node; unit.Ref(ir.FieldFile) == r.files[unknownFile] {
+		unit.SetRef(ir.FieldFile, r.lineFile)
+	}
+}
+
+// inFile returns a scope that is in a file, since a location has its file from its scope.
+func (r *Reader) inFile(scope, file *ir.Metadata) *ir.Metadata {
+	if file == nil || file == scope.Ref(ir.FieldFile) {
+		return scope
+	}
+	key := [2]*ir.Metadata{scope, file}
+	if r.blocks[key] == nil {
+		block := r.m.NewDebugNode(ir.DILexicalBlockFile)
+		block.SetRef(ir.FieldScope, scope)
+		block.SetRef(ir.FieldFile, file)
+		r.blocks[key] = block
+	}
+	return r.blocks[key]
+}
+
+func (r *Reader) readRecord(in *inst, pos diag.Pos) {
+	variable, computed := untemplated(in.get(ir.FieldVar).inst), in.get(ir.FieldExpr).inst
+	if !variable.is(spvbin.DebugLocalVariable) || r.build(variable) == nil {
+		r.lose(lostDamaged)
+		return
+	}
+	loc := r.location()
+	if loc == nil || cmp.Or(r.scope, r.function).function != variable.function {
+		// Some producers declare a parameter before its scope starts.
+		if r.attach(variable.function); variable.function != r.function {
+			r.lose("records outside the scope of their variables")
+			return
+		}
+		loc = r.newLocation(variable.node.Int(ir.FieldLine), 0, variable.node.Ref(ir.FieldScope), nil)
+	}
+	v, expr := in.get(ir.FieldValue).value, r.expression(computed)
+	if len(in.list) > 0 {
+		r.lose("the values of single members")
+		expr = nil
+	}
+	if expr == nil || in.op == spvbin.DebugDeclare && computed.arguments > 0 {
+		v, expr, computed = nil, r.newExpression(nil), newInst(spvbin.DebugExpression)
+	}
+	if expr = r.fitFragment(expr, computed, variable.bits); expr == nil {
+		return
+	}
+	intrinsic := ir.DbgValue
+	if in.op == spvbin.DebugDeclare {
+		if intrinsic = ir.DbgDeclare; v == nil || !v.Type.IsPointer() {
+			v = r.m.Zero(r.m.PointerTo(r.m.I8, 0))
+		}
+	} else if v == nil {
+		v = r.m.Undef(r.m.I32)
+	}
+	where := r.m.MDValue(v)
+	if computed.arguments > 0 {
+		where = r.m.ArgList(slices.Repeat([]*ir.Value{v}, computed.arguments))
+	}
+	callee := r.intrinsic(intrinsic)
+	call := r.f.NewValue(ir.Call, r.m.Void, &callee.Value, r.m.AsValue(where), r.m.AsValue(variable.node), r.m.AsValue(expr))
+	call.Elem, call.Pos, call.Loc = callee.Elem, pos, loc
+	r.records = append(r.records, call)
+}
+
+func (r *Reader) intrinsic(name ir.Intrinsic) *ir.Func {
+	if r.recordType == nil {
+		r.recordType = r.m.FuncType(r.m.Void, []*ir.Type{r.m.Metadata, r.m.Metadata, r.m.Metadata}, false)
+	}
+	return r.m.DeclareIntrinsic(name, r.recordType)
+}
+
+// place gives each instruction the location of its mark, and puts each record before what came after it.
+func (r *Reader) place() {
+	records := r.records
+	for _, b := range r.f.Blocks {
+		end := b.Terminator().Pos
+		var merged []*ir.Value
+		for i, in := range b.Insts {
+			at, found := slices.BinarySearchFunc(r.marks, in.Pos, func(m mark, pos diag.Pos) int { return cmp.Compare(m.pos, pos) })
+			if found {
+				at++
+			}
+			if at > 0 {
+				in.Loc = r.marks[at-1].loc
+			}
+			for ; in.Op != ir.Phi && len(records) > 0 && records[0].Pos < min(in.Pos, end); records = records[1:] {
+				if merged == nil {
+					merged = slices.Clone(b.Insts[:i])
+				}
+				merged = append(merged, records[0])
+			}
+			if merged != nil {
+				merged = append(merged, in)
+			}
+		}
+		if merged != nil {
+			b.Insts = merged
+		}
+	}
+}
+
+// finishFunction locates the calls that LLVM wants located, and forgets the values that have been removed since they were described.
+func (r *Reader) finishFunction(f *ir.Func) {
+	subprogram := f.Attached(ir.AttachDbg)
+	if subprogram == nil {
+		return
+	}
+	present := make([]bool, f.NumValues())
+	for in := range f.Insts() {
+		present[in.ID] = true
+	}
+	keep := func(v *ir.Value) *ir.Value {
+		if v.IsInst() && !present[v.ID] || v.IsGlobal() && v.Name != "" && r.m.Lookup(v.Name) != v.Global() {
+			return r.m.Undef(v.Type)
+		}
+		return v
+	}
+	for in := range f.Insts() {
+		switch callee := in.Callee(); {
+		case callee == nil:
+		case callee.Intrinsic.IsDebug():
+			r.m.MapOperands(in, keep)
+		case in.Loc == nil && callee.Attached(ir.AttachDbg) != nil:
+			in.Loc = r.newLocation(0, 0, subprogram, nil)
+		}
+	}
+}
