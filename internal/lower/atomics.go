@@ -160,7 +160,11 @@ func describeOperand(v *ir.Value) string {
 	if v.Op == ir.ConstInt {
 		return v.Type.String() + " " + v.Big().String()
 	}
-	return v.Type.String() + pick(v.IsGlobal(), " @", " %") + v.Name
+	t := v.Type.String()
+	if v.Type.IsPointer() && v.Type.Elem != nil {
+		t = v.Type.Elem.String() + strings.TrimPrefix(v.Type.Plain().String(), "ptr") + "*"
+	}
+	return t + pick(v.IsGlobal(), " @", " %") + v.Name
 }
 
 func (a atomic) compareAndSwap() *ir.Value {

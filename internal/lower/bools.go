@@ -11,9 +11,9 @@ func lowerBools(c *Context, f *ir.Func) bool {
 	var asWord []*ir.Value // by ID: the i32 that a shift's result was made from
 	c.expandNeeding(f, needsBool, func(b builder, in *ir.Value) *ir.Value {
 		switch x := in.Args[0]; {
-		case in.Op == ir.Shl || in.Op == ir.LShr: // through i32, as llvm-spirv does
+		case in.Op == ir.Shl || in.Op == ir.LShr: // through i32, as llvm-spirv does; only a shift by zero is defined
 			word := b.ints(in.Type, 32)
-			shifted := b.Binary(in.Op, b.boolToInt(x, word, 1), b.boolToInt(in.Args[1], word, 1))
+			shifted := b.Binary(ir.LShr, b.boolToInt(x, word, 1), b.boolToInt(in.Args[1], word, 1))
 			result := b.Compare(ir.NE, shifted, b.Zero(word))
 			*slot(&asWord, result.ID) = shifted
 			return result

@@ -79,7 +79,9 @@ func (b builder) callHelper(h helper, args ...*ir.Value) *ir.Value {
 			params[i] = arg.Type.Plain()
 		}
 		f = b.NewFunc(h.name, b.FuncType(h.result, params, false), 0)
-		f.Linkage, f.CallConv, f.Pos = h.linkage, ir.SPIRFunc, b.Pos
+		f.Linkage, f.Pos = h.linkage, b.Pos
+		added := slot(&b.c.helpersOf, b.Func.ID)
+		*added = append(*added, f)
 		if b.c.helpers == nil {
 			b.c.helpers = map[string]*ir.Func{}
 		}
@@ -94,4 +96,28 @@ func (b builder) callHelper(h helper, args ...*ir.Value) *ir.Value {
 		}
 	}
 	return b.Call(f, args...)
+}
+
+// placeHelpers moves each helper to just after the function that first called it, where llvm-spirv has it.
+func (c *Context) placeHelpers() {
+	if c.helpersOf == nil {
+		return
+	}
+	waiting, order := make([]bool, c.NumConstants()), make([]*ir.Func, 0, len(c.Funcs))
+	for _, f := range c.Funcs {
+		waiting[f.ID] = true
+	}
+	var place func(*ir.Func)
+	place = func(f *ir.Func) {
+		if waiting[f.ID] {
+			waiting[f.ID], order = false, append(order, f)
+			for _, added := range *slot(&c.helpersOf, f.ID) {
+				place(added)
+			}
+		}
+	}
+	for _, f := range c.Funcs {
+		place(f)
+	}
+	c.Funcs = order
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/llspv/llspv/internal/llvm/ir"
+	"github.com/llspv/llspv/spvbin"
 )
 
 var freezes = Pass{
@@ -16,6 +17,9 @@ const poisonFlags = ir.NUW | ir.NSW | ir.Exact | ir.Disjoint | ir.NonNeg | ir.Sa
 func removeFreezes(c *Context, f *ir.Func) bool {
 	settled := make([]bool, f.NumValues())
 	c.expandNeeding(f, needsFreeze, func(b builder, in *ir.Value) *ir.Value {
+		if c.env.Allows(spvbin.ExtKHRPoisonFreeze) && !c.isOdd(in.Type) {
+			return b.core(spvbin.OpFreezeKHR, in.Type, in.Args[0])
+		}
 		c.settle(in, settled)
 		return in.Args[0]
 	})

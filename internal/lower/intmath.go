@@ -75,6 +75,11 @@ func withOverflow(b builder, k call) *ir.Value {
 		return b.emulate(k, ir.Internal, compute)
 	case (k.name[:4] == "uadd" || k.name[:4] == "usub") && isNativeWidth(widthOf(x)):
 		both := b.core(pick(k.name[:4] == "uadd", spvbin.OpIAddCarry, spvbin.OpISubBorrow), b.Struct(false, x.Type, x.Type), k.args...)
+		if !b.c.env.Shader { // through a variable, since readers make the instruction a call that stores its result
+			variable, align := b.Alloca(both.Type, 0), pick(x.Type.IsVector(), b.Layout().Align(x.Type), ir.AlignOf(uint64(min(widthOf(x)/8, 4))))
+			b.Store(both, variable, 0)
+			both = b.Load(both.Type, variable, align)
+		}
 		return b.join(k.result, b.Extract(both, 0), b.isNonzero(b.Extract(both, 1)))
 	}
 	return compute(b, k.args)

@@ -25,7 +25,7 @@ type call struct {
 	args   []*ir.Value
 }
 
-// expansion says how to compute an intrinsic. Its function returns nil if there is no value, and call.in to leave the call.
+// expansion says how to compute an intrinsic. Its function may return nil if there is no value.
 type expansion struct {
 	expand   func(builder, call) *ir.Value
 	lanewise bool // each lane of the result depends on that lane of the arguments alone
@@ -64,7 +64,14 @@ func (c *Context) needsOfIntrinsic(callee *ir.Func) needs {
 func lowerIntrinsics(c *Context) {
 	c.forEachNeeding(needsIntrinsic, func(f *ir.Func) {
 		expanded := false
-		c.expandNeeding(f, needsIntrinsic, func(b builder, in *ir.Value) *ir.Value {
+		firstNew := int32(f.NumValues())
+		c.expand(f, func(b builder, in *ir.Value) *ir.Value {
+			switch callee := in.Callee(); {
+			case in.Op == ir.ExtractValue && in.Args[0].ID >= firstNew && isConstruction(in.Args[0]):
+				return in.Args[0].CallArgs()[in.Args[1].Bits]
+			case callee == nil || callee.Intrinsic == "" || c.needsOfIntrinsic(callee)&needsIntrinsic == 0:
+				return in
+			}
 			before := f.NumValues()
 			result := b.lowerIntrinsic(in)
 			expanded = expanded || f.NumValues() > before+1
@@ -80,10 +87,15 @@ func lowerIntrinsics(c *Context) {
 	})
 }
 
+func isConstruction(v *ir.Value) bool {
+	op, _ := builtin.Resolve(v.Callee())
+	return op.Opcode == spvbin.OpCompositeConstruct
+}
+
 func (b builder) lowerIntrinsic(in *ir.Value) *ir.Value {
 	whole := call{in, shortName(in.Callee()), in.Type, in.CallArgs()}
 	how, firstNew := b.c.expansionOf(whole.name), b.Func.NumValues()
-	if how.lanewise && slices.ContainsFunc(whole.args, func(arg *ir.Value) bool { return b.c.takesLaneByLane(arg.Type) }) {
+	if how.lanewise && slices.ContainsFunc(whole.args, func(arg *ir.Value) bool { return arg.Type.IsVector() && b.c.isOdd(arg.Type) }) {
 		return b.laneByLane(whole, how)
 	}
 	result := how.expand(b, whole)
@@ -93,11 +105,6 @@ func (b builder) lowerIntrinsic(in *ir.Value) *ir.Value {
 		}
 	}
 	return result
-}
-
-// takesLaneByLane reports whether t is a vector that the extended instructions do not take.
-func (c *Context) takesLaneByLane(t *ir.Type) bool {
-	return t.IsVector() && (c.isOdd(t) || !isNativeLength(t.Len))
 }
 
 func (b builder) laneByLane(whole call, how expansion) *ir.Value {

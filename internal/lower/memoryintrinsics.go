@@ -56,6 +56,11 @@ func (b builder) staging(size uint64, align ir.Align) aligned {
 	return aligned{b.Alloca(b.Array(b.I8, size), align), align}
 }
 
+// asBytes casts a pointer to one to i8, the only kind that readers with typed pointers copy through.
+func (b builder) asBytes(p *ir.Value) *ir.Value {
+	return b.Cast(ir.BitCast, p, b.PointerTo(b.I8, p.Type.Space))
+}
+
 func volatileIf(flag, access *ir.Value) *ir.Value {
 	if !flag.IsZero() {
 		access.Flags |= ir.Volatile
@@ -87,6 +92,7 @@ func setMemory(b builder, k call) *ir.Value {
 	case small && value.Op == ir.ConstInt:
 		source := b.staging(size, k.alignOf(0))
 		b.Store(b.Data(source.pointer.Elem, strings.Repeat(string([]byte{byte(value.Bits)}), int(size))), source.pointer, ir.AlignOf(1))
+		target, source.pointer = b.asBytes(target), b.asBytes(source.pointer)
 		return b.copyMemory(aligned{target, k.alignOf(0)}, source, length, volatile)
 	case !volatile.IsZero():
 		return fill(b, []*ir.Value{target, value, length})

@@ -33,8 +33,9 @@ type Context struct {
 	pos    diag.Pos // of what is being rewritten, for errors that have no place
 	report Report
 
-	budget  int // how many more values the passes may make
-	helpers map[string]*ir.Func
+	budget    int // how many more values the passes may make
+	helpers   map[string]*ir.Func
+	helpersOf [][]*ir.Func // by the ID of the function that first called them
 
 	scanner
 	typeFacts
@@ -63,6 +64,7 @@ func (c *Context) run(passes []*Pass) (err error) {
 			c.afterPass()
 		}
 	}
+	c.placeHelpers()
 	return nil
 }
 

@@ -3,6 +3,7 @@ package lower
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/llspv/llspv/internal/diag"
 	"github.com/llspv/llspv/internal/llvm/ir"
@@ -48,6 +49,11 @@ func refuseOddTypes(c *Context) {
 	}
 	c.forEachNeeding(oddType|needsLayout, func(f *ir.Func) {
 		c.refuseOdd(f.Elem)
+		for in := range f.Insts() { // llvm-spirv comes to the results of bitcasts first
+			if c.pos = in.Pos; in.Op == ir.BitCast && !isEmulated(in) {
+				c.refuseOdd(in.Type)
+			}
+		}
 		for in := range f.Insts() {
 			if c.pos = in.Pos; in.Intrinsic().IsDebug() || isEmulated(in) {
 				continue
@@ -89,7 +95,8 @@ func (c *Context) refuseOdd(t *ir.Type) {
 	err := target.NeedsExtension(c.pos, "vector of pointers", spvbin.ExtINTELMaskedGatherScatter)
 	if !c.hasLanes(t.Len) {
 		err = target.NeedsExtension(c.pos, "the type "+t.String(), spvbin.ExtEXTLongVector)
-		err.Cause += fmt.Sprintf("\nUnsupported vector type with %d elements", t.Len)
+		err.Cause = strings.Replace(err.Cause, "\nNOTE", " or "+spvbin.ExtINTELVectorCompute.String()+"\nNOTE", 1) +
+			fmt.Sprintf("\nUnsupported vector type with %d elements", t.Len)
 	}
 	diag.Bail(err.Hint("%s; or %s", err.Remedy, legalizeHint))
 }

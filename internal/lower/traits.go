@@ -74,10 +74,8 @@ func (f *typeFacts) traitsOfWidth(width int) needs {
 }
 
 func (f *typeFacts) hasLanes(n uint64) bool {
-	return f.anyLanes || isNativeLength(n) && (n <= 4 || !f.shader)
+	return f.anyLanes || n >= 2 && n <= 4 || (n == 8 || n == 16) && !f.shader
 }
-
-func isNativeLength(n uint64) bool { return n == 2 || n == 3 || n == 4 || n == 8 || n == 16 }
 
 // isOdd reports whether t is or holds a type that SPIR-V lacks.
 func (f *typeFacts) isOdd(t *ir.Type) bool { return f.traitsOf(t)&oddType != 0 }
