@@ -1,18 +1,130 @@
 package forward
 
 import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/llspv/llspv/internal/diag"
 	"github.com/llspv/llspv/internal/llvm/ir"
+	"github.com/llspv/llspv/internal/shader"
 	"github.com/llspv/llspv/spvbin"
 )
 
 // shaderState is what only the translation of a shader needs.
-type shaderState struct{}
-
-func (e *emitter) shaderModule() *spvbin.Module {
-	e.refuse("compile for a spir target", "shaders are not translated yet")
-	return nil
+type shaderState struct {
+	laidOut map[laidOutType]word
 }
 
-func (e *emitter) shaderType(*ir.Type) word         { return 0 }
-func (e *emitter) shaderMerges(*ir.Func)            {}
-func (e *emitter) shaderInstruction(*ir.Value) bool { return false }
+// shaderModule writes a module that the passes of package shader have prepared.
+func (e *emitter) shaderModule() *spvbin.Module {
+	e.shader.laidOut = map[laidOutType]word{}
+	e.needCapability(spvbin.CapabilityShader)
+	if e.m.Asm != "" {
+		e.refuse("remove it", "module-level assembly has no SPIR-V form")
+	}
+	var entries []*ir.Func
+	for _, f := range e.m.Funcs {
+		if shader.IsEntry(f) {
+			entries, f.Linkage = append(entries, f), ir.Internal
+		}
+	}
+	for _, g := range e.m.Vars {
+		e.pos = g.Pos
+		e.constants[g.ID] = e.shaderVariable(g)
+	}
+	for _, f := range e.m.Funcs {
+		if e.pos = f.Pos; f.IsDeclaration() && e.isImported(f) && f.Intrinsic == "" {
+			if len(entries) > 0 && !strings.Contains(e.m.Triple, "-library") {
+				e.refuse("define it, or compile for a -library triple", "@%s is not defined, and Vulkan cannot link it", f.Name)
+			}
+			e.function(f)
+		}
+	}
+	e.startDebug()
+	for _, f := range e.m.Funcs {
+		if !f.IsDeclaration() {
+			diag.Poll(e.ctx)
+			e.function(f)
+		}
+	}
+	modes := e.declaredModes()
+	for _, f := range entries {
+		e.shaderEntry(f, modes[f])
+	}
+	e.pos = 0
+	return e.assemble(spvbin.AddressingModelLogical, spvbin.MemoryModelGLSL450)
+}
+
+func (e *emitter) shaderEntry(f *ir.Func, modes []mode) {
+	defer diag.Within(f.Name, &e.pos)
+	if e.pos = f.Pos; len(f.Params) > 0 || !f.Result().IsVoid() {
+		e.refuse("pass data in buffers", "a shader's entry point cannot have the type %s", f.Elem)
+	}
+	if wave, ok := f.Attrs.OfFunc().Lookup("hlsl.wavesize"); ok {
+		size, _, _ := strings.Cut(wave, ",")
+		if n, _ := strconv.Atoi(size); n > 0 {
+			e.env.Warn(lossy(f.Pos, "Vulkan's SPIR-V cannot ask for a wave size").In(f.Name).Hint("require a subgroup size of %d when creating the pipeline", n))
+		}
+	}
+	id, size := e.functionID(f), shader.GroupSize(f)
+	e.putMode(id, mode{spvbin.ExecutionModeLocalSize, size[:]})
+	for _, m := range modes {
+		if m.mode != spvbin.ExecutionModeLocalSize {
+			e.putMode(id, m)
+		}
+	}
+	variables, _ := e.reach(f)
+	pushes := func(g *ir.Global) bool { return g.Type.Space == shader.PushConstantSpace }
+	if first := slices.IndexFunc(variables, pushes); first >= 0 && slices.ContainsFunc(variables[first+1:], pushes) {
+		e.refuse("put them in one struct", "an entry point can use only one block of push constants")
+	}
+	e.entryPoint(spvbin.ExecutionModelGLCompute, id, f.Name, variables)
+}
+
+func (e *emitter) shaderVariable(g *ir.Global) word {
+	var pointee word
+	switch space := g.Type.Space; {
+	case shader.IsDescriptorArray(&g.Value):
+		pointee = e.arrayOf(e.resourceType(g, g.Elem.Elem), g.Elem.Len)
+		if g.Elem.Len == 0 {
+			e.needCapability(spvbin.CapabilityRuntimeDescriptorArray)
+		}
+	case space == shader.HandleSpace || shader.IsLaidOut(space):
+		pointee = e.resourceType(g, g.Elem)
+	default:
+		pointee = e.typeID(g.Elem)
+	}
+	class := e.shaderClass(g.Type.Space)
+	operands := []word{word(class)}
+	if g.Init != nil && !g.Init.IsUndefined() && (class == spvbin.StorageClassPrivate || class == spvbin.StorageClassWorkgroup) {
+		operands = append(operands, e.id(g.Init))
+	}
+	typeID, id := e.pointerTo(class, pointee), e.newID()
+	e.name(id, g.Name)
+	e.define(&e.globals, spvbin.OpVariable, typeID, id, operands)
+	e.decoratedFrom = len(e.decorations)
+	e.decorateFrom(id, e.m.AttachedNamed(&g.Value, shader.DecorationsName))
+	if variable, ok := shader.Decoration(e.m, &g.Value, spvbin.DecorationBuiltIn); ok {
+		e.checkBuiltIn(g, spvbin.BuiltIn(variable))
+	}
+	return id
+}
+
+// checkBuiltIn refuses a variable that a compute shader lacks, or whose type is not Vulkan's.
+func (e *emitter) checkBuiltIn(g *ir.Global, variable spvbin.BuiltIn) {
+	var want *ir.Type
+	switch variable {
+	case spvbin.BuiltInNumWorkgroups, spvbin.BuiltInWorkgroupId, spvbin.BuiltInLocalInvocationId, spvbin.BuiltInGlobalInvocationId:
+		want = e.m.Vector(e.m.I32, 3)
+	case spvbin.BuiltInLocalInvocationIndex, spvbin.BuiltInDeviceIndex, spvbin.BuiltInSubgroupSize, spvbin.BuiltInNumSubgroups,
+		spvbin.BuiltInSubgroupId, spvbin.BuiltInSubgroupLocalInvocationId:
+		want = e.m.I32
+	case spvbin.BuiltInSubgroupEqMask, spvbin.BuiltInSubgroupGeMask, spvbin.BuiltInSubgroupGtMask, spvbin.BuiltInSubgroupLeMask, spvbin.BuiltInSubgroupLtMask:
+		want = e.m.Vector(e.m.I32, 4)
+	default:
+	}
+	if g.Elem != want {
+		e.refuse("use Vulkan's variables, whose integers have 32 bits", "a compute shader has no built-in variable %s of type %s", variable, g.Elem)
+	}
+}

@@ -1,14 +1,102 @@
 package lower
 
-// shaderPasses is the list for Vulkan.
-var shaderPasses = kernelPasses
+import (
+	"slices"
 
-// standalonePasses are in neither list, and run only by name.
-var standalonePasses []*Pass
+	"github.com/llspv/llspv/internal/llvm/ir"
+	"github.com/llspv/llspv/internal/shader"
+)
 
-// shaderPipeline returns the list for Vulkan.
-func shaderPipeline() []*Pass { return shaderPasses }
+// shaderPipeline returns the list for Vulkan. Memory comes before the passes for
+// kernels, so that they see only whole accesses, and again after, for those that they add.
+func shaderPipeline() []*Pass {
+	first := []*Pass{
+		&aliases, &builtins, &refusals, &shaderPreparation, &shaderInlining, &blockOrder, &allocas,
+		&shaderHandles, &shaderResources, &shaderIntrinsics, &shaderMemory,
+	}
+	shared := slices.DeleteFunc(slices.Clone(kernelPasses), func(p *Pass) bool {
+		return slices.Contains([]*Pass{&amdgpuInput, &aliases, &builtins, &refusals, &oddStructuredGEPs, &memoryLayout}, p)
+	})
+	return slices.Concat(first, shared, []*Pass{&shaderInstructions, &shaderMemory})
+}
 
-var amdgpuInput = Pass{Name: "amdgpu-input", Doc: "map AMDGPU kernels, address spaces and intrinsics to SPIR's", module: func(*Context) {}}
+var (
+	shaderPreparation = Pass{
+		Name: "shader-prepare", Doc: "drop a shader's hints and uncalled functions",
+		module: func(c *Context) { c.legalize((*shader.Legalizer).Prepare) },
+	}
+	shaderInlining = Pass{
+		Name: "shader-inline", Doc: "inline the calls that pass pointers or resources",
+		module: func(c *Context) { c.legalize((*shader.Legalizer).Inline) },
+	}
+	shaderHandles = Pass{
+		Name: "shader-handles", Doc: "take pointers and resources out of allocas, structs and internal globals",
+		module: func(c *Context) { c.legalize((*shader.Legalizer).Forward) },
+	}
+	shaderResources = Pass{
+		Name: "shader-resources", Doc: "make a global, with its set and binding, of each resource that is used",
+		module: func(c *Context) { c.legalize((*shader.Legalizer).Resources) },
+	}
+	shaderIntrinsics = Pass{
+		Name: "shader-intrinsics", Doc: "turn the llvm.spv intrinsics into instructions",
+		module: func(c *Context) { c.legalize((*shader.Legalizer).Intrinsics) },
+	}
+	shaderMemory = Pass{
+		Name: "shader-memory", Doc: "turn offsets, copies and choices of pointers into typed access chains",
+		module: func(c *Context) { c.legalize((*shader.Legalizer).Memory) },
+	}
+	shaderInstructions = Pass{
+		Name: "shader-instructions", Doc: "replace OpenCL's math and memory semantics by Vulkan's",
+		module: func(c *Context) { c.legalize((*shader.Legalizer).Vulkan) },
+	}
+)
 
-var oddStructuredGEPs = Pass{Name: "odd-structured-geps", Doc: "turn llvm.structured.gep on types that SPIR-V lacks into getelementptr", module: func(*Context) {}}
+// legalize runs a pass of package shader. A function that it changes gains values or loses instructions.
+func (c *Context) legalize(pass func(*shader.Legalizer)) {
+	size := func(f *ir.Func) (counts [2]int) {
+		for _, b := range f.Blocks {
+			counts[0] += len(b.Insts)
+		}
+		return [2]int{counts[0], f.NumValues()}
+	}
+	before := make(map[*ir.Func][2]int, len(c.Funcs))
+	for _, f := range c.Funcs {
+		before[f] = size(f)
+	}
+	pass(shader.NewLegalizer(c.ctx, c.Module, c.env))
+	for _, f := range c.Funcs {
+		if c.forget(f); !f.IsDeclaration() && size(f) != before[f] {
+			c.rewrote(f)
+		}
+	}
+}
+
+var oddStructuredGEPs = Pass{
+	Name: "odd-structured-geps", Doc: "turn llvm.structured.gep on types that SPIR-V lacks into getelementptr",
+	module: func(c *Context) {
+		if !slices.ContainsFunc(c.Funcs, func(f *ir.Func) bool { return f.Intrinsic == shader.StructuredGEP }) {
+			return
+		}
+		for _, f := range c.Funcs {
+			before := f.NumValues()
+			if c.expand(f, plainGEP); f.NumValues() != before {
+				c.rewrote(f)
+			}
+		}
+	},
+}
+
+func plainGEP(b builder, in *ir.Value) *ir.Value {
+	elem := shader.ChainType(in)
+	if elem == nil || b.c.traitsOf(elem) == known {
+		return in
+	}
+	indices, t := []*ir.Value{b.Int32(0)}, elem
+	for _, index := range in.CallArgs()[1:] {
+		if t.Kind == ir.StructKind {
+			index = b.Int32(int(index.Bits))
+		}
+		indices, t = append(indices, index), t.Indexed([]*ir.Value{index})
+	}
+	return b.GEP(ir.InBounds, elem, in.Args[1], indices...)
+}

@@ -1,0 +1,207 @@
+package forward
+
+import (
+	"slices"
+
+	"github.com/llspv/llspv/internal/diag"
+	"github.com/llspv/llspv/internal/limit"
+	"github.com/llspv/llspv/internal/llvm/ir"
+	"github.com/llspv/llspv/internal/shader"
+	"github.com/llspv/llspv/spvbin"
+)
+
+// shaderType writes the types that differ from a kernel's, and returns 0 for the others.
+func (e *emitter) shaderType(t *ir.Type) word {
+	switch {
+	case shader.IsPadding(t): // only in a value or a private variable, where nothing sees offsets
+		return e.typeID(e.m.I32)
+	case t.Kind == ir.HalfKind:
+		e.needCapability(spvbin.CapabilityFloat16)
+		return e.internType(spvbin.OpTypeFloat, 16)
+	case t.IsPointer() && t.Elem != nil && shader.IsLaidOut(t.Space):
+		return e.pointerTo(e.shaderClass(t.Space), e.laidOutType(laidOutType{t: t.Elem, space: t.Space}))
+	case t.IsPointer() && t.Elem != nil && t.Elem.Kind != ir.FuncKind:
+		return e.pointerTo(e.shaderClass(t.Space), e.typeID(t.Elem))
+	case t.Kind == ir.ArrayKind && t.Len > 0:
+		element := e.typeID(t.Elem)
+		return e.internType(spvbin.OpTypeArray, element, e.shaderLength(t.Len))
+	case t.Kind == ir.StructKind && !t.Opaque:
+		members := make([]word, len(t.Fields))
+		for i, field := range t.Fields {
+			members[i] = e.typeID(field)
+		}
+		return e.structOf(t.Name, members)
+	case t.Kind == ir.TargetKind:
+		return e.handleType(t, false)
+	case t.IsPointer() || t.IsVector() && (t.Len > 4 || t.Elem.IsPointer()) || t.Opaque:
+		e.refuse("a shader's functions can take and return numbers, vectors of up to 4, arrays and structs", "the type %s has no logical form", t)
+	}
+	return 0
+}
+
+func (e *emitter) shaderClass(space ir.AddrSpace) spvbin.StorageClass {
+	class, ok := shader.ClassOf(space)
+	if !ok {
+		e.refuse("docs/vulkan.md lists the address spaces", "address space %d has no storage class in a shader", space)
+	}
+	e.needEnum(spvbin.KindStorageClass, word(class))
+	return class
+}
+
+func (e *emitter) pointerTo(class spvbin.StorageClass, pointee word) word {
+	return e.internType(spvbin.OpTypePointer, word(class), pointee)
+}
+
+func (e *emitter) shaderLength(n uint64) word {
+	if n>>31 != 0 {
+		e.refuse("make it shorter", "an array of %d elements is longer than a shader can index", n)
+	}
+	return e.id(e.m.Int32(int(n)))
+}
+
+// arrayOf writes an array type that no other shares, since it may get a stride. Length 0 is the host's choice.
+func (e *emitter) arrayOf(element word, n uint64) word {
+	op, operands := spvbin.OpTypeRuntimeArray, []word{element}
+	if n > 0 {
+		op, operands = spvbin.OpTypeArray, append(operands, e.shaderLength(n))
+	}
+	id := e.newID()
+	e.define(e.typeSection(), op, 0, id, operands)
+	return id
+}
+
+func (e *emitter) structOf(name string, members []word) word {
+	const mostMembers = 16383
+	if len(members) > mostMembers {
+		diag.Bail(limit.Exceeded(e.pos, "the number of members in a shader's struct", uint64(len(members)), mostMembers))
+	}
+	id := e.newID()
+	e.name(id, name)
+	e.define(e.typeSection(), spvbin.OpTypeStruct, 0, id, members)
+	return id
+}
+
+// resourceType returns the type of one buffer or handle in a global.
+func (e *emitter) resourceType(g *ir.Global, t *ir.Type) word {
+	if g.Type.Space == shader.HandleSpace {
+		return e.handleType(t, e.isSigned(&g.Value))
+	}
+	return e.laidOutType(laidOutType{t, g.Type.Space, true})
+}
+
+// laidOutType is a type in memory that the host sees. Vulkan allows its offsets and strides nowhere else.
+type laidOutType struct {
+	t     *ir.Type
+	space ir.AddrSpace
+	block bool
+}
+
+// storageCapabilities gives what each space needs for numbers of 8 and of 16 bits.
+var storageCapabilities = [...][2]spvbin.Capability{
+	0: {spvbin.CapabilityStorageBuffer8BitAccess, spvbin.CapabilityStorageBuffer16BitAccess},
+	shader.UniformSpace - shader.StorageSpace:      {spvbin.CapabilityUniformAndStorageBuffer8BitAccess, spvbin.CapabilityUniformAndStorageBuffer16BitAccess},
+	shader.PushConstantSpace - shader.StorageSpace: {spvbin.CapabilityStoragePushConstant8, spvbin.CapabilityStoragePushConstant16},
+}
+
+func (e *emitter) laidOutType(key laidOutType) word {
+	t, layout := key.t, e.m.Layout()
+	if !t.IsAggregate() {
+		if bits := t.Scalar().Bits; bits == 8 || bits == 16 {
+			e.needCapability(storageCapabilities[key.space-shader.StorageSpace][bits/16])
+		}
+		return e.typeID(t)
+	}
+	id := e.shader.laidOut[key]
+	switch {
+	case id != 0:
+		return id
+	case t.Kind == ir.ArrayKind:
+		id = e.arrayOf(e.laidOutType(laidOutType{t: t.Elem, space: key.space}), t.Len)
+		e.decorate(id, spvbin.DecorationArrayStride, word(layout.Size(t.Elem)))
+	default:
+		var members, offsets []word
+		for i, field := range t.Fields {
+			if !shader.IsVacant(field) {
+				members, offsets = append(members, e.laidOutType(laidOutType{t: field, space: key.space})), append(offsets, word(layout.Offset(t, uint64(i))))
+			}
+		}
+		if id = e.structOf(t.Name, members); key.block {
+			e.decorate(id, spvbin.DecorationBlock)
+		}
+		for i, offset := range offsets {
+			e.put(&e.decorations, spvbin.OpMemberDecorate, id, word(i), word(spvbin.DecorationOffset), offset)
+		}
+	}
+	e.shader.laidOut[key] = id
+	return id
+}
+
+// laidOutMember returns the number that a field has once padding is left out.
+func (e *emitter) laidOutMember(t *ir.Type, field uint64) (member int) {
+	if shader.IsVacant(t.Fields[field]) {
+		e.refuse("access only the members that hold data", "the padding in %s has no address", t)
+	}
+	for _, before := range t.Fields[:field] {
+		if !shader.IsVacant(before) {
+			member++
+		}
+	}
+	return member
+}
+
+// isSigned reports whether the texels of the image that v holds, or leads to, are signed integers.
+func (e *emitter) isSigned(v *ir.Value) bool {
+	switch {
+	case v.Op == ir.GlobalVar:
+		return e.m.AttachedNamed(v, shader.SignedName) != nil || v.Elem.Name == "spirv.SignedImage" ||
+			v.Elem.Kind == ir.ArrayKind && v.Elem.Elem.Name == "spirv.SignedImage"
+	case v.Op == ir.Load:
+		return e.isSigned(v.Args[0])
+	}
+	return v.Op == ir.Call && len(v.Args) > 1 && e.isSigned(v.Args[1])
+}
+
+// texelType returns t, or the same with signed integers.
+func (e *emitter) texelType(t *ir.Type, signed bool) word {
+	id := e.typeID(t)
+	if !signed || !t.Scalar().IsInteger() {
+		return id
+	}
+	if id = e.internType(spvbin.OpTypeInt, word(t.Scalar().Bits), 1); t.IsVector() {
+		return e.internType(spvbin.OpTypeVector, id, word(t.Len))
+	}
+	return id
+}
+
+func (e *emitter) handleType(t *ir.Type, signed bool) word {
+	if t.Name == "spirv.Sampler" {
+		return e.internType(spvbin.OpTypeSampler)
+	}
+	if !slices.Contains([]string{"spirv.Image", "spirv.SignedImage", "spirv.SampledImage"}, t.Name) || len(t.Fields) != 1 || len(t.Ints) <= shader.ImageFormat {
+		e.refuse("use buffers, images and samplers", "the type %s has no form in a compute shader", t)
+	}
+	ints, texel := t.Ints[:shader.ImageFormat+1], t.Fields[0]
+	dim, storage, arrayed := spvbin.Dim(ints[shader.ImageDim]), ints[shader.ImageSampled] == 2, ints[shader.ImageArrayed] != 0
+	if !storage && ints[shader.ImageSampled] != 1 || dim > spvbin.DimBuffer || dim == spvbin.DimRect || texel != e.m.I32 && texel != e.m.Float {
+		e.refuse("use a sampled or a storage image of 32-bit numbers", "the type %s has no form in a compute shader", t)
+	}
+	either := func(when bool, ofSampled, ofStorage spvbin.Capability) {
+		if when && storage {
+			e.needCapability(ofStorage)
+		} else if when {
+			e.needCapability(ofSampled)
+		}
+	}
+	multisampled := ints[shader.ImageMultisampled] != 0
+	either(dim == spvbin.Dim1D, spvbin.CapabilitySampled1D, spvbin.CapabilityImage1D)
+	either(dim == spvbin.DimBuffer, spvbin.CapabilitySampledBuffer, spvbin.CapabilityImageBuffer)
+	either(dim == spvbin.DimCube && arrayed, spvbin.CapabilitySampledCubeArray, spvbin.CapabilityImageCubeArray)
+	either(multisampled, spvbin.CapabilityShader, spvbin.CapabilityStorageImageMultisample)
+	either(multisampled && arrayed, spvbin.CapabilityShader, spvbin.CapabilityImageMSArray)
+	e.needEnum(spvbin.KindImageFormat, ints[shader.ImageFormat])
+	id := e.internType(spvbin.OpTypeImage, append([]word{e.texelType(texel, signed)}, ints...)...)
+	if t.Name == "spirv.SampledImage" {
+		return e.internType(spvbin.OpTypeSampledImage, id)
+	}
+	return id
+}

@@ -1,0 +1,144 @@
+package shader
+
+import (
+	"github.com/llspv/llspv/internal/llvm/ir"
+	"github.com/llspv/llspv/spvbin"
+)
+
+// rowBytes is the size of a vector of four words, to which a uniform buffer aligns its arrays and structs.
+const rowBytes = 16
+
+// blockType returns the struct that SPIR-V gives a buffer that holds a t. It keeps
+// every offset, and obeys the layout rules of a device that has no optional feature.
+func (l *Legalizer) blockType(t *ir.Type, space ir.AddrSpace) *ir.Type {
+	if t.Kind != ir.StructKind {
+		t = l.Struct(false, t)
+	}
+	rules := blockRules{l, space == UniformSpace, l.env.MaxVersion >= spvbin.Version13, map[*ir.Type]blockLayout{}}
+	whole := l.retyped(t, map[*ir.Type]*ir.Type{}, l.joinedTail)
+	switch {
+	case whole != nil && !IsVacant(whole) && rules.of(whole).valid:
+		return whole
+	case rules.uniform:
+		return l.Struct(false, l.Array(l.Vector(l.I32, 4), uint64(max(l.size(t)+rowBytes-1, rowBytes)/rowBytes)))
+	}
+	scalars := l.memoryType(t, true)
+	if IsVacant(scalars) || !rules.of(scalars).valid {
+		l.refuse("align each member to its size, and put an array of no length last", "the layout of %s is not one that Vulkan allows", t)
+	}
+	return scalars
+}
+
+// joinedTail is a change for retyped. In a uniform buffer clang leaves the padding
+// off an array's last element, and makes that a member beside the array. This undoes it.
+func (l *Legalizer) joinedTail(t *ir.Type) *ir.Type {
+	if !t.IsAggregate() {
+		return t
+	}
+	if t.Kind == ir.StructKind && !t.Identified && len(t.Fields) == 2 && t.Fields[0].Kind == ir.ArrayKind {
+		if row := t.Fields[0].Elem; row.Kind == ir.StructKind && len(row.Fields) == 2 && row.Fields[0] == t.Fields[1] && IsPadding(row.Fields[1]) {
+			return l.retyped(l.Array(row, t.Fields[0].Len+1), map[*ir.Type]*ir.Type{}, l.joinedTail)
+		}
+	}
+	return nil
+}
+
+// blockRules is Vulkan's rules on offsets and strides.
+type blockRules struct {
+	*Legalizer
+
+	uniform bool
+	relaxed bool // a vector need only be aligned as its lanes, if it stays within a row
+	known   map[*ir.Type]blockLayout
+}
+
+type blockLayout struct {
+	valid      bool
+	align, end int64
+}
+
+func (r blockRules) of(t *ir.Type) blockLayout {
+	layout, known := r.known[t]
+	switch {
+	case known:
+		return layout
+	case t.Kind == ir.StructKind:
+		layout = r.ofStruct(t)
+	case t.Kind == ir.ArrayKind:
+		elem, stride := r.of(t.Elem), r.size(t.Elem)
+		layout.align, layout.end = r.extended(elem.align), int64(max(t.Len, 1)-1)*stride+elem.end
+		layout.valid = elem.valid && stride%layout.align == 0 && !isEndless(t.Elem) && (t.Len > 0 || !r.uniform)
+	case isPlain(t):
+		layout = blockLayout{true, r.storeSize(t.Scalar()) * int64(t.Lanes()+t.Lanes()/3*(4-t.Lanes())), r.storeSize(t)}
+	default:
+		layout.align = 1
+	}
+	r.known[t] = layout
+	return layout
+}
+
+func (r blockRules) extended(align int64) int64 {
+	if r.uniform {
+		return max(align, rowBytes)
+	}
+	return align
+}
+
+func (r blockRules) ofStruct(t *ir.Type) blockLayout {
+	layout := blockLayout{valid: true, align: r.extended(1)}
+	for _, field := range t.Fields {
+		if !IsVacant(field) {
+			layout.align = max(layout.align, r.of(field).align)
+		}
+	}
+	var free int64 // where the next member may start
+	for i, field := range t.Fields {
+		if IsVacant(field) {
+			continue
+		}
+		member, at := r.of(field), r.offsetOf(t, i)
+		inRow := r.relaxed && field.IsVector() && layout.align >= rowBytes && at%r.size(field.Elem) == 0 && at%rowBytes+member.end <= rowBytes
+		last := i == len(t.Fields)-1 && field.Kind == ir.ArrayKind
+		layout.valid = layout.valid && member.valid && at >= free && (at%member.align == 0 || inRow) && (last || !isEndless(field))
+		if layout.end, free = at+member.end, at+member.end; field.IsAggregate() {
+			free = (free + member.align - 1) / member.align * member.align
+		}
+	}
+	return layout
+}
+
+// explicit returns t with each target("spirv.Layout", struct, size, offsets...) made a struct with padding.
+func (l *Legalizer) explicit(t *ir.Type) *ir.Type {
+	if t.Kind == ir.ArrayKind {
+		return l.Array(l.explicit(t.Elem), t.Len)
+	}
+	if t.Kind != ir.TargetKind || t.Name != layoutType {
+		return t
+	}
+	if len(t.Fields) == 1 && t.Fields[0].Kind == ir.StructKind && len(t.Ints) == len(t.Fields[0].Fields)+1 {
+		members := make([]Member, len(t.Ints)-1)
+		for i, field := range t.Fields[0].Fields {
+			if members[i] = (Member{l.explicit(field), uint64(t.Ints[1+i])}); field.Kind == ir.ArrayKind && l.size(members[i].Type.Elem)%rowBytes != 0 {
+				l.refuse("use elements of 16 bytes, or compile with clang 22 or later", "%s does not state the stride of its array", t)
+			}
+			if field.Name == layoutType && !l.isNatural(field) {
+				l.refuse("compile with clang 22 or later", "the code does not address the members of %s by its layout", field)
+			}
+		}
+		if made := l.paddedStruct(t.Fields[0].Name, members, uint64(t.Ints[0])); made != nil {
+			return made
+		}
+	}
+	l.refuse("give it a struct, its size and an ascending offset for each member", "%s is not a layout", t)
+	return nil
+}
+
+// isNatural reports whether a valid spirv.Layout has the offsets that getelementptr gives its struct.
+func (l *Legalizer) isNatural(t *ir.Type) bool {
+	for i, at := range t.Ints[1:] {
+		if l.offsetOf(t.Fields[0], i) != int64(at) {
+			return false
+		}
+	}
+	return true
+}

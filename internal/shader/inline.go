@@ -1,0 +1,125 @@
+package shader
+
+import (
+	"slices"
+
+	"github.com/llspv/llspv/internal/cfg"
+	"github.com/llspv/llspv/internal/llvm/ir"
+)
+
+// Inline inlines each call that passes a pointer or a handle, since those must be
+// traced to their variables, and each call to an entry point. It refuses recursion.
+func (l *Legalizer) Inline() {
+	for _, f := range l.calleesFirst() {
+		if has(f, l.mustInline) {
+			l.within(f, func(f *ir.Func) {
+				var allocas []*ir.Value
+				l.expand(f, func(b builder, in *ir.Value) *ir.Value {
+					if !l.mustInline(in) {
+						return in
+					}
+					return b.inline(in, &allocas)
+				})
+				f.Blocks[0].Insts = append(allocas, f.Blocks[0].Insts...)
+				cfg.RemoveUnreachable(f)
+			})
+		}
+	}
+	l.dropUnused(false)
+}
+
+func (l *Legalizer) mustInline(in *ir.Value) bool {
+	callee := in.Callee()
+	return in.Op == ir.Call && callee != nil && !callee.IsDeclaration() && ir.Same(callee.Elem, in.Elem) && !in.Elem.Variadic &&
+		(IsEntry(callee) || l.holdsReference(in.Type) || slices.ContainsFunc(in.Elem.Fields, l.holdsReference))
+}
+
+// calleesFirst returns the definitions, each after those that it calls.
+func (l *Legalizer) calleesFirst() (order []*ir.Func) {
+	callers, waiting := map[*ir.Func][]*ir.Func{}, map[*ir.Func]int{}
+	for _, f := range l.Funcs {
+		for in := range f.Insts() {
+			if callee := in.Callee(); callee != nil && !callee.IsDeclaration() {
+				callers[callee] = append(callers[callee], f)
+				waiting[f]++
+			}
+		}
+		if waiting[f] == 0 && !f.IsDeclaration() {
+			order = append(order, f)
+		}
+	}
+	for i := 0; i < len(order); i++ {
+		for _, caller := range callers[order[i]] {
+			if waiting[caller]--; waiting[caller] == 0 {
+				order = append(order, caller)
+			}
+		}
+	}
+	for _, f := range l.Funcs {
+		if waiting[f] > 0 {
+			l.within(f, func(*ir.Func) { l.refuse("use a loop", "it leads to a recursive call, which a shader cannot make") })
+		}
+	}
+	return order
+}
+
+// inline adds a copy of the callee's body, and returns its result.
+func (b builder) inline(call *ir.Value, allocas *[]*ir.Value) *ir.Value {
+	callee, f := call.Callee(), b.Func
+	b.l.spend(uint64(callee.NumValues()))
+	copies := make([]*ir.Value, callee.NumValues())
+	for i, arg := range call.CallArgs() {
+		if byval := callee.Attrs.OfParam(i).Get(ir.AttrByVal); byval != nil && byval.Type != nil {
+			own := f.NewValue(ir.Alloca, b.Pointer(FunctionSpace), b.Int32(1))
+			own.Elem, *allocas = byval.Type, append(*allocas, own)
+			b.Store(b.Load(byval.Type, arg, 0), own, 0)
+			arg = own
+		}
+		copies[callee.Params[i].ID] = arg
+	}
+	for _, block := range callee.Blocks {
+		copies[block.ID] = &f.NewBlock(block.Name).Value
+		for _, in := range block.Insts {
+			if copies[in.ID] = f.Clone(in); in.Intrinsic() == "llvm.experimental.convergence.entry" && cfg.ControlToken(call) != nil {
+				copies[in.ID] = cfg.ControlToken(call)
+			}
+		}
+	}
+	after := f.NewBlock(callee.Name + ".exit")
+	var results []*ir.Value
+	b.Br(copies[callee.Blocks[0].ID].Block())
+	for _, block := range callee.Blocks {
+		b.Start(copies[block.ID].Block())
+		for _, in := range block.Insts {
+			own := copies[in.ID]
+			if own == cfg.ControlToken(call) || in.Intrinsic().IsDebug() {
+				continue
+			}
+			for i, arg := range in.Args {
+				if arg.IsLocal() {
+					own.Args[i] = copies[arg.ID]
+				}
+			}
+			switch own.Loc = call.Loc; {
+			case in.Op == ir.Alloca && in.Args[0].Op == ir.ConstInt:
+				*allocas = append(*allocas, own)
+			case in.Op == ir.Ret:
+				if len(own.Args) > 0 {
+					results = append(results, own.Args[0], &b.Block.Value)
+				}
+				b.Br(after)
+			default:
+				b.Append(own)
+			}
+		}
+	}
+	switch b.Start(after); {
+	case call.Type.IsVoid():
+		return nil
+	case len(results) == 0:
+		return b.Poison(call.Type)
+	case len(results) == 2:
+		return results[0]
+	}
+	return b.Inst(ir.Phi, call.Type, results...)
+}

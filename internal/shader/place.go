@@ -1,0 +1,328 @@
+package shader
+
+import (
+	"slices"
+
+	"github.com/llspv/llspv/internal/llvm/ir"
+	"github.com/llspv/llspv/spvbin"
+)
+
+// place is where a pointer or a handle leads: to a spot in one variable, or to one of two places.
+type place struct {
+	root       *ir.Value // a global, an alloca, a parameter, or what cannot be traced further
+	element    *ir.Value // which of an array of resources
+	coordinate *ir.Value // which texel of an image
+	offset
+
+	// If selector is set, the place is match when that equals key, and else other.
+	selector, key *ir.Value
+	match, other  *place
+}
+
+// move is what one instruction does to a place.
+type move struct {
+	from                *ir.Value
+	element, coordinate *ir.Value
+	offset
+}
+
+func isAddressOp(op spvbin.Op) bool {
+	return op == spvbin.OpAccessChain || op == spvbin.OpImageTexelPointer
+}
+
+// moveOf returns how v follows from another pointer or handle.
+func (l *Legalizer) moveOf(v *ir.Value) (move, bool) {
+	switch {
+	case (v.Op == ir.BitCast || v.Op == ir.AddrSpaceCast || v.Op == ir.Freeze) && isReference(v.Args[0].Type):
+		return move{from: v.Args[0]}, true
+	case v.Op == ir.Load && isHandle(v.Type) && v.Args[0].Type.Space == HandleSpace:
+		return move{from: v.Args[0]}, true
+	case v.Op == ir.GetElementPtr && v.Type.IsPointer():
+		return l.indexed(v.Args[0], v.Elem, v.Args[1:min(2, len(v.Args))], v.Args[min(2, len(v.Args)):]), true
+	case v.Op != ir.Call:
+		return move{}, false
+	}
+	switch args := v.CallArgs(); {
+	case ChainType(v) != nil:
+		return l.indexed(args[0], ChainType(v), nil, args[1:]), true
+	case len(args) < 2:
+	case opOf(v) == spvbin.OpAccessChain && len(args) == 2 && IsDescriptorArray(args[0].StripCasts()) && args[1].Type.IsInteger():
+		return move{from: args[0], element: args[1]}, true
+	case opOf(v) == spvbin.OpImageTexelPointer && args[len(args)-1].IsZero(), v.Intrinsic() == getPointer && isImage(args[0].Type):
+		return move{from: args[0], coordinate: args[1]}, true
+	}
+	return move{}, false
+}
+
+// indexed follows indices into a t, after a step over whole ones if first has an index.
+func (l *Legalizer) indexed(base *ir.Value, t *ir.Type, first, indices []*ir.Value) move {
+	m := move{from: base}
+	if IsDescriptorArray(base.StripCasts()) {
+		if len(indices) == 0 || t.Kind != ir.ArrayKind || len(first) > 0 && !first[0].IsZero() {
+			l.refuse("index it as the array that it is", "arithmetic on the address of the array of resources %s has no logical form", base.StripCasts().Describe())
+		}
+		m.element, t, indices, first = indices[0], t.Elem, indices[1:], nil
+	}
+	if len(first) > 0 {
+		m.offset = scaled(first[0], l.size(t), 0)
+	}
+	for _, index := range indices {
+		if t.Kind == ir.StructKind {
+			m.offset, t = m.shifted(l.offsetOf(t, int(index.Bits))), t.Fields[index.Bits]
+			continue
+		}
+		if t.IsVector() && t.Elem.Bits%8 != 0 {
+			l.refuse("load the whole vector", "a lane of %s has no address", t)
+		}
+		m.offset, t = m.plus(scaled(index, l.size(t.Elem), t.Len)), t.Elem
+	}
+	return m
+}
+
+func (l *Legalizer) moved(p *place, m move) *place {
+	l.spend(uint64(1 + len(p.terms)))
+	next := *p
+	if p.selector != nil {
+		next.match, next.other = l.moved(p.match, m), l.moved(p.other, m)
+		return &next
+	}
+	if next.offset = p.plus(m.offset); m.element != nil {
+		next.element = m.element
+	}
+	if m.coordinate != nil {
+		next.coordinate = m.coordinate
+	}
+	return &next
+}
+
+// tracer finds the places of one function's pointers and handles.
+type tracer struct {
+	*Legalizer
+
+	places map[*ir.Value]*place
+}
+
+func (l *Legalizer) newTracer() *tracer { return &tracer{l, map[*ir.Value]*place{}} }
+
+func (t *tracer) placeOf(v *ir.Value) *place {
+	p := t.places[v]
+	if p != nil {
+		return p
+	}
+	if m, ok := t.moveOf(v); ok {
+		p = t.moved(t.placeOf(m.from), m)
+	} else if v.Op == ir.Select && !v.Type.IsVector() {
+		p = &place{selector: v.Args[0], key: t.Bool(true), match: t.placeOf(v.Args[1]), other: t.placeOf(v.Args[2])}
+	} else {
+		p = &place{root: v}
+	}
+	t.places[v] = p
+	return p
+}
+
+// isNowhere reports whether no access through a root is defined.
+func isNowhere(root *ir.Value) bool { return root.IsUndefined() || root.IsZero() }
+
+// matches returns whether a forked place takes its first way.
+func (b builder) matches(p *place) *ir.Value {
+	if p.selector.Type.IsInt(1) {
+		return p.selector
+	}
+	return b.Compare(ir.EQ, p.selector, p.key)
+}
+
+// visit adds the code that use makes for each spot that p may be, with the branches that choose among them.
+func (b builder) visit(p *place, use func(*place) *ir.Value) *ir.Value {
+	switch {
+	case p.selector == nil:
+		return use(p)
+	case p.match.selector == nil && isNowhere(p.match.root):
+		return b.visit(p.other, use)
+	case p.other.selector == nil && isNowhere(p.other.root):
+		return b.visit(p.match, use)
+	}
+	return b.either(b.matches(p), func() *ir.Value { return b.visit(p.match, use) }, func() *ir.Value { return b.visit(p.other, use) })
+}
+
+// choose is visit for a value that has no effect, which needs no branch.
+func (b builder) choose(p *place, value func(*place) *ir.Value) *ir.Value {
+	if b.l.spend(1); p.selector == nil {
+		return value(p)
+	}
+	x, y := b.choose(p.match, value), b.choose(p.other, value)
+	if x == y {
+		return x
+	}
+	return b.Select(b.matches(p), x, y)
+}
+
+// reach is what is known of all the places that a pointer may be.
+type reach struct {
+	roots          []*ir.Value
+	bytes, modulus int64 // each offset is bytes plus a multiple of modulus
+	element        bool
+	coordinate     *ir.Type
+}
+
+// join widens r to hold other, and reports whether that changed it.
+func (r *reach) join(other reach) bool {
+	old := *r
+	if len(other.roots) == 0 {
+		return false
+	}
+	if len(r.roots) == 0 {
+		r.bytes = other.bytes
+	}
+	for _, root := range other.roots {
+		if !slices.Contains(r.roots, root) {
+			r.roots = append(slices.Clip(r.roots), root)
+		}
+	}
+	r.modulus, r.element = gcd(gcd(r.modulus, other.modulus), r.bytes-other.bytes), r.element || other.element
+	if r.coordinate == nil {
+		r.coordinate = other.coordinate
+	}
+	return len(r.roots) != len(old.roots) || r.modulus != old.modulus || r.element != old.element || r.coordinate != old.coordinate
+}
+
+func isMergedReference(in *ir.Value) bool { return in.Op == ir.Phi && isReference(in.Type) }
+
+// findReach follows every pointer through the phis, until nothing changes.
+func (t *tracer) findReach(f *ir.Func) map[*ir.Value]reach {
+	all := map[*ir.Value]reach{}
+	var of func(v *ir.Value) reach
+	through := func(m move) reach {
+		r := of(m.from)
+		r.bytes, r.modulus, r.element = clamp(r.bytes+m.bytes), gcd(r.modulus, m.modulus()), r.element || m.element != nil
+		if m.coordinate != nil {
+			r.coordinate = m.coordinate.Type
+		}
+		return r
+	}
+	of = func(v *ir.Value) reach {
+		if v.IsInst() || isNowhere(v) {
+			return all[v]
+		}
+		if m, ok := t.moveOf(v); ok {
+			return through(m)
+		}
+		return reach{roots: []*ir.Value{v}}
+	}
+	for changed := true; changed; {
+		changed = false
+		for in := range f.Insts() {
+			if !isReference(in.Type) {
+				continue
+			}
+			r := all[in]
+			if m, ok := t.moveOf(in); ok {
+				changed = r.join(through(m)) || changed
+			} else if in.Op != ir.Phi && in.Op != ir.Select {
+				changed = r.join(reach{roots: []*ir.Value{in}}) || changed
+			} else {
+				for _, arg := range in.Args {
+					changed = isReference(arg.Type) && r.join(of(arg)) || changed
+				}
+			}
+			t.spend(uint64(len(r.roots)))
+			all[in] = r
+		}
+	}
+	return all
+}
+
+// merge is the numbers that stand for a phi of pointers or handles. Those that it does not need are nil.
+type merge struct {
+	reach
+	phi                             *ir.Value
+	tag, units, element, coordinate *ir.Value
+}
+
+// splitPhis gives each phi of pointers or handles a place, whose numbers are new phis.
+func (t *tracer) splitPhis(f *ir.Func) {
+	if !has(f, isMergedReference) {
+		return
+	}
+	all := t.findReach(f)
+	var merges []merge
+	for _, block := range f.Blocks {
+		var added []*ir.Value
+		for _, phi := range block.Phis() {
+			if !isMergedReference(phi) {
+				continue
+			}
+			part := func(needed bool, typ *ir.Type) *ir.Value {
+				if !needed {
+					return nil
+				}
+				added = append(added, f.NewValue(ir.Phi, typ))
+				return added[len(added)-1]
+			}
+			r := all[phi]
+			m := merge{r, phi, part(len(r.roots) > 1, t.I32), part(r.modulus != 0, t.I32), part(r.element, t.I32), part(r.coordinate != nil, r.coordinate)}
+			merges, t.places[phi] = append(merges, m), t.mergedPlace(m)
+		}
+		block.Insts = append(added, block.Insts...)
+	}
+	for _, m := range merges {
+		t.at(m.phi)
+		t.feed(f, m)
+	}
+}
+
+func (t *tracer) mergedPlace(m merge) *place {
+	p := &place{root: t.Poison(m.phi.Type)}
+	for i, root := range m.roots {
+		spot := &place{root: root, element: m.element, offset: offset{bytes: m.bytes}}
+		if m.units != nil {
+			spot.terms = []term{{m.units, m.modulus, facts{low: -unbounded, high: unbounded}}}
+		}
+		if root.Type.Space == HandleSpace {
+			spot.coordinate = m.coordinate
+		}
+		if i > 0 {
+			spot = &place{selector: m.tag, key: t.Int32(i), match: spot, other: p}
+		}
+		p = spot
+	}
+	return p
+}
+
+// feed computes, at the end of each predecessor, what the new phis take from it.
+func (t *tracer) feed(f *ir.Func, m merge) {
+	fed := map[*ir.Block]int{} // a block that comes twice must give one value
+	edge := 0
+	for value, from := range m.phi.Incoming() {
+		b, done := t.before(f, from)
+		earlier, again := fed[from]
+		give := func(phi *ir.Value, of func(*place) *ir.Value) {
+			switch {
+			case phi == nil:
+			case again:
+				phi.AddIncoming(phi.Args[2*earlier], from)
+			default:
+				phi.AddIncoming(b.choose(t.placeOf(value), func(p *place) *ir.Value {
+					if !isNowhere(p.root) {
+						if v := of(p); v != nil && v.Type == phi.Type {
+							return v
+						} else if v != nil {
+							t.refuse("access each image by itself", "a choice between texels of images of different dimensions has no logical form")
+						}
+					}
+					return b.Zero(phi.Type)
+				}), from)
+			}
+		}
+		give(m.tag, func(p *place) *ir.Value { return b.Int32(slices.Index(m.roots, p.root)) })
+		give(m.units, func(p *place) *ir.Value { return b.count(p.shifted(-m.bytes), m.modulus) })
+		give(m.coordinate, func(p *place) *ir.Value { return p.coordinate })
+		give(m.element, func(p *place) *ir.Value {
+			if p.element == nil {
+				return nil
+			}
+			return b.word(p.element)
+		})
+		done()
+		fed[from], edge = edge, edge+1
+	}
+}
