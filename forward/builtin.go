@@ -1,6 +1,8 @@
 package forward
 
 import (
+	"slices"
+
 	"github.com/llspv/llspv/internal/builtin"
 	"github.com/llspv/llspv/internal/diag"
 	"github.com/llspv/llspv/internal/llvm/ir"
@@ -27,7 +29,14 @@ func (e *emitter) builtinCall(in *ir.Value, op builtin.Op) {
 			e.result(in, op.Opcode, e.typeID(args[0].Type))
 			return
 		}
+	case spvbin.OpGroupNonUniformBroadcast, spvbin.OpGroupNonUniformQuadBroadcast:
+		if args := in.CallArgs(); len(args) == 3 && !args[2].IsConstant() && !e.isSpecConstant(args[2]) {
+			e.needVersion(spvbin.Version15, op.String()+" from an invocation that is not a constant")
+		}
 	default:
+	}
+	if e.untypedCopy(in, op) {
+		return
 	}
 	info := op.Opcode.Info()
 	operands := e.builtinOperands(in, op)
@@ -42,6 +51,30 @@ func (e *emitter) builtinCall(in *ir.Value, op builtin.Op) {
 	default:
 		e.put(&e.code, op.Opcode, operands...)
 	}
+}
+
+// untypedCopy writes a prefetch or an asynchronous copy through untyped pointers, which must be told the size of an element.
+func (e *emitter) untypedCopy(in *ir.Value, op builtin.Op) bool {
+	args := in.CallArgs()
+	sizeOf := func(pointer *ir.Value, t *ir.Type) word {
+		return e.id(e.m.Number(t, e.m.Layout().Size(pointer.Type.Elem)))
+	}
+	isUntyped := func(v *ir.Value) bool { return v.Type.IsPointer() && e.isUntyped(v.Type) }
+	switch {
+	case op == builtin.CL(spvbin.CLPrefetch) && len(args) == 2 && isUntyped(args[0]) && args[1].Type.IsInteger():
+		count, bytes := args[1], e.id(args[1])
+		if args[0].Type.Elem != e.m.I8 {
+			bytes = e.newID()
+			e.put(&e.code, spvbin.OpIMul, e.typeID(count.Type), bytes, e.id(count), sizeOf(args[0], count.Type))
+		}
+		e.put(&e.code, spvbin.OpUntypedPrefetchKHR, e.argument(in, 0), bytes)
+	case op.Opcode == spvbin.OpGroupAsyncCopy && len(args) == 6 && isUntyped(args[1]):
+		const sizeAt = 3
+		e.result(in, spvbin.OpUntypedGroupAsyncCopyKHR, slices.Insert(e.builtinOperands(in, op), sizeAt, sizeOf(args[1], e.m.I32))...)
+	default:
+		return false
+	}
+	return true
 }
 
 func (e *emitter) decorateBuiltin(id word, in *ir.Value, op builtin.Op) {

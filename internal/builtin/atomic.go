@@ -40,7 +40,7 @@ func atomicRows() []row {
 	rows = orderedRows(rows, exchange, 2, arg(2), arg(1))
 	exchange.name, exchange.traits = "atomic_compare_exchange_weak", alias
 	rows = orderedRows(rows, exchange, 2, arg(2), arg(1))
-	for _, opcode := range [...]spvbin.Op{spvbin.OpAtomicIIncrement, spvbin.OpAtomicIDecrement, spvbin.OpAtomicCompareExchangeWeak} {
+	for _, opcode := range [...]spvbin.Op{spvbin.OpAtomicIIncrement, spvbin.OpAtomicIDecrement} {
 		rows = append(rows, row{sig: "void()", op: Core(opcode), raise: (*raising).asOtherAtomic})
 	}
 	return append(rows, row{name: "atomic_init", sig: "void(*atomic T,T)", on: numbers | lanes1, traits: alias, lower: func(c *lowering) *ir.Value {
@@ -76,14 +76,12 @@ func legacyAtomicRows(rows []row) []row {
 	add := func(word, sig string, on class, opcode spvbin.Op, rest ...operand) {
 		r := row{name: "atomic_" + word, sig: sig, on: on | lanes1 | bits32, op: Core(opcode), operands: slices.Concat(head, rest), traits: legacy}
 		if on == floats && opcode != spvbin.OpAtomicExchange {
-			r.traits = alias // only vendors have these
+			r.on, r.lower = r.on|anyWidth, (*lowering).vendorAtomic
 		}
-		rows = append(rows, r)
-		r.name, r.on = "atom_"+word, r.on|bits64
-		if on == floats {
-			r.traits = alias
+		if rows = append(rows, r); on != floats {
+			r.name, r.on = "atom_"+word, r.on|bits64
+			rows = append(rows, r)
 		}
-		rows = append(rows, r)
 	}
 	const update = "T(*volatile T,T)"
 	for _, u := range updates {
@@ -100,9 +98,26 @@ func legacyAtomicRows(rows []row) []row {
 	return rows
 }
 
+// vendorAtomic lowers atomic_add, atomic_min and atomic_max of floats. Only some
+// vendors have them, so they stay calls unless SPIR-V's extension may be used.
+func (c *lowering) vendorAtomic() *ir.Value {
+	needed := spvbin.ExtEXTShaderAtomicFloatMinMax
+	if c.op.Opcode == spvbin.OpAtomicFAddEXT {
+		needed = spvbin.ExtEXTShaderAtomicFloatAdd
+	}
+	if !c.lowerer.env.Allows(needed) {
+		return nil
+	}
+	return c.byOperands()
+}
+
 func (c *lowering) subtractFloat() *ir.Value {
 	operands := c.operands()
-	operands[3] = c.Inst(ir.FNeg, c.generic, operands[3])
+	if value := operands[3]; value.Op == ir.ConstFloat {
+		operands[3] = c.Number(c.generic, value.Bits^1<<(c.generic.Bits-1))
+	} else {
+		operands[3] = c.Inst(ir.FNeg, c.generic, value)
+	}
 	return c.finish(c.op, operands...)
 }
 
@@ -122,9 +137,10 @@ func (x *raising) compareExchange() *ir.Value {
 		slices.ContainsFunc(x.operands[1:4], func(v *ir.Value) bool { return v.Type != x.I32 }) {
 		return nil
 	}
-	operands, expected := x.operands, x.temporary(t, "expected")
+	operands, object, expected := x.operands, x.argument(&c.params[0], x.operands[0]), x.temporary(t)
+	x.name(expected, nil, "expected")
 	x.Store(operands[5], expected, expected.Align)
-	x.operands, x.generic, x.unsigned = append(slices.Clone(operands[:5]), expected), t, false
+	x.operands, x.generic, x.unsigned = []*ir.Value{object, operands[1], operands[2], operands[3], operands[4], expected}, t, false
 	args := x.arguments()
 	if x.operands = operands; x.callRow(c, x.I1, args) == nil {
 		return nil
@@ -139,8 +155,6 @@ func (x *raising) asOtherAtomic() *ir.Value {
 	}
 	const hasLegacy = numbers | lanes1 | bits32 | bits64
 	switch t := x.result; x.op.Opcode {
-	case spvbin.OpAtomicCompareExchangeWeak:
-		return x.as(spvbin.OpAtomicCompareExchange, t, x.operands...)
 	case spvbin.OpAtomicIIncrement, spvbin.OpAtomicIDecrement:
 		if !t.IsInteger() {
 			return nil

@@ -15,10 +15,10 @@ import (
 // literal. SPIR-V names the kernel, and adds the literal's size and alignment.
 
 func enqueueRows(rows []row) []row {
-	const head, events, block, sizes = "int(queue,int,*void", ",uint,*generic clk_event,*generic clk_event", ",*generic void,*generic void", ",uint,*size"
+	const head, events, block, sizes = "int(queue,int,*X", ",uint,*generic clk_event,*generic clk_event", ",*generic void,*generic void", ",uint,*size"
 	enqueue := func(name, sig string) {
 		rows = append(rows, row{
-			name: "__enqueue_kernel_" + name, sig: sig + ")", op: Core(spvbin.OpEnqueueKernel), traits: unmangled,
+			name: "__enqueue_kernel_" + name, sig: sig + ")", op: Core(spvbin.OpEnqueueKernel), traits: unmangled | plainCall,
 			lower: (*lowering).enqueueKernel, raise: (*raising).enqueueKernel,
 		})
 	}
@@ -28,14 +28,14 @@ func enqueueRows(rows []row) []row {
 	enqueue("events_varargs", head+events+block+sizes)
 	query := func(name, sig string, opcode spvbin.Op) {
 		rows = append(rows, row{
-			name: "__get_kernel_" + name + "_impl", sig: sig, op: Core(opcode), traits: unmangled,
+			name: "__get_kernel_" + name + "_impl", sig: sig, op: Core(opcode), traits: unmangled | plainCall,
 			lower: (*lowering).queryKernel, raise: (*raising).queryKernel,
 		})
 	}
 	query("work_group_size", "uint("+block[1:]+")", spvbin.OpGetKernelWorkGroupSize)
 	query("preferred_work_group_size_multiple", "uint("+block[1:]+")", spvbin.OpGetKernelPreferredWorkGroupSizeMultiple)
-	query("max_sub_group_size_for_ndrange", "uint(*void"+block+")", spvbin.OpGetKernelNDrangeMaxSubGroupSize)
-	query("sub_group_count_for_ndrange", "uint(*void"+block+")", spvbin.OpGetKernelNDrangeSubGroupCount)
+	query("max_sub_group_size_for_ndrange", "uint(*X"+block+")", spvbin.OpGetKernelNDrangeMaxSubGroupSize)
+	query("sub_group_count_for_ndrange", "uint(*X"+block+")", spvbin.OpGetKernelNDrangeSubGroupCount)
 	for i, param := range [...]string{"size", "*const size", "*const size"} {
 		for count := range 3 {
 			rows = append(rows, row{
@@ -76,9 +76,7 @@ func (c *lowering) block(i int) []*ir.Value {
 	if kernel.Op != ir.Function || holder == nil {
 		c.refuse("pass the block literal itself, or compile with optimisation", "SPIR-V must know which block @%s is given", c.call.Callee().Name)
 	}
-	align := max(holder.Align.Bytes(), c.Layout().Align(holder.Elem).Bytes())
-	bytes := c.PointerTo(c.I8, literal.Type.Space)
-	c.params[i+1] = bytes
+	align := max(holder.Align.Bytes(), preferredAlign(c.Module, holder.Elem).Bytes())
 	return []*ir.Value{kernel, literal, c.Int32(int(c.Layout().Size(holder.Elem))), c.Int32(int(align))}
 }
 
@@ -151,7 +149,7 @@ func (x *raising) addressOf(v *ir.Value) *ir.Value {
 	if v.Type.IsPointer() {
 		return v
 	}
-	address := x.temporary(v.Type, "")
+	address := x.temporary(v.Type)
 	x.Store(v, address, address.Align)
 	return address
 }
@@ -245,7 +243,7 @@ func (x *raising) buildRange() *ir.Value {
 		t.IsVector() || x.result.Kind != ir.StructKind || x.operands[1].Type != t || x.operands[2].Type != t {
 		return nil
 	}
-	returned := x.temporary(x.result, "")
+	returned := x.temporary(x.result)
 	args := []*ir.Value{returned, x.operands[2], x.operands[0], x.operands[1]}
 	x.passSizes(args[1:])
 	param := x.mangled(&c.params[0], args[1].Type)
@@ -255,5 +253,5 @@ func (x *raising) buildRange() *ir.Value {
 	}
 	f.Attrs = withSRet(f.Attrs, x.result)
 	x.call(f, x.Void, args)
-	return x.Load(x.result, returned, returned.Align)
+	return x.Load(x.result, returned, x.Layout().Align(x.result))
 }

@@ -89,14 +89,14 @@ func (h hinter) hintFromSymbol(f *ir.Func, reach reach) {
 }
 
 // hinted returns what a symbol says of the parameters, and a copy of their types with the hints that follow from it.
-func (h hinter) hinted(symbol string, params []*ir.Type, reach reach) ([]*mangle.Type, []*ir.Type) {
+func (h hinter) hinted(symbol string, params []*ir.Type, reach reach) (mangle.Signature, []*ir.Type) {
 	params = slices.Clone(params)
 	sig, ok := mangle.Parse(symbol)
 	if n := len(sig.Params); n > 0 && sig.Params[n-1].Kind == mangle.Ellipsis {
 		sig.Params = sig.Params[:n-1]
 	}
 	if !ok || len(sig.Params) != len(params) {
-		return nil, params
+		return mangle.Signature{}, params
 	}
 	for i, t := range params {
 		if !isUnhinted(t) {
@@ -109,7 +109,7 @@ func (h hinter) hinted(symbol string, params []*ir.Type, reach reach) ([]*mangle
 			params[i] = h.m.PointerTo(h.typeOf(declared.Elem), t.Space)
 		}
 	}
-	return sig.Params, params
+	return sig, params
 }
 
 // handleOf knows both "ocl_event" and a pointer to "__spirv_Event". A symbol does not tell which way a pipe goes.

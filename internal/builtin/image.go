@@ -24,10 +24,10 @@ var texels = [...]struct {
 	on      class
 	extend  spvbin.ImageOperands
 }{
-	{"f", floats | bits32 | lanes1 | lanes4, 0},
-	{"h", floats | bits16 | lanes4, 0},
-	{"i", signed | bits32 | lanes4, spvbin.ImageOperandsSignExtend},
-	{"ui", unsigned | bits32 | lanes4, spvbin.ImageOperandsZeroExtend},
+	{"f", floats | bits32, 0},
+	{"h", floats | bits16, 0},
+	{"i", signed | bits32, spvbin.ImageOperandsSignExtend},
+	{"ui", unsigned | bits32, spvbin.ImageOperandsZeroExtend},
 }
 
 func imageRows() []row {
@@ -35,8 +35,9 @@ func imageRows() []row {
 	for _, texel := range texels {
 		add := func(verb, sig string, opcode spvbin.Op, lower func(*lowering, spvbin.ImageOperands) *ir.Value) {
 			rows = append(rows, row{
-				name: verb + "_image" + texel.letters, sig: sig, on: texel.on | signed, op: Core(opcode), traits: texelTraits(texel.on),
-				lower: func(c *lowering) *ir.Value { return lower(c, texel.extend) }, raise: (*raising).accessImage,
+				name: verb + "_image" + texel.letters, sig: sig, on: numbers, op: Core(opcode), traits: texelTraits(texel.on),
+				lower: func(c *lowering) *ir.Value { return lower(c, texel.extend) },
+				raise: func(x *raising) *ir.Value { return x.accessImage(texel.on) },
 			})
 		}
 		for _, sig := range [...]string{"T(image,sampler,Z)", "T(image,sampler,Z,float)", "T(image,sampler,Z,Z,Z)"} {
@@ -112,36 +113,6 @@ func (c *lowering) wrap(opcode, typeOpcode spvbin.Op, image int, sampler *ir.Val
 	return c.emit(Core(opcode), wrapped.Target(c.Module), c.args[image], sampler)
 }
 
-// The fields of a sampler's literal in OpenCL C.
-const (
-	addressingShift, addressingMask = 1, 7
-	filterShift, filterMask         = 4, 3
-)
-
-// samplerOf returns the sampler that an integer stands for, as in SPIR 1.2.
-func (c *lowering) samplerOf(v *ir.Value) *ir.Value {
-	return c.constantSampler(v, Opaque{Opcode: spvbin.OpTypeSampler}.Target(c.Module))
-}
-
-func (c *lowering) constantSampler(v *ir.Value, t *ir.Type) *ir.Value {
-	if v.Op == ir.Load {
-		if g := v.Args[0].Global(); g != nil && g.Constant && g.Init != nil {
-			v = g.Init
-		}
-	}
-	bits, ok := v.Uint()
-	if !ok {
-		c.refuse("give the sampler the type sampler_t", "a sampler made from an integer that is not a constant has no SPIR-V form")
-	}
-	filter := max(bits>>filterShift&filterMask, 1) - 1
-	return c.emit(Core(spvbin.OpConstantSampler), t, c.Int32(int(bits>>addressingShift&addressingMask)), c.Int32(int(bits&1)), c.Int32(int(filter)))
-}
-
-func (x *raising) constantSampler() *ir.Value {
-	addressing, normalized, filter := x.operands[0].Bits, x.operands[1].Bits, x.operands[2].Bits
-	return x.callNamed(x.tried.name, x.result, x.Int32(int(addressing<<addressingShift|min(normalized, 1)|(filter+1)<<filterShift)))
-}
-
 // withImageOperands appends the mask and its operands. The sign of a texel is kept where the version can say it.
 func (c *lowering) withImageOperands(operands []*ir.Value, mask spvbin.ImageOperands, rest ...*ir.Value) []*ir.Value {
 	if c.lowerer.env.MaxVersion < spvbin.Version14 {
@@ -155,7 +126,7 @@ func (c *lowering) withImageOperands(operands []*ir.Value, mask spvbin.ImageOper
 
 // withFriendlySign adds the sign that the name of a __spirv_* function gives its texel.
 func (c *lowering) withFriendlySign(operands []*ir.Value) []*ir.Value {
-	at, texel, isUnsigned := imageMaskAt(c.op.Opcode), c.result, strings.HasPrefix(c.postfix, "Ru")
+	at, texel, isUnsigned := imageMaskAt(c.op.Opcode), c.result, strings.HasPrefix(c.postfix, "Ru") || c.returned != nil && c.returned.IsUnsigned()
 	if len(operands) < at || c.lowerer.env.Shader {
 		return operands
 	}
@@ -224,7 +195,7 @@ func (c *lowering) writeImage(mask spvbin.ImageOperands) *ir.Value {
 }
 
 // accessImage raises a read or a write, by the row for its texel.
-func (x *raising) accessImage() *ir.Value {
+func (x *raising) accessImage(on class) *ir.Value {
 	at, all := imageMaskAt(x.op.Opcode), x.imageOperands()
 	mask, rest := all&^(extendBits|spvbin.ImageOperandsNontemporal), x.operands[min(at+1, len(x.operands)):]
 	texel, args := x.result, slices.Clone(x.operands[:2])
@@ -252,7 +223,11 @@ func (x *raising) accessImage() *ir.Value {
 		}
 		args = append(args, x.operands[2])
 	}
-	if texel.Scalar().IsInteger() && (all&spvbin.ImageOperandsZeroExtend != 0) != (x.tried.on&unsigned != 0) {
+	sign := signed
+	if all&spvbin.ImageOperandsZeroExtend != 0 {
+		sign = unsigned
+	}
+	if !on.has(texel, sign) {
 		return nil
 	}
 	return x.callForTexel(args, texel)

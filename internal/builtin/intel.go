@@ -1,6 +1,8 @@
 package builtin
 
 import (
+	"github.com/llspv/llspv/internal/diag"
+	"github.com/llspv/llspv/internal/llvm/ir"
 	"github.com/llspv/llspv/spvbin"
 )
 
@@ -64,4 +66,27 @@ func blockRows(rows []row) []row {
 		}
 	}
 	return rows
+}
+
+// checkBFloatConversion refuses a declaration that has the name of a conversion but not its
+// type. These have no overloads. The phrases are llvm-spirv's, since scripts match them.
+func checkBFloatConversion(f *ir.Func, r *row) {
+	from, to, result, param := "BFloat16", "AsUShort", "i16", "float"
+	switch r.op.Opcode {
+	case spvbin.OpConvertFToBF16INTEL:
+	case spvbin.OpConvertBF16ToFINTEL:
+		from, to, result, param = "AsBFloat16", "Float", param, result
+	default:
+		return
+	}
+	b, sig := binding{m: f.Module}, parseSignature(r.sig)
+	count := lanesWord(b.typeOf(&sig.result))
+	if count != "" {
+		if len(f.Params) != 1 || f.Result().Scalar().String() != result || f.Params[0].Type.Scalar().String() != param {
+			count = "N"
+		}
+		result, param = "<"+count+" x "+result+">", "<"+count+" x "+param+">"
+	}
+	diag.Bail(diag.Errorf(f.Pos, diag.Invalid, "@%s is declared as %s: OpConvert%s must be of %s and take %s", f.Name, f.Elem, from+count+to+count, result, param).
+		Hint("declare it as cl_intel_bfloat16_conversions does"))
 }

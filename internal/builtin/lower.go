@@ -23,7 +23,8 @@ type plan struct {
 	params   []*ir.Type // likewise; without an sret
 	sret     *ir.Type   // the result, if the first parameter points to it
 	symbol   []*mangle.Type
-	postfix  string // of a __spirv_* name
+	returned *mangle.Type // what a template's symbol says of the result
+	postfix  string       // of a __spirv_* name
 	variable spvbin.BuiltIn
 }
 
@@ -35,6 +36,8 @@ type lowerer struct {
 	plans   []*plan // by the ID of a function
 	rows    map[string][]*row
 	helpers helpers
+
+	samplerFuncs []*ir.Func // have an integer parameter that has become a sampler
 }
 
 // lowering is one call that is being lowered.
@@ -74,6 +77,7 @@ func Lower(m *ir.Module, env *target.Env) (err error) {
 	for _, f := range slices.Clip(m.Funcs) {
 		l.lowerFunc(f)
 	}
+	l.passSamplers()
 	used := usedGlobals(m)
 	m.RemoveGlobals(func(g *ir.Global) bool { return l.planOf(&g.Value) != nil && !used[g.ID] })
 	return nil
@@ -113,7 +117,7 @@ func (l *lowerer) lowerFunc(f *ir.Func) {
 		case v == nil:
 			return in
 		case c.sret != nil:
-			return b.Store(v, in.Args[1], b.Layout().Align(v.Type))
+			return b.Store(v, in.Args[1], 0)
 		}
 		return v
 	})
@@ -165,7 +169,9 @@ func (l *lowerer) planFor(f *ir.Func) *plan {
 	if p.sret = returnedThrough(f); p.sret != nil {
 		p.result, p.params = p.sret, p.params[1:]
 	}
-	p.symbol, p.params = l.hinted(f.Name, p.params, allPointers)
+	var declared mangle.Signature
+	declared, p.params = l.hinted(f.Name, p.params, allPointers)
+	p.symbol, p.returned = declared.Params, declared.Result
 	switch {
 	case friendly:
 		return l.planFriendly(p, rest)
@@ -181,6 +187,9 @@ func (l *lowerer) planFor(f *ir.Func) *plan {
 		if (mangled || r.traits&unmangled != 0) && l.planRow(p, r, f.Elem.Variadic) {
 			return p
 		}
+	}
+	if len(rows) > 0 {
+		checkBFloatConversion(f, rows[0])
 	}
 	return nil
 }
@@ -208,7 +217,8 @@ func (l *lowerer) planRow(p *plan, r *row, variadic bool) bool {
 			p.unsigned = p.symbol[i].IsUnsigned()
 		}
 	}
-	if r.on != 0 && !r.on.has(p.generic, p.sign()) || p.sret == nil && !p.fits(&sig.result, p.result) || !p.fitsSymbol(&sig) {
+	if r.on != 0 && !r.on.has(p.generic, p.sign()) || p.sret == nil && !p.fits(&sig.result, p.result) ||
+		isIntegerDot(r.op) && !p.fitsSymbol(&sig) {
 		return false
 	}
 	for i := range sig.params {
@@ -236,7 +246,7 @@ func (p *plan) sign() class {
 // fitsSymbol tells overloads apart that differ in the sign of a vector, and that LLVM's types do not.
 func (p *plan) fitsSymbol(sig *signature) bool {
 	for i, declared := range p.symbol {
-		if s := &sig.params[i]; s.form == fixedForm && s.lanes == 4 && s.scalar.bits == 8 && s.scalar.unsigned() != declared.IsUnsigned() {
+		if s := &sig.params[i]; s.form == fixedForm && s.lanes > 1 && s.scalar.unsigned() != declared.IsUnsigned() {
 			return false
 		}
 	}
@@ -256,6 +266,8 @@ func (l *lowerer) hintedBy(p *plan, s *shape, t *ir.Type) *ir.Type {
 	switch {
 	case s.pointer && p.pointee(s, l.handleType) != nil:
 		return l.m.PointerTo(p.pointee(s, l.handleType), t.Space)
+	case s.pointer && s.form == fixedForm:
+		return l.m.PointerTo(l.m.I8, t.Space)
 	case !s.pointer && s.form == handleForm:
 		return l.m.PointerTo(s.handle.opaque().pointee(l.m, false), t.Space)
 	}
@@ -296,6 +308,8 @@ func (c *lowering) argument(i int) *ir.Value {
 	switch s := &c.sig.params[i]; {
 	case s.form == splatForm:
 		return c.splat(v, c.Like(c.generic, v.Type))
+	case s.form == truthForm && v.Op == ir.ConstInt:
+		return c.Bool(!v.IsZero())
 	case s.form == truthForm:
 		return c.Compare(ir.NE, v, c.Zero(v.Type))
 	case s.form == scopeForm:
@@ -307,8 +321,8 @@ func (c *lowering) argument(i int) *ir.Value {
 }
 
 func (c *lowering) splat(v *ir.Value, t *ir.Type) *ir.Value {
-	if v.Type == t || v.IsConstant() {
-		return c.Splat(t, v)
+	if v.Type == t {
+		return v
 	}
 	return c.Shuffle(c.Insert(c.Undef(t), v, 0), c.Undef(t), make([]int, t.Lanes()))
 }
@@ -332,11 +346,39 @@ func (c *lowering) widenBool(v *ir.Value) *ir.Value {
 
 // emitMain is emit for the instruction that takes over the call's flags and metadata.
 func (c *lowering) emitMain(op Op, result *ir.Type, operands ...*ir.Value) *ir.Value {
+	if op == CL(spvbin.CLFma) && c.lowerer.env.Allows(spvbin.ExtKHRFma) {
+		op = Core(spvbin.OpFmaKHR)
+	}
 	v := c.emit(op, result, operands...)
 	if ir.Same(result, c.call.Type) {
-		v.Flags, v.Meta = c.call.Flags&ir.FastMath, c.call.Meta
+		v.Flags, v.Meta = c.call.Flags&ir.FastMath|c.excludedClasses(), c.call.Meta
 	}
 	return v
+}
+
+// excludedClasses returns the fast-math flags that nofpclass on the result and on every number passed amounts to.
+func (c *lowering) excludedClasses() ir.Flags {
+	const nans, infinities = 0x3, 0x204
+	excluded := func(set ir.AttrSet) uint64 {
+		if a := set.Get(ir.AttrNoFPClass); a != nil {
+			return a.Int
+		}
+		return 0
+	}
+	classes := excluded(c.call.Attrs.OfResult())
+	for i, v := range c.call.CallArgs() {
+		if v.Type.Scalar().IsFloat() {
+			classes &= excluded(c.call.Attrs.OfParam(i))
+		}
+	}
+	var flags ir.Flags
+	if classes&nans == nans {
+		flags |= ir.NoNaNs
+	}
+	if classes&infinities == infinities {
+		flags |= ir.NoInfs
+	}
+	return flags
 }
 
 // emit is Emit with the hints that the declaration gives its arguments.
@@ -353,6 +395,9 @@ func (c *lowering) emit(op Op, result *ir.Type, operands ...*ir.Value) *ir.Value
 // typeOfArgument returns the declared type of v, if it is an argument. One value, such as null, can
 // be several arguments; the search starts where that is likeliest.
 func (c *lowering) typeOfArgument(v *ir.Value, near int) *ir.Type {
+	if _, isHandle := OpaqueOf(c.Module, v.Type); isHandle {
+		return v.Type
+	}
 	for step := range c.params {
 		if i := (near + step) % len(c.params); c.args[i] == v && c.params[i].Elem != nil {
 			return c.params[i]

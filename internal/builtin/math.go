@@ -100,10 +100,10 @@ func integerRows(rows []row) []row {
 			row{name: pair.name, sig: pair.sig, on: signed, op: CL(pair.signed)},
 			row{name: pair.name, sig: pair.sig, on: unsigned, op: CL(pair.unsigned)})
 	}
+	rows = append(rows, row{name: "popcount", sig: "T(T)", on: integers, op: Core(spvbin.OpBitCount)})
 	rows = named(rows, "T(T)", integers, spvbin.CLClz, spvbin.CLCtz, spvbin.CLPopcount)
 	rows = named(rows, "T(T,T)", integers, spvbin.CLRotate)
 	return append(rows, []row{
-		{name: "popcount", sig: "T(T)", on: integers, op: Core(spvbin.OpBitCount)},
 		{name: "bit_reverse", sig: "T(T)", on: integers, op: Core(spvbin.OpBitReverse)},
 		{name: "bitfield_insert", sig: "T(T,T,uint,uint)", on: integers, op: Core(spvbin.OpBitFieldInsert)},
 		{name: "bitfield_extract_signed", sig: "I(T,uint,uint)", on: integers, op: Core(spvbin.OpBitFieldSExtract)},
@@ -151,6 +151,8 @@ func (x *raising) signBits() *ir.Value {
 	return x.callNamed(x.tried.name, x.result, x.Inst(ir.SExt, x.Like(bools.Type, x.I8), bools))
 }
 
+func isIntegerDot(op Op) bool { return op.Opcode >= spvbin.OpSDot && op.Opcode <= spvbin.OpSUDotAccSat }
+
 func dotRows(rows []row) []row {
 	rows = append(rows,
 		row{name: "dot", sig: "S(T,T)", on: floats | vectors, op: Core(spvbin.OpDot)},
@@ -163,16 +165,20 @@ func dotRows(rows []row) []row {
 		plain, saturating   spvbin.Op
 		first               int // SPIR-V has the signed vector first
 	}{
-		{"ss", "int", "char4", "char4", spvbin.OpSDot, spvbin.OpSDotAccSat, 0},
-		{"uu", "uint", "uchar4", "uchar4", spvbin.OpUDot, spvbin.OpUDotAccSat, 0},
-		{"su", "int", "char4", "uchar4", spvbin.OpSUDot, spvbin.OpSUDotAccSat, 0},
-		{"us", "int", "uchar4", "char4", spvbin.OpSUDot, spvbin.OpSUDotAccSat, 1},
+		{"ss", "int", "", "", spvbin.OpSDot, spvbin.OpSDotAccSat, 0},
+		{"uu", "uint", "u", "u", spvbin.OpUDot, spvbin.OpUDotAccSat, 0},
+		{"su", "int", "", "u", spvbin.OpSUDot, spvbin.OpSUDotAccSat, 0},
+		{"us", "int", "u", "", spvbin.OpSUDot, spvbin.OpSUDotAccSat, 1},
 	} {
 		x, y, r := arg(dot.first), arg(1-dot.first), dot.result
-		vectors, name := r+"("+dot.x+","+dot.y, "_4x8packed_"+dot.signs+"_"+r
+		for _, vector := range [...]string{"char4", "short2"} {
+			head := r + "(" + dot.x + vector + "," + dot.y + vector
+			rows = append(rows,
+				row{name: "dot", sig: head + ")", op: Core(dot.plain), operands: []operand{x, y}},
+				row{name: "dot_acc_sat", sig: head + "," + r + ")", op: Core(dot.saturating), operands: []operand{x, y, arg(2)}})
+		}
+		name := "_4x8packed_" + dot.signs + "_" + r
 		rows = append(rows,
-			row{name: "dot", sig: vectors + ")", op: Core(dot.plain), operands: []operand{x, y}},
-			row{name: "dot_acc_sat", sig: vectors + "," + r + ")", op: Core(dot.saturating), operands: []operand{x, y, arg(2)}},
 			row{name: "dot" + name, sig: r + "(uint,uint)", op: Core(dot.plain), operands: []operand{x, y, packed}},
 			row{name: "dot_acc_sat" + name, sig: r + "(uint,uint," + r + ")", op: Core(dot.saturating), operands: []operand{x, y, arg(2), packed}})
 	}

@@ -32,18 +32,19 @@ type Style struct {
 // Raiser writes SPIR-V instructions as calls. What OpenCL C has no builtin for
 // becomes a __spirv_* call in every Env.
 type Raiser struct {
-	m     *ir.Module
-	style Style
+	m        *ir.Module
+	style    Style
+	spelling bool // for Spell, and not for a module that was SPIR-V
 
-	candidates  map[Op][]candidate
-	named       map[string][]candidate
-	callees     map[calleeKey]*ir.Func
-	ops         map[*ir.Func]Op // of the __spirv_* declarations
-	attributes  [numEffects]*ir.AttrList
-	helpers     helpers
-	lookedInto  []*ir.Func // declarations whose calls another builtin may have made needless
-	temporaries []temporary
-	current     raising
+	candidates map[Op][]candidate
+	named      map[string][]candidate
+	callees    map[calleeKey]*ir.Func
+	ops        map[*ir.Func]Op // of the __spirv_* declarations
+	attributes [numEffects]*ir.AttrList
+	helpers    helpers
+	lookedInto []*ir.Func // declarations whose calls another builtin may have made needless
+	added      []additions
+	current    raising
 }
 
 // candidate is a row with its signature read.
@@ -80,10 +81,10 @@ func NewRaiser(m *ir.Module, style Style) *Raiser {
 	}
 }
 
-// Type spells an opaque type. OpenCL C's own types are pointers, as its libraries expect.
+// Type spells an opaque type. Libraries for OpenCL C know those of motion estimation only as pointers.
 func (r *Raiser) Type(o Opaque) *ir.Type {
 	friendly := r.style.Env == SPVIR
-	if _, named := o.openCLName(); r.style.Typed || named && !friendly {
+	if r.style.Typed || isAVCType(o.Opcode) && !friendly {
 		return o.Pointer(r.m, friendly)
 	}
 	return o.Target(r.m)
@@ -110,19 +111,8 @@ func (r *Raiser) CallNamed(b *ir.Builder, name string, result *ir.Type, args []*
 	return x.call(r.callees[key], result, args)
 }
 
-// Finish turns reads of built-in variables into calls, once every function has its body.
-func (r *Raiser) Finish() (err error) {
-	defer diag.Catch(&err)
-	r.placeTemporaries()
-	if r.style.Env != SPVIR || !r.style.Globals {
-		r.raiseVariables()
-	}
-	r.dropNeedless()
-	return nil
-}
-
 func (x *raising) raise() *ir.Value {
-	if x.raiser.style.Env == SPVIR {
+	if x.normalize(); x.raiser.style.Env == SPVIR {
 		return x.friendly()
 	}
 	if v := x.conversion(); v != nil {
@@ -144,6 +134,47 @@ func (x *raising) raise() *ir.Value {
 		x.Block.Insts = x.Block.Insts[:kept]
 	}
 	return x.friendly()
+}
+
+// normalize replaces an instruction that no compiler has a function for by one that does the same.
+func (x *raising) normalize() {
+	operands := x.operands
+	switch x.op.Opcode {
+	case spvbin.OpAtomicCompareExchangeWeak:
+		x.op.Opcode = spvbin.OpAtomicCompareExchange
+	case spvbin.OpUntypedPrefetchKHR: // the operands after the size are hints
+		if operands[0].Type.IsPointer() {
+			x.op, x.operands = CL(spvbin.CLPrefetch), []*ir.Value{x.pointingTo(x.I8, operands[0]), operands[1]}
+		}
+	case spvbin.OpUntypedGroupAsyncCopyKHR:
+		const plain = 7
+		element := elementOfSize(x.m, operands[3])
+		if element != nil && len(operands) == plain && operands[1].Type.IsPointer() && operands[2].Type.IsPointer() {
+			x.op.Opcode = spvbin.OpGroupAsyncCopy
+			x.operands = append([]*ir.Value{operands[0], x.pointingTo(element, operands[1]), x.pointingTo(element, operands[2])}, operands[4:]...)
+		}
+	default:
+	}
+}
+
+// pointingTo returns a pointer with this hint. One with none stands for bytes.
+func (x *raising) pointingTo(t *ir.Type, pointer *ir.Value) *ir.Value {
+	if pointer.Type.Elem == nil && t == x.I8 {
+		return pointer
+	}
+	return x.Cast(ir.BitCast, pointer, x.PointerTo(t, pointer.Type.Space))
+}
+
+// elementOfSize returns a type of OpenCL C that has so many bytes, or nil.
+func elementOfSize(m *ir.Module, size *ir.Value) *ir.Type {
+	switch bytes, _ := size.Uint(); {
+	case size.Op != ir.ConstInt || bytes == 0 || bytes&(bytes-1) != 0 || bytes > 128:
+		return nil
+	case bytes > 8:
+		return m.Vector(m.I64, int(bytes/8))
+	default:
+		return m.IntType(8 * int(bytes))
+	}
 }
 
 // as raises another instruction in this one's place.
@@ -267,7 +298,7 @@ func (x *raising) argument(s *shape, v *ir.Value) *ir.Value {
 	switch {
 	case s.pointer && s.generic && v.Type.Space != ir.GenericSpace:
 		cast := x.Inst(ir.AddrSpaceCast, x.PointerTo(v.Type.Elem, ir.GenericSpace), v)
-		cast.Name = v.Name + ".as"
+		x.name(cast, v, ".as")
 		return cast
 	case s.pointer:
 	case s.form == truthForm:
@@ -275,7 +306,7 @@ func (x *raising) argument(s *shape, v *ir.Value) *ir.Value {
 	case s.form == sizeForm:
 		return x.resize(v, sizeType(x.m))
 	case s.form == scopeForm:
-		return x.raiser.helpers.translate(x.Builder, &scopeToOpenCL, v)
+		return x.translate(&scopeToOpenCL, v)
 	}
 	return v
 }
@@ -341,7 +372,9 @@ func (x *raising) callRow(c *candidate, result *ir.Type, args []*ir.Value) *ir.V
 	key := calleeKey{row: c.row, signature: x.FuncType(declared, params, c.variadic)}
 	f, known := x.raiser.callees[key]
 	if !known {
-		f = x.raiser.declare(x.symbolOf(c, params), key.signature, effectOf(c.op, key.signature))
+		if f = x.raiser.declare(x.symbolOf(c, params), key.signature, effectOf(c.op, key.signature)); f != nil && c.traits&plainCall != 0 {
+			f.CallConv = 0
+		}
 		x.raiser.callees[key] = f
 	}
 	if f == nil {
@@ -379,89 +412,8 @@ func (x *raising) call(f *ir.Func, result *ir.Type, args []*ir.Value) *ir.Value 
 	return x.Cast(ir.BitCast, x.Call(f, args...), result)
 }
 
-// temporary returns a new variable of the function.
-func (x *raising) temporary(t *ir.Type, name string) *ir.Value {
-	v := x.Func.NewValue(ir.Alloca, x.PointerTo(t, ir.PrivateSpace), x.Int32(1))
-	v.Elem, v.Align, v.Name, v.Pos = t, x.Layout().Align(t), name, x.Pos
-	x.raiser.temporaries = append(x.raiser.temporaries, temporary{x.Func, v})
-	return v
-}
-
-// temporary is an alloca that Finish puts in its function's entry block.
-type temporary struct {
-	f      *ir.Func
-	alloca *ir.Value
-}
-
-func (r *Raiser) placeTemporaries() {
-	for rest := r.temporaries; len(rest) > 0; {
-		var allocas []*ir.Value
-		f := rest[0].f
-		for ; len(rest) > 0 && rest[0].f == f; rest = rest[1:] {
-			allocas = append(allocas, rest[0].alloca)
-		}
-		f.Blocks[0].Insts = append(allocas, f.Blocks[0].Insts...)
-	}
-}
-
 func (x *raising) warn(hint, format string, args ...any) {
 	if warn := x.raiser.style.Warn; warn != nil {
 		warn(diag.Errorf(x.Pos, diag.Lossy, format, args...).Hint("%s", hint))
-	}
-}
-
-// operandsOf returns the operands of v, if it is the __spirv_* call for an instruction.
-// Finish drops the call if nothing then uses it.
-func (x *raising) operandsOf(v *ir.Value, opcode spvbin.Op) []*ir.Value {
-	if v.Op == ir.BitCast {
-		v = v.Args[0]
-	}
-	f := v.Callee()
-	if f == nil || x.raiser.ops[f] != Core(opcode) {
-		return nil
-	}
-	if !slices.Contains(x.raiser.lookedInto, f) {
-		x.raiser.lookedInto = append(x.raiser.lookedInto, f)
-	}
-	return v.CallArgs()
-}
-
-// dropNeedless removes the unused calls to what operandsOf looked into.
-func (r *Raiser) dropNeedless() {
-	if len(r.lookedInto) == 0 {
-		return
-	}
-	isNeedless := func(in *ir.Value) bool { return in.Op == ir.Call && slices.Contains(r.lookedInto, in.Callee()) }
-	for _, f := range r.m.Funcs {
-		if containsInst(f, isNeedless) {
-			dropUnused(f, isNeedless)
-		}
-	}
-	used := usedGlobals(r.m)
-	r.m.RemoveGlobals(func(g *ir.Global) bool { return !used[g.ID] && slices.Contains(r.lookedInto, g.Func()) })
-}
-
-// dropUnused removes the instructions that match and that only such instructions use.
-func dropUnused(f *ir.Func, match func(*ir.Value) bool) {
-	used := make([]bool, f.NumValues())
-	var work []*ir.Value
-	note := func(v *ir.Value) *ir.Value {
-		if v.IsInst() && !used[v.ID] {
-			if used[v.ID] = true; match(v) {
-				work = append(work, v)
-			}
-		}
-		return v
-	}
-	for in := range f.Insts() {
-		if !match(in) {
-			f.Module.MapOperands(in, note)
-		}
-	}
-	for i := 0; i < len(work); i++ {
-		f.Module.MapOperands(work[i], note)
-	}
-	for _, b := range f.Blocks {
-		b.Insts = slices.DeleteFunc(b.Insts, func(in *ir.Value) bool { return !used[in.ID] && match(in) })
 	}
 }

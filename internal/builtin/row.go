@@ -72,6 +72,7 @@ const (
 	alias           trait = 1 << iota // reverse never picks the row
 	legacy                            // reverse picks it only for OpenCL C 1.2
 	unmangled                         // the symbol is the name
+	plainCall                         // reverse gives it C's calling convention, as drivers get it from llvm-spirv
 	spelledUnsigned                   // reverse calls the unsigned overload, where the sign means nothing
 )
 

@@ -36,11 +36,12 @@ const (
 // mapping translates an enumeration between OpenCL C and SPIR-V. For a value
 // that is only known at run time it becomes a function, under the name that llvm-spirv gives it.
 type mapping struct {
-	function string
-	mask     uint32 // if not zero, the bits that count
-	pairs    [][2]uint32
-	safest   uint32 // the key that stands in for one that is not listed
-	inverts  string // the function whose calls it undoes
+	function   string
+	mask       uint32 // if not zero, the bits that count
+	pairs      [][2]uint32
+	safest     uint32 // the key that stands in for one that is not listed
+	exhaustive bool   // a valid module has no other key
+	inverts    string // the function whose calls it undoes
 }
 
 var (
@@ -49,17 +50,17 @@ var (
 	}
 	scopeToOpenCL = mapping{
 		function: "__translate_spirv_memory_scope", pairs: [][2]uint32{{4, 0}, {2, 1}, {1, 2}, {0, 3}, {3, 4}}, safest: 1,
-		inverts: "__translate_ocl_memory_scope",
+		exhaustive: true, inverts: "__translate_ocl_memory_scope",
 	}
 	orderToSPIRV = mapping{
 		function: "__translate_ocl_memory_order", pairs: [][2]uint32{{0, 0}, {2, 2}, {3, 4}, {4, 8}, {5, 16}}, safest: 5,
 	}
 	orderToOpenCL = mapping{
 		function: "__translate_spirv_memory_order", mask: orderBits, pairs: [][2]uint32{{0, 0}, {2, 2}, {4, 3}, {8, 4}, {16, 5}}, safest: 16,
-		inverts: "__translate_ocl_memory_order",
+		exhaustive: true, inverts: "__translate_ocl_memory_order",
 	}
 	fenceToOpenCL = mapping{
-		function: "__translate_spirv_memory_fence", mask: fenceBits, safest: fenceBits,
+		function: "__translate_spirv_memory_fence", mask: fenceBits, safest: fenceBits, exhaustive: true,
 		pairs: [][2]uint32{{0x100, 1}, {0x200, 2}, {0x300, 3}, {0x800, 4}, {0x900, 5}, {0xa00, 6}, {0xb00, 7}, {0, 0}},
 	}
 )
@@ -81,18 +82,23 @@ func (h *helpers) translate(b *ir.Builder, mp *mapping, v *ir.Value) *ir.Value {
 	if key, ok := v.Uint(); ok {
 		return b.Int32(int(mp.apply(uint32(key))))
 	}
-	if f := v.Callee(); f != nil && mp.inverts != "" && f.Name == mp.inverts && len(v.Args) == 2 && v.Args[1].Type == b.I32 {
-		return v.Args[1]
-	}
 	if h.functions[mp] == nil {
 		if h.functions == nil {
 			h.functions = map[*mapping]*ir.Func{}
 		}
 		h.functions[mp] = mp.define(b.Module)
 	}
-	call := b.Call(h.functions[mp], v)
-	call.Name = "call"
-	return call
+	return b.Call(h.functions[mp], v)
+}
+
+func (x *raising) translate(mp *mapping, v *ir.Value) *ir.Value {
+	if f := v.Callee(); f != nil && mp.inverts != "" && f.Name == mp.inverts && len(v.Args) == 2 && v.Args[1].Type == x.I32 {
+		return v.Args[1]
+	}
+	if v = x.raiser.helpers.translate(x.Builder, mp, v); v.IsInst() {
+		x.name(v, nil, "call")
+	}
+	return v
 }
 
 func (mp *mapping) define(m *ir.Module) *ir.Func {
@@ -107,9 +113,14 @@ func (mp *mapping) define(m *ir.Module) *ir.Func {
 		key.Name = "key.masked"
 	}
 	choice := b.Inst(ir.Switch, m.Void, key, nil)
+	if mp.exhaustive {
+		b.Start(f.NewBlock("default"))
+		b.Inst(ir.Unreachable, m.Void)
+		choice.Args[1] = &b.Block.Value
+	}
 	for _, pair := range mp.pairs {
 		block := f.NewBlock("case." + strconv.Itoa(int(pair[0])))
-		if choice.Args = append(choice.Args, b.Int32(int(pair[0])), &block.Value); pair[0] == mp.safest {
+		if choice.Args = append(choice.Args, b.Int32(int(pair[0])), &block.Value); pair[0] == mp.safest && !mp.exhaustive {
 			choice.Args[1] = &block.Value
 		}
 		b.Start(block)
@@ -174,13 +185,13 @@ func (c *lowering) fold(op ir.Op, x, y *ir.Value) *ir.Value {
 // splitSemantics sets the arguments that a semantics operand stands for.
 func (x *raising) splitSemantics(o operand, v *ir.Value, args []*ir.Value) {
 	if o.flags != none {
-		args[o.flags] = x.raiser.helpers.translate(x.Builder, &fenceToOpenCL, v)
+		args[o.flags] = x.translate(&fenceToOpenCL, v)
 	}
 	if o.arg != none {
 		if v.Op == ir.Or && v.Args[1].Op == ir.ConstInt && uint32(v.Args[1].Bits)&orderBits == 0 {
 			v = v.Args[0]
 		}
-		args[o.arg] = x.raiser.helpers.translate(x.Builder, &orderToOpenCL, v)
+		args[o.arg] = x.translate(&orderToOpenCL, v)
 	} else if bits, known := v.Uint(); o.flags == none && (!known || uint32(bits)&orderBits != 0) {
 		x.warn(askFor20, "%s loses its memory order, since the atomic functions of OpenCL C 1.2 are relaxed", x.op)
 	}

@@ -1,6 +1,7 @@
 package builtin
 
 import (
+	"cmp"
 	"strconv"
 	"strings"
 
@@ -117,7 +118,7 @@ func (b *binding) bind(s *shape, t *ir.Type) {
 	case !s.pointer:
 		b.generic = t
 	case b.generic == nil && t.IsPointer():
-		b.generic = t.Elem
+		b.generic = cmp.Or(t.Elem, b.m.I8)
 	}
 }
 

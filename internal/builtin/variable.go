@@ -208,9 +208,9 @@ func (r *Raiser) raiseVariables() {
 		}
 		x, lane := raising{Builder: b}, laneOf(g.Elem)
 		if len(getters[at].Params) > 0 {
-			return b.Resize(ir.ZExt, b.Call(getters[at], x.resize(index, b.I32)), lane)
+			return b.Call(getters[at], x.resize(index, b.I32))
 		}
-		v := b.Resize(ir.ZExt, b.Call(getters[at]), b.Like(getters[at].Result(), lane))
+		v := b.Call(getters[at])
 		if index == nil || !v.Type.IsVector() {
 			return v
 		}
@@ -231,9 +231,8 @@ func (r *Raiser) getterOf(g *ir.Global) *ir.Func {
 		result = m.Vector(result, count)
 	}
 	if w := workItemOf(v); w != nil && r.style.Env != SPVIR && result.Scalar().IsInteger() {
-		sig, b := parseSignature(w.sig), binding{m: m}
-		if declared := b.typeOf(&sig.result); len(sig.params) == len(params) && declared.Lanes() == result.Lanes() {
-			if f := r.declare(mangle.Name(w.name, index), m.FuncType(declared, params, false), pure); f != nil {
+		if sig, b := parseSignature(w.sig), (binding{m: m}); len(sig.params) == len(params) && b.fits(&sig.result, result) {
+			if f := r.declare(mangle.Name(w.name, index), m.FuncType(result, params, false), pure); f != nil {
 				return f
 			}
 		}

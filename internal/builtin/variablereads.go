@@ -172,6 +172,9 @@ func readPart(b *ir.Builder, p part, t *ir.Type, read reader) *ir.Value {
 		}
 		return b.Cast(ir.Trunc, read(b, p.variable, index), t)
 	}
+	if whole := b.Vector(lane, count); t != whole && t.IsVector() && t.Elem.Bits*t.Lanes() == lane.Bits*count && next == 0 && p.index == nil {
+		return b.Cast(ir.BitCast, readPart(b, p, whole, read), t)
+	}
 	if narrow := t.IsInteger() && lane.IsInteger() && t.Bits < lane.Bits; !narrow && (!isMadeOf(t, lane) || lanesOf(t) > count+1) {
 		return nil
 	}

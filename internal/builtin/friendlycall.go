@@ -1,0 +1,216 @@
+package builtin
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/llspv/llspv/internal/builtin/mangle"
+	"github.com/llspv/llspv/internal/llvm/ir"
+	"github.com/llspv/llspv/spvbin"
+)
+
+// friendly calls the instruction's __spirv_* function.
+func (x *raising) friendly() *ir.Value {
+	args, result := slices.Clone(x.operands), x.result
+	if x.op.Opcode == spvbin.OpAny || x.op.Opcode == spvbin.OpAll {
+		args[0] = x.Resize(ir.SExt, args[0], x.Like(args[0].Type, x.I8))
+	}
+	if givesBool(x.op.Opcode) && result.IsVector() {
+		result = x.Like(result, x.I8)
+	}
+	var returned *ir.Value
+	if result.Kind == ir.StructKind {
+		returned = x.temporary(result)
+		args, result = slices.Insert(args, 0, returned), x.Void
+	}
+	params, variadic := appendTypes(make([]*ir.Type, 0, 8), args), x.op == CL(spvbin.CLPrintf)
+	for i, t := range params {
+		if isUnhinted(t) && returned == nil {
+			params[i] = x.PointerTo(demanded(x.m, x.op, x.result, params, i), t.Space)
+		}
+	}
+	if variadic {
+		params = params[:1]
+	}
+	key := calleeKey{op: x.op, variant: x.postfix(), signature: x.FuncType(result, params, variadic)}
+	f := x.raiser.callees[key]
+	if f == nil {
+		f = x.declareFriendly(key, returned)
+		x.raiser.callees[key], x.raiser.ops[f] = f, x.op
+		a := x.additions()
+		a.declared = append(a.declared, f)
+	}
+	v := x.call(f, result, args)
+	if returned != nil {
+		return x.Load(x.result, returned, x.Layout().Align(x.result))
+	}
+	return x.Cast(ir.Trunc, v, x.result)
+}
+
+func (x *raising) declareFriendly(key calleeKey, returned *ir.Value) *ir.Func {
+	params := key.signature.Fields
+	if returned != nil {
+		params = params[1:]
+	}
+	mangled := make([]mangle.Type, len(params), len(params)+1)
+	unsigned, constant := x.qualifiers()
+	for i, t := range params {
+		mangled[i] = mangledType(x.m, t, unsigned>>i&1 != 0)
+		mangled[i].Const = constant>>i&1 != 0 && t.IsPointer()
+	}
+	if key.signature.Variadic {
+		mangled = append(mangled, mangle.Type{Kind: mangle.Ellipsis})
+	}
+	name, effect := friendlyPrefix+friendlyName(x.op), effectOf(x.op, key.signature)
+	postfix := strings.TrimSuffix(key.variant, unsignedTexel)
+	f := x.raiser.declare(mangle.Name(name+postfix+x.op.modifiers(), mangled), key.signature, effect)
+	if f == nil {
+		if postfix == "" {
+			postfix = x.resultPostfix(false)
+		}
+		f = x.raiser.declareAnyway(mangle.Name(name+postfix+x.op.modifiers(), mangled), key.signature, effect)
+	}
+	if returned != nil {
+		f.Attrs = withSRet(f.Attrs, returned.Elem)
+	}
+	return f
+}
+
+func withSRet(list *ir.AttrList, t *ir.Type) *ir.AttrList {
+	list = list.Clone(1)
+	list.Params[0] = list.Params[0].With(ir.Attr{Kind: ir.AttrSRet, Type: t})
+	return list
+}
+
+// unsignedTexel tells apart two declarations of OpImageWrite that have one type. It is no part of their names.
+const unsignedTexel = " unsigned"
+
+// postfix returns what the name says beyond the instruction and its modifiers.
+func (x *raising) postfix() string {
+	switch inst, isCL := x.op.cl(); {
+	case !isCL:
+	case inst == spvbin.CLVloadn, inst == spvbin.CLVloadHalf, inst == spvbin.CLVloadHalfn, inst == spvbin.CLVloadaHalfn,
+		inst == spvbin.CLNan && x.result.Scalar().Kind == ir.BFloatKind:
+		return x.resultPostfix(false)
+	}
+	if x.raiser.spelling && isIntegerDot(x.op) && x.result == x.I32 {
+		return ""
+	}
+	switch opcode := x.op.Opcode; opcode {
+	case spvbin.OpImageRead, spvbin.OpImageSampleExplicitLod:
+		return x.resultPostfix(x.imageOperands()&spvbin.ImageOperandsZeroExtend != 0)
+	case spvbin.OpImageWrite:
+		if x.imageOperands()&spvbin.ImageOperandsZeroExtend != 0 {
+			return unsignedTexel
+		}
+	case spvbin.OpGenericCastToPtrExplicit:
+		return "_To" + spaceWord(x.result.Space)
+	case spvbin.OpBuildNDRange:
+		return "_" + strconv.FormatUint(max(1, x.operands[0].Type.NumMembers()), 10) + "D"
+	case spvbin.OpConvertFToU, spvbin.OpUConvert, spvbin.OpSatConvertSToU, spvbin.OpUDot, spvbin.OpUDotAccSat, spvbin.OpReadClockKHR:
+		return x.resultPostfix(true)
+	default:
+		if namesResult(opcode) {
+			return x.resultPostfix(false)
+		}
+	}
+	return ""
+}
+
+// namesResult reports whether the operands leave the type of the result open.
+func namesResult(opcode spvbin.Op) bool {
+	switch opcode {
+	case spvbin.OpImageQuerySize, spvbin.OpImageQuerySizeLod, spvbin.OpSubgroupBlockReadINTEL, spvbin.OpSubgroupImageBlockReadINTEL,
+		spvbin.OpSubgroupImageMediaBlockReadINTEL, spvbin.OpSDot, spvbin.OpSUDot, spvbin.OpSDotAccSat, spvbin.OpSUDotAccSat,
+		spvbin.OpCooperativeMatrixLoadKHR, spvbin.OpCooperativeMatrixLoadCheckedINTEL, spvbin.OpCooperativeMatrixLoadOffsetINTEL,
+		spvbin.OpJointMatrixLoadINTEL, spvbin.OpTaskSequenceCreateINTEL, spvbin.OpConvertHandleToImageINTEL, spvbin.OpConvertHandleToSampledImageINTEL:
+		return true
+	default:
+		return opcode >= spvbin.OpConvertFToU && opcode <= spvbin.OpBitcast || strings.HasSuffix(opcode.String(), "FToFINTEL")
+	}
+}
+
+func spaceWord(space ir.AddrSpace) string {
+	switch space {
+	case ir.PrivateSpace:
+		return "Private"
+	case ir.LocalSpace:
+		return "Local"
+	default:
+		return "Global"
+	}
+}
+
+func (x *raising) resultPostfix(unsigned bool) string {
+	switch t := x.result; {
+	case t.Scalar().Kind == ir.BFloatKind:
+		return "_RDF16b" + lanesWord(t)
+	case t.Scalar().Bits > 0 || t.IsVoid():
+		return "_R" + typeName(t, unsigned)
+	default:
+		mangled := mangledType(x.m, t, unsigned)
+		return "_R" + mangled.String()
+	}
+}
+
+// qualifiers returns two masks of the operands: those that are unsigned, and the pointers to const.
+// They are as in the OpenCL C builtin, if there is one.
+func (x *raising) qualifiers() (unsigneds, constants uint64) {
+	switch x.op.Opcode {
+	case spvbin.OpImageWrite:
+		if x.imageOperands()&spvbin.ImageOperandsZeroExtend != 0 {
+			return 1 << 2, 0
+		}
+		return 0, 0
+	case spvbin.OpConvertUToF, spvbin.OpUConvert, spvbin.OpSatConvertUToS:
+		return 1, 0
+	case spvbin.OpBitFieldUExtract:
+		return 7, 0
+	case spvbin.OpGroupBroadcast:
+		return 1 << 2, 0
+	case spvbin.OpGroupNonUniformRotateKHR:
+		return 3 << 2, 0
+	case spvbin.OpConvertHandleToImageINTEL, spvbin.OpConvertHandleToSamplerINTEL, spvbin.OpConvertHandleToSampledImageINTEL:
+		return 1, 0
+	case spvbin.OpSubgroupBlockPrefetchINTEL:
+		return 7, 1
+	case spvbin.OpEnqueueMarker:
+		return 1 << 1, 0
+	case spvbin.OpConvertBF16ToFINTEL, spvbin.OpSDot, spvbin.OpSDotAccSat:
+		return 0, 0
+	case spvbin.OpUDot, spvbin.OpUDotAccSat:
+		return x.ifFriendly(15), 0
+	case spvbin.OpSUDot, spvbin.OpSUDotAccSat:
+		return x.ifFriendly(1 << 1), 0
+	default:
+	}
+	candidates := x.raiser.candidatesOf(x.op)
+	for i := range candidates {
+		c := &candidates[i]
+		if !x.matches(c) {
+			continue
+		}
+		x.unsigned = c.on&integers == unsigned
+		for i := range x.operands {
+			if at := c.argumentOf(i); at != none {
+				if x.isUnsigned(&c.params[at]) {
+					unsigneds |= 1 << i
+				}
+				if c.params[at].constant {
+					constants |= 1 << i
+				}
+			}
+		}
+		break
+	}
+	return unsigneds, constants
+}
+
+// ifFriendly returns a mask of unsigned operands that llvm-spirv gives only to SPIR-V-friendly IR.
+func (x *raising) ifFriendly(mask uint64) uint64 {
+	if x.raiser.style.Env != SPVIR {
+		return 0
+	}
+	return mask
+}

@@ -1,0 +1,44 @@
+package builtin
+
+import (
+	"slices"
+
+	"github.com/llspv/llspv/internal/diag"
+	"github.com/llspv/llspv/internal/llvm/ir"
+)
+
+// Spell turns the instruction calls of a lowered module into __spirv_* calls, so that it can be written as IR.
+func Spell(m *ir.Module) error {
+	r := NewRaiser(m, Style{Env: SPVIR, Typed: m.Typed, Globals: true})
+	r.spelling = true
+	isInstruction := func(in *ir.Value) bool { _, ok := Resolve(in.Callee()); return ok }
+	var err error
+	for _, f := range slices.Clip(m.Funcs) {
+		if !containsInst(f, isInstruction) {
+			continue
+		}
+		f.Expand(func(b *ir.Builder, in *ir.Value) *ir.Value {
+			op, ok := Resolve(in.Callee())
+			if !ok || err != nil {
+				return in
+			}
+			if !takes(op.Info(), len(in.CallArgs())) {
+				err = misuse(in, op).In(f.Name)
+				return in
+			}
+			var v *ir.Value
+			v, err = r.Call(b, op, in.Type, in.CallArgs())
+			return v
+		})
+	}
+	if err != nil {
+		return err
+	}
+	m.RemoveGlobals(func(g *ir.Global) bool { _, ok := Resolve(g.Func()); return ok })
+	return r.Finish()
+}
+
+func misuse(call *ir.Value, op Op) *diag.Error {
+	return diag.Errorf(call.Pos, diag.Invalid, "%s cannot have %d operands", op, len(call.CallArgs())).
+		Hint("call it with the operands that the SPIR-V specification gives it")
+}
