@@ -36,6 +36,8 @@ type emitter struct {
 	env  *target.Env
 	opts *Options
 
+	tracer *tracer // nil without lossless notes
+
 	debug  *debugWriter // nil without debug information
 	shader shaderState
 
@@ -107,6 +109,9 @@ func untilNUL(text string) string {
 func (e *emitter) open(s *section, op spvbin.Op) int {
 	if int(op) >= len(e.seenOps) || !e.seenOps[op] {
 		e.needOp(op)
+	}
+	if e.tracer != nil && s == &e.code {
+		e.traceOrigin(op)
 	}
 	*s = append(*s, word(op))
 	return len(*s) - 1

@@ -33,14 +33,22 @@ func Translate(ctx context.Context, input []byte, opts Options) (_ *Result, err 
 	defer addSourceLine(ctx, input, &err)
 	defer source.Guard(&err)
 	m, env := read(ctx, input, &opts)
-	diag.Check(lower.Run(ctx, m, env))
-	if !env.Shader {
-		diag.Check(env.Stage("infer pointees", func() error { return pointee.Apply(m) }))
-	}
+	trace := startTrace(ctx, input, m, &opts)
 	var out *spvbin.Module
-	diag.Check(env.Stage("emit", func() error {
-		out = newEmitter(ctx, m, env, &opts).module()
-		return nil
+	diag.Check(trace.follow(&env.Warnings, func() {
+		diag.Check(lower.Run(ctx, m, env))
+		if !env.Shader {
+			diag.Check(env.Stage("infer pointees", func() error { return pointee.Apply(m) }))
+		}
+		e := newEmitter(ctx, m, env, &opts)
+		e.tracer = trace
+		diag.Check(env.Stage("emit", func() error {
+			out = e.module()
+			return nil
+		}))
+		if trace != nil {
+			diag.Check(env.Stage("add notes", func() error { return e.addNotes(out) }))
+		}
 	}))
 	return &Result{Module: out, Warnings: source.LocateWarnings(env.Warnings)}, nil
 }

@@ -93,7 +93,8 @@ func Translate(ctx context.Context, input []byte, opts Options) (_ *Result, err 
 	var (
 		stages = target.Env{Trace: opts.Trace}
 		spv    *spvbin.Module
-		t      *translator
+		m      *ir.Module
+		output = llvm.Output{Release: ir.Release(opts.LLVMVersion), Text: opts.Text}
 		result Result
 	)
 	diag.Check(stages.Stage("decode", func() (err error) {
@@ -101,11 +102,15 @@ func Translate(ctx context.Context, input []byte, opts Options) (_ *Result, err 
 		return err
 	}))
 	diag.Check(stages.Stage("reverse", func() error {
-		t = newTranslator(ctx, spv, &opts)
-		return t.translate()
+		if m = restore(ctx, spv, &opts, &stages.Warnings); m != nil {
+			return nil
+		}
+		t := newTranslator(ctx, spv, &opts)
+		err := t.translate()
+		m, output.Release, stages.Warnings = t.m, t.release, append(stages.Warnings, t.warnings...)
+		return err
 	}))
-	m, output := t.m, llvm.Output{Release: t.release, Text: opts.Text}
-	result.Warnings = source.LocateWarnings(t.warnings)
+	result.Warnings = source.LocateWarnings(stages.Warnings)
 	diag.Check(stages.Stage("write", func() (err error) {
 		result.IR, err = llvm.Write(ctx, m, output)
 		return err

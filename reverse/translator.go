@@ -57,7 +57,11 @@ type translator struct {
 }
 
 func newTranslator(ctx context.Context, spv *spvbin.Module, opts *Options) *translator {
-	t := &translator{ctx: ctx, opts: opts, spv: spv, m: ir.NewModule(), release: opts.release()}
+	return newTranslatorInto(ctx, spv, opts, ir.NewModule())
+}
+
+func newTranslatorInto(ctx context.Context, spv *spvbin.Module, opts *Options, m *ir.Module) *translator {
+	t := &translator{ctx: ctx, opts: opts, spv: spv, m: m, release: opts.release()}
 	t.typed = llvm.IsTyped(t.release, !opts.OpaquePointers)
 	t.m.Typed = true // so that the addresses of globals and allocas have hints
 	t.raiser = builtin.NewRaiser(t.m, builtin.Style{
