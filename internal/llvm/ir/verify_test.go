@@ -147,9 +147,9 @@ func TestVerifyRejectsBrokenStructure(t *testing.T) {
 		"needs an operand of type i32":    func(m *ir.Module, b *ir.Block) { b.Insts[0].Args[0] = m.Zero(m.I64) },
 		"@g is used, but is not in the":   func(m *ir.Module, _ *ir.Block) { m.Vars = nil },
 		"a vector cannot hold void":       func(m *ir.Module, _ *ir.Block) { m.Vector(m.Void, 2) },
-		"the function returns void": func(m *ir.Module, b *ir.Block) { b.Terminator().Args = []*ir.Value{m.Int32(0)} },
-		"visibility must be the default": func(m *ir.Module, _ *ir.Block) { m.Vars[0].Linkage, m.Vars[0].Visibility = ir.Internal, ir.Hidden },
-		"data layout entry": func(m *ir.Module, _ *ir.Block) { m.DataLayout = "e-i32:33" },
+		"the function returns void":       func(m *ir.Module, b *ir.Block) { b.Terminator().Args = []*ir.Value{m.Int32(0)} },
+		"visibility must be the default":  func(m *ir.Module, _ *ir.Block) { m.Vars[0].Linkage, m.Vars[0].Visibility = ir.Internal, ir.Hidden },
+		"data layout entry":               func(m *ir.Module, _ *ir.Block) { m.DataLayout = "e-i32:33" },
 		"does not fit its type": func(m *ir.Module, _ *ir.Block) {
 			m.Vars[0].Init = m.Aggregate(m.Vars[0].Elem, []*ir.Value{m.Int32(1), m.Int32(2)})
 		},

@@ -31,7 +31,7 @@ var (
 )
 
 const (
-	syncUnwindTable = 1
+	syncUnwindTable  = 1
 	asyncUnwindTable = 2
 	noCountArgument  = 1<<32 - 1 // in the low half of allocsize
 )
