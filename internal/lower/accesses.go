@@ -48,13 +48,6 @@ func (a access) eachPiece(t *ir.Type, visit func(piece *ir.Type, offset uint64))
 	}
 }
 
-func (a access) memberOffset(t *ir.Type, i int) uint64 {
-	if t.Kind == ir.StructKind {
-		return a.Layout().Offset(t, uint64(i))
-	}
-	return uint64(i) * a.Layout().Size(t.Elem)
-}
-
 func (a access) packed(t *ir.Type) *ir.Type {
 	a.c.checkMembers(t)
 	return a.IntType(int(min(a.Layout().Bits(t), ir.MaxIntBits)))
@@ -65,7 +58,7 @@ func (a access) load(t *ir.Type, at uint64) *ir.Value {
 	case a.isWhole(t):
 		return a.finish(a.Load(t, a.offset(a.pointer, at), alignAt(a.in.Align, at)))
 	case t.IsAggregate() || a.c.hasPlainLanes(t):
-		return a.build(t, func(i int) *ir.Value { return a.load(t.Member(uint64(i)), at+a.memberOffset(t, i)) })
+		return a.build(t, func(i int) *ir.Value { return a.load(t.Member(uint64(i)), at+a.c.memberOffset(t, i)) })
 	case t.IsVector():
 		return a.Cast(ir.BitCast, a.load(a.packed(t), at), t)
 	}
@@ -82,7 +75,7 @@ func (a access) store(value *ir.Value, at uint64) {
 		a.finish(a.Store(value, a.offset(a.pointer, at), alignAt(a.in.Align, at)))
 	case t.IsAggregate() || a.c.hasPlainLanes(t):
 		for i, member := range a.members(value) {
-			a.store(member, at+a.memberOffset(t, i))
+			a.store(member, at+a.c.memberOffset(t, i))
 		}
 	case t.IsVector():
 		a.store(a.Cast(ir.BitCast, value, a.packed(t)), at)

@@ -8,7 +8,7 @@ import (
 )
 
 // hintExpansion knows the intrinsics that only speak to an optimiser, a profiler or a debugger.
-func hintExpansion(name string) func(builder, call) *ir.Value {
+func (c *Context) hintExpansion(name string) func(builder, call) *ir.Value {
 	switch name {
 	case "assume":
 		return assume
@@ -25,11 +25,22 @@ func hintExpansion(name string) func(builder, call) *ir.Value {
 		return func(b builder, k call) *ir.Value { return b.Int(k.result, pick[int64](k.args[1].IsZero(), -1, 0)) }
 	case "experimental.convergence.entry", "experimental.convergence.anchor", "experimental.convergence.loop":
 		return nothing
+	case "stacksave", "stackrestore": // without the extension, an alloca that they would free is refused
+		return pick(c.env.NoLegalize || c.env.Allows(spvbin.ExtINTELVariableLengthArray) || c.env.Passes("llvm."+name), nil, nothing)
 	}
 	if strings.HasPrefix(name, "instrprof.") {
 		return nothing
 	}
 	return nil
+}
+
+// withoutConvergenceToken drops a call's convergencectrl bundle, whose token is gone.
+func withoutConvergenceToken(in *ir.Value) *ir.Value {
+	if bundles := in.Bundles(); len(bundles) == 1 && bundles[0].Tag == "convergencectrl" {
+		in.Args = in.Args[:len(in.Args)-bundles[0].Len]
+		in.SetBundles(nil)
+	}
+	return in
 }
 
 func nothing(b builder, k call) *ir.Value {

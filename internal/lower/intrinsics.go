@@ -48,7 +48,7 @@ func (c *Context) expansionOf(name string) expansion {
 	if operation, ok := strings.CutPrefix(name, constrainedPrefix); ok {
 		return expansion{c.constrainedExpansion(operation), true}
 	}
-	return expansion{expand: hintExpansion(name)}
+	return expansion{expand: c.hintExpansion(name)}
 }
 
 func shortName(f *ir.Func) string { return strings.TrimPrefix(string(f.Intrinsic), "llvm.") }
@@ -70,7 +70,7 @@ func lowerIntrinsics(c *Context) {
 			case in.Op == ir.ExtractValue && in.Args[0].ID >= firstNew && isConstruction(in.Args[0]):
 				return in.Args[0].CallArgs()[in.Args[1].Bits]
 			case callee == nil || callee.Intrinsic == "" || c.needsOfIntrinsic(callee)&needsIntrinsic == 0:
-				return in
+				return withoutConvergenceToken(in)
 			}
 			before := f.NumValues()
 			result := b.lowerIntrinsic(in)
@@ -99,7 +99,7 @@ func (b builder) lowerIntrinsic(in *ir.Value) *ir.Value {
 		return b.laneByLane(whole, how)
 	}
 	result := how.expand(b, whole)
-	if result != nil && result.IsInst() && int(result.ID) >= firstNew && (result.Op == ir.Call || result.Op.IsBinary()) {
+	if result != nil && result.IsInst() && int(result.ID) >= firstNew && (result.Op == ir.Call || result.Op.IsBinary() && result.Type.Scalar().IsFloat()) {
 		if result.Meta = in.Meta; result.Type.Scalar().IsFloat() && int(result.ID) == firstNew {
 			result.Flags |= in.Flags & ir.FastMath
 		}

@@ -130,6 +130,13 @@ func (c *Context) storageType(t *ir.Type) *ir.Type {
 	return result
 }
 
+func (c *Context) memberOffset(t *ir.Type, i int) uint64 {
+	if t.Kind == ir.StructKind {
+		return c.Layout().Offset(t, uint64(i))
+	}
+	return uint64(i) * c.Layout().Size(t.Elem)
+}
+
 // hasPlainLanes reports whether t is a vector that lies in memory like an array.
 func (c *Context) hasPlainLanes(t *ir.Type) bool {
 	return t.IsVector() && c.traitsOf(t.Elem) == known && c.Layout().Bits(t.Elem) == 8*c.Layout().Size(t.Elem)
