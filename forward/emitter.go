@@ -2,6 +2,7 @@ package forward
 
 import (
 	"context"
+	"slices"
 
 	"github.com/llspv/llspv/internal/diag"
 	"github.com/llspv/llspv/internal/limit"
@@ -85,9 +86,31 @@ func (e *emitter) newID() word {
 
 // put appends an instruction and records what its opcode needs.
 func (e *emitter) put(s *section, op spvbin.Op, operands ...word) {
-	start := e.open(s, op)
-	*s = append(*s, operands...)
-	e.close(s, start)
+	fill(e.reserve(s, op, len(operands)), operands)
+}
+
+// reserve appends an instruction, and returns the room for its operands.
+func (e *emitter) reserve(s *section, op spvbin.Op, operands int) []word {
+	if int(op) >= len(e.seenOps) || !e.seenOps[op] {
+		e.needOp(op)
+	}
+	start, count := len(*s), 1+operands
+	if count > spvbin.MaxInstWords {
+		diag.Bail(e.tooLong(op, count))
+	}
+	if start+count > cap(*s) {
+		*s = slices.Grow(*s, max(count, start))
+	}
+	*s = (*s)[:start+count]
+	(*s)[start] = word(count)<<16 | word(op)
+	return (*s)[start+1:]
+}
+
+// fill is copy for a few words, where the call would cost more than the loop.
+func fill(room, words []word) {
+	for i := range room {
+		room[i] = words[i]
+	}
 }
 
 // putText appends an instruction that has a string between its other operands.
@@ -150,12 +173,11 @@ func (e *emitter) intern(s *section, op spvbin.Op, typeID word, operands ...word
 
 // define appends an instruction that has a result. typeID is 0 if it has no type.
 func (e *emitter) define(s *section, op spvbin.Op, typeID, id word, operands []word) {
-	start := e.open(s, op)
-	if typeID != 0 {
-		*s = append(*s, typeID)
-	}
-	*s = append(append(*s, id), operands...)
-	e.close(s, start)
+	at := int(min(typeID, 1))
+	room := e.reserve(s, op, at+1+len(operands))
+	room[0] = typeID
+	room[at] = id
+	fill(room[at+1:], operands)
 }
 
 // stringID returns the id of an OpString.

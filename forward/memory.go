@@ -60,7 +60,14 @@ func (e *emitter) alloca(in *ir.Value) {
 	case !isPlainAlloca(in) || e.block != e.f.Blocks[0]:
 		e.variableLengthArray(in)
 	default:
-		e.align(e.id(in), in.Align)
+		e.alignVariable(e.id(in), in.Align)
+	}
+}
+
+// alignVariable is align, which is slow for code that is mostly variables. Every kernel may have the decoration.
+func (e *emitter) alignVariable(id word, align ir.Align) {
+	if align != 0 && !e.env.Shader {
+		e.put(&e.decorations, spvbin.OpDecorate, id, word(spvbin.DecorationAlignment), alignment(align))
 	}
 }
 

@@ -1,6 +1,8 @@
 package reverse
 
 import (
+	"math"
+
 	"github.com/llspv/llspv/internal/llvm/ir"
 	"github.com/llspv/llspv/spvbin"
 )
@@ -25,6 +27,9 @@ func (t *translator) addAttributes(f *ir.Func, fn *function, params []uint32) {
 				list = list.Clone(len(params))
 			}
 			list.Params[i] = t.valueAttributes(list.Params[i], param, t.parameterType(f, i, param), true)
+			if f.CallConv == ir.SPIRKernel { // LLVM lets no kernel return in memory
+				list.Params[i] = list.Params[i].Without(ir.AttrSRet)
+			}
 		}
 	}
 	f.Attrs = list
@@ -101,6 +106,9 @@ func (t *translator) parameterAttribute(attribute spvbin.FunctionParameterAttrib
 	case spvbin.FunctionParameterAttributeSext:
 		return ir.Attr{Kind: ir.AttrSignExt}, typ.IsInteger()
 	case spvbin.FunctionParameterAttributeByVal:
+		if isPointerParam && t.m.Layout().Size(t.pointee(typ)) > math.MaxUint32 {
+			t.unsupported("an argument of 4 GiB or more")
+		}
 		return ir.Attr{Kind: ir.AttrByVal, Type: t.pointee(typ)}, isPointerParam
 	case spvbin.FunctionParameterAttributeSret:
 		return ir.Attr{Kind: ir.AttrSRet, Type: typ.Elem}, isPointerParam && typ.Elem != nil

@@ -28,7 +28,7 @@ func (fn *function) id() spvbin.ID { return spvbin.ID(fn.def.Operands[1]) }
 
 // parameters returns the ids of a function's parameters, and the instruction after them.
 func (t *translator) parameters(fn *function) ([]uint32, spvbin.Inst) {
-	var ids []uint32
+	ids := make([]uint32, 0, 4)
 	in := t.next(fn.def)
 	for ; in.Op == spvbin.OpFunctionParameter || isDebugOnly(in.Op); in = t.next(in) {
 		if in.Op == spvbin.OpFunctionParameter {
@@ -176,12 +176,14 @@ func (t *translator) translateBody(fn *function) {
 		e := t.entry(spvbin.ID(id))
 		e.value, fn.Params[i].Name = fn.Params[i], t.nameOf(e)
 	}
-	for ; in.At < fn.end; in = t.next(in) {
-		t.at = in
-		t.b.Pos = diag.At(in.Offset())
-		t.instruction(in)
+	for at := in.At; at < fn.end; {
+		op, operands, end := t.split(at)
+		t.at.Op, t.at.Operands, t.at.At = op, operands, at
+		t.b.Pos = diag.At(spvbin.Inst{At: at}.Offset())
+		t.instruction(spvbin.Inst{Op: op, Operands: operands, At: at})
+		at = end
 	}
-	if t.at = in; t.b.Block != nil {
+	if t.at, _ = t.spv.InstAt(fn.end); t.b.Block != nil {
 		t.invalid("comes in a block that has no terminator")
 	}
 	t.completePhis()

@@ -89,6 +89,13 @@ func (t *translator) next(in spvbin.Inst) spvbin.Inst {
 	return in
 }
 
+// split is InstAt for the loops that see every instruction, which copies of the struct slow down. Decode has checked the lengths.
+func (t *translator) split(at int) (op spvbin.Op, operands []uint32, end int) {
+	first := t.spv.Words[at]
+	end = at + int(first>>16)
+	return spvbin.Op(first), t.spv.Words[at+1 : end : end], end
+}
+
 // text returns the literal string at the start of words, and the words after it.
 func (t *translator) text(words []uint32) (string, []uint32) {
 	start := t.names.Len()
@@ -154,32 +161,33 @@ func (t *translator) indexModule() {
 		block     = &entry{}
 		nameBytes int
 	)
-	for in := range t.spv.Insts() {
-		t.at = in
-		s := shapes[in.Op%512]
-		if in.Op >= 512 {
-			s = t.shapeOf(in.Op)
+	for at := 0; at < len(t.spv.Words); {
+		op, operands, end := t.split(at)
+		t.at.Op, t.at.Operands, t.at.At, at = op, operands, at, end
+		s := shapes[op%512]
+		if op >= 512 {
+			s = t.shapeOf(op)
 		} else if !s.known {
-			s = t.shapeOf(in.Op)
-			shapes[in.Op] = s
+			s = t.shapeOf(op)
+			shapes[op] = s
 		}
-		t.need(in.Operands, int(s.least))
+		t.need(operands, int(s.least))
 		var e *entry
 		if s.result != 0 {
-			e = t.define(in.Operands[s.result-1])
+			e = t.define(operands[s.result-1])
 		}
 		switch {
-		case in.Op == spvbin.OpName:
-			nameBytes += 4 * t.indexName(in)
+		case op == spvbin.OpName:
+			nameBytes += 4 * t.indexName(t.at)
 		case inside == nil:
-			inside = t.indexGlobal(in, e)
-		case in.Op == spvbin.OpFunctionEnd:
-			inside.end, inside = in.At, nil
-		case in.Op == spvbin.OpLabel:
+			inside = t.indexGlobal(t.at, e)
+		case op == spvbin.OpFunctionEnd:
+			inside.end, inside = t.at.At, nil
+		case op == spvbin.OpLabel:
 			block, inside.blocks = e, inside.blocks+1
 		default:
-			if in.Op == spvbin.OpFunctionCall {
-				callee := t.entry(spvbin.ID(in.Operands[2]))
+			if op == spvbin.OpFunctionCall {
+				callee := t.entry(spvbin.ID(operands[2]))
 				callee.calls = min(callee.calls+1, 2)
 			}
 			block.measure = min(block.measure, 0xfffe) + 1
