@@ -39,7 +39,6 @@ func (e *emitter) indirectCall(in *ir.Value) {
 	} else {
 		e.needFunctionPointers("an indirect call")
 	}
-	e.symbols[e.f.ID].arith = strictMultiply | strictAdd // the callee is unknown
 	e.args = e.appendArguments(append(e.args[:0], e.id(in.Args[0])), in)
 	id := e.result(in, spvbin.OpFunctionPointerCallINTEL, e.args...)
 	for i := range in.CallArgs() {

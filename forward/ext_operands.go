@@ -2,6 +2,7 @@ package forward
 
 import (
 	"fmt"
+	"strings"
 
 	"github.com/llspv/llspv/internal/diag"
 	"github.com/llspv/llspv/internal/llvm/ir"
@@ -21,8 +22,14 @@ func (e *emitter) checkOperands(in *ir.Value, op spvbin.Op) {
 		if result.Matrix {
 			e.needMatrixConversion(op)
 		}
+	case op >= spvbin.OpArbitraryFloatSinCosPiINTEL && op <= spvbin.OpArbitraryFloatPowNINTEL:
+		e.needArbitrary(spvbin.ExtINTELArbitraryPrecisionFloatingPoint, "Floating")
+	case op >= spvbin.OpFixedSqrtINTEL && op <= spvbin.OpFixedExpINTEL:
+		e.needArbitrary(spvbin.ExtINTELArbitraryPrecisionFixedPoint, "Fixed")
 	case op == spvbin.OpTaskSequenceCreateINTEL:
-		problem = taskProblem(args)
+		if problem = taskProblem(args); problem == "" {
+			e.typeID(args[0].StripCasts().Elem) // llvm-spirv writes the task's type here
+		}
 	case op == spvbin.OpConvertHandleToImageINTEL:
 		problem = e.handleProblem(in, spvbin.OpTypeImage)
 	case op == spvbin.OpConvertHandleToSamplerINTEL:
@@ -34,6 +41,15 @@ func (e *emitter) checkOperands(in *ir.Value, op spvbin.Op) {
 	}
 	if problem != "" {
 		diag.Bail(marks.Misuse(e.pos, op, problem))
+	}
+}
+
+// needArbitrary refuses arithmetic of arbitrary precision in llvm-spirv's words.
+func (e *emitter) needArbitrary(ext spvbin.Extension, point string) {
+	alias, _ := spvbin.LookupExtension(strings.Replace(ext.String(), "INTEL", "ALTERA", 1))
+	if !e.env.Allows(ext) && !e.env.Allows(alias) {
+		diag.Bail(diag.Errorf(e.pos, diag.NeedsExtension, "InvalidInstruction: Can't translate llvm instruction:\n"+
+			"%s point instructions can't be translated correctly without enabled %s extension!", point, ext).Hint("enable it with --spirv-ext=+%s", ext))
 	}
 }
 

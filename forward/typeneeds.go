@@ -48,6 +48,10 @@ func (e *emitter) needForTypes(in *ir.Value, op builtin.Op) {
 		if scope, known := args[0].Uint(); !known || spvbin.Scope(scope) == spvbin.ScopeDevice {
 			e.needCapability(spvbin.CapabilityDeviceBarrierINTEL)
 		}
+	case code >= spvbin.OpVmeImageINTEL && code <= spvbin.OpSubgroupAvcSicGetInterRawSadsINTEL:
+		for _, capability := range code.Info().Capabilities { // here the grammar means all of them, and not any one
+			e.needCapability(capability)
+		}
 	case code >= spvbin.OpSubgroupShuffleINTEL:
 		e.checkOperands(in, code)
 	}
@@ -81,6 +85,9 @@ func (e *emitter) needFloatAtomic(in *ir.Value, op spvbin.Op) {
 		capabilities = floatAdds
 	}
 	e.needCapabilityFor(capabilities[format], "", op.String())
+	if base := spvbin.ExtEXTShaderAtomicFloatAdd; capabilities[format] == floatAdds[0] && !e.env.Allows(base) {
+		e.env.Extensions = append(slices.Clip(e.env.Extensions), base) // the extension for half builds on it
+	}
 }
 
 // needArithmetic records that an instruction computes with bfloat, which SPV_KHR_bfloat16 can only move and convert.

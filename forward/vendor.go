@@ -12,6 +12,7 @@ import (
 // This file gathers the marks that vendor extensions put on functions, parameters, variables and instructions.
 
 func (e *emitter) decorateVendorFunction(id word, f *ir.Func) {
+	e.needRawImages(f)
 	if f.Meta != nil {
 		e.decorateFPGAFunction(id, f)
 		e.registerHint(id, f)

@@ -2660,12 +2660,16 @@ const (
 
 // The CooperativeMatrixOperands values.
 const (
-	CooperativeMatrixOperandsNoneKHR                         CooperativeMatrixOperands = 0
-	CooperativeMatrixOperandsMatrixASignedComponentsKHR      CooperativeMatrixOperands = 1
-	CooperativeMatrixOperandsMatrixBSignedComponentsKHR      CooperativeMatrixOperands = 2
-	CooperativeMatrixOperandsMatrixCSignedComponentsKHR      CooperativeMatrixOperands = 4
-	CooperativeMatrixOperandsMatrixResultSignedComponentsKHR CooperativeMatrixOperands = 8
-	CooperativeMatrixOperandsSaturatingAccumulationKHR       CooperativeMatrixOperands = 16
+	CooperativeMatrixOperandsNoneKHR                             CooperativeMatrixOperands = 0
+	CooperativeMatrixOperandsMatrixASignedComponentsKHR          CooperativeMatrixOperands = 1
+	CooperativeMatrixOperandsMatrixBSignedComponentsKHR          CooperativeMatrixOperands = 2
+	CooperativeMatrixOperandsMatrixCSignedComponentsKHR          CooperativeMatrixOperands = 4
+	CooperativeMatrixOperandsMatrixResultSignedComponentsKHR     CooperativeMatrixOperands = 8
+	CooperativeMatrixOperandsSaturatingAccumulationKHR           CooperativeMatrixOperands = 16
+	CooperativeMatrixOperandsMatrixAAndBTF32ComponentsINTEL      CooperativeMatrixOperands = 32
+	CooperativeMatrixOperandsMatrixAAndBBFloat16ComponentsINTEL  CooperativeMatrixOperands = 64
+	CooperativeMatrixOperandsMatrixCBFloat16ComponentsINTEL      CooperativeMatrixOperands = 128
+	CooperativeMatrixOperandsMatrixResultBFloat16ComponentsINTEL CooperativeMatrixOperands = 256
 )
 
 // The CooperativeMatrixLayout values.

@@ -37,7 +37,7 @@ type setInfo struct {
 var sets = [...]setInfo{
 	SetOpenCL:         {"OpenCL.std", &openCLStd},
 	SetGLSL:           {"GLSL.std.450", &glslStd},
-	SetLegacyDebug:    {"SPIRV.debug", &legacyDebug},
+	SetLegacyDebug:    {"SPIRV.debug", &openCLDebug}, // the first name of the next
 	SetOpenCLDebug:    {"OpenCL.DebugInfo.100", &openCLDebug},
 	SetShaderDebug100: {"NonSemantic.Shader.DebugInfo.100", &shaderDebug100},
 	SetShaderDebug200: {"NonSemantic.Shader.DebugInfo.200", &shaderDebug200},

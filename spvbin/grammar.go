@@ -5,6 +5,7 @@ import (
 	"iter"
 	"math/bits"
 	"slices"
+	"sort"
 	"strconv"
 	"strings"
 )
@@ -68,7 +69,7 @@ func (t *table) withValue(value uint32) *Info {
 	if int64(value) < int64(len(t.infos)) && t.infos[value].Value == value {
 		return &t.infos[value]
 	}
-	if at, ok := slices.BinarySearchFunc(t.infos, value, func(i Info, v uint32) int { return cmp.Compare(i.Value, v) }); ok {
+	if at := sort.Search(len(t.infos), func(i int) bool { return t.infos[i].Value >= value }); at < len(t.infos) && t.infos[at].Value == value {
 		return &t.infos[at]
 	}
 	return nil

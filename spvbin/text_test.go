@@ -113,7 +113,7 @@ func TestTextIsThatOfLLVMSPIRV(t *testing.T) {
 }
 
 func TestTextAsPeopleSaveIt(t *testing.T) {
-	const plain = "119734787 65536 0 9 0\n2 Capability Kernel\n4 TypeInt 1 32 0\n4 Constant 1 2 4294967295\n3 Name 2 \"é\"\n"
+	const plain = "119734787 65536 0 3 0\n2 Capability Kernel\n4 TypeInt 1 32 0\n4 Constant 1 2 4294967295\n3 Name 2 \"é\"\n"
 	want := mustDecode(t, []byte(plain)).Binary()
 	for name, variant := range map[string]string{
 		"CRLF":                   strings.ReplaceAll(plain, "\n", "\r\n"),
@@ -122,6 +122,7 @@ func TestTextAsPeopleSaveIt(t *testing.T) {
 		"no last newline":        strings.TrimSpace(plain),
 		"comments":               "; title\n\n" + strings.ReplaceAll(plain, "\n", "; \"why\n"),
 		"negative number":        strings.Replace(plain, "4294967295", "-1", 1),
+		"stale bound":            strings.Replace(plain, " 0 3 0", " 0 1 0", 1),
 		"numbers for names":      strings.Replace(plain, "Capability Kernel", "17 6", 1),
 		"lengths that are plain": strings.NewReplacer("4 TypeInt", "3 TypeInt", "3 Name", "9 Name").Replace(plain) + "0 Nop\n",
 	} {

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/llspv/llspv/internal/diag"
+	"github.com/llspv/llspv/internal/limit"
 )
 
 // IsText reports whether data starts as llvm-spirv's text form does: with the
@@ -126,6 +127,19 @@ func (r *textReader) instruction() {
 	default:
 		r.words[first] = uint32(length)<<16 | uint32(op)
 		r.sets.note(op, r.words[first+1:])
+		r.raiseBound(op, r.words[first+1:])
+	}
+}
+
+// raiseBound keeps the header's bound above each result, since people who edit the text leave it as it was.
+func (r *textReader) raiseBound(op Op, operands []uint32) {
+	const boundWord = 3
+	info := op.Info()
+	if info != nil && info.HasType() && len(operands) > 0 {
+		operands = operands[1:]
+	}
+	if info != nil && info.HasResult() && len(operands) > 0 && operands[0] < limit.IDBound {
+		r.words[boundWord] = max(r.words[boundWord], operands[0]+1)
 	}
 }
 

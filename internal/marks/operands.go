@@ -11,6 +11,9 @@ type Numbers struct {
 	Bits   int
 	Lanes  int // of a vector
 	Matrix bool
+
+	pointer bool // to such numbers
+	class   spvbin.StorageClass
 }
 
 // A numberRule says which numbers an instruction takes or gives.
@@ -27,7 +30,7 @@ var (
 )
 
 func (r *numberRule) takes(n Numbers) bool {
-	return n.Float == r.float && n.Bits >= r.least && n.Bits <= r.most
+	return !n.pointer && n.Float == r.float && n.Bits >= r.least && n.Bits <= r.most
 }
 
 func unaryRules(op spvbin.Op) (result, input *numberRule) {
@@ -73,15 +76,19 @@ func Misuse(pos diag.Pos, op spvbin.Op, problem string) *diag.Error {
 	if aliases := op.Info().Aliases; len(aliases) > 0 {
 		name = aliases[0] // the name that compilers know
 	}
+	return misuse(pos, name, problem)
+}
+
+func misuse(pos diag.Pos, name, problem string) *diag.Error {
 	return diag.Errorf(pos, diag.Invalid, "InvalidInstruction: Can't translate llvm instruction:\n%s\n%s", name, problem).
 		Hint("give it the operands that its extension's specification asks for")
 }
 
-// CheckModule applies [CheckUnary] to a module's instructions. Its error has no place.
+// CheckModule applies [CheckUnary] to a module's instructions, and checks its block prefetches. Its error has no place.
 func CheckModule(m *spvbin.Module) error {
 	needed := false
 	for in := range m.Insts() {
-		needed = needed || HasUnaryRule(in.Op)
+		needed = needed || HasUnaryRule(in.Op) || in.Op == spvbin.OpSubgroupBlockPrefetchINTEL
 	}
 	if !needed {
 		return nil
@@ -102,6 +109,16 @@ func CheckModule(m *spvbin.Module) error {
 			n := numbers[words[1]]
 			n.Matrix = true
 			numbers[words[0]] = n
+		case in.Op == spvbin.OpTypePointer && len(words) > 2:
+			n := numbers[words[2]]
+			n.pointer, n.class = true, spvbin.StorageClass(words[1])
+			numbers[words[0]] = n
+		case in.Op == spvbin.OpTypeUntypedPointerKHR:
+			numbers[words[0]] = Numbers{Bits: 8, pointer: true, class: spvbin.StorageClass(words[1])}
+		case in.Op == spvbin.OpSubgroupBlockPrefetchINTEL:
+			if problem := prefetchProblem(numbers[words[0]], numbers[words[1]]); problem != "" {
+				return misuse(0, in.Op.String(), problem)
+			}
 		case info.HasType():
 			if numbers[words[1]] = numbers[words[0]]; HasUnaryRule(in.Op) && len(words) > 2 {
 				if err := CheckUnary(0, in.Op, numbers[words[0]], numbers[words[2]]); err != nil {
@@ -111,4 +128,16 @@ func CheckModule(m *spvbin.Module) error {
 		}
 	}
 	return nil
+}
+
+func prefetchProblem(pointer, size Numbers) string {
+	switch {
+	case !pointer.pointer || pointer.class != spvbin.StorageClassCrossWorkgroup:
+		return "Ptr must be in CrossWorkgroup storage class"
+	case pointer.Float || pointer.Bits == 0 || pointer.Lanes != 0:
+		return "Ptr must point to a scalar integer type"
+	case size != Numbers{Bits: 32}:
+		return "NumBytes must be a 32-bit integer scalar"
+	}
+	return ""
 }

@@ -90,7 +90,7 @@ type grammars struct {
 func load(folder string) (*grammars, error) {
 	files := map[string]*grammar{}
 	for _, name := range []string{
-		"spirv.core", "extinst.opencl.std.100", "extinst.glsl.std.450", "extinst.debuginfo", "extinst.opencl.debuginfo.100",
+		"spirv.core", "extinst.opencl.std.100", "extinst.glsl.std.450", "extinst.opencl.debuginfo.100",
 		"extinst.nonsemantic.shader.debuginfo.100", "extinst.nonsemantic.debugprintf",
 	} {
 		text, err := os.ReadFile(filepath.Join(folder, name+".grammar.json"))
@@ -114,7 +114,6 @@ func load(folder string) (*grammars, error) {
 	return &grammars{core: *core, sets: []table{
 		{"openCLStd", "CLOp", "CL", files["opencl.std.100"].Instructions},
 		{"glslStd", "GLSLOp", "GLSL", files["glsl.std.450"].Instructions},
-		{"legacyDebug", "", "", files["debuginfo"].Instructions},
 		{"openCLDebug", "DebugOp", "", clDebug.Instructions},
 		{"shaderDebug100", "", "", shaderDebug},
 		{"shaderDebug200", "DebugOp", "", slices.Concat(shaderDebug, extra.ShaderDebug200)},
@@ -147,7 +146,7 @@ func (g *grammar) merge(extra *grammar) {
 	g.Extensions = slices.Compact(g.Extensions)
 }
 
-// mergeEntries adds new entries. One whose value is taken adds to the lists of the old entry.
+// mergeEntries adds new entries. One whose value is taken adds to the lists of the old entry, or replaces its operands.
 func mergeEntries(entries, extra []entry) []entry {
 	for _, e := range extra {
 		if at := slices.IndexFunc(entries, func(old entry) bool { return old.value() == e.value() }); at >= 0 {
@@ -155,6 +154,9 @@ func mergeEntries(entries, extra []entry) []entry {
 			old.Aliases = append(old.Aliases, e.Aliases...)
 			old.Capabilities = append(old.Capabilities, e.Capabilities...)
 			old.Parameters = append(old.Parameters, e.Parameters...)
+			if e.Operands != nil {
+				old.Operands = e.Operands
+			}
 			old.Extensions = append(old.Extensions, e.Extensions...)
 		} else {
 			entries = append(entries, e)

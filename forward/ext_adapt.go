@@ -1,0 +1,46 @@
+package forward
+
+import (
+	"slices"
+
+	"github.com/llspv/llspv/internal/builtin"
+	"github.com/llspv/llspv/internal/llvm/ir"
+	"github.com/llspv/llspv/spvbin"
+)
+
+// adapt returns the instruction and operands for a builtin whose form depends on an extension.
+func (e *emitter) adapt(in *ir.Value, op builtin.Op, operands []word) (builtin.Op, []word) {
+	switch op.Opcode {
+	case spvbin.OpAccessChain, spvbin.OpUntypedAccessChainKHR: // how SYCL reaches an element of a cooperative matrix
+		base := in.CallArgs()[0].Type
+		if !base.IsPointer() || !in.Type.IsPointer() {
+			e.misused(in, op, "needs a pointer, and gives one")
+		}
+		if e.isUntyped(in.Type) {
+			return builtin.Core(spvbin.OpUntypedAccessChainKHR), slices.Insert(operands, 0, e.typeID(base.Elem))
+		}
+		return builtin.Core(spvbin.OpAccessChain), operands
+	case spvbin.OpSubgroupBlockReadINTEL, spvbin.OpSubgroupBlockWriteINTEL: // these know no untyped pointers
+		if t := in.CallArgs()[0].Type; t.IsPointer() && e.isUntyped(t) {
+			typed, id := e.internType(spvbin.OpTypePointer, word(e.storageClass(t.Space)), e.typeID(t.Elem)), e.newID()
+			e.define(&e.code, spvbin.OpBitcast, typed, id, operands[:1])
+			operands[0] = id
+		}
+	case spvbin.OpMaskedGatherINTEL:
+		operands[0] = e.pointersTo(in.Type, in.CallArgs()[0])
+	case spvbin.OpMaskedScatterINTEL:
+		operands[1] = e.pointersTo(in.CallArgs()[0].Type, in.CallArgs()[1])
+	default:
+	}
+	return op, operands
+}
+
+// pointersTo returns a vector of pointers as one whose pointees are the components of data.
+func (e *emitter) pointersTo(data *ir.Type, pointers *ir.Value) word {
+	if t := pointers.Type; t.IsVector() && t.Elem.IsPointer() {
+		if want := e.m.Like(t, e.m.PointerTo(data.Scalar(), t.Elem.Space)); e.typeID(want) != e.typeID(t) {
+			return e.temporary(spvbin.OpBitcast, want, e.id(pointers))
+		}
+	}
+	return e.id(pointers)
+}
