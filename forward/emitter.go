@@ -94,6 +94,9 @@ func (e *emitter) reserve(s *section, op spvbin.Op, operands int) []word {
 	if int(op) >= len(e.seenOps) || !e.seenOps[op] {
 		e.needOp(op)
 	}
+	if e.tracer != nil && s == &e.code {
+		e.traceOrigin(op)
+	}
 	start, count := len(*s), 1+operands
 	if count > spvbin.MaxInstWords {
 		diag.Bail(e.tooLong(op, count))
@@ -129,14 +132,9 @@ func untilNUL(text string) string {
 	return text
 }
 
+// open starts an instruction of unknown length, which close ends.
 func (e *emitter) open(s *section, op spvbin.Op) int {
-	if int(op) >= len(e.seenOps) || !e.seenOps[op] {
-		e.needOp(op)
-	}
-	if e.tracer != nil && s == &e.code {
-		e.traceOrigin(op)
-	}
-	*s = append(*s, word(op))
+	e.reserve(s, op, 0)
 	return len(*s) - 1
 }
 
@@ -145,7 +143,7 @@ func (e *emitter) close(s *section, start int) {
 	if count > spvbin.MaxInstWords {
 		diag.Bail(e.tooLong(spvbin.Op((*s)[start]), count))
 	}
-	(*s)[start] |= word(count) << 16
+	(*s)[start] += word(count-1) << 16
 }
 
 const tooManyWords = "InvalidWordCount: Can't encode instruction with word count greater than 65535:\n"
