@@ -98,7 +98,7 @@ func (d *debugWriter) ValueID(v *ir.Value) word {
 		return e.locals[v.ID]
 	case v.Op == ir.GlobalVar && *byID(&e.constants, v.ID) == 0:
 		return 0
-	case v.Op == ir.ConstZero: // the pointer's type might need a capability, or have no pointee
+	case v.Op == ir.ConstZero && v.Type.IsPointer(): // the pointer's type might need a capability, or have no pointee
 		return e.id(e.m.Number(e.m.IntType(e.env.PointerBits), 0))
 	default:
 		return e.id(v)

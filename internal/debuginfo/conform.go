@@ -24,7 +24,7 @@ func (w *Writer) conform(in *inst) *inst {
 	}
 	in.busy = true
 	w.conforming++
-	out := conformValue(in)
+	out := conformParameters(conformValue(in))
 	if w.dialect != shader200 { // spirv-val does not know this set
 		out = w.conformScope(w.standIn(out))
 	}
@@ -44,9 +44,9 @@ func conformValue(in *inst) *inst {
 		return in
 	}
 	switch c := in.get(field).value; {
+	case in.op == spvbin.DebugTypeTemplateParameter && in.get(field).kind == isAbsent, c != nil && c.IsGlobal():
+		return in.clone().set(field, none())
 	case c == nil:
-	case c.IsGlobal():
-		return in.clone().set(field, operand{})
 	case c.Op == ir.ConstZero || c.Type.IsInt(1):
 		return in.clone().set(field, number(c.Bits))
 	}
@@ -93,10 +93,14 @@ func (w *Writer) standIn(in *inst) *inst {
 	case spvbin.DebugTypeMember, spvbin.DebugTypeInheritance:
 		return w.memberStandIn(in)
 	case spvbin.DebugTypeTemplate:
-		return templateStandIn(in)
+		if in.get(fieldTarget).inst.is(spvbin.DebugFunctionDeclaration) {
+			return newInst(spvbin.DebugInfoNone)
+		}
 	case spvbin.DebugGlobalVariable:
 		return w.globalStandIn(in)
-	case spvbin.DebugLexicalBlockDiscriminator, spvbin.DebugModule:
+	case spvbin.DebugLexicalBlockDiscriminator: // llvm-spirv fails on a block without a line
+		return in.as(spvbin.DebugLexicalBlock).set(ir.FieldLine, number(1))
+	case spvbin.DebugModule:
 		return in.as(spvbin.DebugLexicalBlock)
 	case spvbin.DebugImportedEntity:
 		if w.dialect == openCL { // llvm-spirv reads one operand more than the set has
@@ -204,24 +208,23 @@ func (w *Writer) memberStandIn(in *inst) *inst {
 	return in.as(spvbin.DebugTypeMember).set(ir.FieldBaseType, ref(base)).set(ir.FieldFile, ref(w.file(nil).main))
 }
 
-// templateStandIn lists the parameters of a pack in its place.
-func templateStandIn(in *inst) *inst {
-	isPack := func(o operand) bool { return o.inst.is(spvbin.DebugTypeTemplateParameterPack) }
-	if in.get(fieldTarget).inst.is(spvbin.DebugFunctionDeclaration) {
+// conformParameters writes neither packs nor template template parameters, whose numbers llvm-spirv
+// exchanges. A template lists the parameters of a pack in its place.
+func conformParameters(in *inst) *inst {
+	isRare := func(o operand) bool {
+		return o.inst.is(spvbin.DebugTypeTemplateParameterPack, spvbin.DebugTypeTemplateTemplateParameter)
+	}
+	if isRare(ref(in)) {
 		return newInst(spvbin.DebugInfoNone)
 	}
-	if !slices.ContainsFunc(in.list, isPack) {
+	if in.op != spvbin.DebugTypeTemplate || !slices.ContainsFunc(in.list, isRare) {
 		return in
 	}
-	out := in.as(in.op)
+	var list []operand
 	for _, parameter := range in.list {
-		if isPack(parameter) {
-			out.list = append(out.list, parameter.inst.list...)
-		} else {
-			out.list = append(out.list, parameter)
-		}
+		list = append(append(list, parameter), parameter.inst.list...)
 	}
-	return out.setList(slices.DeleteFunc(out.list, isPack)...)
+	return in.as(in.op).setList(slices.DeleteFunc(list, isRare)...)
 }
 
 func (w *Writer) globalStandIn(in *inst) *inst {

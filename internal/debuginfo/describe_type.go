@@ -115,7 +115,11 @@ func (w *Writer) describeType(in *inst, md *ir.Metadata) {
 	case spvbin.DebugTypeInheritance:
 		in.set(ir.FieldScope, ref(w.instOf(md.Ref(ir.FieldScope)))).set(ir.FieldBaseType, ref(w.instOf(md.Ref(ir.FieldBaseType))))
 	case spvbin.DebugTypeTemplateParameter:
-		in.set(ir.FieldValue, w.templateValue(md.Ref(ir.FieldValue)))
+		if md.Kind == ir.DITemplateTypeParameter {
+			in.set(ir.FieldValue, none())
+		} else if c := w.templateValue(md.Ref(ir.FieldValue)); c != nil {
+			in.set(ir.FieldValue, value(c))
+		}
 	case spvbin.DebugTypeTemplateParameterPack:
 		in.list = w.templateParameters(md.Ref(ir.FieldValue))
 	default:
@@ -216,16 +220,16 @@ func (w *Writer) templateParameters(list *ir.Metadata) (parameters []operand) {
 	return parameters
 }
 
-func (w *Writer) templateValue(md *ir.Metadata) operand {
+func (w *Writer) templateValue(md *ir.Metadata) *ir.Value {
 	if md == nil || md.Value == nil {
-		return none()
+		return nil
 	}
 	if c := md.Value.StripCasts(); c.IsGlobal() && c.Name != "" {
-		return value(c)
+		return c
 	}
 	c := w.constant(md.Value)
 	if c == nil {
 		w.lose("the values of some template parameters")
 	}
-	return value(c)
+	return c
 }

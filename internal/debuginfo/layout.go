@@ -30,9 +30,6 @@ func dialectOf(set spvbin.Set) dialect {
 	}
 }
 
-// IsSet reports whether a set holds debug information.
-func IsSet(set spvbin.Set) bool { return dialectOf(set) != 0 }
-
 // form says what an operand holds.
 type form uint8
 

@@ -44,6 +44,7 @@ type Reader struct {
 	unknown      *ir.Metadata // the type of what has none
 
 	lineFiles  map[uint32]*ir.Metadata
+	located    []*ir.Func
 	recordType *ir.Type
 	statement  inst    // the one in a function that is being read
 	unfinished []*inst // their nodes lack the fields that may lead back to them
@@ -70,7 +71,7 @@ const lostDamaged = "instructions that are damaged or out of place"
 // NewReader rebuilds the debug instructions among those at module scope, for a module whose globals
 // are declared. It returns nil if the module has neither those nor lines.
 func NewReader(m *ir.Module, spv *spvbin.Module, in Input, extInsts []spvbin.Inst, release ir.Release) *Reader {
-	isDebug := func(e spvbin.Inst) bool { return IsSet(in.Set(e.Operands[2])) }
+	isDebug := func(e spvbin.Inst) bool { return dialectOf(in.Set(e.Operands[2])) != 0 }
 	if !slices.ContainsFunc(extInsts, isDebug) && !hasLines(spv) {
 		return nil
 	}
@@ -128,6 +129,14 @@ func (r *Reader) decodeAll(all []spvbin.Inst) {
 }
 
 func (r *Reader) decode(in *inst, e spvbin.Inst) {
+	if in.is(spvbin.DebugTypeTemplateTemplateParameter, spvbin.DebugTypeTemplateParameterPack) && len(e.Operands) > 5 {
+		// llvm-spirv exchanges the two numbers, so the second operand decides.
+		op := spvbin.DebugTypeTemplateParameterPack
+		if r.in.Definition(e.Operands[5]).Op == spvbin.OpString {
+			op = spvbin.DebugTypeTemplateTemplateParameter
+		}
+		in.op, in.args = op, newInst(op).args
+	}
 	l, d, words := layoutOf(in.op), dialectOf(r.in.Set(e.Operands[2])), e.Operands[4:]
 	switch {
 	case in.op == spvbin.DebugImportedEntity && len(words) == len(l.slots)+1: // llvm-spirv puts a zero after the tag
@@ -343,7 +352,7 @@ func (r *Reader) Finish() {
 		}
 	}
 	r.levelSources()
-	for _, f := range r.m.Funcs {
+	for _, f := range r.located {
 		r.finishFunction(f)
 	}
 }

@@ -2,6 +2,7 @@ package debuginfo
 
 import (
 	"cmp"
+	"iter"
 	"slices"
 
 	"github.com/llspv/llspv/internal/diag"
@@ -37,9 +38,16 @@ type mark struct {
 func (r *Reader) ReadBody(f *ir.Func, start, end int) {
 	r.bodyReader = bodyReader{f: f, marks: r.marks[:0], records: r.records[:0], blocks: r.blocks}
 	r.attach(r.functions[&f.Value])
-	for at, labels := start, 0; at < end; {
-		in, _ := r.spv.InstAt(at)
-		at += 1 + len(in.Operands)
+	for in := range r.instsIn(start, end) { // scopes may come before the definition
+		if r.function != nil {
+			break
+		}
+		if r.isDebug(in) && spvbin.DebugOp(in.Operands[3]) == spvbin.DebugFunctionDefinition && len(in.Operands) > 4 {
+			r.attach(untemplated(r.byID[in.Operands[4]]))
+		}
+	}
+	labels := 0
+	for in := range r.instsIn(start, end) {
 		switch in.Op {
 		case spvbin.OpLabel:
 			if labels++; labels > 1 {
@@ -50,16 +58,29 @@ func (r *Reader) ReadBody(f *ir.Func, start, end int) {
 		case spvbin.OpNoLine:
 			r.hasLine, r.loc = false, nil
 		default:
-			if isExt := in.Op == spvbin.OpExtInst || in.Op == spvbin.OpExtInstWithForwardRefsKHR; isExt && IsSet(r.in.Set(in.Operands[2])) {
+			if r.isDebug(in) {
 				r.readStatement(in)
 			} else if loc := r.location(); len(r.marks) == 0 || r.marks[len(r.marks)-1].loc != loc {
 				r.marks = append(r.marks, mark{diag.At(in.Offset()), loc})
 			}
 		}
 	}
-	if r.function != nil {
+	if r.function != nil || len(r.marks) > 1 || len(r.marks) == 1 && r.marks[0].loc != nil || len(r.records) > 0 {
 		r.place()
+		r.located = append(r.located, f)
 	}
+}
+
+func (r *Reader) instsIn(start, end int) iter.Seq[spvbin.Inst] {
+	return func(yield func(spvbin.Inst) bool) {
+		for in, ok := r.spv.InstAt(start); ok && in.At < end && yield(in); {
+			in, ok = r.spv.InstAt(in.At + 1 + len(in.Operands))
+		}
+	}
+}
+
+func (r *Reader) isDebug(in spvbin.Inst) bool {
+	return (in.Op == spvbin.OpExtInst || in.Op == spvbin.OpExtInstWithForwardRefsKHR) && dialectOf(r.in.Set(in.Operands[2])) != 0
 }
 
 // lineSource keeps a file's node with the id of its name, since each OpLine gives it.
@@ -98,7 +119,6 @@ func (r *Reader) readStatement(e spvbin.Inst) {
 	case spvbin.DebugNoLine:
 		r.hasLine, r.loc = false, nil
 	case spvbin.DebugFunctionDefinition:
-		r.attach(untemplated(in.get(fieldTarget).inst))
 	case spvbin.DebugDeclare, spvbin.DebugValue:
 		r.applyNote(in)
 		r.readRecord(in, diag.At(e.Offset()))
@@ -124,7 +144,7 @@ func (r *Reader) location() *ir.Metadata {
 	if inlinedAt != nil {
 		home = untemplated(r.inlinedAt).function
 	}
-	if r.attach(home); home != r.function {
+	if r.function != nil && home != r.function {
 		r.lose("locations in the scope of another function")
 		return nil
 	}
@@ -171,7 +191,7 @@ func (r *Reader) readRecord(in *inst, pos diag.Pos) {
 	loc := r.location()
 	if loc == nil || cmp.Or(r.scope, r.function).function != variable.function {
 		// Some producers declare a parameter before its scope starts.
-		if r.attach(variable.function); variable.function != r.function {
+		if variable.function != r.function {
 			r.lose("records outside the scope of their variables")
 			return
 		}
@@ -246,9 +266,6 @@ func (r *Reader) place() {
 // finishFunction locates the calls that LLVM wants located, and forgets the values that have been removed since they were described.
 func (r *Reader) finishFunction(f *ir.Func) {
 	subprogram := f.Attached(ir.AttachDbg)
-	if subprogram == nil {
-		return
-	}
 	present := make([]bool, f.NumValues())
 	for in := range f.Insts() {
 		present[in.ID] = true
@@ -264,7 +281,7 @@ func (r *Reader) finishFunction(f *ir.Func) {
 		case callee == nil:
 		case callee.Intrinsic.IsDebug():
 			r.m.MapOperands(in, keep)
-		case in.Loc == nil && callee.Attached(ir.AttachDbg) != nil:
+		case in.Loc == nil && subprogram != nil && callee.Attached(ir.AttachDbg) != nil:
 			in.Loc = r.newLocation(0, 0, subprogram, nil)
 		}
 	}

@@ -293,7 +293,7 @@ func (r *Reader) rebuildTemplateParameter(in *inst, md *ir.Metadata) *ir.Metadat
 	case in.op == spvbin.DebugTypeTemplateParameterPack:
 		md.SetInt(ir.FieldTag, tagParameterPack)
 		md.SetRef(ir.FieldValue, r.templateParameters(in))
-	case given != nil:
+	case in.get(ir.FieldValue).kind != isNone:
 		md.SetRef(ir.FieldValue, given)
 		md.SetRef(ir.FieldType, cmp.Or(md.Ref(ir.FieldType), r.unknownType()))
 	default:

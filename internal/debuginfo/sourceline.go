@@ -43,7 +43,7 @@ func RemarkOnIR(m *ir.Module, pos diag.Pos) string {
 func (r *Reader) RemarkOnSPIRV(pos diag.Pos) string {
 	r.hasLine = false
 	for in := range r.spv.Insts() {
-		switch isDebug := in.Op == spvbin.OpExtInst && IsSet(r.in.Set(in.Operands[2])); {
+		switch {
 		case in.Offset() >= pos.Offset():
 			if !r.hasLine {
 				return ""
@@ -53,7 +53,7 @@ func (r *Reader) RemarkOnSPIRV(pos diag.Pos) string {
 			r.setLine(r.lineSource(in.Operands[0]), uint64(in.Operands[1]), uint64(in.Operands[2]))
 		case in.Op == spvbin.OpNoLine, in.Op == spvbin.OpLabel, in.Op == spvbin.OpFunctionEnd:
 			r.hasLine = false
-		case isDebug && (spvbin.DebugOp(in.Operands[3]) == spvbin.DebugLine || spvbin.DebugOp(in.Operands[3]) == spvbin.DebugNoLine):
+		case r.isDebug(in) && (spvbin.DebugOp(in.Operands[3]) == spvbin.DebugLine || spvbin.DebugOp(in.Operands[3]) == spvbin.DebugNoLine):
 			r.readStatement(in)
 		}
 	}

@@ -143,7 +143,8 @@ func (w *Writer) roots() []*inst {
 		units = append(append(units, w.unit), w.instsOf(md.Ref(ir.FieldImports), spvbin.DebugImportedEntity)...)
 		for _, global := range md.Ref(ir.FieldGlobals).Operands() {
 			globals = append(globals, w.global(global, attached[global])...)
-			types = append(types, w.typeOf(global.Ref(ir.FieldVar).Ref(ir.FieldType)))
+			variable := global.Ref(ir.FieldVar) // a static member need not name its class, so nothing else may lead there
+			types = append(types, w.typeOf(variable.Ref(ir.FieldType)), w.typeOf(variable.Ref(ir.FieldDeclaration).Ref(ir.FieldScope)))
 		}
 		for _, retained := range slices.Concat(md.Ref(ir.FieldEnums).Operands(), md.Ref(ir.FieldRetainedTypes).Operands()) {
 			types = append(types, w.instOf(retained))

@@ -17,7 +17,6 @@ type position struct {
 // bodyWriter is what a Writer knows of the function that it is in.
 type bodyWriter struct {
 	f            *ir.Func
-	function     *inst // nil if f has no debug information
 	block        *ir.Block
 	now, earlier position
 
@@ -37,12 +36,11 @@ type instance struct{ variable, inlinedAt *ir.Metadata }
 // StartBlock begins a block, after its label and its variables.
 func (w *Writer) StartBlock(f *ir.Func, b *ir.Block) {
 	if w.f != f {
-		w.bodyWriter = bodyWriter{f: f, function: w.functionOf(f), places: w.places[:0]}
-		if w.function != nil {
-			w.unit = w.function.unit
-		}
-		if w.function != nil && w.dialect != openCL {
-			w.state(newInst(spvbin.DebugFunctionDefinition, ref(w.function), value(&f.Value)), nil)
+		w.bodyWriter = bodyWriter{f: f, places: w.places[:0]}
+		if function := w.functionOf(f); function != nil {
+			if w.unit = function.unit; w.dialect != openCL {
+				w.state(newInst(spvbin.DebugFunctionDefinition, ref(function), value(&f.Value)), nil)
+			}
 		}
 	}
 	w.block, w.now = b, position{}
@@ -51,7 +49,7 @@ func (w *Writer) StartBlock(f *ir.Func, b *ir.Block) {
 // Locate writes the scope and the line of the instruction that comes next, where they change.
 func (w *Writer) Locate(in *ir.Value) {
 	w.earlier = w.now
-	if w.function != nil && (in.Op != ir.Phi || w.dialect == openCL) { // only OpenCL's set may stand among phis
+	if in.Op != ir.Phi || w.dialect == openCL { // only OpenCL's set may stand among phis
 		w.locate(in.Loc)
 	}
 }
@@ -145,7 +143,7 @@ func (w *Writer) Record(call *ir.Value) {
 	if call.Intrinsic() == ir.DbgLabel {
 		w.lose("labels")
 	}
-	if w.function == nil || call.Loc == nil || len(call.Args) < 4 {
+	if call.Loc == nil || len(call.Args) < 4 {
 		return
 	}
 	where, variable, expr := call.Args[1].Metadata(), w.instOf(call.Args[2].Metadata()), call.Args[3].Metadata()
@@ -204,6 +202,13 @@ func (w *Writer) homeOf(call *ir.Value) *ir.Metadata {
 	return nil
 }
 
+// isPlainVector reports whether a constant is a vector that any module can have.
+func isPlainVector(c *ir.Value) bool {
+	t := c.Type
+	return t.Kind == ir.VectorKind && !t.Scalable && t.Len >= 2 && t.Len <= 4 && (t.Elem.Kind == ir.FloatKind || t.Elem.IsInt(32)) &&
+		!c.IsConstExpr() && !slices.ContainsFunc(c.Args, (*ir.Value).IsConstExpr)
+}
+
 func isVariadic(words []uint64) bool { return slices.Contains(words, opArg) }
 
 // locationOf returns the one value that a record computes its variable from, or nil, and the expression that goes with it.
@@ -227,6 +232,7 @@ func (w *Writer) locationOf(call *ir.Value, where *ir.Metadata, words []uint64) 
 	switch {
 	case v == nil || v.IsUndefined():
 		return nil, words
+	case !v.IsLocal() && isPlainVector(v):
 	case !v.IsLocal():
 		v = w.constant(v)
 	case !w.reaches(v, call):
