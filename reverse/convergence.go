@@ -1,27 +1,29 @@
 package reverse
 
-import "github.com/llspv/llspv/internal/llvm/ir"
+import (
+	"github.com/llspv/llspv/internal/llvm/ir"
+	"github.com/llspv/llspv/spvbin"
+)
 
-// markConvergent gives `convergent` to each function that may reach a barrier
-// or a group operation. SPIR-V assumes that of every call; LLVM, left without
-// the attribute, would feel free to move or duplicate one. An import may do
-// anything, and so may an indirect call. It then gives calls their callees' attributes.
+// markConvergent gives `convergent` to every function and indirect call, as
+// clang does. SPIR-V lets any call hold a barrier; LLVM, left without the
+// attribute, would feel free to move or duplicate one, and it takes the
+// attribute off where it can. It then gives calls their callees' attributes.
 func (t *translator) markConvergent() {
-	var (
-		callers = make(map[*ir.Func][]*ir.Func)
-		calls   []*ir.Value
-		work    []*ir.Func
-	)
-	mark := func(f *ir.Func) {
-		if !f.Attrs.OfFunc().Has(ir.AttrConvergent) {
+	exact := t.withRestoredAttributes()
+	marked := map[*ir.AttrList]*ir.AttrList{} // builtins share their lists
+	for _, f := range t.m.Funcs {
+		if f.Intrinsic != "" || exact[&f.Value] || f.IsDeclaration() && touchesNoMemory(f) {
+			continue
+		}
+		if !f.IsDeclaration() {
 			f.Attrs = convergent(f.Attrs)
-			work = append(work, f)
+			continue
 		}
-	}
-	for _, fn := range t.functions {
-		if fn.Func != nil && len(fn.Blocks) == 0 && fn.Intrinsic == "" {
-			mark(fn.Func)
+		if marked[f.Attrs] == nil {
+			marked[f.Attrs] = convergent(f.Attrs)
 		}
+		f.Attrs = marked[f.Attrs]
 	}
 	for _, f := range t.m.Funcs {
 		for in := range f.Insts() {
@@ -31,28 +33,34 @@ func (t *translator) markConvergent() {
 			switch callee := in.Callee(); {
 			case callee == nil && in.Args[0].Op != ir.InlineAsm:
 				in.Attrs = convergent(in.Attrs)
-				fallthrough
-			case callee == nil, callee.Attrs.OfFunc().Has(ir.AttrConvergent):
-				mark(f)
-			case len(callee.Blocks) > 0:
-				callers[callee] = append(callers[callee], f)
-			}
-			if callee := in.Callee(); callee != nil && callee.Intrinsic == "" && in.Attrs == nil {
-				calls = append(calls, in)
+			case callee == nil || callee.Intrinsic != "":
+			case in.Attrs == nil || marked[in.Attrs] == callee.Attrs:
+				in.Attrs = callee.Attrs
 			}
 		}
-	}
-	for i := 0; i < len(work); i++ {
-		for _, caller := range callers[work[i]] {
-			mark(caller)
-		}
-	}
-	for _, call := range calls {
-		call.Attrs = call.Callee().Attrs
 	}
 }
 
+func touchesNoMemory(f *ir.Func) bool {
+	memory := f.Attrs.OfFunc().Get(ir.AttrMemory)
+	return memory != nil && memory.Int == uint64(ir.Everywhere(ir.NoAccess))
+}
+
+// withRestoredAttributes returns the functions whose attributes NonSemantic.AuxData gives in full.
+func (t *translator) withRestoredAttributes() map[*ir.Value]bool {
+	restored := map[*ir.Value]bool{}
+	for _, t.at = range t.extInsts {
+		if words := t.at.Operands[3:]; t.opts.AuxData && t.setOf(t.at) == spvbin.SetAuxData && spvbin.AuxDataOp(words[0]) == spvbin.AuxDataFunctionAttribute {
+			restored[t.defined(words[1]).value] = true
+		}
+	}
+	return restored
+}
+
 func convergent(list *ir.AttrList) *ir.AttrList {
+	if list.OfFunc().Has(ir.AttrConvergent) {
+		return list
+	}
 	list = list.Clone(0)
 	list.Fn = list.Fn.With(ir.Attr{Kind: ir.AttrConvergent})
 	return list
