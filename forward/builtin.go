@@ -39,6 +39,11 @@ func (e *emitter) builtinCall(in *ir.Value, op builtin.Op) {
 		return
 	}
 	info := op.Opcode.Info()
+	if slices.Contains(info.Capabilities, spvbin.CapabilitySubgroupAvcMotionEstimationINTEL) {
+		for _, capability := range info.Capabilities { // here the grammar's list means all of them
+			e.needCapability(capability)
+		}
+	}
 	operands := e.builtinOperands(in, op)
 	e.needForTypes(in, op)
 	switch {

@@ -14,7 +14,7 @@ func (r *Raiser) declare(symbol string, signature *ir.Type, effect effect) *ir.F
 		switch f := g.Func(); {
 		case g.Linkage.IsLocal():
 			r.m.Rename(g, symbol+".local")
-		case f != nil && f.IsDeclaration() && ir.Same(f.Elem, signature) && (r.style.Defines == nil || !r.style.Defines(f)):
+		case f != nil && f.IsDeclaration() && ir.Same(f.Elem, signature) && returnsThrough(f, signature) && (r.style.Defines == nil || !r.style.Defines(f)):
 			return f
 		default:
 			return nil
@@ -23,6 +23,12 @@ func (r *Raiser) declare(symbol string, signature *ir.Type, effect effect) *ir.F
 	f := r.m.NewFunc(symbol, signature, 0)
 	f.CallConv, f.Attrs = ir.SPIRFunc, r.attributesOf(effect)
 	return f
+}
+
+// returnsThrough reports whether f's sret parameter, if it has one, is to what the signature's hint says.
+func returnsThrough(f *ir.Func, signature *ir.Type) bool {
+	t := returnedThrough(f)
+	return t == nil || t == signature.Fields[0].Elem
 }
 
 // declareAnyway is declare for a last resort. The name gets a suffix if it is taken, and Lower reads past that.
@@ -41,12 +47,16 @@ type effect uint8
 const (
 	ordinary effect = iota
 	pure
+	reads
 	convergent
 	numEffects
 )
 
 func effectOf(op Op, signature *ir.Type) effect {
 	name := op.Opcode.String()
+	if strings.HasPrefix(name, "OpGetKernel") {
+		return reads
+	}
 	for _, word := range [...]string{"Group", "Subgroup", "Barrier", "Cooperative", "JointMatrix"} {
 		if strings.Contains(name, word) {
 			return convergent
@@ -64,6 +74,8 @@ func (r *Raiser) attributesOf(e effect) *ir.AttrList {
 		switch e {
 		case pure:
 			attrs = append(attrs, ir.Attr{Kind: ir.AttrWillReturn}, ir.Attr{Kind: ir.AttrMemory, Int: uint64(ir.Everywhere(ir.NoAccess))})
+		case reads:
+			attrs = append(attrs, ir.Attr{Kind: ir.AttrMemory, Int: uint64(ir.Everywhere(ir.ReadAccess))})
 		case convergent:
 			attrs = append(attrs, ir.Attr{Kind: ir.AttrConvergent})
 		default:

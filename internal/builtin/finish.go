@@ -15,6 +15,8 @@ type additions struct {
 	allocas  []*ir.Value
 	names    []naming
 	declared []*ir.Func // the __spirv_* functions that f is the first to call
+
+	callsFriendly bool
 }
 
 // naming is the name that a value should get: its source's, if it has one, and a suffix.
@@ -61,10 +63,10 @@ func (r *Raiser) Finish() (err error) {
 		r.added[i].giveNames()
 	}
 	r.placeDeclarations()
-	if r.style.Env != SPVIR || !r.style.Globals {
+	r.dropNeedless()
+	if !r.spelling {
 		r.raiseVariables()
 	}
-	r.dropNeedless()
 	return nil
 }
 
@@ -160,9 +162,6 @@ func (r *Raiser) placeDeclarations() {
 // operandsOf returns the operands of v, if it is the __spirv_* call for an instruction.
 // Finish drops the call if nothing then uses it.
 func (x *raising) operandsOf(v *ir.Value, opcode spvbin.Op) []*ir.Value {
-	if v.Op == ir.BitCast {
-		v = v.Args[0]
-	}
 	f := v.Callee()
 	if f == nil || x.raiser.ops[f] != Core(opcode) {
 		return nil
@@ -173,23 +172,26 @@ func (x *raising) operandsOf(v *ir.Value, opcode spvbin.Op) []*ir.Value {
 	return v.CallArgs()
 }
 
-// dropNeedless removes the unused calls to what operandsOf looked into.
+// dropNeedless removes the unused calls to what operandsOf looked into, and then the unused declarations.
 func (r *Raiser) dropNeedless() {
 	if len(r.lookedInto) == 0 {
 		return
 	}
+	unused := slices.Clone(r.lookedInto)
 	isNeedless := func(in *ir.Value) bool { return in.Op == ir.Call && slices.Contains(r.lookedInto, in.Callee()) }
-	for _, f := range r.m.Funcs {
-		if containsInst(f, isNeedless) {
-			dropUnused(f, isNeedless)
+	for _, a := range r.added {
+		if !a.callsFriendly {
+			continue
+		}
+		for _, call := range dropUnused(a.f, isNeedless) {
+			unused = slices.DeleteFunc(unused, func(f *ir.Func) bool { return f == call.Callee() })
 		}
 	}
-	used := usedGlobals(r.m)
-	r.m.RemoveGlobals(func(g *ir.Global) bool { return !used[g.ID] && slices.Contains(r.lookedInto, g.Func()) })
+	r.m.RemoveGlobals(func(g *ir.Global) bool { return slices.Contains(unused, g.Func()) })
 }
 
-// dropUnused removes the instructions that match and that only such instructions use.
-func dropUnused(f *ir.Func, match func(*ir.Value) bool) {
+// dropUnused removes the instructions that match and that only such instructions use. It returns the others that match.
+func dropUnused(f *ir.Func, match func(*ir.Value) bool) []*ir.Value {
 	used := make([]bool, f.NumValues())
 	var work []*ir.Value
 	note := func(v *ir.Value) *ir.Value {
@@ -211,4 +213,5 @@ func dropUnused(f *ir.Func, match func(*ir.Value) bool) {
 	for _, b := range f.Blocks {
 		b.Insts = slices.DeleteFunc(b.Insts, func(in *ir.Value) bool { return !used[in.ID] && match(in) })
 	}
+	return work
 }

@@ -146,7 +146,7 @@ func (c *lowering) friendly() *ir.Value {
 		if takesBool(op.Opcode, i) && v.Type.Scalar().IsInteger() && v.Type.Scalar().Bits > 1 {
 			operands[i] = c.Compare(ir.NE, v, c.Zero(v.Type))
 		} else if t := c.passedByAddress(i); t != nil && t.IsInteger() {
-			operands[i] = c.Load(t, v, c.Layout().Align(t)) // how C++ passes a wide integer
+			operands[i] = c.Load(t, v, 0) // how C++ passes a wide integer
 		}
 	}
 	if t := c.result; t.Kind == ir.StructKind && len(t.Fields) == 1 && len(operands) > 1 && c.passedByAddress(1) == t &&

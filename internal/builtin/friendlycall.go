@@ -34,11 +34,11 @@ func (x *raising) friendly() *ir.Value {
 		params = params[:1]
 	}
 	key := calleeKey{op: x.op, variant: x.postfix(), signature: x.FuncType(result, params, variadic)}
-	f := x.raiser.callees[key]
+	f, a := x.raiser.callees[key], x.additions()
+	a.callsFriendly = true
 	if f == nil {
 		f = x.declareFriendly(key, returned)
 		x.raiser.callees[key], x.raiser.ops[f] = f, x.op
-		a := x.additions()
 		a.declared = append(a.declared, f)
 	}
 	v := x.call(f, result, args)
@@ -66,7 +66,7 @@ func (x *raising) declareFriendly(key calleeKey, returned *ir.Value) *ir.Func {
 	postfix := strings.TrimSuffix(key.variant, unsignedTexel)
 	f := x.raiser.declare(mangle.Name(name+postfix+x.op.modifiers(), mangled), key.signature, effect)
 	if f == nil {
-		if postfix == "" {
+		if postfix == "" && returned == nil {
 			postfix = x.resultPostfix(false)
 		}
 		f = x.raiser.declareAnyway(mangle.Name(name+postfix+x.op.modifiers(), mangled), key.signature, effect)

@@ -167,7 +167,12 @@ func (c *lowering) sampleImage(extend spvbin.ImageOperands) *ir.Value {
 	if len(rest) == 0 {
 		rest = []*ir.Value{c.Zero(c.Float)}
 	} else if len(rest) == 2 {
-		mask = spvbin.ImageOperandsGrad
+		mask, rest = spvbin.ImageOperandsGrad, slices.Clone(rest)
+		for i, v := range rest {
+			if v.Type.Lanes() == 4 { // OpenCL C pads the gradients of a 3D image, and SPIR-V does not
+				rest[i] = c.Shuffle(v, c.Undef(v.Type), []int{0, 1, 2})
+			}
+		}
 	}
 	sampled := c.wrap(spvbin.OpSampledImage, spvbin.OpTypeSampledImage, 0, c.argument(1))
 	operands := c.withImageOperands([]*ir.Value{sampled, c.args[2]}, mask|extend, rest...)
@@ -218,7 +223,7 @@ func (x *raising) accessImage(on class) *ir.Value {
 		if mask != 0 && mask != spvbin.ImageOperandsLod {
 			return nil
 		}
-		if texel = x.operands[2].Type; mask != 0 && !rest[0].IsZero() {
+		if texel = x.operands[2].Type; mask != 0 {
 			args = append(args, rest...)
 		}
 		args = append(args, x.operands[2])
@@ -238,6 +243,11 @@ func (x *raising) callForTexel(args []*ir.Value, texel *ir.Type) *ir.Value {
 	image, _ := OpaqueOf(x.m, args[0].Type)
 	if image.Opcode != spvbin.OpTypeImage || !isNumeric(texel) {
 		return nil
+	}
+	for i, v := range args {
+		if v.Type.Lanes() == 3 { // a coordinate or a gradient
+			args[i] = x.withLanes(v, x.Vector(v.Type.Elem, 4))
+		}
 	}
 	declared := texel.Scalar()
 	if image.Ints[imageDepth] != 1 {

@@ -1,8 +1,6 @@
 package builtin
 
 import (
-	"github.com/llspv/llspv/internal/diag"
-	"github.com/llspv/llspv/internal/llvm/ir"
 	"github.com/llspv/llspv/spvbin"
 )
 
@@ -58,6 +56,9 @@ func blockRows(rows []row) []row {
 			}
 			add("media_block_read", "T(int2,int,int,image)", spvbin.OpSubgroupImageMediaBlockReadINTEL, arg(3), arg(0), arg(1), arg(2))
 			add("media_block_write", "void(int2,int,int,T,image)", spvbin.OpSubgroupImageMediaBlockWriteINTEL, arg(4), arg(0), arg(1), arg(2), arg(3))
+			if n == 16 && element.bytes > 2 {
+				continue
+			}
 			scalar := findScalar(func(s *scalar) bool { return s.unsigned() && s.bits == 8*element.bytes })
 			rows = append(rows, row{
 				name: "intel_sub_group_block_prefetch" + element.word + countWord(n), sig: "void(*const " + scalar.name + ")",
@@ -66,27 +67,4 @@ func blockRows(rows []row) []row {
 		}
 	}
 	return rows
-}
-
-// checkBFloatConversion refuses a declaration that has the name of a conversion but not its
-// type. These have no overloads. The phrases are llvm-spirv's, since scripts match them.
-func checkBFloatConversion(f *ir.Func, r *row) {
-	from, to, result, param := "BFloat16", "AsUShort", "i16", "float"
-	switch r.op.Opcode {
-	case spvbin.OpConvertFToBF16INTEL:
-	case spvbin.OpConvertBF16ToFINTEL:
-		from, to, result, param = "AsBFloat16", "Float", param, result
-	default:
-		return
-	}
-	b, sig := binding{m: f.Module}, parseSignature(r.sig)
-	count := lanesWord(b.typeOf(&sig.result))
-	if count != "" {
-		if len(f.Params) != 1 || f.Result().Scalar().String() != result || f.Params[0].Type.Scalar().String() != param {
-			count = "N"
-		}
-		result, param = "<"+count+" x "+result+">", "<"+count+" x "+param+">"
-	}
-	diag.Bail(diag.Errorf(f.Pos, diag.Invalid, "@%s is declared as %s: OpConvert%s must be of %s and take %s", f.Name, f.Elem, from+count+to+count, result, param).
-		Hint("declare it as cl_intel_bfloat16_conversions does"))
 }

@@ -91,7 +91,7 @@ func (l *lowerer) planOf(callee *ir.Value) *plan {
 }
 
 func (l *lowerer) planOfCall(in *ir.Value) *plan {
-	if in.Op != ir.Call || !ir.Same(in.Elem, in.Args[0].Elem) {
+	if in.Op != ir.Call || in.Args[0].Op != ir.Function || !ir.Same(in.Elem, in.Args[0].Elem) {
 		return nil
 	}
 	return l.planOf(in.Args[0])
@@ -188,9 +188,6 @@ func (l *lowerer) planFor(f *ir.Func) *plan {
 			return p
 		}
 	}
-	if len(rows) > 0 {
-		checkBFloatConversion(f, rows[0])
-	}
 	return nil
 }
 
@@ -208,16 +205,17 @@ func (l *lowerer) planRow(p *plan, r *row, variadic bool) bool {
 	if len(sig.params) != len(p.params) || sig.variadic != variadic {
 		return false
 	}
-	p.generic, p.unsigned = nil, false
+	signs := integers
+	p.generic = nil
 	p.bind(&sig.result, p.result)
 	for i := range slices.Backward(sig.params) {
 		s := &sig.params[i]
 		p.bind(s, p.params[i])
 		if (s.form == genericForm || s.form == scalarForm) && p.symbol != nil {
-			p.unsigned = p.symbol[i].IsUnsigned()
+			signs = signOf(p.symbol[i])
 		}
 	}
-	if r.on != 0 && !r.on.has(p.generic, p.sign()) || p.sret == nil && !p.fits(&sig.result, p.result) ||
+	if r.on != 0 && !r.on.has(p.generic, signs) || p.sret == nil && !p.fits(&sig.result, p.result) ||
 		isIntegerDot(r.op) && !p.fitsSymbol(&sig) {
 		return false
 	}
@@ -236,8 +234,8 @@ func (l *lowerer) planRow(p *plan, r *row, variadic bool) bool {
 	return true
 }
 
-func (p *plan) sign() class {
-	if p.unsigned {
+func signOf(t *mangle.Type) class {
+	if t.IsUnsigned() {
 		return unsigned
 	}
 	return signed
@@ -365,10 +363,11 @@ func (c *lowering) excludedClasses() ir.Flags {
 		}
 		return 0
 	}
-	classes := excluded(c.call.Attrs.OfResult())
+	declared := c.call.Callee().Attrs
+	classes := excluded(c.call.Attrs.OfResult()) | excluded(declared.OfResult())
 	for i, v := range c.call.CallArgs() {
 		if v.Type.Scalar().IsFloat() {
-			classes &= excluded(c.call.Attrs.OfParam(i))
+			classes &= excluded(c.call.Attrs.OfParam(i)) | excluded(declared.OfParam(i))
 		}
 	}
 	var flags ir.Flags

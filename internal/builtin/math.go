@@ -53,11 +53,14 @@ func floatRows(rows []row) []row {
 	rows = named(rows, "S(T)", geometric, spvbin.CLLength, spvbin.CLFastLength)
 	rows = named(rows, "T(T)", geometric, spvbin.CLNormalize, spvbin.CLFastNormalize)
 	return append(rows, []row{
+		// fmax and fmin do what max and min must, and the Khronos reader has no function for the "common" forms.
+		{name: "max", sig: "T(T,T)", on: floats, op: CL(spvbin.CLFmax), traits: alias},
+		{name: "min", sig: "T(T,T)", on: floats, op: CL(spvbin.CLFmin), traits: alias},
 		{name: "max", sig: "T(T,T)", on: floats, op: CL(spvbin.CLFmaxCommon)},
 		{name: "min", sig: "T(T,T)", on: floats, op: CL(spvbin.CLFminCommon)},
 		{name: "clamp", sig: "T(T,T,T)", on: floats, op: CL(spvbin.CLFclamp)},
-		{name: "max", sig: "T(T,splat)", on: floats, op: CL(spvbin.CLFmaxCommon), traits: alias},
-		{name: "min", sig: "T(T,splat)", on: floats, op: CL(spvbin.CLFminCommon), traits: alias},
+		{name: "max", sig: "T(T,splat)", on: floats, op: CL(spvbin.CLFmax), traits: alias},
+		{name: "min", sig: "T(T,splat)", on: floats, op: CL(spvbin.CLFmin), traits: alias},
 		{name: "fmax", sig: "T(T,splat)", on: floats, op: CL(spvbin.CLFmax), traits: alias},
 		{name: "fmin", sig: "T(T,splat)", on: floats, op: CL(spvbin.CLFmin), traits: alias},
 		{name: "clamp", sig: "T(T,splat,splat)", on: floats, op: CL(spvbin.CLFclamp), traits: alias},

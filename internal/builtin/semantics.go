@@ -215,7 +215,7 @@ func barrierRows() []row {
 		{name: "work_group_barrier", sig: "void(uint,scope)", op: Core(control), operands: []operand{group, arg(1), all}},
 		{name: "work_group_barrier", sig: "void(uint)", op: Core(control), operands: []operand{group, group, all}, traits: alias},
 		{name: "sub_group_barrier", sig: "void(uint,scope)", op: Core(control), operands: []operand{subgroup, arg(1), all}},
-		{name: "sub_group_barrier", sig: "void(uint)", op: Core(control), operands: []operand{subgroup, subgroup, all}, traits: alias},
+		{name: "sub_group_barrier", sig: "void(uint)", op: Core(control), operands: []operand{subgroup, group, all}, traits: alias},
 		{name: "mem_fence", sig: "void(uint)", op: Core(memory), operands: []operand{local, fencing(withOrder(acquireRelease))}, traits: legacy},
 		{name: "read_mem_fence", sig: "void(uint)", op: Core(memory), operands: []operand{group, fencing(withOrder(acquire))}, traits: alias},
 		{name: "write_mem_fence", sig: "void(uint)", op: Core(memory), operands: []operand{group, fencing(withOrder(release))}, traits: alias},

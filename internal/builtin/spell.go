@@ -9,7 +9,7 @@ import (
 
 // Spell turns the instruction calls of a lowered module into __spirv_* calls, so that it can be written as IR.
 func Spell(m *ir.Module) error {
-	r := NewRaiser(m, Style{Env: SPVIR, Typed: m.Typed, Globals: true})
+	r := NewRaiser(m, Style{Env: SPVIR, Typed: m.Typed})
 	r.spelling = true
 	isInstruction := func(in *ir.Value) bool { _, ok := Resolve(in.Callee()); return ok }
 	var err error

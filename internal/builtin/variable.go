@@ -137,47 +137,60 @@ func loadVariable(b *ir.Builder, g *ir.Global) *ir.Value {
 	return b.Load(g.Elem, &g.Value, b.Layout().Align(g.Elem))
 }
 
-// lowerVariables moves built-in variables that are declared in another address
-// space, or as arrays, to vectors in the Input storage class. SPIR-V cannot cast a pointer out of that.
-func lowerVariables(m *ir.Module) {
-	vs := variables{m: m}
+// variablesOf returns the built-in variables that match.
+func variablesOf(m *ir.Module, match func(*ir.Global) bool) variables {
+	vs := variables{m: m, clear: map[*ir.Value]bool{}}
 	for _, g := range m.Vars {
-		if _, ok := VariableOf(g); ok && (g.Type.Space != ir.InputSpace || g.Elem.IsAggregate() || isCast(m, g)) {
+		if _, ok := VariableOf(g); ok && laneOf(g.Elem).Bits > 0 && match(g) {
 			vs.globals = append(vs.globals, g)
 		}
 	}
-	if len(vs.globals) == 0 {
-		return
+	return vs
+}
+
+// lowerVariables moves built-in variables that are declared in another address
+// space, or as arrays, to vectors in the Input storage class. SPIR-V cannot cast a pointer out of that.
+func lowerVariables(m *ir.Module) {
+	vs := variablesOf(m, func(g *ir.Global) bool { return g.Type.Space != ir.InputSpace || g.Elem.IsAggregate() || isCast(m, g) })
+	if stuck := vs.move(ir.InputSpace); stuck != nil {
+		diag.Bail(diag.Errorf(stuck.Pos, diag.Unsupported, "the address of the built-in variable @%s is used for more than reading it", stuck.Name).
+			Hint("load the variable, and pass its value"))
 	}
-	inputs := make([]*ir.Global, len(vs.globals))
+}
+
+// move gives the variables' reads to new ones in an address space. It returns a variable that has other uses too, or nil.
+func (vs variables) move(space ir.AddrSpace) *ir.Global {
+	if len(vs.globals) == 0 {
+		return nil
+	}
+	m, moved := vs.m, make([]*ir.Global, len(vs.globals))
 	for i, g := range vs.globals {
-		v, _ := VariableOf(g)
-		t := laneOf(g.Elem)
-		if count := lanesOf(g.Elem); count > 1 && t.Bits > 0 {
-			t = m.Vector(t, count)
-		}
-		m.Rename(g, "")
-		inputs[i] = Variable(m, v, t)
-		inputs[i].Pos, inputs[i].Align, inputs[i].Meta = g.Pos, g.Align, g.Meta
+		name := g.Name
+		m.Rename(g, name+".old")
+		moved[i] = m.NewGlobal(ir.GlobalVar, name, vectorOf(m, g.Elem), space)
+		moved[i].Constant, moved[i].Pos, moved[i].Align, moved[i].Meta = true, g.Pos, g.Align, g.Meta
 	}
 	vs.rewriteReads(func(b *ir.Builder, g *ir.Global, index *ir.Value) *ir.Value {
-		v := loadVariable(b, inputs[slices.Index(vs.globals, g)])
-		if index == nil || !v.Type.IsVector() {
-			return v
-		}
-		return b.Inst(ir.ExtractElement, v.Type.Elem, v, index)
+		return laneAt(b, loadVariable(b, moved[slices.Index(vs.globals, g)]), index)
 	})
 	for i, g := range vs.globals {
-		if slices.Contains(m.Vars, g) {
-			diag.Bail(diag.Errorf(g.Pos, diag.Unsupported, "the address of the built-in variable @%s is used for more than reading it", inputs[i].Name).
-				Hint("load the variable, and pass its value"))
+		if m.Lookup(g.Name) == g {
+			return moved[i]
 		}
 	}
+	return nil
+}
+
+func laneAt(b *ir.Builder, v, index *ir.Value) *ir.Value {
+	if index == nil || !v.Type.IsVector() {
+		return v
+	}
+	return b.Inst(ir.ExtractElement, v.Type.Elem, v, index)
 }
 
 // isCast reports whether the code casts a variable's address to another address space.
 func isCast(m *ir.Module, g *ir.Global) bool {
-	vs := variables{m, []*ir.Global{g}}
+	vs := variables{m: m, globals: []*ir.Global{g}}
 	return slices.ContainsFunc(m.Funcs, func(f *ir.Func) bool {
 		return containsInst(f, func(in *ir.Value) bool {
 			if in.Op != ir.Load || in.Args[0].Type.Space == g.Type.Space {
@@ -189,15 +202,12 @@ func isCast(m *ir.Module, g *ir.Global) bool {
 	})
 }
 
-// raiseVariables turns reads of built-in variables into calls. A variable whose address is needed stays.
+// raiseVariables turns reads of built-in variables into calls or, as SYCL declares
+// them, into reads of constants in the global address space. A variable whose address is needed stays.
 func (r *Raiser) raiseVariables() {
-	vs := variables{m: r.m}
-	for _, g := range r.m.Vars {
-		if _, ok := VariableOf(g); ok && g.Type.Space != ir.OutputSpace && laneOf(g.Elem).Bits > 0 {
-			vs.globals = append(vs.globals, g)
-		}
-	}
-	if len(vs.globals) == 0 {
+	vs := variablesOf(r.m, func(g *ir.Global) bool { return g.Type.Space != ir.OutputSpace })
+	if r.style.Env == SPVIR && r.style.Globals || len(vs.globals) == 0 {
+		vs.move(ir.GlobalSpace)
 		return
 	}
 	getters := make([]*ir.Func, len(vs.globals))
@@ -206,15 +216,17 @@ func (r *Raiser) raiseVariables() {
 		if getters[at] == nil {
 			getters[at] = r.getterOf(g)
 		}
-		x, lane := raising{Builder: b}, laneOf(g.Elem)
-		if len(getters[at].Params) > 0 {
+		switch x := (raising{Builder: b}); {
+		case len(getters[at].Params) == 0:
+			return laneAt(b, b.Call(getters[at]), index)
+		case index != nil:
 			return b.Call(getters[at], x.resize(index, b.I32))
 		}
-		v := b.Call(getters[at])
-		if index == nil || !v.Type.IsVector() {
-			return v
+		lanes := b.Poison(vectorOf(r.m, g.Elem))
+		for i := range dimensions {
+			lanes = b.Insert(lanes, b.Call(getters[at], b.Int32(i)), i)
 		}
-		return b.Inst(ir.ExtractElement, lane, v, index)
+		return lanes
 	})
 }
 

@@ -18,6 +18,7 @@ type part struct {
 type variables struct {
 	m       *ir.Module
 	globals []*ir.Global
+	clear   map[*ir.Value]bool // constants that hold none of them
 }
 
 // partOf follows a pointer through casts and offsets.
@@ -80,25 +81,66 @@ func lanesOf(t *ir.Type) int {
 	return int(min(t.NumMembers(), 1<<8)) * min(lanesOf(t.Member(0)), 1<<8)
 }
 
-// reader gives lane index of a variable, or all of it for a nil index.
+// vectorOf returns the type of all a variable's lanes.
+func vectorOf(m *ir.Module, t *ir.Type) *ir.Type {
+	if count := lanesOf(t); count > 1 && laneOf(t).Bits > 0 {
+		return m.Vector(laneOf(t), count)
+	}
+	return laneOf(t)
+}
+
+// reader gives lane index of a variable, or for a nil index all its lanes as a vector.
 type reader func(b *ir.Builder, g *ir.Global, index *ir.Value) *ir.Value
 
 // rewriteReads replaces the loads from the variables, and removes the variables that nothing then refers to.
 func (vs variables) rewriteReads(read reader) {
-	leads := func(in *ir.Value) bool {
-		if in.Op != ir.Load {
-			return false
+	var kept []*ir.Global
+	keep := func(g *ir.Global) bool {
+		if !slices.Contains(kept, g) {
+			kept = append(kept, g)
 		}
-		_, ok := vs.partOf(in.Args[0])
-		return ok
+		return false
 	}
 	for _, f := range slices.Clip(vs.m.Funcs) {
-		if containsInst(f, leads) {
+		if vs.mentions(f, func(*ir.Global) bool { return true }) {
 			vs.rewriteReadsIn(f, read)
+			vs.mentions(f, keep)
 		}
 	}
-	used := usedGlobals(vs.m)
-	vs.m.RemoveGlobals(func(g *ir.Global) bool { return !used[g.ID] && slices.Contains(vs.globals, g) })
+	for _, g := range vs.m.Vars {
+		if g.Init != nil {
+			vs.within(g.Init, keep)
+		}
+	}
+	vs.m.RemoveGlobals(func(g *ir.Global) bool { return slices.Contains(vs.globals, g) && !slices.Contains(kept, g) })
+}
+
+// mentions offers each use of a variable in f to stop, until that returns true.
+func (vs variables) mentions(f *ir.Func, stop func(*ir.Global) bool) bool {
+	return containsInst(f, func(in *ir.Value) bool {
+		for _, v := range in.Args {
+			if (v.Op == ir.GlobalVar || v.Op == ir.ConstAggregate || v.IsConstExpr()) && vs.within(v, stop) {
+				return true
+			}
+		}
+		return false
+	})
+}
+
+// within is mentions for a constant.
+func (vs variables) within(c *ir.Value, stop func(*ir.Global) bool) bool {
+	if c.Op == ir.GlobalVar {
+		return slices.Contains(vs.globals, c.Global()) && stop(c.Global())
+	}
+	if len(c.Args) == 0 || vs.clear[c] {
+		return false
+	}
+	found := false
+	stopped := slices.ContainsFunc(c.Args, func(v *ir.Value) bool {
+		return vs.within(v, func(g *ir.Global) bool { found = true; return stop(g) })
+	})
+	vs.clear[c] = !found
+	return stopped
 }
 
 func (vs variables) rewriteReadsIn(f *ir.Func, read reader) {
@@ -149,8 +191,8 @@ func readPart(b *ir.Builder, p part, t *ir.Type, read reader) *ir.Value {
 		return nil
 	}
 	next := int(p.offset / size)
-	if count != dimensions && t == held && next == 0 && p.index == nil {
-		return read(b, p.variable, nil)
+	if next == 0 && p.index == nil && t.Scalar().Bits*t.Lanes() == lane.Bits*count {
+		return b.Cast(ir.BitCast, read(b, p.variable, nil), t)
 	}
 	var assemble func(t *ir.Type) *ir.Value
 	assemble = func(t *ir.Type) *ir.Value {
@@ -171,9 +213,6 @@ func readPart(b *ir.Builder, p part, t *ir.Type, read reader) *ir.Value {
 			return b.Undef(t) // the padding of a vector of three
 		}
 		return b.Cast(ir.Trunc, read(b, p.variable, index), t)
-	}
-	if whole := b.Vector(lane, count); t != whole && t.IsVector() && t.Elem.Bits*t.Lanes() == lane.Bits*count && next == 0 && p.index == nil {
-		return b.Cast(ir.BitCast, readPart(b, p, whole, read), t)
 	}
 	if narrow := t.IsInteger() && lane.IsInteger() && t.Bits < lane.Bits; !narrow && (!isMadeOf(t, lane) || lanesOf(t) > count+1) {
 		return nil

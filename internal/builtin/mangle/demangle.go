@@ -27,7 +27,13 @@ func Base(symbol string) (string, bool) {
 
 // Parse reads a function's symbol. It fails on the parts of C++ that no builtin uses.
 func Parse(symbol string) (Signature, bool) {
-	r := reader{rest: symbol}
+	if sig, ok := parse(reader{rest: symbol}); ok {
+		return sig, true
+	}
+	return parse(reader{rest: symbol, countsPrivate: true})
+}
+
+func parse(r reader) (Signature, bool) {
 	if !r.skip("_Z") {
 		return Signature{}, false
 	}
@@ -53,6 +59,8 @@ type reader struct {
 	arguments []*Type // of the function's template
 	depth     int
 	failed    bool
+
+	countsPrivate bool // as in OpenCL C, the private address space is a qualifier, though it has no spelling
 }
 
 func (r *reader) fail() *Type {
@@ -125,7 +133,11 @@ func (r *reader) typ() *Type {
 	defer func() { r.depth-- }()
 	switch {
 	case r.skip("P"), r.skip("R"), r.skip("O"):
-		return r.remember(pointerTo(r.typ()))
+		pointee := r.typ()
+		if r.countsPrivate && (pointee.Kind != Other || pointee.Elem == nil) {
+			r.remember(pointee)
+		}
+		return r.remember(pointerTo(pointee))
 	case r.skip("U7_Atomic"):
 		return r.remember(&Type{Kind: Atomic, Elem: r.typ()})
 	case strings.IndexByte("UrVK", r.rest[0]) >= 0:
