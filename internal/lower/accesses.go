@@ -3,6 +3,8 @@ package lower
 import (
 	"math/bits"
 
+	"github.com/llspv/llspv/internal/diag"
+	"github.com/llspv/llspv/internal/limit"
 	"github.com/llspv/llspv/internal/llvm/ir"
 )
 
@@ -19,6 +21,9 @@ type access struct {
 }
 
 func lowerAccess(b builder, in *ir.Value) *ir.Value {
+	if size := b.Layout().Size(pick(in.Op == ir.Load, in.Type, in.Args[0].Type)); size > maxMembers {
+		diag.Bail(limit.Exceeded(in.Pos, "the size of a value that has to be accessed piece by piece", size, maxMembers))
+	}
 	if in.Op == ir.Load {
 		return access{b, in, in.Args[0]}.load(in.Type, 0)
 	}

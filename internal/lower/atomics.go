@@ -84,7 +84,7 @@ func (a atomic) laneByLane() *ir.Value {
 
 // hasWidth reports whether the device has atomic operations on a value of this size.
 func (a atomic) hasWidth() bool {
-	return a.bits() >= 32 || a.bits() == 16 && (a.c.env.Allows(spvbin.ExtINTEL16bitAtomics) || a.c.env.NoLegalize)
+	return a.bits() >= 32 || a.bits() == 16 && a.c.env.Allows(spvbin.ExtINTEL16bitAtomics)
 }
 
 // operand returns x as a type that the instructions take: an integer or, if floats may stay, a float.

@@ -24,6 +24,8 @@ func bitExpansion(name string) func(builder, call) *ir.Value {
 		return reverseBits
 	case "clmul":
 		return multiplyCarryless
+	case "pdep", "pext":
+		return moveMaskedBits
 	}
 	return nil
 }
@@ -125,6 +127,19 @@ func reverseBits(b builder, k call) *ir.Value {
 			x = b.or(b.shl(b.and(x, mask), by), b.and(b.lshr(x, by), mask))
 		}
 		return b.zext(b.lshr(x, padded-width), k.result)
+	})
+}
+
+// moveMaskedBits pairs the set bits of the mask, from the lowest, with the lowest bits of the other side.
+func moveMaskedBits(b builder, k call) *ir.Value {
+	return b.emulate(k, ir.Internal, func(b builder, args []*ir.Value) *ir.Value {
+		result, rest := b.Zero(k.result), args[1]
+		for i := range widthOf(result) {
+			lowest := b.and(rest, b.neg(rest))
+			from, to := pick(k.name == "pext", lowest, b.bit(k.result, i)), pick(k.name == "pext", b.bit(k.result, i), lowest)
+			result, rest = b.or(result, b.choose(b.isZero(b.and(args[0], from)), b.Zero(k.result), to)), b.xor(rest, lowest)
+		}
+		return result
 	})
 }
 

@@ -68,9 +68,9 @@ func playOpenCL(b *ir.Builder, inst spvbin.CLOp, args []*ir.Value) *ir.Value {
 	case spvbin.CLSAbs, spvbin.CLClz, spvbin.CLCtz:
 		return overloaded(b, openCLIntrinsics[inst], args[0], b.Bool(false))
 	case spvbin.CLUMulHi:
-		return upperHalf(b, ir.ZExt, ir.Mul, args)
+		return upperHalf(b, ir.ZExt, args)
 	case spvbin.CLSMulHi:
-		return upperHalf(b, ir.SExt, ir.Mul, args)
+		return upperHalf(b, ir.SExt, args)
 	case spvbin.CLLdexp:
 		return b.CallIntrinsic("llvm.ldexp", t, []*ir.Type{t, args[1].Type}, args...)
 	case spvbin.CLFrexp:
@@ -86,10 +86,10 @@ func playOpenCL(b *ir.Builder, inst spvbin.CLOp, args []*ir.Value) *ir.Value {
 	}
 }
 
-func upperHalf(b *ir.Builder, extend, op ir.Op, args []*ir.Value) *ir.Value {
+func upperHalf(b *ir.Builder, extend ir.Op, args []*ir.Value) *ir.Value {
 	t := args[0].Type
 	double := b.Like(t, b.IntType(2*t.Scalar().Bits))
-	exact := b.Binary(op, b.Cast(extend, args[0], double), b.Cast(extend, args[1], double))
+	exact := b.Binary(ir.Mul, b.Cast(extend, args[0], double), b.Cast(extend, args[1], double))
 	return b.Cast(ir.Trunc, b.Binary(ir.LShr, exact, b.Int(double, int64(t.Scalar().Bits))), t)
 }
 
@@ -102,14 +102,10 @@ func playCore(b *ir.Builder, opcode spvbin.Op, t *ir.Type, args []*ir.Value) *ir
 		return b.Inst(ir.ExtractElement, t, args...)
 	case spvbin.OpCompositeConstruct:
 		return pair(args[0], args[1])
-	case spvbin.OpIAddCarry:
-		return pair(b.Binary(ir.Add, args[0], args[1]), upperHalf(b, ir.ZExt, ir.Add, args))
-	case spvbin.OpISubBorrow:
-		return pair(b.Binary(ir.Sub, args[0], args[1]), b.Cast(ir.ZExt, b.Compare(ir.ULT, args[0], args[1]), args[0].Type))
 	case spvbin.OpUMulExtended:
-		return pair(b.Binary(ir.Mul, args[0], args[1]), upperHalf(b, ir.ZExt, ir.Mul, args))
+		return pair(b.Binary(ir.Mul, args[0], args[1]), upperHalf(b, ir.ZExt, args))
 	case spvbin.OpSMulExtended:
-		return pair(b.Binary(ir.Mul, args[0], args[1]), upperHalf(b, ir.SExt, ir.Mul, args))
+		return pair(b.Binary(ir.Mul, args[0], args[1]), upperHalf(b, ir.SExt, args))
 	case spvbin.OpConvertFToS:
 		return b.CallIntrinsic("llvm.fptosi.sat", t, []*ir.Type{t, args[0].Type}, args...)
 	case spvbin.OpConvertFToU:

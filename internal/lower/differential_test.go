@@ -181,6 +181,32 @@ func TestVectors(t *testing.T) {
 	p.check(t, target.Env{MaxVersion: spvbin.Version12})
 }
 
+// TestAgainstDefinitions covers the intrinsics that lli cannot run: each is compared with plain instructions that define it.
+func TestAgainstDefinitions(t *testing.T) {
+	p := newProgram()
+	p.share, p.selfChecking = 1, true
+	same := func(s shape, want, got string) {
+		p.add(s, "i1", "%s; %s; %%x = bitcast $T %%want to i%d; %%y = bitcast $T %%got to i%[3]d; %%r = icmp eq i%[3]d %%x, %%y", want, got, s.bits()*max(s.lanes, 1))
+	}
+	for _, s := range shapes("i8 i13 2xi32") {
+		same(s, "%want = and $T %a, %b", "%low = call $T @llvm.pext.$M($T %a, $T %b); %got = call $T @llvm.pdep.$M($T %low, $T %b)")
+		same(s, "%high = lshr $T %a, "+s.splat(2)+"; %want = and $T %high, "+s.splat(7), "%got = call $T @llvm.pext.$M($T %a, $T "+s.splat(28)+")")
+	}
+	four, six := shape{"i32", 4}, shape{"i32", 6}
+	same(four, "%want = shufflevector $T %a, $T %b, <4 x i32> <i32 1, i32 2, i32 3, i32 4>", "%got = call $T @llvm.vector.splice.left.$M($T %a, $T %b, i32 1)")
+	same(four, "%want = shufflevector $T %a, $T %b, <4 x i32> <i32 3, i32 4, i32 5, i32 6>", "%got = call $T @llvm.vector.splice.right.$M($T %a, $T %b, i32 1)")
+	same(four, "%want = add $T %a, %b", "%got = call $T @llvm.vector.partial.reduce.add.$M.$M($T %a, $T %b)")
+	same(four, "%m = icmp ne $T %b, zeroinitializer; %d = select $B %m, $T %b, $T splat (i32 1); %want = udiv $T %a, %d",
+		"%q = call $T @llvm.masked.udiv.$M($T %a, $T %b, $B %m); %got = select $B %m, $T %q, $T %a")
+	same(four, "%want = add $T %a, zeroinitializer", "%got = call $T @llvm.matrix.multiply.$M.$M.$M($T %a, $T <i32 1, i32 0, i32 0, i32 1>, i32 2, i32 2, i32 2)")
+	same(six, "%want = shufflevector $T %a, $T %b, <6 x i32> <i32 0, i32 2, i32 4, i32 1, i32 3, i32 5>", "%got = call $T @llvm.matrix.transpose.$M($T %a, i32 2, i32 3)")
+	same(six, "%want = add $T %a, zeroinitializer", "%v = alloca [12 x i32]; call void @llvm.matrix.column.major.store.$M.i64($T %a, ptr %v, i64 4, i1 false, i32 2, i32 3); "+
+		"%got = call $T @llvm.matrix.column.major.load.$M.i64(ptr %v, i64 4, i1 false, i32 2, i32 3)")
+	same(shape{"i64", 0}, "%want = add $T %a, 0", "%v = alloca [2 x b64]; %bytes = bitcast $T %a to <8 x b8>; store <8 x b8> %bytes, ptr %v; "+
+		"%word = load b64, ptr %v; %pointer = bitcast b64 %word to ptr; %got = ptrtoint ptr %pointer to $T")
+	p.check(t, target.Env{})
+}
+
 func TestValuesInFlight(t *testing.T) {
 	p := newProgram()
 	for i, s := range shapes(oddIntegers) {

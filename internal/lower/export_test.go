@@ -7,7 +7,7 @@ import (
 	"github.com/llspv/llspv/internal/target"
 )
 
-// RegularizeVerifying is Regularize with the verifier after each pass. It also checks that no work is left.
+// RegularizeVerifying is Regularize with the verifier after each pass. It also checks that no work is left, and that each instruction has a place.
 func RegularizeVerifying(t *testing.T, m *ir.Module, env *target.Env) (Report, error) {
 	t.Helper()
 	c := newContext(t.Context(), m, env)
@@ -23,6 +23,11 @@ func RegularizeVerifying(t *testing.T, m *ir.Module, env *target.Env) (Report, e
 	for _, f := range m.Funcs {
 		if left := c.scan(f) &^ (needsPhiEdges | needsBlockOrder); left != 0 {
 			t.Errorf("@%s still needs %#b", f.Name, left)
+		}
+		for in := range f.Insts() {
+			if in.Pos == 0 {
+				t.Errorf("%s in @%s has no place", in.Describe(), f.Name)
+			}
 		}
 	}
 	return c.report, nil

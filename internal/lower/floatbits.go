@@ -70,7 +70,10 @@ func classify(b builder, k call) *ir.Value {
 }
 
 func convertSaturating(b builder, k call) *ir.Value {
-	x, signed, width := b.promote(k.args[0]), k.name == "fptosi.sat", k.result.Scalar().Bits
+	x, signed, width := k.args[0], k.name == "fptosi.sat", k.result.Scalar().Bits
+	if widthOf(x) == 16 { // not every driver converts these with saturation
+		x = b.Cast(ir.FPExt, x, b.Like(x.Type, b.Float))
+	}
 	if width > 64 || b.c.env.Shader {
 		return b.convertClamped(x, k.result, signed)
 	}

@@ -14,10 +14,10 @@ func (c *Context) hintExpansion(name string) func(builder, call) *ir.Value {
 		return assume
 	case "expect", "expect.with.probability":
 		return expect
-	case "launder.invariant.group", "strip.invariant.group", "ssa.copy", "threadlocal.address":
+	case "launder.invariant.group", "strip.invariant.group", "ssa.copy", "preserve.static.offset", "threadlocal.address":
 		return func(_ builder, k call) *ir.Value { return k.args[0] }
 	case "donothing", "sideeffect", "fake.use", "invariant.start", "invariant.end", "prefetch", "pseudoprobe", "debugtrap",
-		"codeview.annotation", "pcmarker", "is.constant":
+		"codeview.annotation", "pcmarker", "reloc.none", "is.constant":
 		return nothing
 	case "allow.runtime.check", "allow.ubsan.check", "experimental.widenable.condition", "get.rounding", "flt.rounds":
 		return func(b builder, k call) *ir.Value { return b.Int(k.result, 1) } // true, or rounding to nearest

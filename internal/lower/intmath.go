@@ -22,6 +22,8 @@ func integerExpansion(name string) func(builder, call) *ir.Value {
 		return saturate
 	case "smul.fix", "umul.fix", "sdiv.fix", "udiv.fix", "smul.fix.sat", "umul.fix.sat", "sdiv.fix.sat", "udiv.fix.sat":
 		return fixedPoint
+	case "masked.sdiv", "masked.udiv", "masked.srem", "masked.urem":
+		return divideMasked
 	case "ptrmask":
 		return maskPointer
 	}
@@ -65,22 +67,14 @@ func compareThreeWays(b builder, k call) *ir.Value {
 	return b.Select(atMost, b.Select(less, b.Int(k.result, -1), b.Zero(k.result)), b.Int(k.result, 1))
 }
 
+// withOverflow avoids OpIAddCarry and OpISubBorrow, which drivers built on LLVM 19 and before cannot link.
 func withOverflow(b builder, k call) *ir.Value {
 	compute := func(b builder, args []*ir.Value) *ir.Value {
 		value, overflow := b.overflowing(k.name[:4], args[0], args[1])
 		return b.join(k.result, value, overflow)
 	}
-	switch x := k.args[0]; {
-	case k.name[:4] == "sadd":
+	if k.name[:4] == "sadd" {
 		return b.emulate(k, ir.Internal, compute)
-	case (k.name[:4] == "uadd" || k.name[:4] == "usub") && isNativeWidth(widthOf(x)):
-		both := b.core(pick(k.name[:4] == "uadd", spvbin.OpIAddCarry, spvbin.OpISubBorrow), b.Struct(false, x.Type, x.Type), k.args...)
-		if !b.c.env.Shader { // through a variable, since readers make the instruction a call that stores its result
-			variable, align := b.Alloca(both.Type, 0), pick(x.Type.IsVector(), b.Layout().Align(x.Type), ir.AlignOf(uint64(min(widthOf(x)/8, 4))))
-			b.Store(both, variable, 0)
-			both = b.Load(both.Type, variable, align)
-		}
-		return b.join(k.result, b.Extract(both, 0), b.isNonzero(b.Extract(both, 1)))
 	}
 	return compute(b, k.args)
 }
@@ -164,6 +158,14 @@ func fixedPoint(b builder, k call) *ir.Value {
 		exact = b.best(ir.ULT, exact, b.lowBits(double, width))
 	}
 	return b.zext(exact, k.result)
+}
+
+func divideMasked(b builder, k call) *ir.Value {
+	op := ir.UDiv
+	for op.String() != k.name[len("masked."):] {
+		op++
+	}
+	return b.Binary(op, k.args[0], b.choose(k.args[2], k.args[1], b.Int(k.result, 1)))
 }
 
 // maskPointer moves the pointer by an offset, so that it keeps its object.

@@ -95,7 +95,10 @@ func isConstruction(v *ir.Value) bool {
 func (b builder) lowerIntrinsic(in *ir.Value) *ir.Value {
 	whole := call{in, shortName(in.Callee()), in.Type, in.CallArgs()}
 	how, firstNew := b.c.expansionOf(whole.name), b.Func.NumValues()
-	if how.lanewise && slices.ContainsFunc(whole.args, func(arg *ir.Value) bool { return arg.Type.IsVector() && b.c.isOdd(arg.Type) }) {
+	for _, arg := range whole.args {
+		b.c.checkWidth(arg.Type)
+	}
+	if b.c.checkWidth(in.Type); how.lanewise && slices.ContainsFunc(whole.args, func(arg *ir.Value) bool { return arg.Type.IsVector() && b.c.isOdd(arg.Type) }) {
 		return b.laneByLane(whole, how)
 	}
 	result := how.expand(b, whole)

@@ -33,6 +33,7 @@ var kernelPasses = []*Pass{
 	&constantExpressions,
 	&promotion,
 	&freezes,
+	&byteTypes,
 	&intrinsics,
 	&privateGlobals,
 	&atomics,

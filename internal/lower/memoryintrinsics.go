@@ -19,6 +19,8 @@ func memoryExpansion(name string) func(builder, call) *ir.Value {
 		return setPattern
 	case "masked.load", "masked.gather", "masked.expandload", "masked.store", "masked.scatter", "masked.compressstore":
 		return accessMasked
+	case "matrix.column.major.load", "matrix.column.major.store":
+		return accessMatrix
 	}
 	return nil
 }
@@ -148,6 +150,29 @@ func setPattern(b builder, k call) *ir.Value {
 		volatileIf(k.args[3], b.Store(pattern, b.GEP(ir.InBounds, pattern.Type, target, i), align))
 	})
 	return nil
+}
+
+func accessMatrix(b builder, k call) *ir.Value {
+	at, t := 0, k.result
+	if t.IsVoid() {
+		at, t = 1, k.args[0].Type
+	}
+	pointer, volatile, rows := k.args[at], k.args[at+2], max(int(k.args[at+3].Bits), 1)
+	stride, align := b.zext(k.args[at+1], b.indexType(pointer)), b.Layout().Align(t.Elem)
+	if k.in.Attrs.OfParam(at).Has(ir.AttrAlign) {
+		align = alignAt(k.alignOf(at), b.Layout().Size(t.Elem))
+	}
+	lanes := b.each(t, func(i int) *ir.Value {
+		address := b.GEP(0, t.Elem, pointer, b.add(b.mul(stride, b.like(stride, i/rows)), b.like(stride, i%rows)))
+		if at == 0 {
+			return volatileIf(volatile, b.Load(t.Elem, address, align))
+		}
+		return volatileIf(volatile, b.Store(b.member(k.args[0], i), address, align))
+	})
+	if at == 1 {
+		return nil
+	}
+	return b.join(t, lanes...)
 }
 
 // accessMasked touches the lanes one by one, each under its own branch.

@@ -140,6 +140,7 @@ func (c *Context) expandNeeding(f *ir.Func, when needs, rewrite func(builder, *i
 }
 
 func (c *Context) spend(values int) {
+	diag.Poll(c.ctx)
 	if c.budget -= values; c.budget < 0 {
 		diag.Bail(limit.Exceeded(c.pos, "the number of instructions that legalization adds", uint64(limit.Expansion-c.budget), limit.Expansion))
 	}

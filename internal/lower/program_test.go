@@ -17,7 +17,6 @@ import (
 	"github.com/llspv/llspv/internal/llvm"
 	"github.com/llspv/llspv/internal/lower"
 	"github.com/llspv/llspv/internal/target"
-	"github.com/llspv/llspv/spvbin"
 )
 
 var (
@@ -99,10 +98,13 @@ type program struct {
 	text   strings.Builder
 	tables map[shape]bool
 	cases  []string
+
+	share        int
+	selfChecking bool // each case gives true, and only the lowered program is run
 }
 
 func newProgram() *program {
-	return &program{random: rand.New(rand.NewPCG(*seed, 0)), tables: map[shape]bool{}}
+	return &program{random: rand.New(rand.NewPCG(*seed, 0)), tables: map[shape]bool{}, share: *share}
 }
 
 // integer favours the values at which carries and signs change.
@@ -163,7 +165,7 @@ func (p *program) table(s shape) string {
 // add adds a share of the cases that it is given. The body computes %r, of type result, from %a, %b and %c, of type s.
 // In it $T is s, $M its name in an intrinsic, $B its shape of i1, $L its scalar and $R the result; semicolons end lines.
 func (p *program) add(s shape, result any, format string, args ...any) {
-	if p.random.IntN(*share) != 0 {
+	if p.random.IntN(p.share) != 0 {
 		return
 	}
 	body := fmt.Sprintf(format, args...)
@@ -232,7 +234,10 @@ func (p *program) check(t *testing.T, env target.Env) {
 	run := func(text []byte) []byte {
 		return judge.Run(t, layoutLine.ReplaceAll(text, nil), "lli-22", "-O0", "--fast-isel=false", "--dlopen=libgcc_s.so.1")
 	}
-	want, got := run(source), run(lowered)
+	want, got := bytes.Repeat(append([]byte{1}, make([]byte, resultLen-1)...), rows*len(p.cases)), run(lowered)
+	if !p.selfChecking {
+		want = run(source)
+	}
 	if size := rows * len(p.cases) * resultLen; len(want) != size || len(got) != size || size == 0 {
 		t.Fatalf("the programs wrote %d and %d bytes, want %d", len(want), len(got), size)
 	}
@@ -245,15 +250,9 @@ func (p *program) check(t *testing.T, env target.Env) {
 			}
 		}
 	}
-	validate(t, source, forward.Options{NoExtInsts: env.NoExtInsts, MaxVersion: env.MaxVersion})
-}
-
-func validate(t *testing.T, source []byte, opts forward.Options) *spvbin.Module {
-	t.Helper()
-	result, err := forward.Translate(t.Context(), source, opts)
+	result, err := forward.Translate(t.Context(), source, forward.Options{NoExtInsts: env.NoExtInsts, MaxVersion: env.MaxVersion})
 	if err != nil {
 		t.Fatal(err)
 	}
 	judge.Run(t, result.Module.Binary(), "spirv-val", "-")
-	return result.Module
 }

@@ -78,9 +78,9 @@ func isEmulated(v *ir.Value) bool {
 	return v.IsInst() && (v.Intrinsic() == "llvm.fptosi.sat" || v.Intrinsic() == "llvm.fptoui.sat")
 }
 
-// refuseOdd lets empty arrays pass.
+// refuseOdd lets empty arrays and byte types pass.
 func (c *Context) refuseOdd(t *ir.Type) {
-	if c.traitsOf(t)&oddType&^emptyArray == 0 {
+	if c.traitsOf(t)&(oddVector|narrowInt|wideInt) == 0 || t.Scalar().Kind == ir.ByteKind {
 		return
 	}
 	if t.IsInteger() {

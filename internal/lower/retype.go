@@ -8,7 +8,7 @@ import (
 )
 
 // retyping replaces each value of some types by parts of one other type. Where a value has to be whole,
-// as an argument or in an aggregate, it is its one part or an array of them. Memory must have none of the types.
+// as an argument or in an aggregate, it is its one part or an array of them.
 type retyping struct {
 	trait needs
 
@@ -84,8 +84,8 @@ func (s *splitter) partsOf(v *ir.Value) []*ir.Value {
 	}
 	if *slot(&s.constants, v.ID) == nil {
 		whole := s.Zero(s.wholeType(v.Type))
-		if v.Op == ir.ConstAggregate {
-			whole = s.Aggregate(whole.Type, mapped(v.Args, s.whole))
+		if v.Op == ir.ConstAggregate || v.Op == ir.ConstData {
+			whole = s.Aggregate(whole.Type, mapped(s.c.constantMembers(v), s.whole))
 		}
 		s.constants[v.ID] = whole
 	}

@@ -16,6 +16,7 @@ const (
 	wideInt
 	narrowInt
 	emptyArray
+	holdsByte
 	holdsBool
 
 	needsBlockOrder
@@ -37,7 +38,7 @@ const (
 	needsSelect
 	needsTrivial
 
-	oddType = oddVector | wideInt | narrowInt | emptyArray
+	oddType = oddVector | wideInt | narrowInt | emptyArray | holdsByte
 )
 
 // scanner holds what the scan has found, and its scratch space.

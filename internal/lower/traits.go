@@ -39,8 +39,10 @@ func (f *typeFacts) findTraits(t *ir.Type) needs {
 	switch t.Kind {
 	case ir.IntKind:
 		found |= f.traitsOfWidth(t.Bits)
+	case ir.ByteKind:
+		found |= holdsByte
 	case ir.VectorKind:
-		found |= f.traitsOf(t.Elem) & holdsBool
+		found |= f.traitsOf(t.Elem) & (holdsBool | holdsByte)
 		if t.Scalable || f.isOdd(t.Elem) || !f.hasLanes(t.Len) || t.Elem.IsPointer() && !f.pointerLanes {
 			found |= oddVector
 		}

@@ -71,7 +71,7 @@ func (c *Context) storageConstant(v *ir.Value, stored *ir.Type) *ir.Value {
 		}
 		return c.Aggregate(stored, members)
 	case t.Kind == ir.ArrayKind:
-		return c.Aggregate(stored, mapped(v.Args, func(member *ir.Value) *ir.Value { return c.storageConstant(member, stored.Elem) }))
+		return c.Aggregate(stored, mapped(c.constantMembers(v), func(member *ir.Value) *ir.Value { return c.storageConstant(member, stored.Elem) }))
 	}
 	unit, units := stored, v.Args
 	if stored.Kind == ir.ArrayKind {
@@ -88,6 +88,11 @@ func (c *Context) storageConstant(v *ir.Value, stored *ir.Type) *ir.Value {
 		return units[0]
 	}
 	return c.Aggregate(stored, units)
+}
+
+// constantMembers takes a ConstAggregate or a ConstData, whose size is that of its text.
+func (c *Context) constantMembers(v *ir.Value) []*ir.Value {
+	return generate(int(v.Type.NumMembers()), func(i int) *ir.Value { return c.Member(v, uint64(i)) })
 }
 
 // constantBits returns an integer, or the lanes of a vector of them with the first lowest.

@@ -39,6 +39,10 @@ func vectorExpansion(name string) func(builder, call) *ir.Value {
 		return activeLanes
 	case "cttz.elts":
 		return firstSetLane
+	case "vector.extract.last.active":
+		return lastActiveLane
+	case "vector.partial.reduce.add":
+		return addPartially
 	case "vector.compress":
 		return compress
 	case "matrix.multiply":
@@ -114,6 +118,22 @@ func firstSetLane(b builder, k call) *ir.Value {
 		first = b.choose(b.isNonzero(lane), b.like(first, i), first)
 	}
 	return first
+}
+
+func lastActiveLane(b builder, k call) *ir.Value {
+	last := k.args[2]
+	for i, lane := range b.members(k.args[0]) {
+		last = b.choose(b.member(k.args[1], i), lane, last)
+	}
+	return last
+}
+
+func addPartially(b builder, k call) *ir.Value {
+	sums := b.members(k.args[0])
+	for i, lane := range b.members(k.args[1]) {
+		sums[i%len(sums)] = b.add(sums[i%len(sums)], lane)
+	}
+	return b.join(k.result, sums...)
 }
 
 func compress(b builder, k call) *ir.Value {

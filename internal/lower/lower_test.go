@@ -1,0 +1,288 @@
+package lower_test
+
+import (
+	"errors"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/llspv/llspv/forward"
+	"github.com/llspv/llspv/internal/judge"
+	"github.com/llspv/llspv/internal/llvm"
+	"github.com/llspv/llspv/internal/llvm/ir"
+	"github.com/llspv/llspv/internal/lower"
+	"github.com/llspv/llspv/internal/target"
+	"github.com/llspv/llspv/spvbin"
+)
+
+func lowered(t *testing.T, source string, opts forward.Options) (*ir.Module, lower.Report) {
+	t.Helper()
+	m, err := llvm.Read(t.Context(), []byte(source))
+	if err != nil {
+		t.Fatal(err)
+	}
+	env := &target.Env{MaxVersion: spvbin.Version16, Extensions: opts.Extensions}
+	if err := env.Configure(m); err != nil {
+		t.Fatal(err)
+	}
+	report, err := lower.RegularizeVerifying(t, m, env)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return m, report
+}
+
+func allowing(extensions ...spvbin.Extension) forward.Options {
+	return forward.Options{Extensions: extensions}
+}
+
+// rewrites gives patterns that the SPIR-V of each module must match or, after a "!", must not.
+var rewrites = []struct {
+	name, source string
+	opts         forward.Options
+	want         []string
+}{
+	{"trap in a callee", `define internal void @fail() noreturn {
+  call void @llvm.trap()
+  unreachable
+}
+define i32 @f(i1 %c) {
+entry:
+  br i1 %c, label %bad, label %good
+bad:
+  call void @fail() noreturn
+  unreachable
+good:
+  ret i32 1
+}`, forward.Options{}, []string{"!OpUnreachable", "warning: .*llvm.trap"}},
+	{"trap that changes the dominators", `define i32 @f(i1 %c) {
+entry:
+  br i1 %c, label %bad, label %late
+bad:
+  call void @llvm.trap()
+  br label %join
+join:
+  %r = phi i32 [1, %bad], [2, %late]
+  ret i32 %r
+late:
+  br label %join
+}`, forward.Options{}, []string{"(?s)%late = OpLabel.*%join = OpLabel"}},
+	{"large private table", `@table = internal constant [64 x i32] zeroinitializer
+define i32 @f(i64 %i, i1 %c, ptr addrspace(1) %to) {
+  %p = getelementptr i32, ptr @table, i64 %i
+  %q = select i1 %c, ptr %p, ptr @table
+  call void @llvm.memcpy.p1.p0.i64(ptr addrspace(1) %to, ptr %p, i64 8, i1 false)
+  %v = load i32, ptr %q
+  ret i32 %v
+}`, forward.Options{}, []string{`%table = OpVariable \S+ UniformConstant`}},
+	{"private counter", `@n = global i32 5
+define ptr addrspace(4) @f() {
+  atomicrmw add ptr @n, i32 1 monotonic
+  ret ptr addrspace(4) addrspacecast (ptr @n to ptr addrspace(4))
+}`, forward.Options{}, []string{`%n = OpVariable \S+ CrossWorkgroup`}},
+	{"private table passed on", `@table = private constant [64 x i32] zeroinitializer
+declare void @use(ptr captures(none))
+define void @f() {
+  call void @use(ptr @table)
+  ret void
+}`, forward.Options{}, []string{`OpVariable \S+ Function`, "!%table"}},
+	{"variables that name each other", `@a = internal addrspace(1) global {i32, ptr addrspace(1)} {i32 1, ptr addrspace(1) @b}
+@b = internal addrspace(1) constant [2 x ptr addrspace(1)] [ptr addrspace(1) null, ptr addrspace(1) @a]
+define spir_kernel void @k() {
+  ret void
+}`, forward.Options{}, []string{"OpAtomicCompareExchange", "OpFunctionCall", "!warning", "!OpDecorate %b Constant"}},
+	{"alias", `@g = addrspace(1) global i32 0
+@h = internal alias i32, ptr addrspace(1) @g
+@other = alias i32 (), ptr @f
+define i32 @f() {
+  %v = load i32, ptr addrspace(1) @h
+  ret i32 %v
+}`, forward.Options{}, []string{`OpLoad %uint %g`, `LinkageAttributes "other" Export`}},
+	{"odd members and addresses in initializers", `%s = type {i8, i24, [0 x i64], <3 x i1>, <5 x float>}
+@g = addrspace(1) global %s {i8 1, i24 -2, [0 x i64] zeroinitializer, <3 x i1> <i1 1, i1 0, i1 1>, <5 x float> splat (float 1.0)}
+@p = addrspace(1) global ptr addrspace(1) getelementptr (%s, ptr addrspace(1) @g, i32 0, i32 4)
+@bytes = addrspace(1) global [2 x b8] [b8 7, b8 9]`,
+		forward.Options{}, []string{"OpConstant %uint 16777214", "OpConstant %uchar 5", "OpConstant %ulong 32", "OpConstant %uchar 9"}},
+	{"typed pointers to odd types", `%s = type {i24*, <6 x float> addrspace(1)*}
+@g = addrspace(1) global i24 3
+define i24 @f(%s* %p, i128 addrspace(1)* %q) {
+  %at = getelementptr %s, %s* %p, i32 0, i32 0
+  %to = load i24*, i24** %at
+  %v = load i24, i24 addrspace(1)* @g
+  store i24 %v, i24* %to
+  %cast = bitcast i128 addrspace(1)* %q to <5 x i8> addrspace(1)*
+  store <5 x i8> zeroinitializer, <5 x i8> addrspace(1)* %cast
+  ret i24 %v
+}`, forward.Options{}, []string{"!OpTypeInt 24", "!OpTypeVector"}},
+	{"native forms", `define i24 @f(i24 %x, ptr addrspace(1) %p, float %y, i32 %n) {
+  %frozen = freeze i24 %x
+  atomicrmw fadd ptr addrspace(1) %p, float %y syncscope("workgroup") acquire
+  call i32 @llvm.bitreverse.i32(i32 %n)
+  ret i24 %frozen
+}`, allowing(spvbin.ExtINTELArbitraryPrecisionIntegers, spvbin.ExtEXTShaderAtomicFloatAdd, spvbin.ExtKHRBitInstructions, spvbin.ExtKHRPoisonFreeze),
+		[]string{"OpTypeInt 24", "OpFreezeKHR", `OpAtomicFAddEXT %float \S+ %uint_2 %uint_2`, "OpBitReverse"}},
+	{"orderings", `define void @f(ptr addrspace(1) %p) {
+  fence syncscope("device") seq_cst
+  cmpxchg ptr addrspace(1) %p, i32 5, i32 6 syncscope("subgroup") release acquire
+  ret void
+}`, forward.Options{}, []string{"OpMemoryBarrier %uint_1 %uint_784", `OpAtomicCompareExchange %uint \S+ %uint_3 %uint_8 %uint_2 %uint_6 %uint_5`}},
+	{"hints", `declare void @barrier() convergent
+define i32 @f(i1 %c, ptr %p) convergent {
+  %token = call token @llvm.experimental.convergence.entry()
+  call void @barrier() ["convergencectrl"(token %token)]
+  %stack = call ptr @llvm.stacksave.p0()
+  call void @llvm.assume(i1 %c)
+  call void @llvm.stackrestore.p0(ptr %stack)
+  %size = call i32 @llvm.objectsize.i32.p0(ptr %p, i1 false, i1 false, i1 true)
+  ret i32 %size
+}`, forward.Options{}, []string{"OpReturnValue %uint_4294967295", "!llvm"}},
+	{"late alloca and aggregate select", `define i32 @f(i1 %c, {i32, i32} %x) {
+entry:
+  br label %next
+next:
+  %v = alloca {i32, i32}, i32 2
+  %s = select i1 %c, {i32, i32} %x, {i32, i32} zeroinitializer
+  store {i32, i32} %s, ptr %v
+  ret i32 0
+}`, forward.Options{MaxVersion: spvbin.Version10}, []string{`%entry = OpLabel\s+\S+ = OpVariable`, "OpPhi", "!OpSelect "}},
+}
+
+func TestRewrites(t *testing.T) {
+	for _, test := range rewrites {
+		t.Run(test.name, func(t *testing.T) {
+			lowered(t, test.source, test.opts)
+			result, err := forward.Translate(t.Context(), []byte(test.source), test.opts)
+			if err != nil {
+				t.Fatal(err)
+			}
+			text := fmt.Sprintf("%s%v", result.Module.Disassemble(), result.Warnings)
+			for _, want := range test.want {
+				pattern, absent := strings.CutPrefix(want, "!")
+				if regexp.MustCompile(pattern).MatchString(text) == absent {
+					t.Errorf("want %s in\n%s", want, text)
+				}
+			}
+			judge.Run(t, result.Module.Binary(), "spirv-val", "-")
+		})
+	}
+}
+
+func TestRefusals(t *testing.T) {
+	strict := forward.Options{NoLegalize: true}
+	for _, test := range []struct {
+		before, body, want string // the body's first line is at fault
+		opts               forward.Options
+	}{
+		{"", "invoke void @f(ptr %p) to label %a unwind label %b\na:\nret void\nb:\nlandingpad i32 cleanup", "-fno-exceptions", forward.Options{}},
+		{"", "va_arg ptr %p, i32", "va_arg has no SPIR-V form", forward.Options{}},
+		{"", "indirectbr ptr %p, [label %a]\na:", "indirectbr has no SPIR-V form", forward.Options{}},
+		{"", `call void asm "nop", ""()`, "SPV_INTEL_inline_assembly", forward.Options{}},
+		{"declare void @g(...)", "call void (...) @g(i32 1)", "Variadic functions", forward.Options{}},
+		{"", "call fp128 @llvm.sqrt.f128(fp128 poison)", "fp128 has no SPIR-V form", forward.Options{}},
+		{"", "sitofp i128 1 to x86_fp80", "x86_fp80 has no SPIR-V form", forward.Options{}},
+		{"", "load <vscale x 4 x i32>, ptr %p", "scalable", forward.Options{}},
+		{"", "load atomic i128, ptr %p seq_cst, align 16", "at most 64 bits", forward.Options{}},
+		{"", "load atomic i32, ptr %p seq_cst, align 2", "alignment 2", forward.Options{}},
+		{"", "call i64 @llvm.readcyclecounter()", "Unexpected llvm intrinsic", forward.Options{}},
+		{"", "call float @llvm.sin.f32(float 1.0)", "--spirv-ext-inst", forward.Options{NoExtInsts: true}},
+		{"", "load i8000000, ptr %p", "past the limit", forward.Options{}},
+		{"", "call i8000000 @llvm.bitreverse.i8000000(i8000000 1)", "past the limit", forward.Options{}},
+		{"", "mul i65536 -1, -3", "past the limit", forward.Options{}},
+		{"", "load <100000000 x i8>, ptr %p", "past the limit", forward.Options{}},
+		{"", "load [60000 x [60000 x i3]], ptr %p", "past the limit", forward.Options{}},
+		{"", "load i24, ptr %p", "InvalidBitWidth: Invalid bit width in input: 24", strict},
+		{"", "load <5 x i8>, ptr %p", "Unsupported vector type with 5 elements", strict},
+		{"", "atomicrmw nand ptr %p, i32 1 seq_cst", "Atomic nand is not supported", strict},
+		{"", "atomicrmw fadd ptr %p, float 1.0 seq_cst", "SPV_EXT_shader_atomic_float_add", strict},
+	} {
+		source := test.before + "\ndefine void @f(ptr %p) personality ptr null {\n" + test.body + "\nret void\n}"
+		_, err := forward.Translate(t.Context(), []byte(source), test.opts)
+		var refusal *forward.Error
+		if !errors.As(err, &refusal) || refusal.Line != 3 || refusal.Function != "f" || !strings.Contains(err.Error(), test.want) {
+			t.Errorf("%s\ngives %v\nwant %q at line 3 in @f", test.body, err, test.want)
+		}
+	}
+}
+
+func TestReportNamesOnlyWhatChanged(t *testing.T) {
+	_, report := lowered(t, `define i32 @plain(i32 %x, ptr %p) {
+  store i32 %x, ptr %p
+  %v = alloca i32
+  ret i32 %x
+}
+define float @direct(float %x) {
+  %r = call float @llvm.fabs.f32(float %x)
+  ret float %r
+}
+define i24 @odd(i24 %x) {
+  %r = call i24 @llvm.smax.i24(i24 %x, i24 1)
+  ret i24 %r
+}`, forward.Options{})
+	want := lower.Report{"plain": nil, "direct": {"intrinsics"}, "odd": {"intrinsics", "intrinsic-expansions", "integers"}}
+	for name, passes := range want {
+		if !slices.Equal(report[name], passes) {
+			t.Errorf("@%s was rewritten by %v, want %v", name, report[name], passes)
+		}
+	}
+}
+
+func TestDebugInformationSurvives(t *testing.T) {
+	m, _ := lowered(t, `define i128 @f(i128 %x, <5 x i3> %v) !dbg !2 {
+  %sum = add i128 %x, 1, !dbg !4
+    #dbg_value(i128 %sum, !3, !DIExpression(), !4)
+    #dbg_value(!DIArgList(<5 x i3> %v, i7 3), !3, !DIExpression(DW_OP_LLVM_arg, 0, DW_OP_LLVM_arg, 1, DW_OP_plus, DW_OP_stack_value), !4)
+  %r = udiv i128 %sum, %x, !dbg !4
+  ret i128 %r, !dbg !4
+}
+!llvm.dbg.cu = !{!0}
+!llvm.module.flags = !{!5}
+!0 = distinct !DICompileUnit(language: DW_LANG_C99, file: !1, emissionKind: FullDebug)
+!1 = !DIFile(filename: "a.c", directory: "")
+!2 = distinct !DISubprogram(name: "f", file: !1, unit: !0, type: !DISubroutineType(types: !{}), spFlags: DISPFlagDefinition)
+!3 = !DILocalVariable(name: "sum", scope: !2, file: !1, type: !DIBasicType(name: "wide", size: 128, encoding: DW_ATE_unsigned))
+!4 = !DILocation(line: 7, scope: !2)
+!5 = !{i32 2, !"Debug Info Version", i32 3}`, forward.Options{})
+	records := 0
+	for in := range m.LookupFunc("f").Insts() {
+		if in.Loc == nil {
+			t.Errorf("%s has no location", in.Describe())
+		}
+		if in.Intrinsic().IsDebug() {
+			if records++; records == 1 && !in.Args[1].Metadata().Value.IsInst() {
+				t.Error("the variable has lost its value")
+			}
+		}
+	}
+	if records != 2 {
+		t.Errorf("%d debug records are left, want 2", records)
+	}
+	text, err := llvm.Write(t.Context(), m, llvm.Output{Release: 22, Text: true})
+	if err != nil {
+		t.Fatal(err)
+	}
+	if kept := judge.Run(t, text, "opt-22", "-S", "-passes=verify"); strings.Count(string(kept), "#dbg_value") != 2 {
+		t.Errorf("LLVM discards the debug information:\n%s", kept)
+	}
+}
+
+func BenchmarkRun(b *testing.B) {
+	for _, name := range []string{"libclc.bc", "darktable.bc"} {
+		data := judge.Bench(b, name)
+		b.Run(name, func(b *testing.B) {
+			b.ReportAllocs()
+			for b.Loop() {
+				b.StopTimer()
+				m, err := llvm.Read(b.Context(), data)
+				if err != nil {
+					b.Fatal(err)
+				}
+				b.StartTimer()
+				if err := lower.Run(b.Context(), m, &target.Env{PointerBits: 64}); err != nil {
+					b.Fatal(err)
+				}
+			}
+		})
+	}
+}
