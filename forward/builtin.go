@@ -38,13 +38,13 @@ func (e *emitter) builtinCall(in *ir.Value, op builtin.Op) {
 	if e.untypedCopy(in, op) {
 		return
 	}
+	op, operands := e.adapt(in, op, e.builtinOperands(in, op))
 	info := op.Opcode.Info()
 	if slices.Contains(info.Capabilities, spvbin.CapabilitySubgroupAvcMotionEstimationINTEL) {
 		for _, capability := range info.Capabilities { // here the grammar's list means all of them
 			e.needCapability(capability)
 		}
 	}
-	operands := e.builtinOperands(in, op)
 	e.needForTypes(in, op)
 	switch {
 	case op.Opcode == spvbin.OpConstantSampler || op.Opcode == spvbin.OpConstantPipeStorage:

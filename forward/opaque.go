@@ -35,9 +35,6 @@ func (e *emitter) opaqueType(t builtin.Opaque) word {
 	if len(types)+len(ints) > 0 {
 		e.refuse("remove the extra parameters", "the type for %s has too many parameters", t.Opcode)
 	}
-	if t.Opcode >= spvbin.OpTypeAvcImePayloadINTEL && t.Opcode <= spvbin.OpTypeAvcSicResultINTEL {
-		e.needCapability(spvbin.CapabilityGroups) // the extension says so, and the grammar does not
-	}
 	if t.Opcode == spvbin.OpTypeImage && !e.env.Shader {
 		e.needKernelImage(operands)
 	}

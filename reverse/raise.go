@@ -53,25 +53,7 @@ func (t *translator) raise(in spvbin.Inst, result *ir.Type) *ir.Value {
 	if !builtin.IsExecutable(in.Op) || t.folding() {
 		t.invalid("cannot stand here")
 	}
-	args := t.builtinArguments(in.Op.Info(), in.Operands)
-	if (in.Op == spvbin.OpIAddCarry || in.Op == spvbin.OpISubBorrow) && t.opts.Env != SPIRVFriendly {
-		return t.withCarry(in.Op, result, args[0], args[1])
-	}
-	return t.callBuiltin(t.builtinOp(in), result, args)
-}
-
-// withCarry translates OpIAddCarry or OpISubBorrow, which OpenCL C lacks and LLVM has.
-func (t *translator) withCarry(op spvbin.Op, result *ir.Type, x, y *ir.Value) *ir.Value {
-	typ, name := x.Type, ir.Intrinsic("llvm.uadd.with.overflow")
-	if op == spvbin.OpISubBorrow {
-		name = "llvm.usub.with.overflow"
-	}
-	if !typ.Scalar().IsInteger() || y.Type != typ || result.Kind != ir.StructKind || !slices.Equal(result.Fields, []*ir.Type{typ, typ}) {
-		t.invalid("needs two integers of one type, and gives a struct of two such")
-	}
-	pair := t.intrinsic(name, t.m.Struct(false, typ, t.m.Like(typ, t.m.I1)), []*ir.Type{typ}, x, y)
-	low, carry := t.b.Extract(pair, 0), t.b.Extract(pair, 1)
-	return t.assemble(result, []*ir.Value{low, t.b.Cast(ir.ZExt, carry, typ)})
+	return t.callBuiltin(t.builtinOp(in), result, t.builtinArguments(in.Op.Info(), in.Operands))
 }
 
 // builtinOp returns an instruction's operation, with what its decorations add.

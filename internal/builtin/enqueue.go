@@ -243,15 +243,8 @@ func (x *raising) buildRange() *ir.Value {
 		t.IsVector() || x.result.Kind != ir.StructKind || x.operands[1].Type != t || x.operands[2].Type != t {
 		return nil
 	}
-	returned := x.temporary(x.result)
-	args := []*ir.Value{returned, x.operands[2], x.operands[0], x.operands[1]}
-	x.passSizes(args[1:])
-	param := x.mangled(&c.params[0], args[1].Type)
-	f := x.raiser.declare(mangle.Name(c.name, []mangle.Type{param, param, param}), x.FuncType(x.Void, appendTypes(nil, args), false), ordinary)
-	if f == nil {
-		return nil
-	}
-	f.Attrs = withSRet(f.Attrs, x.result)
-	x.call(f, x.Void, args)
-	return x.Load(x.result, returned, x.Layout().Align(x.result))
+	args := []*ir.Value{x.operands[2], x.operands[0], x.operands[1]}
+	x.passSizes(args)
+	param := x.mangled(&c.params[0], args[0].Type)
+	return x.callReturning(mangle.Name(c.name, []mangle.Type{param, param, param}), ir.SPIRFunc, args)
 }

@@ -13,6 +13,8 @@ import (
 type additions struct {
 	f        *ir.Func
 	allocas  []*ir.Value
+	returns  []structReturn
+	carries  []*ir.Value // the results of carry
 	names    []naming
 	declared []*ir.Func // the __spirv_* functions that f is the first to call
 
@@ -59,7 +61,10 @@ func preferredAlign(m *ir.Module, t *ir.Type) ir.Align {
 func (r *Raiser) Finish() (err error) {
 	defer diag.Catch(&err)
 	for i := range r.added {
-		r.added[i].placeAllocas()
+		r.settleStructs(&r.added[i])
+		if a := &r.added[i]; len(a.allocas) > 0 {
+			a.f.Blocks[0].Insts = slices.Concat(a.allocas, a.f.Blocks[0].Insts)
+		}
 		r.added[i].giveNames()
 	}
 	r.placeDeclarations()
@@ -68,49 +73,6 @@ func (r *Raiser) Finish() (err error) {
 		r.raiseVariables()
 	}
 	return nil
-}
-
-func (a *additions) placeAllocas() {
-	if len(a.allocas) == 0 {
-		return
-	}
-	a.returnInPlace()
-	a.f.Blocks[0].Insts = slices.Concat(a.allocas, a.f.Blocks[0].Insts)
-}
-
-// returnInPlace lets a call write its struct where the program stores it next, and not to a temporary first.
-func (a *additions) returnInPlace() {
-	uses := make([]int, a.f.NumValues())
-	for in := range a.f.Insts() {
-		a.f.Module.MapOperands(in, func(v *ir.Value) *ir.Value {
-			if v.IsInst() {
-				uses[v.ID]++
-			}
-			return v
-		})
-	}
-	isOurs, dropped := make([]bool, len(uses)), make([]bool, len(uses))
-	for _, alloca := range a.allocas {
-		isOurs[alloca.ID] = true
-	}
-	for _, b := range a.f.Blocks {
-		for i := 2; i < len(b.Insts); i++ {
-			call, load, store := b.Insts[i-2], b.Insts[i-1], b.Insts[i]
-			if call.Op != ir.Call || load.Op != ir.Load || store.Op != ir.Store || store.Args[0] != load || uses[load.ID] != 1 || store.Flags != 0 {
-				continue
-			}
-			from, to := load.Args[0], store.Args[1]
-			if from.Op == ir.Alloca && isOurs[from.ID] && slices.Index(call.Args, from) == 1 && to.Op == ir.Alloca && to.Type == from.Type &&
-				!slices.Contains(call.Args, to) && to.Align >= a.f.Module.Layout().Align(to.Elem) {
-				call.Args[1], dropped[from.ID], dropped[load.ID], dropped[store.ID] = to, true, true, true
-			}
-		}
-	}
-	isDropped := func(in *ir.Value) bool { return dropped[in.ID] }
-	for _, b := range a.f.Blocks {
-		b.Insts = slices.DeleteFunc(b.Insts, isDropped)
-	}
-	a.allocas = slices.DeleteFunc(a.allocas, isDropped)
 }
 
 // giveNames numbers the new names as LLVM would, so that the module's own stay as they are.
@@ -139,7 +101,7 @@ func (a *additions) giveNames() {
 
 // placeDeclarations puts each __spirv_* function after its first caller, where llvm-spirv has it.
 func (r *Raiser) placeDeclarations() {
-	if len(r.ops) == 0 {
+	if !slices.ContainsFunc(r.added, func(a additions) bool { return len(a.declared) > 0 }) {
 		return
 	}
 	after, moved := make([][]*ir.Func, r.m.NumConstants()), make([]bool, r.m.NumConstants())

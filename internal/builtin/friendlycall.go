@@ -1,6 +1,7 @@
 package builtin
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 	"strings"
@@ -19,14 +20,9 @@ func (x *raising) friendly() *ir.Value {
 	if givesBool(x.op.Opcode) && result.IsVector() {
 		result = x.Like(result, x.I8)
 	}
-	var returned *ir.Value
-	if result.Kind == ir.StructKind {
-		returned = x.temporary(result)
-		args, result = slices.Insert(args, 0, returned), x.Void
-	}
 	params, variadic := appendTypes(make([]*ir.Type, 0, 8), args), x.op == CL(spvbin.CLPrintf)
 	for i, t := range params {
-		if isUnhinted(t) && returned == nil {
+		if isUnhinted(t) {
 			params[i] = x.PointerTo(demanded(x.m, x.op, x.result, params, i), t.Space)
 		}
 	}
@@ -34,53 +30,39 @@ func (x *raising) friendly() *ir.Value {
 		params = params[:1]
 	}
 	key := calleeKey{op: x.op, variant: x.postfix(), signature: x.FuncType(result, params, variadic)}
+	if result.Kind == ir.StructKind {
+		return x.callReturning(x.friendlySymbol(key.variant, key.signature), ir.SPIRFunc, args)
+	}
 	f, a := x.raiser.callees[key], x.additions()
 	a.callsFriendly = true
 	if f == nil {
-		f = x.declareFriendly(key, returned)
+		f = x.declareFriendly(key)
 		x.raiser.callees[key], x.raiser.ops[f] = f, x.op
 		a.declared = append(a.declared, f)
 	}
-	v := x.call(f, result, args)
-	if returned != nil {
-		return x.Load(x.result, returned, x.Layout().Align(x.result))
-	}
-	return x.Cast(ir.Trunc, v, x.result)
+	return x.Cast(ir.Trunc, x.call(f, result, args), x.result)
 }
 
-func (x *raising) declareFriendly(key calleeKey, returned *ir.Value) *ir.Func {
-	params := key.signature.Fields
-	if returned != nil {
-		params = params[1:]
+// declareFriendly names the result too, if the name is taken without it.
+func (x *raising) declareFriendly(key calleeKey) *ir.Func {
+	postfix, effect := strings.TrimSuffix(key.variant, unsignedTexel), effectOf(x.op, key.signature)
+	if f := x.raiser.declare(x.friendlySymbol(postfix, key.signature), key.signature, effect); f != nil {
+		return f
 	}
-	mangled := make([]mangle.Type, len(params), len(params)+1)
-	unsigned, constant := x.qualifiers()
-	for i, t := range params {
-		mangled[i] = mangledType(x.m, t, unsigned>>i&1 != 0)
-		mangled[i].Const = constant>>i&1 != 0 && t.IsPointer()
+	return x.raiser.declareAnyway(x.friendlySymbol(cmp.Or(postfix, x.resultPostfix(false)), key.signature), key.signature, effect)
+}
+
+func (x *raising) friendlySymbol(postfix string, signature *ir.Type) string {
+	mangled := make([]mangle.Type, len(signature.Fields), len(signature.Fields)+1)
+	unsigneds, constants := x.qualifiers()
+	for i, t := range signature.Fields {
+		mangled[i] = mangledType(x.m, t, unsigneds>>i&1 != 0)
+		mangled[i].Const = constants>>i&1 != 0 && t.IsPointer()
 	}
-	if key.signature.Variadic {
+	if signature.Variadic {
 		mangled = append(mangled, mangle.Type{Kind: mangle.Ellipsis})
 	}
-	name, effect := friendlyPrefix+friendlyName(x.op), effectOf(x.op, key.signature)
-	postfix := strings.TrimSuffix(key.variant, unsignedTexel)
-	f := x.raiser.declare(mangle.Name(name+postfix+x.op.modifiers(), mangled), key.signature, effect)
-	if f == nil {
-		if postfix == "" && returned == nil {
-			postfix = x.resultPostfix(false)
-		}
-		f = x.raiser.declareAnyway(mangle.Name(name+postfix+x.op.modifiers(), mangled), key.signature, effect)
-	}
-	if returned != nil {
-		f.Attrs = withSRet(f.Attrs, returned.Elem)
-	}
-	return f
-}
-
-func withSRet(list *ir.AttrList, t *ir.Type) *ir.AttrList {
-	list = list.Clone(1)
-	list.Params[0] = list.Params[0].With(ir.Attr{Kind: ir.AttrSRet, Type: t})
-	return list
+	return mangle.Name(friendlyPrefix+friendlyName(x.op)+postfix+x.op.modifiers(), mangled)
 }
 
 // unsignedTexel tells apart two declarations of OpImageWrite that have one type. It is no part of their names.

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/llspv/llspv/internal/builtin/mangle"
+	"github.com/llspv/llspv/internal/cfg"
 	"github.com/llspv/llspv/internal/diag"
 	"github.com/llspv/llspv/internal/llvm/ir"
 	"github.com/llspv/llspv/internal/target"
@@ -113,6 +114,9 @@ func (l *lowerer) lowerFunc(f *ir.Func) {
 			c.args = c.args[1:]
 		}
 		v := c.plan.lower(c)
+		if token := cfg.ControlToken(in); token != nil && l.env.Shader && v != nil && v.Op == ir.Call {
+			cfg.SetControlToken(v, token)
+		}
 		switch {
 		case v == nil:
 			return in
@@ -162,7 +166,7 @@ func (l *lowerer) planFor(f *ir.Func) *plan {
 		name, _, _ = strings.Cut(f.Name, ".")
 	}
 	rest, friendly := strings.CutPrefix(name, friendlyPrefix)
-	if !friendly && (l.env.Shader || !mangled && name != "printf" && !strings.HasPrefix(name, "__")) {
+	if !friendly && (l.env.Shader || !mangled && name != "printf" && !strings.HasPrefix(name, "__") && !strings.HasPrefix(name, arbitraryPrefix)) {
 		return nil
 	}
 	p := &plan{binding: binding{m: l.m}, result: f.Result(), params: f.Elem.Fields}
@@ -175,7 +179,7 @@ func (l *lowerer) planFor(f *ir.Func) *plan {
 	switch {
 	case friendly:
 		return l.planFriendly(p, rest)
-	case p.planConversion(name), p.planWorkItem(name):
+	case p.planConversion(name), p.planWorkItem(name), !mangled && p.planArbitrary(name):
 		return p
 	}
 	rows, known := l.rows[name]

@@ -107,6 +107,8 @@ func integerRows(rows []row) []row {
 	rows = named(rows, "T(T)", integers, spvbin.CLClz, spvbin.CLCtz, spvbin.CLPopcount)
 	rows = named(rows, "T(T,T)", integers, spvbin.CLRotate)
 	return append(rows, []row{
+		{sig: "void()", op: Core(spvbin.OpIAddCarry), raise: (*raising).carry},
+		{sig: "void()", op: Core(spvbin.OpISubBorrow), raise: (*raising).carry},
 		{name: "bit_reverse", sig: "T(T)", on: integers, op: Core(spvbin.OpBitReverse)},
 		{name: "bitfield_insert", sig: "T(T,T,uint,uint)", on: integers, op: Core(spvbin.OpBitFieldInsert)},
 		{name: "bitfield_extract_signed", sig: "I(T,uint,uint)", on: integers, op: Core(spvbin.OpBitFieldSExtract)},

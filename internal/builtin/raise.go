@@ -1,6 +1,7 @@
 package builtin
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/llspv/llspv/internal/builtin/mangle"
@@ -115,7 +116,7 @@ func (x *raising) raise() *ir.Value {
 	if x.normalize(); x.raiser.style.Env == SPVIR {
 		return x.friendly()
 	}
-	if v := x.conversion(); v != nil {
+	if v := cmp.Or(x.conversion(), x.arbitrary()); v != nil {
 		return v
 	}
 	candidates := x.raiser.candidatesOf(x.op)
