@@ -94,7 +94,7 @@ func (t *translator) overloaded(name ir.Intrinsic, typ *ir.Type, ids []uint32) *
 func (t *translator) emulatedIntrinsic(fn *function) ir.Intrinsic {
 	const prefix = "spirv.llvm_"
 	e := t.entry(fn.id())
-	if fn.isEntry || fn.blocks == 0 || e.calls == 0 {
+	if fn.isEntry || fn.blocks == 0 || e.calls == 0 || t.verbatim {
 		return ""
 	}
 	name, ok := strings.CutPrefix(t.symbolOf(e).name, prefix)

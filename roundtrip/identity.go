@@ -85,10 +85,12 @@ func (c *comparison) identicalBodies(a, b *ir.Func) bool {
 
 // identicalFields compares all of two values but their operands.
 func (c *comparison) identicalFields(a, b *ir.Value) bool {
-	return a.Op == b.Op && a.Pred == b.Pred && a.RMW == b.RMW && a.Align == b.Align && a.Order == b.Order && a.FailOrder == b.FailOrder &&
+	// A global's address has a pointee only if the module is typed, which one without pointers does not say.
+	sameType := a.IsGlobal() && a.Type.Space == b.Type.Space || c.identicalTypes(a.Type, b.Type)
+	return sameType && a.Op == b.Op && a.Pred == b.Pred && a.RMW == b.RMW && a.Align == b.Align && a.Order == b.Order && a.FailOrder == b.FailOrder &&
 		a.Flags == b.Flags && a.CallConv == b.CallConv && a.Bits == b.Bits && a.Name == b.Name &&
 		c.a.m.ScopeNames()[a.Scope] == c.b.m.ScopeNames()[b.Scope] && slices.Equal(a.Bundles(), b.Bundles()) &&
-		c.identicalTypes(a.Type, b.Type) && c.identicalTypes(a.Elem, b.Elem) && c.identicalAttributes(a.Attrs, b.Attrs) &&
+		c.identicalTypes(a.Elem, b.Elem) && c.identicalAttributes(a.Attrs, b.Attrs) &&
 		c.sameMetadata(a.Loc, b.Loc) && c.identicalAttachments(a, b)
 }
 

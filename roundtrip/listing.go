@@ -43,6 +43,13 @@ func (c *comparison) report(ctx context.Context, module *outcome, listings bool)
 			Original: a.excerpt(was), Other: b.excerpt(is),
 		})
 	}
+	lineOf := func(f Finding) int { // what came is listed after its function's header
+		if g := c.a.m.Lookup(f.Function); f.Original.Line == 0 && g != nil {
+			return a.places[&g.Value].line
+		}
+		return f.Original.Line
+	}
+	slices.SortStableFunc(r.Findings, func(x, y Finding) int { return cmp.Compare(lineOf(x), lineOf(y)) })
 	r.Findings = slices.Compact(r.Findings)
 	return r
 }

@@ -13,6 +13,9 @@ func (m *matcher) mismatch(o obligation) {
 	users := m.at(o.userA, o.userB)
 	switch {
 	case m.splitFMulAdd(o), m.matchMembers(o):
+	case a.op == ir.Freeze && m.partnerOf(a) == nil && a.shape == b.shape:
+		m.at(a.src, nil).doubt(Instruction, "freeze went, and its operand could be poison")
+		m.require(a.args[0], b, o.userA, o.userB)
 	case a.shape == b.shape && a.role == constant && b.role == constant:
 		users.suspect(subjectOf(o.userA), "a constant has another value")
 	case a.shape == b.shape && m.rewired(a, b):
@@ -146,7 +149,7 @@ func (m *matcher) otherSymbol(o obligation) {
 
 // gap reports the anchors between two pairs.
 func (m *matcher) gap(a, b []*node) {
-	if len(a) == len(b) && !slices.ContainsFunc(a, func(n *node) bool { return n.marker }) {
+	if len(a) == len(b) && !slices.ContainsFunc(a, func(n *node) bool { return n.marker || n.op == ir.Freeze }) {
 		for i := range a {
 			m.pairAnchors(a[i], b[i])
 		}
@@ -181,6 +184,7 @@ func (m *matcher) mayGo(n *node) bool {
 }
 
 func (m *matcher) cameOrWent(p place, n *node, verb string) {
+	defer func() { m.findings[len(m.findings)-1].vague = true }()
 	if n.marker || n.op == ir.Freeze || n.op == ir.Alloca {
 		p.doubt(Instruction, "%s %s, and no rule covers that", describe(n), verb)
 	} else {

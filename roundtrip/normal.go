@@ -26,6 +26,9 @@ func (g *graph) operation(in *ir.Value, args []*node) *node {
 			g.rules[ruleLanes]++
 			args[0] = args[0].args[0]
 		}
+		if n := g.extremeForm(args); n != nil {
+			return n
+		}
 	case ir.ExtractElement, ir.InsertElement, ir.ShuffleVector:
 		return g.laneForm(in, args)
 	case ir.UDiv, ir.URem, ir.SDiv, ir.SRem:
@@ -45,6 +48,21 @@ func (g *graph) operation(in *ir.Value, args []*node) *node {
 	default:
 	}
 	return g.direct(pure, 0, args...)
+}
+
+// extremeForm spells a select of the greater or the lesser of two integers as max or min, or returns nil.
+func (g *graph) extremeForm(args []*node) *node {
+	test := args[0]
+	if test.op != ir.ICmp || test.flags != 0 || ir.Pred(test.key) <= ir.NE || args[1].shape.lane.kind != ir.IntKind ||
+		test.args[0] != args[1] || test.args[1] != args[2] {
+		return nil
+	}
+	name, pred := "min", ir.Pred(test.key)
+	if pred == ir.UGT || pred == ir.UGE || pred == ir.SGT || pred == ir.SGE {
+		name = "max"
+	}
+	g.rules[ruleIntrinsic]++
+	return g.add(node{op: ir.Call, shape: args[1].shape, key: g.builtinKey(name, []bool{!pred.IsSigned(), !pred.IsSigned()})}, args[1:]...)
 }
 
 func optional(n *node) *node {

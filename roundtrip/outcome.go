@@ -1,6 +1,7 @@
 package roundtrip
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -13,6 +14,7 @@ type finding struct {
 	subject  Subject
 	a, b     *ir.Value
 	message  string
+	vague    bool // it only says that an instruction came or went
 	inferred bool // it is Different only if the rest of the function matches
 }
 
@@ -51,16 +53,20 @@ func (p place) suspect(subject Subject, format string, args ...any) {
 	p.findings[len(p.findings)-1].inferred = true
 }
 
-// settle decides the suspected changes of a function.
+// settle decides the suspected changes of a function, and drops those that another finding says more of.
 func (o *outcome) settle() {
-	if !slices.ContainsFunc(o.findings, func(f finding) bool { return f.verdict == Unproven }) {
-		return
-	}
+	doubted := slices.ContainsFunc(o.findings, func(f finding) bool { return f.verdict == Unproven })
+	explained := map[*ir.Value]Verdict{}
 	for i := range o.findings {
-		if o.findings[i].inferred {
-			o.findings[i].verdict = Unproven
+		f := &o.findings[i]
+		if f.inferred && doubted {
+			f.verdict = Unproven
+		}
+		if !f.vague {
+			explained[f.a], explained[f.b] = max(explained[f.a], f.verdict), max(explained[f.b], f.verdict)
 		}
 	}
+	o.findings = slices.DeleteFunc(o.findings, func(f finding) bool { return f.vague && explained[cmp.Or(f.a, f.b)] >= f.verdict })
 }
 
 func (o *outcome) add(other *outcome) {

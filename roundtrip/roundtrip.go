@@ -52,6 +52,7 @@ func Compare(ctx context.Context, original, other []byte, opts Options) (_ *Repo
 func Check(ctx context.Context, input []byte, opts Options) (_ *Report, err error) {
 	defer diag.Source{Name: opts.Name}.Guard(&err)
 	original := read(ctx, input, opts.Name)
+	original.Triple = cmp.Or(opts.Forward.Triple, original.Triple)
 	opts.Forward.Name, opts.Reverse = opts.Name, reverseLike(original, opts.Reverse)
 	translate := translateThereAndBack
 	if opts.Translator != nil {

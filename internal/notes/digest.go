@@ -62,7 +62,7 @@ func (c *code) digestModule() digest {
 	}
 	for _, s := range c.symbols {
 		if !s.noted && c.facts(s.id()).linked {
-			d += c.digestOf(s.id())
+			d += c.digestHeader(s, false) // the checks of its users cover the rest
 		}
 	}
 	for _, id := range c.inCycle { // what refers to them saw only a mark

@@ -134,10 +134,10 @@ func (b *body) fit(noted []run) bool {
 		return false
 	}
 	at := b.firstFailure()
-	try(resized(noted, at, extra, false))
 	if extra > 0 {
 		try(slices.Insert(slices.Clone(noted), at, run{length: extra, number: none, entry: none}))
 	}
+	try(resized(noted, at, extra, false))
 	b.setRuns(best)
 	return true
 }
