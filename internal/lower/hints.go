@@ -24,7 +24,7 @@ func (c *Context) hintExpansion(name string) func(builder, call) *ir.Value {
 	case "objectsize":
 		return func(b builder, k call) *ir.Value { return b.Int(k.result, pick[int64](k.args[1].IsZero(), -1, 0)) }
 	case "experimental.convergence.entry", "experimental.convergence.anchor", "experimental.convergence.loop":
-		return nothing
+		return pick(c.env.Shader, nil, nothing) // a shader's structure depends on them
 	case "stacksave", "stackrestore": // without the extension, an alloca that they would free is refused
 		return pick(c.env.NoLegalize || c.env.Allows(spvbin.ExtINTELVariableLengthArray) || c.env.Passes("llvm."+name), nil, nothing)
 	}
@@ -35,8 +35,8 @@ func (c *Context) hintExpansion(name string) func(builder, call) *ir.Value {
 }
 
 // withoutConvergenceToken drops a call's convergencectrl bundle, whose token is gone.
-func withoutConvergenceToken(in *ir.Value) *ir.Value {
-	if bundles := in.Bundles(); len(bundles) == 1 && bundles[0].Tag == "convergencectrl" {
+func (c *Context) withoutConvergenceToken(in *ir.Value) *ir.Value {
+	if bundles := in.Bundles(); len(bundles) == 1 && bundles[0].Tag == "convergencectrl" && !c.env.Shader {
 		in.Args = in.Args[:len(in.Args)-bundles[0].Len]
 		in.SetBundles(nil)
 	}

@@ -56,7 +56,11 @@ func shortName(f *ir.Func) string { return strings.TrimPrefix(string(f.Intrinsic
 func (c *Context) needsOfIntrinsic(callee *ir.Func) needs {
 	cached := slot(&c.callNeeds, callee.ID)
 	if *cached == 0 {
-		*cached = known | when(isTrap(callee), needsTrap) | when(c.expansionOf(shortName(callee)).expand != nil, needsIntrinsic)
+		*cached = known | when(isTrap(callee), needsTrap)
+		if c.expansionOf(shortName(callee)).expand != nil {
+			c.checkSignature(callee)
+			*cached |= needsIntrinsic
+		}
 	}
 	return *cached &^ known
 }
@@ -70,7 +74,7 @@ func lowerIntrinsics(c *Context) {
 			case in.Op == ir.ExtractValue && in.Args[0].ID >= firstNew && isConstruction(in.Args[0]):
 				return in.Args[0].CallArgs()[in.Args[1].Bits]
 			case callee == nil || callee.Intrinsic == "" || c.needsOfIntrinsic(callee)&needsIntrinsic == 0:
-				return withoutConvergenceToken(in)
+				return c.withoutConvergenceToken(in)
 			}
 			before := f.NumValues()
 			result := b.lowerIntrinsic(in)

@@ -10,7 +10,7 @@ import (
 
 // vectorExpansion knows the intrinsics that move or combine lanes.
 func vectorExpansion(name string) func(builder, call) *ir.Value {
-	switch name = strings.TrimPrefix(name, "experimental."); strings.TrimRight(name, "2345678") {
+	switch name = vectorOperation(name); name {
 	case "vector.reverse":
 		return permute(func(k call, i int) int { return k.result.Lanes() - 1 - i })
 	case "vector.splice", "vector.splice.left", "vector.splice.right":
@@ -52,6 +52,14 @@ func vectorExpansion(name string) func(builder, call) *ir.Value {
 		return func(b builder, k call) *ir.Value { return b.reduce(operation, k) }
 	}
 	return nil
+}
+
+// vectorOperation takes off the prefix that such an intrinsic once had, and the factor of an interleaving.
+func vectorOperation(name string) string {
+	if name = strings.TrimPrefix(name, "experimental."); strings.Contains(name, "interleave") {
+		return strings.TrimRight(name, "2345678")
+	}
+	return name
 }
 
 // permute makes lane i of the result from the lane that source gives, counted through all the vector arguments.
