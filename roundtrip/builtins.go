@@ -26,11 +26,12 @@ const (
 // meaning is what the checker knows of a declaration, from the OpenCL C
 // specification and LLVM's language reference. It owes nothing to the translator's tables.
 type meaning struct {
-	family   family
-	name     string
-	unsigned []bool // by parameter; nil where signedness cannot matter
-	key      uint64 // of name and unsigned together
-	images   string // the types of its image parameters, which typed pointers do not keep
+	family     family
+	name       string
+	unsigned   []bool // by parameter; nil where signedness cannot matter
+	key        uint64 // of name and unsigned together
+	collective bool   // some such functions have several names
+	images     string // the types of its image parameters, which typed pointers do not keep
 }
 
 // Each list has a space on both sides of each name.
@@ -42,7 +43,8 @@ const (
 	signlessFunctions = " bitselect clz ctz nan popcount rotate select shuffle shuffle2 get_enqueued_local_size " +
 		"get_global_id get_global_linear_id get_global_offset get_global_size get_group_id get_local_id get_local_linear_id " +
 		"get_local_size get_num_groups get_work_dim get_max_sub_group_size get_num_sub_groups get_enqueued_num_sub_groups " +
-		"get_sub_group_id get_sub_group_local_id get_sub_group_size "
+		"get_sub_group_id get_sub_group_local_id get_sub_group_size get_image_array_size get_image_channel_data_type " +
+		"get_image_channel_order get_image_depth get_image_dim get_image_height get_image_width "
 	signedFunctions = " abs abs_diff add_sat clamp dot hadd mad24 mad_hi mad_sat max min mul24 mul_hi rhadd sub_sat upsample "
 	relations       = " isequal isfinite isgreater isgreaterequal isinf isless islessequal islessgreater isnan isnormal " +
 		"isnotequal isordered isunordered signbit "
@@ -69,6 +71,15 @@ var renamedIntrinsics = [...]struct {
 	{"powi", "pown", false}, {"roundeven", "rint", false}, {"sadd.sat", "add_sat", false}, {"smax", "max", false},
 	{"smin", "min", false}, {"ssub.sat", "sub_sat", false}, {"uadd.sat", "add_sat", true}, {"umax", "max", true},
 	{"umin", "min", true}, {"usub.sat", "sub_sat", true},
+}
+
+// comparisons are the relations that are an fcmp.
+var comparisons = [...]struct {
+	name string
+	pred ir.Pred
+}{
+	{"isequal", ir.FOEQ}, {"isnotequal", ir.FUNE}, {"isgreater", ir.FOGT}, {"isgreaterequal", ir.FOGE}, {"isless", ir.FOLT},
+	{"islessequal", ir.FOLE}, {"islessgreater", ir.FONE}, {"isordered", ir.FORD}, {"isunordered", ir.FUNO},
 }
 
 func listed(list, name string) bool {
@@ -150,6 +161,8 @@ func builtinMeaning(symbol string, params int) meaning {
 		m.family, signMatters = conversion, true
 	case listed(signlessEffects, name), isVectorAccess(name):
 		m.family = effect
+	case strings.HasPrefix(name, "sub_group_"), strings.HasPrefix(name, "work_group_"):
+		m.family, m.collective, signMatters = effect, true, strings.HasSuffix(name, "_min") || strings.HasSuffix(name, "_max")
 	case listed(signedEffects, name):
 		m.family, signMatters = effect, true
 	default:
@@ -160,7 +173,7 @@ func builtinMeaning(symbol string, params int) meaning {
 
 func (m meaning) withParameters(symbol string, params int, signMatters bool) meaning {
 	signature, ok := mangle.Parse(symbol)
-	if !ok || len(signature.Params) != params || params == 0 && !strings.HasPrefix(m.name, "get_") {
+	if !ok || len(signature.Params) != params || params == 0 && !strings.HasPrefix(m.name, "get_") && m.family != effect {
 		return meaning{}
 	}
 	for _, p := range signature.Params {

@@ -1,6 +1,7 @@
 package roundtrip
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/llspv/llspv/internal/llvm/ir"
@@ -61,6 +62,10 @@ func (g *graph) arithmeticCall(m *meaning, intrinsic ir.Intrinsic, args []*node)
 		args = args[:1]
 	case intrinsic == "llvm.fshl" && args[0] == args[1]:
 		key, args = g.builtinKey("rotate", nil), args[1:]
+	case m.images != "" && listed(" get_image_width get_image_height get_image_depth ", m.name) && !strings.Contains(m.images, "image1d"):
+		return g.imageSize(m, args)
+	case (m.name == "max" || m.name == "min") && s.lane.kind != ir.IntKind: // undefined where fmax and fmin take NaN or infinity
+		key, claim = g.builtinKey("f"+m.name, nil), ir.NoNaNs|ir.NoInfs
 	case m.name == "abs" && m.unsigned[0] && args[0].shape == s:
 		g.rules[ruleBuiltinName]++
 		return args[0]
@@ -75,6 +80,18 @@ func (g *graph) arithmeticCall(m *meaning, intrinsic ir.Intrinsic, args []*node)
 	n := g.direct(pure, key, args...)
 	n.flags |= claim
 	return n
+}
+
+// imageSize spells one size of an image as a lane of get_image_dim.
+func (g *graph) imageSize(m *meaning, args []*node) *node {
+	s, lanes := g.shapeOf(g.in.Type), 2
+	if strings.Contains(m.images, "image3d") {
+		lanes = 4
+	}
+	g.rules[ruleBuiltinName]++
+	sizes := g.add(node{op: ir.Call, shape: g.vector(s, lanes), key: g.builtinKey("get_image_dim"+m.images, nil)}, args...)
+	lane := slices.Index([]string{"get_image_width", "get_image_height", "get_image_depth"}, m.name)
+	return g.add(node{op: ir.ExtractElement, shape: s, key: uint64(1 + lane)}, sizes)
 }
 
 // truthCall splits a builtin into its truth value, and the number that stands for it.
@@ -93,6 +110,12 @@ func (g *graph) truthCall(m *meaning, args []*node) *node {
 	truth, set := g.direct(pure, m.key, args...), uint64(1)
 	if truth.shape = g.like(s, g.integer(1)); s.lanes > 0 {
 		set = ^uint64(0)
+	}
+	for _, row := range comparisons {
+		if row.name == m.name && len(args) == 2 {
+			g.rules[ruleIntrinsic]++
+			truth.op, truth.key, truth.flags = ir.FCmp, uint64(row.pred), truth.flags&ir.FastMath
+		}
 	}
 	return g.choose(s, truth, set, 0, 0)
 }

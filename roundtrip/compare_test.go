@@ -19,6 +19,7 @@ declare spir_func i64 @_Z13get_global_idj(i32) convergent
 declare spir_func void @_Z7barrierj(i32) convergent
 declare spir_func float @_Z4fmaxff(float, float)
 declare spir_func float @_Z4fminff(float, float)
+declare spir_func float @_Z3minff(float, float)
 declare spir_func float @_Z3madfff(float, float, float)
 declare spir_func i32 @_Z3maxii(i32, i32)
 declare spir_func i32 @_Z3maxjj(i32, i32)
@@ -70,7 +71,8 @@ exit:
   %big = call float @llvm.maxnum.f32(float %old, float %f)
   %real = call spir_func float @_Z13convert_floati(i32 %total)
   %fused = call float @llvm.fmuladd.f32(float %big, float %real, float %f)
-  %bits = bitcast float %fused to i32
+  %least = call spir_func float @_Z3minff(float %fused, float %f)
+  %bits = bitcast float %least to i32
   %most = call spir_func i32 @_Z3maxii(i32 %bits, i32 %n)
   %lanes = insertelement <2 x i32> poison, i32 %most, i64 0
   %both = shufflevector <2 x i32> %lanes, <2 x i32> poison, <2 x i32> zeroinitializer
@@ -158,6 +160,7 @@ var safeChanges = []struct {
 	{ruleBuiltinName, Equivalent, change{"i32 @_Z10atomic_addPU3AS1Vii(ptr addrspace(1) %out", "i32 @_Z8atom_addPU3AS1Vjj(ptr addrspace(1) %out"}},
 	{ruleIntrinsic, Equivalent, change{"call float @llvm.maxnum.f32", "call spir_func float @_Z4fmaxff"}},
 	{ruleIntrinsic, Equivalent, change{"%most = call spir_func i32 @_Z3maxii(i32 %bits, i32 %n)", "%gt = icmp sgt i32 %bits, %n\n  %most = select i1 %gt, i32 %bits, i32 %n"}},
+	{ruleFlags, Different, change{"call spir_func float @_Z3minff", "call spir_func float @_Z4fminff"}},
 	{ruleFMulAdd, Equivalent, change{"call float @llvm.fmuladd.f32", "call spir_func float @_Z3madfff"}},
 	{ruleFMulAdd, Unproven, change{"%fused = call float @llvm.fmuladd.f32(float %big, float %real, float %f)", "%p = fmul float %big, %real\n  %fused = fadd float %p, %f"}},
 	{ruleConversion, Equivalent, change{"call spir_func float @_Z13convert_floati(i32 %total)", "sitofp i32 %total to float"}},

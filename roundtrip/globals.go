@@ -1,6 +1,8 @@
 package roundtrip
 
 import (
+	"slices"
+
 	"github.com/llspv/llspv/internal/llvm/ir"
 )
 
@@ -13,6 +15,8 @@ func (c *comparison) compareGlobals(a *symbol) {
 	}
 	p := a.result.at(&a.Value, &b.Value)
 	switch {
+	case isBookkeeping(a.Global) && isBookkeeping(b.Global):
+		p.use(ruleHint)
 	case a.Op != b.Op && (a.Op == ir.Alias || b.Op == ir.Alias):
 		p.doubt(Global, "the %s @%s became a %s, and no rule covers that", a.Op, a.Name, b.Op)
 	case a.Op != b.Op:
@@ -81,13 +85,16 @@ func (c *comparison) compareTypes(p place, subject Subject, a, b *ir.Type) bool 
 	switch was, is := c.a.shapeOf(a), c.b.shapeOf(b); {
 	case was == is:
 		return true
-	case was.foreign || is.foreign || c.retargeted():
+	case was.foreign || is.foreign || c.retargeted() || slices.ContainsFunc(b.Fields, isHandle):
 		p.doubt(subject, "the type of @%s went from %s to %s, and no rule covers that", p.a.Name, a, b)
 	default:
 		p.differ(subject, "the type of @%s went from %s to %s", p.a.Name, a, b)
 	}
 	return false
 }
+
+// isHandle reports whether a type could be an image, a sampler or the like, as typed pointers spell those.
+func isHandle(t *ir.Type) bool { return t.IsPointer() && t.Elem != nil && t.Elem.Opaque }
 
 func (c *comparison) compareVariables(p place, a, b *ir.Global) {
 	if a.Type.Space != b.Type.Space {
@@ -148,7 +155,7 @@ func (c *comparison) compareFunctions(p place, a, b, body *ir.Func) {
 
 // isBookkeeping reports whether a variable only lists symbols for the compiler.
 func isBookkeeping(g *ir.Global) bool {
-	return g.Section == "llvm.metadata" || g.Name == "llvm.used" || g.Name == "llvm.compiler.used"
+	return g.Section == "llvm.metadata" || g.Name == "llvm.global.annotations" || g.Name == "llvm.used" || g.Name == "llvm.compiler.used"
 }
 
 // lostGlobal judges a symbol of the original that has no counterpart. Each use of it has its own finding.

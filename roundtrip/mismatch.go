@@ -2,6 +2,7 @@ package roundtrip
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/llspv/llspv/internal/builtin/mangle"
 	"github.com/llspv/llspv/internal/llvm/ir"
@@ -129,22 +130,26 @@ func (s *side) isWellKnown(f *ir.Func) bool {
 		return false
 	}
 	known := s.meaningOf(f)
-	return known.family != ordinary && known.family != conversion && known.images == "" && (known.family != effect || f.Intrinsic == "")
+	return known.family != ordinary && known.family != conversion && known.images == "" && !known.collective &&
+		(known.family != effect || f.Intrinsic == "")
 }
 
 // otherSymbol reports the use of a global that is not the counterpart of the original's.
 func (m *matcher) otherSymbol(o obligation) {
 	a, b := m.a.symbols[o.a.src.ID], m.b.symbols[o.b.src.ID]
 	p := m.at(o.userA, o.userB)
-	mayBeBuiltin := func(s *symbol) bool {
-		_, mangled := mangle.Base(s.Name)
-		return s.IsDeclaration() && (mangled || len(s.Name) > 1 && s.Name[:2] == "__" || ir.IntrinsicOf(s.Name) != "")
-	}
-	if a.partner != nil && b.partner != nil || a.Op == b.Op && !a.Linkage.IsLocal() && !mayBeBuiltin(a) && !mayBeBuiltin(b) {
+	bothKept := a.partner != nil && b.partner != nil && a.Op != ir.Alias
+	if !mayBeBuiltin(a.Global) && !mayBeBuiltin(b.Global) && (bothKept || a.Op == b.Op && !a.Linkage.IsLocal()) {
 		p.suspect(subjectOf(o.userA), "a use of @%s became one of @%s", a.Name, b.Name)
 	} else {
 		p.doubt(subjectOf(o.userA), "a use of @%s became one of @%s, and no rule covers that", a.Name, b.Name)
 	}
+}
+
+// mayBeBuiltin reports whether a global has the sort of name that gives a declaration a meaning.
+func mayBeBuiltin(g *ir.Global) bool {
+	_, mangled := mangle.Base(g.Name)
+	return g.IsDeclaration() && (mangled || strings.HasPrefix(g.Name, "__") || ir.IntrinsicOf(g.Name) != "")
 }
 
 // gap reports the anchors between two pairs.
@@ -155,7 +160,9 @@ func (m *matcher) gap(a, b []*node) {
 		}
 		return
 	}
-	a = slices.DeleteFunc(slices.Clone(a), m.mayGo)
+	if len(b) == 0 || !slices.ContainsFunc(a, func(n *node) bool { return !n.marker }) {
+		a = slices.DeleteFunc(slices.Clone(a), m.mayGo)
+	}
 	switch {
 	case len(a) == 0:
 		for _, n := range b {
@@ -184,12 +191,14 @@ func (m *matcher) mayGo(n *node) bool {
 }
 
 func (m *matcher) cameOrWent(p place, n *node, verb string) {
-	defer func() { m.findings[len(m.findings)-1].vague = true }()
-	if n.marker || n.op == ir.Freeze || n.op == ir.Alloca {
+	callee := n.src.Callee()
+	mayBePure := callee != nil && mayBeBuiltin(&callee.Global) && !n.src.Type.IsVoid() && !strings.Contains(callee.Name, "atom")
+	if n.marker || n.op == ir.Freeze || n.op == ir.Alloca || mayBePure {
 		p.doubt(Instruction, "%s %s, and no rule covers that", describe(n), verb)
 	} else {
 		p.suspect(Instruction, "%s %s", describe(n), verb)
 	}
+	m.findings[len(m.findings)-1].vague = true
 }
 
 func describe(n *node) string {

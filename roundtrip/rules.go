@@ -65,7 +65,7 @@ var rules = [numRules]struct{ name, summary, reason string }{
 		"It allows only executions that the original allowed."},
 	ruleBuiltinName: {"builtin-name", "a builtin is called by another of its names, or by another overload for the same bits",
 		"OpenCL C defines both alike. Signedness counts wherever it changes the result."},
-	ruleIntrinsic: {"intrinsic", "an LLVM intrinsic is the OpenCL builtin or the select for the same function, such as llvm.maxnum and fmax",
+	ruleIntrinsic: {"intrinsic", "a function is spelled as an intrinsic, an OpenCL builtin or an instruction, such as llvm.maxnum and fmax, or isless and fcmp olt",
 		"Both have the same special cases; on an OpenCL device both have OpenCL's accuracy."},
 	ruleFMulAdd: {"fmuladd", "llvm.fmuladd is mad, or a multiply and an add",
 		"llvm.fmuladd leaves it to the target whether the product is rounded, and so does mad."},
