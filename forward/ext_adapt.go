@@ -11,7 +11,8 @@ import (
 // adapt returns the instruction and operands for a builtin whose form depends on an extension.
 func (e *emitter) adapt(in *ir.Value, op builtin.Op, operands []word) (builtin.Op, []word) {
 	switch op.Opcode {
-	case spvbin.OpAccessChain, spvbin.OpUntypedAccessChainKHR: // how SYCL reaches an element of a cooperative matrix
+	case spvbin.OpAccessChain, spvbin.OpUntypedAccessChainKHR, spvbin.OpInBoundsAccessChain, spvbin.OpUntypedInBoundsAccessChainKHR:
+		// This is how SYCL reaches an element of a cooperative matrix.
 		base := in.CallArgs()[0].Type
 		if !base.IsPointer() || !in.Type.IsPointer() {
 			e.misused(in, op, "needs a pointer, and gives one")
