@@ -106,7 +106,7 @@ func refuseBinary(data []byte) error {
 func refuseText(data []byte) error {
 	head := bytes.TrimPrefix(data[:min(len(data), sniffBytes)], []byte("\ufeff"))
 	hasLine := func(pattern string) bool { return regexp.MustCompile(`(?m)^[ \t]*(` + pattern + `)`).Match(head) }
-	if hasLine(irLine) {
+	if bytes.Contains(head, []byte("\ndefine ")) || hasLine(irLine) { // the first test spares most IR the cost of a pattern
 		return nil
 	}
 	for i := range textKinds {

@@ -4,6 +4,7 @@ import (
 	"math/big"
 	"math/bits"
 	"slices"
+	"strings"
 
 	"github.com/llspv/llspv/internal/llvm/ir"
 )
@@ -109,6 +110,14 @@ func (c *cursor) text(chars []uint64) string {
 }
 
 func (c *cursor) restText() string { return c.text(c.rest()) }
+
+// name checks the name of a value or a type.
+func (c *cursor) name(text string) string {
+	if strings.IndexByte(text, 0) >= 0 {
+		c.fail("the name %.80q holds a zero byte", text)
+	}
+	return text
+}
 
 // terminatedText takes characters up to and with a zero.
 func (c *cursor) terminatedText() string {

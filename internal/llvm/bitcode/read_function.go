@@ -119,9 +119,9 @@ func (r *reader) readName() {
 		if !v.IsLocal() {
 			r.fail("a function names value %d, which is not its own", id)
 		}
-		v.Name = r.restText()
+		v.Name = r.name(r.restText())
 	case nameOfBlock:
-		pick(&r.cursor, r.f.Blocks, id, "block").Name = r.restText()
+		pick(&r.cursor, r.f.Blocks, id, "block").Name = r.name(r.restText())
 	default:
 		r.unknown("symbol record %d", r.code)
 	}

@@ -27,7 +27,7 @@ func (r *reader) symbol() string {
 		r.fail("a name of %d bytes at offset %d is outside the string table", size, offset)
 	}
 	r.spend(size, "long names")
-	return r.strtab[offset:][:size]
+	return r.name(r.strtab[offset:][:size])
 }
 
 func (r *reader) comdatKind() ir.ComdatKind {

@@ -11,7 +11,7 @@ import (
 type typeReader struct {
 	*reader
 
-	name          string              // of the next struct or target type
+	nextName      string              // of the next struct or target type
 	early         map[uint64]*ir.Type // structs that were used before their records
 	parts         []*ir.Type
 	typed, opaque bool
@@ -59,7 +59,7 @@ func (r *typeReader) readRecord() {
 	case typeCount:
 		r.types = slices.Grow(r.types, int(min(r.next(), r.bitsLeft()/8)))
 	case typeName:
-		r.name = r.restText()
+		r.nextName = r.name(r.restText())
 	default:
 		t := r.readType()
 		if r.early[uint64(len(r.types))] != nil {
@@ -151,8 +151,8 @@ func (r *typeReader) identified() *ir.Type {
 	id := uint64(len(r.types))
 	t := r.part(id)
 	delete(r.early, id)
-	r.m.NameStruct(t, r.name)
-	r.name = ""
+	r.m.NameStruct(t, r.nextName)
+	r.nextName = ""
 	return t
 }
 
@@ -168,8 +168,8 @@ func (r *typeReader) readVector() *ir.Type {
 }
 
 func (r *typeReader) readTarget() *ir.Type {
-	name, types := r.name, r.list(r.take(r.next()), r.part)
-	r.name = ""
+	name, types := r.nextName, r.list(r.take(r.next()), r.part)
+	r.nextName = ""
 	var ints []uint32
 	for _, n := range r.rest() {
 		if n > math.MaxUint32 {

@@ -35,6 +35,14 @@ var invalidModules = []struct{ source, cause string }{
 	{inBlock("br label %j;j:;%a = add i32 %n, 1;%b = phi i32 [0, %entry]"), "only phis may come before a phi"},
 	{inFunction("br label %entry"), "leads to the entry block"},
 	{inBlock("switch i32 %n, label %j [i32 -1, label %j i32 4294967295, label %j];j:"), "the case -1 twice"},
+	{inBlock("%a = call i32 @llvm.fake.use(i32 %n)"), "@llvm.fake.use cannot have type"},
+	{inBlock("%a = call <1 x i32> @llvm.vector.extract.v1i32.v2i32(<2 x i32> %v, i64 2)"), "do not fit the types"},
+	{inBlock("%a = call <2 x i32> @llvm.matrix.transpose.v2i32(<2 x i32> %v, i32 2, i32 2)"), "do not fit the types"},
+	{inBlock("%a = call <3 x i32> @llvm.vector.interleave2.v3i32(<2 x i32> %v, <2 x i32> %v)"), "do not fit the types"},
+	{inBlock("%a = call i32 @llvm.smul.fix.i32(i32 %n, i32 %n, i32 32)"), "do not fit the types"},
+	{inBlock("%a = call float @llvm.experimental.constrained.pow.f32(float %x)"), "cannot have type"},
+	{"declare void @f(i8 range(i8 1, 1))", "a value that it cannot have"},
+	{"declare void @f(ptr initializes((4, 8), (0, 2)))", "a value that it cannot have"},
 	{inBlock("%a = fadd i32 %n, %n"), "fadd needs floating-point numbers"},
 	{inBlock("%a = xor float %x, %x"), "xor needs integers"},
 	{inBlock("%a = zext i32 %n to i32"), "zext cannot turn i32 into i32"},
@@ -167,20 +175,5 @@ func TestVerifyRejectsBrokenStructure(t *testing.T) {
 		if err := ir.Verify(m); err == nil || !strings.Contains(err.Error(), cause) {
 			t.Errorf("got %v, want %q", err, cause)
 		}
-	}
-}
-
-func BenchmarkVerify(b *testing.B) {
-	for _, name := range []string{"saxpy", "darktable", "hashcat", "libclc"} {
-		b.Run(name, func(b *testing.B) {
-			m, err := llvm.Read(b.Context(), judge.Bench(b, name+".bc"))
-			b.ReportAllocs()
-			for err == nil && b.Loop() {
-				err = ir.Verify(m)
-			}
-			if err != nil {
-				b.Fatal(err)
-			}
-		})
 	}
 }

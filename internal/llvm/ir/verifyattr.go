@@ -107,12 +107,22 @@ func (a *Attr) hasKnownValue() bool {
 	case AttrDenormalFPEnv:
 		return n < 1<<8
 	case AttrRange:
-		return len(a.Ranges) == 1
+		return len(a.Ranges) == 1 && (a.Ranges[0].Low.Cmp(a.Ranges[0].High) != 0 || a.Ranges[0].Low.Sign() == 0)
 	case AttrInitializes:
-		return len(a.Ranges) > 0 && a.Ranges[0].Bits == 64
+		return len(a.Ranges) > 0 && a.Ranges[0].Bits == 64 && rise(a.Ranges)
 	default:
 		return true
 	}
+}
+
+// rise reports whether signed ranges of 64 bits are in order, with a gap after each.
+func rise(ranges []Range) bool {
+	for i, r := range ranges {
+		if low := int64(r.Low.Uint64()); low >= int64(r.High.Uint64()) || i > 0 && low <= int64(ranges[i-1].High.Uint64()) {
+			return false
+		}
+	}
+	return true
 }
 
 // checkUnusedAttrs checks a list whose attributes need not suit their places: a variable's, or an intrinsic's, which LLVM replaces.

@@ -1,171 +1,9 @@
 package ir
 
-import "strings"
-
-// intrinsicForms returns the signatures that an intrinsic may have, apart by
-// "|", or "" if it is not checked. A form is "result(params)", a letter a type:
-//
-//	v void   b i1   c i8   h i16   w i32   l i64   d double   m metadata   t token
-//	i any integer   k any integer or vector of them   p any pointer
-//
-// One type, the same wherever its letter stands, is overloaded:
-//
-//	I integers   F floats   P pointers (each scalar or vector)
-//	V a vector of integers   W a vector of floats   X any vector   A anything
-//
-// The others follow from it:
-//
-//	e its element   B i1, J integers, G floats and Q pointers in its shape
-//
-// Braces make a struct, and # marks an argument that must be a number.
-func intrinsicForms(i Intrinsic) string {
-	name := strings.TrimPrefix(string(i), "llvm.")
-	if rest, ok := strings.CutPrefix(name, "experimental.constrained."); ok {
-		return constrainedForms(rest)
-	}
-	if forms := arithmeticForms(name); forms != "" {
-		return forms
-	}
-	return memoryAndHintForms(name)
-}
-
-func arithmeticForms(name string) string {
-	switch name {
-	case "sqrt", "sin", "cos", "tan", "asin", "acos", "atan", "sinh", "cosh", "tanh", "exp", "exp2", "exp10", "log", "log2", "log10",
-		"fabs", "floor", "ceil", "trunc", "rint", "nearbyint", "round", "roundeven", "canonicalize", "arithmetic.fence":
-		return "F(F)"
-	case "pow", "atan2", "copysign", "minnum", "maxnum", "minimum", "maximum", "minimumnum", "maximumnum":
-		return "F(FF)"
-	case "fma", "fmuladd":
-		return "F(FFF)"
-	case "powi", "ldexp":
-		return "F(Fk)"
-	case "frexp":
-		return "{Fk}(F)"
-	case "modf", "sincos", "sincospi":
-		return "{FF}(F)"
-	case "lround", "llround", "lrint", "llrint", "fptosi.sat", "fptoui.sat":
-		return "J(F)"
-	case "fptrunc.round":
-		return "G(Fm)"
-	case "is.fpclass":
-		return "B(F#w)"
-	case "convert.from.fp16":
-		return "F(h)"
-	case "convert.to.fp16":
-		return "h(F)"
-	case "ctpop", "bitreverse", "bswap":
-		return "I(I)"
-	case "ctlz", "cttz", "abs":
-		return "I(I#b)"
-	case "smin", "smax", "umin", "umax", "sadd.sat", "uadd.sat", "ssub.sat", "usub.sat", "sshl.sat", "ushl.sat", "clmul":
-		return "I(II)"
-	case "fshl", "fshr":
-		return "I(III)"
-	case "scmp", "ucmp":
-		return "J(II)"
-	case "sadd.with.overflow", "uadd.with.overflow", "ssub.with.overflow", "usub.with.overflow", "smul.with.overflow", "umul.with.overflow":
-		return "{IB}(II)"
-	case "smul.fix", "umul.fix", "sdiv.fix", "udiv.fix", "smul.fix.sat", "umul.fix.sat", "sdiv.fix.sat", "udiv.fix.sat":
-		return "I(II#w)"
-	case "vector.reduce.add", "vector.reduce.mul", "vector.reduce.and", "vector.reduce.or", "vector.reduce.xor",
-		"vector.reduce.smax", "vector.reduce.smin", "vector.reduce.umax", "vector.reduce.umin":
-		return "e(V)"
-	case "vector.reduce.fmax", "vector.reduce.fmin", "vector.reduce.fmaximum", "vector.reduce.fminimum":
-		return "e(W)"
-	case "vector.reduce.fadd", "vector.reduce.fmul":
-		return "e(eW)"
-	case "vector.reverse":
-		return "X(X)"
-	}
-	return ""
-}
-
-func constrainedForms(name string) string {
-	switch name {
-	case "fadd", "fsub", "fmul", "fdiv", "frem":
-		return "F(FFmm)"
-	case "fma", "fmuladd":
-		return "F(FFFmm)"
-	case "fcmp", "fcmps":
-		return "B(FFmm)"
-	case "fptosi", "fptoui":
-		return "J(Fm)"
-	case "sitofp", "uitofp":
-		return "G(Imm)"
-	case "fpext":
-		return "G(Fm)"
-	case "fptrunc":
-		return "G(Fmm)"
-	}
-	return ""
-}
-
-func memoryAndHintForms(name string) string {
-	switch name {
-	case "memcpy", "memcpy.inline", "memmove":
-		return "v(ppi#b)"
-	case "memset", "memset.inline":
-		return "v(pci#b)"
-	case "masked.load":
-		return "X(p#wBX)|X(pBX)"
-	case "masked.store":
-		return "v(Xp#wB)|v(XpB)"
-	case "masked.gather":
-		return "X(Q#wBX)|X(QBX)"
-	case "masked.scatter":
-		return "v(XQ#wB)|v(XQB)"
-	case "lifetime.start", "lifetime.end":
-		return "v(#lp)|v(p)"
-	case "invariant.start":
-		return "p(#lp)"
-	case "invariant.end":
-		return "v(p#lp)"
-	case "launder.invariant.group", "strip.invariant.group", "threadlocal.address":
-		return "P(P)"
-	case "ptrmask":
-		return "p(pi)|P(PJ)"
-	case "stacksave":
-		return "p()"
-	case "stackrestore", "va_start", "va_end":
-		return "v(p)"
-	case "objectsize":
-		return "k(p#b#b#b)"
-	case "prefetch":
-		return "v(p#w#w#w)"
-	case "trap", "debugtrap", "donothing", "sideeffect":
-		return "v()"
-	case "ubsantrap":
-		return "v(#c)"
-	case "assume":
-		return "v(b)"
-	case "expect":
-		return "I(II)"
-	case "expect.with.probability":
-		return "I(IId)"
-	case "is.constant":
-		return "b(A)"
-	case "ssa.copy":
-		return "A(A)"
-	case "annotation":
-		return "I(Ippw)"
-	case "ptr.annotation":
-		return "P(Pppwp)"
-	case "var.annotation":
-		return "v(pppwp)"
-	case "dbg.declare", "dbg.declare_value", "dbg.value":
-		return "v(mmm)"
-	case "dbg.assign":
-		return "v(mmmmmm)"
-	case "dbg.label", "experimental.noalias.scope.decl":
-		return "v(m)"
-	case "experimental.convergence.entry", "experimental.convergence.anchor", "experimental.convergence.loop":
-		return "t()"
-	case "readcyclecounter", "readsteadycounter":
-		return "l()"
-	}
-	return ""
-}
+import (
+	"slices"
+	"strings"
+)
 
 func (v *verifier) checkIntrinsicCall(callee *Func, args []*Value) {
 	facts := &v.constants[callee.ID]
@@ -178,6 +16,52 @@ func (v *verifier) checkIntrinsicCall(callee *Func, args []*Value) {
 			v.fail("argument %d of @%s must be a number, not %s", i+1, callee.Name, spell(arg))
 		}
 	}
+	if !sizesAgree(callee, args) {
+		v.fail("the sizes and places that this call gives do not fit the types of @%s", callee.Name)
+	}
+}
+
+// sizesAgree checks what a form cannot say: how the numbers in a call and the lengths of its vectors go together.
+func sizesAgree(f *Func, args []*Value) bool {
+	name, result := strings.TrimPrefix(string(f.Intrinsic), "llvm."), f.Result()
+	number := func(i int) uint64 { return args[i].Bits }
+	holds := func(whole, part *Type, at uint64) bool {
+		return at%part.Len == 0 && (whole.Scalable != part.Scalable || at < whole.Len && part.Len <= whole.Len-at)
+	}
+	isMatrix := func(t *Type, rows, columns int) bool { return !t.Scalable && t.Len == number(rows)*number(columns) }
+	if n := uint64(interleaved(name, "vector.interleave")); n > 0 {
+		return result.Len == n*args[0].Type.Len && !slices.ContainsFunc(args, func(arg *Value) bool { return !Same(arg.Type, args[0].Type) })
+	}
+	if n := uint64(interleaved(name, "vector.deinterleave")); n > 0 {
+		return args[0].Type.Len == n*result.Fields[0].Len
+	}
+	switch name {
+	case "vector.extract":
+		return holds(args[0].Type, result, number(1))
+	case "vector.insert":
+		return holds(result, args[1].Type, number(2))
+	case "vector.splice":
+		return result.Scalable || args[2].Signed() >= -int64(result.Len) && args[2].Signed() < int64(result.Len)
+	case "vector.partial.reduce.add":
+		return args[1].Type.Len%result.Len == 0
+	case "get.active.lane.mask":
+		return args[0].Type == args[1].Type
+	case "matrix.transpose":
+		return isMatrix(result, 1, 2)
+	case "matrix.multiply":
+		return isMatrix(args[0].Type, 2, 3) && isMatrix(args[1].Type, 3, 4) && isMatrix(result, 2, 4)
+	case "matrix.column.major.load":
+		return isMatrix(result, 3, 4)
+	case "matrix.column.major.store":
+		return isMatrix(args[0].Type, 4, 5)
+	case "smul.fix", "sdiv.fix", "smul.fix.sat", "sdiv.fix.sat":
+		return number(2) < uint64(result.Scalar().Bits)
+	case "umul.fix", "udiv.fix", "umul.fix.sat", "udiv.fix.sat":
+		return number(2) <= uint64(result.Scalar().Bits)
+	case "is.fpclass":
+		return number(1) < 1<<10
+	}
+	return true
 }
 
 // matchIntrinsic checks the type of an intrinsic, and returns a bit for each argument that must be a number.
@@ -197,6 +81,7 @@ func (v *verifier) matchIntrinsic(f *Func) uint8 {
 
 func matchForm(form string, signature *Type) (immediates uint8, ok bool) {
 	result, params, _ := strings.Cut(strings.TrimSuffix(form, ")"), "(")
+	params, variadic := strings.CutSuffix(params, "...")
 	letters := append(make([]byte, 0, 8), strings.Trim(result, "{}")...)
 	types := append(make([]*Type, 0, 8), signature.Elem)
 	if result[0] == '{' {
@@ -213,7 +98,7 @@ func matchForm(form string, signature *Type) (immediates uint8, ok bool) {
 			letters = append(letters, letter)
 		}
 	}
-	if types = append(types, signature.Fields...); len(types) != len(letters) || signature.Variadic {
+	if types = append(types, signature.Fields...); len(types) != len(letters) || signature.Variadic != variadic {
 		return 0, false
 	}
 	var overloaded *Type
@@ -231,16 +116,16 @@ func matchForm(form string, signature *Type) (immediates uint8, ok bool) {
 func matchLetter(letter byte, t, overloaded *Type) bool {
 	if strings.IndexByte("IFPVWXA", letter) >= 0 && !Same(t, overloaded) ||
 		strings.IndexByte("BJGQ", letter) >= 0 && !sameShape(t, overloaded) ||
-		strings.IndexByte("VWX", letter) >= 0 && !t.IsVector() ||
+		strings.IndexByte("VWXjny", letter) >= 0 && !t.IsVector() ||
 		strings.IndexByte("bchwldip", letter) >= 0 && t.IsVector() {
 		return false
 	}
 	switch scalar := t.Scalar(); letter {
-	case 'b', 'B':
+	case 'b', 'B', 'n':
 		return scalar.IsInt(1)
 	case 'c', 'h', 'w', 'l':
 		return scalar.IsInt(8 << strings.IndexByte("chwl", letter))
-	case 'i', 'k', 'I', 'J', 'V':
+	case 'i', 'k', 'I', 'J', 'V', 'j':
 		return scalar.IsInteger()
 	case 'F', 'G', 'W':
 		return scalar.IsFloat()
@@ -252,6 +137,8 @@ func matchLetter(letter byte, t, overloaded *Type) bool {
 		return t.Kind == [...]TypeKind{VoidKind, MetadataKind, TokenKind}[strings.IndexByte("vmt", letter)]
 	case 'e':
 		return Same(t, overloaded.Scalar())
+	case 'y':
+		return Same(scalar, overloaded.Scalar())
 	default:
 		return true
 	}

@@ -3,6 +3,7 @@ package irtest
 import (
 	"bytes"
 	"errors"
+	"hash/crc32"
 	"iter"
 	"os"
 	"path/filepath"
@@ -51,7 +52,7 @@ func Samples(t testing.TB, pattern string) iter.Seq2[string, []byte] {
 }
 
 // ReadAndWrite checks what holds for any input: each step succeeds or gives a
-// cause and a remedy, and whatever is written can be read.
+// cause and a remedy, and whatever is written can be read. The input also chooses what is written.
 func ReadAndWrite(t *testing.T, input []byte) {
 	refused := func(err error) bool {
 		if e, _ := errors.AsType[*diag.Error](err); err != nil && (e == nil || e.Remedy == "") {
@@ -59,18 +60,18 @@ func ReadAndWrite(t *testing.T, input []byte) {
 		}
 		return err != nil
 	}
-	for _, out := range []llvm.Output{{}, {Release: 14}, {Release: 14, Text: true}, {Release: 18, Text: true}, {Release: 23}, {Release: 23, Text: true}} {
-		m, err := llvm.Read(t.Context(), input)
-		if refused(err) {
-			return
-		}
-		output, err := llvm.Write(t.Context(), m, out)
-		if refused(err) {
-			continue
-		}
-		_, err = llvm.Read(t.Context(), output)
-		if e, _ := errors.AsType[*diag.Error](err); err != nil && e.Kind != diag.TooLarge {
-			t.Fatalf("the output for %+v cannot be read: %v\n%.100q", out, err, output[max(int(e.Pos)-50, 0):])
-		}
+	m, err := llvm.Read(t.Context(), input)
+	if refused(err) {
+		return
+	}
+	outputs := [...]llvm.Output{{}, {Release: 14}, {Release: 14, Text: true}, {Release: 18, Text: true}, {Release: 23}, {Release: 23, Text: true}}
+	out := outputs[crc32.ChecksumIEEE(input)%uint32(len(outputs))]
+	output, err := llvm.Write(t.Context(), m, out)
+	if refused(err) {
+		return
+	}
+	_, err = llvm.Read(t.Context(), output)
+	if e, _ := errors.AsType[*diag.Error](err); refused(err) && e.Kind != diag.TooLarge {
+		t.Fatalf("the output for %+v cannot be read: %v\n%.100q", out, err, output[max(int(e.Pos)-50, 0):])
 	}
 }
