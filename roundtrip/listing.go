@@ -33,7 +33,11 @@ func (c *comparison) report(ctx context.Context, module *outcome, listings bool)
 	if len(module.findings) == 0 && !listings {
 		return r
 	}
-	a, b := newListing(ctx, c.a.m), newListing(ctx, c.b.m)
+	wanted := map[*ir.Value]bool{}
+	for _, f := range module.findings {
+		wanted[f.a], wanted[f.b] = true, true
+	}
+	a, b := newListing(ctx, c.a.m, wanted), newListing(ctx, c.b.m, wanted)
 	r.OriginalText, r.OtherText = a.text, b.text
 	for _, f := range module.findings {
 		was, is := a.places[f.a], b.places[f.b]
@@ -54,7 +58,7 @@ func (c *comparison) report(ctx context.Context, module *outcome, listings bool)
 	return r
 }
 
-// listing is a module as text, with the place of each global and instruction.
+// listing is a module as text, with the place of each global and of the wanted instructions.
 type listing struct {
 	text   string
 	lines  []string
@@ -69,7 +73,7 @@ type textPlace struct {
 // listingRelease is the release in whose spelling modules are shown. It writes debug records on lines of their own.
 const listingRelease = 22
 
-func newListing(ctx context.Context, m *ir.Module) *listing {
+func newListing(ctx context.Context, m *ir.Module, wanted map[*ir.Value]bool) *listing {
 	printed, err := text.Print(ctx, m, listingRelease)
 	diag.Check(err)
 	l := &listing{text: string(printed), places: map[*ir.Value]textPlace{}}
@@ -92,8 +96,11 @@ func newListing(ctx context.Context, m *ir.Module) *listing {
 		labels := blockLabels(f)
 		for i, b := range f.Blocks {
 			for _, in := range b.Insts {
-				if !in.Intrinsic().IsDebug() {
-					l.places[in] = textPlace{next(startsInstruction), f.Name, labels[i]}
+				if in.Intrinsic().IsDebug() {
+					continue
+				}
+				if line := next(startsInstruction); wanted[in] {
+					l.places[in] = textPlace{line, f.Name, labels[i]}
 				}
 			}
 		}

@@ -2,6 +2,7 @@ package notes_test
 
 import (
 	"flag"
+	"math/rand/v2"
 	"os"
 	"path/filepath"
 	"slices"
@@ -16,7 +17,10 @@ import (
 	"github.com/llspv/llspv/spvbin"
 )
 
-var store = flag.Bool("store", false, "store a module for each sample that has none")
+var (
+	store = flag.Bool("store", false, "store a module for each sample that has none")
+	edits = flag.Int("edits", 25, "how many edits to make to a real module")
+)
 
 const samples = "../../testdata/lossless"
 
@@ -213,6 +217,45 @@ func TestEachEditMatchesThePlainTranslation(t *testing.T) {
 			replaceOpcode(m, in, in.Op)
 		}
 	})
+}
+
+// TestEditsOfARealModule makes seeded edits of several kinds. With its notes, each function must be one
+// for which the plain translation of the same edit can stand in, wherever that holds of the module as written.
+func TestEditsOfARealModule(t *testing.T) {
+	m := withNotes(t, judge.Bench(t, "darktable.bc"))
+	verdicts := func() []roundtrip.Function {
+		noted := m.Binary()
+		report, err := roundtrip.Compare(t.Context(), noted, []byte(strings.ReplaceAll(string(noted), "llspv.1 ", "other.1 ")), roundtrip.Options{})
+		if err != nil {
+			t.Fatal(err)
+		}
+		return report.Functions
+	}
+	before, written := verdicts(), m.Words
+	sites := slices.DeleteFunc(slices.Collect(m.Insts()), func(in spvbin.Inst) bool {
+		return !slices.Contains([]spvbin.Op{spvbin.OpFSub, spvbin.OpSLessThan, spvbin.OpStore, spvbin.OpImageWrite, spvbin.OpBranchConditional, spvbin.OpSelect}, in.Op)
+	})
+	random := rand.New(rand.NewPCG(1, 2))
+	for range *edits {
+		m.Words = slices.Clone(written)
+		in, _ := m.InstAt(sites[random.IntN(len(sites))].At)
+		switch in.Op {
+		case spvbin.OpStore, spvbin.OpImageWrite:
+			remove(m, in)
+		case spvbin.OpBranchConditional:
+			slices.Reverse(in.Operands[1:3])
+		default:
+			slices.Reverse(in.Operands[len(in.Operands)-2:])
+		}
+		for i, f := range verdicts() {
+			if f.Verdict > max(before[i].Verdict, roundtrip.Equivalent) {
+				t.Errorf("after an edit of %s at word %d, @%s is %s", in.Op, in.At, f.Name, f.Verdict)
+			}
+		}
+		if _, warnings := back(t, m.Binary()); !strings.HasPrefix(warnings, "the notes on the instructions that have changed") {
+			t.Errorf("an edit of %s at word %d gives %q", in.Op, in.At, warnings)
+		}
+	}
 }
 
 func TestStaleNotesAreIgnored(t *testing.T) {
