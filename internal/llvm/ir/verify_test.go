@@ -9,7 +9,6 @@ import (
 	"github.com/llspv/llspv/internal/diag"
 	"github.com/llspv/llspv/internal/judge"
 	"github.com/llspv/llspv/internal/limit"
-	"github.com/llspv/llspv/internal/llvm"
 	"github.com/llspv/llspv/internal/llvm/ir"
 	"github.com/llspv/llspv/internal/llvm/text"
 )
