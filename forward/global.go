@@ -127,6 +127,9 @@ func (e *emitter) linkageOf(g *ir.Global) (linkage.Form, bool) {
 
 // link gives a global its LinkageAttributes.
 func (e *emitter) link(id word, g *ir.Global) {
+	if g.Section != "" && !e.opts.Lossless {
+		e.env.Warn(lossy(g.Pos, "SPIR-V has no sections, so %q was left out", g.Section).Hint("--lossless keeps it for the way back"))
+	}
 	form, _ := e.linkageOf(g)
 	if form == linkage.None {
 		return

@@ -17,11 +17,9 @@ func (e *emitter) isUntyped(pointer *ir.Type) bool {
 	case ir.ArrayKind, ir.VectorKind, ir.FuncKind:
 		return false
 	default:
-		return *byID(&e.marks, pointee.ID)&markPassed == 0 && !isCoreHandle(e.opaqueOp(pointee))
+		return *byID(&e.marks, pointee.ID)&markPassed == 0 && e.opaqueOp(pointee) == spvbin.OpNop
 	}
 }
-
-func isCoreHandle(op spvbin.Op) bool { return op != spvbin.OpNop && op <= spvbin.OpTypeNamedBarrier }
 
 // markPassedTypes finds the types of byval and sret parameters.
 func (e *emitter) markPassedTypes() {

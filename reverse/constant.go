@@ -168,10 +168,23 @@ func (t *translator) retyped(pointer *ir.Value, typ *ir.Type) *ir.Value {
 		t.unsupported("a pointer as a constant of type %s", typ)
 	case pointer.Type.Space != typ.Space:
 		return t.m.Expr(ir.Value{Op: ir.AddrSpaceCast, Type: typ, Args: []*ir.Value{pointer}})
-	case pointer.Type != typ && t.typed:
+	case pointer.Type != typ: // the cast carries the pointee, also where the output has none
+		t.retypedAny = true
 		return t.m.Expr(ir.Value{Op: ir.BitCast, Type: typ, Args: []*ir.Value{pointer}})
 	}
 	return pointer
+}
+
+// dropRetyping removes the casts of retyped, which mean nothing among opaque pointers.
+func (t *translator) dropRetyping() {
+	if t.retypedAny && !t.typed {
+		t.m.ReplaceConstants(func(c *ir.Value) *ir.Value {
+			if c.Op == ir.BitCast && ir.Same(c.Type, c.Args[0].Type) {
+				return c.Args[0]
+			}
+			return c
+		})
+	}
 }
 
 // pipeStorage returns the address of a global that holds the packet size, alignment and capacity.

@@ -1,6 +1,8 @@
 package reverse
 
 import (
+	"slices"
+
 	"github.com/llspv/llspv/internal/llvm/ir"
 	"github.com/llspv/llspv/spvbin"
 )
@@ -19,6 +21,9 @@ func (t *translator) convert(typ *ir.Type, in spvbin.Inst) *ir.Value {
 		return t.raise(in, typ)
 	}
 	x := t.value(in.Operands[2])
+	if t.opts.Env != SPIRVFriendly && t.shader == nil && !t.verbatim && !t.folding() && isOpenCLVector(typ) && isOpenCLVector(x.Type) {
+		return t.raise(in, typ) // OpenCL C has no casts of vectors, so its consumers expect convert_T
+	}
 	switch in.Op {
 	case spvbin.OpConvertFToU:
 		return t.b.Inst(ir.FPToUI, typ, x)
@@ -35,6 +40,10 @@ func (t *translator) convert(typ *ir.Type, in spvbin.Inst) *ir.Value {
 	default:
 		return t.resizeFloat(x, typ)
 	}
+}
+
+func isOpenCLVector(typ *ir.Type) bool {
+	return typ.IsVector() && slices.Contains([]uint64{2, 3, 4, 8, 16}, typ.Len) && typ.Elem.IsDataElement() && typ.Elem.Kind != ir.BFloatKind
 }
 
 func (t *translator) resizeFloat(x *ir.Value, typ *ir.Type) *ir.Value {

@@ -20,6 +20,10 @@ func (t *translator) symbolOf(e *entry) symbol {
 	}
 	name, rest := t.text(words)
 	t.need(rest, 1)
+	const internal = 0x7ffffffe // llvm-spirv lets its own number for no linkage slip out
+	if rest[0] == internal {
+		return symbol{name: name}
+	}
 	form, ok := linkage.FromType(spvbin.LinkageType(rest[0]))
 	if !ok {
 		t.unsupported("the linkage type %s", spvbin.LinkageType(rest[0]))

@@ -160,7 +160,7 @@ func (t *translator) rareOperation(typ *ir.Type, in spvbin.Inst) *ir.Value {
 	case spvbin.OpQuantizeToF16:
 		return t.quantize(t.value(words[0]))
 	case spvbin.OpPtrDiff:
-		return t.pointerDifference(typ, t.value(words[0]), t.value(words[1]))
+		return t.pointerDifference(typ, words)
 	case spvbin.OpSizeOf:
 		return t.sizeOf(typ, words[0])
 	case spvbin.OpBitReverse:

@@ -96,7 +96,7 @@ func (t *translator) accessChain(op spvbin.Op, typ *ir.Type, words []uint32) *ir
 	}
 	args := append(t.m.Operands(len(words) + 1)[:0], t.value(words[0]))
 	if elem == nil {
-		elem = t.pointee(args[0].Type)
+		elem = t.pointee(t.typeOf(words[0]))
 	}
 	var flags ir.Flags
 	switch op {
@@ -159,9 +159,9 @@ func (t *translator) copyMemory(in spvbin.Inst) {
 	case in.Op == spvbin.OpCopyMemorySized:
 		size, rest = t.value(rest[0]), rest[1:]
 	case t.typeDefinition(in.Operands[0]).Op == spvbin.OpTypePointer:
-		size = t.m.Number(t.m.I64, t.m.Layout().Size(target.Type.Elem))
+		size = t.m.Number(t.m.I64, t.m.Layout().Size(t.pointee(t.typeOf(in.Operands[0]))))
 	default:
-		size = t.m.Number(t.m.I64, t.m.Layout().Size(t.pointee(source.Type)))
+		size = t.m.Number(t.m.I64, t.m.Layout().Size(t.pointee(t.typeOf(in.Operands[1]))))
 	}
 	written, rest := t.decodeAccess(rest)
 	read := written
@@ -209,8 +209,9 @@ type marked struct {
 	pointer, cast *ir.Value
 }
 
-func (t *translator) pointerDifference(typ *ir.Type, x, y *ir.Value) *ir.Value {
-	b, elem := t.b, cmp.Or(x.Type.Elem, t.m.I8)
+func (t *translator) pointerDifference(typ *ir.Type, words []uint32) *ir.Value {
+	x, y := t.value(words[0]), t.value(words[1])
+	b, elem := t.b, cmp.Or(t.typeOf(words[0]).Elem, t.m.I8)
 	if !x.Type.IsPointer() || !typ.IsInteger() {
 		t.invalid("cannot turn %s into %s", x.Type, typ)
 	}

@@ -73,8 +73,9 @@ func (t *translator) fold(in *ir.Value) *ir.Value {
 	case in.Op == ir.BitCast:
 		c = t.foldBitcast(args[0], in.Type)
 	case in.Op == ir.GetElementPtr:
-		if (!t.typed || len(args) == 2) && !in.Type.IsVector() && !slices.ContainsFunc(args[1:], func(index *ir.Value) bool { return !index.IsZero() }) {
-			return args[0]
+		if (!t.typed || len(args) == 2) && in.Type.IsPointer() && ir.Same(in.Type, args[0].Type) &&
+			!slices.ContainsFunc(args[1:], func(index *ir.Value) bool { return !index.IsZero() }) {
+			return t.retyped(args[0], in.Type)
 		}
 	case in.Type.IsVector():
 		c = t.foldLanes(in)
@@ -176,6 +177,8 @@ func (t *translator) foldBitcast(c *ir.Value, typ *ir.Type) *ir.Value {
 		return t.m.BigNumber(typ, c.Big())
 	case typ == c.Type:
 		return c
+	case typ.IsPointer() && ir.Same(typ, c.Type):
+		return t.retyped(c, typ)
 	case typ.IsVector() && c.Type.IsVector() && typ.Len == c.Type.Len:
 		return t.foldLanes(&ir.Value{Op: ir.BitCast, Type: typ, Args: []*ir.Value{c}})
 	}

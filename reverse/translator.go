@@ -33,6 +33,8 @@ type translator struct {
 	nesting  int         // of types and constants that are being translated
 	expanded uint64      // how many values short instructions have turned into
 
+	retypedAny bool // some constant is a cast that only changes the pointee
+
 	moduleIndex
 	names        strings.Builder // backs every string taken from the module
 	emptyStructs []spvbin.ID     // reached through a pointer, and still without a body
@@ -105,6 +107,7 @@ func (t *translator) translateKernels() {
 	t.finishDebug()
 	t.restoreAuxData()
 	t.markConvergent()
+	t.dropRetyping()
 }
 
 const invalidHint = "the module is not valid SPIR-V; spirv-val may say more"

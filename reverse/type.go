@@ -276,6 +276,10 @@ func (t *translator) pointee(pointer *ir.Type) *ir.Type {
 	return pointer.Elem
 }
 
+// typeOf returns the type that the module states for a value that has been translated.
+// Only that says what a pointer points to: the IR value may stand for several ids.
+func (t *translator) typeOf(value uint32) *ir.Type { return t.typ(t.spv.Words[t.defined(value).def]) }
+
 // typeDefinition returns the instruction that defines the type of a value.
 func (t *translator) typeDefinition(value uint32) spvbin.Inst {
 	def := t.lookup(value)
