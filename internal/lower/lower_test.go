@@ -138,6 +138,19 @@ define i32 @f(i1 %c, ptr %p) convergent {
   %size = call i32 @llvm.objectsize.i32.p0(ptr %p, i1 false, i1 false, i1 true)
   ret i32 %size
 }`, forward.Options{}, []string{"OpReturnValue %uint_4294967295", "!llvm"}},
+	{"repeated edges and a block before its dominator", `define i32 @f(i1 %c, i32 %x, float %y) {
+entry:
+  br label %second
+end:
+  %r = phi i32 [%sum, %second], [%sum, %second], [1, %twice], [1, %twice]
+  ret i32 %r
+twice:
+  %always = fcmp true float %y, %y
+  br i1 %always, label %end, label %end
+second:
+  %sum = add i32 %x, 1
+  switch i32 %x, label %end [i32 1, label %end i32 2, label %twice]
+}`, forward.Options{}, []string{`OpPhi %uint %sum %second %uint_1 %twice\n`, "(?s)%second = OpLabel.*%end = OpLabel"}},
 	{"late alloca and aggregate select", `define i32 @f(i1 %c, {i32, i32} %x) {
 entry:
   br label %next

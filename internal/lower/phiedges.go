@@ -9,15 +9,20 @@ var phiEdges = Pass{
 }
 
 func mergePhiEdges(_ *Context, f *ir.Func) bool {
+	dropRepeats(f, func(*ir.Block) bool { return true })
+	return true
+}
+
+// dropRepeats keeps only the first entry that a phi has for each block that is selected.
+func dropRepeats(f *ir.Func, selected func(from *ir.Block) bool) {
 	namedBy := make([]*ir.Value, f.NumValues())
 	for _, b := range f.Blocks {
 		for _, phi := range b.Phis() {
 			filterPhi(phi, func(from *ir.Block) bool {
 				first := namedBy[from.ID] != phi
 				namedBy[from.ID] = phi
-				return first
+				return first || !selected(from)
 			})
 		}
 	}
-	return true
 }

@@ -28,9 +28,6 @@ func foldTrivial(c *Context, f *ir.Func) bool {
 		case ir.GetElementPtr:
 			return in.Args[0]
 		case ir.CondBr:
-			for _, phi := range in.Args[1].Block().Phis() {
-				dropOneEdge(phi, b.Block)
-			}
 			in.Op, in.Args = ir.Br, in.Args[1:2]
 			b.Detach(in, ir.AttachProf)
 			return in
@@ -38,15 +35,6 @@ func foldTrivial(c *Context, f *ir.Func) bool {
 			return b.Poison(in.Type)
 		}
 	})
+	dropRepeats(f, func(from *ir.Block) bool { return from.Terminator().Op == ir.Br })
 	return true
-}
-
-func dropOneEdge(phi *ir.Value, source *ir.Block) {
-	filterPhi(phi, func(from *ir.Block) bool {
-		if from != source {
-			return true
-		}
-		source = nil
-		return false
-	})
 }
