@@ -41,7 +41,7 @@ func (e *emitter) variable(g *ir.Global) word {
 	e.putVariable(&e.globals, typeID, id, class, g.Type, initializer)
 	e.decoratedFrom = len(e.decorations)
 	e.link(id, g)
-	if g.Constant {
+	if g.Constant && !g.ExternallyInitialized {
 		e.decorate(id, spvbin.DecorationConstant)
 	}
 	e.align(id, g.Align)
