@@ -122,7 +122,7 @@ func (n *net) measure() []*node {
 func (l *loop) chooseFollowers() {
 	slices.SortFunc(l.exits, func(a, b *node) int { return cmp.Compare(a.rank, b.rank) })
 	must := func(at *node) bool {
-		return at.convergent || at.idom == l.latch || at.ways > 1 && at.idom.loop == l || at.loopsBelow >= longExit
+		return at.convergent || at.idom == l.latch || at.ways > 1 && !l.joinsInnerExits(at) || at.loopsBelow >= longExit
 	}
 	var chosen *node
 	if !slices.ContainsFunc(l.exits, must) {
@@ -138,6 +138,14 @@ func (l *loop) chooseFollowers() {
 		}
 	}
 	l.exits = nil
+}
+
+// joinsInnerExits reports whether every way into at comes from one loop inside l, at once or through a block of its own.
+func (l *loop) joinsInnerExits(at *node) bool {
+	inner := at.idom.loop
+	return inner != l && !slices.ContainsFunc(at.in, func(e *edge) bool {
+		return !inner.holds(e.from.loop) && (e.from.ways > 1 || l.holds(e.from.loop) || !inner.holds(e.from.idom.loop))
+	})
 }
 
 // mainBranch returns the one branch that goes on while the others end the

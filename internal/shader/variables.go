@@ -60,37 +60,13 @@ func (l *Legalizer) typeAlloca(in *ir.Value) {
 	in.Type = l.PointerTo(in.Elem, FunctionSpace)
 }
 
-// typeParameters takes the pointee of each pointer parameter from its attributes, or else from the largest type that it is used as.
+// typeParameters takes the pointee of each pointer parameter from its attributes, or else from the
+// largest type that it is used as. One that is accessed past that points to an array of words.
 func (l *Legalizer) typeParameters(f *ir.Func) {
 	if !slices.ContainsFunc(f.Elem.Fields, l.holdsReference) {
 		return
 	}
-	pointees, loose := make([]*ir.Type, len(f.Params)), make([]bool, len(f.Params))
-	offer := func(v *ir.Value, t *ir.Type) {
-		if v.Op == ir.Param && t != nil && !t.Opaque && (pointees[v.Bits] == nil || l.size(t) > l.size(pointees[v.Bits])) {
-			pointees[v.Bits] = t
-		}
-	}
-	for in := range f.Insts() {
-		switch {
-		case in.Op == ir.Load:
-			offer(in.Args[0], in.Type)
-		case in.Op == ir.Store:
-			offer(in.Args[1], in.Args[0].Type)
-		case in.Op == ir.AtomicRMW || in.Op == ir.CmpXchg:
-			offer(in.Args[0], in.Args[1].Type)
-		case in.Op == ir.GetElementPtr && len(in.Args) > 1 && in.Args[1].IsZero():
-			offer(in.Args[0], in.Elem)
-		case ChainType(in) != nil:
-			offer(in.Args[1], ChainType(in))
-		case in.Op == ir.GetElementPtr || isCopy(in):
-			for _, arg := range in.Args {
-				if arg.Op == ir.Param {
-					loose[arg.Bits] = true
-				}
-			}
-		}
-	}
+	pointees, reached := l.parameterUses(f)
 	types := slices.Clone(f.Elem.Fields)
 	for i, param := range f.Params {
 		if !l.holdsReference(param.Type) {
@@ -99,20 +75,65 @@ func (l *Legalizer) typeParameters(f *ir.Func) {
 		if space := param.Type.Space; !param.Type.IsPointer() || space != FunctionSpace && space != PrivateSpace && space != ir.LocalSpace {
 			l.refuse("do not export the function", "a parameter of type %s has no logical form", param.Type)
 		}
-		offer(param, param.Type.Elem)
+		pointee := l.larger(pointees[i], param.Type.Elem)
 		for _, attr := range f.Attrs.OfParam(i) {
-			if offer(param, attr.Type); attr.Kind == ir.AttrDereferenceable && loose[i] && attr.Int%4 == 0 {
-				offer(param, l.Array(l.I32, attr.Int/4))
-			}
+			pointee = l.larger(pointee, attr.Type)
 		}
-		offer(param, l.Array(l.I32, 0))
-		if l.size(pointees[i]) == 0 {
-			pointees[i] = l.I32
+		if pointee == nil || l.size(pointee) == 0 {
+			pointee = l.I32
 		}
-		param.Type = l.PointerTo(l.memoryType(pointees[i], false), param.Type.Space)
+		if reached[i] > l.size(pointee) {
+			pointee = l.Array(l.I32, uint64(reached[i]+3)/4)
+		}
+		param.Type = l.PointerTo(l.memoryType(pointee, false), param.Type.Space)
 		types[i] = param.Type
 	}
 	f.Elem = l.FuncType(f.Result(), types, f.Elem.Variadic)
+}
+
+// larger returns the larger of two types, or the first if they are of one size. Either may be nil.
+func (l *Legalizer) larger(x, y *ir.Type) *ir.Type {
+	if y != nil && !y.Opaque && y.Kind != ir.FuncKind && (x == nil || l.size(y) > l.size(x)) {
+		return y
+	}
+	return x
+}
+
+// parameterUses returns the largest type that each parameter is used as, and how far accesses at constant offsets reach.
+func (l *Legalizer) parameterUses(f *ir.Func) (pointees []*ir.Type, reached []int64) {
+	pointees, reached = make([]*ir.Type, len(f.Params)), make([]int64, len(f.Params))
+	tracer := l.newTracer()
+	reach := func(pointer *ir.Value, size int64) {
+		if p := tracer.placeOf(pointer); p.selector == nil && p.root.Op == ir.Param && len(p.terms) == 0 {
+			reached[p.root.Bits] = max(reached[p.root.Bits], min(p.bytes+size, largest))
+		}
+	}
+	for in := range f.Insts() {
+		var pointer *ir.Value
+		var t *ir.Type
+		switch l.at(in); {
+		case in.Op == ir.Load:
+			pointer, t = in.Args[0], in.Type
+		case in.Op == ir.Store:
+			pointer, t = in.Args[1], in.Args[0].Type
+		case in.Op == ir.AtomicRMW || in.Op == ir.CmpXchg:
+			pointer, t = in.Args[0], in.Args[1].Type
+		case in.Op == ir.GetElementPtr && len(in.Args) > 2 && in.Args[1].IsZero():
+			pointer, t = in.Args[0], in.Elem
+		case ChainType(in) != nil:
+			pointer, t = in.Args[1], ChainType(in)
+		case isCopy(in) && in.Args[3].Op == ir.ConstInt:
+			reach(in.Args[1], clamp(in.Args[3].Signed()))
+			reach(in.Args[2], clamp(in.Args[3].Signed()))
+		}
+		if t == nil {
+			continue
+		}
+		if reach(pointer, l.storeSize(t)); pointer.Op == ir.Param {
+			pointees[pointer.Bits] = l.larger(pointees[pointer.Bits], t)
+		}
+	}
+	return pointees, reached
 }
 
 // memoryType returns a type of t's size whose numbers, at the same offsets, are

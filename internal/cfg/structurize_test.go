@@ -1,0 +1,169 @@
+package cfg_test
+
+import (
+	"flag"
+	"fmt"
+	"math/rand/v2"
+	"testing"
+
+	"github.com/llspv/llspv/forward"
+	"github.com/llspv/llspv/internal/cfg"
+	"github.com/llspv/llspv/internal/judge"
+	"github.com/llspv/llspv/internal/llvm"
+	"github.com/llspv/llspv/internal/llvm/ir"
+	"github.com/llspv/llspv/reverse"
+)
+
+var count = flag.Int("graphs", 1000, "how many random graphs each property test takes")
+
+// eachBatch runs test on seeded graphs, some at a time, and on a module that holds them.
+func eachBatch(t *testing.T, test func(t *testing.T, graphs []graph, m *ir.Module)) {
+	const batch = 50
+	for seed := 0; seed*batch < *count; seed++ {
+		t.Run(fmt.Sprint("seed", seed), func(t *testing.T) {
+			r, graphs := rand.New(rand.NewPCG(uint64(seed), 0)), make([]graph, batch)
+			for i := range graphs {
+				graphs[i] = randomGraph(r)
+			}
+			test(t, graphs, module(t, graphs...))
+		})
+	}
+}
+
+func checkAll(t *testing.T, m *ir.Module, graphs []graph) {
+	t.Helper()
+	if err := ir.Verify(m); err != nil {
+		t.Fatal(err)
+	}
+	compared := 0
+	for i, g := range graphs {
+		compared += check(t, m.LookupFunc(fmt.Sprint("f", i)), g)
+	}
+	if compared < 8*len(graphs) {
+		t.Fatalf("only %d runs ended", compared)
+	}
+}
+
+func tally(f *ir.Func, ops ...ir.Op) (n int) {
+	for in := range f.Insts() {
+		for _, op := range ops {
+			if in.Op == op {
+				n++
+			}
+		}
+	}
+	return n
+}
+
+func TestRandomGraphsThroughSPIRV(t *testing.T) {
+	eachBatch(t, func(t *testing.T, graphs []graph, m *ir.Module) {
+		source, err := llvm.Write(t.Context(), m, llvm.Output{Release: 22})
+		if err != nil {
+			t.Fatal(err)
+		}
+		there, err := forward.Translate(t.Context(), source, forward.Options{})
+		if err != nil {
+			t.Fatal(err)
+		}
+		back, err := reverse.Translate(t.Context(), there.Module.Binary(), reverse.Options{})
+		if err != nil {
+			t.Fatal(err)
+		}
+		checkAll(t, read(t, back.IR), graphs)
+		judge.Run(t, there.Module.Binary(), "spirv-val", "-")
+	})
+}
+
+func TestStructurize(t *testing.T) {
+	eachBatch(t, func(t *testing.T, graphs []graph, m *ir.Module) {
+		for _, f := range m.Funcs[1:] {
+			calls, edges := tally(f, ir.Call), 0
+			for _, b := range f.Blocks {
+				edges += len(b.Terminator().Args) + 1
+			}
+			if _, _, err := cfg.Structurize(f, nil); err != nil {
+				t.Fatal(err)
+			}
+			if tally(f, ir.Call) != calls || len(f.Blocks) > 2*edges {
+				t.Errorf("@%s has %d calls and %d blocks, from %d calls and %d edges", f.Name, tally(f, ir.Call), len(f.Blocks), calls, edges)
+			}
+		}
+		checkAll(t, m, graphs)
+	})
+}
+
+func TestUnifyExits(t *testing.T) {
+	eachBatch(t, func(t *testing.T, graphs []graph, m *ir.Module) {
+		for _, f := range m.Funcs[1:] {
+			if cfg.UnifyExits(f, ""); tally(f, ir.Ret, ir.Unreachable) > 1 {
+				t.Errorf("@%s has %d exits", f.Name, tally(f, ir.Ret, ir.Unreachable))
+			}
+		}
+		checkAll(t, m, graphs)
+	})
+}
+
+func graphOf(successors ...[]int) graph {
+	g := make(graph, len(successors))
+	for i := range g {
+		g[i] = step{to: i % variables, from: (i + 1) % variables, successors: successors[i]}
+	}
+	return g
+}
+
+func TestStructuredFlowStays(t *testing.T) {
+	for name, g := range map[string]graph{
+		"if":                   graphOf([]int{1, 2}, []int{2}, nil),
+		"if and else":          graphOf([]int{1, 2}, []int{3}, []int{3}, nil),
+		"early return":         graphOf([]int{1, 2}, nil, nil),
+		"while":                graphOf([]int{1}, []int{2, 3}, []int{1}, nil),
+		"do":                   graphOf([]int{1}, []int{1, 2}, nil),
+		"break and continue":   graphOf([]int{1}, []int{2, 6}, []int{6, 3}, []int{5, 4}, []int{5}, []int{1}, nil),
+		"nested loops":         graphOf([]int{1}, []int{2, 6}, []int{3, 4}, []int{2}, []int{5}, []int{1}, nil),
+		"switch that falls on": graphOf([]int{4, 1, 2, 3}, []int{2}, []int{4}, []int{4}, nil),
+	} {
+		f := module(t, g).Funcs[1]
+		if constructs, changed, err := cfg.Structurize(f, nil); changed || err != nil || len(constructs) == 0 {
+			t.Errorf("%s: %d constructs, changed %t, error %v", name, len(constructs), changed, err)
+		}
+	}
+}
+
+func BenchmarkStructurize(b *testing.B) {
+	r := rand.New(rand.NewPCG(1, 0))
+	shapes := []struct {
+		name       string
+		successors func(i, n int) []int
+	}{
+		{"chain", func(i, n int) []int { return []int{i + 1, min(i+2, n-1)} }},
+		{"exits", func(i, n int) []int { return []int{i + 1, n - 1} }},
+		{"loops", func(i, _ int) []int { return []int{i + 1, max(i-i%4, 1)} }},
+		{"nest", func(i, n int) []int { return []int{i + 1, max(min(i+1, n-1-i), 1)} }},
+		{"tangle", func(i, n int) []int { return []int{i + 1, 1 + r.IntN(n-1)} }},
+		{"switch", func(i, n int) (next []int) {
+			for target := 1; i == 0 && target < n; target++ {
+				next = append(next, target)
+			}
+			return append(next, min(i+1+i%2*n, n-1))
+		}},
+	}
+	for _, shape := range shapes {
+		for _, n := range []int{10_000, 100_000} {
+			b.Run(fmt.Sprint(shape.name, "/", n), func(b *testing.B) {
+				successors := make([][]int, n)
+				for i := range n - 1 {
+					successors[i] = shape.successors(i, n)
+				}
+				b.ReportAllocs()
+				for range b.N {
+					b.StopTimer()
+					f := module(b, graphOf(successors...)).Funcs[1]
+					b.StartTimer()
+					if _, _, err := cfg.Structurize(f, nil); err != nil {
+						b.Fatal(err)
+					}
+				}
+			})
+		}
+	}
+}
