@@ -136,7 +136,7 @@ func (r *operandReader) readOne(kind spvbin.Kind) {
 	r.rest = r.rest[1:]
 	category := kind.Category()
 	if category == spvbin.CategoryID {
-		if f := arg.StripCasts().Func(); f != nil && takesFunction(r.op.Opcode) {
+		if f := arg.StripCasts().Func(); f != nil && builtin.TakesFunction(r.op.Opcode) {
 			r.words = append(r.words, r.functionID(f))
 		} else {
 			r.words = append(r.words, r.argument(r.call, index))
@@ -152,17 +152,5 @@ func (r *operandReader) readOne(kind spvbin.Kind) {
 		for enumerant := range kind.Enumerants(word(arg.Bits)) {
 			r.read(enumerant.Operands)
 		}
-	}
-}
-
-// takesFunction reports whether the instruction names a function itself, and not a pointer to one.
-func takesFunction(op spvbin.Op) bool {
-	switch op {
-	case spvbin.OpEnqueueKernel, spvbin.OpGetKernelNDrangeSubGroupCount, spvbin.OpGetKernelNDrangeMaxSubGroupSize,
-		spvbin.OpGetKernelWorkGroupSize, spvbin.OpGetKernelPreferredWorkGroupSizeMultiple,
-		spvbin.OpGetKernelLocalSizeForSubgroupCount, spvbin.OpGetKernelMaxNumSubgroups, spvbin.OpTaskSequenceCreateINTEL:
-		return true
-	default:
-		return false
 	}
 }

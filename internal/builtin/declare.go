@@ -2,7 +2,6 @@ package builtin
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/llspv/llspv/internal/llvm/ir"
 	"github.com/llspv/llspv/spvbin"
@@ -45,23 +44,12 @@ func (r *Raiser) declareAnyway(symbol string, signature *ir.Type, effect effect)
 type effect uint8
 
 const (
-	ordinary effect = iota
+	ordinary effect = iota // it may touch memory, or hold a barrier
 	pure
-	reads
-	convergent
 	numEffects
 )
 
 func effectOf(op Op, signature *ir.Type) effect {
-	name := op.Opcode.String()
-	if strings.HasPrefix(name, "OpGetKernel") {
-		return reads
-	}
-	for _, word := range [...]string{"Group", "Subgroup", "Barrier", "Cooperative", "JointMatrix"} {
-		if strings.Contains(name, word) {
-			return convergent
-		}
-	}
 	if op.Set == spvbin.SetOpenCL && !slices.ContainsFunc(signature.Fields, (*ir.Type).IsPointer) {
 		return pure
 	}
@@ -70,15 +58,9 @@ func effectOf(op Op, signature *ir.Type) effect {
 
 func (r *Raiser) attributesOf(e effect) *ir.AttrList {
 	if r.attributes[e] == nil {
-		attrs := []ir.Attr{{Kind: ir.AttrNoUnwind}}
-		switch e {
-		case pure:
-			attrs = append(attrs, ir.Attr{Kind: ir.AttrWillReturn}, ir.Attr{Kind: ir.AttrMemory, Int: uint64(ir.Everywhere(ir.NoAccess))})
-		case reads:
-			attrs = append(attrs, ir.Attr{Kind: ir.AttrMemory, Int: uint64(ir.Everywhere(ir.ReadAccess))})
-		case convergent:
-			attrs = append(attrs, ir.Attr{Kind: ir.AttrConvergent})
-		default:
+		attrs := []ir.Attr{{Kind: ir.AttrNoUnwind}, {Kind: ir.AttrConvergent}}
+		if e == pure {
+			attrs = append(attrs[:1], ir.Attr{Kind: ir.AttrWillReturn}, ir.Attr{Kind: ir.AttrMemory, Int: uint64(ir.Everywhere(ir.NoAccess))})
 		}
 		r.attributes[e] = &ir.AttrList{Fn: ir.NewAttrSet(attrs...)}
 	}

@@ -66,6 +66,21 @@ func dropBlockPointers(m *ir.Module, env *target.Env) {
 	})
 }
 
+// lowerNullHandles makes CLK_NULL_EVENT and CLK_NULL_RESERVE_ID, which clang writes as all ones, SPIR-V's null.
+func lowerNullHandles(m *ir.Module) {
+	if m.LookupStruct("opencl.clk_event_t") == nil && m.LookupStruct("opencl.reserve_id_t") == nil {
+		return
+	}
+	m.ReplaceConstants(func(v *ir.Value) *ir.Value {
+		if v.Op == ir.IntToPtr && v.Args[0].Op == ir.ConstInt && v.Args[0].Signed() == -1 {
+			if o, _ := OpaqueOf(m, v.Type); o.Opcode == spvbin.OpTypeDeviceEvent || o.Opcode == spvbin.OpTypeReserveId {
+				return m.Zero(v.Type)
+			}
+		}
+		return v
+	})
+}
+
 // block returns the four operands for the block that starts at argument i.
 func (c *lowering) block(i int) []*ir.Value {
 	kernel, literal := c.args[i].StripCasts(), c.args[i+1]
@@ -75,6 +90,11 @@ func (c *lowering) block(i int) []*ir.Value {
 	holder := c.holderOf(literal)
 	if kernel.Op != ir.Function || holder == nil {
 		c.refuse("pass the block literal itself, or compile with optimisation", "SPIR-V must know which block @%s is given", c.call.Callee().Name)
+	}
+	for _, param := range kernel.Func().Params {
+		if isUnhinted(param.Type) { // SPIR-V wants pointers to bytes, whatever the block does with them
+			param.Type = c.PointerTo(c.I8, param.Type.Space)
+		}
 	}
 	align := max(holder.Align.Bytes(), preferredAlign(c.Module, holder.Elem).Bytes())
 	return []*ir.Value{kernel, literal, c.Int32(int(c.Layout().Size(holder.Elem))), c.Int32(int(align))}

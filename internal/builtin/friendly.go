@@ -1,9 +1,11 @@
 package builtin
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 
+	"github.com/llspv/llspv/internal/diag"
 	"github.com/llspv/llspv/internal/llvm/ir"
 	"github.com/llspv/llspv/spvbin"
 )
@@ -89,6 +91,11 @@ func (l *lowerer) planFriendly(p *plan, name string) *plan {
 			p.result = l.m.PointerTo(o.pointee(l.m, true), p.result.Space)
 		}
 	}
+	if p.op.Set == spvbin.SetOpenCL {
+		if rows := rowsOf(p.op); len(rows) > 0 && strings.Trim(rows[0].sig, "T(,)") == "" {
+			p.row = rows[0]
+		}
+	}
 	switch { // later versions have dropped these
 	case p.op.Opcode == spvbin.OpLessOrGreater:
 		p.op.Opcode = spvbin.OpFOrdNotEqual
@@ -129,6 +136,14 @@ func takesBool(opcode spvbin.Op, i int) bool {
 		opcode >= spvbin.OpLogicalEqual && opcode <= spvbin.OpLogicalNot
 }
 
+// checkUniform refuses a call to an instruction of OpenCL.std that works on one type, if it is given others.
+func (c *lowering) checkUniform() {
+	if c.row != nil && (!c.row.on.hasKind(c.result, integers) || slices.ContainsFunc(c.args, func(v *ir.Value) bool { return v.Type != c.result })) {
+		diag.Bail(diag.Errorf(c.Pos, diag.Invalid, "%s cannot be called as %s", c.op, c.call.Elem).
+			Hint("give the operands and the result one type, of those that OpenCL.std lists for it"))
+	}
+}
+
 // passedByAddress returns the type of a byval argument, or nil.
 func (c *lowering) passedByAddress(i int) *ir.Type {
 	if c.sret != nil {
@@ -145,6 +160,8 @@ func (c *lowering) friendly() *ir.Value {
 	for i, v := range operands {
 		if takesBool(op.Opcode, i) && v.Type.Scalar().IsInteger() && v.Type.Scalar().Bits > 1 {
 			operands[i] = c.Compare(ir.NE, v, c.Zero(v.Type))
+		} else if v.Type.IsPointer() && v.StripCasts().Op == ir.Function && TakesFunction(op.Opcode) {
+			operands[i] = v.StripCasts()
 		} else if t := c.passedByAddress(i); t != nil && t.IsInteger() {
 			operands[i] = c.Load(t, v, 0) // how C++ passes a wide integer
 		}
@@ -156,6 +173,8 @@ func (c *lowering) friendly() *ir.Value {
 		return c.Insert(wrapper, c.emit(op, t.Fields[0], operands...), 0)
 	}
 	switch op.Opcode {
+	case spvbin.OpExtInst:
+		c.checkUniform()
 	case spvbin.OpGenericCastToPtr:
 		operands = operands[:min(1, len(operands))] // SYCL passes the storage class here too
 	case spvbin.OpImageRead, spvbin.OpImageSampleExplicitLod, spvbin.OpImageWrite:

@@ -60,3 +60,15 @@ func takes(info *spvbin.Info, n int) bool {
 	}
 	return least <= n && n <= most
 }
+
+// TakesFunction reports whether the instruction names a function itself, and not a pointer to one.
+func TakesFunction(op spvbin.Op) bool {
+	switch op {
+	case spvbin.OpEnqueueKernel, spvbin.OpGetKernelNDrangeSubGroupCount, spvbin.OpGetKernelNDrangeMaxSubGroupSize,
+		spvbin.OpGetKernelWorkGroupSize, spvbin.OpGetKernelPreferredWorkGroupSizeMultiple,
+		spvbin.OpGetKernelLocalSizeForSubgroupCount, spvbin.OpGetKernelMaxNumSubgroups, spvbin.OpTaskSequenceCreateINTEL:
+		return true
+	default:
+		return false
+	}
+}

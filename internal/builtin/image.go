@@ -203,6 +203,9 @@ func (c *lowering) writeImage(mask spvbin.ImageOperands) *ir.Value {
 func (x *raising) accessImage(on class) *ir.Value {
 	at, all := imageMaskAt(x.op.Opcode), x.imageOperands()
 	mask, rest := all&^(extendBits|spvbin.ImageOperandsNontemporal), x.operands[min(at+1, len(x.operands)):]
+	if mask != 0 && len(rest) == 0 {
+		return nil
+	}
 	texel, args := x.result, slices.Clone(x.operands[:2])
 	switch x.op.Opcode {
 	case spvbin.OpImageSampleExplicitLod:

@@ -61,6 +61,7 @@ func Lower(m *ir.Module, env *target.Env) (err error) {
 		l.hintKernels()
 		lowerVariables(m)
 		dropBlockPointers(m, env)
+		lowerNullHandles(m)
 	}
 	found := false
 	for _, f := range m.Funcs {
@@ -398,7 +399,7 @@ func (c *lowering) emit(op Op, result *ir.Type, operands ...*ir.Value) *ir.Value
 // typeOfArgument returns the declared type of v, if it is an argument. One value, such as null, can
 // be several arguments; the search starts where that is likeliest.
 func (c *lowering) typeOfArgument(v *ir.Value, near int) *ir.Type {
-	if _, isHandle := OpaqueOf(c.Module, v.Type); isHandle {
+	if _, isHandle := OpaqueOf(c.Module, v.Type); isHandle || v.Op == ir.Function {
 		return v.Type
 	}
 	for step := range c.params {

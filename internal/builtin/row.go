@@ -59,11 +59,13 @@ func (c class) has(t *ir.Type, signs class) bool {
 	if t == nil || !isNumeric(t) {
 		return false
 	}
-	if t.Scalar().IsFloat() {
-		signs = floats
-	}
 	width := bits8 << slices.Index([]int{8, 16, 32, 64}, t.Scalar().Bits)
-	return c&signs != 0 && (c&anyWidth == 0 || c&width != 0) && (c&anyLanes == 0 || c&lanesClass(t.Lanes()) != 0)
+	return c.hasKind(t, signs) && (c&anyWidth == 0 || c&width != 0) && (c&anyLanes == 0 || c&lanesClass(t.Lanes()) != 0)
+}
+
+// hasKind is has for any width and any number of lanes.
+func (c class) hasKind(t *ir.Type, signs class) bool {
+	return t.Scalar().IsFloat() && c&floats != 0 || t.Scalar().IsInteger() && c&signs != 0
 }
 
 type trait uint8
