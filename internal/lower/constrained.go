@@ -35,20 +35,18 @@ func (c *Context) constrainedExpansion(operation string) func(builder, call) *ir
 
 func constrained(operation string, plain func(builder, call) *ir.Value) func(builder, call) *ir.Value {
 	return func(b builder, k call) *ir.Value {
-		rounding, mode := roundingOf(k)
+		_, mode := roundingOf(k)
 		k.name, k.args = operation, slices.DeleteFunc(slices.Clone(k.args), func(arg *ir.Value) bool { return arg.Op == ir.MetadataValue })
-		switch rounds := rounding != 0 && b.c.env.Allows(spvbin.ExtINTELRoundedDivideSqrt); {
-		case rounds && operation == "fdiv":
-			return builtin.Emit(b.Builder, builtin.Op{Opcode: spvbin.OpFDiv, Rounding: rounding}, k.result, k.args...)
-		case rounds && operation == "sqrt":
-			op := builtin.CL(spvbin.CLSqrt)
-			op.Rounding = rounding
-			return b.extended(op, k.args...)
-		case mode != "" && mode != "round.dynamic" && mode != "round.tonearest":
+		if isDirected(mode) {
 			b.warn("only conversions have a rounding mode in SPIR-V", "constrained %s assumes %s, but the device rounds to nearest", operation, mode)
 		}
 		return plain(b, k)
 	}
+}
+
+// isDirected reports whether a rounding mode is another than the device's.
+func isDirected(mode string) bool {
+	return mode != "" && mode != "round.dynamic" && mode != "round.tonearest"
 }
 
 // roundingOf returns the mode among a call's metadata arguments, if SPIR-V has it, and its name, if there is one.
@@ -77,7 +75,7 @@ func (b builder) convertRounding(op ir.Op, k call) *ir.Value {
 		opcode := pick(op == ir.FPTrunc, spvbin.OpFConvert, pick(op == ir.SIToFP, spvbin.OpConvertSToF, spvbin.OpConvertUToF))
 		return builtin.Emit(b.Builder, builtin.Op{Opcode: opcode, Rounding: rounding}, k.result, x)
 	}
-	if mode != "" && mode != "round.dynamic" && mode != "round.tonearest" {
+	if isDirected(mode) {
 		const hint, problem = "round to nearest, towards zero, upward or downward, from a type that SPIR-V has", "SPIR-V cannot convert %s with %s"
 		if k.name == "fptrunc.round" { // here the mode is an order, and not an assumption
 			b.c.refuse(hint, problem, x.Type, mode)

@@ -98,6 +98,9 @@ func playCore(b *ir.Builder, opcode spvbin.Op, t *ir.Type, args []*ir.Value) *ir
 	switch opcode {
 	case spvbin.OpBitCount:
 		return overloaded(b, "llvm.ctpop", args...)
+	case spvbin.OpIsNan, spvbin.OpIsInf, spvbin.OpIsNormal:
+		classes := map[spvbin.Op]int{spvbin.OpIsNan: 3, spvbin.OpIsInf: 516, spvbin.OpIsNormal: 264}[opcode]
+		return b.CallIntrinsic("llvm.is.fpclass", t, []*ir.Type{args[0].Type}, args[0], b.Int32(classes))
 	case spvbin.OpVectorExtractDynamic:
 		return b.Inst(ir.ExtractElement, t, args...)
 	case spvbin.OpCompositeConstruct:

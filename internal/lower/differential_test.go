@@ -114,11 +114,7 @@ func TestFloatIntrinsics(t *testing.T) {
 		each("minimum maximum minimumnum maximumnum copysign", func(name string) { p.add(s, s, "%%r = call $T @llvm.%s.$M($T %%a, $T %%b)", name) })
 		each("fabs sqrt floor ceil trunc round roundeven", func(name string) { p.add(s, s, "%%r = call $T @llvm.%s.$M($T %%a)", name) })
 		p.add(s, s, "%%both = call {$T, $T} @llvm.sincos.$M($T %%a); %%r = extractvalue {$T, $T} %%both, 1")
-		for bit := range 16 {
-			classes := p.random.IntN(1024)
-			if bit < 10 {
-				classes = 1 << bit
-			}
+		for _, classes := range []int{1, 2, 4, 8, 16, 32, 64, 128, 256, 512, 3, 516, 264, p.random.IntN(1024), p.random.IntN(1024), p.random.IntN(1024)} {
 			p.add(s, s.of("i1"), "%%r = call $B @llvm.is.fpclass.$M($T %%a, i32 %d)", classes)
 		}
 		each("i1 i7 i32 i48 i64 i65 i128", func(scalar string) {

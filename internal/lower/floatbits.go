@@ -35,17 +35,19 @@ func (b builder) powerOfTwoFloat(t *ir.Type, n int) *ir.Value {
 	return b.Number(t, uint64(min(n+format.bias(), format.topExponent()))<<format.fraction)
 }
 
-// classify is llvm.is.fpclass. Apart from NaN it tests bits, which a device that flushes subnormals leaves alone.
+// classify is llvm.is.fpclass. Where no instruction tells the classes, it tests bits, which a device that flushes subnormals leaves alone.
 func classify(b builder, k call) *ir.Value {
-	const signalling, quiet, every = 1, 2, 1<<10 - 1
+	const signalling, quiet, infinite, normal, every = 1, 2, 1<<2 | 1<<9, 1<<3 | 1<<8, 1<<10 - 1
 	x, classes, format := k.args[0], k.args[1].Bits&every, b.c.formatOf(k.args[0].Type)
-	switch classes {
-	case 0, every:
+	switch direct := !b.lacksMath(x.Type); {
+	case classes == 0 || classes == every:
 		return b.Int(k.result, -int64(classes&1))
-	case signalling | quiet:
-		return b.Compare(ir.FUNO, x, x)
-	case every &^ (signalling | quiet):
-		return b.Compare(ir.FORD, x, x)
+	case direct && classes == signalling|quiet:
+		return b.core(spvbin.OpIsNan, k.result, x)
+	case direct && classes == infinite:
+		return b.core(spvbin.OpIsInf, k.result, x)
+	case direct && classes == normal && !b.c.env.Shader:
+		return b.core(spvbin.OpIsNormal, k.result, x)
 	}
 	bits, result := b.bitsOf(x), b.Zero(k.result)
 	sign := uint64(1) << (widthOf(x) - 1)
