@@ -72,8 +72,9 @@ func (w *Writer) loseNode(md *ir.Metadata) {
 		w.lose("string types")
 	case ir.DIDerivedType, ir.DICompositeType, ir.DISubrangeType:
 		w.lose("types of other sorts")
+	case ir.DIFile: // as a scope, it says nothing
 	default:
-		w.lose("entities of other sorts")
+		w.lose(md.Kind.String() + " nodes")
 	}
 }
 

@@ -343,6 +343,9 @@ func (w *Writer) pushMembers(in *inst, members []operand) {
 			w.push(member, slot{form: asRequired})
 			continue
 		}
+		if w.conform(member.inst).op == spvbin.DebugInfoNone {
+			continue
+		}
 		if member.inst.id == 0 {
 			member.inst.id = w.out.NewID()
 		}
