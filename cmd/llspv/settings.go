@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/llspv/llspv/forward"
+	"github.com/llspv/llspv/internal/llvm/release"
 	"github.com/llspv/llspv/reverse"
 	"github.com/llspv/llspv/spvbin"
 )
@@ -36,7 +37,7 @@ type settings struct {
 	audited          translator
 }
 
-const oldestRelease, newestRelease = 14, 23
+const oldestRelease, newestRelease = int(release.First), int(release.Last)
 
 func newSettings(program string, inputs []string) *settings {
 	s := &settings{inputs: inputs}
@@ -47,16 +48,16 @@ func newSettings(program string, inputs []string) *settings {
 // releaseInName returns the LLVM release in a program name such as llvm-spirv-15, or 0.
 func releaseInName(program string) int {
 	name := strings.TrimSuffix(filepath.Base(program), ".exe")
-	release, _ := parseRelease(name[strings.LastIndexByte(name, '-')+1:])
-	return release
+	n, _ := parseRelease(name[strings.LastIndexByte(name, '-')+1:])
+	return n
 }
 
 func parseRelease(text string) (int, error) {
-	release, err := strconv.Atoi(text)
-	if err != nil || release < oldestRelease || release > newestRelease {
+	n, err := strconv.Atoi(text)
+	if err != nil || n < oldestRelease || n > newestRelease {
 		return 0, fmt.Errorf("choose a release from %d to %d", oldestRelease, newestRelease)
 	}
-	return release, nil
+	return n, nil
 }
 
 // setter stores the value of a flag.

@@ -20,11 +20,16 @@ var shapes = []shape{
 	{"blocks", 100_000, manyBlocks},
 	{"loops", 30_000, manyLoops},
 	{"exits", 30_000, manyExits},
+	{"nesting", 10_000, nestedLoops},
+	{"legalization", 20_000, muchToLegalize},
+	{"builtins", 30_000, manyBuiltinCalls},
+	{"variables", 30_000, manyVariables},
 	{"switch", 10_000, wideSwitch},
 	{"constants", 1_000_000, largeTable},
 	{"types", 9_000, typeChain},
 	{"pointers", 100_000, pointerChain},
 	{"metadata", 100_000, metadataChain},
+	{"debug", 30_000, deepInlining},
 }
 
 type module struct{ bytes.Buffer }
@@ -175,4 +180,70 @@ func metadataChain(m *module, n int) {
 		m.line("!%d = !{i32 %[1]d, !%d}", i, i+1)
 	}
 	m.line("!%d = !{}", n)
+}
+
+func nestedLoops(m *module, n int) {
+	m.line("define spir_func void @f(i32 %%x) {\nhead-1:\n br label %%head0")
+	for i := range n {
+		m.line("head%d:\n %%i%[1]d = phi i32 [0, %%head%d], [%%next%[1]d, %%latch%[1]d]", i, i-1)
+		m.line(" br label %%head%d", i+1)
+	}
+	m.line("head%d:\n br label %%latch%d", n, n-1)
+	for i := n - 1; i >= 0; i-- {
+		m.line("latch%d:\n %%next%[1]d = add i32 %%i%[1]d, 1\n %%c%[1]d = icmp slt i32 %%next%[1]d, %%x", i)
+		m.line(" br i1 %%c%d, label %%head%[1]d, label %%latch%d", i, i-1)
+	}
+	m.line("latch-1:\n ret void\n}")
+}
+
+func muchToLegalize(m *module, n int) {
+	m.line("define spir_func void @f(ptr addrspace(1) %%p, i64 %%n) {")
+	for i := range n {
+		m.line(" %%a%d = load i24, ptr addrspace(1) %%p, align 4\n %%b%[1]d = call i24 @llvm.sadd.sat.i24(i24 %%a%[1]d, i24 %[1]d)", i)
+		m.line(" %%c%d = sext i24 %%b%[1]d to i96\n %%d%[1]d = bitcast i96 %%c%[1]d to <6 x i16>\n store <6 x i16> %%d%[1]d, ptr addrspace(1) %%p, align 4", i)
+		m.line(" call void @llvm.memmove.p1.p1.i64(ptr addrspace(1) %%p, ptr addrspace(1) %%p, i64 %%n, i1 false)")
+	}
+	m.line(" ret void\n}\ndeclare i24 @llvm.sadd.sat.i24(i24, i24)")
+	m.line("declare void @llvm.memmove.p1.p1.i64(ptr addrspace(1), ptr addrspace(1), i64, i1)")
+}
+
+func manyBuiltinCalls(m *module, n int) {
+	m.line("define spir_kernel void @k(ptr addrspace(1) %%p) {")
+	for i := range n {
+		m.line(" %%i%d = call spir_func i64 @_Z13get_global_idj(i32 0)\n %%j%[1]d = trunc i64 %%i%[1]d to i32", i)
+		m.line(" %%k%d = call spir_func i32 @_Z10atomic_addPU3AS1Vii(ptr addrspace(1) %%p, i32 %%j%[1]d)\n call spir_func void @_Z7barrierj(i32 1)", i)
+	}
+	m.line(" ret void\n}\ndeclare spir_func i64 @_Z13get_global_idj(i32)\ndeclare spir_func void @_Z7barrierj(i32)")
+	m.line("declare spir_func i32 @_Z10atomic_addPU3AS1Vii(ptr addrspace(1), i32)")
+}
+
+// Each block has a variable, of a type of its own.
+func manyVariables(m *module, n int) {
+	for i := range n {
+		m.line("%%s%d = type { i32, [%d x i8] }", i, i+1)
+	}
+	m.line("define spir_func void @f(i32 %%x) {")
+	for i := range n {
+		m.line(" %%v%d = alloca %%s%[1]d, align 4\n store volatile i32 %%x, ptr %%v%[1]d, align 4\n br label %%b%[1]d\nb%[1]d:", i)
+	}
+	m.line(" ret void\n}")
+}
+
+// Each instruction has a variable, and is inlined into the one before.
+func deepInlining(m *module, n int) {
+	m.line("define spir_func i32 @f(i32 %%v0) !dbg !10 {")
+	for i := range n {
+		m.line(" %%v%d = mul i32 %%v%d, 3, !dbg !%d\n #dbg_value(i32 %%v%[1]d, !%[4]d, !DIExpression(), !%[3]d)", i+1, i, 3*i+11, 3*i+12)
+	}
+	m.line(" ret i32 %%v%d\n}\n!llvm.dbg.cu = !{!0}\n!llvm.module.flags = !{!2}", n)
+	m.line("!0 = distinct !DICompileUnit(language: DW_LANG_OpenCL, file: !1, emissionKind: FullDebug)")
+	m.line(`!1 = !DIFile(filename: "f.cl", directory: "/")` + "\n" + `!2 = !{i32 2, !"Debug Info Version", i32 3}`)
+	m.line(`!3 = !DIBasicType(name: "int", size: 32, encoding: DW_ATE_signed)` + "\n!4 = !DISubroutineType(types: !{!3, !3})")
+	inlinedAt := "null"
+	for i := range n {
+		m.line(`!%d = distinct !DISubprogram(name: "f%d", file: !1, line: %[2]d, type: !4, spFlags: DISPFlagDefinition, unit: !0)`, 3*i+10, i+1)
+		m.line("!%d = !DILocation(line: %d, scope: !%d, inlinedAt: %s)", 3*i+11, i+1, 3*i+10, inlinedAt)
+		m.line(`!%d = !DILocalVariable(name: "v", scope: !%d, file: !1, line: %d, type: !3)`, 3*i+12, 3*i+10, i+1)
+		inlinedAt = fmt.Sprint("!", 3*i+11)
+	}
 }
