@@ -2,11 +2,11 @@ package llvm_test
 
 import (
 	"bytes"
+	"context"
 	"errors"
-	"fmt"
 	"os"
 	"path/filepath"
-	"regexp"
+	"runtime"
 	"strings"
 	"testing"
 
@@ -14,24 +14,19 @@ import (
 	"github.com/llspv/llspv/internal/judge"
 	"github.com/llspv/llspv/internal/limit"
 	"github.com/llspv/llspv/internal/llvm"
+	"github.com/llspv/llspv/internal/llvm/bitcode"
 	"github.com/llspv/llspv/internal/llvm/ir"
 	"github.com/llspv/llspv/internal/llvm/irtest"
 )
-
-func disassembled(t *testing.T, release ir.Release, bitcode []byte) []byte {
-	t.Helper()
-	comments := regexp.MustCompile(`(?m)^;.*\n|^source_filename = "<stdin>"\n| +; preds = .*`) // predecessors come in the order of LLVM's use lists
-	return comments.ReplaceAll(judge.Run(t, bitcode, fmt.Sprint("llvm-dis-", release)), nil)
-}
 
 func TestWholeLanguageSurvives(t *testing.T) {
 	for name, source := range irtest.Samples(t, "testdata/language/*.ll") {
 		t.Run(name, func(t *testing.T) {
 			ours := convert(t, source, llvm.Output{Release: 22})
 			theirs := judge.Run(t, source, "llvm-as-22")
-			want := disassembled(t, 22, theirs)
-			irtest.Same(t, want, disassembled(t, 22, ours))
-			irtest.Same(t, want, disassembled(t, 22, judge.Run(t, convert(t, theirs, llvm.Output{Text: true}), "llvm-as-22")))
+			want := irtest.Disassemble(t, theirs)
+			irtest.Same(t, want, irtest.Disassemble(t, ours))
+			irtest.Same(t, want, irtest.Disassemble(t, judge.Run(t, convert(t, theirs, llvm.Output{Text: true}), "llvm-as-22")))
 		})
 	}
 }
@@ -41,7 +36,7 @@ func TestLibraryForAnotherTargetSurvives(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	irtest.Same(t, disassembled(t, 22, input), disassembled(t, 22, convert(t, input, llvm.Output{})))
+	irtest.Same(t, irtest.Disassemble(t, input), irtest.Disassemble(t, convert(t, input, llvm.Output{})))
 }
 
 func TestTextAsPeopleSaveIt(t *testing.T) {
@@ -72,6 +67,7 @@ func TestLimits(t *testing.T) {
 		"constant": []byte("@g = global i8 " + nested("add (i8 1, i8 ", "1", ")")),
 		"metadata": []byte("!0 = " + nested("!{", "!{}", "}")),
 		"aliases":  shape{parts: []string{"@a# = alias i8, ptr @a#+\n", "@a~ = global i8 0"}}.source(limit.Nesting + 1),
+		"alias":    shape{parts: []string{"%t0 = type i8\n", "%t#+ = type [1 x { %t#, %t# }]\n"}}.source(64),
 		"splat":    []byte("@g = global <4000000000 x i8> splat (i8 1)"),
 		"digits":   []byte("@g = global i8 " + strings.Repeat("1", limit.IntBits+1)),
 		"attached": shape{parts: []string{"define void @f() { ret void", ", !k# !{}", "}"}}.source(ir.MaxAttachments + 1),
@@ -82,6 +78,52 @@ func TestLimits(t *testing.T) {
 		if refusal, _ := errors.AsType[*diag.Error](err); refusal == nil || !strings.Contains(refusal.Cause, "past the limit") {
 			t.Errorf("%s: got %.200v", name, err)
 		}
+	}
+}
+
+func TestVastTypesInSmallBitcode(t *testing.T) {
+	for cause, grow := range map[string]func(*ir.Module, *ir.Type) *ir.Type{
+		"too many nested types": func(m *ir.Module, t *ir.Type) *ir.Type { return m.Struct(false, t, t) },
+		"past the limit":        func(m *ir.Module, t *ir.Type) *ir.Type { return m.PointerTo(t, 0) },
+	} {
+		m := ir.NewModule()
+		vast := m.I8
+		for range limit.Nesting + 1 {
+			vast = grow(m, vast)
+		}
+		m.Typed = true
+		m.NewGlobal(ir.GlobalVar, "g", vast, 0)
+		data, err := bitcode.Write(t.Context(), m, 14)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if _, err := llvm.Read(t.Context(), data); err == nil || !strings.Contains(err.Error(), cause) {
+			t.Errorf("got %.200v, want %q", err, cause)
+		}
+	}
+}
+
+func TestEndedContextStopsEachStep(t *testing.T) {
+	ctx, cancel := context.WithCancel(t.Context())
+	cancel()
+	source := []byte("define void @f() { ret void }")
+	for step, err := range map[string]error{
+		"parse":  errorOf(llvm.Read(ctx, source)),
+		"decode": errorOf(llvm.Read(ctx, convert(t, source, llvm.Output{}))),
+		"print":  errorOf(llvm.Write(ctx, read(t, source), llvm.Output{Text: true})),
+		"encode": errorOf(llvm.Write(ctx, read(t, source), llvm.Output{})),
+	} {
+		if !errors.Is(err, context.Canceled) {
+			t.Errorf("%s: got %v", step, err)
+		}
+	}
+}
+
+func TestFirstErrorWinsOnAnyNumberOfCores(t *testing.T) {
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(8))
+	source := shape{parts: []string{"define void @f#() { ret void }\n", "define void @g#() { %x = add i8 %x, 1 ret void }\n"}}.source(20_000)
+	if _, err := llvm.Read(t.Context(), source); err == nil || !strings.Contains(err.Error(), "in @g0:") {
+		t.Errorf("got %v", err)
 	}
 }
 

@@ -4,6 +4,7 @@
 package llvm
 
 import (
+	"cmp"
 	"context"
 
 	"github.com/llspv/llspv/internal/limit"
@@ -26,7 +27,7 @@ func Read(ctx context.Context, data []byte) (*ir.Module, error) {
 		return nil, err
 	}
 	release.Upgrade(m)
-	if err := ir.Verify(m); err != nil {
+	if err := cmp.Or(ir.Verify(m), ctx.Err()); err != nil {
 		return nil, err
 	}
 	return m, nil

@@ -173,12 +173,34 @@ func (p *pass) access(pointer, value *ir.Value) {
 	}
 }
 
+// adoptPointee gives a loaded pointer the term of what its address points to, if
+// that is a pointer like it. A fresh term would only be unified with that one,
+// and such loads are much of unoptimised code.
+func (p *pass) adoptPointee(load *ir.Value) bool {
+	if t := load.Type; !t.IsPointer() || t.Elem != nil {
+		return false
+	}
+	slot := p.find(p.pointee(p.termOf(load.Args[0])))
+	if p.shape(slot) != load.Type || p.locals[load.ID].typ != noTerm { // a phi, or dead code, may have used it already
+		return false
+	}
+	if !slot.isExact() {
+		if pointee := p.find(p.part(slot, 0)); pointee.isExact() && !p.of(p.typeOf(pointee)).carrier { // maxDepth bounds the others
+			slot = p.pointing(load.Type, pointee)
+		}
+	}
+	p.record(load, valueTerms{typ: slot})
+	return true
+}
+
 // constrain lists what an instruction or a constant asks of its operands.
 func (p *pass) constrain(v *ir.Value) {
 	args := v.Args
 	switch v.Op {
 	case ir.Load:
-		p.access(args[0], v)
+		if !p.adoptPointee(v) {
+			p.access(args[0], v)
+		}
 	case ir.Store:
 		p.access(args[1], args[0])
 	case ir.AtomicRMW:

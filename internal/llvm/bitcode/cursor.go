@@ -13,8 +13,8 @@ const (
 	// window is how many bits a peek is sure to give.
 	window = 57
 
-	// maxAbbrevOps keeps a record of a few bits from standing for any number of operands.
 	maxAbbrevOps = 256
+	maxLiterals  = 32 // keeps a record of a few bits from standing for many operands
 	maxWidth     = 32
 )
 
@@ -227,9 +227,13 @@ func (c *cursor) readAbbrev() abbrev {
 	if n == 0 || n > maxAbbrevOps {
 		c.fail("an abbreviation has %d operands", n)
 	}
-	a := make(abbrev, n)
+	a, literals := make(abbrev, n), uint64(0)
 	for i := range a {
 		a[i] = c.readAbbrevOp()
+		literals += bit(a[i].encoding == literal)
+	}
+	if literals > maxLiterals {
+		c.fail("an abbreviation has %d literals", literals)
 	}
 	for i, op := range a {
 		rest := a[i+1:]

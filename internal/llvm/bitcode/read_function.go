@@ -28,6 +28,9 @@ type body struct {
 	locs    map[locKey]*ir.Metadata
 }
 
+// pollEvery is how many blocks go between looks at the context.
+const pollEvery = 1024
+
 // debugCall is a debug record, which goes before an instruction.
 type debugCall struct {
 	before int
@@ -197,7 +200,9 @@ func (r *reader) inst(op ir.Op, t *ir.Type, args ...*ir.Value) *ir.Value {
 		r.values = append(r.values, in)
 	}
 	if r.insts = append(r.insts, in); op.IsTerminator() {
-		r.ends = append(r.ends, len(r.insts))
+		if r.ends = append(r.ends, len(r.insts)); len(r.ends)%pollEvery == 0 {
+			diag.Poll(r.ctx)
+		}
 	}
 	return in
 }

@@ -4,6 +4,8 @@ import (
 	"math"
 	"slices"
 
+	"github.com/llspv/llspv/internal/diag"
+	"github.com/llspv/llspv/internal/limit"
 	"github.com/llspv/llspv/internal/llvm/ir"
 )
 
@@ -65,6 +67,11 @@ func (r *typeReader) readRecord() {
 		if r.early[uint64(len(r.types))] != nil {
 			r.fail("type %d is used before its record, and is no named struct", len(r.types))
 		}
+		depth, parts := t.Extent()
+		if depth > limit.Nesting {
+			diag.Bail(limit.Exceeded(r.pos(), "the nesting of a type", depth, limit.Nesting))
+		}
+		r.spend(parts-depth, "nested types")
 		r.types = append(r.types, t)
 	}
 }

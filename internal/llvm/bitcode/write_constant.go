@@ -12,6 +12,7 @@ type valueTable struct {
 	constants       []*ir.Value // with the globals, in order; each comes after its operands
 	constantNumbers []uint32    // by ID: 1 + the id in the file, or 0
 	localIDs        []uint32    // by ID; a label's is its block's index
+	results         []int32     // the IDs of the instructions that have a value, in order
 	nextID          uint32
 	blockIndex      map[*ir.Value]uint64 // of the functions that a blockaddress names
 }

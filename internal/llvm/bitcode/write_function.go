@@ -17,6 +17,7 @@ func (w *writer) writeBody(f *ir.Func) {
 	for i := range f.NumValues() {
 		w.localIDs[i] = math.MaxUint32
 	}
+	w.results = w.results[:0]
 	w.enter(blockFunction)
 	w.emit(funcBlocks, uint64(len(f.Blocks)))
 	marks := bodyMarks{attachments: f.Meta != nil}
@@ -26,7 +27,10 @@ func (w *writer) writeBody(f *ir.Func) {
 	}
 	w.collectConstants(f, &marks)
 	w.writeConstants(numConstants)
-	w.numberLocals(f, marks.nodes)
+	w.numberLocals(f)
+	if marks.nodes {
+		w.collectLocalNodes(f)
+	}
 	if len(w.nodes) > numNodes {
 		w.enter(blockMetadata)
 		w.writeNodes(w.nodes[numNodes:])
@@ -62,6 +66,9 @@ func (w *writer) collectConstants(f *ir.Func, marks *bodyMarks) {
 			case w.recordOf(in) != nil:
 				args = args[1:]
 			}
+			if !in.Type.IsVoid() {
+				w.results = append(w.results, in.ID)
+			}
 			marks.names, marks.attachments = marks.names || in.Name != "", marks.attachments || in.Meta != nil
 			for _, arg := range args {
 				if arg.Op == ir.MetadataValue {
@@ -75,19 +82,22 @@ func (w *writer) collectConstants(f *ir.Func, marks *bodyMarks) {
 	}
 }
 
-// numberLocals numbers the blocks, the instructions, and the metadata that wraps them.
-func (w *writer) numberLocals(f *ir.Func, hasNodes bool) {
-	id := w.nextID
+// numberLocals numbers the blocks, and the instructions that collectConstants listed.
+func (w *writer) numberLocals(f *ir.Func) {
 	for i, block := range f.Blocks {
 		w.localIDs[block.ID] = uint32(i)
-		for _, in := range block.Insts {
-			if hasNodes {
-				w.addLocalNodes(in, id)
-			}
-			if !in.Type.IsVoid() {
-				w.localIDs[in.ID] = id
-				id++
-			}
+	}
+	for i, id := range w.results {
+		w.localIDs[id] = w.nextID + uint32(i)
+	}
+}
+
+// collectLocalNodes numbers the metadata that wraps the function's values.
+func (w *writer) collectLocalNodes(f *ir.Func) {
+	count := w.nextID
+	for in := range f.Insts() {
+		if w.addLocalNodes(in, count); !in.Type.IsVoid() {
+			count++
 		}
 	}
 }

@@ -59,7 +59,7 @@ func (r *Replacements) Set(old, value *Value) {
 }
 
 func (r *Replacements) direct(v *Value) *Value {
-	if int(v.ID) < len(r.with) && v.IsLocal() {
+	if int(v.ID) < len(r.with) && r.with[v.ID] != nil && v.IsLocal() {
 		return r.with[v.ID]
 	}
 	return nil
@@ -78,8 +78,15 @@ func (r *Replacements) Get(v *Value) *Value {
 }
 
 func (r *Replacements) apply(m *Module, in *Value) {
-	if r.with != nil {
-		m.MapOperands(in, r.Get)
+	if r.with == nil {
+		return
+	}
+	for i, arg := range in.Args {
+		if arg.Op == MetadataValue {
+			in.Args[i] = m.mapWrapped(arg, r.Get)
+		} else if r.direct(arg) != nil {
+			in.Args[i] = r.Get(arg)
+		}
 	}
 }
 
@@ -89,7 +96,7 @@ func (f *Func) Replace(r *Replacements) {
 		return
 	}
 	for in := range f.Insts() {
-		f.Module.MapOperands(in, r.Get)
+		r.apply(f.Module, in)
 	}
 }
 

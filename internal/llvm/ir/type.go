@@ -1,5 +1,7 @@
 package ir
 
+import "math"
+
 // TypeKind is the family of a type.
 type TypeKind uint8
 
@@ -66,7 +68,16 @@ type Type struct {
 	Ints       []uint32  // a target type's integer parameters
 	Name       string    // of an identified struct (empty if numbered) or a target type
 
-	plain *Type
+	plain        *Type
+	depth, parts uint32
+}
+
+// Extent returns how deeply t's spelling nests, and how many types it names inside
+// t. Shared parts count each time, so a few types may have a vast extent.
+func (t *Type) Extent() (depth, parts uint64) { return uint64(t.depth), uint64(t.parts) }
+
+func (t *Type) addExtent(part *Type) {
+	t.depth, t.parts = max(t.depth, part.depth+1), uint32(min(uint64(t.parts)+uint64(part.parts)+1, math.MaxUint32))
 }
 
 // Plain returns t without pointee hints. An identified struct is its own plain type.

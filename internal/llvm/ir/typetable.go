@@ -89,7 +89,13 @@ func (m *Module) internType(shape Type) *Type {
 		Bits: shape.Bits, Space: shape.Space, Len: shape.Len, Elem: shape.Elem,
 		Fields: m.types.lists.take(len(shape.Fields)), Ints: slices.Clone(shape.Ints), Name: shape.Name,
 	})
-	copy(t.Fields, shape.Fields)
+	if t.Elem != nil {
+		t.addExtent(t.Elem)
+	}
+	for i, field := range shape.Fields {
+		t.Fields[i] = field
+		t.addExtent(field)
+	}
 	m.types.literal.add(sum, t)
 	if t.Kind != PointerKind {
 		t.plain = m.MapParts(t, (*Type).Plain)

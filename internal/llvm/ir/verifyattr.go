@@ -21,9 +21,9 @@ func placesOf(kind AttrKind) attrPlaces {
 		return onValue | forIntegers
 	case AttrAllocAlign:
 		return onParam | forIntegers
-	case AttrNoAlias, AttrNonNull, AttrDereferenceable, AttrDereferenceableOrNull:
+	case AttrNoAlias, AttrNonNull, AttrDereferenceable, AttrDereferenceableOrNull, AttrElementType:
 		return onValue | forPointers
-	case AttrByVal, AttrByRef, AttrSRet, AttrInAlloca, AttrElementType, AttrNest, AttrNoCapture, AttrCaptures,
+	case AttrByVal, AttrByRef, AttrSRet, AttrInAlloca, AttrNest, AttrNoCapture, AttrCaptures,
 		AttrSwiftError, AttrAllocPtr, AttrWritable, AttrDeadOnUnwind, AttrDeadOnReturn, AttrInitializes:
 		return onParam | forPointers
 	case AttrReadNone, AttrReadOnly, AttrPreallocated:

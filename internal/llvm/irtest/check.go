@@ -13,6 +13,7 @@ import (
 	"github.com/pkg/diff"
 
 	"github.com/llspv/llspv/internal/diag"
+	"github.com/llspv/llspv/internal/judge"
 	"github.com/llspv/llspv/internal/llvm"
 )
 
@@ -30,6 +31,18 @@ func Same(t Reporter, want, got []byte) {
 		err := diff.Text("want", "got", want, got, &hunks)
 		t.Fatalf("the modules differ (%v):\n%s", err, &hunks)
 	}
+}
+
+// Disassemble returns what llvm-dis-22 prints, less the lists of predecessors, whose order is that of LLVM's use lists.
+func Disassemble(t testing.TB, bitcode []byte) []byte {
+	t.Helper()
+	var kept []byte
+	for line := range bytes.Lines(judge.Run(t, bitcode, "llvm-dis-22")) {
+		if code, _, _ := bytes.Cut(line, []byte("; preds = ")); !bytes.Contains(code, []byte("<stdin>")) && line[0] != ';' {
+			kept = append(append(kept, bytes.TrimSpace(code)...), '\n')
+		}
+	}
+	return kept
 }
 
 // Samples yields the name and the bytes of each file that matches a pattern. There must be some.

@@ -1,7 +1,6 @@
 package irtest_test
 
 import (
-	"bytes"
 	"context"
 	"flag"
 	"os"
@@ -96,18 +95,8 @@ func TestLLVMReadsTheSameModule(t *testing.T) {
 		m := irtest.Module().Example(seed)
 		printed := write(t, m, text22)
 		theirBitcode := judge.Run(t, printed, "llvm-as-22")
-		want := judge.Run(t, theirBitcode, "llvm-dis-22")
-		irtest.Same(t, withoutComments(want), withoutComments(judge.Run(t, write(t, m, bitcode22), "llvm-dis-22")))
+		want := irtest.Disassemble(t, theirBitcode)
+		irtest.Same(t, want, irtest.Disassemble(t, write(t, m, bitcode22)))
 		irtest.Same(t, write(t, read(t, want), text22), write(t, read(t, theirBitcode), text22))
 	}
-}
-
-// withoutComments drops the lists of predecessors, whose order is that of LLVM's use lists.
-func withoutComments(text []byte) []byte {
-	var kept []byte
-	for line := range bytes.Lines(text) {
-		code, _, _ := bytes.Cut(line, []byte("; preds = "))
-		kept = append(append(kept, bytes.TrimSpace(code)...), '\n')
-	}
-	return kept
 }

@@ -107,8 +107,10 @@ func matchSuffix(suffix string, signature *ir.Type) (places []int, ok bool) {
 
 // cutSpelling removes t's spelling from the start of suffix. A pointer's may have any pointee or none.
 func cutSpelling(suffix string, t *ir.Type) (string, bool) {
-	if rest, ok := strings.CutPrefix(suffix, ir.Intrinsic("").Overloaded(t)); ok && (rest == "" || rest[0] == '.') {
-		return rest, true
+	if _, parts := t.Extent(); parts < uint64(len(suffix)) {
+		if rest, ok := strings.CutPrefix(suffix, ir.Intrinsic("").Overloaded(t)); ok && (rest == "" || rest[0] == '.') {
+			return rest, true
+		}
 	}
 	if !t.Scalar().IsPointer() {
 		return "", false

@@ -107,11 +107,11 @@ func (p *parser) checkDigits() {
 	}
 }
 
-// spend accounts for the words of memory that a short constant stands for.
+// spend accounts for the words of memory that a short constant or name stands for.
 func (p *parser) spend(words uint64) {
 	most := limit.Expansion + 16*uint64(len(p.src))
 	if p.expanded += words; p.expanded > most {
-		p.fail(limit.Exceeded(p.pos(), "the size of all splats and wide integers", p.expanded, most))
+		p.fail(limit.Exceeded(p.pos(), "the size of all splats, wide integers and type aliases", p.expanded, most))
 	}
 }
 

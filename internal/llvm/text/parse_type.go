@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/llspv/llspv/internal/diag"
+	"github.com/llspv/llspv/internal/limit"
 	"github.com/llspv/llspv/internal/llvm/ir"
 )
 
@@ -35,6 +36,8 @@ func (p *parser) namedType() *namedType {
 		put(&p.types.named, name, entry)
 		p.types.inOrder = append(p.types.inOrder, entry)
 	}
+	_, parts := entry.t.Extent() // an alias stands for all of its type's spelling
+	p.spend(parts)
 	p.next()
 	return entry
 }
@@ -74,6 +77,9 @@ func (p *parser) typeAlias(body token) {
 	} else if old != nil {
 		p.fail(p.errorAt(pos, "%s is used before it is defined, but is no struct", p.spellingAt(pos)).
 			Hint("move the definition above its first use"))
+	}
+	if depth, _ := t.Extent(); depth > limit.Nesting {
+		p.fail(limit.Exceeded(pos, "the nesting of a type", depth, limit.Nesting))
 	}
 	put(&p.types.named, name, &namedType{t: t})
 }
