@@ -93,7 +93,7 @@ func (o operand) appendTo(note []byte) []byte {
 // readNotes puts back what stand-ins stand for. Labels that clash, as after spirv-link, leave the stand-ins as they are.
 func (r *Reader) readNotes() {
 	for _, in := range r.insts {
-		if label, _, ok := r.noteOf(in); ok {
+		if label, _, _ := strings.Cut(in.note, " "); label != "" {
 			if r.labels[label] != nil {
 				clear(r.labels)
 				r.lose("what the notes of linked modules would restore")
@@ -120,16 +120,17 @@ func (r *Reader) readNotes() {
 	r.insts = slices.DeleteFunc(r.insts, func(in *inst) bool { return in.alias != nil })
 }
 
-func (r *Reader) noteOf(in *inst) (label, rest string, ok bool) {
-	note, ok := strings.CutPrefix(r.in.Name(in.id), notePrefix)
-	label, rest, _ = strings.Cut(note, " ")
-	return label, rest, ok
+func (r *Reader) noteOn(id uint32) string {
+	if note, ok := strings.CutPrefix(r.in.Name(id), notePrefix); ok {
+		return note
+	}
+	return ""
 }
 
 // applyNote ignores a note that it cannot follow to the end, such as one that names what an optimiser removed.
 func (r *Reader) applyNote(in *inst) {
-	_, rest, ok := r.noteOf(in)
-	if !ok || rest == "" {
+	_, rest, _ := strings.Cut(in.note, " ")
+	if rest == "" {
 		return
 	}
 	head, rest, ok := r.cutOperand(rest)

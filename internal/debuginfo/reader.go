@@ -43,7 +43,7 @@ type Reader struct {
 	dwarfVersion uint64
 	unknown      *ir.Metadata // the type of what has none
 
-	lineFiles  map[uint32]*ir.Metadata
+	strings    map[uint32]string
 	located    []*ir.Func
 	recordType *ir.Type
 	statement  inst    // the one in a function that is being read
@@ -58,6 +58,7 @@ type parameter struct {
 
 // readState is what a Reader knows of an instruction.
 type readState struct {
+	note      string // its OpName, less the prefix, if that is a note
 	function  *inst  // the DebugFunction that it is or is in
 	bits      uint64 // the size of a type or variable, as LLVM's verifier finds it
 	arguments int    // how many values an expression reads by number
@@ -78,7 +79,7 @@ func NewReader(m *ir.Module, spv *spvbin.Module, in Input, extInsts []spvbin.Ins
 	r := &Reader{
 		m: m, spv: spv, in: in, release: release, byID: make(map[uint32]*inst, len(extInsts)), labels: map[string]*inst{},
 		files: map[string]*ir.Metadata{}, functions: map[*ir.Value]*inst{}, parameters: map[parameter]bool{},
-		lineFiles: map[uint32]*ir.Metadata{}, bodyReader: bodyReader{blocks: map[[2]*ir.Metadata]*ir.Metadata{}},
+		strings: map[uint32]string{}, bodyReader: bodyReader{blocks: map[[2]*ir.Metadata]*ir.Metadata{}},
 	}
 	r.decodeAll(slices.DeleteFunc(slices.Clone(extInsts), func(e spvbin.Inst) bool { return !isDebug(e) }))
 	r.readNotes()
@@ -108,7 +109,7 @@ func (r *Reader) Lost() []string { return r.losses }
 func (r *Reader) decodeAll(all []spvbin.Inst) {
 	for _, e := range all {
 		in := newInst(spvbin.DebugOp(e.Operands[3]))
-		in.id = e.Operands[1]
+		in.id, in.note = e.Operands[1], r.noteOn(e.Operands[1])
 		r.byID[in.id], r.insts = in, append(r.insts, in)
 	}
 	literalArgs := false
@@ -170,13 +171,13 @@ func (r *Reader) operand(word uint32, f form, d dialect) operand {
 	if f == asNumber && d == openCL {
 		return number(uint64(word))
 	}
-	if in := r.byID[word]; in != nil && f > asSize && (in.op != spvbin.DebugInfoNone || r.in.Name(word) != "") {
+	if in := r.byID[word]; in != nil && f > asSize && (in.op != spvbin.DebugInfoNone || in.note != "") {
 		return ref(in)
 	}
-	def := r.in.Definition(word)
-	if def.Op == spvbin.OpString && (f == asText || f == asAny || f == asSource) {
-		s, _ := spvbin.String(def.Operands[1:])
-		return text(s)
+	if f == asText || f == asAny || f == asSource {
+		if s, ok := r.stringOf(word); ok {
+			return text(s)
+		}
 	}
 	if f != asNumber && f != asSize && f != asAny || r.byID[word] != nil {
 		return none()
@@ -189,6 +190,19 @@ func (r *Reader) operand(word uint32, f form, d dialect) operand {
 		return number(n)
 	}
 	return none()
+}
+
+func (r *Reader) stringOf(id uint32) (string, bool) {
+	def := r.in.Definition(id)
+	if def.Op != spvbin.OpString {
+		return "", false
+	}
+	s, ok := r.strings[id]
+	if !ok {
+		s, _ = spvbin.String(def.Operands[1:])
+		r.strings[id] = s
+	}
+	return s, true
 }
 
 // readPreamble reads the core instructions that tell of the source, and returns the file that OpSource names, or nil.
@@ -207,7 +221,7 @@ func (r *Reader) readPreamble() (main *ir.Metadata) {
 				if len(words) < 3 || main != nil {
 					continue
 				}
-				main, words = r.file(r.operand(words[2], asText, openCL)), words[3:]
+				main, words = r.fileNamed(words[2]), words[3:]
 			}
 			s, _ := spvbin.String(words)
 			source.WriteString(s)

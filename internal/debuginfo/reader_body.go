@@ -15,16 +15,25 @@ type bodyReader struct {
 	f        *ir.Func
 	function *inst // nil until something describes f
 
-	scope, inlinedAt *inst
-	outside          bool // a DebugNoScope holds
-	lineFile         *ir.Metadata
-	line, column     uint64
-	hasLine          bool
-	loc              *ir.Metadata // for all of the above, once it is needed
+	blockState
 
 	marks   []mark
 	records []*ir.Value
 	blocks  map[[2]*ir.Metadata]*ir.Metadata // the scopes that only change the file
+}
+
+// blockState is what the instructions so far in a block say of the next one.
+type blockState struct {
+	scope, inlinedAt    *inst
+	outside             bool // a DebugNoScope holds
+	coreLine, debugLine sourceLine
+	loc                 *ir.Metadata // for all of the above, once it is needed
+}
+
+type sourceLine struct {
+	file         *ir.Metadata
+	line, column uint64
+	holds        bool
 }
 
 // mark gives the location of what the SPIR-V from a position on became.
@@ -48,19 +57,16 @@ func (r *Reader) ReadBody(f *ir.Func, start, end int) {
 	}
 	labels := 0
 	for in := range r.instsIn(start, end) {
-		switch in.Op {
-		case spvbin.OpLabel:
-			if labels++; labels > 1 {
-				r.scope, r.inlinedAt, r.outside, r.hasLine, r.loc = nil, nil, false, false, nil
+		switch {
+		case in.Op == spvbin.OpLabel:
+			if labels++; labels > 1 { // what comes before the first holds in it
+				r.blockState = blockState{}
 			}
-		case spvbin.OpLine:
-			r.setLine(r.lineSource(in.Operands[0]), uint64(in.Operands[1]), uint64(in.Operands[2]))
-		case spvbin.OpNoLine:
-			r.hasLine, r.loc = false, nil
+		case r.readLine(in):
+		case r.isDebug(in):
+			r.readStatement(in)
 		default:
-			if r.isDebug(in) {
-				r.readStatement(in)
-			} else if loc := r.location(); len(r.marks) == 0 || r.marks[len(r.marks)-1].loc != loc {
+			if loc := r.location(); len(r.marks) == 0 || r.marks[len(r.marks)-1].loc != loc {
 				r.marks = append(r.marks, mark{diag.At(in.Offset()), loc})
 			}
 		}
@@ -83,17 +89,29 @@ func (r *Reader) isDebug(in spvbin.Inst) bool {
 	return (in.Op == spvbin.OpExtInst || in.Op == spvbin.OpExtInstWithForwardRefsKHR) && dialectOf(r.in.Set(in.Operands[2])) != 0
 }
 
-// lineSource keeps a file's node with the id of its name, since each OpLine gives it.
-func (r *Reader) lineSource(id uint32) *ir.Metadata {
-	if r.lineFiles[id] == nil {
-		r.lineFiles[id] = r.file(r.operand(id, asText, openCL))
+// readLine follows an instruction that sets or ends a line, and reports whether it is one.
+func (r *Reader) readLine(in spvbin.Inst) bool {
+	switch words := in.Operands; {
+	case in.Op == spvbin.OpLine:
+		r.coreLine = sourceLine{r.fileNamed(words[0]), uint64(words[1]), uint64(words[2]), true}
+	case in.Op == spvbin.OpNoLine:
+		r.coreLine = sourceLine{}
+	case !r.isDebug(in):
+		return false
+	case spvbin.DebugOp(words[3]) == spvbin.DebugNoLine:
+		r.debugLine = sourceLine{}
+	case spvbin.DebugOp(words[3]) == spvbin.DebugLine:
+		line := r.decodeStatement(in)
+		r.debugLine = sourceLine{r.file(line.get(ir.FieldFile)), line.get(ir.FieldLine).n, line.get(ir.FieldColumn).n, true}
+	default:
+		return false
 	}
-	return r.lineFiles[id]
+	r.loc = nil
+	return true
 }
 
-func (r *Reader) setLine(file *ir.Metadata, line, column uint64) {
-	r.lineFile, r.line, r.column, r.hasLine, r.loc = file, line, column, true, nil
-}
+// line returns the line that holds now. A DebugLine comes before an OpLine.
+func (r *Reader) line() sourceLine { return cmp.Or(r.debugLine, r.coreLine) }
 
 // attach makes a DebugFunction that of the current function, unless either has its match.
 func (r *Reader) attach(function *inst) {
@@ -103,23 +121,25 @@ func (r *Reader) attach(function *inst) {
 	}
 }
 
-func (r *Reader) readStatement(e spvbin.Inst) {
+// decodeStatement returns an instruction of a function, which lasts until the next call.
+func (r *Reader) decodeStatement(e spvbin.Inst) *inst {
 	in := &r.statement
 	*in = inst{op: spvbin.DebugOp(e.Operands[3]), args: in.args, list: in.list[:0]}
 	in.id, in.args = e.Operands[1], append(in.args[:0], make([]operand, len(layoutOf(in.op).slots))...)
 	r.decode(in, e)
-	switch in.op {
+	return in
+}
+
+func (r *Reader) readStatement(e spvbin.Inst) {
+	switch in := r.decodeStatement(e); in.op {
 	case spvbin.DebugScope:
 		r.scope, r.inlinedAt = untemplated(in.get(ir.FieldScope).inst), in.get(ir.FieldInlinedAt).inst
 		r.outside, r.loc = r.scope == nil, nil
 	case spvbin.DebugNoScope:
 		r.scope, r.inlinedAt, r.outside, r.loc = nil, nil, true, nil
-	case spvbin.DebugLine:
-		r.setLine(r.file(in.get(ir.FieldFile)), in.get(ir.FieldLine).n, in.get(ir.FieldColumn).n)
-	case spvbin.DebugNoLine:
-		r.hasLine, r.loc = false, nil
 	case spvbin.DebugFunctionDefinition:
 	case spvbin.DebugDeclare, spvbin.DebugValue:
+		in.note = r.noteOn(in.id)
 		r.applyNote(in)
 		r.readRecord(in, diag.At(e.Offset()))
 	default:
@@ -129,11 +149,15 @@ func (r *Reader) readStatement(e spvbin.Inst) {
 
 // location returns the location that holds now, or nil.
 func (r *Reader) location() *ir.Metadata {
-	if r.loc != nil || r.outside || r.scope == nil && !r.hasLine {
+	if r.loc != nil || r.outside {
 		return r.loc
 	}
-	if r.scope == nil && r.function == nil && len(r.insts) == 0 && r.lineFile != nil {
-		r.describeByLines()
+	at := r.line()
+	if r.scope == nil && !at.holds {
+		return nil
+	}
+	if r.scope == nil && r.function == nil && len(r.insts) == 0 && at.file != nil {
+		r.describeByLines(at)
 	}
 	scope := cmp.Or(r.scope, r.function)
 	md, inlinedAt := r.build(scope), r.buildAs(ref(r.inlinedAt), spvbin.DebugInlinedAt)
@@ -148,22 +172,18 @@ func (r *Reader) location() *ir.Metadata {
 		r.lose("locations in the scope of another function")
 		return nil
 	}
-	if !r.hasLine {
-		r.loc = r.newLocation(0, 0, md, inlinedAt)
-	} else {
-		r.loc = r.newLocation(r.line, r.column, r.inFile(md, r.lineFile), inlinedAt)
-	}
+	r.loc = r.newLocation(at.line, at.column, r.inFile(md, at.file), inlinedAt)
 	return r.loc
 }
 
 // describeByLines gives a subprogram to a function of a module that has lines and nothing more.
-func (r *Reader) describeByLines() {
+func (r *Reader) describeByLines(at sourceLine) {
 	source := newInst(spvbin.DebugSource)
-	source.node = r.lineFile
+	source.node = at.file
 	r.attach(newInst(spvbin.DebugFunction, text(r.f.Name)).set(ir.FieldFile, ref(source)).
-		set(ir.FieldLine, number(r.line)).set(ir.FieldScopeLine, number(r.line)))
+		set(ir.FieldLine, number(at.line)).set(ir.FieldScopeLine, number(at.line)))
 	if unit := r.units[0].node; unit.Ref(ir.FieldFile) == r.files[unknownFile] {
-		unit.SetRef(ir.FieldFile, r.lineFile)
+		unit.SetRef(ir.FieldFile, at.file)
 	}
 }
 

@@ -189,7 +189,7 @@ func (r *Reader) rebuildLocal(in *inst, md *ir.Metadata) *ir.Metadata {
 			in.function = untemplated(outer.inst).function
 		}
 	case spvbin.DebugLocalVariable:
-		if t := md.Ref(ir.FieldType); t != nil && t.Kind == ir.DISubroutineType {
+		if t := md.Ref(ir.FieldType); t == nil || t.Kind == ir.DISubroutineType {
 			md.SetRef(ir.FieldType, r.unknownType())
 		}
 		in.bits = r.bitsOf(in.get(ir.FieldType))

@@ -1,7 +1,6 @@
 package debuginfo
 
 import (
-	"cmp"
 	"math/bits"
 	"slices"
 
@@ -295,7 +294,6 @@ func (r *Reader) rebuildTemplateParameter(in *inst, md *ir.Metadata) *ir.Metadat
 		md.SetRef(ir.FieldValue, r.templateParameters(in))
 	case in.get(ir.FieldValue).kind != isNone:
 		md.SetRef(ir.FieldValue, given)
-		md.SetRef(ir.FieldType, cmp.Or(md.Ref(ir.FieldType), r.unknownType()))
 	default:
 		return r.newNode(ir.DITemplateTypeParameter, in)
 	}

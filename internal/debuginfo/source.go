@@ -131,6 +131,12 @@ func (r *Reader) file(o operand) *ir.Metadata {
 	return r.fileAt(o.text)
 }
 
+// fileNamed returns the file whose path is an OpString.
+func (r *Reader) fileNamed(id uint32) *ir.Metadata {
+	path, _ := r.stringOf(id)
+	return r.fileAt(path)
+}
+
 // readSources gives each DebugSource its file, and the files their checksums and text.
 func (r *Reader) readSources() {
 	for i, in := range r.insts {

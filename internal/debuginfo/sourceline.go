@@ -41,21 +41,15 @@ func RemarkOnIR(m *ir.Module, pos diag.Pos) string {
 
 // RemarkOnSPIRV is RemarkOnIR for a position in SPIR-V.
 func (r *Reader) RemarkOnSPIRV(pos diag.Pos) string {
-	r.hasLine = false
+	r.blockState = blockState{}
 	for in := range r.spv.Insts() {
-		switch {
-		case in.Offset() >= pos.Offset():
-			if !r.hasLine {
-				return ""
-			}
-			return remark(pathOf(r.lineFile), r.line, r.column)
-		case in.Op == spvbin.OpLine:
-			r.setLine(r.lineSource(in.Operands[0]), uint64(in.Operands[1]), uint64(in.Operands[2]))
-		case in.Op == spvbin.OpNoLine, in.Op == spvbin.OpLabel, in.Op == spvbin.OpFunctionEnd:
-			r.hasLine = false
-		case r.isDebug(in) && (spvbin.DebugOp(in.Operands[3]) == spvbin.DebugLine || spvbin.DebugOp(in.Operands[3]) == spvbin.DebugNoLine):
-			r.readStatement(in)
+		if in.Offset() >= pos.Offset() {
+			break
+		}
+		if !r.readLine(in) && (in.Op == spvbin.OpLabel || in.Op == spvbin.OpFunctionEnd) {
+			r.blockState = blockState{}
 		}
 	}
-	return ""
+	at := r.line()
+	return remark(pathOf(at.file), at.line, at.column)
 }
