@@ -66,6 +66,10 @@ func (e *emitter) intrinsicHandler(intrinsic ir.Intrinsic) func(*emitter, *ir.Va
 		return func(*emitter, *ir.Value) {} // the scopes are declared where they are used
 	case "llvm.structured.gep":
 		return (*emitter).structuredGEP
+	case "llvm.trap":
+		if e.env.Allows(spvbin.ExtKHRAbort) {
+			return func(*emitter, *ir.Value) {} // lowering leaves it before an unreachable, which becomes the abort
+		}
 	case "llvm.stacksave", "llvm.stackrestore":
 		if e.env.Allows(spvbin.ExtINTELVariableLengthArray) {
 			return (*emitter).stackMark

@@ -27,7 +27,11 @@ func (e *emitter) terminator(in *ir.Value) {
 		}
 		e.put(&e.code, spvbin.OpSwitch, e.args...)
 	default:
-		e.put(&e.code, spvbin.OpUnreachable)
+		if n := len(e.block.Insts); n > 1 && e.block.Insts[n-2].Intrinsic() == "llvm.trap" && e.env.Allows(spvbin.ExtKHRAbort) {
+			e.put(&e.code, spvbin.OpAbortKHR, e.typeID(e.m.I32), e.id(e.m.Int32(0)))
+		} else {
+			e.put(&e.code, spvbin.OpUnreachable)
+		}
 	}
 }
 

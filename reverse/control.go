@@ -45,6 +45,9 @@ func (t *translator) terminator(in spvbin.Inst) {
 		result := t.value(words[0])
 		t.checkType(result, t.fn.Result())
 		b.Ret(result)
+	case spvbin.OpAbortKHR:
+		t.intrinsic("llvm.trap", t.m.Void, nil)
+		fallthrough
 	default:
 		b.Inst(ir.Unreachable, b.Void)
 	}

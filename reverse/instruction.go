@@ -61,7 +61,8 @@ func (t *translator) statement(in spvbin.Inst) {
 		t.lifetime("llvm.lifetime.start", words)
 	case spvbin.OpLifetimeStop:
 		t.lifetime("llvm.lifetime.end", words)
-	case spvbin.OpBranch, spvbin.OpBranchConditional, spvbin.OpSwitch, spvbin.OpReturn, spvbin.OpReturnValue, spvbin.OpUnreachable:
+	case spvbin.OpBranch, spvbin.OpBranchConditional, spvbin.OpSwitch, spvbin.OpReturn, spvbin.OpReturnValue,
+		spvbin.OpUnreachable, spvbin.OpAbortKHR:
 		t.terminator(in)
 	case spvbin.OpLoopMerge:
 		t.loops = append(t.loops, loopControl{t.b.Block, in, words[2:]})
