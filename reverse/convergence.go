@@ -13,7 +13,8 @@ func (t *translator) markConvergent() {
 	exact := t.withRestoredAttributes()
 	marked := map[*ir.AttrList]*ir.AttrList{} // builtins share their lists
 	for _, f := range t.m.Funcs {
-		if f.Intrinsic != "" || exact[&f.Value] || f.IsDeclaration() && touchesNoMemory(f) {
+		isHelper := f.Linkage == ir.Private // the raiser's, which only computes
+		if f.Intrinsic != "" || isHelper || exact[&f.Value] || f.IsDeclaration() && touchesNoMemory(f) {
 			continue
 		}
 		if !f.IsDeclaration() {
