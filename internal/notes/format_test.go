@@ -2,7 +2,9 @@ package notes
 
 import (
 	"errors"
+	"flag"
 	"maps"
+	"math/rand/v2"
 	"os"
 	"path/filepath"
 	"slices"
@@ -40,43 +42,73 @@ func TestStoredNumbersStay(t *testing.T) {
 	}
 }
 
-// FuzzNotes changes the bytes of one note, and gives it a right checksum again.
-func FuzzNotes(f *testing.F) {
+func storedModules(t testing.TB) []*spvbin.Module {
+	t.Helper()
 	paths, err := filepath.Glob("../../testdata/lossless/*.spv")
 	if err != nil {
-		f.Fatal(err)
+		t.Fatal(err)
 	}
 	var modules []*spvbin.Module
-	for i, path := range paths {
+	for _, path := range paths {
 		data, err := os.ReadFile(path)
 		if err != nil {
-			f.Fatal(err)
+			t.Fatal(err)
 		}
 		spv, err := spvbin.Decode(data)
 		if err != nil {
-			f.Fatal(err)
+			t.Fatal(err)
 		}
 		modules = append(modules, spv)
+	}
+	return modules
+}
+
+// open requires a module that can be written or refused, or else a warning.
+func open(t *testing.T, spv *spvbin.Module, asText bool) {
+	t.Helper()
+	refuse := func(*ir.Module) (func(spvbin.ID) *ir.Value, error) {
+		return nil, diag.Errorf(0, diag.Invalid, "not translated")
+	}
+	var warnings diag.Warnings
+	m, err := Restore(t.Context(), spv, refuse, &warnings)
+	if err != nil || m == nil && len(warnings) == 0 {
+		t.Fatalf("got no module, no warning and %v", err)
+	}
+	if m != nil {
+		_, err = llvm.Write(t.Context(), m, llvm.Output{Text: asText})
+		if _, ok := errors.AsType[*diag.Error](err); err != nil && !ok {
+			t.Fatal(err)
+		}
+	}
+}
+
+var damages = flag.Int("damages", 1500, "how many damaged notes to try for each stored module")
+
+// TestDamagedNotes changes a few bytes of one note, and gives it a right checksum again.
+func TestDamagedNotes(t *testing.T) {
+	random := rand.New(rand.NewPCG(3, 4))
+	for _, spv := range storedModules(t) {
+		notes := collect(spv)
+		for i := range *damages {
+			target := max(random.IntN(len(notes)+1)-1, 0)
+			note := slices.Clone(notes[target])
+			for range 1 + random.IntN(2) {
+				note[random.IntN(len(note))] = byte(random.IntN(1 << (1 + random.IntN(8))))
+			}
+			open(t, withNote(spv, target, note), i%2 == 0)
+		}
+	}
+}
+
+func FuzzNotes(f *testing.F) {
+	modules := storedModules(f)
+	for i, spv := range modules {
 		for target, note := range collect(spv) {
 			f.Add(uint8(i), uint8(target), note)
 		}
 	}
 	f.Fuzz(func(t *testing.T, module, target uint8, note []byte) {
-		spv := withNote(modules[int(module)%len(modules)], int(target), note)
-		refuse := func(*ir.Module) (func(spvbin.ID) *ir.Value, error) {
-			return nil, diag.Errorf(0, diag.Invalid, "not translated")
-		}
-		var warnings diag.Warnings
-		m, err := Restore(t.Context(), spv, refuse, &warnings)
-		if err != nil || m == nil && len(warnings) == 0 {
-			t.Fatalf("got no module, no warning and %v", err)
-		}
-		if m != nil {
-			_, err = llvm.Write(t.Context(), m, llvm.Output{Text: len(note)%2 == 0})
-			if _, ok := errors.AsType[*diag.Error](err); err != nil && !ok {
-				t.Fatal(err)
-			}
-		}
+		open(t, withNote(modules[int(module)%len(modules)], int(target), note), target >= 128)
 	})
 }
 

@@ -100,7 +100,7 @@ func (b *body) eachUse(visit func(user, place int)) {
 func (b *body) checkRuns() (failures int) {
 	for i := range b.runs {
 		r := &b.runs[i]
-		if r.failed = r.number == none || b.digestRun(r) != r.check; r.failed {
+		if r.failed = r.number == none || r.length == 0 || b.digestRun(r) != r.check; r.failed {
 			failures++
 		}
 	}
