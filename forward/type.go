@@ -208,8 +208,8 @@ func (e *emitter) pointerType(t *ir.Type) word {
 	case t.Elem.Kind == ir.FuncKind:
 		return e.functionPointerType(t, class)
 	case e.isUntyped(t):
-		if t.Elem.Bits != 0 {
-			e.typeID(t.Elem) // llvm-spirv declares a number's type before the pointer to it
+		if t.Elem.Bits != 0 || t.Elem.Kind == ir.StructKind && e.openStructs == 0 {
+			e.typeID(t.Elem) // llvm-spirv declares the pointee first all the same
 		}
 		return e.untypedPointerType(class)
 	case e.openStructs > 0 && t.Elem.Kind == ir.StructKind && *byID(&e.typeIDs, t.Elem.ID) == 0 && e.reachesCycle(t.Elem):
