@@ -13,7 +13,7 @@ import (
 
 const (
 	variables = 3
-	mostSteps = 200
+	mostSteps = 2000
 	header    = "target triple = \"spirv-unknown-vulkan1.3-library\"\ndeclare void @llvm.spv.group.memory.barrier.with.group.sync() convergent\n"
 )
 
@@ -139,7 +139,7 @@ func interpret(t *testing.T, f *ir.Func, x uint32) (result uint32, barriers int)
 		return uint32(v.Bits)
 	}
 	var from *ir.Block
-	for at, steps := f.Blocks[0], 0; steps < 100*mostSteps; steps++ {
+	for at, steps := f.Blocks[0], 0; steps < 20*mostSteps; steps++ {
 		incoming := make([]uint32, len(at.Phis()))
 		for i, phi := range at.Phis() {
 			for value, block := range phi.Incoming() {

@@ -115,9 +115,10 @@ func (v *variable) use(in *ir.Value, operand int, b *ir.Block) {
 	}
 }
 
-// frontiers returns the dominance frontier of each block, by rank.
-func frontiers(g *ir.Graph) [][]*ir.Block {
-	all := make([][]*ir.Block, len(g.Order))
+// frontiers returns the dominance frontier of each block, by rank. Deep nests of loops make their
+// size quadratic, so past a budget it gives the entry every join instead, which only costs spare phis.
+func frontiers(g *ir.Graph, budget int) (all [][]*ir.Block, exact bool) {
+	all = make([][]*ir.Block, len(g.Order))
 	for _, join := range g.Order {
 		for _, at := range g.Preds(join) {
 			for ; at != g.Idom(join); at = g.Idom(at) {
@@ -125,17 +126,25 @@ func frontiers(g *ir.Graph) [][]*ir.Block {
 				if len(*frontier) > 0 && (*frontier)[len(*frontier)-1] == join {
 					break
 				}
-				*frontier = append(*frontier, join)
+				if *frontier, budget = append(*frontier, join), budget-1; budget < 0 {
+					clear(all)
+					all[0] = slices.DeleteFunc(slices.Clone(g.Order), func(b *ir.Block) bool { return len(g.Preds(b)) < 2 })
+					return all, false
+				}
 			}
 		}
 	}
-	return all
+	return all, true
 }
 
 func (p *promoter) placePhis() {
-	frontier := frontiers(p.g)
+	const leastBudget = 1 << 16
+	frontier, exact := frontiers(p.g, leastBudget+4*len(p.g.Order)*len(p.vars))
 	placed, phis := make([]*variable, len(frontier)), make([][]*ir.Value, len(frontier))
 	for _, v := range p.vars {
+		if !exact {
+			v.stores = []*ir.Block{p.g.Order[0]}
+		}
 		for work := v.stores; v.crosses && len(work) > 0; {
 			from := work[len(work)-1]
 			if work = work[:len(work)-1]; !p.survived(from) {

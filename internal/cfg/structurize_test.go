@@ -4,6 +4,7 @@ import (
 	"flag"
 	"fmt"
 	"math/rand/v2"
+	"slices"
 	"testing"
 
 	"github.com/llspv/llspv/forward"
@@ -55,22 +56,31 @@ func tally(f *ir.Func, ops ...ir.Op) (n int) {
 	return n
 }
 
+func thereAndBack(t *testing.T, source []byte) (binary, back []byte) {
+	t.Helper()
+	there, err := forward.Translate(t.Context(), source, forward.Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	result, err := reverse.Translate(t.Context(), there.Module.Binary(), reverse.Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return there.Module.Binary(), result.IR
+}
+
 func TestRandomGraphsThroughSPIRV(t *testing.T) {
 	eachBatch(t, func(t *testing.T, graphs []graph, m *ir.Module) {
 		source, err := llvm.Write(t.Context(), m, llvm.Output{Release: 22})
 		if err != nil {
 			t.Fatal(err)
 		}
-		there, err := forward.Translate(t.Context(), source, forward.Options{})
-		if err != nil {
-			t.Fatal(err)
-		}
-		back, err := reverse.Translate(t.Context(), there.Module.Binary(), reverse.Options{})
-		if err != nil {
-			t.Fatal(err)
-		}
-		checkAll(t, read(t, back.IR), graphs)
-		judge.Run(t, there.Module.Binary(), "spirv-val", "-")
+		first, back := thereAndBack(t, source)
+		checkAll(t, read(t, back), graphs)
+		second, again := thereAndBack(t, back) // this time with convergence tokens
+		checkAll(t, read(t, again), graphs)
+		judge.Run(t, first, "spirv-val", "-")
+		judge.Run(t, second, "spirv-val", "-")
 	})
 }
 
@@ -127,6 +137,23 @@ func TestStructuredFlowStays(t *testing.T) {
 			t.Errorf("%s: %d constructs, changed %t, error %v", name, len(constructs), changed, err)
 		}
 	}
+}
+
+// TestDeepNest has more loops inside each other than Structurize keeps apart, and than Promote finds exact frontiers for.
+func TestDeepNest(t *testing.T) {
+	const depth = 400
+	successors := make([][]int, 2*depth+2)
+	for i := range 2*depth + 1 {
+		if successors[i] = []int{i + 1}; i > depth {
+			successors[i] = append(slices.Repeat(successors[i], 399), 2*depth+1-i)
+		}
+	}
+	g := graphOf(successors...)
+	m := module(t, g)
+	if _, _, err := cfg.Structurize(m.Funcs[1], nil); err != nil {
+		t.Fatal(err)
+	}
+	checkAll(t, m, []graph{g})
 }
 
 func BenchmarkStructurize(b *testing.B) {

@@ -203,6 +203,7 @@ func (s *spaceMapper) mapConstant(v *ir.Value) *ir.Value {
 
 func (c *Context) mapAMDGPUBody(f *ir.Func) {
 	defer diag.Within(f.Name, &c.pos)
+	c.expand(f, readLaunch)
 	c.expand(f, func(b builder, in *ir.Value) *ir.Value {
 		switch name, isOwn := strings.CutPrefix(string(in.Intrinsic()), "llvm.amdgcn."); {
 		case isOwn:
@@ -274,18 +275,15 @@ func (b builder) amdgpuIntrinsic(name string, in *ir.Value) *ir.Value {
 	barrier := func(scope spvbin.Scope) *ir.Value { // it orders no memory; fences beside it do
 		return b.core(spvbin.OpControlBarrier, b.Void, b.Int32(int(scope)), b.Int32(int(scope)), b.Int32(0))
 	}
-	read := func(variable spvbin.BuiltIn, t *ir.Type) *ir.Value {
-		return b.Load(t, &builtin.Variable(b.Module, variable, t).Value, b.Layout().Align(t))
-	}
 	family, axis, _ := strings.Cut(name, ".id.")
 	lane, isNumber := strings.Index("xyz", axis), in.Type.IsInt(32)
 	switch {
 	case family == "workitem" && len(axis) == 1 && lane >= 0 && isNumber:
-		return b.Cast(ir.Trunc, b.Extract(read(spvbin.BuiltInLocalInvocationId, b.Vector(b.I64, 3)), lane), b.I32)
+		return b.launchLane(spvbin.BuiltInLocalInvocationId, lane, b.I32)
 	case family == "workgroup" && len(axis) == 1 && lane >= 0 && isNumber:
-		return b.Cast(ir.Trunc, b.Extract(read(spvbin.BuiltInWorkgroupId, b.Vector(b.I64, 3)), lane), b.I32)
+		return b.launchLane(spvbin.BuiltInWorkgroupId, lane, b.I32)
 	case name == "wavefrontsize" && isNumber:
-		return read(spvbin.BuiltInSubgroupMaxSize, b.I32)
+		return b.Load(b.I32, &builtin.Variable(b.Module, spvbin.BuiltInSubgroupMaxSize, b.I32).Value, b.Layout().Align(b.I32))
 	case !in.Type.IsVoid():
 	case name == "s.barrier":
 		return barrier(spvbin.ScopeWorkgroup)
