@@ -21,7 +21,7 @@ func RegularizeVerifying(t *testing.T, m *ir.Module, env *target.Env) (Report, e
 		return nil, err
 	}
 	for _, f := range m.Funcs {
-		if left := c.scan(f) &^ (needsPhiEdges | needsBlockOrder); left != 0 {
+		if left := c.scan(f) &^ (needsPhiEdges | needsBlockOrder | needsTrap); left != 0 {
 			t.Errorf("@%s still needs %#b", f.Name, left)
 		}
 		for in := range f.Insts() {

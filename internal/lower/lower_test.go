@@ -57,6 +57,16 @@ bad:
 good:
   ret i32 1
 }`, forward.Options{}, []string{"!OpUnreachable", "warning: .*llvm.trap"}},
+	{"abort", `define i32 @f(i1 %c) {
+entry:
+  br i1 %c, label %bad, label %worse
+bad:
+  call void @llvm.trap()
+  unreachable
+worse:
+  call void @llvm.ubsantrap(i8 3)
+  ret i32 1
+}`, allowing(spvbin.ExtKHRAbort), []string{"(?s)OpAbortKHR.*OpAbortKHR", "!OpUnreachable", "!warning"}},
 	{"trap that changes the dominators", `define i32 @f(i1 %c) {
 entry:
   br i1 %c, label %bad, label %late
