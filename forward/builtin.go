@@ -135,6 +135,14 @@ func (r *operandReader) readOne(kind spvbin.Kind) {
 	arg, index := r.rest[0], len(r.call.CallArgs())-len(r.rest)
 	r.rest = r.rest[1:]
 	category := kind.Category()
+	if kind == spvbin.KindIDScope || kind == spvbin.KindIDMemorySemantics {
+		if !arg.Type.IsInt(32) {
+			r.misused(r.call, r.op, "needs an i32 for each scope and memory semantics")
+		}
+		if value, known := arg.Uint(); known && kind == spvbin.KindIDScope && spvbin.KindScope.Enumerant(word(value)) == nil {
+			r.misused(r.call, r.op, "has a scope that SPIR-V lacks")
+		}
+	}
 	if category == spvbin.CategoryID {
 		if f := arg.StripCasts().Func(); f != nil && builtin.TakesFunction(r.op.Opcode) {
 			r.words = append(r.words, r.functionID(f))

@@ -89,6 +89,8 @@ func (t *translator) builtinArguments(info *spvbin.Info, words []uint32) []*ir.V
 			args = append(args, t.m.Int32(int(operand[0])))
 		case t.at.Op == spvbin.OpCooperativeMatrixLengthKHR && t.isCooperative(operand[0]):
 			args = append(args, t.m.Zero(t.typ(operand[0])))
+		case len(args) == 0 && (t.at.Op == spvbin.OpUntypedAccessChainKHR || t.at.Op == spvbin.OpUntypedInBoundsAccessChainKHR) &&
+			t.isCooperative(operand[0]): // the name gives the base's type
 		default:
 			args = append(args, t.valueOf(operand[0]))
 		}

@@ -73,7 +73,7 @@ func (x *raising) conversion() *ir.Value {
 	case spvbin.OpConvertUToF:
 		fromUnsigned = true
 	case spvbin.OpUConvert:
-		fromUnsigned, toUnsigned = true, true
+		fromUnsigned, toUnsigned = true, op.Saturated // otherwise the bits are the same
 	case spvbin.OpSatConvertSToU:
 		toUnsigned, op.Saturated = true, true
 	case spvbin.OpSatConvertUToS:
@@ -91,7 +91,9 @@ func (x *raising) conversion() *ir.Value {
 	if !known {
 		name := conversionPrefix + typeName(to, toUnsigned) + op.modifiers()
 		f = x.raiser.declare(mangle.Name(name, []mangle.Type{mangledType(x.m, from, fromUnsigned)}), key.signature, pure)
-		x.raiser.callees[key] = f
+		if x.raiser.callees[key] = f; f != nil {
+			extend(f, func(i int) bool { return i == none && toUnsigned || i != none && fromUnsigned })
+		}
 	}
 	if f == nil {
 		return nil

@@ -40,6 +40,29 @@ func (r *Raiser) declareAnyway(symbol string, signature *ir.Type, effect effect)
 	return f
 }
 
+// extend marks the narrow integers of a new declaration as clang does, since a library of builtins may rely on it.
+// Calls need no marks of their own. isUnsigned is asked of each parameter, and of the result as none.
+func extend(f *ir.Func, isUnsigned func(int) bool) {
+	for i := none; i < len(f.Params); i++ {
+		t := f.Result()
+		if i != none {
+			t = f.Params[i].Type
+		}
+		if !t.IsInteger() || t.Bits >= 32 {
+			continue
+		}
+		mark := ir.Attr{Kind: ir.AttrSignExt}
+		if t.Bits == 1 || isUnsigned(i) {
+			mark.Kind = ir.AttrZeroExt
+		}
+		if f.Attrs = f.Attrs.Clone(len(f.Params)); i == none {
+			f.Attrs.Ret = f.Attrs.Ret.Without(ir.AttrSignExt, ir.AttrZeroExt).With(mark)
+		} else {
+			f.Attrs.Params[i] = f.Attrs.Params[i].Without(ir.AttrSignExt, ir.AttrZeroExt).With(mark)
+		}
+	}
+}
+
 // effect is what an optimiser must know of a call.
 type effect uint8
 

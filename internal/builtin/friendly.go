@@ -1,11 +1,9 @@
 package builtin
 
 import (
-	"slices"
 	"strconv"
 	"strings"
 
-	"github.com/llspv/llspv/internal/diag"
 	"github.com/llspv/llspv/internal/llvm/ir"
 	"github.com/llspv/llspv/spvbin"
 )
@@ -49,6 +47,9 @@ func parseFriendly(name string) (op Op, postfix string, ok bool) {
 	}
 	name, postfix, _ = strings.Cut(cutModifiers(name, &op), "_")
 	op.Opcode, ok = spvbin.LookupOp(name)
+	if op.Opcode == spvbin.OpConstantComposite { // a cooperative matrix, which LLVM has no constant for
+		op.Opcode = spvbin.OpCompositeConstruct
+	}
 	return op, postfix, ok && isCallable(op.Opcode)
 }
 
@@ -92,9 +93,7 @@ func (l *lowerer) planFriendly(p *plan, name string) *plan {
 		}
 	}
 	if p.op.Set == spvbin.SetOpenCL {
-		if rows := rowsOf(p.op); len(rows) > 0 && strings.Trim(rows[0].sig, "T(,)") == "" {
-			p.row = rows[0]
-		}
+		p.overloads = readSignatures(rowsOf(p.op))
 	}
 	switch { // later versions have dropped these
 	case p.op.Opcode == spvbin.OpLessOrGreater:
@@ -136,14 +135,6 @@ func takesBool(opcode spvbin.Op, i int) bool {
 		opcode >= spvbin.OpLogicalEqual && opcode <= spvbin.OpLogicalNot
 }
 
-// checkUniform refuses a call to an instruction of OpenCL.std that works on one type, if it is given others.
-func (c *lowering) checkUniform() {
-	if c.row != nil && (!c.row.on.hasKind(c.result, integers) || slices.ContainsFunc(c.args, func(v *ir.Value) bool { return v.Type != c.result })) {
-		diag.Bail(diag.Errorf(c.Pos, diag.Invalid, "%s cannot be called as %s", c.op, c.call.Elem).
-			Hint("give the operands and the result one type, of those that OpenCL.std lists for it"))
-	}
-}
-
 // passedByAddress returns the type of a byval argument, or nil.
 func (c *lowering) passedByAddress(i int) *ir.Type {
 	if c.sret != nil {
@@ -174,7 +165,9 @@ func (c *lowering) friendly() *ir.Value {
 	}
 	switch op.Opcode {
 	case spvbin.OpExtInst:
-		c.checkUniform()
+		if op == CL(spvbin.CLLdexp) && len(operands) == 2 && operands[1].Type == c.I32 { // as in OpenCL C
+			operands[1] = c.splat(operands[1], c.Like(c.result, c.I32))
+		}
 	case spvbin.OpGenericCastToPtr:
 		operands = operands[:min(1, len(operands))] // SYCL passes the storage class here too
 	case spvbin.OpImageRead, spvbin.OpImageSampleExplicitLod, spvbin.OpImageWrite:
@@ -187,6 +180,7 @@ func (c *lowering) friendly() *ir.Value {
 		}
 	default:
 	}
+	c.checkTypes(operands)
 	if c.scratch = operands; givesBool(op.Opcode) && c.result.Scalar().IsInteger() && c.result.Scalar().Bits > 1 {
 		return c.widenBool(c.emitMain(op, c.Like(c.result, c.I1), operands...))
 	}

@@ -23,7 +23,7 @@ func (x *raising) friendly() *ir.Value {
 	params, variadic := appendTypes(make([]*ir.Type, 0, 8), args), x.op == CL(spvbin.CLPrintf)
 	for i, t := range params {
 		if isUnhinted(t) {
-			params[i] = x.PointerTo(demanded(x.m, x.op, x.result, params, i), t.Space)
+			params[i] = x.PointerTo(cmp.Or(demanded(x.m, x.op, x.result, params, i), reached(args[i])), t.Space)
 		}
 	}
 	if variadic {
@@ -43,6 +43,18 @@ func (x *raising) friendly() *ir.Value {
 	return x.Cast(ir.Trunc, x.call(f, result, args), x.result)
 }
 
+// reached returns what an untyped pointer into a variable or an aggregate points to, or nil.
+func reached(pointer *ir.Value) *ir.Type {
+	switch source := pointer.StripCasts(); source.Op {
+	case ir.Alloca, ir.GlobalVar:
+		return source.Elem
+	case ir.GetElementPtr:
+		return source.Elem.Indexed(source.Args[min(2, len(source.Args)):])
+	default:
+		return nil
+	}
+}
+
 // declareFriendly names the result too, if the name is taken without it.
 func (x *raising) declareFriendly(key calleeKey) *ir.Func {
 	postfix, effect := strings.TrimSuffix(key.variant, unsignedTexel), effectOf(x.op, key.signature)
@@ -53,6 +65,9 @@ func (x *raising) declareFriendly(key calleeKey) *ir.Func {
 }
 
 func (x *raising) friendlySymbol(postfix string, signature *ir.Type) string {
+	if x.op.Opcode == spvbin.OpConstantComposite {
+		return friendlyPrefix + friendlyName(x.op) + x.resultPostfix(false)
+	}
 	mangled := make([]mangle.Type, len(signature.Fields), len(signature.Fields)+1)
 	unsigneds, constants := x.qualifiers()
 	for i, t := range signature.Fields {
@@ -159,7 +174,7 @@ func (x *raising) qualifiers() (unsigneds, constants uint64) {
 		return 7, 1
 	case spvbin.OpEnqueueMarker:
 		return 1 << 1, 0
-	case spvbin.OpConvertBF16ToFINTEL, spvbin.OpSDot, spvbin.OpSDotAccSat:
+	case spvbin.OpConvertBF16ToFINTEL, spvbin.OpSubgroupImageMediaBlockWriteINTEL, spvbin.OpSDot, spvbin.OpSDotAccSat:
 		return 0, 0
 	case spvbin.OpUDot, spvbin.OpUDotAccSat:
 		return x.ifFriendly(15), 0

@@ -125,11 +125,20 @@ func walk(t *testing.T, header []byte, chosen func(symbol string) bool) []byte {
 		}
 	}
 	for _, f := range backToIR(t, toSPIRV(t, friendly), reverse.OpenCL20).Funcs {
-		if got, want := callees(f), callees(back.LookupFunc(f.Name)); !slices.Equal(got, want) {
+		if got, want := callees(f), callees(back.LookupFunc(f.Name)); !slices.Equal(got, want) && !truncates(f) {
 			t.Errorf("through SPIR-V-friendly IR, @%s calls %v, not %v", f.Name, got, want)
 		}
 	}
 	return binary
+}
+
+// truncates reports whether f calls a conversion that only drops high bits, for which signs mean nothing.
+func truncates(f *ir.Func) bool {
+	if !strings.Contains(f.Name, "convert_") || strings.Contains(f.Name, "_sat") {
+		return false
+	}
+	from, to := f.Params[0].Type.Scalar(), f.Result().Scalar()
+	return from.IsInteger() && to.IsInteger() && to.Bits < from.Bits
 }
 
 func toSPIRV(t *testing.T, m *ir.Module) []byte {

@@ -20,13 +20,14 @@ type plan struct {
 	sig   signature
 	binding
 
-	result   *ir.Type   // with the hints that the name gives
-	params   []*ir.Type // likewise; without an sret
-	sret     *ir.Type   // the result, if the first parameter points to it
-	symbol   []*mangle.Type
-	returned *mangle.Type // what a template's symbol says of the result
-	postfix  string       // of a __spirv_* name
-	variable spvbin.BuiltIn
+	result    *ir.Type   // with the hints that the name gives
+	params    []*ir.Type // likewise; without an sret
+	sret      *ir.Type   // the result, if the first parameter points to it
+	symbol    []*mangle.Type
+	returned  *mangle.Type // what a template's symbol says of the result
+	overloads []candidate  // of an instruction of OpenCL.std
+	postfix   string       // of a __spirv_* name
+	variable  spvbin.BuiltIn
 }
 
 // lowerer is the state of one run of Lower.

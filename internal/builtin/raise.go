@@ -373,9 +373,7 @@ func (x *raising) callRow(c *candidate, result *ir.Type, args []*ir.Value) *ir.V
 	key := calleeKey{row: c.row, signature: x.FuncType(declared, params, c.variadic)}
 	f, known := x.raiser.callees[key]
 	if !known {
-		if f = x.raiser.declare(x.symbolOf(c, params), key.signature, effectOf(c.op, key.signature)); f != nil && c.traits&plainCall != 0 {
-			f.CallConv = 0
-		}
+		f = x.declareRow(c, key.signature)
 		x.raiser.callees[key] = f
 	}
 	if f == nil {
@@ -386,6 +384,23 @@ func (x *raising) callRow(c *candidate, result *ir.Type, args []*ir.Value) *ir.V
 		v = x.Resize(ir.SExt, v, x.Like(result, x.I8)) // as the __spirv_* function gives it, which readers match
 	}
 	return x.Cast(ir.Trunc, v, result)
+}
+
+func (x *raising) declareRow(c *candidate, signature *ir.Type) *ir.Func {
+	f := x.raiser.declare(x.symbolOf(c, signature.Fields), signature, effectOf(c.op, signature))
+	if f == nil {
+		return nil
+	}
+	if c.traits&plainCall != 0 {
+		f.CallConv = 0
+	}
+	extend(f, func(i int) bool {
+		if i == none {
+			return x.isUnsigned(&c.result)
+		}
+		return x.isUnsigned(&c.params[i])
+	})
+	return f
 }
 
 func (x *raising) symbolOf(c *candidate, params []*ir.Type) string {
@@ -401,16 +416,21 @@ func (x *raising) symbolOf(c *candidate, params []*ir.Type) string {
 
 // call adds a call. Where pointers are typed it casts them to and from the declaration's.
 func (x *raising) call(f *ir.Func, result *ir.Type, args []*ir.Value) *ir.Value {
-	if !x.raiser.style.Typed {
-		v := x.Call(f, args...)
-		v.Type = result
-		return v
+	if x.raiser.style.Typed {
+		args = slices.Clone(args)
+		for i, t := range f.Elem.Fields {
+			args[i] = x.Cast(ir.BitCast, args[i], t)
+		}
 	}
-	args = slices.Clone(args)
-	for i, t := range f.Elem.Fields {
-		args[i] = x.Cast(ir.BitCast, args[i], t)
+	v := x.Call(f, args...)
+	if f.Attrs != nil && len(f.Attrs.Ret)+len(f.Attrs.Params) > 0 {
+		v.Attrs = &ir.AttrList{Fn: f.Attrs.Fn}
 	}
-	return x.Cast(ir.BitCast, x.Call(f, args...), result)
+	if x.raiser.style.Typed {
+		return x.Cast(ir.BitCast, v, result)
+	}
+	v.Type = result
+	return v
 }
 
 func (x *raising) warn(hint, format string, args ...any) {

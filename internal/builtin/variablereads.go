@@ -24,19 +24,16 @@ type variables struct {
 // partOf follows a pointer through casts and offsets.
 func (vs variables) partOf(pointer *ir.Value) (part, bool) {
 	const longest = 32 // also ends a cycle in unreachable code
-	var steps []*ir.Value
-	for n := 0; n < longest && (pointer.Op == ir.BitCast || pointer.Op == ir.AddrSpaceCast || pointer.Op == ir.GetElementPtr); n++ {
-		if pointer.Op == ir.GetElementPtr {
-			steps = append(steps, pointer)
-		}
-		pointer = pointer.Args[0]
+	root := pointer
+	for n := 0; n < longest && (root.Op == ir.BitCast || root.Op == ir.AddrSpaceCast || root.Op == ir.GetElementPtr); n++ {
+		root = root.Args[0]
 	}
-	if pointer.Op != ir.GlobalVar || !slices.Contains(vs.globals, pointer.Global()) {
+	if root.Op != ir.GlobalVar || !slices.Contains(vs.globals, root.Global()) {
 		return part{}, false
 	}
-	p := part{variable: pointer.Global()}
-	for _, gep := range steps {
-		if !vs.step(&p, gep) {
+	p := part{variable: root.Global()}
+	for ; pointer != root; pointer = pointer.Args[0] {
+		if pointer.Op == ir.GetElementPtr && !vs.step(&p, pointer) {
 			return part{}, false
 		}
 	}
@@ -145,7 +142,13 @@ func (vs variables) within(c *ir.Value, stop func(*ir.Global) bool) bool {
 
 func (vs variables) rewriteReadsIn(f *ir.Func, read reader) {
 	whole := make([]bool, f.NumValues()) // used other than by taking one lane
+	isStep := func(in *ir.Value) bool {
+		_, ok := vs.partOf(in)
+		return ok
+	}
+	hasSteps := false
 	for in := range f.Insts() {
+		hasSteps = hasSteps || in.Type.IsPointer() && isStep(in)
 		if in.Op != ir.ExtractElement {
 			vs.m.MapOperands(in, func(v *ir.Value) *ir.Value {
 				if v.Op == ir.Load {
@@ -176,10 +179,9 @@ func (vs variables) rewriteReadsIn(f *ir.Func, read reader) {
 		}
 		return in
 	})
-	dropUnused(f, func(in *ir.Value) bool {
-		_, ok := vs.partOf(in)
-		return ok
-	})
+	if hasSteps {
+		dropUnused(f, isStep)
+	}
 }
 
 // readPart returns the t at a place, or nil if that is not whole lanes.
