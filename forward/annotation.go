@@ -26,7 +26,7 @@ func (e *emitter) annotation(in *ir.Value) {
 		e.copy(in, e.id(object))
 	}
 	switch object = annotatedObject(object); {
-	case !in.Type.IsVoid() && e.annotatesMembers() && isField(object):
+	case !in.Type.IsVoid() && e.hasEarlyReaders() && isField(object): // they look for it on the struct type
 		e.annotateField(object, text)
 	case object.IsLocal() || object.Op == ir.GlobalVar:
 		e.annotate(e.id(object), text)
@@ -49,13 +49,6 @@ func annotatedObject(v *ir.Value) *ir.Value {
 		}
 	}
 	return v
-}
-
-// annotatesMembers reports whether the input is of a release whose SPIR-V readers
-// look for a field's annotations on the struct type, and not on the field's address.
-func (e *emitter) annotatesMembers() bool {
-	const last = 15
-	return e.m.Release != 0 && e.m.Release <= last
 }
 
 func isField(v *ir.Value) bool {

@@ -1,6 +1,7 @@
 package forward
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -101,10 +102,13 @@ func (e *emitter) enumerantOperands(kind spvbin.Kind, value word, given []*ir.Me
 				}
 				words = spvbin.AppendString(words, untilNUL(given[0].Str))
 			case operand.Kind.Category() == spvbin.CategoryID:
-				if given[0].Value == nil {
+				constant := cmp.Or(given[0].At(0), given[0]).Value // a node around it may mark it as an id
+				if constant == nil {
 					e.malformed("a constant")
 				}
-				words = append(words, e.id(given[0].Value))
+				words = append(words, e.id(constant))
+			case operand.Kind.Lookup(given[0].Text()) != nil:
+				words = append(words, operand.Kind.Lookup(given[0].Text()).Value)
 			default:
 				words = append(words, e.literal(given[0]))
 			}
@@ -144,6 +148,9 @@ func parameterAttributesOf(attrs ir.AttrSet, found []spvbin.FunctionParameterAtt
 func (e *emitter) parameterAttributes(id word, attrs ir.AttrSet) {
 	var room [len(parameterAttributes)]spvbin.FunctionParameterAttribute
 	for _, attribute := range parameterAttributesOf(attrs, room[:0]) {
+		if attribute == spvbin.FunctionParameterAttributeNoReadWrite && e.hasEarlyReaders() { // they crash on it
+			attribute = spvbin.FunctionParameterAttributeNoWrite
+		}
 		e.hint(id, spvbin.DecorationFuncParamAttr, word(attribute))
 	}
 }

@@ -27,6 +27,8 @@ func (e *emitter) adapt(in *ir.Value, op builtin.Op, operands []word) (builtin.O
 			e.define(&e.code, spvbin.OpBitcast, typed, id, operands[:1])
 			operands[0] = id
 		}
+	case spvbin.OpCooperativeMatrixLoadKHR, spvbin.OpCooperativeMatrixStoreKHR:
+		operands[0] = e.unwrapped(in.CallArgs()[0].Type, operands[0])
 	case spvbin.OpMaskedGatherINTEL:
 		operands[0] = e.pointersTo(in.Type, in.CallArgs()[0])
 	case spvbin.OpMaskedScatterINTEL:
@@ -36,11 +38,27 @@ func (e *emitter) adapt(in *ir.Value, op builtin.Op, operands []word) (builtin.O
 	return op, operands
 }
 
+// unwrapped turns a pointer to a class around one number, such as SYCL's half, into a pointer to that number.
+func (e *emitter) unwrapped(t *ir.Type, pointer word) word {
+	if !t.IsPointer() || e.isUntyped(t) {
+		return pointer
+	}
+	inner := t.Elem
+	for inner.Kind == ir.StructKind && len(inner.Fields) == 1 {
+		inner = inner.Fields[0]
+	}
+	if inner == t.Elem {
+		return pointer
+	}
+	return e.temporary(spvbin.OpBitcast, e.m.PointerTo(inner, t.Space), pointer)
+}
+
 // pointersTo returns a vector of pointers as one whose pointees are the components of data.
 func (e *emitter) pointersTo(data *ir.Type, pointers *ir.Value) word {
 	if t := pointers.Type; t.IsVector() && t.Elem.IsPointer() {
 		if want := e.m.Like(t, e.m.PointerTo(data.Scalar(), t.Elem.Space)); e.typeID(want) != e.typeID(t) {
-			return e.temporary(spvbin.OpBitcast, want, e.id(pointers))
+			addresses := e.temporary(spvbin.OpConvertPtrToU, e.m.Like(t, e.m.IntType(e.env.PointerBits)), e.id(pointers))
+			return e.temporary(spvbin.OpConvertUToPtr, want, addresses)
 		}
 	}
 	return e.id(pointers)

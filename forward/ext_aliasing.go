@@ -44,6 +44,9 @@ func (e *emitter) scopeList(list *ir.Metadata) word {
 	if len(list.Operands()) == 0 || !e.env.Allows(spvbin.ExtINTELMemoryAccessAliasing) {
 		return 0
 	}
+	if id := e.aliasIDs[aliasKey{spvbin.OpAliasScopeListDeclINTEL, list}]; id != 0 {
+		return id
+	}
 	var scopes []word
 	for _, scope := range list.Ops {
 		domain := scope.At(1)

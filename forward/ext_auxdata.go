@@ -66,8 +66,9 @@ func (e *emitter) auxDataOf(g *ir.Global, id word, attribute, metadata spvbin.Au
 	}
 }
 
+// putAuxData writes after the last function, since an extended instruction may not name one that comes later.
 func (e *emitter) putAuxData(op spvbin.AuxDataOp, operands ...word) {
 	e.needNonSemantic("--spirv-preserve-auxdata")
 	operands = slices.Insert(operands, 0, e.setID(spvbin.SetAuxData), word(op))
-	e.define(&e.debugInfo, spvbin.OpExtInst, e.typeID(e.m.Void), e.newID(), operands)
+	e.define(&e.code, spvbin.OpExtInst, e.typeID(e.m.Void), e.newID(), operands)
 }

@@ -22,6 +22,7 @@ type loopFinder struct {
 	*emitter
 	graph  *ir.Graph
 	taken  map[*ir.Block]bool           // a block merges at most one loop
+	walked int                          // how many blocks the searches for exits have seen
 	arrays map[*ir.Metadata][]*ir.Value // by index group
 }
 
@@ -72,9 +73,22 @@ func (l *loopFinder) addMerge(header, latch *ir.Block, control []word) {
 	l.merges[header] = merge
 }
 
+// deepestNest bounds the searches for exits. Loops in a deeper nest may lose their hints.
+const deepestNest = 32
+
 // exit returns a block that the loop leaves to, from its latch or header if it can, or nil.
 func (l *loopFinder) exit(header, latch *ir.Block) *ir.Block {
-	body, inside := marks.LoopBody(l.graph, header, latch)
+	latches := marks.Latches(l.graph, header)
+	for exit := range latch.Succs() { // the usual case, which spares a walk of each loop in a deep nest
+		if len(latches) == 1 && !l.graph.Dominates(exit, latch) && !l.taken[exit] {
+			return exit
+		}
+	}
+	if l.walked > deepestNest*len(l.f.Blocks) {
+		return nil
+	}
+	body, inside := marks.LoopBody(l.graph, header, slices.Insert(latches, 0, latch)...)
+	l.walked += len(body)
 	for _, b := range body {
 		for exit := range b.Succs() {
 			if !inside[exit] && !l.taken[exit] {

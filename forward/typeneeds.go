@@ -26,6 +26,8 @@ var (
 func (e *emitter) needForTypes(in *ir.Value, op builtin.Op) {
 	args := in.CallArgs()
 	switch code := op.Opcode; {
+	case op.Rounding != 0 && isDivideOrSqrt(in):
+		e.needCapability(spvbin.CapabilityRoundedDivideSqrtINTEL)
 	case code >= spvbin.OpAtomicLoad && code <= spvbin.OpAtomicXor:
 		e.needAtomic(in, code)
 	case code == spvbin.OpAtomicFAddEXT || code == spvbin.OpAtomicFMinEXT || code == spvbin.OpAtomicFMaxEXT:
@@ -55,6 +57,12 @@ func (e *emitter) needForTypes(in *ir.Value, op builtin.Op) {
 	case code >= spvbin.OpSubgroupShuffleINTEL:
 		e.checkOperands(in, code)
 	}
+}
+
+func isDivideOrSqrt(in *ir.Value) bool {
+	op, _ := builtin.Resolve(in.Callee())
+	op.Rounding = 0
+	return in.Op == ir.FDiv || op == builtin.Core(spvbin.OpFDiv) || op == builtin.CL(spvbin.CLSqrt)
 }
 
 func (e *emitter) needAtomic(in *ir.Value, op spvbin.Op) {
@@ -96,7 +104,8 @@ func (e *emitter) needArithmetic(in *ir.Value, op spvbin.Op) {
 		return
 	}
 	inner, _ := builtin.Resolve(in.Callee())
-	if op == spvbin.OpExtInst && inner != builtin.CL(spvbin.CLVloadn) || op >= spvbin.OpFNegate && op <= spvbin.OpVectorTimesScalar ||
+	if op == spvbin.OpExtInst && inner != builtin.CL(spvbin.CLVloadn) && inner != builtin.CL(spvbin.CLNan) ||
+		op >= spvbin.OpFNegate && op <= spvbin.OpVectorTimesScalar ||
 		op >= spvbin.OpIsNan && op <= spvbin.OpUnordered ||
 		op >= spvbin.OpFOrdEqual && op <= spvbin.OpFUnordGreaterThanEqual || op == spvbin.OpFmaKHR {
 		e.typeID(e.m.Primitive(ir.BFloatKind))

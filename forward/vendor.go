@@ -50,6 +50,9 @@ func (e *emitter) decorateVendorVariable(id word, g *ir.Global) {
 }
 
 func (e *emitter) decorateVendorInstruction(id word, in *ir.Value) {
+	if isDivideOrSqrt(in) && e.isDecorated(id, spvbin.DecorationFPRoundingMode, nil) {
+		e.needCapability(spvbin.CapabilityRoundedDivideSqrtINTEL)
+	}
 	if len(e.env.Extensions) == 0 {
 		return
 	}
@@ -112,4 +115,10 @@ func (e *emitter) registerMode(f *ir.Func) []mode {
 		return []mode{{spvbin.ExecutionModeNamedMaximumRegistersINTEL, []word{word(spvbin.NamedMaximumNumberOfRegistersAutoINTEL)}}}
 	}
 	return nil
+}
+
+// hasEarlyReaders reports whether the input is from LLVM 15 or earlier, so that the driver likely embeds llvm-spirv of that age.
+func (e *emitter) hasEarlyReaders() bool {
+	const last = 15
+	return e.m.Release != 0 && e.m.Release <= last
 }

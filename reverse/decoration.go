@@ -186,6 +186,8 @@ func (t *translator) decorate(e *entry, in *ir.Value) *ir.Value {
 		case spvbin.DecorationFPRoundingMode:
 			if !isConversion(t.at.Op) {
 				kept = append(kept, d)
+				t.warnings.Add(t.problem(diag.Lossy, "the rounding mode of %s is kept only in !spirv.Decorations", t.at.Op).
+					Hint("a compiler that does not read that metadata rounds to nearest"))
 			}
 		default:
 			if !isExpressed(d.kind) {

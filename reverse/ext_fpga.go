@@ -18,12 +18,6 @@ func annotationName(kind spvbin.Decoration) string {
 		return "pump"
 	case spvbin.DecorationCacheSizeINTEL:
 		return "cache-size"
-	case spvbin.DecorationBufferLocationINTEL:
-		return "sycl-buffer-location"
-	case spvbin.DecorationLatencyControlLabelINTEL:
-		return "sycl-latency-anchor-id"
-	case spvbin.DecorationLatencyControlConstraintINTEL:
-		return "sycl-latency-constraint"
 	default:
 		return marks.NameOf(marks.Memory, kind)
 	}

@@ -26,7 +26,7 @@ func (t *translator) markLoops() {
 	for _, loop := range t.loops {
 		t.at = loop.in
 		t.expand(uint64(len(graph.Preds(loop.header))))
-		latches := slices.DeleteFunc(slices.Clone(graph.Preds(loop.header)), func(b *ir.Block) bool { return !graph.Dominates(loop.header, b) })
+		latches := marks.Latches(graph, loop.header)
 		node := t.loopNode(loop.words, func() []*ir.Block {
 			body, _ := marks.LoopBody(graph, loop.header, latches...)
 			return body

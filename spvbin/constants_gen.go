@@ -2610,6 +2610,7 @@ const (
 	CapabilityAtomicInt16CompareExchangeINTEL              Capability = 6260
 	CapabilityInt16AtomicsINTEL                            Capability = 6261
 	CapabilityAtomicBFloat16LoadStoreINTEL                 Capability = 6262
+	CapabilityRoundedDivideSqrtINTEL                       Capability = 6265
 	CapabilityGroupUniformArithmeticKHR                    Capability = 6400
 	CapabilityCooperativeMatrixPrefetchINTEL               Capability = 6411
 	CapabilityComplexFloatMulDivINTEL                      Capability = 6414

@@ -46,6 +46,14 @@ func TestVendorCapabilitiesAreThoseOfLLVMSPIRV(t *testing.T) {
 	}
 }
 
+func TestNewestEnumerantsAreThoseOfSPIRVAs(t *testing.T) {
+	const source = "OpCapability Float4EXT\nOpCapability RoundedDivideSqrtINTEL\n%fp4 = OpTypeFloat 4 Float4E2M1EXT\n" +
+		"%2 = OpPredicatedLoadINTEL %fp4 %3 %4 %5 Aligned 4\nOpPredicatedStoreINTEL %3 %2 %4\n"
+	if got := mustDecode(t, judge.Run(t, []byte(source), "spirv-as", "-", "-o", "-")).Disassemble(); string(got) != source {
+		t.Errorf("got\n%s", got)
+	}
+}
+
 func TestTablesAreCurrent(t *testing.T) {
 	grammar, folder := judge.File(t, "spirv-headers/include/spirv/unified1"), t.TempDir()
 	generator := filepath.Join(folder, "gen.exe")

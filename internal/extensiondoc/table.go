@@ -38,7 +38,7 @@ const (
 )
 
 var rows = []row{
-	{spvbin.ExtEXTArithmeticFence, "`llvm.arithmetic.fence`", both, dropped},
+	{spvbin.ExtEXTArithmeticFence, "`llvm.arithmetic.fence`", both, rewritten},
 	{spvbin.ExtEXTFloat8, conversions, both, refused},
 	{spvbin.ExtEXTImageRaw10Raw12, "results of `get_image_channel_data_type`", both, unused},
 	{spvbin.ExtEXTLongVector, "vectors of any length", both, rewritten},
@@ -60,6 +60,7 @@ var rows = []row{
 	{spvbin.ExtKHRLinkonceOdr, "`linkonce_odr`", both, warned},
 	{spvbin.ExtKHRNoIntegerWrapDecoration, "`nsw`, `nuw`", both, "SPIR-V 1.4"},
 	{spvbin.ExtKHRNonSemanticInfo, "debug information, `--spirv-preserve-auxdata`", both, "SPIR-V 1.6"},
+	{spvbin.ExtKHRPoisonFreeze, "`freeze`", both, rewritten},
 	{spvbin.ExtKHRShaderClock, "`clock_read_*`", both, refused},
 	{spvbin.ExtKHRSubgroupRotate, "`sub_group_rotate`, `sub_group_clustered_rotate`", both, refused},
 	{spvbin.ExtKHRUniformGroupInstructions, "`work_group_*_mul`, `_and`, `_or`, `_xor`", both, refused},
@@ -74,7 +75,7 @@ var rows = []row{
 	{spvbin.ExtINTELBfloat16Conversion, "`intel_convert_*bfloat16*`, " + calls, both, refused},
 	{spvbin.ExtINTELBindlessImages, calls, both, refused},
 	{spvbin.ExtINTELBlockingPipes, calls, both, refused},
-	{spvbin.ExtINTELCacheControls, decorations + ", `!spirv.DecorationCacheControlINTEL`", both, dropped},
+	{spvbin.ExtINTELCacheControls, decorations + ", `!spirv.DecorationCacheControlINTEL`", both, "the first: " + refused + "; the second: " + dropped},
 	{spvbin.ExtINTELComplexFloatMulDiv, calls, both, refused},
 	{spvbin.ExtINTELDebugModule, "`!DIModule`", both, warned},
 	{spvbin.ExtINTELDeviceBarrier, "barriers of device scope", both, plain},
@@ -112,7 +113,7 @@ var rows = []row{
 	{spvbin.ExtINTELMediaBlockIo, "`intel_sub_group_media_block_*`", both, refused},
 	{spvbin.ExtINTELMemoryAccessAliasing, "`!alias.scope`, `!noalias`", both, dropped},
 	{spvbin.ExtINTELPredicatedIo, calls, both, refused},
-	{spvbin.ExtINTELRoundedDivideSqrt, "constrained `fdiv` and `sqrt`", neither, unused},
+	{spvbin.ExtINTELRoundedDivideSqrt, "constrained `fdiv` and `sqrt`", state{"yes", "as " + decorations + ", with a warning"}, warned},
 	{spvbin.ExtINTELRuntimeAligned, "`!kernel_arg_runtime_aligned`", both, dropped},
 	{spvbin.ExtINTELSigmoid, calls, both, refused},
 	{spvbin.ExtINTELSplitBarrier, "`intel_work_group_barrier_*`, " + calls, both, refused},

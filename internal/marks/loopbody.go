@@ -1,6 +1,15 @@
 package marks
 
-import "github.com/llspv/llspv/internal/llvm/ir"
+import (
+	"slices"
+
+	"github.com/llspv/llspv/internal/llvm/ir"
+)
+
+// Latches returns the blocks that have a back edge to a header.
+func Latches(graph *ir.Graph, header *ir.Block) []*ir.Block {
+	return slices.DeleteFunc(slices.Clone(graph.Preds(header)), func(b *ir.Block) bool { return !graph.Dominates(header, b) })
+}
 
 // LoopBody returns the blocks of the loop that these back edges close, the latches and the header first, and as a set.
 func LoopBody(graph *ir.Graph, header *ir.Block, latches ...*ir.Block) ([]*ir.Block, map[*ir.Block]bool) {

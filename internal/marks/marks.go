@@ -28,7 +28,7 @@ const MaxError = "fpbuiltin-max-error"
 // RegisterText is the annotation that stands for OpFPGARegINTEL.
 const RegisterText = "__builtin_intel_fpga_reg"
 
-// Memory lists the {name:values} of annotations, for SPV_INTEL_fpga_memory_attributes.
+// Memory lists the {name:values} of annotations that describe memory on an FPGA.
 var Memory = []Mark{
 	{"register", spvbin.DecorationRegisterINTEL},
 	{"memory", spvbin.DecorationMemoryINTEL},
@@ -43,6 +43,9 @@ var Memory = []Mark{
 	{"force_pow2_depth", spvbin.DecorationForcePow2DepthINTEL},
 	{"stride_size", spvbin.DecorationStridesizeINTEL},
 	{"word_size", spvbin.DecorationWordsizeINTEL},
+	{"sycl-buffer-location", spvbin.DecorationBufferLocationINTEL},
+	{"sycl-latency-anchor-id", spvbin.DecorationLatencyControlLabelINTEL},
+	{"sycl-latency-constraint", spvbin.DecorationLatencyControlConstraintINTEL},
 }
 
 // Accesses lists the decorations of SPV_INTEL_fpga_memory_accesses, by their bit in an annotation's {params:mask}.
