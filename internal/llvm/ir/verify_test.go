@@ -40,6 +40,8 @@ var invalidModules = []struct{ source, cause string }{
 	{inBlock("%a = call <3 x i32> @llvm.vector.interleave2.v3i32(<2 x i32> %v, <2 x i32> %v)"), "do not fit the types"},
 	{inBlock("%a = call i32 @llvm.smul.fix.i32(i32 %n, i32 %n, i32 32)"), "do not fit the types"},
 	{inBlock("%a = call float @llvm.experimental.constrained.pow.f32(float %x)"), "cannot have type"},
+	{"declare void @llvm.trap()\n@g = global ptr @llvm.trap", "it has no address"},
+	{"declare void @llvm.trap()\n" + inBlock("store i64 ptrtoint (ptr @llvm.trap to i64), ptr %p"), "it has no address"},
 	{"declare void @f(i8 range(i8 1, 1))", "a value that it cannot have"},
 	{"declare void @f(ptr initializes((4, 8), (0, 2)))", "a value that it cannot have"},
 	{inBlock("%a = fadd i32 %n, %n"), "fadd needs floating-point numbers"},

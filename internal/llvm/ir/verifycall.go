@@ -20,8 +20,8 @@ func (v *verifier) checkCall(in *Value, at localFacts) {
 			v.fail("argument %d of %s has type %s, not %s", i+1, in.Describe(), arg.Type, signature.Fields[i])
 		case arg.Op == MetadataValue && !intrinsic:
 			v.fail("%s passes metadata, which only an intrinsic can take", in.Describe())
-		case arg.Op == InlineAsm || arg.Op == Function && arg.Func().Intrinsic != "":
-			v.fail("%s can only be called: it has no address", spell(arg))
+		case arg.IsConstant():
+			v.needAddress(arg)
 		}
 	}
 	if callee == nil || signature != callee.Elem || signature.Variadic {

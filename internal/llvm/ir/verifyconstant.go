@@ -29,9 +29,10 @@ func (v *verifier) checkConstant(c *Value, above int) int32 {
 		if c.Op == BlockAddress && i == 1 {
 			continue
 		}
-		if !arg.IsConstant() || arg.Op == InlineAsm {
+		if !arg.IsConstant() {
 			v.fail("a constant refers to %s, which is not a constant", spell(arg))
 		}
+		v.needAddress(arg)
 		depth = max(depth, v.checkConstant(arg, above+1))
 	}
 	depth++
@@ -43,6 +44,13 @@ func (v *verifier) checkConstant(c *Value, above int) int32 {
 	}
 	v.constants[c.ID].depth = depth
 	return depth
+}
+
+// needAddress fails if x is inline assembly or an intrinsic.
+func (v *verifier) needAddress(x *Value) {
+	if x.Op == InlineAsm || x.Op == Function && x.Func().Intrinsic != "" {
+		v.fail("%s can only be called: it has no address", spell(x))
+	}
 }
 
 func (v *verifier) checkExpression(c *Value) {

@@ -38,9 +38,10 @@ func (v *verifier) checkInitializer(c *Value) {
 	if c == nil {
 		return
 	}
-	if !c.IsConstant() || c.Op == InlineAsm {
+	if !c.IsConstant() {
 		v.fail("%s refers to %s, which is not a constant", spell(v.at), spell(c))
 	}
+	v.needAddress(c)
 	v.checkConstant(c, 0)
 }
 

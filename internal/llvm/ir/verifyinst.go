@@ -121,8 +121,8 @@ func (v *verifier) checkOperand(in, arg *Value, at localFacts) {
 		v.fail("%s cannot be an operand of %s", spell(arg), in.Op)
 	default:
 		v.checkConstant(arg, 0)
-		if (arg.Op == InlineAsm || arg.Op == Function && arg.Func().Intrinsic != "") && !in.Op.IsCall() {
-			v.fail("%s can only be called: it has no address", spell(arg))
+		if !in.Op.IsCall() {
+			v.needAddress(arg)
 		}
 	}
 }
