@@ -214,8 +214,6 @@ func (c *Context) mapAMDGPUBody(f *ir.Func) {
 			return b.Cast(ir.AddrSpaceCast, own, in.Type)
 		case in.Op == ir.AddrSpaceCast && in.Type == in.Args[0].Type:
 			return in.Args[0]
-		case in.Order != ir.NotAtomic:
-			in.Scope = c.amdgpuScope(in.Scope)
 		case in.Op == ir.Call && in.CallConv == ir.AMDGPUKernel:
 			in.CallConv = ir.SPIRKernel
 		}
@@ -254,21 +252,6 @@ func (c *Context) passByValue(f *ir.Func, param *ir.Value, t *ir.Type) {
 	types[param.Bits] = private
 	f.Elem, f.Attrs = c.FuncType(f.Result(), types, false), f.Attrs.Clone(0)
 	f.Attrs.Params[param.Bits] = f.Attrs.Params[param.Bits].Without(ir.AttrByRef).With(ir.Attr{Kind: ir.AttrByVal, Type: t})
-}
-
-// amdgpuScope renames a scope. Those that order only one address space become ones that order all.
-func (c *Context) amdgpuScope(scope ir.SyncScope) ir.SyncScope {
-	name := strings.TrimSuffix(strings.TrimSuffix(c.ScopeNames()[scope], "one-as"), "-")
-	switch name {
-	case "wavefront":
-		name = "subgroup"
-	case "agent", "cluster":
-		name = "device"
-	}
-	if renamed, ok := c.Scope(name); ok {
-		return renamed
-	}
-	return ir.SystemScope
 }
 
 func (b builder) amdgpuIntrinsic(name string, in *ir.Value) *ir.Value {
