@@ -67,6 +67,17 @@ func TestEachVersionIsValid(t *testing.T) {
 	}
 }
 
+func TestUntypedPointersAreValid(t *testing.T) {
+	for name, source := range kernels(t) {
+		t.Run(name, func(t *testing.T) {
+			spirv := translate(t, source, forward.Options{Extensions: []spvbin.Extension{spvbin.ExtKHRUntypedPointers}}).Module.Binary()
+			back := translateBack(t, spirv, reverse.Options{LLVMVersion: 14})
+			judge.Run(t, spirv, "spirv-val", "-")
+			judge.Run(t, []byte(back), "llvm-as-14", "--disable-output")
+		})
+	}
+}
+
 func TestEachReleaseComesBackAndGoesForwardAgain(t *testing.T) {
 	for name, source := range kernels(t) {
 		for release, assembler := range map[int]string{14: "llvm-as-14", 15: "llvm-as-15", 19: "llvm-as-19", 22: "llvm-as-22"} {

@@ -176,5 +176,5 @@ func (e *emitter) lifetime(in *ir.Value) {
 	if pointer.Type.Elem.IsInt(8) && len(args) == 2 && args[0].Bits>>31 == 0 { // only a pointer to bytes may have a size
 		size = word(args[0].Bits)
 	}
-	e.put(&e.code, op, e.id(pointer), size)
+	e.put(&e.code, op, e.typedID(pointer), size)
 }

@@ -24,7 +24,7 @@ const (
 	markSeen                      // reachesCycle has been here
 	markAcyclic
 	markNullable // hasNull has said yes
-	markPassed   // a byval or sret parameter points to it
+	markPassed   // pointers to it stay typed among untyped ones
 )
 
 func (e *emitter) typeSection() *section {
@@ -252,7 +252,7 @@ var storageClasses = [...]spvbin.StorageClass{
 }
 
 func (e *emitter) storageClass(space ir.AddrSpace) spvbin.StorageClass {
-	if int(space) >= len(storageClasses) {
+	if int(space) >= len(storageClasses) || space == ir.OutputSpace && !e.env.Shader {
 		e.refuse("use the address spaces of the SPIR target, 0 to 4", "address space %d has no SPIR-V storage class", space)
 	}
 	class := storageClasses[space]

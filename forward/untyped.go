@@ -1,6 +1,7 @@
 package forward
 
 import (
+	"github.com/llspv/llspv/internal/builtin"
 	"github.com/llspv/llspv/internal/llvm/ir"
 	"github.com/llspv/llspv/spvbin"
 )
@@ -21,7 +22,7 @@ func (e *emitter) isUntyped(pointer *ir.Type) bool {
 	}
 }
 
-// markPassedTypes finds the types of byval and sret parameters.
+// markPassedTypes finds the types of byval and sret parameters, and those that an instruction must know.
 func (e *emitter) markPassedTypes() {
 	mark := func(attrs *ir.AttrList, params []*ir.Type) {
 		for i, t := range params {
@@ -35,11 +36,34 @@ func (e *emitter) markPassedTypes() {
 			mark(f.Attrs, f.Elem.Fields)
 		}
 		for in := range f.Insts() {
-			if in.Op == ir.Call && in.Callee() == nil {
+			if op, ok := builtin.Resolve(in.Callee()); ok && needsPointee(op) {
+				for _, arg := range in.CallArgs() {
+					if arg.Type.IsPointer() {
+						*byID(&e.marks, arg.Type.Elem.ID) |= markPassed
+					}
+				}
+			} else if in.Op == ir.Call && in.Callee() == nil {
 				mark(in.Attrs, in.Elem.Fields)
 			}
 		}
 	}
+}
+
+// needsPointee reports whether an instruction counts in its pointer's elements, or takes no untyped pointer.
+func needsPointee(op builtin.Op) bool {
+	return op.Opcode == spvbin.OpPtrDiff || op.Opcode == spvbin.OpGenericPtrMemSemantics || op.Opcode == spvbin.OpCopyMemory ||
+		op == builtin.CL(spvbin.CLVloadn) || op == builtin.CL(spvbin.CLVstoren)
+}
+
+// typedID returns the id of a pointer, which it first casts to a typed one if need be.
+func (e *emitter) typedID(pointer *ir.Value) word {
+	if !e.isUntyped(pointer.Type) {
+		return e.id(pointer)
+	}
+	typeID := e.internType(spvbin.OpTypePointer, word(e.storageClass(pointer.Type.Space)), e.typeID(pointer.Type.Elem))
+	id := e.newID()
+	e.put(&e.code, spvbin.OpBitcast, typeID, id, e.id(pointer))
+	return id
 }
 
 // untypedPointerType returns the id of the untyped pointer to a storage class.
