@@ -75,7 +75,7 @@ func (e *emitter) debugInstruction(in *ir.Value) bool {
 // warn keeps one warning up to date with all that has been lost.
 func (d *debugWriter) warn() {
 	lost := d.writer.Lost()
-	if len(lost) == d.lost {
+	if len(lost) == d.lost || d.e.opts.Lossless {
 		return
 	}
 	w := lossy(0, "debug information that %s cannot express was dropped: %s", d.set, strings.Join(lost, "; "))
