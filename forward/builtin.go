@@ -89,7 +89,7 @@ func (e *emitter) decorateBuiltin(id word, in *ir.Value, op builtin.Op) {
 	if mode, ok := op.Rounding.Mode(); ok {
 		e.decorate(id, spvbin.DecorationFPRoundingMode, word(mode))
 	}
-	if op.Set == spvbin.SetOpenCL && in.Flags.Has(ir.FastMath) && e.env.MaxVersion >= spvbin.Version16 {
+	if op.Set == spvbin.SetOpenCL && in.Flags.Has(ir.FastMath) && e.opts.MaxVersion == spvbin.Version16 && e.useVersion(spvbin.Version16) {
 		e.fastMath(id, in.Flags)
 	}
 }

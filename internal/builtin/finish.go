@@ -155,7 +155,7 @@ func (r *Raiser) dropNeedless() {
 // dropUnused removes the instructions that match and that only such instructions use. It returns the others that match.
 func dropUnused(f *ir.Func, match func(*ir.Value) bool) []*ir.Value {
 	used := make([]bool, f.NumValues())
-	var work []*ir.Value
+	var work, records []*ir.Value
 	note := func(v *ir.Value) *ir.Value {
 		if v.IsInst() && !used[v.ID] {
 			if used[v.ID] = true; match(v) {
@@ -165,7 +165,9 @@ func dropUnused(f *ir.Func, match func(*ir.Value) bool) []*ir.Value {
 		return v
 	}
 	for in := range f.Insts() {
-		if !match(in) {
+		if callee := in.Callee(); callee != nil && callee.Intrinsic.IsDebug() {
+			records = append(records, in)
+		} else if !match(in) {
 			f.Module.MapOperands(in, note)
 		}
 	}
@@ -174,6 +176,14 @@ func dropUnused(f *ir.Func, match func(*ir.Value) bool) []*ir.Value {
 	}
 	for _, b := range f.Blocks {
 		b.Insts = slices.DeleteFunc(b.Insts, func(in *ir.Value) bool { return !used[in.ID] && match(in) })
+	}
+	for _, record := range records {
+		f.Module.MapOperands(record, func(v *ir.Value) *ir.Value {
+			if v.IsInst() && !used[v.ID] && match(v) {
+				return f.Module.Undef(v.Type)
+			}
+			return v
+		})
 	}
 	return work
 }

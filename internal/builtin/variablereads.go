@@ -109,7 +109,16 @@ func (vs variables) rewriteReads(read reader) {
 			vs.within(g.Init, keep)
 		}
 	}
-	vs.m.RemoveGlobals(func(g *ir.Global) bool { return slices.Contains(vs.globals, g) && !slices.Contains(kept, g) })
+	isGone := func(g *ir.Global) bool { return slices.Contains(vs.globals, g) && !slices.Contains(kept, g) }
+	if vs.m.NamedOps("llvm.dbg.cu") != nil { // a debug record may still hold the address
+		vs.m.ReplaceConstants(func(v *ir.Value) *ir.Value {
+			if v.Op == ir.GlobalVar && isGone(v.Global()) {
+				return vs.m.Undef(v.Type)
+			}
+			return v
+		})
+	}
+	vs.m.RemoveGlobals(isGone)
 }
 
 // mentions offers each use of a variable in f to stop, until that returns true.
