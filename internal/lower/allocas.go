@@ -56,6 +56,10 @@ func (c *Context) checkLoopAllocas(f *ir.Func) {
 					source[in.ID] = source[arg.ID]
 				}
 			}
+			if in.Op == ir.Store && in.Args[0].IsInst() && source[in.Args[0].ID] != nil {
+				c.env.Warn(diag.Errorf(in.Pos, diag.Lossy, "the address of an alloca in a loop is stored, and all turns of the loop share its memory").
+					In(f.Name).Hint("if a later turn reads through it, allocate an array before the loop"))
+			}
 		}
 	}
 	for i, b := range f.Blocks {

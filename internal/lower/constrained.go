@@ -35,9 +35,16 @@ func (c *Context) constrainedExpansion(operation string) func(builder, call) *ir
 
 func constrained(operation string, plain func(builder, call) *ir.Value) func(builder, call) *ir.Value {
 	return func(b builder, k call) *ir.Value {
-		_, mode := roundingOf(k)
+		rounding, mode := roundingOf(k)
 		k.name, k.args = operation, slices.DeleteFunc(slices.Clone(k.args), func(arg *ir.Value) bool { return arg.Op == ir.MetadataValue })
-		if isDirected(mode) {
+		switch rounds := rounding != 0 && b.c.env.Allows(spvbin.ExtINTELRoundedDivideSqrt); {
+		case rounds && operation == "fdiv":
+			return builtin.Emit(b.Builder, builtin.Op{Opcode: spvbin.OpFDiv, Rounding: rounding}, k.result, k.args...)
+		case rounds && operation == "sqrt":
+			op := builtin.CL(spvbin.CLSqrt)
+			op.Rounding = rounding
+			return b.extended(op, k.args...)
+		case isDirected(mode):
 			b.warn("only conversions have a rounding mode in SPIR-V", "constrained %s assumes %s, but the device rounds to nearest", operation, mode)
 		}
 		return plain(b, k)

@@ -15,6 +15,7 @@ var integers = Pass{
 	module: func(c *Context) {
 		retyping{
 			trait: narrowInt | wideInt, split: splitInteger, constant: constantWords, operation: onWords,
+			remedy:   ", or allow any width with --spirv-ext=+SPV_INTEL_arbitrary_precision_integers",
 			received: func(s *splitter, t *ir.Type, words []*ir.Value) { s.clearAbove(words, t) },
 		}.run(c)
 	},

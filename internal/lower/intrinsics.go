@@ -102,7 +102,7 @@ func (b builder) lowerIntrinsic(in *ir.Value) *ir.Value {
 	for _, arg := range whole.args {
 		b.c.checkWidth(arg.Type)
 	}
-	if b.c.checkWidth(in.Type); how.lanewise && slices.ContainsFunc(whole.args, func(arg *ir.Value) bool { return arg.Type.IsVector() && b.c.isOdd(arg.Type) }) {
+	if b.c.checkWidth(in.Type); how.lanewise && slices.ContainsFunc(whole.args, func(arg *ir.Value) bool { return b.c.takesLaneByLane(arg.Type) }) {
 		return b.laneByLane(whole, how)
 	}
 	result := how.expand(b, whole)
@@ -112,6 +112,11 @@ func (b builder) lowerIntrinsic(in *ir.Value) *ir.Value {
 		}
 	}
 	return result
+}
+
+// takesLaneByLane reports whether t is a vector that OpenCL.std does not take. SPV_EXT_long_vector does not extend that set.
+func (c *Context) takesLaneByLane(t *ir.Type) bool {
+	return t.IsVector() && (c.isOdd(t) || !isOpenCLLength(t.Len) && c.env.Allows(spvbin.ExtEXTLongVector))
 }
 
 func (b builder) laneByLane(whole call, how expansion) *ir.Value {

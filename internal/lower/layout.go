@@ -139,7 +139,11 @@ func (c *Context) memberOffset(t *ir.Type, i int) uint64 {
 
 // hasPlainLanes reports whether t is a vector that lies in memory like an array.
 func (c *Context) hasPlainLanes(t *ir.Type) bool {
-	return t.IsVector() && c.traitsOf(t.Elem) == known && c.Layout().Bits(t.Elem) == 8*c.Layout().Size(t.Elem)
+	plain := t.IsVector() && c.traitsOf(t.Elem) == known && c.Layout().Bits(t.Elem) == 8*c.Layout().Size(t.Elem)
+	if t.IsVector() && t.Elem.IsPointer() && !plain {
+		c.refuse("use the data layout of a SPIR target", "pointers of %d bits cannot be packed in %s", c.Layout().Bits(t.Elem), t)
+	}
+	return plain
 }
 
 // storageStruct packs and pads the struct only if its new members would move.

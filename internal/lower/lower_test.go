@@ -87,11 +87,28 @@ define i32 @f(i64 %i, i1 %c, ptr addrspace(1) %to) {
   %v = load i32, ptr %q
   ret i32 %v
 }`, forward.Options{}, []string{`%table = OpVariable \S+ UniformConstant`}},
-	{"private counter", `@n = global i32 5
+	{"private counter", `@n = global [100 x i32] zeroinitializer
 define ptr addrspace(4) @f() {
+  call void @llvm.memset.p0.i64(ptr @n, i8 0, i64 400, i1 false)
   atomicrmw add ptr @n, i32 1 monotonic
   ret ptr addrspace(4) addrspacecast (ptr @n to ptr addrspace(4))
 }`, forward.Options{}, []string{`%n = OpVariable \S+ CrossWorkgroup`}},
+	{"private format", `@format = private constant [3 x i8] c"%d\00"
+declare i32 @printf(ptr, ...)
+define void @f() {
+  call i32 (ptr, ...) @printf(ptr @format, i32 1)
+  ret void
+}`, forward.Options{}, []string{`%format = OpVariable \S+ UniformConstant`}},
+	{"address of an alloca in a loop", `define void @f(ptr %list, i1 %c) {
+entry:
+  br label %loop
+loop:
+  %node = alloca i32
+  store ptr %node, ptr %list
+  br i1 %c, label %loop, label %end
+end:
+  ret void
+}`, forward.Options{}, []string{"warning: .*share its memory"}},
 	{"private table passed on", `@table = private constant [64 x i32] zeroinitializer
 declare void @use(ptr captures(none))
 define void @f() {
@@ -133,6 +150,10 @@ define i24 @f(%s* %p, i128 addrspace(1)* %q) {
   ret i24 %frozen
 }`, allowing(spvbin.ExtINTELArbitraryPrecisionIntegers, spvbin.ExtEXTShaderAtomicFloatAdd, spvbin.ExtKHRBitInstructions, spvbin.ExtKHRPoisonFreeze),
 		[]string{"OpTypeInt 24", "OpFreezeKHR", `OpAtomicFAddEXT %float \S+ %uint_2 %uint_2`, "OpBitReverse"}},
+	{"long vectors", `define <5 x float> @f(<5 x float> %x) {
+  %r = call <5 x float> @llvm.sqrt.v5f32(<5 x float> %x)
+  ret <5 x float> %r
+}`, allowing(spvbin.ExtEXTLongVector), []string{"OpTypeVector %float 5", "OpExtInst %float "}},
 	{"orderings", `define void @f(ptr addrspace(1) %p) {
   fence syncscope("device") seq_cst
   cmpxchg ptr addrspace(1) %p, i32 5, i32 6 syncscope("subgroup") release acquire
@@ -205,6 +226,8 @@ func TestRefusals(t *testing.T) {
 		{"declare void @g(...)", "call void (...) @g(i32 1)", "Variadic functions", forward.Options{}},
 		{"", "call fp128 @llvm.sqrt.f128(fp128 poison)", "fp128 has no SPIR-V form", forward.Options{}},
 		{"", "sitofp i128 1 to x86_fp80", "x86_fp80 has no SPIR-V form", forward.Options{}},
+		{`target datalayout = "p:7:32"`, "store <2 x ptr> zeroinitializer, ptr %p", "cannot be packed", forward.Options{}},
+		{"declare i3 @_Z16__spirv_BitCounti(i3)", "call i3 @_Z16__spirv_BitCounti(i3 1)", "+SPV_INTEL_arbitrary_precision_integers", forward.Options{}},
 		{"", "load <vscale x 4 x i32>, ptr %p", "scalable", forward.Options{}},
 		{"", "load atomic i128, ptr %p seq_cst, align 16", "at most 64 bits", forward.Options{}},
 		{"", "load atomic i32, ptr %p seq_cst, align 2", "alignment 2", forward.Options{}},

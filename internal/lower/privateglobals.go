@@ -24,7 +24,8 @@ type privateGlobal struct {
 
 	users    []*ir.Func
 	derived  []*ir.Value // the instructions whose results point into it
-	copies   []*ir.Value // the calls to llvm.memcpy that name it
+	calls    []*ir.Value // those that name it and take any address space
+	printed  bool        // printf reads it, and wants constant memory
 	pinned   bool        // a use needs a pointer in address space 0
 	outlives bool        // a pointer may outlive the function that made it
 	generic  bool        // a use needs memory that the generic address space covers
@@ -48,7 +49,7 @@ func lowerPrivateGlobals(c *Context) {
 	copied, inUser := make([]bool, c.NumConstants()), map[*ir.Func][]*ir.Global{}
 	for _, p := range all {
 		switch movable := !p.pinned && !c.env.NoLegalize; {
-		case p.mayCopy() && (!movable || c.Layout().Size(p.Elem) <= maxCopiedBytes):
+		case p.mayCopy() && (!movable || !p.printed && c.Layout().Size(p.Elem) <= maxCopiedBytes):
 			copied[p.ID] = true
 			for _, f := range p.users {
 				inUser[f] = append(inUser[f], p.Global)
@@ -149,16 +150,21 @@ func (p *privateGlobal) noteUse(f *ir.Func, in *ir.Value, at int, origin func(*i
 			return
 		}
 	case ir.Call:
-		if in.Intrinsic() == "llvm.memcpy" {
-			p.copies = append(p.copies, in)
+		op, isBuiltin := builtin.Resolve(in.Callee())
+		p.printed = p.printed || op == builtin.CL(spvbin.CLPrintf)
+		if op == builtin.CL(spvbin.CLPrintf) || op == builtin.CL(spvbin.CLVloadn) || isBlockIntrinsic(in.Intrinsic()) {
+			p.calls = append(p.calls, in)
 			return
 		}
-		_, isBuiltin := builtin.Resolve(in.Callee())
 		keeps := in.Callee() == nil || at == 0 || !in.Attrs.OfParam(at-1).NoCapture() && !in.Callee().Attrs.OfParam(at-1).NoCapture()
 		escapes = keeps && !isBuiltin
 	default:
 	}
 	p.pinned, p.outlives = true, p.outlives || escapes && !isKernel(f)
+}
+
+func isBlockIntrinsic(i ir.Intrinsic) bool {
+	return i == "llvm.memcpy" || i == "llvm.memcpy.inline" || i == "llvm.memmove" || i == "llvm.memset" || i == "llvm.memset.inline"
 }
 
 // moveGlobal puts a variable that other modules see in global memory, so that all of them agree.
@@ -167,10 +173,17 @@ func (c *Context) moveGlobal(p *privateGlobal) {
 	for _, v := range append(p.derived, &p.Value) {
 		v.Type = c.PointerTo(v.Type.Elem, space)
 	}
-	for _, in := range p.copies {
-		params := mapped(in.CallArgs(), func(arg *ir.Value) *ir.Type { return arg.Type })
-		in.Elem = c.FuncType(c.Void, params, false)
-		in.Args[0] = &c.DeclareIntrinsic("llvm.memcpy", in.Elem, params[:3]...).Value
+	for _, in := range p.calls {
+		params := slices.Clone(in.Elem.Fields)
+		for i, t := range params {
+			if t.IsPointer() {
+				params[i] = c.PointerTo(t.Elem, in.CallArgs()[i].Type.Space)
+			}
+		}
+		if in.Elem = c.FuncType(in.Type, params, in.Elem.Variadic); in.Intrinsic() != "" {
+			overloads := pick(params[1].IsPointer(), params[:3], []*ir.Type{params[0], params[2]})
+			in.Args[0] = &c.DeclareIntrinsic(in.Intrinsic(), in.Elem, overloads...).Value
+		}
 	}
 	for _, f := range p.users {
 		c.rewrote(f)

@@ -10,7 +10,8 @@ import (
 // retyping replaces each value of some types by parts of one other type. Where a value has to be whole,
 // as an argument or in an aggregate, it is its one part or an array of them.
 type retyping struct {
-	trait needs
+	trait  needs
+	remedy string // ends the hint for a builtin that is called with such a type
 
 	split     func(*Context, *ir.Type) (part *ir.Type, n int) // of a type with the trait; n is 0 for one that only holds such types
 	constant  func(*Context, *ir.Value) []*ir.Value           // the parts of a constant that splits
@@ -186,10 +187,11 @@ func (s *splitter) onWholes(in *ir.Value) *ir.Value {
 	copied := s.Func.Clone(in)
 	copied.Type, copied.Args, copied.Name = s.wholeType(in.Type), mapped(in.Args, s.whole), ""
 	if in.Op == ir.Call {
+		hint := "call it with types that SPIR-V has" + s.remedy
 		if op, ok := builtin.Resolve(in.Callee()); ok {
-			s.c.refuse("call it with types that SPIR-V has", "%s does not take the types in %s", op, in.Elem)
+			s.c.refuse(hint, "%s does not take the types in %s", op, in.Elem)
 		} else if in.Intrinsic() != "" || in.Args[0].Op == ir.InlineAsm {
-			s.c.refuse("call it with types that SPIR-V has", "InvalidFunctionCall: a %s of type %s has no SPIR-V form", in.Describe(), in.Elem)
+			s.c.refuse(hint, "InvalidFunctionCall: a %s of type %s has no SPIR-V form", in.Describe(), in.Elem)
 		}
 		copied.Elem, copied.Attrs = s.wholeType(in.Elem), s.withoutAttrs(in.Attrs, in.Elem)
 		copied.Flags &^= ir.FastMath

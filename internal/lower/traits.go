@@ -76,8 +76,10 @@ func (f *typeFacts) traitsOfWidth(width int) needs {
 }
 
 func (f *typeFacts) hasLanes(n uint64) bool {
-	return f.anyLanes || n >= 2 && n <= 4 || (n == 8 || n == 16) && !f.shader
+	return f.anyLanes || isOpenCLLength(n) && (n <= 4 || !f.shader)
 }
+
+func isOpenCLLength(n uint64) bool { return n >= 2 && n <= 4 || n == 8 || n == 16 }
 
 // isOdd reports whether t is or holds a type that SPIR-V lacks.
 func (f *typeFacts) isOdd(t *ir.Type) bool { return f.traitsOf(t)&oddType != 0 }

@@ -5,7 +5,10 @@ import "github.com/llspv/llspv/internal/llvm/ir"
 var vectors = Pass{
 	Name: "vectors", Doc: "split the vectors that SPIR-V lacks into their lanes, and make empty arrays empty structs",
 	module: func(c *Context) {
-		retyping{trait: oddVector | emptyArray, split: splitVector, constant: constantLanes, operation: onLanes}.run(c)
+		retyping{
+			trait: oddVector | emptyArray, split: splitVector, constant: constantLanes, operation: onLanes,
+			remedy: ", or allow any length with --spirv-ext=+SPV_EXT_long_vector",
+		}.run(c)
 	},
 }
 
