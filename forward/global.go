@@ -16,11 +16,10 @@ import (
 type symbol struct {
 	function word        // a function's id
 	uses     []*ir.Value // the globals, and the constants that may hold them, that a function names
-	arith    uint8
-	strict   bool // a function has, or may have, a sum that a driver must not fuse
-	open     bool // a variable's initializer is being translated
-	called   bool // some call names the function
-	unused   bool // nothing needs the declaration
+	strict   bool        // a function has, or may have, a sum that a driver must not fuse
+	open     bool        // a variable's initializer is being translated
+	called   bool        // some call names the function
+	unused   bool        // nothing needs the declaration
 }
 
 // variable writes a global variable.
@@ -164,5 +163,3 @@ func (e *emitter) warnOfLinkage() {
 		e.env.Warn(lossy(first.Pos, "linkage that SPIR-V cannot hold: %s", strings.Join(changes, "; ")).Hint("%s", hint))
 	}
 }
-
-const strictMultiply, strictAdd = 1, 2

@@ -51,8 +51,12 @@ func (e *emitter) markPassedTypes() {
 
 // needsPointee reports whether an instruction counts in its pointer's elements, or takes no untyped pointer.
 func needsPointee(op builtin.Op) bool {
-	return op.Opcode == spvbin.OpPtrDiff || op.Opcode == spvbin.OpGenericPtrMemSemantics || op.Opcode == spvbin.OpCopyMemory ||
-		op == builtin.CL(spvbin.CLVloadn) || op == builtin.CL(spvbin.CLVstoren)
+	switch op.Opcode {
+	case spvbin.OpPtrDiff, spvbin.OpCopyMemory, spvbin.OpGenericPtrMemSemantics, spvbin.OpAtomicFlagTestAndSet, spvbin.OpAtomicFlagClear:
+		return true
+	default:
+		return op == builtin.CL(spvbin.CLVloadn) || op == builtin.CL(spvbin.CLVstoren)
+	}
 }
 
 // typedID returns the id of a pointer, which it first casts to a typed one if need be.
