@@ -39,6 +39,13 @@ func (e *emitter) hint(id word, decoration spvbin.Decoration, operands ...word) 
 	}
 }
 
+// hintOnce is hint for what !spirv.Decorations may have said already.
+func (e *emitter) hintOnce(id word, decoration spvbin.Decoration, operands ...word) {
+	if !e.isDecorated(id, decoration, operands) {
+		e.hint(id, decoration, operands...)
+	}
+}
+
 func (e *emitter) align(id word, align ir.Align) {
 	if align != 0 {
 		e.hint(id, spvbin.DecorationAlignment, alignment(align))

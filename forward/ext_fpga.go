@@ -57,7 +57,7 @@ func (e *emitter) decorateFPGAFunction(id word, f *ir.Func) {
 		}
 		if len(spvbin.KindDecoration.Enumerant(word(row.Decoration)).Operands) == 0 {
 			if e.literal(given[0]) != 0 {
-				e.decorate(id, row.Decoration)
+				e.decorateOnce(id, row.Decoration, nil)
 			}
 		} else {
 			e.decorateOnce(id, row.Decoration, e.enumerantOperands(spvbin.KindDecoration, word(row.Decoration), given))

@@ -48,9 +48,9 @@ func (e *emitter) decorateVectorCompute(id word, attrs ir.AttrSet) {
 		case !ok:
 		case len(spvbin.KindDecoration.Enumerant(word(row.Decoration)).Operands) > 0,
 			row.Decoration == spvbin.DecorationSingleElementVectorINTEL && n != 0: // how many pointers lead to the vector
-			e.decorate(id, row.Decoration, n)
+			e.decorateOnce(id, row.Decoration, []word{n})
 		default:
-			e.decorate(id, row.Decoration)
+			e.decorateOnce(id, row.Decoration, nil)
 		}
 	}
 }

@@ -32,11 +32,11 @@ func (e *emitter) decorateVendorParameter(id word, f *ir.Func, i int) {
 	}
 	if f.Elem.Fields[i].IsPointer() {
 		if location, ok := e.m.AttachedNamed(&f.Value, "kernel_arg_buffer_location").At(i).Uint(); ok && word(location) != math.MaxUint32 {
-			e.hint(id, spvbin.DecorationBufferLocationINTEL, word(location))
+			e.hintOnce(id, spvbin.DecorationBufferLocationINTEL, word(location))
 		}
 		const aligned = word(spvbin.FunctionParameterAttributeRuntimeAlignedINTEL)
 		if set, _ := e.m.AttachedNamed(&f.Value, "kernel_arg_runtime_aligned").At(i).Uint(); set != 0 && e.allowed(spvbin.KindFunctionParameterAttribute, aligned) {
-			e.decorate(id, spvbin.DecorationFuncParamAttr, aligned)
+			e.hintOnce(id, spvbin.DecorationFuncParamAttr, aligned)
 		}
 	}
 	e.decorateVectorCompute(id, f.Attrs.OfParam(i))
@@ -44,7 +44,7 @@ func (e *emitter) decorateVendorParameter(id word, f *ir.Func, i int) {
 
 func (e *emitter) decorateVendorVariable(id word, g *ir.Global) {
 	if pipe, ok := e.m.AttachedNamed(&g.Value, "io_pipe_id").At(0).Uint(); ok {
-		e.hint(id, spvbin.DecorationIOPipeStorageINTEL, word(pipe))
+		e.hintOnce(id, spvbin.DecorationIOPipeStorageINTEL, word(pipe))
 	}
 	e.decorateVectorCompute(id, g.Attrs.OfFunc())
 }

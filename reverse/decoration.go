@@ -224,6 +224,9 @@ func (t *translator) keptDecorations(e *entry, expressed ...spvbin.Decoration) [
 			kept = append(kept, d)
 		}
 	}
+	if kept != nil && t.definition(e).Op == spvbin.OpFunctionParameter { // FPGA compilers read them as one list
+		return slices.Collect(t.decorations(e))
+	}
 	return kept
 }
 

@@ -77,7 +77,7 @@ var rows = []row{
 	{spvbin.ExtINTELBlockingPipes, calls, both, refused},
 	{spvbin.ExtINTELCacheControls, decorations + ", `!spirv.DecorationCacheControlINTEL`", both, "the first: " + refused + "; the second: " + dropped},
 	{spvbin.ExtINTELComplexFloatMulDiv, calls, both, refused},
-	{spvbin.ExtINTELDebugModule, "`!DIModule`", both, warned},
+	{spvbin.ExtINTELDebugModule, "`!DIModule`", state{"no; see [debug-info.md](debug-info.md)", "yes"}, unused},
 	{spvbin.ExtINTELDeviceBarrier, "barriers of device scope", both, plain},
 	{spvbin.ExtINTELDeviceSideAvcMotionEstimation, "`intel_sub_group_avc_*`", both, refused},
 	{spvbin.ExtINTELFloat4, conversions, both, refused},
