@@ -27,9 +27,7 @@ func (e *emitter) checkOperands(in *ir.Value, op spvbin.Op) {
 	case op >= spvbin.OpFixedSqrtINTEL && op <= spvbin.OpFixedExpINTEL:
 		e.needArbitrary(spvbin.ExtINTELArbitraryPrecisionFixedPoint, "Fixed")
 	case op == spvbin.OpTaskSequenceCreateINTEL:
-		if problem = taskProblem(args); problem == "" {
-			e.typeID(args[0].StripCasts().Elem) // llvm-spirv writes the task's type here
-		}
+		problem = taskProblem(args)
 	case op == spvbin.OpConvertHandleToImageINTEL:
 		problem = e.handleProblem(in, spvbin.OpTypeImage)
 	case op == spvbin.OpConvertHandleToSamplerINTEL:
