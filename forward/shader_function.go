@@ -191,6 +191,9 @@ func (e *emitter) texelOperation(in *ir.Value, op builtin.Op) {
 		}
 	}
 	operands := slices.Clone(e.builtinOperands(in, op))
+	if ints := args[0].Type.Ints; len(ints) > shader.ImageFormat && args[1].Type.Lanes() < shader.Dimensions(args[0].Type) {
+		e.misused(in, op, "has too few coordinates for its image")
+	}
 	first := len(operands) // the operands from here on are texels, but for a write's options
 	switch {
 	case op.Opcode == spvbin.OpImageWrite:

@@ -2,6 +2,7 @@ package forward
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/llspv/llspv/internal/diag"
 	"github.com/llspv/llspv/internal/limit"
@@ -184,6 +185,12 @@ func (e *emitter) handleType(t *ir.Type, signed bool) word {
 	dim, storage, arrayed := spvbin.Dim(ints[shader.ImageDim]), ints[shader.ImageSampled] == 2, ints[shader.ImageArrayed] != 0
 	if !storage && ints[shader.ImageSampled] != 1 || dim > spvbin.DimBuffer || dim == spvbin.DimRect || texel != e.m.I32 && texel != e.m.Float {
 		e.refuse("use a sampled or a storage image of 32-bit numbers", "the type %s has no form in a compute shader", t)
+	}
+	if format := spvbin.ImageFormat(ints[shader.ImageFormat]); format != spvbin.ImageFormatUnknown {
+		name := format.String()
+		if integers := strings.HasSuffix(name, "i"); integers != texel.IsInteger() || integers && signed == strings.HasSuffix(name, "ui") {
+			e.refuse("give the image the type of its format", "the texels of %s do not have the format %s", t, name)
+		}
 	}
 	either := func(when bool, ofSampled, ofStorage spvbin.Capability) {
 		if when && storage {

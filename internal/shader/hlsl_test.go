@@ -189,6 +189,7 @@ func mathModel(i uint32, out, in []uint32, _ [][]uint32) {
 	x := float64(n)
 	r := x + 16 + x + x + 2 + math.Floor(x/4) + x + 1 + min(x, 1) + math.Abs(3-x) + math.Pow(-2, float64(n%4)) + x
 	out[i] = uint32(r)*256 + uint32(bits.OnesCount32(n)+bits.Len32(n+1)-1) + max(n, 9) + bits.Reverse32(n)>>27
+	out[i] += uint32((3-int32(n))%int32(i+2) + 32)
 }
 
 func wavesModel(i uint32, out, in []uint32, _ [][]uint32) {

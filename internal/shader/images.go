@@ -162,19 +162,24 @@ func (b builder) sample(name string, image, sampler *ir.Value, args []*ir.Value)
 	return nil
 }
 
+// Dimensions returns how many numbers give the size of an image.
+func Dimensions(image *ir.Type) int {
+	layers := int(image.Ints[ImageArrayed] & 1)
+	switch spvbin.Dim(image.Ints[ImageDim]) {
+	case spvbin.Dim1D, spvbin.DimBuffer:
+		return 1 + layers
+	case spvbin.Dim3D:
+		return 3 + layers
+	default:
+		return 2 + layers
+	}
+}
+
 // dimensions gives an image's size and then, if asked, how many levels or samples it has.
 func (b builder) dimensions(c call, kind string) *ir.Value {
 	image, level := c.args[0], append(c.args, b.Int32(0))[1]
-	lanes := 2
-	switch spvbin.Dim(image.Type.Ints[ImageDim]) {
-	case spvbin.Dim1D, spvbin.DimBuffer:
-		lanes = 1
-	case spvbin.Dim3D:
-		lanes = 3
-	default:
-	}
-	t := b.I32
-	if lanes += int(image.Type.Ints[ImageArrayed] & 1); lanes > 1 {
+	t, lanes := b.I32, Dimensions(image.Type)
+	if lanes > 1 {
 		t = b.Vector(t, lanes)
 	}
 	var size *ir.Value

@@ -95,6 +95,8 @@ func (r *rewriter) rewrite(b builder, in *ir.Value) (result *ir.Value) {
 		return r.operate(b, in, 0, in.Args[1].Type)
 	case in.Op == ir.ICmp && in.Args[0].Type.IsPointer():
 		return r.compare(b, in)
+	case in.Op == ir.GetElementPtr && in.Type.IsPointer():
+		r.shorten(b, in)
 	case isCopy(in):
 		r.copy(b, in)
 		return nil
@@ -102,6 +104,16 @@ func (r *rewriter) rewrite(b builder, in *ir.Value) (result *ir.Value) {
 		return r.rewriteOp(b, in)
 	}
 	return in
+}
+
+// shorten adds up a pointer's terms once they are many, so that each access along a chain of offsets does not.
+func (r *rewriter) shorten(b builder, pointer *ir.Value) {
+	const mostTerms = 8
+	if p := *r.placeOf(pointer); len(p.terms) > mostTerms {
+		step := p.modulus()
+		p.terms = []term{{b.count(offset{terms: p.terms}, step), step, facts{low: -unbounded, high: unbounded}}}
+		r.places[pointer] = &p
+	}
 }
 
 // checkSpot refuses a spot that is not known to lie in a variable.

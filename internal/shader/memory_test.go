@@ -77,7 +77,7 @@ func (p *program) pointer(size int) (string, []byte) {
 		base = p.emit("phi ptr [%[1]s, %%a%[3]d], [%[2]s, %%b%[3]d]", base, other, p.values)
 	}
 	rest := at
-	for range p.IntN(3) {
+	for range []int{0, 1, 1, 2, 2, 10}[p.IntN(6)] {
 		scale := []int{1, 2, 4, 4, 6, 12, 16}[p.IntN(7)]
 		index := rest/scale + p.IntN(3) - 1
 		base, rest = p.emit("getelementptr [%d x i8], ptr %s, i32 %s", scale, base, p.hidden(uint32(index))), rest-index*scale

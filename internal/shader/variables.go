@@ -43,7 +43,8 @@ func (l *Legalizer) typeGlobal(g *ir.Global) {
 }
 
 func (l *Legalizer) checkBound(g *ir.Global) {
-	if _, ok := Decoration(l.Module, &g.Value, spvbin.DecorationBinding); !ok {
+	_, hasSet := Decoration(l.Module, &g.Value, spvbin.DecorationDescriptorSet)
+	if _, hasBinding := Decoration(l.Module, &g.Value, spvbin.DecorationBinding); !hasSet || !hasBinding {
 		l.refuse("give it DescriptorSet and Binding in !spirv.Decorations", "the resource %s has no binding", g.Describe())
 	}
 }

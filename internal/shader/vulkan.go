@@ -24,7 +24,7 @@ var mathFunctions = [...]struct {
 	{spvbin.CLExp, spvbin.GLSLExp}, {spvbin.CLExp2, spvbin.GLSLExp2}, {spvbin.CLLog, spvbin.GLSLLog}, {spvbin.CLLog2, spvbin.GLSLLog2},
 }
 
-// Vulkan replaces what lowering makes for kernels, and shaders lack: OpenCL.std,
+// Vulkan replaces what lowering makes for kernels, and shaders lack: OpenCL.std, signed remainders,
 // the comparisons for order, and the scopes and semantics of OpenCL's memory model.
 func (l *Legalizer) Vulkan() {
 	convergent := &ir.AttrList{Fn: ir.NewAttrSet(ir.Attr{Kind: ir.AttrConvergent})}
@@ -41,6 +41,8 @@ func (l *Legalizer) Vulkan() {
 					return b.by(ir.Xor, unordered, -1)
 				}
 				return unordered
+			case in.Op == ir.SRem: // Vulkan leaves OpSRem of a negative number undefined
+				return b.Binary(ir.Sub, in.Args[0], b.Binary(ir.Mul, b.Binary(ir.SDiv, in.Args[0], in.Args[1]), in.Args[1]))
 			case isAtomic(op.Opcode) || op.Opcode == spvbin.OpControlBarrier || op.Opcode == spvbin.OpMemoryBarrier:
 				return b.synchronization(in, op.Opcode)
 			case op.Set == spvbin.SetOpenCL && in.Type.Scalar().IsFloat() && len(in.CallArgs()) > 0:

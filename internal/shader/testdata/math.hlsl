@@ -10,5 +10,6 @@ void main(uint3 id : SV_DispatchThreadID) {
   r += __builtin_elementwise_abs(3 - x) + __builtin_elementwise_pow(-2.0f, (float)(n % 4)) + __builtin_hlsl_crossf32(v, float3(0, 1, 0)).z;
   uint bits = __builtin_elementwise_popcount(n) + __builtin_hlsl_elementwise_firstbithigh(n + 1) + __builtin_elementwise_max(n, 9u);
   bits += __builtin_elementwise_bitreverse(n) >> 27;
+  bits += (3 - (int)n) % (int)(id.x + 2) + 32;
   Out[id.x] = (uint)(r + 0.5f) * 256 + bits;
 }
