@@ -11,6 +11,9 @@ var primitiveNames = [...]string{
 	DoubleKind: "double", X86FP80Kind: "x86_fp80", FP128Kind: "fp128", PPCFP128Kind: "ppc_fp128",
 }
 
+// Keyword spells a kind before IntKind, which has only one type.
+func (k TypeKind) Keyword() string { return primitiveNames[k] }
+
 // longestTypeString bounds a message: shared literal types can spell out to exponential length.
 const longestTypeString = 400
 

@@ -50,13 +50,31 @@ func (v *verifier) checkAttrList(list *AttrList, result *Type, params []*Value) 
 	}
 	v.checkAttrs(list.Fn, onFunction, nil)
 	v.checkAttrs(list.Ret, onResult, result)
+	var roles paramRoles
 	for i, set := range list.Params {
-		if i < len(params) {
-			v.checkAttrs(set, onParam, params[i].Type)
-		} else if len(set) > 0 {
+		if len(set) == 0 {
+			continue
+		}
+		if i >= len(params) {
 			v.fail("%s has attributes for parameter %d, but only %d parameters", v.at.Describe(), i+1, len(params))
 		}
+		v.checkAttrs(set, onParam, params[i].Type)
+		v.checkRoles(set, i, result, &roles)
 	}
+}
+
+// paramRoles says which of the roles that only one parameter can have are taken.
+type paramRoles struct{ sret, returned bool }
+
+func (v *verifier) checkRoles(set AttrSet, param int, result *Type, taken *paramRoles) {
+	sret, returned := set.Has(AttrSRet), set.Has(AttrReturned)
+	if sret && (taken.sret || param > 1 || v.at.Op == Function && !result.IsVoid()) {
+		v.fail("%s can have sret only on one of its first two parameters, and only if it returns void", v.at.Describe())
+	}
+	if returned && taken.returned {
+		v.fail("%s has the attribute returned on two parameters", v.at.Describe())
+	}
+	*taken = paramRoles{taken.sret || sret, taken.returned || returned}
 }
 
 func (v *verifier) checkAttrs(set AttrSet, place attrPlaces, t *Type) {

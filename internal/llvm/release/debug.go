@@ -223,25 +223,10 @@ func (c *converter) fitExpression(expression *ir.Metadata) {
 
 // findOperator returns the place of the first operator from low to high in an expression, or its length.
 func findOperator(words []uint64, low, high uint64) int {
-	for at := 0; at < len(words); at += 1 + operandCount(words[at]) {
+	for at := 0; at < len(words); at += 1 + ir.ExpressionOperands(words[at]) {
 		if words[at] >= low && words[at] <= high {
 			return at
 		}
 	}
 	return len(words)
-}
-
-func operandCount(op uint64) int {
-	const constu, consts, plusUconst, breg0, breg31, regx, bregx, derefSize = 0x10, 0x11, 0x23, 0x70, 0x8f, 0x90, 0x92, 0x94
-	const convert, tagOffset, entryValue, arg = 0x1001, 0x1002, 0x1003, 0x1005
-	switch op {
-	case opFragment, convert, opExtractSigned, opExtractUnsigned, bregx:
-		return 2
-	case constu, consts, plusUconst, regx, derefSize, tagOffset, entryValue, arg:
-		return 1
-	}
-	if op >= breg0 && op <= breg31 {
-		return 1
-	}
-	return 0
 }

@@ -99,18 +99,3 @@ const (
 	opConsts  = 0x11
 	opConvert = 0x1001
 )
-
-// operandCount returns how many numbers follow an operation in a DIExpression.
-func operandCount(op uint64) int {
-	const firstBaseRegister, lastBaseRegister = 0x70, 0x8f
-	switch op {
-	case 0x92, 0x1000, opConvert, 0x1006, 0x1007: // bregx, fragment, extract_bits
-		return 2
-	case 0x10, opConsts, 0x23, 0x90, 0x94, 0x1002, 0x1003, 0x1005: // constu, plus_uconst, regx, deref_size, tag_offset, entry_value, arg
-		return 1
-	}
-	if op >= firstBaseRegister && op <= lastBaseRegister {
-		return 1
-	}
-	return 0
-}

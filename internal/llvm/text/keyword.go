@@ -34,12 +34,6 @@ var flagsOf = [ir.NumOps]ir.Flags{
 	ir.Load: ir.Volatile, ir.Store: ir.Volatile, ir.CmpXchg: ir.Weak | ir.Volatile, ir.AtomicRMW: ir.Volatile | ir.Elementwise,
 }
 
-var primitiveWords = [...]string{
-	ir.VoidKind: "void", ir.LabelKind: "label", ir.MetadataKind: "metadata", ir.TokenKind: "token",
-	ir.X86MMXKind: "x86_mmx", ir.X86AMXKind: "x86_amx", ir.HalfKind: "half", ir.BFloatKind: "bfloat", ir.FloatKind: "float",
-	ir.DoubleKind: "double", ir.X86FP80Kind: "x86_fp80", ir.FP128Kind: "fp128", ir.PPCFP128Kind: "ppc_fp128",
-}
-
 // The conventions riscv_vls_cc(32) to riscv_vls_cc(65536) have consecutive numbers.
 const (
 	firstVectorLengthConv = 112
@@ -126,9 +120,9 @@ var keywords = sync.OnceValue(func() *keywordTable {
 	for _, f := range flagWords {
 		add(f.word).flag = f.flag
 	}
-	for kind, word := range primitiveWords {
-		k := add(word)
-		k.primitive, k.isPrimitive = ir.TypeKind(kind), true
+	for kind := range ir.IntKind {
+		k := add(kind.Keyword())
+		k.primitive, k.isPrimitive = kind, true
 	}
 	for number, conv := range callConvs {
 		if conv.word != "" {

@@ -109,7 +109,7 @@ func (w *printer) debugFlags(family *enumeration, flags uint64) {
 func (w *printer) debugExpression(elements []uint64) {
 	w.str("!DIExpression(")
 	for i := 0; i < len(elements); {
-		op, end := elements[i], min(i+1+operandCount(elements[i]), len(elements))
+		op, end := elements[i], min(i+1+ir.ExpressionOperands(elements[i]), len(elements))
 		w.comma(i)
 		w.enumerant(&operations, op)
 		for at, n := range elements[i+1 : end] {

@@ -109,7 +109,7 @@ func (w *printer) spellType(t *ir.Type, start int) {
 		}
 		w.char(')')
 	default:
-		w.str(primitiveWords[t.Kind])
+		w.str(t.Kind.Keyword())
 	}
 }
 
