@@ -52,7 +52,7 @@ func (e *emitter) summarize(c *ir.Value) *summary {
 		s.strict = e.symbols[c.ID].strict
 	}
 	for _, next := range e.leadsTo(c) {
-		if !mayReach(next) {
+		if next == c || !mayReach(next) {
 			continue
 		}
 		inner := e.summarize(next)
