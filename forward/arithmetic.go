@@ -147,6 +147,8 @@ func (e *emitter) comparison(v *ir.Value, operands []word) (spvbin.Op, []word) {
 func (e *emitter) selection(v *ir.Value, operands []word) []word {
 	condition := e.id(v.Args[0])
 	switch {
+	case !e.env.Shader && !v.Type.IsAggregate() && !e.hasNull(v.Type) && e.opaqueOp(v.Type) != spvbin.OpTypePipe:
+		e.refuseInstruction(v, "choose between them with a branch", "of images or samplers has no SPIR-V form")
 	case v.Type.IsAggregate():
 		e.needVersion(spvbin.Version14, "select of an aggregate")
 	case v.Type.IsVector() && !v.Args[0].Type.IsVector() && !e.useVersion(spvbin.Version14):
