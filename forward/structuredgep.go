@@ -11,10 +11,18 @@ func (e *emitter) structuredGEP(in *ir.Value) {
 	if stated == nil || stated.Type.Indexed(in.CallArgs()[1:]) == nil {
 		e.refuseInstruction(in, "give the pointer an elementtype that the indices fit", "selects nothing")
 	}
-	op, operands := spvbin.OpInBoundsAccessChain, e.args[:0]
-	if e.untyped() {
-		op, operands = spvbin.OpUntypedInBoundsAccessChainKHR, append(operands, e.typeID(stated.Type))
+	base := in.Args[1].Type
+	if !e.isUntyped(base) && !e.isUntyped(in.Type) {
+		e.args = e.appendIDs(e.args[:0], in.CallArgs())
+		e.result(in, spvbin.OpInBoundsAccessChain, e.args...)
+		return
 	}
-	e.args = e.appendIDs(operands, in.CallArgs())
-	e.result(in, op, e.args...)
+	operands := e.appendIDs([]word{e.typeID(stated.Type)}, in.CallArgs())
+	if e.isUntyped(in.Type) {
+		e.result(in, spvbin.OpUntypedInBoundsAccessChainKHR, operands...)
+		return
+	}
+	typeID, chain := e.untypedPointerType(e.storageClass(base.Space)), e.newID()
+	e.define(&e.code, spvbin.OpUntypedInBoundsAccessChainKHR, typeID, chain, operands)
+	e.result(in, spvbin.OpBitcast, chain)
 }

@@ -156,6 +156,11 @@ func interpret(t *testing.T, f *ir.Func, x uint32) (result uint32, barriers int)
 			case in.Op == ir.Call && in.Type.IsVoid():
 				barriers++
 			case in.Op == ir.Call: // it makes a convergence token
+			case in.Op == ir.Alloca: // its own entry holds its contents
+			case in.Op == ir.Load:
+				values[in.ID] = get(args[0])
+			case in.Op == ir.Store:
+				values[args[1].ID] = get(args[0])
 			case in.Op == ir.Ret:
 				return get(args[0]), barriers
 			case in.Op == ir.Br:

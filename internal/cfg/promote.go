@@ -1,6 +1,7 @@
 package cfg
 
 import (
+	"math"
 	"slices"
 
 	"github.com/llspv/llspv/internal/llvm/ir"
@@ -34,6 +35,11 @@ type assignment struct {
 // stored whole, into values and phis. It reports whether there were any; then it
 // has also removed unreachable blocks. A variable's debug record follows its values.
 func Promote(f *ir.Func, accept func(alloca *ir.Value) bool) bool {
+	return promote(f, accept, math.MaxInt)
+}
+
+// promote leaves the remaining variables in memory once the new phis have budget operands.
+func promote(f *ir.Func, accept func(alloca *ir.Value) bool, budget int) bool {
 	p := &promoter{f: f}
 	for _, in := range f.Blocks[0].Insts {
 		if in.Op != ir.Alloca {
@@ -57,7 +63,7 @@ func Promote(f *ir.Func, accept func(alloca *ir.Value) bool) bool {
 	RemoveUnreachable(f)
 	p.g = ir.NewGraph(f)
 	firstNew := f.NumValues()
-	p.placePhis()
+	p.placePhis(budget)
 	p.rename()
 	f.Replace(&p.with)
 	prunePhis(f, firstNew)
@@ -137,11 +143,14 @@ func frontiers(g *ir.Graph, budget int) (all [][]*ir.Block, exact bool) {
 	return all, true
 }
 
-func (p *promoter) placePhis() {
+func (p *promoter) placePhis(budget int) {
 	const leastBudget = 1 << 16
 	frontier, exact := frontiers(p.g, leastBudget+4*len(p.g.Order)*len(p.vars))
 	placed, phis := make([]*variable, len(frontier)), make([][]*ir.Value, len(frontier))
 	for _, v := range p.vars {
+		if v.escapes = budget < 0; v.escapes {
+			continue
+		}
 		if !exact {
 			v.stores = []*ir.Block{p.g.Order[0]}
 		}
@@ -155,7 +164,7 @@ func (p *promoter) placePhis() {
 					phi := p.f.NewValue(ir.Phi, v.alloca.Elem)
 					phi.Name, phi.Pos = v.alloca.Name, v.alloca.Pos
 					placed[rank], phis[rank], work = v, append(phis[rank], phi), append(work, join)
-					p.varOf = append(p.varOf, v)
+					p.varOf, budget = append(p.varOf, v), budget-len(p.g.Preds(join))
 				}
 			}
 		}

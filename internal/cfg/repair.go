@@ -51,7 +51,9 @@ func repair(f *ir.Func, recompute func(*ir.Value) bool) {
 	}
 	f.Blocks[0].Insts = append(r.allocas, f.Blocks[0].Insts...)
 	unreachable := slices.DeleteFunc(slices.Clone(f.Blocks), r.g.Reachable)
-	Promote(f, func(alloca *ir.Value) bool { return int(alloca.ID) >= firstNew })
+	// Many values that live across many edges would need phis of a quadratic size.
+	const leastBudget, perValue = 1 << 14, 8
+	promote(f, func(alloca *ir.Value) bool { return int(alloca.ID) >= firstNew }, leastBudget+perValue*firstNew)
 	f.Blocks = append(f.Blocks, unreachable...)
 }
 
@@ -90,12 +92,15 @@ func (r *repairer) mend(b *ir.Builder, in *ir.Value) {
 // load returns a load, in no block yet, of what v was when it was last defined.
 func (r *repairer) load(f *ir.Func, v *ir.Value) *ir.Value {
 	m := f.Module
+	align := m.Layout().Align(v.Type)
 	if r.spill[v.ID] == nil {
-		alloca := f.NewValue(ir.Alloca, m.Pointer(0), m.Int32(1))
-		alloca.Elem, alloca.Name = v.Type, v.Name
+		alloca := f.NewValue(ir.Alloca, m.PointerTo(v.Type, m.Layout().AllocaSpace), m.Int32(1))
+		alloca.Elem, alloca.Name, alloca.Align = v.Type, v.Name, align
 		r.spill[v.ID], r.allocas = alloca, append(r.allocas, alloca)
-		home := r.g.Index(r.home[v.ID])
-		r.atEnd[home] = append(r.atEnd[home], f.NewValue(ir.Store, m.Void, v, alloca))
+		home, store := r.g.Index(r.home[v.ID]), f.NewValue(ir.Store, m.Void, v, alloca)
+		store.Align, store.Loc, r.atEnd[home] = align, v.Loc, append(r.atEnd[home], store)
 	}
-	return f.NewValue(ir.Load, v.Type, r.spill[v.ID])
+	load := f.NewValue(ir.Load, v.Type, r.spill[v.ID])
+	load.Align, load.Loc = align, v.Loc
+	return load
 }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/llspv/llspv/forward"
@@ -77,9 +78,9 @@ func TestRandomGraphsThroughSPIRV(t *testing.T) {
 		}
 		first, back := thereAndBack(t, source)
 		checkAll(t, read(t, back), graphs)
+		judge.Run(t, first, "spirv-val", "-")
 		second, again := thereAndBack(t, back) // this time with convergence tokens
 		checkAll(t, read(t, again), graphs)
-		judge.Run(t, first, "spirv-val", "-")
 		judge.Run(t, second, "spirv-val", "-")
 	})
 }
@@ -154,6 +155,29 @@ func TestDeepNest(t *testing.T) {
 		t.Fatal(err)
 	}
 	checkAll(t, m, []graph{g})
+}
+
+// TestLongLives has a value of each loop live across all the loops inside it.
+func TestLongLives(t *testing.T) {
+	const depth = 600
+	var w strings.Builder
+	w.WriteString(header + "define i32 @f(i32 %sum0) {\nbr label %head1\n")
+	for i := 1; i <= depth; i++ {
+		fmt.Fprintf(&w, "head%[1]d:\n%%own%[1]d = add i32 %%sum0, %[1]d\nbr label %%head%d\n", i, i+1)
+	}
+	for i := 1; i <= depth; i++ {
+		fmt.Fprintf(&w, "head%d:\n%%sum%[2]d = add i32 %%sum%d, %%own%d\n%%again%[2]d = icmp eq i32 %%sum%[2]d, 0\n"+
+			"br i1 %%again%[2]d, label %%head%[4]d, label %%head%d\n", depth+i, i, i-1, depth+1-i, depth+i+1)
+	}
+	fmt.Fprintf(&w, "head%d:\nret i32 %%sum%d\n}\n", 2*depth+1, depth)
+	binary, back := thereAndBack(t, []byte(w.String()))
+	if got, _ := interpret(t, read(t, back).LookupFunc("f"), 1); got != 1+depth+depth*(depth+1)/2 {
+		t.Errorf("the sum is %d", got)
+	}
+	if len(binary) > 2000*depth {
+		t.Errorf("the SPIR-V has %d bytes", len(binary))
+	}
+	judge.Run(t, binary, "spirv-val", "-")
 }
 
 func BenchmarkStructurize(b *testing.B) {
