@@ -81,6 +81,8 @@ func (t *translator) declareFunction(fn *function) {
 	switch {
 	case fn.isEntry:
 		s = symbol{fn.kernel, linkage.Export}
+	case fn.blocks == 0 && e.calls > 0 && t.kernelNames[s.name] && !t.mayCallKernels():
+		t.unsupported("a call to the kernel %q through an import", s.name)
 	case fn.blocks == 0:
 		s.form = linkage.Import
 	case e.calls > 0 && t.kernelNames[s.name]:
