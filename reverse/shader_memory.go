@@ -7,6 +7,8 @@ import (
 	"github.com/llspv/llspv/spvbin"
 )
 
+const firstWithStructuredGEP = 23
+
 // view is what a pointer's IR value does not say of what it points to.
 type view struct {
 	layout   *layout // nil outside buffers
@@ -107,7 +109,6 @@ func (t *translator) withSecondResult(op spvbin.GLSLOp, typ *ir.Type, x, pointer
 
 // chain adds an llvm.structured.gep or, for the releases that lack it, a getelementptr.
 func (t *translator) chain(base *ir.Value, indices ...*ir.Value) *ir.Value {
-	const firstWithStructuredGEP = 23
 	elem := base.Type.Elem
 	if len(indices) == 0 {
 		return base
@@ -136,10 +137,13 @@ func (t *translator) shaderChain(in spvbin.Inst, baseID uint32, ids []uint32) *i
 			t.invalid("has an index of type %s", index.Type)
 		}
 		switch l := v.layout; {
-		case shader.IsDescriptorArray(base) && l != nil: // blocks have no size that a getelementptr could step by
-			v.layout = l.members[0]
-			base = t.callBuiltin(builtin.Core(spvbin.OpAccessChain), t.m.PointerTo(v.layout.typ, base.Type.Space), []*ir.Value{base, index})
-			base.Type, reached = t.m.PointerTo(v.layout.typ, base.Type.Space), v.layout.typ
+		case shader.IsDescriptorArray(base) && t.release < firstWithStructuredGEP: // a resource has no size to step by
+			reached = reached.Elem
+			pointer := t.m.PointerTo(reached, base.Type.Space)
+			base = t.callBuiltin(builtin.Core(spvbin.OpAccessChain), pointer, []*ir.Value{base, index})
+			if base.Type = pointer; l != nil {
+				v.layout = l.members[0]
+			}
 		case l != nil && l.byRows && v.part != nil:
 			path = append(l.steps(t.m, path, index), v.part)
 			v.layout, v.part = &layout{typ: l.members[0].typ.Elem}, nil

@@ -17,7 +17,9 @@ type access struct {
 	exact func(pointer *ir.Value) *ir.Value
 	// sweeps says that the access may fall in padding, as one step of a copy does.
 	sweeps bool
-	built  map[*ir.Value][]*ir.Value // the members of aggregates that loads put together; may be nil
+	// guesses says that an offset may fall in several members, and that one of them has the type of the access.
+	guesses bool
+	built   map[*ir.Value][]*ir.Value // the members of aggregates that loads put together; may be nil
 }
 
 // start returns the indices that select a spot's resource, and the type that they reach.
@@ -71,7 +73,7 @@ func (a *access) walk(path []*ir.Value, t *ir.Type, o offset, want *ir.Type, val
 		return a.walkStruct(path, t, o, want, value)
 	case a.exact != nil && !t.IsAggregate() && !t.IsVector():
 		l.refuse("give the variable the type of the operation", "an atomic operation on %s in memory that holds %s has no logical form", want, t)
-	case a.exact == nil && t.IsVector() && o.isZero() && isPlain(want) && l.Layout().Bits(t) == l.Layout().Bits(want) && isPlain(t):
+	case a.exact == nil && o.isZero() && isPlain(t) && isPlain(want) && l.storeSize(t) == size:
 		return a.reinterpret(path, t, o, want, value)
 	case t.IsVector() && t.Elem.IsInt(1):
 		l.refuse("access it as a whole", "a part of %s has no address", t)
@@ -134,6 +136,7 @@ func (a *access) walkStruct(path []*ir.Value, t *ir.Type, o offset, want *ir.Typ
 	if a.exact != nil && len(candidates) > 1 {
 		candidates = slices.DeleteFunc(candidates, func(i int) bool { return !holdsType(t.Fields[i], want) })
 	}
+	a.guesses = a.guesses || len(candidates) > 1 && slices.ContainsFunc(candidates, func(i int) bool { return holdsType(t.Fields[i], want.Scalar()) })
 	if len(candidates) == 1 && low >= l.offsetOf(t, candidates[0]) && high < l.offsetOf(t, candidates[0])+l.extent(t.Fields[candidates[0]]) {
 		return into(candidates[0])
 	}
@@ -215,7 +218,7 @@ func (a *access) reinterpret(path []*ir.Value, t *ir.Type, o offset, want *ir.Ty
 	}
 	mask := a.by(ir.Xor, a.Binary(ir.Shl, a.Int(wide, 1<<want.Bits-1), shift), -1)
 	bits := a.Binary(ir.Shl, a.Inst(ir.ZExt, wide, a.bitcast(value, narrow)), shift)
-	if space := a.spot.root.Type.Space; space != StorageSpace && space != ir.LocalSpace {
+	if space := a.spot.root.Type.Space; space != StorageSpace && space != ir.LocalSpace || a.guesses && !t.IsInt(32) {
 		return a.touch(path, t, a.bitcast(a.Binary(ir.Or, a.Binary(ir.And, old, mask), bits), t))
 	}
 	if !t.IsInt(32) {

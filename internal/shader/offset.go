@@ -82,15 +82,13 @@ func (o offset) partition(stride int64) (whole, rest offset) {
 	return whole, rest
 }
 
-// scaled returns index times scale. A length other than 0 is that of the array that the index stays in.
-func scaled(index *ir.Value, scale int64, length uint64) offset {
+// scaled returns index times scale. The index is known to be from low to high.
+func scaled(index *ir.Value, scale, low, high int64) offset {
 	if index.Op == ir.ConstInt || index.IsUndefined() || scale == 0 {
 		return offset{bytes: times(index.Signed(), scale)}
 	}
 	known := factsOf(index, maxLookBack)
-	if length > 0 {
-		known.low, known.high = max(known.low, 0), min(known.high, int64(min(length, largest))-1)
-	}
+	known.low, known.high = max(known.low, low), min(known.high, high)
 	return offset{terms: []term{{index, scale, known}}}
 }
 

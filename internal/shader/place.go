@@ -38,13 +38,13 @@ func (l *Legalizer) moveOf(v *ir.Value) (move, bool) {
 	case v.Op == ir.Load && isHandle(v.Type) && v.Args[0].Type.Space == HandleSpace:
 		return move{from: v.Args[0]}, true
 	case v.Op == ir.GetElementPtr && v.Type.IsPointer():
-		return l.indexed(v.Args[0], v.Elem, v.Args[1:min(2, len(v.Args))], v.Args[min(2, len(v.Args)):]), true
+		return l.indexed(v.Args[0], v.Flags, v.Elem, v.Args[1:min(2, len(v.Args))], v.Args[min(2, len(v.Args)):]), true
 	case v.Op != ir.Call:
 		return move{}, false
 	}
 	switch args := v.CallArgs(); {
 	case ChainType(v) != nil:
-		return l.indexed(args[0], ChainType(v), nil, args[1:]), true
+		return l.indexed(args[0], 0, ChainType(v), nil, args[1:]), true
 	case len(args) < 2:
 	case opOf(v) == spvbin.OpAccessChain && len(args) == 2 && IsDescriptorArray(args[0].StripCasts()) && args[1].Type.IsInteger():
 		return move{from: args[0], element: args[1]}, true
@@ -55,7 +55,7 @@ func (l *Legalizer) moveOf(v *ir.Value) (move, bool) {
 }
 
 // indexed follows indices into a t, after a step over whole ones if first has an index.
-func (l *Legalizer) indexed(base *ir.Value, t *ir.Type, first, indices []*ir.Value) move {
+func (l *Legalizer) indexed(base *ir.Value, flags ir.Flags, t *ir.Type, first, indices []*ir.Value) move {
 	m := move{from: base}
 	if IsDescriptorArray(base.StripCasts()) {
 		if len(indices) == 0 || t.Kind != ir.ArrayKind || len(first) > 0 && !first[0].IsZero() {
@@ -64,7 +64,11 @@ func (l *Legalizer) indexed(base *ir.Value, t *ir.Type, first, indices []*ir.Val
 		m.element, t, indices, first = indices[0], t.Elem, indices[1:], nil
 	}
 	if len(first) > 0 {
-		m.offset = scaled(first[0], l.size(t), 0)
+		var low int64 = -unbounded
+		if flags.Has(ir.NUW) && flags.Has(ir.InBounds|ir.NUSW) {
+			low = 0
+		}
+		m.offset = scaled(first[0], l.size(t), low, unbounded)
 	}
 	for _, index := range indices {
 		if t.Kind == ir.StructKind {
@@ -74,7 +78,8 @@ func (l *Legalizer) indexed(base *ir.Value, t *ir.Type, first, indices []*ir.Val
 		if t.IsVector() && t.Elem.Bits%8 != 0 {
 			l.refuse("load the whole vector", "a lane of %s has no address", t)
 		}
-		m.offset, t = m.plus(scaled(index, l.size(t.Elem), t.Len)), t.Elem
+		last := int64(min(t.Len-1, unbounded)) // length 0, which is the host's choice, wraps
+		m.offset, t = m.plus(scaled(index, l.size(t.Elem), 0, last)), t.Elem
 	}
 	return m
 }
