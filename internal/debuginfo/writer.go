@@ -160,7 +160,10 @@ func (w *Writer) roots() []*inst {
 	}
 	for _, f := range w.m.Funcs {
 		if in := w.functionOf(f); in != nil {
-			functions, types = append(functions, in.set(fieldDefinition, value(&f.Value))), w.appendTypes(types, f)
+			functions = append(functions, in.set(fieldDefinition, value(&f.Value)))
+		}
+		if !f.IsDeclaration() {
+			types = w.appendTypes(types, f)
 		}
 	}
 	return slices.DeleteFunc(slices.Concat(units, types, functions, globals), func(in *inst) bool { return in == nil })
