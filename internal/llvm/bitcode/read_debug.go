@@ -88,11 +88,11 @@ func (r *reader) readPacked(md *ir.Metadata, operand ir.Field, n uint64) {
 	case localScopeOperand:
 		r.link(&md.Ops[md.Kind.Spec(ir.FieldScope).Op], n+1)
 	case languageOperand:
+		field := ir.FieldLanguage
 		if n&namedLanguage != 0 {
-			md.SetInt(ir.FieldSourceLanguageName, n&^namedLanguage)
-		} else {
-			md.SetInt(ir.FieldLanguage, n)
+			field = ir.FieldSourceLanguageName
 		}
+		md.SetInt(field, decodeNumber(md.Kind.Spec(field), n))
 	case ptrAuthOperand:
 		for _, part := range ptrAuthFields {
 			md.SetInt(part.field, n>>part.shift&(1<<part.width-1))

@@ -95,9 +95,13 @@ func placeFields() *[NumMDKinds]nodeSchema {
 			if spec.Class.InInts() {
 				s.defaults = append(s.defaults, spec.Default)
 			}
-			if spec.Class == SizeClass {
+			switch {
+			case spec.Bits != 0:
+			case spec.Class == SizeClass:
 				spec.Bits = 64
-			} else if spec.Bits == 0 {
+			case spec.Class >= TagClass:
+				spec.Bits = 16
+			default:
 				spec.Bits = 32
 			}
 		}

@@ -163,7 +163,7 @@ func (p *parser) numberField(spec *ir.FieldSpec) uint64 {
 		}
 		return flags
 	default:
-		return p.enumerant(names, min(int(spec.Bits), 16))
+		return p.enumerant(names, int(spec.Bits))
 	}
 }
 
