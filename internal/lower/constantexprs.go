@@ -41,6 +41,18 @@ func (c *Context) holdsExpression(v *ir.Value) bool {
 	return c.exprs[v.ID] == with
 }
 
+// isShownExpression reports whether v is an expression that a debug record shows, and that is safe to compute
+// for it alone: a short one on numbers, with no division. Any other could make the translation or the program fail.
+func isShownExpression(record, v *ir.Value) bool {
+	const depth = 4
+	return v.IsConstExpr() && record.Intrinsic() == ir.DbgValue && isOnNumbers(v, depth)
+}
+
+func isOnNumbers(v *ir.Value, depth int) bool {
+	return depth > 0 && !v.Type.Scalar().IsPointer() && (v.Op < ir.UDiv || v.Op > ir.FRem) &&
+		!slices.ContainsFunc(v.Args, func(arg *ir.Value) bool { return !isOnNumbers(arg, depth-1) })
+}
+
 // unfoldConstants computes each expression once, in the entry block, as llvm-spirv does.
 func unfoldConstants(c *Context, f *ir.Func) bool {
 	entry := f.Blocks[0]
@@ -48,7 +60,14 @@ func unfoldConstants(c *Context, f *ir.Func) bool {
 	b.Block = entry
 	unfolded := map[*ir.Value]*ir.Value{}
 	unfoldOperands := func(in *ir.Value) {
-		b.Pos, b.Loc = in.Pos, in.Loc
+		if b.Pos, b.Loc = in.Pos, in.Loc; in.Intrinsic() == ir.DbgValue {
+			c.MapOperands(in, func(v *ir.Value) *ir.Value {
+				if isShownExpression(in, v) {
+					return b.unfold(v, unfolded)
+				}
+				return v
+			})
+		}
 		for i, arg := range in.Args {
 			if len(arg.Args) == 0 || !arg.IsConstant() || !c.mustUnfold(in, i) {
 				continue

@@ -182,6 +182,13 @@ second:
   %sum = add i32 %x, 1
   switch i32 %x, label %end [i32 1, label %end i32 2, label %twice]
 }`, forward.Options{}, []string{`OpPhi %uint %sum %second %uint_1 %twice\n`, "(?s)%second = OpLabel.*%end = OpLabel"}},
+	{"select of handles that are pointers", `%opencl.image2d_ro_t = type opaque
+declare void @use(%opencl.image2d_ro_t addrspace(1)*)
+define void @f(i1 %c, %opencl.image2d_ro_t addrspace(1)* %x, %opencl.image2d_ro_t addrspace(1)* %y) {
+  %s = select i1 %c, %opencl.image2d_ro_t addrspace(1)* %x, %opencl.image2d_ro_t addrspace(1)* %y
+  call void @use(%opencl.image2d_ro_t addrspace(1)* %s)
+  ret void
+}`, forward.Options{}, []string{"OpPhi", "!OpSelect "}},
 	{"late alloca and aggregate select", `define i32 @f(i1 %c, {i32, i32} %x) {
 entry:
   br label %next

@@ -166,7 +166,7 @@ func (c *Context) needsOfCall(in *ir.Value) needs {
 	case callee.Intrinsic.IsDebug():
 		var n needs
 		c.MapOperands(in, func(v *ir.Value) *ir.Value {
-			n |= c.traitsOf(v.Type) & oddType
+			n |= c.traitsOf(v.Type)&oddType | when(isShownExpression(in, v), needsUnfolding)
 			return v
 		})
 		return n

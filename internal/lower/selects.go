@@ -1,6 +1,7 @@
 package lower
 
 import (
+	"github.com/llspv/llspv/internal/builtin"
 	"github.com/llspv/llspv/internal/llvm/ir"
 	"github.com/llspv/llspv/spvbin"
 )
@@ -16,7 +17,8 @@ func (c *Context) selectsDirectly(in *ir.Value) bool {
 	case t.IsAggregate() || t.IsVector() && !in.Args[0].Type.IsVector():
 		return c.allowsVersion(spvbin.Version14)
 	default:
-		return t.Kind != ir.TargetKind
+		_, isHandle := builtin.OpaqueOf(c.Module, t)
+		return !isHandle && t.Kind != ir.TargetKind
 	}
 }
 
