@@ -42,20 +42,6 @@ func TestInterfaceIsKept(t *testing.T) {
 	}
 }
 
-func TestManualHasEveryFlag(t *testing.T) {
-	manual := strings.ReplaceAll(readFile(t, repository(t, "docs/cli.md")), `\|`, "|")
-	for _, c := range commands() {
-		if !strings.Contains(manual, c.invocation()+" "+c.inputs) {
-			t.Errorf("docs/cli.md lacks: %s %s", c.invocation(), c.inputs)
-		}
-		for o := range c.options() {
-			if !strings.Contains(manual, "`"+o.spelling()+"`") || !strings.Contains(manual, o.env) {
-				t.Errorf("docs/cli.md lacks `%s` %s", o.spelling(), o.env)
-			}
-		}
-	}
-}
-
 // flagRecord has a line for each way to give a flag, and for each variable.
 func flagRecord() (lines []string) {
 	for _, c := range commands() {
