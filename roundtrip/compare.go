@@ -127,7 +127,7 @@ func (c *comparison) link(a, b *symbol) bool {
 }
 
 // isAnonymous reports whether no other module can name the symbol.
-func (s *symbol) isAnonymous() bool { return s.Linkage.IsLocal() || s.Name == "" }
+func (s *symbol) isAnonymous() bool { return s.Linkage.IsLocal() || s.Name == "" || s.sealed }
 
 func (c *comparison) enqueue(a *symbol) {
 	if a.result == nil {

@@ -273,6 +273,16 @@ func TestCallingConvention(t *testing.T) {
 	}
 }
 
+func TestOnlyAWholeShaderMayHideItsSymbols(t *testing.T) {
+	for kind, want := range map[string]Verdict{"compute": Equivalent, "library": Different} {
+		triple := `target triple = "spirv-unknown-vulkan1.3-` + kind + "\"\n"
+		before := triple + "@tile = external addrspace(3) global i32\ndefine void @helper() {\n ret void\n}"
+		if r := compare(t, []byte(before), []byte(triple+"@tile = internal addrspace(3) global i32 undef")); r.Verdict != want {
+			t.Errorf("%s: got %s: %+v", kind, r.Verdict, r.Findings)
+		}
+	}
+}
+
 func TestLostDebugInfoIsAHint(t *testing.T) {
 	described := change{"%x) nounwind {", "%x) nounwind !dbg !6 {", "%x, %x", "%x, %x, !dbg !7", "!llvm.ident", `!llvm.dbg.cu = !{!4}
 !4 = distinct !DICompileUnit(language: DW_LANG_C99, file: !5, emissionKind: FullDebug)

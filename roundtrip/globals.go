@@ -41,6 +41,8 @@ func (c *comparison) compareGlobals(a *symbol) {
 func (c *comparison) compareLinkage(p place, a, b *ir.Global) {
 	was, is, found := propertiesOf(a), propertiesOf(b), len(p.findings)
 	switch {
+	case c.a.symbols[a.ID].sealed && b.Linkage.IsLocal() && (!a.IsDeclaration() || b.Init.IsUndefined()):
+		p.use(ruleLocalLinkage)
 	case a.IsDeclaration() && !b.IsDeclaration():
 		p.differ(Linkage, "@%s gained a definition", a.Name)
 	case !a.IsDeclaration() && b.IsDeclaration() && a.Linkage == ir.AvailableExternally:

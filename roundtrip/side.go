@@ -1,6 +1,8 @@
 package roundtrip
 
 import (
+	"strings"
+
 	"github.com/llspv/llspv/internal/llvm/ir"
 )
 
@@ -27,14 +29,18 @@ type symbol struct {
 
 	partner *symbol
 	body    *ir.Func // the function that holds its code: itself, unless it is a wrapper
+	sealed  bool     // it is in a shader that nothing is linked to, and the host does not see it
 	used    bool     // by something that was compared
 	result  *outcome // not nil once it is queued
 }
 
 func newSide(m *ir.Module, v *vocabulary) *side {
 	s := &side{vocabulary: v, m: m, layout: m.Layout()}
+	whole := strings.Contains(m.Triple, "vulkan") && strings.HasSuffix(m.Triple, "-compute")
 	for g := range m.Globals() {
-		*byID(&s.symbols, g.ID) = &symbol{Global: g, body: g.Func()}
+		_, isEntry := g.Attrs.OfFunc().Lookup("hlsl.shader")
+		inner := g.Type.Space == ir.LocalSpace || g.Op == ir.Function && !isEntry && !g.IsDeclaration()
+		*byID(&s.symbols, g.ID) = &symbol{Global: g, body: g.Func(), sealed: whole && inner}
 	}
 	return s
 }
