@@ -105,6 +105,9 @@ func (c *lowering) vendorAtomic() *ir.Value {
 	if c.op.Opcode == spvbin.OpAtomicFAddEXT {
 		needed = spvbin.ExtEXTShaderAtomicFloatAdd
 	}
+	if c.generic == c.Half && needed == spvbin.ExtEXTShaderAtomicFloatAdd {
+		needed = spvbin.ExtEXTShaderAtomicFloat16Add
+	}
 	if !c.lowerer.env.Allows(needed) {
 		return nil
 	}

@@ -20,6 +20,11 @@ func (x *raising) friendly() *ir.Value {
 	if givesBool(x.op.Opcode) && result.IsVector() {
 		result = x.Like(result, x.I8)
 	}
+	if x.op.Opcode == spvbin.OpCooperativeMatrixLoadKHR || x.op.Opcode == spvbin.OpCooperativeMatrixStoreKHR {
+		if v := args[0]; v.Op == ir.BitCast && v.Args[0].Type.IsPointer() && isWrapperOf(v.Args[0].Type.Elem, v.Type.Elem) {
+			args[0] = v.Args[0] // forward casts a pointer to a class such as SYCL's half
+		}
+	}
 	params, variadic := appendTypes(make([]*ir.Type, 0, 8), args), x.op == CL(spvbin.CLPrintf)
 	for i, t := range params {
 		if isUnhinted(t) {
@@ -41,6 +46,10 @@ func (x *raising) friendly() *ir.Value {
 		a.declared = append(a.declared, f)
 	}
 	return x.Cast(ir.Trunc, x.call(f, result, args), x.result)
+}
+
+func isWrapperOf(wrapper, t *ir.Type) bool {
+	return wrapper != nil && wrapper.Kind == ir.StructKind && len(wrapper.Fields) == 1 && wrapper.Fields[0] == t
 }
 
 // reached returns what an untyped pointer into a variable or an aggregate points to, or nil.

@@ -5,6 +5,7 @@ import (
 
 	"github.com/llspv/llspv/internal/diag"
 	"github.com/llspv/llspv/internal/llvm/ir"
+	"github.com/llspv/llspv/spvbin"
 )
 
 // Spell turns the instruction calls of a lowered module into __spirv_* calls, so that it can be written as IR.
@@ -22,7 +23,7 @@ func Spell(m *ir.Module) error {
 			if !ok || err != nil {
 				return in
 			}
-			if !takes(op.Info(), len(in.CallArgs())) {
+			if op.Opcode != spvbin.OpSpecConstant && !takes(op.Info(), len(in.CallArgs())) { // its call has the id too
 				err = misuse(in, op).In(f.Name)
 				return in
 			}
