@@ -87,7 +87,11 @@ func (r *typeReader) readType() *ir.Type {
 		return r.m.Pointer(r.space(r.next()))
 	case typeTypedPointer:
 		r.typed = true
-		return r.m.PointerTo(r.part(r.next()), r.space(r.optional()))
+		pointee := r.part(r.next())
+		if pointee.Kind <= ir.TokenKind {
+			r.fail("a pointer points to %s", pointee)
+		}
+		return r.m.PointerTo(pointee, r.space(r.optional()))
 	case typeArray:
 		n := r.next()
 		return r.m.Array(r.member(r.next()), n)

@@ -129,7 +129,7 @@ func (a *Attr) hasKnownValue() bool {
 	case AttrInitializes:
 		return len(a.Ranges) > 0 && a.Ranges[0].Bits == 64 && rise(a.Ranges)
 	default:
-		return true
+		return a.Type == nil || isPointee(a.Type)
 	}
 }
 

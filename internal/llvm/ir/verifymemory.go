@@ -5,7 +5,7 @@ import "math/bits"
 func (v *verifier) checkGEP(in *Value) {
 	base := in.Args[0]
 	v.need(base.Type.Scalar().IsPointer(), in, base, "a pointer")
-	if in.Elem == nil || len(in.Args) > 1 {
+	if in.Elem == nil || len(in.Args) > 1 || !isPointee(in.Elem) {
 		v.needSized(in.Elem, "getelementptr")
 	}
 	shape, t := base.Type, in.Elem

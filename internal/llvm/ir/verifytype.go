@@ -26,6 +26,9 @@ func (v *verifier) checkTypes() {
 // isMember reports whether an array or a struct may hold a t.
 func isMember(t *Type) bool { return t.Kind > TokenKind && t.Kind != FuncKind }
 
+// isPointee reports whether memory may hold a t.
+func isPointee(t *Type) bool { return t.Kind > TokenKind }
+
 // isValueType reports whether an instruction's result or a constant may be a t.
 func isValueType(t *Type) bool { return t.Kind >= TokenKind && t.Kind != FuncKind }
 
