@@ -103,12 +103,34 @@ func (e *emitter) shaderVariable(g *ir.Global) word {
 	typeID, id := e.pointerTo(class, pointee), e.newID()
 	e.name(id, g.Name)
 	e.define(&e.globals, spvbin.OpVariable, typeID, id, operands)
+	e.checkDecorations(g)
 	e.decoratedFrom = len(e.decorations)
 	e.decorateFrom(id, e.m.AttachedNamed(&g.Value, shader.DecorationsName))
 	if variable, ok := shader.Decoration(e.m, &g.Value, spvbin.DecorationBuiltIn); ok {
 		e.checkBuiltIn(g, spvbin.BuiltIn(variable))
 	}
 	return id
+}
+
+// checkDecorations refuses a decoration that a compute shader's variable cannot have in its storage class.
+func (e *emitter) checkDecorations(g *ir.Global) {
+	space := g.Type.Space
+	for _, node := range e.m.AttachedNamed(&g.Value, shader.DecorationsName).Operands() {
+		decoration, fits := spvbin.Decoration(e.literal(node.At(0))), false
+		switch decoration {
+		case spvbin.DecorationDescriptorSet, spvbin.DecorationBinding, spvbin.DecorationNonWritable, spvbin.DecorationNonReadable:
+			fits = space == shader.HandleSpace || space == shader.StorageSpace || space == shader.UniformSpace
+		case spvbin.DecorationBuiltIn:
+			fits = space == ir.InputSpace
+		case spvbin.DecorationRestrict, spvbin.DecorationAliased, spvbin.DecorationCoherent, spvbin.DecorationVolatile,
+			spvbin.DecorationRelaxedPrecision, spvbin.DecorationUserSemantic:
+			fits = true
+		default:
+		}
+		if !fits {
+			e.refuse("remove it", "@%s cannot have the decoration %s in a compute shader", g.Name, decoration)
+		}
+	}
 }
 
 // checkBuiltIn refuses a variable that a compute shader lacks, or whose type is not Vulkan's.

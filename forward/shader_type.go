@@ -183,7 +183,9 @@ func (e *emitter) handleType(t *ir.Type, signed bool) word {
 	}
 	ints, texel := t.Ints[:shader.ImageFormat+1], t.Fields[0]
 	dim, storage, arrayed := spvbin.Dim(ints[shader.ImageDim]), ints[shader.ImageSampled] == 2, ints[shader.ImageArrayed] != 0
-	if !storage && ints[shader.ImageSampled] != 1 || dim > spvbin.DimBuffer || dim == spvbin.DimRect || texel != e.m.I32 && texel != e.m.Float {
+	inRange := ints[shader.ImageDepth] <= 2 && ints[shader.ImageArrayed]|ints[shader.ImageMultisampled] <= 1
+	if !inRange || ints[shader.ImageSampled] != 1 && (!storage || t.Name == "spirv.SampledImage") ||
+		dim > spvbin.DimBuffer || dim == spvbin.DimRect || texel != e.m.I32 && texel != e.m.Float {
 		e.refuse("use a sampled or a storage image of 32-bit numbers", "the type %s has no form in a compute shader", t)
 	}
 	if format := spvbin.ImageFormat(ints[shader.ImageFormat]); format != spvbin.ImageFormatUnknown {

@@ -1,6 +1,7 @@
 package shader
 
 import (
+	"cmp"
 	"math"
 	"slices"
 	"strings"
@@ -137,8 +138,11 @@ func (l *Legalizer) Intrinsics() {
 	}
 }
 
-// readVariables decorates the built-in variables that SPIR-V-friendly IR declares by name.
+// readVariables finds the built-in variables, also those that SPIR-V-friendly IR
+// declares by name, and leaves one of each, since an entry point may use no more.
 func (l *Legalizer) readVariables() {
+	l.builtIns = map[spvbin.BuiltIn]*ir.Global{}
+	repeats := map[*ir.Value]*ir.Value{}
 	for _, g := range l.Vars {
 		if _, decorated := Decoration(l.Module, &g.Value, spvbin.DecorationBuiltIn); !decorated {
 			if variable, ok := builtin.VariableOf(g); ok {
@@ -146,6 +150,16 @@ func (l *Legalizer) readVariables() {
 				g.Type = l.Pointer(ir.InputSpace)
 			}
 		}
+		switch n, ok := Decoration(l.Module, &g.Value, spvbin.DecorationBuiltIn); {
+		case !ok:
+		case l.builtIns[spvbin.BuiltIn(n)] == nil:
+			l.builtIns[spvbin.BuiltIn(n)] = g
+		default:
+			repeats[&g.Value] = &l.builtIns[spvbin.BuiltIn(n)].Value
+		}
+	}
+	if len(repeats) > 0 {
+		l.ReplaceConstants(func(c *ir.Value) *ir.Value { return cmp.Or(repeats[c], c) })
 	}
 }
 
@@ -207,16 +221,8 @@ func (b builder) input(c call) *ir.Value {
 	return nil
 }
 
-// builtIn returns the global for a built-in variable, of which an entry point may use only one.
+// builtIn returns the global for a built-in variable.
 func (l *Legalizer) builtIn(variable spvbin.BuiltIn, t *ir.Type) *ir.Global {
-	if l.builtIns == nil {
-		l.builtIns = map[spvbin.BuiltIn]*ir.Global{}
-		for _, g := range l.Vars {
-			if n, ok := Decoration(l.Module, &g.Value, spvbin.DecorationBuiltIn); ok {
-				l.builtIns[spvbin.BuiltIn(n)] = g
-			}
-		}
-	}
 	if l.builtIns[variable] == nil {
 		g := l.NewGlobal(ir.GlobalVar, spvbin.KindBuiltIn.Format(uint32(variable)), t, ir.InputSpace)
 		g.Constant, l.builtIns[variable] = true, g
