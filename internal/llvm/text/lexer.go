@@ -104,6 +104,7 @@ func (p *parser) next() {
 		case '"':
 			if p.lexString(i, stringToken); p.at(p.end) == ':' {
 				p.kind, p.end = labelName, p.end+1
+				p.checkName()
 			}
 		case '#':
 			p.lexName(i+1, recordName, groupNumber)
@@ -188,14 +189,19 @@ func (p *parser) lexName(i int, named, numbered tokenKind) {
 			p.fail(p.errorf("%s is too large a number", p.spelling()).Hint("numbers that stand for names have 32 bits"))
 		}
 	case c == '"':
-		if p.lexString(i, named); strings.IndexByte(p.text, 0) >= 0 {
-			p.fail(p.errorf("a name holds a zero byte").Hint(`remove the \00`))
-		}
+		p.lexString(i, named)
+		p.checkName()
 	case isNameChar(c):
 		p.kind, p.end = named, p.nameEnd(i)
 		p.text = p.src[i:p.end]
 	default:
 		p.fail(p.errorf("expected a name or a number after %q", p.src[i-1]).Hint(syntaxHint))
+	}
+}
+
+func (p *parser) checkName() {
+	if strings.IndexByte(p.text, 0) >= 0 {
+		p.fail(p.errorf("a name holds a zero byte").Hint(`remove the \00`))
 	}
 }
 

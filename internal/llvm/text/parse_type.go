@@ -366,6 +366,9 @@ func (p *parser) functionType(pos diag.Pos, result *ir.Type) *ir.Type {
 func (p *parser) targetType() *ir.Type {
 	p.nest()
 	p.expect('(')
+	if p.kind == stringToken {
+		p.checkName()
+	}
 	name, base := p.string(), len(p.typeStack)
 	var ints []uint32
 	for p.more(false, ')') {
