@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/llspv/llspv/internal/builtin"
+	"github.com/llspv/llspv/internal/diag"
 	"github.com/llspv/llspv/internal/llvm/ir"
 	"github.com/llspv/llspv/spvbin"
 )
@@ -221,6 +222,9 @@ func (r *rewriter) rewriteCall(call *ir.Value) {
 	}
 	if signature := callee.Type.Elem; r.serves(signature, call) {
 		call.Elem = signature
+	} else if r.rules == llvmRules && call.Intrinsic() != "" {
+		diag.Bail(diag.Errorf(call.Pos, diag.NeedsVersion, "with typed pointers, this %s would need another type than the intrinsic has", call.Describe()).
+			In(r.b.Func.Name).Hint("keep the pointers opaque with --llvm-version=16 or later"))
 	} else {
 		r.retypeCall(call, byPointer)
 	}

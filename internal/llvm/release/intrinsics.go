@@ -237,7 +237,7 @@ func (c *converter) hintIntrinsics() {
 			"llvm.vp.gather", "llvm.vp.scatter", "llvm.matrix.column.major.load", "llvm.matrix.column.major.store":
 			pointee = pointee.Scalar()
 		case "llvm.invariant.start":
-			f.Elem = c.m.FuncType(c.m.PointerTo(c.m.Struct(false), 0), f.Elem.Fields, false)
+			f.Elem = c.m.FuncType(c.m.PointerTo(c.m.Struct(false), f.Result().Space), f.Elem.Fields, false)
 			continue
 		case "llvm.invariant.end":
 			at, pointee = 0, c.m.Struct(false)
