@@ -84,8 +84,8 @@ func (v *verifier) checkIndirectSymbol(g *Global) {
 		v.fail("the %s @%s must refer to a pointer", g.Op, g.Name)
 	case !isPointee(g.Elem):
 		v.fail("the %s @%s cannot have type %s", g.Op, g.Name, g.Elem)
-	case g.Op == Alias && !Same(g.Init.Type, g.Type):
-		v.fail("the alias @%s has type %s, but refers to a %s", g.Name, g.Type, g.Init.Type)
+	case !Same(g.Init.Type, g.Type):
+		v.fail("the %s @%s has type %s, but refers to a %s", g.Op, g.Name, g.Type, g.Init.Type)
 	}
 }
 
