@@ -147,6 +147,9 @@ func (c *comparison) pairLeftovers() {
 	for g := range c.a.m.Globals() {
 		a := c.a.symbols[g.ID]
 		b := a.partner
+		for len(unnamed) > 0 && unnamed[0].partner != nil { // an earlier leftover used it
+			unnamed = unnamed[1:]
+		}
 		if b == nil && a.Name == "" && len(unnamed) > 0 {
 			b, unnamed = unnamed[0], unnamed[1:]
 		}

@@ -254,6 +254,13 @@ func TestIdentical(t *testing.T) {
 	}
 }
 
+func TestUnnamedLeftoversArePaired(t *testing.T) {
+	module := []byte("@0 = private global ptr @1\n@1 = private global i8 1\n@2 = private global i16 2\n")
+	if r := compare(t, module, module); r.Verdict != Identical {
+		t.Errorf("got %s by %v", r.Verdict, r.Rules)
+	}
+}
+
 func TestFindingNamesItsPlace(t *testing.T) {
 	r := compare(t, []byte(original), change{"[ 7, %entry ]", "[ 8, %entry ]"}.apply(t))
 	f := r.Findings[0]
