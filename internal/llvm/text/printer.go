@@ -21,11 +21,11 @@ const (
 )
 
 type printer struct {
-	ctx       context.Context
-	m         *ir.Module
-	target    ir.Release
-	out       []byte
-	mostBytes int
+	ctx    context.Context
+	m      *ir.Module
+	target ir.Release
+	out    []byte
+	likely int // the size that the text should have, if it is of a whole module
 
 	types   typeNames
 	groups  attrGroups
@@ -42,7 +42,7 @@ type printer struct {
 func Print(ctx context.Context, m *ir.Module, target ir.Release) (text []byte, err error) {
 	defer diag.Catch(&err)
 	w := &printer{ctx: ctx, m: m, target: target, out: make([]byte, 0, likelySize(m))}
-	w.mostBytes = min(64*limit.Expansion+16*cap(w.out), limit.InputBytes)
+	w.likely = cap(w.out)
 	w.numberGlobals()
 	w.comdats()
 	w.globals(m.Vars)
@@ -99,8 +99,8 @@ func (w *printer) head() {
 
 // checkSize stops shared types or constants from being spelled out to exponential length.
 func (w *printer) checkSize() {
-	if len(w.out) > w.mostBytes {
-		diag.Bail(limit.Exceeded(0, "the size of the text", uint64(len(w.out)), uint64(w.mostBytes)))
+	if most := min(64*limit.Expansion+16*w.likely, limit.InputBytes); len(w.out) > most {
+		diag.Bail(limit.Exceeded(0, "the size of the text", uint64(len(w.out)), uint64(most)))
 	}
 }
 
