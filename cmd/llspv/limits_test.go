@@ -32,6 +32,11 @@ func kernelWith(body string) string {
 	return kernelTriple + "define spir_kernel void @k(ptr addrspace(1) %p, i1 %c) {\n" + body + "\nret void\n}\n"
 }
 
+func shaderWith(globals, body string) string {
+	return "target triple = \"spirv-unknown-vulkan1.3-compute\"\n" + globals +
+		"\ndefine void @main() \"hlsl.shader\"=\"compute\" \"hlsl.numthreads\"=\"1,1,1\" {\n" + body + "\n}\n"
+}
+
 type limitCase struct {
 	name, flag, input string
 	most              int // the number that the refusal and docs/limits.md give
@@ -54,7 +59,15 @@ func limitCases() []limitCase {
 		{"added instructions", "", kernelWith("%v0 = load <6000 x i7>, ptr addrspace(1) %p\n" +
 			repeated(0, 20000, "%%v%[2]d = sdiv <6000 x i7> %%v%[1]d, %%v0") + "store <6000 x i7> %v20000, ptr addrspace(1) %p"), limit.Expansion},
 		{"words", "", kernelTriple + "@g = addrspace(1) global [70000 x i32] [" + strings.Repeat("i32 1, ", 69999) + "i32 2]", 65535},
-		{"text of a type", "opt -S", "%t0 = type [1 x i8]\n" + repeated(0, 40, "%%t%[2]d = type [1 x { %%t%[1]d, %%t%[1]d }]") + "@g = external global %t40", limit.Expansion},
+		{"type aliases", "opt", "%t0 = type [1 x i8]\n" + repeated(0, 40, "%%t%[2]d = type [1 x { %%t%[1]d, %%t%[1]d }]") + "@g = external global %t40", limit.Expansion},
+		{"text of a type", "opt -S", "@g = external global { " + strings.Repeat("double, ", 550_000) + "i8 }", limit.Expansion},
+		{"text of a module", "opt -S --llvm-version=14", kernelWith("%a = alloca { " + strings.Repeat("double, ", 100_000) + "i8 }\n" +
+			repeated(0, 400, "%%v%[1]d.%[2]d = ptrtoint ptr %%a to i64")), 64 * limit.Expansion},
+		{"shader's struct", "", shaderWith("@g = internal addrspace(3) global { "+strings.Repeat("i32, ", 20000)+"i32 } undef",
+			"store volatile i32 1, ptr addrspace(3) @g\nret void"), 16383},
+		{"shader's nesting", "", shaderWith("@g = internal addrspace(3) global i1 undef", "br label %in0\n"+repeated(0, 1100,
+			"in%[1]d:\n%%c%[1]d = load volatile i1, ptr addrspace(3) @g\nbr i1 %%c%[1]d, label %%in%[2]d, label %%out%[1]d\n"+
+				"out%[2]d:\nstore volatile i1 true, ptr addrspace(3) @g\nbr label %%out%[1]d")+"in1100:\nbr label %out1100\nout0:\nret void"), 1023},
 		{"attachments", "opt", kernelWith("fence acquire"+repeated(0, 200, ", !k%[1]d.%[2]d !0")) + "!0 = !{}", ir.MaxAttachments},
 		{"attributes", "opt", "declare void @f() " + repeated(0, 2000, `"%[1]d"="%[2]d"`), ir.MaxAttrs},
 		{"data layout", "opt", `target datalayout = "e` + strings.ReplaceAll(repeated(1, 2000, "-p%[1]d:64:64-i%[2]d0:64"), "\n", "") + `"`, ir.MaxLayoutEntries},
@@ -71,8 +84,12 @@ func refuseWithinCaps(t *testing.T, c limitCase, path string) {
 	if command.ProcessState.ExitCode() != 1 || !strings.Contains(said, " error: ") || strings.Contains(said, "internal error") {
 		t.Fatalf("got %v, want a refusal:\n%s", command.ProcessState, said)
 	}
-	// A limit on expansion grows with the input, so only its leading digit is sure.
-	if most := fmt.Sprint(c.most); !strings.Contains(said, most) && (c.most != limit.Expansion || !strings.Contains(said, "limit of 4")) {
+	var named int
+	if _, number, ok := strings.Cut(said, "limit of "); ok {
+		_, _ = fmt.Sscan(number, &named) // else it stays 0
+	}
+	grown := c.most >= limit.Expansion && named > c.most && named < c.most+c.most/8 // by the size of the input
+	if !grown && !strings.Contains(said, fmt.Sprint(c.most)) {
 		t.Errorf("the refusal does not name the limit %d:\n%s", c.most, said)
 	}
 	if manual := strings.ReplaceAll(readFile(t, repository(t, "docs/limits.md")), ",", ""); !strings.Contains(manual, fmt.Sprintf("| %d", c.most)) {
