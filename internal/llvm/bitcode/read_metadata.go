@@ -126,8 +126,15 @@ func (r *reader) readStrings() {
 	r.bit = resume
 }
 
+func (r *reader) metadataName(name string) string {
+	if name == "" {
+		r.fail("named metadata or a kind of attachment has no name")
+	}
+	return name
+}
+
 func (r *reader) readNamed() {
-	named := r.named[r.nodeName]
+	named := r.named[r.metadataName(r.nodeName)]
 	if named == nil {
 		if r.named == nil {
 			r.named = map[string]*ir.NamedMetadata{}
@@ -147,7 +154,7 @@ func (r *reader) readKind() {
 		r.kinds = make(map[uint64]ir.AttachKind, 64)
 	}
 	id := r.next()
-	r.kinds[id] = r.m.AttachKind(r.restText())
+	r.kinds[id] = r.m.AttachKind(r.metadataName(r.restText()))
 }
 
 // attach gives v the pairs of kind and node that are left in the record.
