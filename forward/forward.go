@@ -38,7 +38,11 @@ func Translate(ctx context.Context, input []byte, opts Options) (_ *Result, err 
 	diag.Check(trace.follow(&env.Warnings, func() {
 		diag.Check(lower.Run(ctx, m, env))
 		if !env.Shader {
+			wasTyped := m.Typed
 			diag.Check(env.Stage("infer pointees", func() error { return pointee.Apply(m) }))
+			if !wasTyped {
+				diag.Check(lower.HandleSelects(ctx, m, env))
+			}
 		}
 		e := newEmitter(ctx, m, env, &opts)
 		e.tracer = trace

@@ -10,6 +10,7 @@ import (
 	"github.com/llspv/llspv/internal/limit"
 	"github.com/llspv/llspv/internal/llvm"
 	"github.com/llspv/llspv/internal/llvm/ir"
+	"github.com/llspv/llspv/internal/llvm/release"
 	"github.com/llspv/llspv/spvbin"
 )
 
@@ -87,7 +88,11 @@ func (t *translator) translate() (err error) {
 		t.translateKernels()
 	}
 	t.m.Typed = t.typed
-	return t.verify()
+	diag.Check(t.verify())
+	if t.opts.LLVMVersion == 0 && t.folder != nil { // only an OpSpecConstantOp gives such expressions
+		release.ExpandRemoved(t.m)
+	}
+	return nil
 }
 
 func (t *translator) translateKernels() {

@@ -108,9 +108,20 @@ func (c *converter) convertConstants() {
 	if c.dropMarks {
 		c.m.ReplaceConstants(c.dropForeignMarks)
 	}
-	if !c.expand {
-		return
+	if c.expand {
+		c.expandFuncs()
 	}
+}
+
+// ExpandRemoved turns into instructions the constant expressions in function
+// bodies that any release has removed, so that later ones can read the text.
+func ExpandRemoved(m *ir.Module) {
+	c := newConverter(m, Last)
+	c.surveying = true
+	c.expandFuncs()
+}
+
+func (c *converter) expandFuncs() {
 	for _, f := range c.m.Funcs {
 		if hasInst(f, func(in *ir.Value) bool { return slices.ContainsFunc(in.Args, c.mustExpand) }) {
 			c.expandConstants(f)
