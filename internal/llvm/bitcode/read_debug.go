@@ -95,7 +95,7 @@ func (r *reader) readPacked(md *ir.Metadata, operand ir.Field, n uint64) {
 		md.SetInt(field, decodeNumber(md.Kind.Spec(field), n))
 	case ptrAuthOperand:
 		for _, part := range ptrAuthFields {
-			md.SetInt(part.field, n>>part.shift&(1<<part.width-1))
+			md.SetInt(part.field, decodeNumber(md.Kind.Spec(part.field), n>>part.shift&(1<<part.width-1)))
 		}
 	default:
 		r.upTo(n, 0, "operand of a debug node")
