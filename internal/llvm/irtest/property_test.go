@@ -3,7 +3,6 @@ package irtest_test
 import (
 	"context"
 	"flag"
-	"os"
 	"testing"
 
 	"pgregory.net/rapid"
@@ -15,14 +14,11 @@ import (
 	"github.com/llspv/llspv/internal/llvm/release"
 )
 
-// TestMain fixes the seed; -rapid.seed and -rapid.checks on the command line search further.
 func TestMain(m *testing.M) {
-	for name, value := range map[string]string{"rapid.seed": "1", "rapid.checks": "300", "rapid.nofailfile": "true", "rapid.shrinktime": "3s"} {
-		if err := flag.Set(name, value); err != nil {
-			panic(err)
-		}
+	if err := flag.Set("rapid.checks", "300"); err != nil {
+		panic(err)
 	}
-	os.Exit(m.Run())
+	judge.RunSeeded(m)
 }
 
 // reporter is a test or a property.
