@@ -43,9 +43,6 @@ func (t *translator) parameterType(f *ir.Func, i int, param *entry) *ir.Type {
 	return f.Params[i].Type
 }
 
-// khronosTranslator is llvm-spirv's number among generators. Up to release 15 it marks as Const what may read memory.
-const khronosTranslator = 6
-
 func (t *translator) controlAttributes(control spvbin.FunctionControl) []ir.Attr {
 	attrs := append(make([]ir.Attr, 0, 3), ir.Attr{Kind: ir.AttrNoUnwind})
 	if control&spvbin.FunctionControlOptNoneEXT != 0 {
@@ -57,10 +54,8 @@ func (t *translator) controlAttributes(control spvbin.FunctionControl) []ir.Attr
 	case control&spvbin.FunctionControlInline != 0:
 		attrs = append(attrs, ir.Attr{Kind: ir.AttrAlwaysInline})
 	}
-	switch {
-	case control&spvbin.FunctionControlConst != 0 && t.spv.Generator>>16 != khronosTranslator:
-		attrs = append(attrs, ir.Attr{Kind: ir.AttrMemory})
-	case control&(spvbin.FunctionControlPure|spvbin.FunctionControlConst) != 0:
+	// LLVM's backend and llvm-spirv up to 15 mark as Const what reads memory, and linking hides who wrote a function.
+	if control&(spvbin.FunctionControlPure|spvbin.FunctionControlConst) != 0 {
 		attrs = append(attrs, ir.Attr{Kind: ir.AttrMemory, Int: uint64(ir.Everywhere(ir.ReadAccess))})
 	}
 	return attrs

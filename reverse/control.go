@@ -95,7 +95,9 @@ func (t *translator) completePhis() {
 		t.b.Pos, t.b.Loc = p.phi.Pos, p.phi.Loc
 		pairs := t.at.Operands[2:]
 		t.need(pairs, len(pairs)+len(pairs)%2)
-		p.phi.Args = t.m.Operands(len(pairs))[:0]
+		if p.phi.Args = t.m.Operands(len(pairs))[:0]; len(pairs) == 0 {
+			t.emptyPhis = append(t.emptyPhis, p.phi)
+		}
 		for ; len(pairs) > 0; pairs = pairs[2:] {
 			from, edges := t.block(pairs[1]), 1
 			if repeats != nil {
@@ -110,6 +112,17 @@ func (t *translator) completePhis() {
 				p.phi.AddIncoming(v, from)
 			}
 		}
+	}
+}
+
+// fillEmptyPhis replaces the phis of blocks with no predecessor, where the release's parser wants an entry.
+func (t *translator) fillEmptyPhis() {
+	const firstWithEmptyPhis = 16
+	if t.release >= firstWithEmptyPhis {
+		return
+	}
+	for _, phi := range t.emptyPhis {
+		phi.Rewrite(ir.Freeze, t.m.Poison(phi.Type))
 	}
 }
 

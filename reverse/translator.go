@@ -54,6 +54,7 @@ type translator struct {
 
 	body
 	folder      *ir.Func // holds an OpSpecConstantOp until it is folded
+	emptyPhis   []*ir.Value
 	annotations annotations
 	aliasing    map[spvbin.ID]*ir.Metadata
 	arguments   []*ir.Value // scratch
@@ -89,6 +90,7 @@ func (t *translator) translate() (err error) {
 	}
 	t.m.Typed = t.typed
 	diag.Check(t.verify())
+	t.fillEmptyPhis()
 	if t.opts.LLVMVersion == 0 && t.folder != nil { // only an OpSpecConstantOp gives such expressions
 		release.ExpandRemoved(t.m)
 	}
