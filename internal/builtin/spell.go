@@ -28,7 +28,7 @@ func Spell(m *ir.Module) error {
 				return in
 			}
 			var v *ir.Value
-			v, err = r.Call(b, op, in.Type, in.CallArgs())
+			v, err = r.Call(b, op, in.Type, withHandles(b, in))
 			return v
 		})
 	}
@@ -37,6 +37,26 @@ func Spell(m *ir.Module) error {
 	}
 	m.RemoveGlobals(func(g *ir.Global) bool { _, ok := Resolve(g.Func()); return ok })
 	return r.Finish()
+}
+
+// withHandles returns a call's arguments, with each opaque pointer that stands for an
+// image or the like cast to that type. The mangled name is then its only record.
+func withHandles(b *ir.Builder, call *ir.Value) []*ir.Value {
+	args, params := call.CallArgs(), call.Elem.Fields
+	for i, t := range params[:min(len(params), len(args))] {
+		switch {
+		case !isUnhinted(args[i].Type) || !leadsToHandle(t):
+		case args[i].IsZero():
+			args[i] = b.Zero(t)
+		default:
+			args[i] = b.Inst(ir.BitCast, t, args[i])
+		}
+	}
+	return args
+}
+
+func leadsToHandle(t *ir.Type) bool {
+	return t.IsPointer() && t.Elem != nil && (t.Elem.Opaque || leadsToHandle(t.Elem))
 }
 
 func misuse(call *ir.Value, op Op) *diag.Error {
