@@ -143,6 +143,8 @@ func (c *comparison) gainedAttribute(p place, pair *attributePair, at int, b *ir
 	switch class := pair.class(at, b); {
 	case class == constraint:
 		p.use(ruleConstraint)
+	case (b.Kind == ir.AttrReadOnly || b.Kind == ir.AttrWriteOnly) && findAttribute(&ir.Attr{Kind: ir.AttrReadNone}, at, pair.a, pair.impliedA) != nil:
+		p.use(ruleClaim)
 	case class == free, b.Kind == ir.AttrAlign && b.Int == 1, b.Kind == ir.AttrNoUnwind && !c.unwinds():
 		p.use(ruleHint)
 	case class == unknown:

@@ -161,6 +161,7 @@ var safeChanges = []struct {
 	{ruleIntrinsic, Equivalent, change{"call float @llvm.maxnum.f32", "call spir_func float @_Z4fmaxff"}},
 	{ruleIntrinsic, Equivalent, change{"%most = call spir_func i32 @_Z3maxii(i32 %bits, i32 %n)", "%gt = icmp sgt i32 %bits, %n\n  %most = select i1 %gt, i32 %bits, i32 %n"}},
 	{ruleFlags, Different, change{"call spir_func float @_Z3minff", "call spir_func float @_Z4fminff"}},
+	{ruleFMulAdd, Different, change{"call float @llvm.fmuladd.f32", "call float @llvm.fma.f32", "declare void @llvm.assume", "declare float @llvm.fma.f32(float, float, float)\ndeclare void @llvm.assume"}},
 	{ruleFMulAdd, Equivalent, change{"call float @llvm.fmuladd.f32", "call spir_func float @_Z3madfff"}},
 	{ruleFMulAdd, Unproven, change{"%fused = call float @llvm.fmuladd.f32(float %big, float %real, float %f)", "%p = fmul float %big, %real\n  %fused = fadd float %p, %f"}},
 	{ruleConversion, Equivalent, change{"call spir_func float @_Z13convert_floati(i32 %total)", "sitofp i32 %total to float"}},
@@ -270,6 +271,13 @@ func TestFindingNamesItsPlace(t *testing.T) {
 	}
 	if r.Counts.Phis != (Tally{Kept: 2, Changed: 1}) || r.Functions[0].Verdict != Identical || r.Functions[1].Verdict != Different {
 		t.Errorf("got %+v and %+v", r.Counts, r.Functions)
+	}
+}
+
+func TestWhatOtherProducersDrop(t *testing.T) {
+	before := "@llvm.global_ctors = appending global [0 x { i32, ptr, ptr }] zeroinitializer\ndefine void @f(ptr readnone %p) {\n ret void\n}"
+	if r := compare(t, []byte(before), []byte("define void @f(ptr readonly %p) {\n ret void\n}")); r.Verdict != Equivalent {
+		t.Errorf("got %s: %+v", r.Verdict, r.Findings)
 	}
 }
 

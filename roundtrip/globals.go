@@ -169,6 +169,8 @@ func (c *comparison) lostGlobal(p place, s *symbol) {
 		p.use(ruleUnusedDeclaration)
 	case isBookkeeping(s.Global):
 		p.use(ruleHint)
+	case s.Linkage == ir.Appending && s.Elem.NumMembers() == 0:
+		p.use(ruleDeadCode)
 	case discardable && s.used && s.Op == ir.Function:
 		p.counts.Linkages.Lost++
 		p.doubt(Global, "@%s has no counterpart", s.Name)

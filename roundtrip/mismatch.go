@@ -13,7 +13,7 @@ func (m *matcher) mismatch(o obligation) {
 	a, b := o.a, o.b
 	users := m.at(o.userA, o.userB)
 	switch {
-	case m.splitFMulAdd(o), m.matchMembers(o):
+	case m.fuseFMulAdd(o), m.splitFMulAdd(o), m.matchMembers(o):
 	case a.op == ir.Freeze && m.partnerOf(a) == nil && a.shape == b.shape:
 		m.at(a.src, nil).doubt(Instruction, "freeze went, and its operand could be poison")
 		m.require(a.args[0], b, o.userA, o.userB)
@@ -26,6 +26,19 @@ func (m *matcher) mismatch(o obligation) {
 	case m.firstMeeting(o):
 		m.changedAt(m.at(o.places()), a, b)
 	}
+}
+
+// fuseFMulAdd matches llvm.fmuladd with fma.
+func (m *matcher) fuseFMulAdd(o obligation) bool {
+	a, b := o.a, o.b
+	if !a.whole || a.src.Intrinsic() != "llvm.fmuladd" || b.op != ir.Call || b.role != pure || b.key != m.b.builtinKey("fma", nil) ||
+		len(b.args) != len(a.args) {
+		return false
+	}
+	if m.firstMeeting(o) {
+		m.descendFrom(o)
+	}
+	return true
 }
 
 // splitFMulAdd matches llvm.fmuladd with a multiply and an add.

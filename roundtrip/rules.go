@@ -67,7 +67,7 @@ var rules = [numRules]struct{ name, summary, reason string }{
 		"OpenCL C defines both alike. Signedness counts wherever it changes the result."},
 	ruleIntrinsic: {"intrinsic", "a function is spelled as an intrinsic, an OpenCL builtin or an instruction, such as llvm.maxnum and fmax, or isless and fcmp olt",
 		"Both have the same special cases; on an OpenCL device both have OpenCL's accuracy."},
-	ruleFMulAdd: {"fmuladd", "llvm.fmuladd is mad, or a multiply and an add",
+	ruleFMulAdd: {"fmuladd", "llvm.fmuladd is mad, fma, or a multiply and an add",
 		"llvm.fmuladd leaves it to the target whether the product is rounded, and so does mad."},
 	ruleConversion: {"conversion", "a convert_ builtin with the default rounding is the cast instruction",
 		"Both round alike, and neither promises a value for a number out of range."},

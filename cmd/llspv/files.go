@@ -101,6 +101,7 @@ func replaceFile(path string, data []byte, old fs.FileInfo) error {
 	if old != nil {
 		_ = file.Chmod(old.Mode().Perm()) // not every file system has permissions
 	}
+	reserve(file, len(data))
 	_, err = file.Write(data)
 	if err = cmp.Or(err, file.Close()); err == nil {
 		if err = os.Rename(temporary, path); err == nil {
