@@ -2,6 +2,7 @@ package main
 
 import (
 	"os"
+	"path/filepath"
 	"runtime"
 	"runtime/debug"
 )
@@ -19,16 +20,30 @@ func prepareHeap(inputs []string) {
 	if os.Getenv("GOGC") != "" {
 		return
 	}
-	expected := 0
+	expected, certain := 0, 512<<10
 	if len(inputs) == 1 {
 		if info, err := os.Stat(inputs[0]); err == nil {
 			expected = int(min(perInputByte*info.Size(), most))
+			certain += int(min(leastPerByte(inputs[0])*info.Size(), most))
 		}
 	}
 	usual := debug.SetGCPercent(-1)
 	if expected >= worthHugePages {
 		useHugePages(expected)
 	}
+	faultAhead(certain)
 	debug.SetGCPercent(max(expected, least) / firstGoalAtOnePercent)
 	runtime.AddCleanup(new([64]byte), func(percent int) { debug.SetGCPercent(percent) }, usual)
+}
+
+// leastPerByte guesses, on the low side, how much memory each byte of an input takes. A wrong guess costs only time.
+func leastPerByte(path string) int64 {
+	switch filepath.Ext(path) {
+	case ".bc":
+		return 34
+	case ".spv":
+		return 11
+	default:
+		return 3
+	}
 }
