@@ -20,7 +20,7 @@ func prepareHeap(inputs []string) {
 	if os.Getenv("GOGC") != "" {
 		return
 	}
-	expected, certain := 0, 512<<10
+	expected, certain := 0, 1536<<10
 	if len(inputs) == 1 {
 		if info, err := os.Stat(inputs[0]); err == nil {
 			expected = int(min(perInputByte*info.Size(), most))

@@ -1,4 +1,6 @@
-//go:build linux
+// The race detector needs more memory than these tests allow.
+
+//go:build linux && !race
 
 package main
 
