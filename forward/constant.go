@@ -27,7 +27,7 @@ func (e *emitter) id(v *ir.Value) word {
 	if v.Op <= ir.IFunc || len(v.Args) > 0 {
 		e.noteUse(v)
 	}
-	if id := *byID(&e.constants, v.ID); id != 0 {
+	if id := *ir.ByID(&e.constants, v.ID); id != 0 {
 		return id
 	}
 	id := e.newConstant(v)
@@ -111,7 +111,7 @@ func (e *emitter) hasNull(t *ir.Type) bool {
 	case t.Kind == ir.ArrayKind:
 		return e.hasNull(t.Elem)
 	case t.Kind == ir.StructKind:
-		if *byID(&e.marks, t.ID)&markNullable == 0 {
+		if *ir.ByID(&e.marks, t.ID)&markNullable == 0 {
 			if slices.ContainsFunc(t.Fields, func(field *ir.Type) bool { return !e.hasNull(field) }) {
 				return false
 			}
@@ -136,7 +136,7 @@ func (e *emitter) composite(c *ir.Value) word {
 	}
 	typeID, id := e.typeID(c.Type), e.newID()
 	e.defineLong(&e.globals, op, typeID, id, members)
-	*byID(&e.special, c.ID) = op == spvbin.OpSpecConstantComposite
+	*ir.ByID(&e.special, c.ID) = op == spvbin.OpSpecConstantComposite
 	return id
 }
 
@@ -154,7 +154,7 @@ func (e *emitter) asOperand(c *ir.Value) *ir.Value {
 
 // isSpecial reports whether a translated constant is known only once the module is loaded.
 func (e *emitter) isSpecial(c *ir.Value) bool {
-	return c.IsConstExpr() || c.Op == ir.GlobalVar || c.Op == ir.ConstAggregate && *byID(&e.special, c.ID)
+	return c.IsConstExpr() || c.Op == ir.GlobalVar || c.Op == ir.ConstAggregate && *ir.ByID(&e.special, c.ID)
 }
 
 // constantExpression writes OpSpecConstantOp, by way of the instruction that the expression stands for.

@@ -216,11 +216,3 @@ func (e *emitter) malformed(want string) {
 func lossy(pos diag.Pos, format string, args ...any) *diag.Error {
 	return diag.Errorf(pos, diag.Lossy, format, args...)
 }
-
-// byID returns the element for an ID, and grows the slice for one made after the slice was.
-func byID[T any](s *[]T, id int32) *T {
-	if missing := int(id) + 1 - len(*s); missing > 0 {
-		*s = append(*s, make([]T, missing)...)
-	}
-	return &(*s)[id]
-}

@@ -102,7 +102,7 @@ func (e *emitter) addNotes(out *spvbin.Module) error {
 			case g.Op == ir.Function:
 				return spvbin.ID(e.symbols[g.ID].function)
 			default:
-				return spvbin.ID(*byID(&e.constants, g.ID))
+				return spvbin.ID(*ir.ByID(&e.constants, g.ID))
 			}
 		},
 		OriginOf: func(at int) diag.Pos {

@@ -11,7 +11,7 @@ func (e *emitter) noteUse(c *ir.Value) {
 	if e.f == nil {
 		return
 	}
-	if last := byID(&e.lastUser, c.ID); *last != e.f {
+	if last := ir.ByID(&e.lastUser, c.ID); *last != e.f {
 		*last = e.f
 		e.symbols[e.f.ID].uses = append(e.symbols[e.f.ID].uses, c)
 	}
@@ -78,7 +78,7 @@ func (e *emitter) reach(root *ir.Func) (variables []*ir.Global, strict bool) {
 	for len(work) > 0 {
 		c := work[len(work)-1]
 		work = work[:len(work)-1]
-		if !mayReach(c) || *byID(&e.reachedFrom, c.ID) == root {
+		if !mayReach(c) || *ir.ByID(&e.reachedFrom, c.ID) == root {
 			continue
 		}
 		e.reachedFrom[c.ID] = root

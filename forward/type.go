@@ -44,7 +44,7 @@ func (e *emitter) typeID(t *ir.Type) word {
 		return e.typeIDs[t.ID]
 	}
 	id := e.newType(t)
-	*byID(&e.typeIDs, t.ID) = id
+	*ir.ByID(&e.typeIDs, t.ID) = id
 	for e.openStructs == 0 && len(e.deferred) > 0 {
 		pointer := e.deferred[0]
 		e.deferred = e.deferred[1:]
@@ -180,7 +180,7 @@ func (e *emitter) structType(t *ir.Type) word {
 		e.putText(e.typeSection(), spvbin.OpTypeOpaque, []word{id}, t.Name)
 		return id
 	}
-	if *byID(&e.marks, t.ID)&markOpen != 0 {
+	if *ir.ByID(&e.marks, t.ID)&markOpen != 0 {
 		e.refuse("point to the struct itself", "%s refers to itself through a pointer to something that is not a struct", t)
 	}
 	id := e.newID()
@@ -212,14 +212,14 @@ func (e *emitter) pointerType(t *ir.Type) word {
 			e.typeID(t.Elem) // llvm-spirv declares the pointee first all the same
 		}
 		return e.untypedPointerType(class)
-	case e.openStructs > 0 && t.Elem.Kind == ir.StructKind && *byID(&e.typeIDs, t.Elem.ID) == 0 && e.reachesCycle(t.Elem):
+	case e.openStructs > 0 && t.Elem.Kind == ir.StructKind && *ir.ByID(&e.typeIDs, t.Elem.ID) == 0 && e.reachesCycle(t.Elem):
 		id := e.newID()
 		e.put(&e.forwardPointers, spvbin.OpTypeForwardPointer, id, word(class))
 		e.deferred = append(e.deferred, t)
 		return id
 	}
 	pointee := e.typeID(t.Elem)
-	if id := *byID(&e.typeIDs, t.ID); id != 0 {
+	if id := *ir.ByID(&e.typeIDs, t.ID); id != 0 {
 		return id // the pointee refers back to this pointer, and declared it forward
 	}
 	return e.internType(spvbin.OpTypePointer, word(class), pointee)
@@ -227,7 +227,7 @@ func (e *emitter) pointerType(t *ir.Type) word {
 
 // reachesCycle reports whether some struct that t leads to leads back to itself.
 func (e *emitter) reachesCycle(t *ir.Type) bool {
-	if mark := *byID(&e.marks, t.ID); mark&markSeen != 0 {
+	if mark := *ir.ByID(&e.marks, t.ID); mark&markSeen != 0 {
 		return mark&markAcyclic == 0
 	}
 	e.marks[t.ID] |= markSeen

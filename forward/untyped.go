@@ -18,7 +18,7 @@ func (e *emitter) isUntyped(pointer *ir.Type) bool {
 	case ir.ArrayKind, ir.VectorKind, ir.FuncKind:
 		return false
 	default:
-		return *byID(&e.marks, pointee.ID)&markPassed == 0 && e.opaqueOp(pointee) == spvbin.OpNop
+		return *ir.ByID(&e.marks, pointee.ID)&markPassed == 0 && e.opaqueOp(pointee) == spvbin.OpNop
 	}
 }
 
@@ -27,7 +27,7 @@ func (e *emitter) markPassedTypes() {
 	mark := func(attrs *ir.AttrList, params []*ir.Type) {
 		for i, t := range params {
 			if set := attrs.OfParam(i); t.IsPointer() && (set.Has(ir.AttrByVal) || set.Has(ir.AttrSRet)) {
-				*byID(&e.marks, t.Elem.ID) |= markPassed
+				*ir.ByID(&e.marks, t.Elem.ID) |= markPassed
 			}
 		}
 	}
@@ -39,7 +39,7 @@ func (e *emitter) markPassedTypes() {
 			if op, ok := builtin.Resolve(in.Callee()); ok && needsPointee(op) {
 				for _, arg := range in.CallArgs() {
 					if arg.Type.IsPointer() {
-						*byID(&e.marks, arg.Type.Elem.ID) |= markPassed
+						*ir.ByID(&e.marks, arg.Type.Elem.ID) |= markPassed
 					}
 				}
 			} else if in.Op == ir.Call && in.Callee() == nil {

@@ -9,19 +9,25 @@ import (
 	"github.com/llspv/llspv/spvbin"
 )
 
+// entryFunction returns the function that the current OpEntryPoint names, whose stage must be wanted.
+func (t *translator) entryFunction(wanted spvbin.ExecutionModel) *function {
+	if model := spvbin.ExecutionModel(t.at.Operands[0]); model != wanted {
+		diag.Bail(t.problem(diag.Unsupported, "the %s stage has no translation to LLVM IR", model).
+			Hint("only kernels and compute shaders can be translated"))
+	}
+	fn := t.functionAt(t.at.Operands[1])
+	if fn.blocks == 0 {
+		t.invalid("names a function with no body")
+	}
+	return fn
+}
+
 // findKernels decides which function each entry point becomes.
 func (t *translator) findKernels() {
 	t.kernelNames = make(map[string]bool, len(t.entryPoints))
 	var kernels, copies []*function
 	for _, t.at = range t.entryPoints {
-		if model := spvbin.ExecutionModel(t.at.Operands[0]); model != spvbin.ExecutionModelKernel {
-			diag.Bail(t.problem(diag.Unsupported, "the %s stage has no translation to LLVM IR", model).
-				Hint("only kernels and compute shaders can be translated"))
-		}
-		fn := t.functionAt(t.at.Operands[1])
-		if fn.blocks == 0 {
-			t.invalid("names a function with no body")
-		}
+		fn := t.entryFunction(spvbin.ExecutionModelKernel)
 		if fn.isEntry || t.entry(fn.id()).calls > 0 && !t.mayCallKernels() {
 			fn = &function{def: fn.def, end: fn.end, blocks: fn.blocks, copied: true}
 			copies = append(copies, fn)

@@ -59,14 +59,7 @@ func (t *translator) translateShader() {
 func (t *translator) findShaders() {
 	t.translated, t.kernelNames = t.functions, map[string]bool{}
 	for _, t.at = range t.entryPoints {
-		if model := spvbin.ExecutionModel(t.at.Operands[0]); model != spvbin.ExecutionModelGLCompute {
-			diag.Bail(t.problem(diag.Unsupported, "the %s stage has no translation to LLVM IR", model).
-				Hint("only kernels and compute shaders can be translated"))
-		}
-		fn := t.functionAt(t.at.Operands[1])
-		if fn.blocks == 0 {
-			t.invalid("names a function with no body")
-		}
+		fn := t.entryFunction(spvbin.ExecutionModelGLCompute)
 		if fn.isEntry {
 			t.unsupported("a second entry point for one function of a shader")
 		}

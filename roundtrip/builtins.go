@@ -88,7 +88,7 @@ func listed(list, name string) bool {
 
 // meaningOf returns what a call to f does. A defined function is the user's, whatever its name.
 func (s *side) meaningOf(f *ir.Func) *meaning {
-	known := byID(&s.builtins, f.ID)
+	known := ir.ByID(&s.builtins, f.ID)
 	if *known == nil {
 		var m meaning
 		if f.Intrinsic != "" {

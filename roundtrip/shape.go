@@ -98,7 +98,7 @@ func (s *shape) isBool() bool { return s.lane.kind == ir.IntKind && s.bits == 1 
 func (s *shape) isSmallInt() bool { return s.lane.kind == ir.IntKind && s.bits <= 64 }
 
 func (s *side) shapeOf(t *ir.Type) *shape {
-	if known := *byID(&s.shapes, t.ID); known != nil {
+	if known := *ir.ByID(&s.shapes, t.ID); known != nil {
 		return known
 	}
 	found := s.newShape(t)
@@ -149,12 +149,4 @@ func bit(b bool) uint64 {
 		return 1
 	}
 	return 0
-}
-
-// byID returns the element for an ID, and grows the slice if need be.
-func byID[T any](s *[]T, id int32) *T {
-	if missing := int(id) + 1 - len(*s); missing > 0 {
-		*s = append(*s, make([]T, missing)...)
-	}
-	return &(*s)[id]
 }

@@ -40,7 +40,7 @@ func newSide(m *ir.Module, v *vocabulary) *side {
 	for g := range m.Globals() {
 		_, isEntry := g.Attrs.OfFunc().Lookup("hlsl.shader")
 		inner := g.Type.Space == ir.LocalSpace || g.Op == ir.Function && !isEntry && !g.IsDeclaration()
-		*byID(&s.symbols, g.ID) = &symbol{Global: g, body: g.Func(), sealed: whole && inner}
+		*ir.ByID(&s.symbols, g.ID) = &symbol{Global: g, body: g.Func(), sealed: whole && inner}
 	}
 	return s
 }
@@ -70,7 +70,7 @@ func (s *side) constant(c *ir.Value) *node {
 	if c.Op == ir.MetadataValue {
 		return (&graph{side: s, in: c}).direct(pure, 0)
 	}
-	if known := *byID(&s.constants, c.ID); known != nil {
+	if known := *ir.ByID(&s.constants, c.ID); known != nil {
 		return known
 	}
 	n := (&graph{side: s, in: c}).newConstant(c)

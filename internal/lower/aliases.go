@@ -36,7 +36,7 @@ func resolveAliases(c *Context) {
 	for _, g := range old {
 		resolve(&g.Value)
 	}
-	c.replaceConstants(func(v *ir.Value) *ir.Value { return pick(v.Op == ir.Alias, *slot(&resolved, v.ID), v) })
+	c.replaceConstants(func(v *ir.Value) *ir.Value { return pick(v.Op == ir.Alias, *ir.ByID(&resolved, v.ID), v) })
 	c.RemoveGlobals(isAlias)
 	for _, g := range old {
 		if !g.Linkage.IsLocal() {

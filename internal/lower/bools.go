@@ -15,9 +15,9 @@ func lowerBools(c *Context, f *ir.Func) bool {
 			word := b.ints(in.Type, 32)
 			shifted := b.Binary(ir.LShr, b.boolToInt(x, word, 1), b.boolToInt(in.Args[1], word, 1))
 			result := b.Compare(ir.NE, shifted, b.Zero(word))
-			*slot(&asWord, result.ID) = shifted
+			*ir.ByID(&asWord, result.ID) = shifted
 			return result
-		case in.Op == ir.ZExt && x.IsInst() && *slot(&asWord, x.ID) != nil && asWord[x.ID].Type == in.Type:
+		case in.Op == ir.ZExt && x.IsInst() && *ir.ByID(&asWord, x.ID) != nil && asWord[x.ID].Type == in.Type:
 			return asWord[x.ID]
 		}
 		return b.lowerBool(in)

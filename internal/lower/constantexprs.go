@@ -34,7 +34,7 @@ func (c *Context) holdsExpression(v *ir.Value) bool {
 	if v.Op != ir.ConstAggregate {
 		return v.IsConstExpr()
 	}
-	if *slot(&c.exprs, v.ID) == 0 {
+	if *ir.ByID(&c.exprs, v.ID) == 0 {
 		holds := slices.ContainsFunc(v.Args, c.holdsExpression)
 		c.exprs[v.ID] = pick[uint8](holds, with, without)
 	}

@@ -80,7 +80,7 @@ func (b builder) callHelper(h helper, args ...*ir.Value) *ir.Value {
 		}
 		f = b.NewFunc(h.name, b.FuncType(h.result, params, false), 0)
 		f.Linkage, f.Pos = h.linkage, b.Pos
-		added := slot(&b.c.helpersOf, b.Func.ID)
+		added := ir.ByID(&b.c.helpersOf, b.Func.ID)
 		*added = append(*added, f)
 		if b.c.helpers == nil {
 			b.c.helpers = map[string]*ir.Func{}
@@ -111,7 +111,7 @@ func (c *Context) placeHelpers() {
 	place = func(f *ir.Func) {
 		if waiting[f.ID] {
 			waiting[f.ID], order = false, append(order, f)
-			for _, added := range *slot(&c.helpersOf, f.ID) {
+			for _, added := range *ir.ByID(&c.helpersOf, f.ID) {
 				place(added)
 			}
 		}

@@ -54,7 +54,7 @@ func (c *Context) expansionOf(name string) expansion {
 func shortName(f *ir.Func) string { return strings.TrimPrefix(string(f.Intrinsic), "llvm.") }
 
 func (c *Context) needsOfIntrinsic(callee *ir.Func) needs {
-	cached := slot(&c.callNeeds, callee.ID)
+	cached := ir.ByID(&c.callNeeds, callee.ID)
 	if *cached == 0 {
 		*cached = known | when(isTrap(callee), needsTrap)
 		if c.expansionOf(shortName(callee)).expand != nil {

@@ -105,7 +105,7 @@ func (c *Context) storageType(t *ir.Type) *ir.Type {
 	if c.traitsOf(t) == known {
 		return t
 	}
-	if done := *slot(&c.storage, t.ID); done != nil {
+	if done := *ir.ByID(&c.storage, t.ID); done != nil {
 		return done
 	}
 	var result *ir.Type

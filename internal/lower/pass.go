@@ -155,11 +155,3 @@ func (c *Context) refuse(hint, format string, args ...any) {
 func (b builder) warn(hint, format string, args ...any) {
 	b.c.env.Warn(diag.Errorf(b.Pos, diag.Lossy, format, args...).In(b.Func.Name).Hint("%s", hint))
 }
-
-// slot returns the place of id in a table, which it grows if need be.
-func slot[T any](table *[]T, id int32) *T {
-	if missing := int(id) + 1 - len(*table); missing > 0 {
-		*table = append(*table, make([]T, missing)...)
-	}
-	return &(*table)[id]
-}

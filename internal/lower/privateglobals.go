@@ -37,13 +37,13 @@ func lowerPrivateGlobals(c *Context) {
 	for _, g := range c.Vars {
 		if _, isBuiltin := builtin.VariableOf(g); g.Type.Space == ir.PrivateSpace && !isCompilerData(g) && !isBuiltin {
 			all = append(all, &privateGlobal{Global: g})
-			*slot(&byID, g.ID) = all[len(all)-1]
+			*ir.ByID(&byID, g.ID) = all[len(all)-1]
 		}
 	}
 	if all == nil {
 		return
 	}
-	slot(&byID, int32(c.NumConstants()))
+	ir.ByID(&byID, int32(c.NumConstants()))
 	c.pinInitializers(byID)
 	c.forEachNeeding(0, func(f *ir.Func) { followPrivateGlobals(f, byID) })
 	copied, inUser := make([]bool, c.NumConstants()), map[*ir.Func][]*ir.Global{}

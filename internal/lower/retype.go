@@ -51,7 +51,7 @@ func (s *splitter) wholeType(t *ir.Type) *ir.Type {
 	if !s.changes(t) {
 		return t
 	}
-	if done := *slot(&s.types, t.ID); done != nil {
+	if done := *ir.ByID(&s.types, t.ID); done != nil {
 		return done
 	}
 	result, n := s.split(s.c, t)
@@ -83,7 +83,7 @@ func (s *splitter) partsOf(v *ir.Value) []*ir.Value {
 	if _, n := s.split(s.c, v.Type); n > 0 {
 		return s.constant(s.c, v)
 	}
-	if *slot(&s.constants, v.ID) == nil {
+	if *ir.ByID(&s.constants, v.ID) == nil {
 		whole := s.Zero(s.wholeType(v.Type))
 		if v.Op == ir.ConstAggregate || v.Op == ir.ConstData {
 			whole = s.Aggregate(whole.Type, mapped(s.c.constantMembers(v), s.whole))

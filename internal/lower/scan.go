@@ -50,10 +50,10 @@ type scanner struct {
 	serial    uint32   // counts the blocks scanned, so lastPred is never cleared
 }
 
-func (s *scanner) forget(f *ir.Func) { *slot(&s.funcNeeds, f.ID) = 0 }
+func (s *scanner) forget(f *ir.Func) { *ir.ByID(&s.funcNeeds, f.ID) = 0 }
 
 func (c *Context) needsOfFunc(f *ir.Func) needs {
-	if n := *slot(&c.funcNeeds, f.ID); n != 0 {
+	if n := *ir.ByID(&c.funcNeeds, f.ID); n != 0 {
 		return n
 	}
 	n := known | c.scan(f)
@@ -66,7 +66,7 @@ func (c *Context) scan(f *ir.Func) needs {
 	if f.Intrinsic == "" {
 		n = c.traitsOf(f.Elem)&oddType | c.needsOfAttrs(f.Attrs)
 	}
-	slot(&c.lastPred, int32(f.NumValues()))
+	ir.ByID(&c.lastPred, int32(f.NumValues()))
 	entry := c.serial + 1
 	for i, b := range f.Blocks {
 		// If every block follows a predecessor, every block follows its dominators.

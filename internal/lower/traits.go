@@ -59,7 +59,7 @@ func (f *typeFacts) findTraits(t *ir.Type) needs {
 		}
 	default:
 	}
-	*slot(&f.traits, t.ID) = found
+	*ir.ByID(&f.traits, t.ID) = found
 	return found
 }
 

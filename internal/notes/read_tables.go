@@ -77,15 +77,9 @@ func (d *decoder) readTypes(r *reader) []*ir.Type {
 
 // nest records that something is one level above its deepest part.
 func nest(depths *[]int, id int32, parts ...int32) {
-	at := func(id int32) *int {
-		if missing := int(id) + 1 - len(*depths); missing > 0 {
-			*depths = append(*depths, make([]int, missing)...)
-		}
-		return &(*depths)[id]
-	}
 	for _, part := range parts {
-		depth := max(*at(part)+1, *at(id))
-		if *at(id) = depth; depth > limit.Nesting {
+		depth := max(*ir.ByID(depths, part)+1, *ir.ByID(depths, id))
+		if *ir.ByID(depths, id) = depth; depth > limit.Nesting {
 			damaged()
 		}
 	}

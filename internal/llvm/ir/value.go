@@ -178,3 +178,11 @@ func (v *Value) Describe() string {
 	}
 	return v.Op.String()
 }
+
+// ByID returns the element for an ID in a table of side facts, which it grows if need be.
+func ByID[T any](table *[]T, id int32) *T {
+	if missing := int(id) + 1 - len(*table); missing > 0 {
+		*table = append(*table, make([]T, missing)...)
+	}
+	return &(*table)[id]
+}
