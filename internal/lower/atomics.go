@@ -65,7 +65,7 @@ func lowerAtomic(b builder, in *ir.Value) *ir.Value {
 		return a.laneByLane()
 	}
 	if bits := a.bits(); !isNativeWidth(bits) || in.Align != 0 && in.Align.Bytes() < uint64(bits/8) {
-		b.c.refuse("use an aligned value of at most 64 bits", "an atomic %s of %s with alignment %d has no SPIR-V form", in.Op, a.t, in.Align.Bytes())
+		b.c.Refuse("use an aligned value of at most 64 bits", "an atomic %s of %s with alignment %d has no SPIR-V form", in.Op, a.t, in.Align.Bytes())
 	}
 	return a.lower()
 }
@@ -138,7 +138,7 @@ func (a atomic) hasOperation() bool {
 	env, opcode := a.c.env, atomicOpcodes[a.in.RMW]
 	switch {
 	case env.NoLegalize && opcode == spvbin.OpNop:
-		a.c.refuse(legalizeHint, "InvalidInstruction: Can't translate llvm instruction:\nAtomic %s is not supported in SPIR-V!\n%s",
+		a.c.Refuse(legalizeHint, "InvalidInstruction: Can't translate llvm instruction:\nAtomic %s is not supported in SPIR-V!\n%s",
 			a.in.RMW, describeAtomic(a.in))
 	case opcode == spvbin.OpNop || a.t.IsVector():
 		return false

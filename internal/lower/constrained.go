@@ -45,7 +45,7 @@ func constrained(operation string, plain func(builder, call) *ir.Value) func(bui
 			op.Rounding = rounding
 			return b.extended(op, k.args...)
 		case isDirected(mode):
-			b.warn("only conversions have a rounding mode in SPIR-V", "constrained %s assumes %s, but the device rounds to nearest", operation, mode)
+			b.c.Warn("only conversions have a rounding mode in SPIR-V", "constrained %s assumes %s, but the device rounds to nearest", operation, mode)
 		}
 		return plain(b, k)
 	}
@@ -85,9 +85,9 @@ func (b builder) convertRounding(op ir.Op, k call) *ir.Value {
 	if isDirected(mode) {
 		const hint, problem = "round to nearest, towards zero, upward or downward, from a type that SPIR-V has", "SPIR-V cannot convert %s with %s"
 		if k.name == "fptrunc.round" { // here the mode is an order, and not an assumption
-			b.c.refuse(hint, problem, x.Type, mode)
+			b.c.Refuse(hint, problem, x.Type, mode)
 		}
-		b.warn(hint, problem, x.Type, mode)
+		b.c.Warn(hint, problem, x.Type, mode)
 	}
 	return b.Cast(op, x, k.result)
 }
@@ -96,7 +96,7 @@ func compareConstrained(b builder, k call) *ir.Value {
 	name, pred := k.args[2].Metadata().Text(), ir.FOEQ
 	for ; pred.String() != name; pred++ {
 		if pred == ir.FTrue {
-			b.c.refuse("use a predicate of fcmp", "%q is not a predicate", name)
+			b.c.Refuse("use a predicate of fcmp", "%q is not a predicate", name)
 		}
 	}
 	return b.Compare(pred, k.args[0], k.args[1])

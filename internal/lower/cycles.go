@@ -53,7 +53,7 @@ func breakCycles(c *Context) {
 	if k.late == nil {
 		return
 	}
-	c.forEachNeeding(0, func(f *ir.Func) {
+	c.EachFunc(func(f *ir.Func) {
 		if first := f.Blocks[0].Insts; isEntry(f) {
 			at := first[slices.IndexFunc(first, func(in *ir.Value) bool { return in.Op != ir.Alloca })]
 			c.expand(f, func(b builder, in *ir.Value) *ir.Value {
@@ -76,7 +76,7 @@ func (k *cycleBreaker) leadsBack(v *ir.Value) bool {
 		k.state[v.ID] = visiting
 		g.Init = k.withoutCycles(g, g.Init, 0)
 	} else if slices.Contains(mapped(v.Args, k.leadsBack), true) {
-		k.spend(len(v.Args)) // such a constant is walked again each time that it is named
+		k.Spend(len(v.Args)) // such a constant is walked again each time that it is named
 		return true
 	}
 	k.state[v.ID] = acyclic

@@ -19,7 +19,7 @@ func (c *Context) formatOf(t *ir.Type) floatFormat {
 		return floatFormat{8, 23}
 	case ir.DoubleKind:
 	default:
-		c.refuse("use half, float or double", "the type %s has no SPIR-V form", t.Scalar())
+		c.Refuse("use half, float or double", "the type %s has no SPIR-V form", t.Scalar())
 	}
 	return floatFormat{11, 52}
 }

@@ -109,7 +109,7 @@ func (b builder) math(name string, flags ir.Flags, args ...*ir.Value) *ir.Value 
 		return b.Cast(ir.BitCast, b.or(b.and(x, b.lowBits(x.Type, widthOf(x)-1)), b.and(y, b.bit(y.Type, widthOf(y)-1))), t)
 	case b.lacksMath(t):
 		if name == "fma" {
-			b.c.refuse("enable it with --spirv-ext=+SPV_INTEL_bfloat16_arithmetic", "llvm.fma of bfloat would be rounded twice in float")
+			b.c.Refuse("enable it with --spirv-ext=+SPV_INTEL_bfloat16_arithmetic", "llvm.fma of bfloat would be rounded twice in float")
 		}
 		return b.Cast(ir.FPTrunc, b.math(name, flags, mapped(args, b.promote)...), t)
 	case row.native != 0 && !b.c.env.Shader && flags.Has(ir.ApproxFunc) && t.Scalar().Kind == ir.FloatKind:
@@ -150,7 +150,7 @@ func withExponent(b builder, k call) *ir.Value {
 	word := b.ints(n.Type, 32)
 	if widthOf(n) > 32 {
 		if k.name == "powi" {
-			b.c.refuse("use an exponent of 32 bits", "llvm.powi with an exponent of type %s has no SPIR-V form", n.Type)
+			b.c.Refuse("use an exponent of 32 bits", "llvm.powi with an exponent of type %s has no SPIR-V form", n.Type)
 		}
 		n = b.clampSigned(n, 32)
 	}

@@ -31,7 +31,7 @@ func splitInteger(c *Context, t *ir.Type) (*ir.Type, int) {
 
 func (c *Context) checkWidth(t *ir.Type) {
 	if bits := t.Scalar().Bits; bits > limit.IntBits {
-		diag.Bail(limit.Exceeded(c.pos, "the width of an integer", uint64(bits), limit.IntBits))
+		diag.Bail(limit.Exceeded(c.Pos, "the width of an integer", uint64(bits), limit.IntBits))
 	}
 }
 
@@ -86,7 +86,7 @@ func onWords(s *splitter, in *ir.Value) []*ir.Value {
 		x := pick(in.Op == ir.AShr, s.signedWords, s.partsOf)(in.Args[0])
 		return s.clearAbove(s.shiftWords(in.Op, x, s.partsOf(in.Args[1])[0]), in.Type)
 	default:
-		s.c.refuse("use an integer of 8, 16, 32 or 64 bits", "%s with an integer of this width has no SPIR-V form", in.Describe())
+		s.c.Refuse("use an integer of 8, 16, 32 or 64 bits", "%s with an integer of this width has no SPIR-V form", in.Describe())
 		return nil
 	}
 }
@@ -165,7 +165,7 @@ func (b builder) addWords(op ir.Op, x, y []*ir.Value) []*ir.Value {
 
 func (b builder) multiplyWords(x, y []*ir.Value) []*ir.Value {
 	zero := b.Zero(x[0].Type)
-	b.c.spend(8 * len(x) * len(y))
+	b.c.Spend(8 * len(x) * len(y))
 	product := slices.Repeat([]*ir.Value{zero}, len(x))
 	for i := range x {
 		carry := zero

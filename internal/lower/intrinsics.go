@@ -148,7 +148,7 @@ func (b builder) openCL(inst spvbin.CLOp, args ...*ir.Value) *ir.Value {
 
 func (b builder) extended(op builtin.Op, args ...*ir.Value) *ir.Value {
 	if b.c.env.NoExtInsts {
-		b.c.refuse("pass --spirv-ext-inst=OpenCL.std", "an intrinsic needs %s, and extended instructions are off", op)
+		b.c.Refuse("pass --spirv-ext-inst=OpenCL.std", "an intrinsic needs %s, and extended instructions are off", op)
 	}
 	return builtin.Emit(b.Builder, op, args[0].Type, args...)
 }

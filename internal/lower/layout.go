@@ -4,6 +4,7 @@ import (
 	"github.com/llspv/llspv/internal/diag"
 	"github.com/llspv/llspv/internal/limit"
 	"github.com/llspv/llspv/internal/llvm/ir"
+	"github.com/llspv/llspv/internal/pass"
 )
 
 var memoryLayout = Pass{
@@ -141,7 +142,7 @@ func (c *Context) memberOffset(t *ir.Type, i int) uint64 {
 func (c *Context) hasPlainLanes(t *ir.Type) bool {
 	plain := t.IsVector() && c.traitsOf(t.Elem) == known && c.Layout().Bits(t.Elem) == 8*c.Layout().Size(t.Elem)
 	if t.IsVector() && t.Elem.IsPointer() && !plain {
-		c.refuse("use the data layout of a SPIR target", "pointers of %d bits cannot be packed in %s", c.Layout().Bits(t.Elem), t)
+		c.Refuse("use the data layout of a SPIR target", "pointers of %d bits cannot be packed in %s", c.Layout().Bits(t.Elem), t)
 	}
 	return plain
 }
@@ -184,12 +185,12 @@ func padded[T any](c *Context, t *ir.Type, members []T, filler func(*ir.Type) T)
 }
 
 // maxMembers bounds the vectors and aggregates that are taken apart.
-const maxMembers = limit.Expansion / growthFactor
+const maxMembers = limit.Expansion / pass.GrowthFactor
 
 // countMembers is checkMembers for a value that is about to be taken apart.
 func (c *Context) countMembers(t *ir.Type) int {
 	n := c.checkMembers(t)
-	c.spend(n)
+	c.Spend(n)
 	return n
 }
 
@@ -198,13 +199,13 @@ func (c *Context) checkMembers(t *ir.Type) int {
 	c.refuseScalable(t)
 	n := t.NumMembers()
 	if n > maxMembers {
-		diag.Bail(limit.Exceeded(c.pos, "the number of members of a value that has to be taken apart", n, maxMembers))
+		diag.Bail(limit.Exceeded(c.Pos, "the number of members of a value that has to be taken apart", n, maxMembers))
 	}
 	return int(n)
 }
 
 func (c *Context) refuseScalable(t *ir.Type) {
 	if t.Scalable {
-		c.refuse("use vectors of a fixed length", "SPIR-V has no scalable vectors such as %s", t)
+		c.Refuse("use vectors of a fixed length", "SPIR-V has no scalable vectors such as %s", t)
 	}
 }

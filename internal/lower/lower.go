@@ -69,6 +69,15 @@ func Run(ctx context.Context, m *ir.Module, env *target.Env) error {
 // It is keyed by the function's name.
 type Report map[string][]string
 
+type reportKey struct{}
+
+// WithReport returns a context under which the passes fill in the report. It
+// reaches them through forward.Translate, whose options are public.
+func WithReport(ctx context.Context) (context.Context, Report) {
+	report := Report{}
+	return context.WithValue(ctx, reportKey{}, report), report
+}
+
 // Regularize is [Run] but for the last step, which leaves phis that LLVM
 // rejects. The module can be written as IR.
 func Regularize(ctx context.Context, m *ir.Module, env *target.Env) (Report, error) {

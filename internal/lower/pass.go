@@ -5,8 +5,8 @@ import (
 	"slices"
 
 	"github.com/llspv/llspv/internal/diag"
-	"github.com/llspv/llspv/internal/limit"
 	"github.com/llspv/llspv/internal/llvm/ir"
+	"github.com/llspv/llspv/internal/pass"
 	"github.com/llspv/llspv/internal/target"
 )
 
@@ -25,15 +25,12 @@ type Pass struct {
 
 // Context is the state of one run of passes over a module.
 type Context struct {
-	*ir.Module
+	*pass.Driver
 
 	env    *target.Env
-	ctx    context.Context
 	pass   *Pass
-	pos    diag.Pos // of what is being rewritten, for errors that have no place
-	report Report
+	report Report // nil if nobody asked for one
 
-	budget    int // how many more values the passes may make
 	helpers   map[string]*ir.Func
 	helpersOf [][]*ir.Func // by the ID of the function that first called them
 
@@ -41,17 +38,12 @@ type Context struct {
 	typeFacts
 
 	afterPass func() // tests check the module here
+	ctx       context.Context
 }
 
-// growthFactor is how many values each one in the input may become, on top of limit.Expansion.
-const growthFactor = 64
-
 func newContext(ctx context.Context, m *ir.Module, env *target.Env) *Context {
-	c := &Context{Module: m, env: env, ctx: ctx, budget: limit.Expansion, typeFacts: newTypeFacts(env)}
-	for _, f := range m.Funcs {
-		c.budget += growthFactor * f.NumValues()
-	}
-	return c
+	report, _ := ctx.Value(reportKey{}).(Report)
+	return &Context{Driver: pass.NewDriver(ctx, m, env), env: env, ctx: ctx, report: report, typeFacts: newTypeFacts(env)}
 }
 
 func (c *Context) run(passes []*Pass) (err error) {
@@ -69,29 +61,25 @@ func (c *Context) run(passes []*Pass) (err error) {
 }
 
 func (c *Context) runPass() error {
-	if c.pass.module != nil {
-		c.pass.module(c)
-	} else {
-		c.forEachNeeding(c.pass.when, c.runOn)
+	switch p := c.pass; {
+	case p.module != nil:
+		p.module(c)
+	case p.when == 0:
+		c.EachFunc(c.runOn)
+	default:
+		c.forEachNeeding(p.when, c.runOn)
 	}
-	return c.ctx.Err()
+	c.Poll()
+	return nil
 }
 
-// forEachNeeding visits the functions that need something in when or, if that is zero, all that are defined.
+// forEachNeeding visits the functions that need something in when. A declaration may, for its signature.
 func (c *Context) forEachNeeding(when needs, visit func(*ir.Func)) {
 	for i := 0; i < len(c.Funcs); i++ { // the pass may add helpers
-		if f := c.Funcs[i]; when == 0 && len(f.Blocks) > 0 || when != 0 && c.needsOfFunc(f)&when != 0 {
-			c.within(f, visit)
+		if f := c.Funcs[i]; c.needsOfFunc(f)&when != 0 {
+			c.Within(f, visit)
 		}
 	}
-}
-
-// within gives the errors of visit the function's name and a place.
-func (c *Context) within(f *ir.Func, visit func(*ir.Func)) {
-	diag.Poll(c.ctx)
-	c.pos = f.Pos
-	defer diag.Within(f.Name, &c.pos)
-	visit(f)
 }
 
 func (c *Context) runOn(f *ir.Func) {
@@ -116,17 +104,9 @@ func (c *Context) note(f *ir.Func, rewrite string) {
 	}
 }
 
-// expand is [ir.Func.Expand] with this package's builder, places for errors and a limit on growth.
+// expand is [pass.Driver.Expand] with this package's builder.
 func (c *Context) expand(f *ir.Func, rewrite func(builder, *ir.Value) *ir.Value) {
-	f.Expand(func(b *ir.Builder, in *ir.Value) *ir.Value {
-		before := f.NumValues()
-		c.pos = in.Pos
-		result := rewrite(builder{b, c}, in)
-		if made := f.NumValues() - before; made > 0 {
-			c.spend(made)
-		}
-		return result
-	})
+	c.Expand(f, func(b *ir.Builder, in *ir.Value) *ir.Value { return rewrite(builder{b, c}, in) })
 }
 
 // expandNeeding offers only the instructions that need something in when.
@@ -139,19 +119,4 @@ func (c *Context) expandNeeding(f *ir.Func, when needs, rewrite func(builder, *i
 	})
 }
 
-func (c *Context) spend(values int) {
-	diag.Poll(c.ctx)
-	if c.budget -= values; c.budget < 0 {
-		diag.Bail(limit.Exceeded(c.pos, "the number of instructions that legalization adds", uint64(limit.Expansion-c.budget), limit.Expansion))
-	}
-}
-
-// refuse gives up on what is being rewritten.
-func (c *Context) refuse(hint, format string, args ...any) {
-	diag.Bail(diag.Errorf(c.pos, diag.Unsupported, format, args...).Hint("%s", hint))
-}
-
-// warn records that the output does not keep something of what is being rewritten.
-func (b builder) warn(hint, format string, args ...any) {
-	b.c.env.Warn(diag.Errorf(b.Pos, diag.Lossy, format, args...).In(b.Func.Name).Hint("%s", hint))
-}
+func (c *Context) refuse(hint, format string, args ...any) { c.Refuse(hint, format, args...) }

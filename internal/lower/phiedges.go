@@ -10,7 +10,7 @@ var phiEdges = Pass{
 
 func mergePhiEdges(_ *Context, f *ir.Func) bool {
 	dropRepeats(f, func(*ir.Block) bool { return true })
-	return true
+	return false // SPIR-V spells the same phi so, and no report should name that
 }
 
 // dropRepeats keeps only the first entry that a phi has for each block that is selected.

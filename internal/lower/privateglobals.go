@@ -45,7 +45,7 @@ func lowerPrivateGlobals(c *Context) {
 	}
 	ir.ByID(&byID, int32(c.NumConstants()))
 	c.pinInitializers(byID)
-	c.forEachNeeding(0, func(f *ir.Func) { followPrivateGlobals(f, byID) })
+	c.EachFunc(func(f *ir.Func) { followPrivateGlobals(f, byID) })
 	copied, inUser := make([]bool, c.NumConstants()), map[*ir.Func][]*ir.Global{}
 	for _, p := range all {
 		switch movable := !p.pinned && !c.env.NoLegalize; {
@@ -58,7 +58,7 @@ func lowerPrivateGlobals(c *Context) {
 			c.moveGlobal(p)
 		}
 	}
-	c.forEachNeeding(0, func(f *ir.Func) { c.copyGlobals(f, inUser[f]) })
+	c.EachFunc(func(f *ir.Func) { c.copyGlobals(f, inUser[f]) })
 	isCopied := func(v *ir.Value) bool { return v.Op == ir.GlobalVar && copied[v.ID] }
 	c.replaceConstants(func(v *ir.Value) *ir.Value { return pick(isCopied(v), c.Poison(v.Type), v) })
 	c.RemoveGlobals(func(g *ir.Global) bool { return isCopied(&g.Value) })

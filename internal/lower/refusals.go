@@ -33,7 +33,7 @@ func remedy(op ir.Op) string {
 }
 
 func refuseInstruction(b builder, in *ir.Value) *ir.Value {
-	b.c.refuse(remedy(in.Op), "InvalidInstruction: Can't translate llvm instruction:\n%s has no SPIR-V form", in.Describe())
+	b.c.Refuse(remedy(in.Op), "InvalidInstruction: Can't translate llvm instruction:\n%s has no SPIR-V form", in.Describe())
 	return in
 }
 
@@ -44,18 +44,18 @@ var noLegalize = Pass{
 
 func refuseOddTypes(c *Context) {
 	for _, g := range c.Vars {
-		c.pos = g.Pos
+		c.Pos = g.Pos
 		c.refuseOdd(g.Elem)
 	}
 	c.forEachNeeding(oddType|needsLayout, func(f *ir.Func) {
 		c.refuseOdd(f.Elem)
 		for in := range f.Insts() { // llvm-spirv comes to the results of bitcasts first
-			if c.pos = in.Pos; in.Op == ir.BitCast && !isEmulated(in) {
+			if c.Pos = in.Pos; in.Op == ir.BitCast && !isEmulated(in) {
 				c.refuseOdd(in.Type)
 			}
 		}
 		for in := range f.Insts() {
-			if c.pos = in.Pos; in.Intrinsic().IsDebug() || isEmulated(in) {
+			if c.Pos = in.Pos; in.Intrinsic().IsDebug() || isEmulated(in) {
 				continue
 			}
 			if c.refuseOdd(in.Type); in.Elem != nil {
@@ -92,9 +92,9 @@ func (c *Context) refuseOdd(t *ir.Type) {
 		}
 	}
 	c.refuseScalable(t)
-	err := target.NeedsExtension(c.pos, "vector of pointers", spvbin.ExtINTELMaskedGatherScatter)
+	err := target.NeedsExtension(c.Pos, "vector of pointers", spvbin.ExtINTELMaskedGatherScatter)
 	if !c.hasLanes(t.Len) {
-		err = target.NeedsExtension(c.pos, "the type "+t.String(), spvbin.ExtEXTLongVector)
+		err = target.NeedsExtension(c.Pos, "the type "+t.String(), spvbin.ExtEXTLongVector)
 		err.Cause = strings.Replace(err.Cause, "\nNOTE", " or "+spvbin.ExtINTELVectorCompute.String()+"\nNOTE", 1) +
 			fmt.Sprintf("\nUnsupported vector type with %d elements", t.Len)
 	}
@@ -102,5 +102,5 @@ func (c *Context) refuseOdd(t *ir.Type) {
 }
 
 func (c *Context) invalidWidth(bits int) *diag.Error {
-	return diag.Errorf(c.pos, diag.NeedsExtension, "InvalidBitWidth: Invalid bit width in input: %d", bits).Hint(legalizeHint)
+	return diag.Errorf(c.Pos, diag.NeedsExtension, "InvalidBitWidth: Invalid bit width in input: %d", bits).Hint(legalizeHint)
 }

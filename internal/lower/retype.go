@@ -168,7 +168,7 @@ func (s *splitter) instruction(in *ir.Value) []*ir.Value {
 	case in.Op == ir.Phi:
 		part, n := s.partsOfType(in.Type)
 		s.phis = append(s.phis, in)
-		s.c.spend(n * len(in.Args))
+		s.c.Spend(n * len(in.Args))
 		return generate(n, func(int) *ir.Value { return s.Inst(ir.Phi, part, in.Args...) })
 	case in.Op == ir.Select && !in.Args[0].Type.IsVector():
 		x, y := s.partsOf(in.Args[1]), s.partsOf(in.Args[2])
@@ -189,9 +189,9 @@ func (s *splitter) onWholes(in *ir.Value) *ir.Value {
 	if in.Op == ir.Call {
 		hint := "call it with types that SPIR-V has" + s.remedy
 		if op, ok := builtin.Resolve(in.Callee()); ok {
-			s.c.refuse(hint, "%s does not take the types in %s", op, in.Elem)
+			s.c.Refuse(hint, "%s does not take the types in %s", op, in.Elem)
 		} else if in.Intrinsic() != "" || in.Args[0].Op == ir.InlineAsm {
-			s.c.refuse(hint, "InvalidFunctionCall: a %s of type %s has no SPIR-V form", in.Describe(), in.Elem)
+			s.c.Refuse(hint, "InvalidFunctionCall: a %s of type %s has no SPIR-V form", in.Describe(), in.Elem)
 		}
 		copied.Elem, copied.Attrs = s.wholeType(in.Elem), s.withoutAttrs(in.Attrs, in.Elem)
 		copied.Flags &^= ir.FastMath

@@ -33,7 +33,7 @@ func lowerTraps(c *Context) {
 	for i := 0; i < len(work); i++ {
 		if f := work[i]; !seen[f.ID] {
 			seen[f.ID], work = true, append(work, callers[f.ID]...)
-			c.returnAtTraps(f)
+			c.Within(f, c.returnAtTraps)
 		}
 	}
 	c.RemoveGlobals(func(g *ir.Global) bool { return g.Func() != nil && isTrap(g.Func()) })
@@ -76,7 +76,7 @@ func (c *Context) returnAtTraps(f *ir.Func) {
 		case in.Op == ir.Unreachable:
 			b.leave()
 		case callee != nil && isTrap(callee):
-			b.warn("report the failure through memory, or pass --spirv-ext=+SPV_KHR_abort if the driver has it", "core SPIR-V has no %s, so the function returns there and its caller goes on", callee.Intrinsic)
+			b.c.Warn("report the failure through memory, or pass --spirv-ext=+SPV_KHR_abort if the driver has it", "core SPIR-V has no %s, so the function returns there and its caller goes on", callee.Intrinsic)
 			if !ends[in.ID] {
 				b.leave()
 				b.Start(f.NewBlock(""))

@@ -19,7 +19,7 @@ func lowerVariables(c *Context) {
 	}
 	for _, g := range c.Vars {
 		if t := g.Elem; !isCompilerData(g) && c.accessedAsBytes(t, &g.Value) {
-			c.pos = g.Pos
+			c.Pos = g.Pos
 			g.Align, g.Elem = max(g.Align, c.Layout().Align(t)), c.variableType(t)
 			if g.Type = c.Pointer(g.Type.Space); g.Init != nil {
 				g.Init = c.storageConstant(g.Init, g.Elem)
@@ -63,7 +63,7 @@ func (c *Context) storageConstant(v *ir.Value, stored *ir.Type) *ir.Value {
 	case v.IsZero():
 		return c.Zero(stored)
 	case v.IsConstExpr():
-		c.refuse("compute it at run time", "a constant expression of type %s has no SPIR-V form", t)
+		c.Refuse("compute it at run time", "a constant expression of type %s has no SPIR-V form", t)
 	case t.Kind == ir.StructKind:
 		members := mapped(v.Args, func(member *ir.Value) *ir.Value { return c.storageConstant(member, c.storageType(member.Type)) })
 		if len(members) < len(stored.Fields) {
@@ -98,7 +98,7 @@ func (c *Context) constantMembers(v *ir.Value) []*ir.Value {
 // constantBits returns an integer, or the lanes of a vector of them with the first lowest.
 func (c *Context) constantBits(v *ir.Value) *big.Int {
 	if v.IsConstExpr() {
-		c.refuse("compute it at run time", "a constant expression of type %s has no SPIR-V form", v.Type)
+		c.Refuse("compute it at run time", "a constant expression of type %s has no SPIR-V form", v.Type)
 	}
 	if !v.Type.IsVector() {
 		c.checkWidth(v.Type)

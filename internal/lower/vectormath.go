@@ -152,7 +152,7 @@ func compress(b builder, k call) *ir.Value {
 			result[to] = b.choose(b.and(chosen, b.isLane(next, to)), lane, result[to])
 		}
 		next = b.add(next, b.zext(chosen, b.I32))
-		b.c.spend(i)
+		b.c.Spend(i)
 	}
 	return b.join(k.result, result...)
 }
@@ -161,11 +161,11 @@ func compress(b builder, k call) *ir.Value {
 func multiplyMatrices(b builder, k call) *ir.Value {
 	x, y, rows, inner := b.members(k.args[0]), b.members(k.args[1]), int(k.args[2].Bits), int(k.args[3].Bits)
 	if columns := int(k.args[4].Bits); rows*inner != len(x) || inner*columns != len(y) || rows*columns != k.result.Lanes() {
-		b.c.refuse("make the dimensions agree with the vectors", "the shapes in llvm.matrix.multiply do not fit")
+		b.c.Refuse("make the dimensions agree with the vectors", "the shapes in llvm.matrix.multiply do not fit")
 	}
 	floats := k.result.Elem.IsFloat()
 	return b.build(k.result, func(i int) *ir.Value {
-		b.c.spend(inner)
+		b.c.Spend(inner)
 		var sum *ir.Value
 		for j := range inner {
 			if term := b.Binary(pick(floats, ir.FMul, ir.Mul), x[j*rows+i%rows], y[i/rows*inner+j]); j == 0 {

@@ -56,7 +56,7 @@ func readLaunch(b builder, in *ir.Value) *ir.Value {
 				return b.launchLane(field.variable, int(at/field.size), in.Type)
 			}
 		}
-		b.c.refuse("load only the sizes and the offset of the launch, one number at a time", "this %s of what %s points to has no SPIR-V form", in.Op, record)
+		b.c.Refuse("load only the sizes and the offset of the launch, one number at a time", "this %s of what %s points to has no SPIR-V form", in.Op, record)
 	}
 	return in
 }

@@ -78,7 +78,7 @@ func (s *spaceMapper) space(space ir.AddrSpace) ir.AddrSpace {
 	case amdgpuPrivate:
 		return ir.PrivateSpace
 	}
-	s.refuse("use the flat, global, local, constant or private one", "AMDGPU's address space %d has no SPIR-V storage class", space)
+	s.Refuse("use the flat, global, local, constant or private one", "AMDGPU's address space %d has no SPIR-V storage class", space)
 	return 0
 }
 
@@ -123,7 +123,7 @@ func (s *spaceMapper) mapModule() {
 	s.Typed = false
 	outside := map[*ir.Value]*ir.Type{} // the globals that are not where their users expect them
 	for g := range s.Globals() {
-		s.pos = g.Pos
+		s.Pos = g.Pos
 		flat := g.Type.Space == amdgpuFlat
 		if s.mapValue(&g.Value); g.Func() != nil {
 			g.Type = s.Pointer(ir.PrivateSpace)
@@ -131,7 +131,7 @@ func (s *spaceMapper) mapModule() {
 			outside[&g.Value], g.Type = g.Type, s.Pointer(ir.GlobalSpace)
 		}
 		if g.Type.Space == ir.LocalSpace && g.Op == ir.GlobalVar && g.Init == nil {
-			s.refuse("pass it as a pointer to local memory", "the shared variable @%s has no size until the launch", g.Name)
+			s.Refuse("pass it as a pointer to local memory", "the shared variable @%s has no size until the launch", g.Name)
 		}
 	}
 	for _, f := range s.Funcs {
@@ -152,17 +152,17 @@ func (s *spaceMapper) mapModule() {
 
 // checkWidths refuses what depends on a pointer's having 32 bits, which the local and private ones have on AMDGPU.
 func (s *spaceMapper) checkWidths(f *ir.Func) {
-	s.pos = f.Pos
-	defer diag.Within(f.Name, &s.pos)
+	s.Pos = f.Pos
+	defer diag.Within(f.Name, &s.Pos)
 	for in := range f.Insts() {
-		s.pos = in.Pos
+		s.Pos = in.Pos
 		inOwnSlot := func(pointer *ir.Value, t *ir.Type) bool {
 			slot := pointer.StripCasts()
 			return !s.isNarrow(t) || t.IsPointer() && (slot.Op == ir.Alloca || slot.Op == ir.GlobalVar) && ir.Same(slot.Elem, t)
 		}
 		if in.Op == ir.IntToPtr && s.isNarrow(in.Type) || in.Op == ir.Load && !inOwnSlot(in.Args[0], in.Type) ||
 			in.Op == ir.Store && !inOwnSlot(in.Args[1], in.Args[0].Type) || in.Op == ir.GetElementPtr && s.isNarrow(in.Elem) {
-			s.refuse("keep a flat pointer or an index in its place", "this %s relies on a pointer of 32 bits, and SPIR-V's have 64", in.Op)
+			s.Refuse("keep a flat pointer or an index in its place", "this %s relies on a pointer of 32 bits, and SPIR-V's have 64", in.Op)
 		}
 	}
 }
@@ -202,7 +202,7 @@ func (s *spaceMapper) mapConstant(v *ir.Value) *ir.Value {
 }
 
 func (c *Context) mapAMDGPUBody(f *ir.Func) {
-	defer diag.Within(f.Name, &c.pos)
+	defer diag.Within(f.Name, &c.Pos)
 	c.expand(f, readLaunch)
 	c.expand(f, func(b builder, in *ir.Value) *ir.Value {
 		switch name, isOwn := strings.CutPrefix(string(in.Intrinsic()), "llvm.amdgcn."); {
@@ -275,6 +275,6 @@ func (b builder) amdgpuIntrinsic(name string, in *ir.Value) *ir.Value {
 	case name == "unreachable" || name == "sched.barrier" || name == "s.sleep" || name == "s.setprio":
 		return nil
 	}
-	b.c.refuse("docs/passes.md lists the AMDGPU intrinsics that are translated", "%s has no SPIR-V form", in.Describe())
+	b.c.Refuse("docs/passes.md lists the AMDGPU intrinsics that are translated", "%s has no SPIR-V form", in.Describe())
 	return nil
 }
