@@ -38,12 +38,11 @@ type Context struct {
 	typeFacts
 
 	afterPass func() // tests check the module here
-	ctx       context.Context
 }
 
 func newContext(ctx context.Context, m *ir.Module, env *target.Env) *Context {
 	report, _ := ctx.Value(reportKey{}).(Report)
-	return &Context{Driver: pass.NewDriver(ctx, m, env), env: env, ctx: ctx, report: report, typeFacts: newTypeFacts(env)}
+	return &Context{Driver: pass.NewDriver(ctx, m, env), env: env, report: report, typeFacts: newTypeFacts(env)}
 }
 
 func (c *Context) run(passes []*Pass) (err error) {

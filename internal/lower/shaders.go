@@ -63,7 +63,7 @@ func (c *Context) legalize(pass func(*shader.Legalizer)) {
 	for _, f := range c.Funcs {
 		before[f] = size(f)
 	}
-	pass(shader.NewLegalizer(c.ctx, c.Module, c.env))
+	pass(shader.NewLegalizer(c.Driver))
 	for _, f := range c.Funcs {
 		if c.forget(f); !f.IsDeclaration() && size(f) != before[f] {
 			c.rewrote(f)

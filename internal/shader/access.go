@@ -39,7 +39,7 @@ func (b builder) pointer(root *ir.Value, path []*ir.Value) *ir.Value {
 	if len(path) == 0 {
 		return root
 	}
-	b.l.spend(uint64(len(path)))
+	b.l.Spend(len(path))
 	return Chain(b.Builder, root.Type.Elem, root, path...)
 }
 
@@ -60,7 +60,7 @@ func (a *access) skip(want *ir.Type, value *ir.Value) *ir.Value {
 // walk makes the access at offset o in the t that path selects. It goes down while one member holds all of it, and else splits it.
 func (a *access) walk(path []*ir.Value, t *ir.Type, o offset, want *ir.Type, value *ir.Value) *ir.Value {
 	l := a.l
-	l.spend(1)
+	l.Spend(1)
 	size := l.storeSize(want)
 	low, high := o.span()
 	if a.exact == nil && (IsVacant(want) || size == 0 || high+size <= 0 || low >= l.extent(t)) {
@@ -72,11 +72,11 @@ func (a *access) walk(path []*ir.Value, t *ir.Type, o offset, want *ir.Type, val
 	case t.Kind == ir.StructKind:
 		return a.walkStruct(path, t, o, want, value)
 	case a.exact != nil && !t.IsAggregate() && !t.IsVector():
-		l.refuse("give the variable the type of the operation", "an atomic operation on %s in memory that holds %s has no logical form", want, t)
+		l.Refuse("give the variable the type of the operation", "an atomic operation on %s in memory that holds %s has no logical form", want, t)
 	case a.exact == nil && o.isZero() && isPlain(t) && isPlain(want) && l.storeSize(t) == size:
 		return a.reinterpret(path, t, o, want, value)
 	case t.IsVector() && t.Elem.IsInt(1):
-		l.refuse("access it as a whole", "a part of %s has no address", t)
+		l.Refuse("access it as a whole", "a part of %s has no address", t)
 	case t.Kind == ir.ArrayKind || t.IsVector():
 		if stride := l.size(t.Elem); stride > 0 && size <= stride {
 			index, rest := a.divide(o, stride)
@@ -190,7 +190,7 @@ func (a *access) touch(path []*ir.Value, t *ir.Type, value *ir.Value) *ir.Value 
 		return load
 	}
 	if space := pointer.Type.Space; space == UniformSpace || space == PushConstantSpace || space == ir.InputSpace {
-		a.l.refuse("store to a copy", "%s cannot be written", a.spot.root.Describe())
+		a.l.Refuse("store to a copy", "%s cannot be written", a.spot.root.Describe())
 	}
 	a.Store(value, pointer, 0).Flags = a.flags
 	return nil
@@ -205,7 +205,7 @@ func (a *access) reinterpret(path []*ir.Value, t *ir.Type, o offset, want *ir.Ty
 	case t.IsInt(1):
 		return a.touch(path, t, a.Inst(ir.Trunc, t, value))
 	case !isPlain(t):
-		a.l.refuse("access it as what it is", "%s cannot be accessed as %s", t, want)
+		a.l.Refuse("access it as what it is", "%s cannot be accessed as %s", t, want)
 	case whole && value == nil:
 		return a.bitcast(a.touch(path, t, nil), want)
 	case whole:
@@ -222,7 +222,7 @@ func (a *access) reinterpret(path []*ir.Value, t *ir.Type, o offset, want *ir.Ty
 		return a.touch(path, t, a.bitcast(a.Binary(ir.Or, a.Binary(ir.And, old, mask), bits), t))
 	}
 	if !t.IsInt(32) {
-		a.l.refuse("give the variable the type of the store", "a store of %s to a part of a %s that other threads see has no logical form", want, t)
+		a.l.Refuse("give the variable the type of the store", "a store of %s to a part of a %s that other threads see has no logical form", want, t)
 	}
 	// Another thread may write the rest of the word meanwhile.
 	pointer, scope := a.pointer(a.spot.root, path), a.Int32(int(spvbin.ScopeDevice))
@@ -235,15 +235,15 @@ func (a *access) reinterpret(path []*ir.Value, t *ir.Type, o offset, want *ir.Ty
 func (a *access) split(path []*ir.Value, t *ir.Type, o offset, want *ir.Type, value *ir.Value) *ir.Value {
 	l := a.l
 	if a.exact != nil {
-		l.refuse("align it, and give the variable the type of the operation", "an atomic operation on %s across members of %s has no logical form", want, t)
+		l.Refuse("align it, and give the variable the type of the operation", "an atomic operation on %s across members of %s has no logical form", want, t)
 	}
 	if isReference(want) {
-		l.refuse(tracingHint, "%s in memory has no logical form", want)
+		l.Refuse(tracingHint, "%s in memory has no logical form", want)
 	}
 	if !want.IsAggregate() && (!want.IsVector() || want.Elem.Bits%8 != 0 || l.size(want.Elem)*8 != int64(want.Elem.Bits)) {
 		return a.splitNumber(path, t, o, want, value)
 	}
-	l.spend(want.NumMembers())
+	l.Spend(int(want.NumMembers()))
 	members, result := make([]*ir.Value, want.NumMembers()), a.Poison(want)
 	for i := range members {
 		member, at := want.Member(uint64(i)), o.shifted(l.offsetOf(want, i))
@@ -277,7 +277,7 @@ func (a *access) splitNumber(path []*ir.Value, t *ir.Type, o offset, want *ir.Ty
 		parts = a.Vector(a.IntType(int(8*unit)), int(size/unit))
 	}
 	if parts == want {
-		a.l.refuse("access it as what it is", "%s cannot be accessed as %s", t, want)
+		a.l.Refuse("access it as what it is", "%s cannot be accessed as %s", t, want)
 	}
 	if value != nil {
 		if own != padded {

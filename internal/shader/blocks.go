@@ -14,7 +14,7 @@ func (l *Legalizer) blockType(t *ir.Type, space ir.AddrSpace) *ir.Type {
 	if t.Kind != ir.StructKind {
 		t = l.Struct(false, t)
 	}
-	rules := blockRules{l, space == UniformSpace, l.env.MaxVersion >= spvbin.Version13, map[*ir.Type]blockLayout{}}
+	rules := blockRules{l, space == UniformSpace, l.Env.MaxVersion >= spvbin.Version13, map[*ir.Type]blockLayout{}}
 	whole := l.retyped(t, map[*ir.Type]*ir.Type{}, l.joinedTail)
 	switch {
 	case whole != nil && !IsVacant(whole) && rules.of(whole).valid:
@@ -24,7 +24,7 @@ func (l *Legalizer) blockType(t *ir.Type, space ir.AddrSpace) *ir.Type {
 	}
 	scalars := l.memoryType(t, true)
 	if IsVacant(scalars) || !rules.of(scalars).valid {
-		l.refuse("align each member to its size, and put an array of no length last", "the layout of %s is not one that Vulkan allows", t)
+		l.Refuse("align each member to its size, and put an array of no length last", "the layout of %s is not one that Vulkan allows", t)
 	}
 	return scalars
 }
@@ -119,17 +119,17 @@ func (l *Legalizer) explicit(t *ir.Type) *ir.Type {
 		members := make([]Member, len(t.Ints)-1)
 		for i, field := range t.Fields[0].Fields {
 			if members[i] = (Member{l.explicit(field), uint64(t.Ints[1+i])}); field.Kind == ir.ArrayKind && l.size(members[i].Type.Elem)%rowBytes != 0 {
-				l.refuse("use elements of 16 bytes, or compile with clang 22 or later", "%s does not state the stride of its array", t)
+				l.Refuse("use elements of 16 bytes, or compile with clang 22 or later", "%s does not state the stride of its array", t)
 			}
 			if field.Name == layoutType && !l.isNatural(field) {
-				l.refuse("compile with clang 22 or later", "the code does not address the members of %s by its layout", field)
+				l.Refuse("compile with clang 22 or later", "the code does not address the members of %s by its layout", field)
 			}
 		}
 		if made := l.paddedStruct(t.Fields[0].Name, members, uint64(t.Ints[0])); made != nil {
 			return made
 		}
 	}
-	l.refuse("give it a struct, its size and an ascending offset for each member", "%s is not a layout", t)
+	l.Refuse("give it a struct, its size and an ascending offset for each member", "%s is not a layout", t)
 	return nil
 }
 

@@ -28,7 +28,7 @@ func (b builder) op(op spvbin.Op, t *ir.Type, args ...*ir.Value) *ir.Value {
 
 func (b builder) glsl(op spvbin.GLSLOp, t *ir.Type, args ...*ir.Value) *ir.Value {
 	if op >= spvbin.GLSLRadians && op <= spvbin.GLSLLog2 && t.Scalar().Bits > 32 {
-		b.l.refuse("compute it in float", "Vulkan has no %s of %s", builtin.GLSL450(op).Info().Name, t.Scalar())
+		b.l.Refuse("compute it in float", "Vulkan has no %s of %s", builtin.GLSL450(op).Info().Name, t.Scalar())
 	}
 	return builtin.Emit(b.Builder, builtin.GLSL450(op), t, args...)
 }
@@ -77,7 +77,7 @@ func (b builder) lanes(t *ir.Type, value func(int) *ir.Value) *ir.Value {
 	if !t.IsVector() {
 		return value(0)
 	}
-	b.l.spend(t.Len)
+	b.l.Spend(int(t.Len))
 	result := b.Poison(t)
 	for i := range t.Lanes() {
 		result = b.Insert(result, value(i), i)
@@ -100,7 +100,7 @@ func (b builder) resized(x *ir.Value, t *ir.Type) *ir.Value {
 
 // either branches to the code of one of two arms, and returns the value of the one that ran, or nil if they give none.
 func (b builder) either(cond *ir.Value, arms ...func() *ir.Value) *ir.Value {
-	b.l.spend(uint64(4 * len(arms)))
+	b.l.Spend(4 * len(arms))
 	starts, join := [...]*ir.Block{b.Func.NewBlock("access"), b.Func.NewBlock("access")}, b.Func.NewBlock("accessed")
 	b.CondBr(cond, starts[0], starts[1])
 	var incoming []*ir.Value

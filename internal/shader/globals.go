@@ -29,7 +29,7 @@ func (b builder) remake(handle *ir.Value) *ir.Value {
 // storedHandles returns the one handle that each slot of a global is given. It has nil for a slot that is given others.
 func (l *Legalizer) storedHandles() map[slot]*ir.Value {
 	stored, escapes := map[slot]*ir.Value{}, map[*ir.Value]bool{}
-	l.eachFunc(func(f *ir.Func) {
+	l.EachFunc(func(f *ir.Func) {
 		t := l.newTracer()
 		t.escaping(f, escapes)
 		for in := range f.Insts() {
@@ -62,7 +62,7 @@ func (l *Legalizer) forwardGlobals() (changed bool) {
 		return false
 	}
 	stored := l.storedHandles()
-	l.eachFunc(func(f *ir.Func) {
+	l.EachFunc(func(f *ir.Func) {
 		t := l.newTracer()
 		l.expand(f, func(b builder, in *ir.Value) *ir.Value {
 			if in.Op != ir.Load || !isHandle(in.Type) {
@@ -91,7 +91,7 @@ func (l *Legalizer) holdsHandles(g *ir.Global) bool {
 // uses it or else nil, and whether a reference may still be read from it.
 func (l *Legalizer) usersOfGlobals() (users map[*ir.Value]*ir.Func, read map[*ir.Value]bool) {
 	users, read = map[*ir.Value]*ir.Func{}, map[*ir.Value]bool{}
-	l.eachFunc(func(f *ir.Func) {
+	l.EachFunc(func(f *ir.Func) {
 		t := l.newTracer()
 		t.escaping(f, read)
 		for in := range f.Insts() {
@@ -130,7 +130,7 @@ func (l *Legalizer) localizeGlobals() (changed bool) {
 			for i, arg := range in.Args {
 				if arg.IsConstant() && arg.Type.IsPointer() && t.placeOf(arg).root == &g.Value {
 					if in.Op == ir.Phi {
-						l.refuse(tracingHint, "a choice among variables that hold resources has no logical form")
+						l.Refuse(tracingHint, "a choice among variables that hold resources has no logical form")
 					}
 					in.Args[i] = b.Cast(ir.AddrSpaceCast, b.shifted(local, t.placeOf(arg).bytes), arg.Type.Plain())
 				}
@@ -145,7 +145,7 @@ func (l *Legalizer) localizeGlobals() (changed bool) {
 // dropHandleStores removes the stores of references to globals that none is read from, and the constructors that did nothing else.
 func (l *Legalizer) dropHandleStores() {
 	_, read := l.usersOfGlobals()
-	l.eachFunc(func(f *ir.Func) {
+	l.EachFunc(func(f *ir.Func) {
 		t, changed := l.newTracer(), has(f, isBinding)
 		l.expand(f, func(_ builder, in *ir.Value) *ir.Value {
 			if pointer, _ := movesReference(in); pointer != nil && in.Op == ir.Store {
@@ -175,8 +175,8 @@ func (l *Legalizer) dropHandleStores() {
 	}
 	for _, record := range list.Init.Args {
 		if len(record.Args) > 1 && acts[record.Args[1].Func()] {
-			l.within(record.Args[1].Func(), func(*ir.Func) {
-				l.refuse("give static variables constant initial values", "a library cannot run this constructor")
+			l.Within(record.Args[1].Func(), func(*ir.Func) {
+				l.Refuse("give static variables constant initial values", "a library cannot run this constructor")
 			})
 		}
 	}

@@ -13,7 +13,7 @@ const storageImage = 2
 // texelType returns the four components that every read of an image gives.
 func (b builder) texelType(image *ir.Type) *ir.Type {
 	if !isPlain(image.Fields[0]) || image.Fields[0].IsVector() {
-		b.l.refuse("give the image a type of number", "%s has no texels that a shader can use", image)
+		b.l.Refuse("give the image a type of number", "%s has no texels that a shader can use", image)
 	}
 	return b.Vector(image.Fields[0], 4)
 }
@@ -39,7 +39,7 @@ func (a *access) texel(want *ir.Type, value *ir.Value) *ir.Value {
 	l, spot := a.l, a.spot
 	path, held := a.start(spot)
 	if spot.coordinate == nil || !isImage(held) {
-		l.refuse(tracingHint, "%s is not memory that holds %s", spot.root.Describe(), want)
+		l.Refuse(tracingHint, "%s is not memory that holds %s", spot.root.Describe(), want)
 	}
 	pointer, t := a.pointer(spot.root, path), a.texelType(held)
 	size := l.size(t.Elem)
@@ -47,7 +47,7 @@ func (a *access) texel(want *ir.Type, value *ir.Value) *ir.Value {
 		return a.exact(a.op(spvbin.OpImageTexelPointer, a.PointerTo(want, StorageSpace), pointer, spot.coordinate, a.Int32(0)))
 	}
 	if a.exact != nil || !isPlain(want) || l.storeSize(want)%size != 0 || l.storeSize(want) > 4*size || gcd(spot.bytes, spot.modulus())%size != 0 {
-		l.refuse("access whole components", "this access to %s in a texel of %s has no logical form", want, t.Elem)
+		l.Refuse("access whole components", "this access to %s in a texel of %s has no logical form", want, t.Elem)
 	}
 	image, part := a.Load(held, pointer, 0), t.Elem
 	if lanes := int(l.storeSize(want) / size); lanes > 1 {
@@ -86,7 +86,7 @@ func components(format spvbin.ImageFormat) int {
 
 func (b builder) writeTexel(image, coordinate, texel *ir.Value) *ir.Value {
 	if image.Type.Ints[ImageSampled] != storageImage {
-		b.l.refuse("use a writable resource", "%s cannot be written", image.Type)
+		b.l.Refuse("use a writable resource", "%s cannot be written", image.Type)
 	}
 	return b.op(spvbin.OpImageWrite, b.Void, image, coordinate, texel)
 }
@@ -152,7 +152,7 @@ func (b builder) sample(name string, image, sampler *ir.Value, args []*ir.Value)
 		case row.operands == 0:
 			mask, added = mask|spvbin.ImageOperandsOffset, append(added, offset)
 		default:
-			b.l.refuse("add it to the coordinate", "Vulkan samples only with a constant offset")
+			b.l.Refuse("add it to the coordinate", "Vulkan samples only with a constant offset")
 		}
 		if mask != 0 {
 			operands = append(append(operands, b.Int32(int(mask))), added...)

@@ -12,7 +12,7 @@ import (
 func (l *Legalizer) Inline() {
 	for _, f := range l.calleesFirst() {
 		if has(f, l.mustInline) {
-			l.within(f, func(f *ir.Func) {
+			l.Within(f, func(f *ir.Func) {
 				var allocas []*ir.Value
 				l.expand(f, func(b builder, in *ir.Value) *ir.Value {
 					if !l.mustInline(in) {
@@ -57,7 +57,7 @@ func (l *Legalizer) calleesFirst() (order []*ir.Func) {
 	}
 	for _, f := range l.Funcs {
 		if waiting[f] > 0 {
-			l.within(f, func(*ir.Func) { l.refuse("use a loop", "it leads to a recursive call, which a shader cannot make") })
+			l.Within(f, func(*ir.Func) { l.Refuse("use a loop", "it leads to a recursive call, which a shader cannot make") })
 		}
 	}
 	return order
@@ -66,7 +66,7 @@ func (l *Legalizer) calleesFirst() (order []*ir.Func) {
 // inline adds a copy of the callee's body, and returns its result.
 func (b builder) inline(call *ir.Value, allocas *[]*ir.Value) *ir.Value {
 	callee, f := call.Callee(), b.Func
-	b.l.spend(uint64(callee.NumValues()))
+	b.l.Spend(callee.NumValues())
 	copies := make([]*ir.Value, callee.NumValues())
 	for i, arg := range call.CallArgs() {
 		if byval := callee.Attrs.OfParam(i).Get(ir.AttrByVal); byval != nil && byval.Type != nil {

@@ -118,7 +118,7 @@ func intrinsicName(in *ir.Value) string {
 func (l *Legalizer) Intrinsics() {
 	l.readVariables()
 	nonUniform := false
-	l.eachFunc(func(f *ir.Func) {
+	l.EachFunc(func(f *ir.Func) {
 		l.expand(f, func(b builder, in *ir.Value) *ir.Value {
 			if _, ok := Decoration(l.Module, in, spvbin.DecorationNonUniform); ok {
 				nonUniform = true
@@ -184,7 +184,7 @@ func (b builder) intrinsic(in *ir.Value, c call) *ir.Value {
 		}
 	}
 	if result == nil {
-		b.l.refuse("docs/vulkan.md lists the intrinsics that a compute shader may call", "%s, called as %s, has no translation", in.Describe(), in.Elem)
+		b.l.Refuse("docs/vulkan.md lists the intrinsics that a compute shader may call", "%s, called as %s, has no translation", in.Describe(), in.Elem)
 	}
 	for _, made := range b.Block.Insts[first:] {
 		if IsConvergent(opOf(made)) {
@@ -237,7 +237,7 @@ func (b builder) groupSize(c call) *ir.Value {
 		entries = slices.DeleteFunc(slices.Clone(b.Funcs), func(f *ir.Func) bool { return !IsEntry(f) })
 	}
 	if len(entries) == 0 || slices.ContainsFunc(entries, func(f *ir.Func) bool { return GroupSize(f) != GroupSize(entries[0]) }) {
-		b.l.refuse("pass the size from the entry point", "the work-group size is a constant in Vulkan, and this function has no one such")
+		b.l.Refuse("pass the size from the entry point", "the work-group size is a constant in Vulkan, and this function has no one such")
 	}
 	var lanes []*ir.Value
 	for _, n := range GroupSize(entries[0]) {
@@ -385,7 +385,7 @@ func (b builder) matrix(c call) *ir.Value {
 		add, multiply = ir.Add, ir.Mul
 	}
 	return b.lanes(c.result, func(i int) *ir.Value {
-		b.l.spend(uint64(inner))
+		b.l.Spend(inner)
 		return b.sum(add, inner, func(k int) *ir.Value {
 			return b.Binary(multiply, b.member(c.args[0], k*rows+i%rows), b.member(c.args[1], i/rows*inner+k))
 		})

@@ -13,16 +13,16 @@ const tracingHint = "a shader's pointers and resources must lead back to their v
 func (l *Legalizer) Memory() {
 	l.dropUnused(true)
 	for _, g := range l.Vars {
-		l.pos = g.Pos
+		l.Pos = g.Pos
 		l.typeGlobal(g)
 	}
-	l.eachFunc(func(f *ir.Func) {
+	l.EachFunc(func(f *ir.Func) {
 		r := &rewriter{tracer: l.newTracer()}
 		l.sweep(f, isUnrelatedToMemory)
 		l.typeParameters(f)
 		for in := range f.Insts() {
 			if in.Op == ir.Alloca {
-				l.at(in)
+				l.At(in)
 				l.typeAlloca(in)
 			}
 		}
@@ -32,7 +32,7 @@ func (l *Legalizer) Memory() {
 			l.sweep(f, nil)
 		}
 		for in := range f.Insts() {
-			l.at(in)
+			l.At(in)
 			r.check(in)
 		}
 	})
@@ -120,10 +120,10 @@ func (r *rewriter) shorten(b builder, pointer *ir.Value) {
 func (r *rewriter) checkSpot(spot *place, size int64) {
 	root := spot.root
 	if root.Op == ir.Load || !r.isExact(root) {
-		r.refuse(tracingHint, "a pointer or resource that comes from %s has no logical form", root.Describe())
+		r.Refuse(tracingHint, "a pointer or resource that comes from %s has no logical form", root.Describe())
 	}
 	if low, high := spot.span(); root.Op == ir.Param && (low < 0 || high+size > r.size(root.Type.Elem)) {
-		r.refuse("pass an array or a struct, and index it by its type", "an access that may lie outside the %s that a parameter points to has no logical form", root.Type.Elem)
+		r.Refuse("pass an array or a struct, and index it by its type", "an access that may lie outside the %s that a parameter points to has no logical form", root.Type.Elem)
 	}
 }
 
@@ -184,7 +184,7 @@ func (r *rewriter) rewriteOp(b builder, in *ir.Value) *ir.Value {
 		return in
 	}
 	if isHandle(in.Type) && r.placeOf(in.Args[i]).selector != nil {
-		r.refuse("sample in each branch", "a choice among the images or samplers that %s combines has no logical form", opOf(in))
+		r.Refuse("sample in each branch", "a choice among the images or samplers that %s combines has no logical form", opOf(in))
 	}
 	return b.visit(r.placeOf(in.Args[i]), func(spot *place) *ir.Value {
 		own := b.Func.Clone(in)
@@ -200,7 +200,7 @@ func (r *rewriter) handleAt(b builder, spot *place, t *ir.Type) *ir.Value {
 	r.checkSpot(spot, 0)
 	path, held := b.start(spot)
 	if held != t || !spot.isZero() {
-		r.refuse(tracingHint, "%s does not hold a %s", spot.root.Describe(), t)
+		r.Refuse(tracingHint, "%s does not hold a %s", spot.root.Describe(), t)
 	}
 	return b.Load(t, b.pointer(spot.root, path), 0)
 }
@@ -210,7 +210,7 @@ func (r *rewriter) arrayLength(b builder, in *ir.Value) *ir.Value {
 		r.checkSpot(spot, 0)
 		path, block := b.start(spot)
 		if !spot.isZero() || !isEndless(block) || spot.root.Type.Space != StorageSpace {
-			r.refuse("ask it of a buffer", "%s does not end in an array whose length the host chooses", spot.root.Describe())
+			r.Refuse("ask it of a buffer", "%s does not end in an array whose length the host chooses", spot.root.Describe())
 		}
 		return b.op(spvbin.OpArrayLength, b.I32, b.pointer(spot.root, path), b.Int32(len(block.Fields)-1))
 	})
@@ -225,7 +225,7 @@ func (r *rewriter) compare(b builder, in *ir.Value) *ir.Value {
 				return b.Compare(in.Pred, b.count(x.offset, 1), b.count(y.offset, 1))
 			case x.root == y.root || in.Pred > ir.NE || !distinct(x.root) || !distinct(y.root) ||
 				(x.root.IsZero() || y.root.IsZero()) && has(b.Func, isMergedReference):
-				r.refuse("compare indices", "this comparison of pointers has no logical form")
+				r.Refuse("compare indices", "this comparison of pointers has no logical form")
 			}
 			return b.Bool(in.Pred == ir.NE)
 		})
@@ -241,15 +241,15 @@ func (r *rewriter) check(in *ir.Value) {
 		switch {
 		case !r.holdsReference(arg.Type), i == 0 && in.Op == ir.Call && (arg.Op == ir.Function || arg.Op == ir.InlineAsm):
 		case in.Op == ir.Store && i == 0:
-			r.refuse(tracingHint, "%s in memory has no logical form", arg.Type)
+			r.Refuse(tracingHint, "%s in memory has no logical form", arg.Type)
 		case arg.Type.IsPointer() && takesPointer && (r.isExact(arg) || r.isTexelPointer(arg)):
 		case isHandle(arg.Type) && op != spvbin.OpNop:
 		default:
-			r.refuse(tracingHint, "%s on %s has no logical form", in.Describe(), arg.Type.Plain())
+			r.Refuse(tracingHint, "%s on %s has no logical form", in.Describe(), arg.Type.Plain())
 		}
 	}
 	if in.Op == ir.Alloca && r.holdsReference(in.Elem) || r.holdsReference(in.Type) && !r.isExact(in) && op == spvbin.OpNop {
-		r.refuse(tracingHint, "%s that gives %s has no logical form", in.Describe(), in.Type.Plain())
+		r.Refuse(tracingHint, "%s that gives %s has no logical form", in.Describe(), in.Type.Plain())
 	}
 }
 

@@ -166,7 +166,7 @@ func (b builder) word(index *ir.Value) *ir.Value {
 // count returns o divided by unit, which divides its constant and its modulus.
 func (b builder) count(o offset, unit int64) *ir.Value {
 	var sum *ir.Value
-	b.l.spend(uint64(len(o.terms)))
+	b.l.Spend(len(o.terms))
 	for _, t := range o.terms {
 		common, shift := gcd(unit, t.scale), ir.AShr
 		if t.low >= 0 {

@@ -59,7 +59,7 @@ func (l *Legalizer) indexed(base *ir.Value, flags ir.Flags, t *ir.Type, first, i
 	m := move{from: base}
 	if IsDescriptorArray(base.StripCasts()) {
 		if len(indices) == 0 || t.Kind != ir.ArrayKind || len(first) > 0 && !first[0].IsZero() {
-			l.refuse("index it as the array that it is", "arithmetic on the address of the array of resources %s has no logical form", base.StripCasts().Describe())
+			l.Refuse("index it as the array that it is", "arithmetic on the address of the array of resources %s has no logical form", base.StripCasts().Describe())
 		}
 		m.element, t, indices, first = indices[0], t.Elem, indices[1:], nil
 	}
@@ -76,7 +76,7 @@ func (l *Legalizer) indexed(base *ir.Value, flags ir.Flags, t *ir.Type, first, i
 			continue
 		}
 		if t.IsVector() && t.Elem.Bits%8 != 0 {
-			l.refuse("load the whole vector", "a lane of %s has no address", t)
+			l.Refuse("load the whole vector", "a lane of %s has no address", t)
 		}
 		last := int64(min(t.Len-1, unbounded)) // length 0, which is the host's choice, wraps
 		m.offset, t = m.plus(scaled(index, l.size(t.Elem), 0, last)), t.Elem
@@ -85,7 +85,7 @@ func (l *Legalizer) indexed(base *ir.Value, flags ir.Flags, t *ir.Type, first, i
 }
 
 func (l *Legalizer) moved(p *place, m move) *place {
-	l.spend(uint64(1 + len(p.terms)))
+	l.Spend(1 + len(p.terms))
 	next := *p
 	if p.selector != nil {
 		next.match, next.other = l.moved(p.match, m), l.moved(p.other, m)
@@ -151,7 +151,7 @@ func (b builder) visit(p *place, use func(*place) *ir.Value) *ir.Value {
 
 // choose is visit for a value that has no effect, which needs no branch.
 func (b builder) choose(p *place, value func(*place) *ir.Value) *ir.Value {
-	if b.l.spend(1); p.selector == nil {
+	if b.l.Spend(1); p.selector == nil {
 		return value(p)
 	}
 	x, y := b.choose(p.match, value), b.choose(p.other, value)
@@ -229,7 +229,7 @@ func (t *tracer) findReach(f *ir.Func) map[*ir.Value]reach {
 					changed = isReference(arg.Type) && r.join(of(arg)) || changed
 				}
 			}
-			t.spend(uint64(len(r.roots)))
+			t.Spend(len(r.roots))
 			all[in] = r
 		}
 	}
@@ -270,7 +270,7 @@ func (t *tracer) splitPhis(f *ir.Func) {
 		block.Insts = append(added, block.Insts...)
 	}
 	for _, m := range merges {
-		t.at(m.phi)
+		t.At(m.phi)
 		t.feed(f, m)
 	}
 }
@@ -311,7 +311,7 @@ func (t *tracer) feed(f *ir.Func, m merge) {
 						if v := of(p); v != nil && v.Type == phi.Type {
 							return v
 						} else if v != nil {
-							t.refuse("access each image by itself", "a choice between texels of images of different dimensions has no logical form")
+							t.Refuse("access each image by itself", "a choice between texels of images of different dimensions has no logical form")
 						}
 					}
 					return b.Zero(phi.Type)

@@ -17,8 +17,8 @@ func (l *Legalizer) Prepare() {
 	entries := slices.ContainsFunc(l.Funcs, IsEntry)
 	for _, f := range l.Funcs {
 		if stage, ok := f.Attrs.OfFunc().Lookup(StageAttribute); ok && stage != "compute" {
-			l.within(f, func(*ir.Func) {
-				l.refuse("only compute shaders can be translated", "the %s stage has no translation", stage)
+			l.Within(f, func(*ir.Func) {
+				l.Refuse("only compute shaders can be translated", "the %s stage has no translation", stage)
 			})
 		}
 		// Nothing links to a finished shader, nor to what clang hides in a library.
@@ -32,7 +32,7 @@ func (l *Legalizer) Prepare() {
 		return g.Linkage == ir.Appending && ir.IntrinsicOf(g.Name) != "" && (entries || g.Name != constructorsName)
 	})
 	l.dropUnused(false)
-	l.eachFunc(func(f *ir.Func) {
+	l.EachFunc(func(f *ir.Func) {
 		cfg.RemoveUnreachable(f)
 		l.expand(f, dropHint)
 	})
@@ -45,11 +45,11 @@ func (l *Legalizer) configure() {
 		most   spvbin.Version
 	}{{"vulkan1.0", spvbin.Version10}, {"vulkan1.1", spvbin.Version13}, {"vulkan1.2", spvbin.Version15}} {
 		if strings.Contains(l.Triple, row.vulkan) {
-			l.env.MaxVersion = max(min(l.env.MaxVersion, row.most), l.env.MinVersion)
+			l.Env.MaxVersion = max(min(l.Env.MaxVersion, row.most), l.Env.MinVersion)
 		}
 	}
-	if l.env.MaxVersion < spvbin.Version13 { // there is no buffer without it
-		l.env.Extensions = append(slices.Clip(l.env.Extensions), spvbin.ExtKHRStorageBufferStorageClass)
+	if l.Env.MaxVersion < spvbin.Version13 { // there is no buffer without it
+		l.Env.Extensions = append(slices.Clip(l.Env.Extensions), spvbin.ExtKHRStorageBufferStorageClass)
 	}
 }
 

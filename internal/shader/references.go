@@ -9,9 +9,9 @@ import (
 
 // Forward takes pointers and handles out of allocas, structs and internal globals, and gives them to their uses.
 func (l *Legalizer) Forward() {
-	l.eachFunc(l.promote)
+	l.EachFunc(l.promote)
 	for l.forwardGlobals() || l.localizeGlobals() {
-		l.eachFunc(l.promote)
+		l.EachFunc(l.promote)
 	}
 }
 
@@ -69,7 +69,7 @@ func (l *Legalizer) splitBundles(f *ir.Func) (changed bool) {
 }
 
 func (b builder) shifted(pointer *ir.Value, bytes int64) *ir.Value {
-	b.l.spend(4)
+	b.l.Spend(4)
 	return b.GEP(0, b.I8, pointer, b.Int(b.I64, bytes))
 }
 
@@ -97,7 +97,7 @@ func (b builder) storeMembers(pointer, value *ir.Value) {
 // inserted returns the member that indices select in an aggregate that was built here, or nil.
 func (b builder) inserted(x *ir.Value, indices []*ir.Value) *ir.Value {
 	for len(indices) > 0 {
-		b.l.spend(1)
+		b.l.Spend(1)
 		switch {
 		case x.IsConstant() && !x.IsConstExpr():
 			x, indices = b.Member(x, indices[0].Bits), indices[1:]
@@ -190,7 +190,7 @@ func (l *Legalizer) slotsOf(t, want *ir.Type, start, low, high int64) (found []i
 	case ir.Same(t, want):
 		return []int64{start}
 	case t.IsAggregate():
-		l.spend(t.NumMembers())
+		l.Spend(int(t.NumMembers()))
 		for i := range int(t.NumMembers()) {
 			found = append(found, l.slotsOf(t.Member(uint64(i)), want, start+l.offsetOf(t, i), low, high)...)
 		}

@@ -44,7 +44,7 @@ func (l *Legalizer) Resources() {
 		l.dropHandleStores()
 	}
 	l.dropUnused(false)
-	l.eachFunc(func(f *ir.Func) {
+	l.EachFunc(func(f *ir.Func) {
 		if !has(f, func(in *ir.Value) bool { return isHandle(in.Type) }) {
 			return
 		}
@@ -67,14 +67,14 @@ func (r *binder) parse(call *ir.Value) (key binding, name string, index *ir.Valu
 	args, kind := call.CallArgs(), strings.TrimPrefix(string(call.Intrinsic()), resourcePrefix)
 	number := func(i int) uint32 {
 		if i >= len(args) || args[i].Op != ir.ConstInt {
-			r.refuse("bind the resource where it is declared", "the set, binding and count of a resource must be constants")
+			r.Refuse("bind the resource where it is declared", "the set, binding and count of a resource must be constants")
 		}
 		return uint32(args[i].Bits)
 	}
 	key = binding{handle: call.Type, implicit: strings.HasSuffix(kind, "implicitbinding")}
 	if strings.HasPrefix(kind, "counter") {
 		if number(2); !isBinding(args[0]) {
-			r.refuse(tracingHint, "the buffer that a counter belongs to is not known")
+			r.Refuse(tracingHint, "the buffer that a counter belongs to is not known")
 		}
 		main, name, index := r.parse(args[0])
 		if key.number, key.set, key.count = number(1), number(2), main.count; !key.implicit {
@@ -89,7 +89,7 @@ func (r *binder) parse(call *ir.Value) (key binding, name string, index *ir.Valu
 		key.count = 0
 	}
 	if len(args) < 4 || !args[3].Type.IsInteger() {
-		r.refuse("call it as clang does", "%s has no index", call.Describe())
+		r.Refuse("call it as clang does", "%s has no index", call.Describe())
 	}
 	if g := args[len(args)-1].StripCasts().Global(); g != nil && g.Init != nil {
 		name, _, _ = strings.Cut(g.Init.Data(), "\x00")
@@ -104,7 +104,7 @@ func (l *Legalizer) contents(handle *ir.Type) (*ir.Type, ir.AddrSpace) {
 			return handle.Fields[0], space
 		}
 	}
-	l.refuse("give it its contents, the StorageBuffer or Uniform class, and whether it is writable", "%s is not a buffer's type", handle)
+	l.Refuse("give it its contents, the StorageBuffer or Uniform class, and whether it is writable", "%s is not a buffer's type", handle)
 	return nil, 0
 }
 
@@ -116,7 +116,7 @@ func (r *binder) variable(key binding, name string) *ir.Global {
 	}
 	t, space := key.handle, HandleSpace
 	if !isHandle(t) {
-		r.refuse("bind a buffer, an image or a sampler", "%s is not a resource's type", t)
+		r.Refuse("bind a buffer, an image or a sampler", "%s is not a resource's type", t)
 	}
 	if t.Name == bufferType {
 		if t, space = r.contents(t); isBytes(t) {
@@ -130,7 +130,7 @@ func (r *binder) variable(key binding, name string) *ir.Global {
 		t = r.Array(t, uint64(key.count))
 	}
 	g := r.NewGlobal(ir.GlobalVar, cmp.Or(strings.TrimPrefix(name, "llvm."), "resource"), t, space)
-	g.Pos, r.variables[key], r.order = r.pos, g, append(r.order, key)
+	g.Pos, r.variables[key], r.order = r.Pos, g, append(r.order, key)
 	if space == StorageSpace && key.handle.Ints[1] == 0 {
 		Decorate(r.Module, &g.Value, spvbin.DecorationNonWritable)
 	}
@@ -171,7 +171,7 @@ func (r *binder) useBuffer(b builder, in *ir.Value, made map[*ir.Value]*ir.Value
 	}
 	args := in.CallArgs()
 	if !args[0].Type.IsPointer() {
-		r.refuse(tracingHint, "a buffer that comes from %s has no logical form", args[0].Describe())
+		r.Refuse(tracingHint, "a buffer that comes from %s has no logical form", args[0].Describe())
 	}
 	contents, _ := r.contents(in.Elem.Fields[0])
 	return b.bufferOperation(in, operation, contents)
@@ -200,7 +200,7 @@ func (b builder) bufferOperation(in *ir.Value, operation string, contents *ir.Ty
 		old := b.atomic(spvbin.OpAtomicIAdd, args[0], b.Int(b.I32, step))
 		return b.by(ir.Add, old, min(step, 0)) // a decrement gives the new count
 	}
-	b.l.refuse("call it as clang does", "%s has no SPIR-V form on a buffer of %s", in.Describe(), contents)
+	b.l.Refuse("call it as clang does", "%s has no SPIR-V form on a buffer of %s", in.Describe(), contents)
 	return nil
 }
 
@@ -219,7 +219,7 @@ func (r *binder) bindConstantBuffers() {
 		if call == nil || call.Type.Name != bufferType {
 			continue // a member that is used is refused for its lack of a binding
 		}
-		r.at(call)
+		r.At(call)
 		key, name, _ := r.parse(call)
 		g := r.variable(key, name)
 		block, next := g.Elem, 1

@@ -9,16 +9,14 @@
 package shader
 
 import (
-	"context"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/llspv/llspv/internal/builtin"
 	"github.com/llspv/llspv/internal/diag"
-	"github.com/llspv/llspv/internal/limit"
 	"github.com/llspv/llspv/internal/llvm/ir"
-	"github.com/llspv/llspv/internal/target"
+	"github.com/llspv/llspv/internal/pass"
 	"github.com/llspv/llspv/spvbin"
 )
 
@@ -161,66 +159,21 @@ func ChainType(v *ir.Value) *ir.Type {
 
 // Legalizer runs the passes over one module. They fail by diag.Bail.
 type Legalizer struct {
-	*ir.Module
-
-	ctx    context.Context
-	env    *target.Env
-	pos    diag.Pos // of what is being rewritten
-	budget int      // how many more values the passes may make
+	*pass.Driver
 
 	holds    map[*ir.Type]bool // see holdsReference
 	grains   map[*ir.Type]int64
 	builtIns map[spvbin.BuiltIn]*ir.Global
 }
 
-// NewLegalizer returns a Legalizer for m.
-func NewLegalizer(ctx context.Context, m *ir.Module, env *target.Env) *Legalizer {
-	const growthFactor = 64
-	l := &Legalizer{Module: m, ctx: ctx, env: env, budget: limit.Expansion, holds: map[*ir.Type]bool{}, grains: map[*ir.Type]int64{}}
-	for _, f := range m.Funcs {
-		l.budget += growthFactor * f.NumValues()
-	}
-	return l
+// NewLegalizer returns a Legalizer for the driver's module.
+func NewLegalizer(d *pass.Driver) *Legalizer {
+	return &Legalizer{Driver: d, holds: map[*ir.Type]bool{}, grains: map[*ir.Type]int64{}}
 }
 
-// eachFunc runs rewrite on each definition, and names that in an error.
-func (l *Legalizer) eachFunc(rewrite func(*ir.Func)) {
-	for _, f := range slices.Clone(l.Funcs) {
-		if !f.IsDeclaration() {
-			l.within(f, rewrite)
-		}
-	}
-}
-
-func (l *Legalizer) within(f *ir.Func, rewrite func(*ir.Func)) {
-	diag.Poll(l.ctx)
-	l.pos = f.Pos
-	defer diag.Within(f.Name, &l.pos)
-	rewrite(f)
-}
-
-// expand is ir.Func.Expand with places for errors.
+// expand is [pass.Driver.Expand] with this package's builder.
 func (l *Legalizer) expand(f *ir.Func, rewrite func(builder, *ir.Value) *ir.Value) {
-	f.Expand(func(b *ir.Builder, in *ir.Value) *ir.Value {
-		l.at(in)
-		return rewrite(builder{b, l}, in)
-	})
-}
-
-func (l *Legalizer) at(v *ir.Value) {
-	if v.Pos != 0 {
-		l.pos = v.Pos
-	}
-}
-
-func (l *Legalizer) spend(values uint64) {
-	if l.budget -= int(min(values, 1<<30)); l.budget < 0 {
-		diag.Bail(limit.Exceeded(l.pos, "the number of instructions that legalization adds", uint64(limit.Expansion-l.budget), limit.Expansion))
-	}
-}
-
-func (l *Legalizer) refuse(hint, format string, args ...any) {
-	diag.Bail(diag.Errorf(l.pos, diag.Unsupported, format, args...).Hint("%s", hint))
+	l.Expand(f, func(b *ir.Builder, in *ir.Value) *ir.Value { return rewrite(builder{b, l}, in) })
 }
 
 // opOf returns the SPIR-V instruction that v calls, or OpNop.

@@ -156,7 +156,7 @@ func (b builder) synchronization(in *ir.Value, op spvbin.Op) *ir.Value {
 		return nil
 	}
 	if isAtomic(op) && args[0].Type.IsPointer() && (args[0].Type.Space == FunctionSpace || args[0].Type.Space == PrivateSpace) {
-		b.l.refuse("use a plain load and store", "%s on memory that only one thread sees has no form in Vulkan", op)
+		b.l.Refuse("use a plain load and store", "%s on memory that only one thread sees has no form in Vulkan", op)
 	}
 	return in
 }

@@ -118,7 +118,7 @@ func (l *Legalizer) holdsReference(t *ir.Type) bool {
 
 func (l *Legalizer) checked(bytes uint64, t *ir.Type) int64 {
 	if bytes > largest {
-		l.refuse("make it smaller", "%s is larger than a shader can address", t)
+		l.Refuse("make it smaller", "%s is larger than a shader can address", t)
 	}
 	return int64(bytes)
 }

@@ -23,18 +23,18 @@ func (l *Legalizer) typeGlobal(g *ir.Global) {
 		}
 	case space == ir.InputSpace:
 		if _, ok := Decoration(l.Module, &g.Value, spvbin.DecorationBuiltIn); !ok {
-			l.refuse("pass it in a buffer", "the input %s is not built in, and a compute shader has no others", g.Describe())
+			l.Refuse("pass it in a buffer", "the input %s is not built in, and a compute shader has no others", g.Describe())
 		}
 	case space == ir.LocalSpace:
 		if t = l.memoryType(t, false); g.Init != nil && !g.Init.IsUndefined() && !g.Init.IsZero() {
-			l.refuse("store the values at the start of the shader", "the shared variable %s cannot have an initial value other than zero", g.Describe())
+			l.Refuse("store the values at the start of the shader", "the shared variable %s cannot have an initial value other than zero", g.Describe())
 		}
 	case g.Init == nil:
-		l.refuse("define it, or put it in a buffer", "%s is not defined, and a shader cannot import it", g.Describe())
+		l.Refuse("define it, or put it in a buffer", "%s is not defined, and a shader cannot import it", g.Describe())
 	case space == PrivateSpace || space == FunctionSpace || g.Constant:
 		space, t = PrivateSpace, l.memoryType(t, false)
 	default:
-		l.refuse("make it static or groupshared, or put it in a buffer", "%s is in address space %d, which a compute shader lacks", g.Describe(), space)
+		l.Refuse("make it static or groupshared, or put it in a buffer", "%s is in address space %d, which a compute shader lacks", g.Describe(), space)
 	}
 	if g.Init != nil && t != g.Elem {
 		g.Init = l.converted(g.Init, t)
@@ -45,14 +45,14 @@ func (l *Legalizer) typeGlobal(g *ir.Global) {
 func (l *Legalizer) checkBound(g *ir.Global) {
 	_, hasSet := Decoration(l.Module, &g.Value, spvbin.DecorationDescriptorSet)
 	if _, hasBinding := Decoration(l.Module, &g.Value, spvbin.DecorationBinding); !hasSet || !hasBinding {
-		l.refuse("give it DescriptorSet and Binding in !spirv.Decorations", "the resource %s has no binding", g.Describe())
+		l.Refuse("give it DescriptorSet and Binding in !spirv.Decorations", "the resource %s has no binding", g.Describe())
 	}
 }
 
 func (l *Legalizer) typeAlloca(in *ir.Value) {
 	count, ok := in.Args[0].Uint()
 	if !ok {
-		l.refuse("give the array a constant length", "alloca of a variable size has no logical form")
+		l.Refuse("give the array a constant length", "alloca of a variable size has no logical form")
 	}
 	if count != 1 {
 		in.Elem, in.Args[0] = l.Array(in.Elem, count), l.Int32(1)
@@ -74,7 +74,7 @@ func (l *Legalizer) typeParameters(f *ir.Func) {
 			continue
 		}
 		if space := param.Type.Space; !param.Type.IsPointer() || space != FunctionSpace && space != PrivateSpace && space != ir.LocalSpace {
-			l.refuse("do not export the function", "a parameter of type %s has no logical form", param.Type)
+			l.Refuse("do not export the function", "a parameter of type %s has no logical form", param.Type)
 		}
 		pointee := l.larger(pointees[i], param.Type.Elem)
 		for _, attr := range f.Attrs.OfParam(i) {
@@ -112,7 +112,7 @@ func (l *Legalizer) parameterUses(f *ir.Func) (pointees []*ir.Type, reached []in
 	for in := range f.Insts() {
 		var pointer *ir.Value
 		var t *ir.Type
-		switch l.at(in); {
+		switch l.At(in); {
 		case in.Op == ir.Load:
 			pointer, t = in.Args[0], in.Type
 		case in.Op == ir.Store:
@@ -152,7 +152,7 @@ func (l *Legalizer) memoryType(t *ir.Type, scalars bool) *ir.Type {
 		case t.IsVector() && isPlain(t.Elem):
 			return l.Array(t.Elem, uint64(l.size(t)/l.size(t.Elem)))
 		case t.Name == layoutType:
-			l.refuse("copy its members one by one", "%s outside a buffer has no logical form", t)
+			l.Refuse("copy its members one by one", "%s outside a buffer has no logical form", t)
 		}
 		unit := gcd(4, l.size(t))
 		return l.Array(l.IntType(int(8*unit)), uint64(l.size(t)/unit))
@@ -170,7 +170,7 @@ func (l *Legalizer) retyped(t *ir.Type, done map[*ir.Type]*ir.Type, change func(
 		return t
 	}
 	if t.Opaque {
-		l.refuse("define the type", "a variable cannot hold %s", t)
+		l.Refuse("define the type", "a variable cannot hold %s", t)
 	}
 	if made = change(t); made != nil {
 		return made
@@ -225,9 +225,9 @@ func (l *Legalizer) converted(c *ir.Value, t *ir.Type) *ir.Value {
 	case c.IsUndefined() || IsVacant(t):
 		return l.Undef(t)
 	case c.Op != ir.ConstAggregate && c.Op != ir.ConstData && c.Op != ir.ConstInt || c.Type.IsVector() && !isPlain(c.Type.Elem):
-		l.refuse(tracingHint, "an initial value of type %s has no logical form", c.Type)
+		l.Refuse(tracingHint, "an initial value of type %s has no logical form", c.Type)
 	}
-	l.spend(t.NumMembers())
+	l.Spend(int(t.NumMembers()))
 	members, next := make([]*ir.Value, t.NumMembers()), uint64(0)
 	for i := range members {
 		member := t.Member(uint64(i))

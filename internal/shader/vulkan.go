@@ -28,7 +28,7 @@ var mathFunctions = [...]struct {
 // the comparisons for order, and the scopes and semantics of OpenCL's memory model.
 func (l *Legalizer) Vulkan() {
 	convergent := &ir.AttrList{Fn: ir.NewAttrSet(ir.Attr{Kind: ir.AttrConvergent})}
-	l.eachFunc(func(f *ir.Func) {
+	l.EachFunc(func(f *ir.Func) {
 		l.expand(f, func(b builder, in *ir.Value) *ir.Value {
 			op, _ := builtin.Resolve(in.Callee())
 			if IsConvergent(op.Opcode) {
@@ -51,7 +51,7 @@ func (l *Legalizer) Vulkan() {
 				}
 				fallthrough
 			case op.Set == spvbin.SetOpenCL:
-				l.refuse("use a function that HLSL has", "%s has no form in Vulkan", strings.ToLower(op.Info().Name))
+				l.Refuse("use a function that HLSL has", "%s has no form in Vulkan", strings.ToLower(op.Info().Name))
 			}
 			return in
 		})
