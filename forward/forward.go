@@ -57,18 +57,34 @@ func Translate(ctx context.Context, input []byte, opts Options) (_ *Result, err 
 	return &Result{Module: out, Warnings: source.LocateWarnings(env.Warnings)}, nil
 }
 
-// Regularize returns, as bitcode for an LLVM release, the IR that Translate
-// would turn into SPIR-V. Release 0 stands for that of the input.
-func Regularize(ctx context.Context, input []byte, llvmVersion int, opts Options) (_ []byte, warnings []*Error, err error) {
+// RegularizeOptions are those of a translation, and the form of the IR that Regularize writes.
+type RegularizeOptions struct {
+	Options
+
+	// LLVMVersion is the release of LLVM to write for, 14 to 23; 0 means that of the input.
+	LLVMVersion int
+	// Text selects textual IR in place of bitcode.
+	Text bool
+}
+
+// Regularized is IR of which all has a direct form in SPIR-V.
+type Regularized struct {
+	IR       []byte // text or bitcode
+	Warnings []*Error
+}
+
+// Regularize returns the IR that Translate would turn into SPIR-V, and fails as Translate does.
+func Regularize(ctx context.Context, input []byte, opts RegularizeOptions) (_ *Regularized, err error) {
 	source := diag.Source{Name: opts.Name, Data: input, Text: llvm.IsText(input)}
 	defer addSourceLine(ctx, input, &err)
 	defer source.Guard(&err)
-	m, env := read(ctx, input, &opts)
+	m, env := read(ctx, input, &opts.Options)
 	_, err = lower.Regularize(ctx, m, env)
 	diag.Check(err)
 	diag.Check(builtin.Spell(m))
-	bitcode, err := llvm.Write(ctx, m, llvm.Output{Release: ir.Release(llvmVersion)})
-	return bitcode, source.LocateWarnings(env.Warnings), err
+	written, err := llvm.Write(ctx, m, llvm.Output{Release: ir.Release(opts.LLVMVersion), Text: opts.Text})
+	diag.Check(err)
+	return &Regularized{IR: written, Warnings: source.LocateWarnings(env.Warnings)}, nil
 }
 
 // read returns the module, and the settings that the options and its triple give.

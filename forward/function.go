@@ -150,6 +150,7 @@ func (e *emitter) body(f *ir.Func) {
 		e.findLoopMerges(f)
 	}
 	for _, b := range f.Blocks {
+		diag.Poll(e.ctx)
 		e.block = b
 		e.put(&e.code, spvbin.OpLabel, e.locals[b.ID])
 		if b == f.Blocks[0] {

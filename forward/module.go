@@ -3,7 +3,6 @@ package forward
 import (
 	"slices"
 
-	"github.com/llspv/llspv/internal/diag"
 	"github.com/llspv/llspv/internal/llvm/ir"
 	"github.com/llspv/llspv/spvbin"
 )
@@ -35,19 +34,23 @@ func (e *emitter) module() *spvbin.Module {
 			e.function(f)
 		}
 	}
-	e.startDebug()
-	for _, f := range e.m.Funcs {
-		if !f.IsDeclaration() {
-			diag.Poll(e.ctx)
-			e.function(f)
-		}
-	}
-	e.pos = 0
+	e.definitions()
 	e.globalAnnotations()
 	e.kernels()
 	e.auxData()
 	e.warnOfLinkage()
 	return e.assemble(addressing, memory)
+}
+
+// definitions writes the functions that have a body.
+func (e *emitter) definitions() {
+	e.startDebug()
+	for _, f := range e.m.Funcs {
+		if !f.IsDeclaration() {
+			e.function(f)
+		}
+	}
+	e.pos = 0
 }
 
 // isCompilerData reports whether a variable speaks to the compiler and is no part of the program's memory.

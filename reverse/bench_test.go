@@ -35,7 +35,7 @@ func BenchmarkStage(b *testing.B) {
 		name string
 		run  func() error
 	}{
-		{"decode", func() (err error) { spv, err = decode(input, ""); return err }},
+		{"decode", func() (err error) { spv, err = spvbin.Decode(input); return err }},
 		{"reverse", func() error { t = newTranslator(b.Context(), spv, &Options{}); return t.translate() }},
 		{"write", func() error { _, err := llvm.Write(b.Context(), t.m, llvm.Output{Release: t.release}); return err }},
 	}

@@ -3,6 +3,7 @@ package reverse
 import (
 	"slices"
 
+	"github.com/llspv/llspv/internal/diag"
 	"github.com/llspv/llspv/internal/llvm/ir"
 	"github.com/llspv/llspv/spvbin"
 )
@@ -23,6 +24,7 @@ func (t *translator) startBlock(id uint32) {
 	if t.b.Block != nil {
 		t.invalid("comes in a block that has no terminator")
 	}
+	diag.Poll(t.ctx)
 	block := t.block(id)
 	block.Pos, block.Insts = t.b.Pos, t.m.Operands(int(t.entry(spvbin.ID(id)).measure))[:0]
 	t.b.Start(block)

@@ -168,7 +168,6 @@ func (t *translator) translateBody(fn *function) {
 	if fn.Func == nil || fn.blocks == 0 {
 		return
 	}
-	diag.Poll(t.ctx)
 	t.body = body{fn: fn, b: ir.NewBuilder(fn.Func), phis: t.phis[:0]}
 	if fn.copied {
 		t.forgetLocals(fn)

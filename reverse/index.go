@@ -197,6 +197,10 @@ func (t *translator) indexModule() {
 		t.at = inside.def
 		t.invalid("has no OpFunctionEnd")
 	}
+	if t.at = (spvbin.Inst{}); t.memoryModel.Operands == nil {
+		end := diag.At(spvbin.Inst{At: len(t.spv.Words)}.Offset())
+		diag.Bail(diag.Errorf(end, diag.Invalid, "Invalid SPIR-V module: it has no OpMemoryModel").Hint(invalidHint))
+	}
 	t.names.Grow(nameBytes + 256)
 }
 

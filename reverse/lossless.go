@@ -21,7 +21,6 @@ func restore(ctx context.Context, spv *spvbin.Module, opts *Options, warnings *d
 			Hint("to get the original IR, leave out --spec-const"))
 		return nil
 	}
-	checkOptions(ctx, spv, opts)
 	m, err := notes.Restore(ctx, spv, func(into *ir.Module) (func(spvbin.ID) *ir.Value, error) {
 		like := *opts
 		like.LLVMVersion, like.OpaquePointers = int(release.Last), true
@@ -36,11 +35,4 @@ func restore(ctx context.Context, spv *spvbin.Module, opts *Options, warnings *d
 		m.Triple = cmp.Or(opts.Triple, m.Triple)
 	}
 	return m
-}
-
-// checkOptions refuses a module whose version or extensions the options forbid, as if it had no notes.
-func checkOptions(ctx context.Context, spv *spvbin.Module, opts *Options) {
-	t := newTranslator(ctx, spv, opts)
-	t.indexModule()
-	t.checkRequirements()
 }

@@ -4,40 +4,10 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/llspv/llspv/internal/diag"
 	"github.com/llspv/llspv/internal/llvm/ir"
 	"github.com/llspv/llspv/internal/target"
 	"github.com/llspv/llspv/spvbin"
 )
-
-// checkRequirements refuses a module that needs what the options forbid, or what is unknown.
-func (t *translator) checkRequirements() {
-	t.at = spvbin.Inst{}
-	if most := t.opts.MaxVersion; most != 0 && t.spv.Version > most {
-		diag.Bail(diag.Errorf(diag.At(4), diag.NeedsVersion, "Invalid SPIR-V module: incorrect SPIR-V version number %s (%d) - "+
-			"it conflicts with maximum allowed version which is set to %s (%d)", t.spv.Version, t.spv.Version, most, most).
-			Hint("allow it with --spirv-max-version=%s", t.spv.Version))
-	}
-	if t.memoryModel.Operands == nil {
-		diag.Bail(diag.Errorf(diag.At(spvbin.Inst{At: len(t.spv.Words)}.Offset()), diag.Invalid, "Invalid SPIR-V module: it has no OpMemoryModel").
-			Hint(invalidHint))
-	}
-	for _, t.at = range t.extensions {
-		if t.at.Op != spvbin.OpExtension {
-			continue
-		}
-		name, _ := t.text(t.at.Operands)
-		switch extension, known := spvbin.LookupExtension(name); {
-		case !known:
-			diag.Bail(t.problem(diag.Unsupported, "Invalid SPIR-V module: input SPIR-V module uses unknown extension '%s'", name).
-				Hint("have the producer leave it out"))
-		case slices.Contains(t.opts.DisabledExtensions, extension):
-			diag.Bail(t.problem(diag.NeedsExtension,
-				"Invalid SPIR-V module: input SPIR-V module uses extension '%s' which were disabled by --spirv-ext option", name).
-				Hint("enable it with --spirv-ext=+%s", name))
-		}
-	}
-}
 
 func (t *translator) declares(capability spvbin.Capability) bool {
 	return slices.Contains(t.capabilities, capability)

@@ -9,11 +9,9 @@ package reverse
 import (
 	"cmp"
 	"context"
-	"errors"
 	"time"
 
 	"github.com/llspv/llspv/internal/diag"
-	"github.com/llspv/llspv/internal/limit"
 	"github.com/llspv/llspv/internal/llvm"
 	"github.com/llspv/llspv/internal/llvm/ir"
 	"github.com/llspv/llspv/internal/llvm/release"
@@ -87,31 +85,30 @@ func Translate(ctx context.Context, input []byte, opts Options) (_ *Result, err 
 	source := diag.Source{Name: opts.Name, Data: input}
 	defer source.Guard(&err)
 	diag.Check(opts.check())
-	if len(input) > limit.InputBytes {
-		return nil, limit.Exceeded(0, "the input's size in bytes", uint64(len(input)), limit.InputBytes)
-	}
 	var (
-		stages = target.Env{Trace: opts.Trace}
-		spv    *spvbin.Module
-		m      *ir.Module
-		output = llvm.Output{Release: ir.Release(opts.LLVMVersion), Text: opts.Text}
-		result Result
+		trace    = target.Trace(opts.Trace)
+		spv      *spvbin.Module
+		m        *ir.Module
+		output   = llvm.Output{Release: ir.Release(opts.LLVMVersion), Text: opts.Text}
+		warnings diag.Warnings
+		result   Result
 	)
-	diag.Check(stages.Stage("decode", func() (err error) {
-		spv, err = decode(input, opts.Name)
+	diag.Check(trace.Stage("decode", func() (err error) {
+		spv, err = spvbin.Decode(input)
 		return err
 	}))
-	diag.Check(stages.Stage("reverse", func() error {
-		if m = restore(ctx, spv, &opts, &stages.Warnings); m != nil {
+	diag.Check(target.Accept(spv, opts.MaxVersion, opts.DisabledExtensions))
+	diag.Check(trace.Stage("reverse", func() error {
+		if m = restore(ctx, spv, &opts, &warnings); m != nil {
 			return nil
 		}
 		t := newTranslator(ctx, spv, &opts)
 		err := t.translate()
-		m, output.Release, stages.Warnings = t.m, t.release, append(stages.Warnings, t.warnings...)
+		m, output.Release, warnings = t.m, t.release, append(warnings, t.warnings...)
 		return err
 	}))
-	result.Warnings = source.LocateWarnings(stages.Warnings)
-	diag.Check(stages.Stage("write", func() (err error) {
+	result.Warnings = source.LocateWarnings(warnings)
+	diag.Check(trace.Stage("write", func() (err error) {
 		result.IR, err = llvm.Write(ctx, m, output)
 		return err
 	}))
@@ -130,12 +127,3 @@ func (o *Options) check() error {
 }
 
 func (o *Options) release() ir.Release { return cmp.Or(ir.Release(o.LLVMVersion), llvm.DefaultRelease) }
-
-// decode reads the words, and puts the input's name in an error.
-func decode(input []byte, name string) (*spvbin.Module, error) {
-	spv, err := spvbin.Decode(input)
-	if located, ok := errors.AsType[*Error](err); ok {
-		located.File = name
-	}
-	return spv, err
-}

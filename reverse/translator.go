@@ -82,7 +82,6 @@ func (t *translator) translate() (err error) {
 	defer t.addSourceLine(&err)
 	defer diag.Catch(&err)
 	t.indexModule()
-	t.checkRequirements()
 	if t.isShader() {
 		t.translateShader()
 	} else {

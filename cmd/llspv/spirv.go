@@ -2,13 +2,12 @@ package main
 
 import (
 	"context"
-	"errors"
 	"fmt"
-	"slices"
 
 	"github.com/llspv/llspv/internal/diag"
 	"github.com/llspv/llspv/internal/llvm"
 	"github.com/llspv/llspv/internal/marks"
+	"github.com/llspv/llspv/internal/target"
 	"github.com/llspv/llspv/spvbin"
 )
 
@@ -30,9 +29,6 @@ func isSPIRV(data []byte) bool { return spvbin.IsBinary(data) || spvbin.IsText(d
 func (j *job) decode() *spvbin.Module {
 	diag.Check(needSPIRV(j.input))
 	m, err := spvbin.Decode(j.input)
-	if located, ok := errors.AsType[*spvbin.Error](err); ok {
-		located.File = j.name
-	}
 	diag.Check(err)
 	return m
 }
@@ -41,16 +37,10 @@ func (j *job) decode() *spvbin.Module {
 // whose version or extensions the flags rule out, or that it cannot know to be sound.
 func reformat(_ context.Context, j *job) ([]byte, error) {
 	m := j.decode()
-	if most := j.reverse.MaxVersion; most != 0 && m.Version > most {
-		return nil, diag.Errorf(0, diag.NeedsVersion, "Invalid SPIR-V module: incorrect SPIR-V version number %s (%d) - "+
-			"it conflicts with maximum allowed version which is set to %s (%d)", m.Version, m.Version, most, most).
-			Hint("allow it with --spirv-max-version=%s", m.Version)
-	}
+	diag.Check(target.Accept(m, j.reverse.MaxVersion, j.reverse.DisabledExtensions))
 	kernel := false
 	for in := range m.Insts() {
 		switch info := in.Op.Info(); {
-		case in.Op == spvbin.OpExtension:
-			diag.Check(j.checkExtension(firstString(in.Operands)))
 		case in.Op == spvbin.OpMemoryModel:
 			kernel = len(in.Operands) == 2 && spvbin.MemoryModel(in.Operands[1]) == spvbin.MemoryModelOpenCL
 		case kernel && info != nil && len(info.Capabilities) == 1 && info.Capabilities[0] == spvbin.CapabilityShader:
@@ -60,18 +50,6 @@ func reformat(_ context.Context, j *job) ([]byte, error) {
 	}
 	diag.Check(marks.CheckModule(m))
 	return j.encode(m), nil
-}
-
-func (s *settings) checkExtension(name string) error {
-	switch ext, known := spvbin.LookupExtension(name); {
-	case !known:
-		return diag.Errorf(0, diag.Unsupported, "Invalid SPIR-V module: input SPIR-V module uses unknown extension '%s'", name).
-			Hint("have the producer leave it out")
-	case slices.Contains(s.reverse.DisabledExtensions, ext):
-		return diag.Errorf(0, diag.NeedsExtension, "Invalid SPIR-V module: input SPIR-V module uses extension '%s' "+
-			"which were disabled by --spirv-ext option", name).Hint("enable it with --spirv-ext=+%s", name)
-	}
-	return nil
 }
 
 func firstString(words []uint32) string {

@@ -45,7 +45,7 @@ func (s *settings) conversion() (conversion, error) {
 		{"-to-text", s.toText, conversion{suffix: ".spt", run: reformat, inPlace: true}},
 		{"-to-binary", s.toBinary, conversion{suffix: ".spv", run: reformat, inPlace: true}},
 		{"-r", s.toLLVM, conversion{suffix: s.irSuffix(), run: toLLVM}},
-		{"-s", s.regularize, conversion{suffix: ".regularized.bc", run: regularize}},
+		{"-s", s.regularize, conversion{suffix: ".regularized" + s.irSuffix(), run: regularize}},
 		{"--spec-const-info", s.listSpecConstants, conversion{suffix: ".txt", run: listSpecConstants, prints: true}},
 		{"--spirv-print-report", s.report, conversion{suffix: ".txt", run: describeModule, prints: true}},
 	} {
@@ -57,8 +57,8 @@ func (s *settings) conversion() (conversion, error) {
 		}
 	}
 	switch {
-	case s.reverse.Text && !s.toLLVM:
-		return chosen, badUsage("-S asks for LLVM IR as text, which only -r and opt write").Hint("for SPIR-V as text, use -spirv-text")
+	case s.reverse.Text && !s.toLLVM && !s.regularize:
+		return chosen, badUsage("-S asks for LLVM IR as text, which only -r, -s and opt write").Hint("for SPIR-V as text, use -spirv-text")
 	case s.specConstants != "" && !s.toLLVM:
 		return chosen, badUsage("--spec-const acts only on the way from SPIR-V to LLVM IR").Hint("add -r")
 	case s.disassemble && (s.spirvText || chosenFlag != "" && !s.toText):
@@ -109,9 +109,13 @@ func toSPIRV(ctx context.Context, j *job) ([]byte, error) {
 }
 
 func regularize(ctx context.Context, j *job) ([]byte, error) {
-	bitcode, warnings, err := forward.Regularize(ctx, j.input, j.reverse.LLVMVersion, j.forwardOptions())
-	j.warn(warnings)
-	return bitcode, err
+	opts := forward.RegularizeOptions{Options: j.forwardOptions(), LLVMVersion: j.reverse.LLVMVersion, Text: j.reverse.Text}
+	result, err := forward.Regularize(ctx, j.input, opts)
+	if err != nil {
+		return nil, err
+	}
+	j.warn(result.Warnings)
+	return result.IR, nil
 }
 
 func toLLVM(ctx context.Context, j *job) ([]byte, error) {

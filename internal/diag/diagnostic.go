@@ -87,10 +87,13 @@ func (s Source) locate(e *Error) *Diagnostic {
 	return d
 }
 
-// Locate turns an [Error] into a [Diagnostic]. Other errors, and nil, pass through.
+// Locate turns an [Error] into a [Diagnostic], and names the input in one that names none. Other errors, and nil, pass through.
 func (s Source) Locate(err error) error {
 	if e, ok := errors.AsType[*Error](err); ok {
 		return s.locate(e)
+	}
+	if d, ok := errors.AsType[*Diagnostic](err); ok && d.File == "" {
+		d.File = s.Name
 	}
 	return err
 }

@@ -1,11 +1,9 @@
-// Package target says what a forward translation may use and how it should
-// choose, for the passes and the emitter alike.
+// Package target says what a translation may use and accept, and how it should choose.
 package target
 
 import (
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/llspv/llspv/internal/diag"
 	"github.com/llspv/llspv/spvbin"
@@ -13,6 +11,8 @@ import (
 
 // Env is the settings of one forward translation, and its warnings.
 type Env struct {
+	Trace
+
 	MinVersion, MaxVersion spvbin.Version
 	PointerBits            int                // 32 or 64
 	Extensions             []spvbin.Extension // those that may be used
@@ -24,7 +24,6 @@ type Env struct {
 	NoExtInsts     bool     // intrinsics may not become OpenCL.std instructions
 	PassIntrinsics []string // intrinsics with one of these prefixes stay calls if nothing translates them
 
-	Trace    func(stage string, took time.Duration) // if not nil, is told of each stage
 	Warnings diag.Warnings
 }
 
@@ -34,14 +33,6 @@ func (e *Env) Allows(ext spvbin.Extension) bool { return slices.Contains(e.Exten
 // Passes reports whether an intrinsic that nothing translates may stay a call.
 func (e *Env) Passes(name string) bool {
 	return slices.ContainsFunc(e.PassIntrinsics, func(prefix string) bool { return strings.HasPrefix(name, prefix) })
-}
-
-// Stage runs one stage, and tells Trace how long it took.
-func (e *Env) Stage(name string, run func() error) error {
-	if e.Trace != nil {
-		defer func(start time.Time) { e.Trace(name, time.Since(start)) }(time.Now())
-	}
-	return run()
 }
 
 // Warn records a warning.
