@@ -3,6 +3,7 @@ package forward
 import (
 	"context"
 	"slices"
+	"strings"
 
 	"github.com/llspv/llspv/internal/diag"
 	"github.com/llspv/llspv/internal/limit"
@@ -31,6 +32,7 @@ type emitter struct {
 	needs
 	typeState
 	functionState
+	reachState
 
 	ctx  context.Context
 	m    *ir.Module
@@ -124,11 +126,7 @@ func (e *emitter) putText(s *section, op spvbin.Op, before []word, text string, 
 }
 
 func untilNUL(text string) string {
-	for i := range len(text) {
-		if text[i] == 0 {
-			return text[:i]
-		}
-	}
+	text, _, _ = strings.Cut(text, "\x00")
 	return text
 }
 

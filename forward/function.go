@@ -3,7 +3,6 @@ package forward
 import (
 	"slices"
 
-	"github.com/llspv/llspv/internal/builtin"
 	"github.com/llspv/llspv/internal/diag"
 	"github.com/llspv/llspv/internal/llvm/ir"
 	"github.com/llspv/llspv/spvbin"
@@ -19,54 +18,6 @@ type functionState struct {
 	decoratedFrom int                // where the decorations of what is being translated start
 	specConstants map[*ir.Value]word
 	args          []word // the operands of the instruction being built
-
-	lastUser    []*ir.Func // by constant ID: the last function whose uses list it
-	reachedFrom []*ir.Func // by constant ID: the last root from which reach found it
-	summaries   map[*ir.Value]*summary
-}
-
-// findUnusedImports marks the declarations that nothing calls, which a linker would fail to resolve.
-func (e *emitter) findUnusedImports() {
-	if e.opts.Lossless || e.env.Allows(spvbin.ExtINTELFunctionPointers) {
-		return
-	}
-	unused := 0
-	for _, f := range e.m.Funcs {
-		if f.IsDeclaration() && e.isImported(f) {
-			e.symbols[f.ID].unused = true
-			unused++
-		}
-	}
-	for i := 0; i < len(e.m.Funcs) && unused > 0; i++ {
-		for in := range e.m.Funcs[i].Insts() {
-			if in.Op != ir.Call {
-				continue
-			}
-			for _, arg := range in.Args {
-				if arg = arg.StripCasts(); arg.Op == ir.Function && e.symbols[arg.ID].unused {
-					e.symbols[arg.ID].unused = false
-					unused--
-				}
-			}
-		}
-	}
-}
-
-// isImported reports whether a declaration becomes a SPIR-V function, and not an instruction or nothing.
-func (e *emitter) isImported(f *ir.Func) bool {
-	if e.symbols[f.ID].unused {
-		return false
-	}
-	if vendorHandler(f) != nil {
-		return false
-	}
-	if f.Intrinsic != "" {
-		return e.env.Passes(f.Name) && e.intrinsicHandler(f.Intrinsic) == nil
-	}
-	if _, ok := builtin.Resolve(f); ok {
-		return false
-	}
-	return !f.Elem.Variadic // a call to one is refused, and an unused one means nothing
 }
 
 // functionID returns the id of the OpFunction that calls reach.

@@ -1,14 +1,12 @@
 package forward
 
 import (
-	"fmt"
-	"strings"
-
 	"github.com/llspv/llspv/internal/builtin"
 	"github.com/llspv/llspv/internal/diag"
 	"github.com/llspv/llspv/internal/linkage"
 	"github.com/llspv/llspv/internal/llvm/ir"
 	"github.com/llspv/llspv/internal/llvm/text"
+	"github.com/llspv/llspv/internal/marks"
 	"github.com/llspv/llspv/spvbin"
 )
 
@@ -104,7 +102,7 @@ func (e *emitter) checkVariable(g *ir.Global) {
 	case g.Type.Space == ir.PrivateSpace && !e.hasPrivateVariables() || g.Type.Space == ir.GenericSpace:
 		e.refuse("put it in address space 1, 2 or 3", "InvalidInstruction: Can't translate llvm instruction:\n"+
 			"Global variable cannot have %s storage class. Consider setting a proper address space.\nOriginal LLVM value:\n%s",
-			storageClasses[g.Type.Space], e.quote(g))
+			marks.StorageClasses[g.Type.Space], e.quote(g))
 	}
 }
 
@@ -118,48 +116,4 @@ func (e *emitter) putVariable(s *section, typeID, id word, class spvbin.StorageC
 		operands = append(operands, initializer)
 	}
 	e.define(s, op, typeID, id, operands)
-}
-
-func (e *emitter) linkageOf(g *ir.Global) (linkage.Form, bool) {
-	return linkage.Of(g, e.env.Allows(spvbin.ExtKHRLinkonceOdr))
-}
-
-// link gives a global its LinkageAttributes.
-func (e *emitter) link(id word, g *ir.Global) {
-	if g.Section != "" && !e.opts.Lossless {
-		e.env.Warn(lossy(g.Pos, "SPIR-V has no sections, so %q was left out", g.Section).Hint("--lossless keeps it for the way back"))
-	}
-	form, _ := e.linkageOf(g)
-	if form == linkage.None {
-		return
-	}
-	if strings.ContainsRune(g.Name, 0) {
-		e.refuse("rename it", "the name %q holds a zero byte, which a SPIR-V string cannot", g.Name)
-	}
-	e.scratch = append(spvbin.AppendString(e.scratch[:0], g.Name), word(form.Type()))
-	e.decorate(id, spvbin.DecorationLinkageAttributes, e.scratch...)
-}
-
-// warnOfLinkage gives the module one warning for all the linkages that it could not keep.
-func (e *emitter) warnOfLinkage() {
-	var changes []string
-	var first *ir.Global
-	var seen [ir.NumLinkages]bool
-	hint := "--lossless keeps it for the way back"
-	for g := range e.m.Globals() {
-		form, kept := e.linkageOf(g)
-		if kept || seen[g.Linkage] || e.isCompilerData(g) || g.Func() != nil && isKernel(g.Func()) || e.symbols[g.ID].unused {
-			continue
-		}
-		if seen[g.Linkage] = true; first == nil {
-			first = g
-		}
-		changes = append(changes, fmt.Sprintf("%s (first on @%s) became %s", g.Linkage, g.Name, form.LLVM()))
-		if _, would := linkage.Of(g, true); would {
-			hint = "--spirv-ext=+SPV_KHR_linkonce_odr keeps linkonce_odr, and --lossless keeps any linkage for the way back"
-		}
-	}
-	if first != nil {
-		e.env.Warn(lossy(first.Pos, "linkage that SPIR-V cannot hold: %s", strings.Join(changes, "; ")).Hint("%s", hint))
-	}
 }

@@ -2,6 +2,7 @@ package forward
 
 import (
 	"github.com/llspv/llspv/internal/llvm/ir"
+	"github.com/llspv/llspv/internal/marks"
 	"github.com/llspv/llspv/spvbin"
 )
 
@@ -64,7 +65,7 @@ func (e *emitter) alloca(in *ir.Value) {
 	}
 }
 
-// alignVariable is align, which is slow for code that is mostly variables. Every kernel may have the decoration.
+// alignVariable is align without the look-up of what the decoration needs, which slows code that is mostly variables.
 func (e *emitter) alignVariable(id word, align ir.Align) {
 	if align != 0 && !e.env.Shader {
 		e.put(&e.decorations, spvbin.OpDecorate, id, word(spvbin.DecorationAlignment), alignment(align))
@@ -86,7 +87,7 @@ func (e *emitter) store(in *ir.Value) {
 func (e *emitter) checkWritable(in, pointer *ir.Value) {
 	if space := pointer.Type.Space; space == ir.ConstantSpace || space == ir.InputSpace {
 		e.refuseInstruction(in, "keep what changes in the global, local or private address space",
-			"writes to "+storageClasses[space].String()+" memory, which is read-only")
+			"writes to "+marks.StorageClasses[space].String()+" memory, which is read-only")
 	}
 }
 

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/llspv/llspv/internal/llvm/ir"
+	"github.com/llspv/llspv/internal/marks"
 	"github.com/llspv/llspv/spvbin"
 )
 
@@ -81,49 +82,28 @@ func (e *emitter) structors(modes map[*ir.Func][]mode, name string, when spvbin.
 	}
 }
 
-// sizeModes are the attachments that list a mode's literals. A work-group size may leave out its last dimensions.
-var sizeModes = [...]struct {
-	attachment string
-	mode       spvbin.ExecutionMode
-}{
-	{"reqd_work_group_size", spvbin.ExecutionModeLocalSize},
-	{"work_group_size_hint", spvbin.ExecutionModeLocalSizeHint},
-	{"intel_reqd_sub_group_size", spvbin.ExecutionModeSubgroupSize},
-	{"max_work_group_size", spvbin.ExecutionModeMaxWorkgroupSizeINTEL},
-	{"max_global_work_dim", spvbin.ExecutionModeMaxWorkDimINTEL},
-	{"no_global_work_offset", spvbin.ExecutionModeNoGlobalOffsetINTEL},
-	{"num_simd_work_items", spvbin.ExecutionModeNumSIMDWorkitemsINTEL},
-	{"scheduler_target_fmax_mhz", spvbin.ExecutionModeSchedulerTargetFmaxMhzINTEL},
-}
-
-// attachedModes returns the modes that a kernel's own metadata gives.
+// attachedModes returns the modes that a kernel's own metadata gives. A work-group size may leave out its last dimensions.
 func (e *emitter) attachedModes(f *ir.Func) []mode {
 	var modes []mode
-	for _, row := range sizeModes {
-		node := e.m.AttachedNamed(&f.Value, row.attachment)
+	for _, row := range marks.SizeModes {
+		node := e.m.AttachedNamed(&f.Value, row.Attachment)
 		if node == nil {
 			continue
 		}
-		if !e.allowed(spvbin.KindExecutionMode, word(row.mode)) {
-			e.warnOfDropped(f.Pos, spvbin.KindExecutionMode, word(row.mode))
+		if !e.allowed(spvbin.KindExecutionMode, word(row.Mode)) {
+			e.warnOfDropped(f.Pos, spvbin.KindExecutionMode, word(row.Mode))
 			continue
 		}
-		operands := slices.Repeat([]word{1}, len(spvbin.KindExecutionMode.Enumerant(word(row.mode)).Operands))
+		operands := slices.Repeat([]word{1}, len(spvbin.KindExecutionMode.Enumerant(word(row.Mode)).Operands))
 		for i := range min(len(operands), len(node.Operands())) {
 			operands[i] = e.literal(node.At(i))
 		}
-		modes = append(modes, e.subgroupMode(mode{row.mode, operands}))
+		modes = append(modes, e.subgroupMode(mode{row.Mode, operands}))
 	}
 	if hint := e.m.AttachedNamed(&f.Value, "vec_type_hint").At(0); hint != nil && hint.Value != nil {
-		if code, ok := vectorHint(hint.Value.Type); ok {
+		if code, ok := marks.VectorHint(e.m, hint.Value.Type); ok {
 			modes = append(modes, mode{spvbin.ExecutionModeVecTypeHint, []word{code}})
 		}
 	}
 	return modes
-}
-
-// vectorHint encodes a type for VecTypeHint: the lanes above the element's place in this list.
-func vectorHint(t *ir.Type) (word, bool) {
-	code := slices.Index([]string{"i8", "i16", "i32", "i64", "half", "float", "double"}, t.Scalar().String())
-	return word(t.Len<<16) | word(code), code >= 0
 }

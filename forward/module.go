@@ -54,11 +54,14 @@ func (e *emitter) definitions() {
 }
 
 // isCompilerData reports whether a variable speaks to the compiler and is no part of the program's memory.
-// With function pointers, the lists of constructors and of used symbols can stay variables.
 func (e *emitter) isCompilerData(g *ir.Global) bool {
-	if g.Linkage == ir.Appending && ir.IntrinsicOf(g.Name) != "" || g.Name == annotationList {
-		return g.Name == annotationList || g.Type.Space == ir.PrivateSpace && !e.hasPrivateVariables() ||
-			!e.env.Allows(spvbin.ExtINTELFunctionPointers) && !e.hasPrivateVariables()
+	switch {
+	case g.Name == annotationList:
+		return true
+	case g.Linkage == ir.Appending && ir.IntrinsicOf(g.Name) != "":
+		// The lists of constructors and of used symbols stay variables where an extension lets them.
+		stays := e.hasPrivateVariables() || g.Type.Space != ir.PrivateSpace && e.env.Allows(spvbin.ExtINTELFunctionPointers)
+		return !stays
 	}
 	return g.Section == "llvm.metadata"
 }

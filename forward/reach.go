@@ -6,6 +6,13 @@ import (
 	"github.com/llspv/llspv/internal/llvm/ir"
 )
 
+// reachState is what finds the variables of each entry point.
+type reachState struct {
+	lastUser    []*ir.Func // by constant ID: the last function whose uses list it
+	reachedFrom []*ir.Func // by constant ID: the last root from which reach found it
+	summaries   map[*ir.Value]*summary
+}
+
 // noteUse records that the current function names a global, or a constant that may hold one.
 func (e *emitter) noteUse(c *ir.Value) {
 	if e.f == nil {

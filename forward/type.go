@@ -6,6 +6,7 @@ import (
 	"github.com/llspv/llspv/internal/builtin"
 	"github.com/llspv/llspv/internal/diag"
 	"github.com/llspv/llspv/internal/llvm/ir"
+	"github.com/llspv/llspv/internal/marks"
 	"github.com/llspv/llspv/spvbin"
 )
 
@@ -238,24 +239,11 @@ func (e *emitter) reachesCycle(t *ir.Type) bool {
 	return false
 }
 
-var storageClasses = [...]spvbin.StorageClass{
-	ir.PrivateSpace:  spvbin.StorageClassFunction,
-	ir.GlobalSpace:   spvbin.StorageClassCrossWorkgroup,
-	ir.ConstantSpace: spvbin.StorageClassUniformConstant,
-	ir.LocalSpace:    spvbin.StorageClassWorkgroup,
-	ir.GenericSpace:  spvbin.StorageClassGeneric,
-	ir.DeviceSpace:   spvbin.StorageClassDeviceOnlyINTEL,
-	ir.HostSpace:     spvbin.StorageClassHostOnlyINTEL,
-	ir.InputSpace:    spvbin.StorageClassInput,
-	ir.OutputSpace:   spvbin.StorageClassOutput,
-	ir.CodeSpace:     spvbin.StorageClassCodeSectionINTEL,
-}
-
 func (e *emitter) storageClass(space ir.AddrSpace) spvbin.StorageClass {
-	if int(space) >= len(storageClasses) || space == ir.OutputSpace && !e.env.Shader {
+	if int(space) >= len(marks.StorageClasses) || space == ir.OutputSpace && !e.env.Shader {
 		e.refuse("use the address spaces of the SPIR target, 0 to 4", "address space %d has no SPIR-V storage class", space)
 	}
-	class := storageClasses[space]
+	class := marks.StorageClasses[space]
 	if space == ir.CodeSpace && !e.opts.FunctionPointerSpace {
 		return spvbin.StorageClassFunction
 	}

@@ -5,6 +5,7 @@ import (
 	"math"
 	"math/big"
 
+	"github.com/llspv/llspv/internal/ieee"
 	"github.com/llspv/llspv/internal/llvm/ir"
 )
 
@@ -79,8 +80,7 @@ func foldIntegers(m *ir.Module, in, first, second *ir.Value) *ir.Value {
 	case ir.ICmp:
 		return m.Bool(integerOutcomes[in.Pred-ir.EQ]&outcome(x.Cmp(y)) != 0)
 	case ir.UIToFP, ir.SIToFP:
-		_, fraction := floatFormat(in.Type)
-		rounded, _ := new(big.Float).SetPrec(uint(fraction + 1)).SetInt(x).Float64()
+		rounded, _ := new(big.Float).SetPrec(uint(floatFormats[in.Type.Kind].Fraction + 1)).SetInt(x).Float64()
 		return floatConstant(m, in.Type, rounded)
 	case ir.Trunc, ir.ZExt, ir.SExt:
 	default:
@@ -132,45 +132,10 @@ func foldFloats(m *ir.Module, in *ir.Value, x, y float64) *ir.Value {
 	return floatConstant(m, in.Type, x)
 }
 
-// floatFormat returns the widths of a type's exponent and fraction.
-func floatFormat(t *ir.Type) (exponent, fraction int) {
-	exponent = [...]int{ir.HalfKind: 5, ir.BFloatKind: 8, ir.FloatKind: 8, ir.DoubleKind: 11}[t.Kind]
-	return exponent, t.Bits - 1 - exponent
-}
+var floatFormats = [...]ieee.Format{ir.HalfKind: ieee.Half, ir.BFloatKind: ieee.BFloat, ir.FloatKind: ieee.Float, ir.DoubleKind: ieee.Double}
 
-func floatValue(c *ir.Value) float64 {
-	exponentBits, fractionBits := floatFormat(c.Type)
-	top := 1<<exponentBits - 1
-	exponent, fraction := int(c.Bits>>fractionBits)&top, c.Bits&(1<<fractionBits-1)
-	var magnitude float64
-	switch {
-	case exponent == top && fraction != 0:
-		magnitude = math.NaN()
-	case exponent == top:
-		magnitude = math.Inf(1)
-	default:
-		fraction |= uint64(min(exponent, 1)) << fractionBits
-		magnitude = math.Ldexp(float64(fraction), max(exponent, 1)-top/2-fractionBits)
-	}
-	if c.Bits>>(c.Type.Bits-1) != 0 {
-		return -magnitude
-	}
-	return magnitude
-}
+func floatValue(c *ir.Value) float64 { return floatFormats[c.Type.Kind].Value(c.Bits) }
 
-// floatConstant rounds x to the nearest number of a type, ties to even.
 func floatConstant(m *ir.Module, t *ir.Type, x float64) *ir.Value {
-	exponentBits, fractionBits := floatFormat(t)
-	top := 1<<exponentBits - 1
-	sign, infinity := math.Float64bits(x)>>63<<(t.Bits-1), uint64(top)<<fractionBits
-	switch {
-	case math.IsNaN(x):
-		return m.Number(t, infinity|1<<(fractionBits-1))
-	case math.IsInf(x, 0):
-		return m.Number(t, sign|infinity)
-	}
-	exponent := max(math.Ilogb(x), 1-top/2)
-	// The leading one of a normal number carries into the exponent.
-	units := uint64(math.RoundToEven(math.Ldexp(math.Abs(x), fractionBits-exponent)))
-	return m.Number(t, sign|min(uint64(exponent+top/2-1)<<fractionBits+units, infinity))
+	return m.Number(t, floatFormats[t.Kind].Round(x))
 }

@@ -2,11 +2,13 @@ package reverse
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"github.com/llspv/llspv/internal/builtin"
 	"github.com/llspv/llspv/internal/limit"
 	"github.com/llspv/llspv/internal/llvm/ir"
+	"github.com/llspv/llspv/internal/marks"
 	"github.com/llspv/llspv/spvbin"
 )
 
@@ -191,31 +193,16 @@ func (t *translator) pointerType(class spvbin.StorageClass, pointee *ir.Type) *i
 }
 
 func (t *translator) addressSpace(class spvbin.StorageClass) ir.AddrSpace {
-	switch class {
-	case spvbin.StorageClassFunction, spvbin.StorageClassPrivate:
+	space := slices.Index(marks.StorageClasses[:], class)
+	switch {
+	case class == spvbin.StorageClassPrivate:
 		return ir.PrivateSpace
-	case spvbin.StorageClassCrossWorkgroup:
-		return ir.GlobalSpace
-	case spvbin.StorageClassUniformConstant:
-		return ir.ConstantSpace
-	case spvbin.StorageClassWorkgroup:
-		return ir.LocalSpace
-	case spvbin.StorageClassGeneric:
-		return ir.GenericSpace
-	case spvbin.StorageClassDeviceOnlyINTEL:
-		return ir.DeviceSpace
-	case spvbin.StorageClassHostOnlyINTEL:
-		return ir.HostSpace
-	case spvbin.StorageClassInput:
-		return ir.InputSpace
-	case spvbin.StorageClassOutput:
-		return ir.OutputSpace
-	case spvbin.StorageClassCodeSectionINTEL:
+	case class == spvbin.StorageClassCodeSectionINTEL:
 		return t.codeSpace()
-	default:
+	case space < 0:
 		t.unsupported("the storage class %s", class)
-		return 0
 	}
+	return ir.AddrSpace(space)
 }
 
 // codeSpace returns the address space of functions.

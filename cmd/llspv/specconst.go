@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/llspv/llspv/internal/diag"
+	"github.com/llspv/llspv/internal/ieee"
 	"github.com/llspv/llspv/spvbin"
 )
 
@@ -117,16 +118,6 @@ func parseFloat(text string, bits int) (uint64, bool) {
 	if bits == 64 || err != nil {
 		return math.Float64bits(x), err == nil
 	}
-	const infinity, quietNaN, fractionBits, leastPower = 0x7c00, 0x7e00, 10, -14
-	sign := math.Float64bits(x) >> 63 << 15
-	switch {
-	case math.IsNaN(x):
-		return quietNaN, true
-	case math.IsInf(x, 0):
-		return sign | infinity, true
-	}
-	power := max(math.Ilogb(x), leastPower)
-	// A normal number's leading one, and any carry from rounding, add themselves to the exponent.
-	magnitude := uint64(power-leastPower)<<fractionBits + uint64(math.RoundToEven(math.Ldexp(math.Abs(x), fractionBits-power)))
-	return sign | magnitude, magnitude < infinity
+	half := ieee.Half.Round(x)
+	return half, math.IsInf(ieee.Half.Value(half), 0) == math.IsInf(x, 0)
 }
