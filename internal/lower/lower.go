@@ -35,6 +35,7 @@ var kernelPasses = []*Pass{
 	&freezes,
 	&byteTypes,
 	&privateGlobals,
+	&allocaSpaces,
 	&intrinsics,
 	&atomics,
 	&oddStructuredGEPs,

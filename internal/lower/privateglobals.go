@@ -174,19 +174,27 @@ func (c *Context) moveGlobal(p *privateGlobal) {
 		v.Type = c.PointerTo(v.Type.Elem, space)
 	}
 	for _, in := range p.calls {
-		params := slices.Clone(in.Elem.Fields)
-		for i, t := range params {
-			if t.IsPointer() {
-				params[i] = c.PointerTo(t.Elem, in.CallArgs()[i].Type.Space)
-			}
-		}
-		if in.Elem = c.FuncType(in.Type, params, in.Elem.Variadic); in.Intrinsic() != "" {
-			overloads := pick(params[1].IsPointer(), params[:3], []*ir.Type{params[0], params[2]})
-			in.Args[0] = &c.DeclareIntrinsic(in.Intrinsic(), in.Elem, overloads...).Value
-		}
+		c.retypeCall(in)
 	}
 	for _, f := range p.users {
 		c.rewrote(f)
+	}
+}
+
+// retypeCall gives a call to a builtin or an intrinsic on memory the address spaces that its arguments now have.
+func (c *Context) retypeCall(in *ir.Value) {
+	params := slices.Clone(in.Elem.Fields)
+	for i, t := range params {
+		if t.IsPointer() {
+			params[i] = c.PointerTo(t.Elem, in.CallArgs()[i].Type.Space)
+		}
+	}
+	if in.Elem = c.FuncType(in.Type, params, in.Elem.Variadic); in.Intrinsic() != "" {
+		overloads := params[len(params)-1:] // of a lifetime marker
+		if isBlockIntrinsic(in.Intrinsic()) {
+			overloads = pick(params[1].IsPointer(), params[:3], []*ir.Type{params[0], params[2]})
+		}
+		in.Args[0] = &c.DeclareIntrinsic(in.Intrinsic(), in.Elem, overloads...).Value
 	}
 }
 

@@ -22,6 +22,7 @@ const (
 	needsBlockOrder
 	needsPhiEdges
 	needsAllocas
+	needsAllocaSpace
 	needsUnfolding
 	needsFreeze
 	needsIntrinsic
@@ -142,7 +143,7 @@ func (c *Context) needsByOp(in *ir.Value) needs {
 	case ir.Freeze:
 		return needsFreeze
 	case ir.Alloca:
-		return when(c.isOdd(in.Elem), needsLayout)
+		return when(c.isOdd(in.Elem), needsLayout) | when(in.Type.Space != ir.PrivateSpace, needsAllocaSpace)
 	case ir.GetElementPtr:
 		return when(c.storedAsBytes(in.Elem, in.Type.Scalar().Space), needsLayout) | when(len(in.Args) == 1, needsTrivial)
 	case ir.PtrToAddr:
