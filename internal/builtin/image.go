@@ -65,7 +65,7 @@ func imageRows() []row {
 		row{name: "get_image_num_mip_levels", sig: "int(image)", op: Core(spvbin.OpImageQueryLevels)},
 		row{name: "get_image_num_samples", sig: "int(image)", op: Core(spvbin.OpImageQuerySamples)},
 		row{
-			name: samplerInitializer, sig: "sampler(int)", op: Core(spvbin.OpConstantSampler), traits: unmangled,
+			name: samplerInitializer, sig: "sampler(int)", op: Core(spvbin.OpConstantSampler), traits: unmangled | plainCall,
 			lower: func(c *lowering) *ir.Value { return c.constantSampler(c.args[0], c.result) }, raise: (*raising).constantSampler,
 		},
 		row{sig: "void()", op: Core(spvbin.OpImage), raise: func(x *raising) *ir.Value {

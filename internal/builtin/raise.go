@@ -113,7 +113,8 @@ func (r *Raiser) CallNamed(b *ir.Builder, name string, result *ir.Type, args []*
 }
 
 func (x *raising) raise() *ir.Value {
-	if x.normalize(); x.raiser.style.Env == SPVIR {
+	// Readers of SPIR-V-friendly IR know a constant sampler only as OpenCL C's.
+	if x.normalize(); x.raiser.style.Env == SPVIR && (x.op.Opcode != spvbin.OpConstantSampler || x.raiser.spelling) {
 		return x.friendly()
 	}
 	if v := cmp.Or(x.conversion(), x.arbitrary()); v != nil {

@@ -123,14 +123,21 @@ func (c *lowering) readVariable() *ir.Value {
 		beyond = c.Number(c.result, w.beyond)
 	}
 	index := c.args[0]
-	if n, ok := index.Uint(); ok && n >= dimensions {
-		return beyond
-	} else if ok {
-		return c.Resize(ir.ZExt, c.Extract(loadVariable(c.Builder, g), int(n)), c.result)
+	n, known := index.Uint()
+	if !known {
+		lanes, inRange := loadVariable(c.Builder, g), c.Compare(ir.ULT, index, c.Number(index.Type, dimensions))
+		lane := laneAt(c.Builder, lanes, c.Select(inRange, index, c.Zero(index.Type)))
+		return c.Select(inRange, c.Resize(ir.ZExt, lane, c.result), beyond)
 	}
-	lanes, inRange := loadVariable(c.Builder, g), c.Compare(ir.ULT, index, c.Number(index.Type, dimensions))
-	lane := c.Inst(ir.ExtractElement, g.Elem.Elem, lanes, c.Select(inRange, index, c.Zero(index.Type)))
-	return c.Select(inRange, c.Resize(ir.ZExt, lane, c.result), beyond)
+	inRange := n < dimensions
+	if !inRange {
+		n = 0
+	}
+	lane := c.Resize(ir.ZExt, c.Extract(loadVariable(c.Builder, g), int(n)), c.result)
+	if inRange && c.lowerer.env.Shader {
+		return lane
+	}
+	return c.Select(c.Bool(inRange), lane, beyond) // as llvm-spirv writes it; reverse knows a call by this guard
 }
 
 func loadVariable(b *ir.Builder, g *ir.Global) *ir.Value {
@@ -171,7 +178,11 @@ func (vs variables) move(space ir.AddrSpace) *ir.Global {
 		moved[i].Constant, moved[i].Pos, moved[i].Align, moved[i].Meta = true, g.Pos, g.Align, g.Meta
 	}
 	vs.rewriteReads(func(b *ir.Builder, g *ir.Global, index *ir.Value) *ir.Value {
-		return laneAt(b, loadVariable(b, moved[slices.Index(vs.globals, g)]), index)
+		v := laneAt(b, loadVariable(b, moved[slices.Index(vs.globals, g)]), index)
+		if space == ir.InputSpace && index != nil && lanesOf(g.Elem) == dimensions {
+			return b.Select(b.Bool(true), v, b.Zero(v.Type)) // the guard of a call, so that reverse reads only this lane
+		}
+		return v
 	})
 	for i, g := range vs.globals {
 		if m.Lookup(g.Name) == g {

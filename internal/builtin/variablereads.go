@@ -150,38 +150,23 @@ func (vs variables) within(c *ir.Value, stop func(*ir.Global) bool) bool {
 }
 
 func (vs variables) rewriteReadsIn(f *ir.Func, read reader) {
-	whole := make([]bool, f.NumValues()) // used other than by taking one lane
 	isStep := func(in *ir.Value) bool {
 		_, ok := vs.partOf(in)
 		return ok
 	}
-	hasSteps := false
-	for in := range f.Insts() {
-		hasSteps = hasSteps || in.Type.IsPointer() && isStep(in)
-		if in.Op != ir.ExtractElement {
-			vs.m.MapOperands(in, func(v *ir.Value) *ir.Value {
-				if v.Op == ir.Load {
-					whole[v.ID] = true
-				}
-				return v
-			})
-		}
-	}
-	byLane := func(load *ir.Value) (part, bool) {
-		if load.Op != ir.Load || int(load.ID) >= len(whole) || whole[load.ID] {
-			return part{}, false
-		}
-		p, ok := vs.partOf(load.Args[0])
-		return p, ok && p.offset == 0 && p.index == nil && load.Type == p.variable.Elem && load.Type.Lanes() == dimensions
-	}
+	hasSteps := containsInst(f, func(in *ir.Value) bool { return in.Type.IsPointer() && isStep(in) })
+	guarded := vs.guardedReads(f)
 	f.Expand(func(b *ir.Builder, in *ir.Value) *ir.Value {
-		if in.Op == ir.ExtractElement {
-			if p, ok := byLane(in.Args[0]); ok {
-				return read(b, p.variable, in.Args[1])
-			}
-		} else if _, ok := byLane(in); ok {
+		switch g := guarded[in]; {
+		case g != nil && in.Op == ir.Load:
 			return nil
-		} else if in.Op == ir.Load {
+		case g != nil && in.Op == ir.ExtractElement:
+			return read(b, g, in.Args[1])
+		case g != nil && in.Args[0].IsZero():
+			return in.Args[2]
+		case g != nil:
+			return in.Args[1]
+		case in.Op == ir.Load:
 			if p, ok := vs.partOf(in.Args[0]); ok {
 				return cmp.Or(readPart(b, p, in.Type, read), in)
 			}
@@ -191,6 +176,35 @@ func (vs variables) rewriteReadsIn(f *ir.Func, read reader) {
 	if hasSteps {
 		dropUnused(f, isStep)
 	}
+}
+
+// guardedReads finds what a call such as get_global_id has become: a load of three lanes, of which
+// only one is taken, and a select that guards it. It gives the variable for the load, for the lane,
+// and for the select if its condition is a constant.
+func (vs variables) guardedReads(f *ir.Func) map[*ir.Value]*ir.Global {
+	uses := make([]int32, f.NumValues())
+	var guards []*ir.Value
+	for in := range f.Insts() {
+		vs.m.MapOperands(in, func(v *ir.Value) *ir.Value {
+			if v.Op == ir.Load {
+				uses[v.ID]++
+			}
+			return v
+		})
+		if in.Op == ir.Select && in.Args[1].Op == ir.ExtractElement && in.Args[1].Args[0].Op == ir.Load {
+			guards = append(guards, in)
+		}
+	}
+	found := map[*ir.Value]*ir.Global{}
+	for _, guard := range guards {
+		lane, load := guard.Args[1], guard.Args[1].Args[0]
+		if g := load.Args[0].Global(); slices.Contains(vs.globals, g) && uses[load.ID] == 1 && load.Type == g.Elem && g.Elem.Lanes() == dimensions {
+			if found[load], found[lane] = g, g; guard.Args[0].Op == ir.ConstInt {
+				found[guard] = g
+			}
+		}
+	}
+	return found
 }
 
 // readPart returns the t at a place, or nil if that is not whole lanes.
