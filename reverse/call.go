@@ -1,9 +1,6 @@
 package reverse
 
 import (
-	"slices"
-	"strings"
-
 	"github.com/llspv/llspv/internal/llvm/ir"
 	"github.com/llspv/llspv/spvbin"
 )
@@ -27,8 +24,8 @@ func (t *translator) callWith(signature *ir.Type, convention ir.CallConv, args [
 
 func (t *translator) call(typ *ir.Type, words []uint32) *ir.Value {
 	if t.defined(words[0]).value == nil {
-		if intrinsic := t.emulatedIntrinsic(t.functionAt(words[0])); intrinsic != "" {
-			return t.callEmulated(intrinsic, typ, t.operands(nil, words[1:])[1:])
+		if e := t.namedEmulation(t.functionAt(words[0])); e != nil {
+			return t.callEmulated(e, typ, t.operands(nil, words[1:])[1:])
 		}
 	}
 	f := t.callee(words[0])
@@ -87,35 +84,4 @@ func (t *translator) intrinsic(name ir.Intrinsic, result *ir.Type, overloads []*
 // overloaded translates an instruction that is an intrinsic on its own type.
 func (t *translator) overloaded(name ir.Intrinsic, typ *ir.Type, ids []uint32) *ir.Value {
 	return t.intrinsic(name, typ, []*ir.Type{typ}, t.operands(nil, ids)[1:]...)
-}
-
-// emulatedIntrinsic returns the intrinsic that a function was written to stand
-// for, or "". Translators give such functions a name that no source language can.
-func (t *translator) emulatedIntrinsic(fn *function) ir.Intrinsic {
-	const prefix = "spirv.llvm_"
-	e := t.entry(fn.id())
-	if fn.isEntry || fn.blocks == 0 || e.calls == 0 || t.verbatim {
-		return ""
-	}
-	name, ok := strings.CutPrefix(t.symbolOf(e).name, prefix)
-	if !ok {
-		return ""
-	}
-	intrinsic := ir.IntrinsicOf("llvm." + strings.ReplaceAll(name, "_", "."))
-	if !slices.Contains([]ir.Intrinsic{"llvm.memset", "llvm.bswap", "llvm.fshl", "llvm.fshr", "llvm.umul.with.overflow"}, intrinsic) {
-		return ""
-	}
-	return intrinsic
-}
-
-func (t *translator) callEmulated(intrinsic ir.Intrinsic, typ *ir.Type, args []*ir.Value) *ir.Value {
-	switch {
-	case intrinsic == "llvm.memset" && len(args) == 4:
-		args[0] = t.bytePointer(args[0])
-		return t.intrinsic(intrinsic, typ, []*ir.Type{args[0].Type, args[2].Type}, args...)
-	case typ.Kind == ir.StructKind && len(typ.Fields) == 2:
-		pair := t.intrinsic(intrinsic, t.m.Struct(false, typ.Fields...), []*ir.Type{typ.Fields[0]}, args...)
-		return t.assemble(typ, []*ir.Value{t.b.Extract(pair, 0), t.b.Extract(pair, 1)})
-	}
-	return t.intrinsic(intrinsic, typ, []*ir.Type{typ}, args...)
 }
