@@ -10,6 +10,7 @@ import (
 
 	"golang.org/x/term"
 
+	"github.com/llspv/llspv/forward"
 	"github.com/llspv/llspv/internal/diag"
 	"github.com/llspv/llspv/internal/report"
 	"github.com/llspv/llspv/roundtrip"
@@ -95,22 +96,46 @@ func (s *settings) check(ctx context.Context, c comparison) (*roundtrip.Report, 
 	if err != nil {
 		return nil, err
 	}
-	opts := s.comparisonOptions(c)
+	opts, made := s.comparisonOptions(c), &roundtrip.Report{}
 	if s.audited != nil {
-		opts.Translator = s.audited.thereAndBack
+		opts.Translator = func(ctx context.Context, bitcode []byte) (_, _ []byte, err error) {
+			made.SPIRV, made.Regenerated, err = s.audited.thereAndBack(ctx, bitcode)
+			return made.SPIRV, made.Regenerated, err
+		}
 	}
 	result, err := roundtrip.Check(ctx, input, opts)
-	if err != nil || s.keep == "" {
+	switch {
+	case s.keep == "":
 		return result, err
+	case err == nil:
+		made = result
+	case s.audited == nil: // if the way back failed, the SPIR-V shows why
+		if there, failure := forward.Translate(ctx, input, s.forward); failure == nil {
+			made.SPIRV = there.Module.Binary()
+		}
 	}
-	stem := filepath.Join(s.keep, c.keptAs)
+	return result, cmp.Or(err, keep(filepath.Join(s.keep, c.keptAs), made))
+}
+
+// keep writes as much as a round trip made.
+func keep(stem string, made *roundtrip.Report) error {
+	if made.SPIRV == nil {
+		return nil
+	}
 	if err := os.MkdirAll(filepath.Dir(stem), 0o777); err != nil {
-		return nil, fileError(filepath.Dir(stem), "cannot make the folder", err, "choose another with --keep")
+		return fileError(filepath.Dir(stem), "cannot make the folder", err, "choose another with --keep")
 	}
-	return result, cmp.Or(
-		writeOutput(stem+".spv", result.SPIRV),
-		writeOutput(stem+".regenerated.bc", result.Regenerated),
-		writeOutput(stem+".regenerated.ll", []byte(result.OtherText)))
+	for _, file := range [...]struct {
+		suffix string
+		data   []byte
+	}{{".spv", made.SPIRV}, {".regenerated.bc", made.Regenerated}, {".regenerated.ll", []byte(made.OtherText)}} {
+		if len(file.data) > 0 {
+			if err := writeOutput(stem+file.suffix, file.data); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
 }
 
 // compareAll makes the comparisons, writes the reports and returns the exit status.
