@@ -17,6 +17,7 @@ const (
 	fixed                   // it must stay
 	free                    // it may come or go
 	unknown                 // it may go, and nothing is known of its coming
+	obscure                 // it has a meaning, and nothing is known of any change
 )
 
 func classOf(a *ir.Attr) class {
@@ -24,7 +25,7 @@ func classOf(a *ir.Attr) class {
 	case ir.AttrConvergent, ir.AttrNoDuplicate, ir.AttrReturnsTwice, ir.AttrStrictFP, ir.AttrNullPointerIsValid:
 		return constraint
 	case ir.AttrByVal, ir.AttrByRef, ir.AttrSRet, ir.AttrInAlloca, ir.AttrPreallocated, ir.AttrZeroExt, ir.AttrSignExt, ir.AttrInReg,
-		ir.AttrNest, ir.AttrNaked, ir.AttrSwiftSelf, ir.AttrSwiftError, ir.AttrSwiftAsync, ir.AttrElementType:
+		ir.AttrNest, ir.AttrNaked, ir.AttrSwiftSelf, ir.AttrSwiftError, ir.AttrSwiftAsync, ir.AttrElementType, ir.AttrPresplitCoroutine:
 		return fixed
 	case ir.AttrAlwaysInline, ir.AttrInlineHint, ir.AttrNoInline, ir.AttrOptNone, ir.AttrOptSize, ir.AttrMinSize, ir.AttrOptDebug,
 		ir.AttrCold, ir.AttrHot, ir.AttrNoBuiltin, ir.AttrNoMerge, ir.AttrUWTable, ir.AttrNoOutline, ir.AttrFlatten, ir.AttrNoIPA,
@@ -41,6 +42,8 @@ func classOfString(a *ir.Attr) class {
 	switch {
 	case a.Key == "hlsl.shader", a.Key == "hlsl.numthreads":
 		return fixed
+	case a.Key == "hlsl.wavesize", strings.HasPrefix(a.Key, "VC"): // Intel's vector compute
+		return obscure
 	case a.Val == "false", listed(" frame-pointer stack-protector-buffer-size min-legal-vector-width ", a.Key):
 		return free
 	case strings.HasSuffix(a.Key, "-math"), a.Key == "uniform-work-group-size", a.Key == "less-precise-fpmad":
@@ -122,18 +125,20 @@ func (c *comparison) compareAttributes(p place, pair attributePair) {
 
 // class is classOf, but for what a builtin's name settles.
 func (pair *attributePair) class(at int, a *ir.Attr) class {
-	if pair.pure && at == onFunction && a.Kind != ir.AttrStrictFP || pair.builtin && (a.Kind == ir.AttrZeroExt || a.Kind == ir.AttrSignExt) {
+	if pair.pure && at == onFunction && a.Kind != ir.AttrStrictFP && a.Kind != ir.AttrNoReturn || pair.builtin && (a.Kind == ir.AttrZeroExt || a.Kind == ir.AttrSignExt) {
 		return free
 	}
 	return classOf(a)
 }
 
 func (c *comparison) lostAttribute(p place, pair *attributePair, at int, a *ir.Attr) {
-	switch pair.class(at, a) {
-	case claim:
-		p.use(ruleClaim)
-	case constraint, fixed:
+	switch class := pair.class(at, a); {
+	case class == constraint, class == fixed, c.underalignsCopy(pair, at, a, nil):
 		p.differ(Attribute, "%s lost %s", spellPlace(p, at), spellAttribute(a))
+	case class == claim:
+		p.use(ruleClaim)
+	case class == obscure:
+		p.doubt(Attribute, "%s lost %s, and no rule covers that", spellPlace(p, at), spellAttribute(a))
 	default:
 		p.use(ruleHint)
 	}
@@ -147,7 +152,7 @@ func (c *comparison) gainedAttribute(p place, pair *attributePair, at int, b *ir
 		p.use(ruleClaim)
 	case class == free, b.Kind == ir.AttrAlign && b.Int == 1, b.Kind == ir.AttrNoUnwind && !c.unwinds():
 		p.use(ruleHint)
-	case class == unknown:
+	case class == unknown, class == obscure:
 		p.doubt(Attribute, "%s gained %s, and no rule covers that", spellPlace(p, at), spellAttribute(b))
 	default:
 		p.differ(Attribute, "%s gained %s", spellPlace(p, at), spellAttribute(b))
@@ -158,13 +163,35 @@ func (c *comparison) changedAttribute(p place, pair *attributePair, at int, a, b
 	switch class := pair.class(at, b); {
 	case class == free:
 		p.use(ruleHint)
-	case isWeaker(a, b):
+	case isWeaker(a, b) && !c.underalignsCopy(pair, at, a, b):
 		p.use(ruleClaim)
-	case class == unknown, a.Type != nil && c.a.shapeOf(a.Type).foreign:
+	case class == unknown, class == obscure, a.Type != nil && c.a.shapeOf(a.Type).foreign:
 		p.doubt(Attribute, "%s has another %s, and no rule covers that", spellPlace(p, at), spellAttribute(a))
 	default:
 		p.differ(Attribute, "%s has another %s", spellPlace(p, at), spellAttribute(a))
 	}
+}
+
+// underalignsCopy reports whether a is the alignment of a byval copy, which is no mere claim, and b or the type gives less.
+func (c *comparison) underalignsCopy(pair *attributePair, at int, a, b *ir.Attr) bool {
+	if a.Kind != ir.AttrAlign {
+		return false
+	}
+	copied := findAttribute(&ir.Attr{Kind: ir.AttrByVal}, at, pair.b, pair.impliedB)
+	return copied != nil && (b != nil || copied.Type == nil || c.b.layout.Align(copied.Type).Bytes() < a.Int)
+}
+
+// claimsOfValues reports whether a call, or its callee, narrows the values that its result or its first arguments may have.
+func claimsOfValues(call *ir.Value, arguments int) bool {
+	narrows := func(a ir.Attr) bool {
+		return a.Kind == ir.AttrRange || a.Kind == ir.AttrNoFPClass || a.Kind == ir.AttrNonNull || a.Kind == ir.AttrDereferenceable
+	}
+	for at := onResult; at < arguments; at++ {
+		if slices.ContainsFunc(attributesAt(call.Attrs, at), narrows) || slices.ContainsFunc(attributesAt(call.Callee().Attrs, at), narrows) {
+			return true
+		}
+	}
+	return false
 }
 
 // isWeaker reports whether b claims no more than a.

@@ -92,7 +92,7 @@ func (s *side) meaningOf(f *ir.Func) *meaning {
 	if *known == nil {
 		var m meaning
 		if f.Intrinsic != "" {
-			m = intrinsicMeaning(f.Intrinsic, len(f.Params))
+			m = intrinsicMeaning(f)
 		} else if f.IsDeclaration() {
 			m = builtinMeaning(f.Name, len(f.Params))
 		}
@@ -111,11 +111,14 @@ func (s *side) builtinKey(name string, unsigned []bool) uint64 {
 	return s.word("builtin " + name)
 }
 
-func intrinsicMeaning(intrinsic ir.Intrinsic, params int) meaning {
+func intrinsicMeaning(f *ir.Func) meaning {
+	intrinsic, params := f.Intrinsic, len(f.Params)
 	name := strings.TrimPrefix(string(intrinsic), "llvm.")
 	switch {
 	case intrinsic.IsDebug():
 		return meaning{family: record}
+	case listed(" memcpy memmove memset stacksave stackrestore ", name): // their suffixes depend on the release
+		return meaning{family: effect, name: string(intrinsic)}
 	case listed(sameNamedIntrinsics, name):
 		return meaning{family: arithmetic, name: name}
 	case listed(hintIntrinsics, name):
@@ -130,7 +133,7 @@ func intrinsicMeaning(intrinsic ir.Intrinsic, params int) meaning {
 			return meaning{family: arithmetic, name: row.name, unsigned: slices.Repeat([]bool{row.unsigned}, params)}
 		}
 	}
-	return meaning{family: effect, name: string(intrinsic)}
+	return meaning{family: effect, name: f.Name} // what looks like a type's suffix may be a part of its name
 }
 
 func builtinMeaning(symbol string, params int) meaning {
@@ -184,10 +187,21 @@ func (m meaning) withParameters(symbol string, params int, signMatters bool) mea
 			m.images += " " + p.Name
 		}
 	}
+	if strings.HasPrefix(m.name, "async_") && params > 0 { // it counts elements, whose type an opaque pointer does not keep
+		m.name += " " + signless(signature.Params[0])
+	}
 	if m.name == "upsample" { // the low half is always unsigned
 		m.unsigned = m.unsigned[:1]
 	}
 	return m
+}
+
+// signless spells the number or vector that a parameter points to, without its sign.
+func signless(pointer *mangle.Type) string {
+	if pointer.Elem == nil {
+		return ""
+	}
+	return strings.NewReplacer("Dh", "Dh", "h", "c", "t", "s", "j", "i", "m", "l").Replace(pointer.Elem.String())
 }
 
 func isVectorAccess(name string) bool {

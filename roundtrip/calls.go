@@ -21,7 +21,19 @@ func (g *graph) call(in *ir.Value) *node {
 	case m.family == ordinary, len(in.Bundles()) > 0 && m.family != hint:
 		return g.direct(anchor, g.callKey(in), g.operands(in.Args)...)
 	}
-	args := g.operands(in.Args[1:])
+	n := g.builtinCall(m, callee, g.operands(in.Args[1:]))
+	if hidden := (n.src != in || !n.whole) && m.family != relation && m.family != reduction; hidden && g.standsIn && narrowsValue(in) {
+		return g.direct(anchor, g.callKey(in), g.operands(in.Args)...)
+	}
+	return n
+}
+
+// narrowsValue reports whether a call could make poison of a value that it only passes on.
+func narrowsValue(call *ir.Value) bool {
+	return call.Flags.Has(ir.FastMath) || call.Meta != nil || claimsOfValues(call, 1)
+}
+
+func (g *graph) builtinCall(m *meaning, callee *ir.Func, args []*node) *node {
 	switch m.family {
 	case arithmetic:
 		return g.arithmeticCall(m, callee.Intrinsic, args)
@@ -70,7 +82,7 @@ func (g *graph) arithmeticCall(m *meaning, intrinsic ir.Intrinsic, args []*node)
 		g.rules[ruleBuiltinName]++
 		return args[0]
 	}
-	if s.lanes > 0 && m.name != "select" { // a scalar there would have another meaning
+	if s.lanes > 0 && m.name != "select" && m.images == "" { // a scalar there would have another meaning
 		for i, arg := range args {
 			if arg.shape.lanes == 0 {
 				args[i] = g.splat(g.like(s, arg.shape), arg)
@@ -134,7 +146,9 @@ func (g *graph) conversionCall(m *meaning, args []*node) *node {
 			return n
 		}
 	}
-	return g.add(node{op: op, shape: to, flags: g.in.Flags & ir.FastMath}, args...)
+	n := g.direct(pure, 0, args...)
+	n.op, n.flags = op, n.flags&ir.FastMath
+	return n
 }
 
 // castFor returns the instruction that converts numbers: BitCast if there is nothing to do, and Placeholder if none does.
@@ -165,7 +179,7 @@ func (g *graph) hintCall(m *meaning, args []*node) *node {
 	key := m.key
 	if strings.HasPrefix(m.name, "llvm.lifetime.") {
 		// LLVM takes a marker to be about the whole object, and from release 22 gives no size.
-		args, g.endsLifetimes = args[len(args)-1:], g.endsLifetimes || m.name == "llvm.lifetime.end"
+		args = args[len(args)-1:]
 	} else if len(g.in.Bundles()) > 0 {
 		key = g.sequence([]uint64{key, g.callKey(g.in)})
 	}
@@ -176,35 +190,18 @@ func (g *graph) hintCall(m *meaning, args []*node) *node {
 
 func (g *graph) effectCall(m *meaning, callee *ir.Func, args []*node) *node {
 	const workGroupScope = 1
-	key := m.key
 	switch {
 	case m.name == "barrier" && len(args) == 2 && args[1].is(workGroupScope):
 		args = args[:1]
-	case m.name == "llvm.memcpy" && len(args) == 4 && args[3].is(0):
-		if fill, ok := g.repeatedByte(args[1], args[2]); ok {
-			g.rules[ruleMemset]++
-			key, args[1] = g.builtinKey("llvm.memset", nil), g.number(g.integer(8), fill)
+	case m.name == "llvm.memset" && len(args) == 4 && args[2].isNumber() && args[3].is(0):
+		return g.fill(args[0], args[1], args[2].key)
+	case m.name == "llvm.memcpy" && len(args) == 4 && args[2].isNumber() && args[3].is(0):
+		if n := g.copyAsFill(args[0], args[1], args[2].key); n != nil {
+			return n
 		}
 	}
-	n := g.direct(anchor, key, args...)
+	n := g.direct(anchor, m.key, args...)
 	attrs := callee.Attrs.OfFunc()
 	n.optional = callee.Intrinsic != "" && attrs.Memory() == 0 && attrs.Has(ir.AttrWillReturn) && !attrs.Has(ir.AttrConvergent)
 	return n
-}
-
-// repeatedByte returns the one byte that a local constant has in all of its first size bytes.
-func (g *graph) repeatedByte(source, size *node) (uint64, bool) {
-	if source.role != address || !size.isNumber() {
-		return 0, false
-	}
-	v := source.src.Global()
-	if v.Op != ir.GlobalVar || !v.Constant || v.Init == nil || !v.Linkage.IsLocal() || v.ExternallyInitialized ||
-		size.key > g.layout.Size(v.Elem) {
-		return 0, false
-	}
-	if v.Init.Op == ir.ConstData {
-		data := v.Init.Data()
-		return uint64(data[0]), strings.Count(data, data[:1]) == len(data)
-	}
-	return 0, v.Init.IsZero()
 }

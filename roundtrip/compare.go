@@ -3,7 +3,7 @@ package roundtrip
 import (
 	"context"
 	"slices"
-	"strings"
+	"sync"
 
 	"github.com/llspv/llspv/internal/diag"
 	"github.com/llspv/llspv/internal/llvm/ir"
@@ -16,21 +16,24 @@ type comparison struct {
 	a, b     *side
 	queue    []*symbol // of the original; each has a partner
 	attempts int32
+
+	callsAgree func() bool // in the other module, with their callees' conventions
 }
 
 func compareModules(ctx context.Context, a, b *ir.Module, listings bool) *Report {
 	words := newVocabulary()
-	c := &comparison{identity: newIdentity(), a: newSide(a, words), b: newSide(b, words)}
+	c := &comparison{identity: newIdentity(), a: newSide(a, words, false), b: newSide(b, words, true)}
+	c.callsAgree = sync.OnceValue(func() bool { return callsAgree(b) })
 	var module outcome
-	c.compareTargets(module.at(nil, nil))
 	c.pairNamesakes()
 	c.drainQueue(ctx)
 	c.compareNamedMetadata(module.at(nil, nil))
 	c.pairLeftovers()
 	c.drainQueue(ctx)
+	c.compareTargets(module.at(nil, nil))
 	for g := range b.Globals() {
 		if s := c.b.symbols[g.ID]; s.partner == nil {
-			c.gainedGlobal(module.at(nil, &g.Value), s)
+			judgeUnpaired(module.at(nil, &g.Value), s)
 		}
 	}
 	if !c.inSameOrder() {
@@ -45,34 +48,6 @@ func (c *comparison) drainQueue(ctx context.Context) {
 		c.compareGlobals(c.queue[0])
 	}
 }
-
-func (c *comparison) compareTargets(p place) {
-	a, b := c.a.m, c.b.m
-	was, is := c.a.layout, c.b.layout
-	switch {
-	case a.Triple == b.Triple && a.DataLayout == b.DataLayout:
-	case was.BigEndian != is.BigEndian, was.PointerBits(0) != is.PointerBits(0) && a.DataLayout != "":
-		p.differ(Target, "the data layout went from %q to %q", a.DataLayout, b.DataLayout)
-	case c.retargeted():
-		p.doubt(Target, "the triple went from %q to %q, and no rule covers that", a.Triple, b.Triple)
-	default:
-		p.use(ruleTarget)
-	}
-	if a.Asm != b.Asm {
-		p.differ(Target, "the module-level assembly changed")
-	}
-}
-
-// retargeted reports whether the modules are for targets that number address spaces, or lay out memory, in other ways.
-func (c *comparison) retargeted() bool {
-	isSPIR := func(triple string) bool { return triple == "" || strings.HasPrefix(triple, "spir") }
-	isShader := func(triple string) bool { return strings.Contains(triple, "vulkan") }
-	a, b := c.a.m.Triple, c.b.m.Triple
-	return a != b && (!isSPIR(a) || !isSPIR(b) || isShader(a) != isShader(b))
-}
-
-// unwinds reports whether an exception could pass through the other module's code. None can on a SPIR target.
-func (c *comparison) unwinds() bool { return !strings.HasPrefix(c.b.m.Triple, "spir") }
 
 func (c *comparison) pairNamesakes() {
 	for g := range c.a.m.Globals() {
@@ -96,11 +71,12 @@ func (c *comparison) unwrap(a, b *symbol) {
 		return
 	}
 	insts := f.Blocks[0].Insts
-	callee := insts[0].Callee()
-	if len(insts) != 2 || insts[1].Op != ir.Ret || callee == nil || callee.IsDeclaration() || !slices.Equal(insts[0].CallArgs(), f.Params) {
+	call, callee := insts[0], insts[0].Callee()
+	if len(insts) != 2 || insts[1].Op != ir.Ret || callee == nil || !slices.Equal(call.Args[1:], f.Params) ||
+		call.CallConv != callee.CallConv || !ir.Same(callee.Elem, f.Elem) {
 		return
 	}
-	if inner := c.b.symbols[callee.ID]; inner.partner == nil && a.Func() != nil && !c.isWrapper(a.Func()) {
+	if inner := c.b.symbols[callee.ID]; inner.partner == nil && inner.isAnonymous() && !callee.IsDeclaration() && a.Func() != nil && !c.isWrapper(a.Func()) {
 		b.body, inner.partner = callee, a
 	}
 }
@@ -126,8 +102,10 @@ func (c *comparison) link(a, b *symbol) bool {
 	return true
 }
 
-// isAnonymous reports whether no other module can name the symbol.
-func (s *symbol) isAnonymous() bool { return s.Linkage.IsLocal() || s.Name == "" || s.sealed }
+// isAnonymous reports whether neither another module nor the host can name the symbol.
+func (s *symbol) isAnonymous() bool {
+	return s.Name == "" || s.sealed || s.Linkage.IsLocal() && !isKernel(s.CallConv)
+}
 
 func (c *comparison) enqueue(a *symbol) {
 	if a.result == nil {

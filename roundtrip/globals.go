@@ -9,7 +9,7 @@ import (
 // compareGlobals fills the result of a symbol that has a partner.
 func (c *comparison) compareGlobals(a *symbol) {
 	b := a.partner
-	if c.a.m.DataLayout == c.b.m.DataLayout && c.identicalGlobals(a.Global, b.Global) {
+	if c.a.dataLayout == c.b.dataLayout && c.identicalGlobals(a.Global, b.Global) {
 		a.result.counts = countKept(a.Global)
 		return
 	}
@@ -41,7 +41,7 @@ func (c *comparison) compareGlobals(a *symbol) {
 func (c *comparison) compareLinkage(p place, a, b *ir.Global) {
 	was, is, found := propertiesOf(a), propertiesOf(b), len(p.findings)
 	switch {
-	case c.a.symbols[a.ID].sealed && b.Linkage.IsLocal() && (!a.IsDeclaration() || b.Init.IsUndefined()):
+	case c.a.symbols[a.ID].sealed && b.Linkage.IsLocal() && (!a.IsDeclaration() || b.Init != nil && b.Init.IsUndefined()):
 		p.use(ruleLocalLinkage)
 	case a.IsDeclaration() && !b.IsDeclaration():
 		p.differ(Linkage, "@%s gained a definition", a.Name)
@@ -106,16 +106,17 @@ func (c *comparison) compareVariables(p place, a, b *ir.Global) {
 		return
 	}
 	if a.Op == ir.GlobalVar {
-		alignOf := func(s *side, g *ir.Global) ir.Align {
-			if g.Align == 0 && !g.Elem.Opaque {
-				return s.layout.Align(g.Elem)
-			}
-			return g.Align
-		}
-		compareAlignment(p, alignOf(c.a, a), alignOf(c.b, b), !b.IsDeclaration())
+		compareAlignment(p, c.a.alignmentOf(a), c.b.alignmentOf(b), !b.IsDeclaration())
 	}
 	c.compareAttributes(p, attributePair{a: a.Attrs, b: b.Attrs})
 	c.compareConstants(p, a.Init, b.Init)
+}
+
+func (s *side) alignmentOf(variable *ir.Global) ir.Align {
+	if variable.Align == 0 && !variable.Elem.Opaque {
+		return s.layout.Align(variable.Elem)
+	}
+	return variable.Align
 }
 
 func (c *comparison) compareConstants(p place, a, b *ir.Value) {
@@ -130,7 +131,7 @@ func (c *comparison) compareConstants(p place, a, b *ir.Value) {
 
 // compareFunctions compares a with b, whose code is in body.
 func (c *comparison) compareFunctions(p place, a, b, body *ir.Func) {
-	compareConventions(p, a.CallConv, b.CallConv)
+	c.compareConventions(p, a.CallConv, b.CallConv)
 	known := c.a.meaningOf(a).family
 	pair := attributePair{
 		a: a.Attrs, b: b.Attrs, params: min(len(a.Params), len(b.Params)),
@@ -142,6 +143,8 @@ func (c *comparison) compareFunctions(p place, a, b, body *ir.Func) {
 	if body != b {
 		p.use(ruleWrapper)
 		pair.b, pair.uncounted = body.Attrs, true
+		c.compareAttributes(p, pair)
+		pair.b, pair.impliedB = b.Blocks[0].Insts[0].Attrs, body.Attrs
 		c.compareAttributes(p, pair)
 	}
 	for _, parts := range [...][2]*ir.Value{{a.Prefix, body.Prefix}, {a.Prologue, body.Prologue}, {a.Personality, body.Personality}} {
@@ -160,40 +163,27 @@ func isBookkeeping(g *ir.Global) bool {
 	return g.Section == "llvm.metadata" || g.Name == "llvm.global.annotations" || g.Name == "llvm.used" || g.Name == "llvm.compiler.used"
 }
 
-// lostGlobal judges a symbol of the original that has no counterpart. Each use of it has its own finding.
-func (c *comparison) lostGlobal(p place, s *symbol) {
-	discardable := s.isAnonymous() || s.Linkage == ir.LinkOnce || s.Linkage == ir.LinkOnceODR || s.Linkage == ir.AvailableExternally
+// judgeUnpaired judges a symbol of either module that has no counterpart. Each use of it has its own finding.
+func judgeUnpaired(p place, s *symbol) {
+	went := p.b == nil
+	inlinable := s.Linkage == ir.LinkOnce || s.Linkage == ir.LinkOnceODR || s.Linkage == ir.AvailableExternally
+	discardable := s.isAnonymous() || went && inlinable && !isKernel(s.CallConv) || s.Linkage == ir.Appending && s.Elem.NumMembers() == 0
 	switch {
 	case ir.IntrinsicOf(s.Name).IsDebug():
 	case s.IsDeclaration():
 		p.use(ruleUnusedDeclaration)
 	case isBookkeeping(s.Global):
 		p.use(ruleHint)
-	case s.Linkage == ir.Appending && s.Elem.NumMembers() == 0:
-		p.use(ruleDeadCode)
-	case discardable && s.used && s.Op == ir.Function:
-		p.counts.Linkages.Lost++
-		p.doubt(Global, "@%s has no counterpart", s.Name)
-	case discardable:
-		p.counts.Linkages.Lost++
-		p.use(ruleDeadCode)
-	default:
-		p.counts.Linkages.Lost++
+	case !discardable && went:
 		p.differ(Linkage, "the %s @%s went", s.Op, s.Name)
-	}
-}
-
-// gainedGlobal judges a symbol that only the other module has.
-func (c *comparison) gainedGlobal(p place, s *symbol) {
-	switch {
-	case ir.IntrinsicOf(s.Name).IsDebug():
-	case s.IsDeclaration():
-		p.use(ruleUnusedDeclaration)
-	case isBookkeeping(s.Global):
-		p.use(ruleHint)
-	case s.isAnonymous() && s.CallConv != ir.SPIRKernel:
-		p.use(ruleDeadCode)
-	default:
+	case !discardable:
 		p.differ(Linkage, "the %s @%s came", s.Op, s.Name)
+	case went && s.used && s.Op == ir.Function:
+		p.doubt(Global, "@%s has no counterpart", s.Name)
+	default:
+		p.use(ruleDeadCode)
+	}
+	if went && !s.IsDeclaration() && !isBookkeeping(s.Global) {
+		p.counts.Linkages.Lost++
 	}
 }

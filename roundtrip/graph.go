@@ -26,6 +26,7 @@ type node struct {
 	role     role
 	optional bool // an anchor that may go if nothing uses it
 	marker   bool // an optional anchor that only informs the optimiser
+	copied   bool // a fill of a variable, which the next effect copies
 	flags    ir.Flags
 	shape    *shape
 	key      uint64 // all else that must be equal: a predicate, a builtin's name, a constant's bits
@@ -67,7 +68,8 @@ type graph struct {
 	rules  ruleCounts
 
 	phis, bitcasts, records int
-	endsLifetimes           bool
+	copiesFills             bool
+	needed                  map[ir.Intrinsic]bool // see needs
 
 	values  []*node  // by value ID
 	labels  []*block // by value ID
@@ -101,6 +103,9 @@ func newGraph(s *side, f *ir.Func) *graph {
 	}
 	for _, b := range g.blocks {
 		g.completePhis(b)
+	}
+	if g.copiesFills {
+		g.dropScratchFills()
 	}
 	return g
 }
@@ -168,11 +173,11 @@ func (g *graph) instruction(in *ir.Value) *node {
 }
 
 func (g *graph) alloca(in *ir.Value) *node {
-	size := g.layout.Size(in.Elem)
-	if count, ok := in.Args[0].Uint(); ok && g.current == g.blocks[0] && size>>32|count>>32 == 0 {
+	size, scalable := g.layout.Size(in.Elem), g.shapeOf(in.Elem).scalable
+	if count, ok := in.Args[0].Uint(); ok && g.current == g.blocks[0] && size>>32|count>>32 == 0 && !scalable {
 		return g.direct(slot, size*count)
 	}
-	return g.direct(anchor, size, g.operand(in.Args[0]))
+	return g.direct(anchor, size<<1|bit(scalable), g.operand(in.Args[0]))
 }
 
 func (g *graph) terminator(in *ir.Value) *node {

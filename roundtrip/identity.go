@@ -9,6 +9,7 @@ import (
 // identity is the state of the strict comparison, which lets nothing differ.
 type identity struct {
 	types     map[[2]*ir.Type]bool
+	assumed   [][2]*ir.Type // the pairs that are true in types, in order
 	constants map[[2]*ir.Value]bool
 	nodes     map[[2]*ir.Metadata]bool
 	distinct  map[*ir.Metadata]*ir.Metadata // of either module: its one partner
@@ -133,11 +134,17 @@ func (c *comparison) identicalTypes(a, b *ir.Type) bool {
 	pair := [2]*ir.Type{a, b}
 	same, known := c.types[pair]
 	if !known {
-		c.types[pair] = true // for a struct that points to itself
+		earlier := len(c.assumed)
+		c.types[pair], c.assumed = true, append(c.assumed, pair) // for a struct that points to itself
 		same = a.Identified == b.Identified && a.Opaque == b.Opaque && a.Packed == b.Packed && a.Variadic == b.Variadic &&
 			a.Scalable == b.Scalable && a.Name == b.Name && slices.Equal(a.Ints, b.Ints) &&
 			c.identicalTypes(a.Elem, b.Elem) && slices.EqualFunc(a.Fields, b.Fields, c.identicalTypes)
-		c.types[pair] = same
+		if !same {
+			for _, inner := range c.assumed[earlier:] { // they may have relied on this pair
+				delete(c.types, inner)
+			}
+			c.types[pair], c.assumed = false, c.assumed[:earlier]
+		}
 	}
 	return same
 }

@@ -19,7 +19,7 @@ func (c *comparison) report(ctx context.Context, module *outcome, listings bool)
 		s := c.a.symbols[g.ID]
 		if s.result == nil {
 			if s.result = (&outcome{}); s.partner == nil {
-				c.lostGlobal(s.result.at(&g.Value, nil), s)
+				judgeUnpaired(s.result.at(&g.Value, nil), s)
 			} else if !ir.IntrinsicOf(g.Name).IsDebug() {
 				s.result.use(ruleUnusedDeclaration)
 			}

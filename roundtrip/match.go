@@ -225,7 +225,8 @@ func (m *matcher) descendFrom(o obligation) {
 	case a.role == merge:
 		m.keptPhis++
 		m.matchEdges(a, b)
-	case a.commutes() && a.args[0].hash != b.args[0].hash && a.args[0].hash == b.args[1].hash && a.args[1].hash == b.args[0].hash:
+	case m.matchWidened(a, b):
+	case a.commutes() && (b.src.Op != ir.Sub || b.flags == 0) && a.args[0].hash != b.args[0].hash && a.args[0].hash == b.args[1].hash && a.args[1].hash == b.args[0].hash:
 		m.use(ruleCommuted)
 		m.require(a.args[0], b.args[1], userA, userB)
 		m.require(a.args[1], b.args[0], userA, userB)

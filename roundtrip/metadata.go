@@ -70,7 +70,7 @@ func (c *comparison) changedAttachment(p place, name string, was, is *ir.Metadat
 	var safe bool
 	switch name {
 	case "llvm.loop":
-		safe = c.keepsAll(is.Operands(), was.Operands(), isLoopClaim, true)
+		safe = c.gainsNone(was.Operands(), is.Operands(), isLoopClaim)
 	case "spirv.Decorations":
 		safe, excuse = c.sameDecorations(was, is), ruleDescription
 	case "spirv.ParameterDecorations":
@@ -108,16 +108,28 @@ func sameNumbers(a, b *ir.Metadata) bool {
 	return true
 }
 
-// keepsAll reports whether each node of some that matters is among all. swapped says that some is the other module's.
-func (c *comparison) keepsAll(some, all []*ir.Metadata, matters func(*ir.Metadata) bool, swapped bool) bool {
-	for i, wanted := range some {
-		same := func(md *ir.Metadata) bool {
-			if swapped {
-				return c.sameMetadata(md, wanted)
-			}
-			return c.sameMetadata(wanted, md)
+// losesNone reports whether each node of the original's list that matters is in the other's.
+func (c *comparison) losesNone(was, is []*ir.Metadata, matters func(*ir.Metadata) bool) bool {
+	return isAmong(was, is, matters, c.sameMetadata)
+}
+
+// gainsNone reports whether each node of the other's list that matters is in the original's.
+func (c *comparison) gainsNone(was, is []*ir.Metadata, matters func(*ir.Metadata) bool) bool {
+	return isAmong(is, was, matters, func(b, a *ir.Metadata) bool { return c.sameMetadata(a, b) })
+}
+
+// isAmong searches on from its last match, so that lists in the same order take linear time.
+func isAmong(some, all []*ir.Metadata, matters func(*ir.Metadata) bool, same func(one, other *ir.Metadata) bool) bool {
+	at := 0
+	for _, wanted := range some {
+		if !matters(wanted) {
+			continue
 		}
-		if matters(wanted) && (i >= len(all) || !same(all[i])) && !slices.ContainsFunc(all, same) {
+		start := at
+		for at < start+len(all) && !same(wanted, all[at%len(all)]) {
+			at++
+		}
+		if at == start+len(all) {
 			return false
 		}
 	}
@@ -130,25 +142,40 @@ func isLoopClaim(property *ir.Metadata) bool {
 	return name != "" && !strings.HasPrefix(name, "llvm.loop.unroll")
 }
 
+// sameDecorations compares two lists of decorations. Translators add those that repeat what the IR says, and a claim may go.
 func (c *comparison) sameDecorations(a, b *ir.Metadata) bool {
-	return c.keepsAll(a.Operands(), b.Operands(), isOwnDecoration, false) && c.keepsAll(b.Operands(), a.Operands(), isOwnDecoration, true)
+	was, is := a.Operands(), b.Operands()
+	isNew := func(decoration *ir.Metadata) bool {
+		kind := decorationKind(decoration)
+		switch kind {
+		case spvbin.DecorationConstant, spvbin.DecorationVolatile, spvbin.DecorationFuncParamAttr, spvbin.DecorationUserSemantic:
+			return false
+		case spvbin.DecorationAlignment, spvbin.DecorationMaxByteOffset, spvbin.DecorationLinkageAttributes, spvbin.DecorationBuiltIn:
+			return slices.ContainsFunc(was, func(old *ir.Metadata) bool { return decorationKind(old) == kind })
+		default:
+			return true
+		}
+	}
+	return c.losesNone(was, is, isBindingDecoration) && c.gainsNone(was, is, isNew)
 }
 
-// isOwnDecoration reports whether a decoration says something that the IR around it does not.
-func isOwnDecoration(decoration *ir.Metadata) bool {
+func decorationKind(decoration *ir.Metadata) spvbin.Decoration {
 	kind, _ := decoration.At(0).Uint()
-	switch spvbin.Decoration(kind) {
-	case spvbin.DecorationAlignment, spvbin.DecorationConstant, spvbin.DecorationLinkageAttributes, spvbin.DecorationFuncParamAttr,
-		spvbin.DecorationMaxByteOffset, spvbin.DecorationBuiltIn, spvbin.DecorationVolatile, spvbin.DecorationUserSemantic:
+	return spvbin.Decoration(kind)
+}
+
+func isBindingDecoration(decoration *ir.Metadata) bool {
+	switch decorationKind(decoration) {
+	case spvbin.DecorationAlignment, spvbin.DecorationConstant, spvbin.DecorationFuncParamAttr, spvbin.DecorationMaxByteOffset,
+		spvbin.DecorationUserSemantic:
 		return false
 	default:
 		return true
 	}
 }
 
-// compareNamedMetadata judges the module's own lists. Only execution modes do more than describe.
+// compareNamedMetadata judges the module's own lists. Few of them do more than describe.
 func (c *comparison) compareNamedMetadata(p place) {
-	const modes = "spirv.ExecutionMode"
 	others := map[string][]*ir.Metadata{}
 	for _, named := range c.b.m.Named {
 		others[named.Name] = named.Ops
@@ -171,19 +198,42 @@ func (c *comparison) compareNamedMetadata(p place) {
 		}
 	}
 	p.rules[ruleDescription] += int32(len(others))
-	was, is := c.a.m.NamedOps(modes), c.b.m.NamedOps(modes)
-	if !c.keepsAll(was, is, isBindingMode, false) || !c.keepsAll(is, was, isBindingMode, true) {
-		p.doubt(Metadata, "!%s has other modes, and no rule covers that", modes)
+	always := func(*ir.Metadata) bool { return true }
+	const memoryModel = "spirv.MemoryModel" // a module that gives none has that of its triple
+	bothHaveModel := func(*ir.Metadata) bool {
+		return c.a.m.NamedOps(memoryModel) != nil && c.b.m.NamedOps(memoryModel) != nil
+	}
+	for _, list := range [...]struct {
+		name                  string
+		mustStay, mustNotCome func(*ir.Metadata) bool
+	}{
+		{"spirv.ExecutionMode", isBindingMode, func(mode *ir.Metadata) bool {
+			return isBindingMode(mode) && modeKind(mode) != spvbin.ExecutionModeContractionOff
+		}},
+		{memoryModel, bothHaveModel, bothHaveModel},
+		{"opencl.kernels", requiresSize, requiresSize},
+		{"nvvm.annotations", always, always},
+	} {
+		was, is := c.a.m.NamedOps(list.name), c.b.m.NamedOps(list.name)
+		if !c.losesNone(was, is, list.mustStay) || !c.gainsNone(was, is, list.mustNotCome) {
+			p.doubt(Metadata, "!%s has changed, and no rule covers that", list.name)
+		}
 	}
 }
 
-// isBindingMode reports whether an execution mode says something that the kernel's own attachments and instructions do not.
-func isBindingMode(mode *ir.Metadata) bool {
+func modeKind(mode *ir.Metadata) spvbin.ExecutionMode {
 	kind, _ := mode.At(1).Uint()
-	switch spvbin.ExecutionMode(kind) {
-	case spvbin.ExecutionModeContractionOff, spvbin.ExecutionModeLocalSizeHint, spvbin.ExecutionModeVecTypeHint:
-		return false
-	default:
-		return true
-	}
+	return spvbin.ExecutionMode(kind)
+}
+
+func isBindingMode(mode *ir.Metadata) bool {
+	return modeKind(mode) != spvbin.ExecutionModeLocalSizeHint && modeKind(mode) != spvbin.ExecutionModeVecTypeHint
+}
+
+// requiresSize reports whether a kernel's entry in the list of SPIR 1.2 holds what is now a fixed attachment.
+func requiresSize(kernel *ir.Metadata) bool {
+	return slices.ContainsFunc(kernel.Operands(), func(property *ir.Metadata) bool {
+		class, _ := classOfAttachment(property.At(0).Text())
+		return class == fixed
+	})
 }

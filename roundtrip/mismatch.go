@@ -51,6 +51,9 @@ func (m *matcher) splitFMulAdd(o obligation) bool {
 	if m.firstMeeting(o) {
 		m.use(ruleFMulAdd)
 		compareFlags(m.at(a.src, sum.src), a.flags&ir.FastMath|ir.AllowContract, sum.flags|product.flags|ir.AllowContract)
+		for _, part := range [...]*ir.Value{product.src, sum.src} {
+			m.compareAttachments(m.at(a.src, part), a.src, part)
+		}
 		for i, operand := range [...]*node{product.args[0], product.args[1], sum.args[1]} {
 			m.require(a.args[i], operand, a.src, sum.src)
 		}
@@ -193,7 +196,7 @@ func (m *matcher) gap(a, b []*node) {
 // mayGo excuses the loss of an anchor. A use of it still fails its own obligation.
 func (m *matcher) mayGo(n *node) bool {
 	switch {
-	case !n.optional, m.gb.endsLifetimes && n.src.Intrinsic() == "llvm.lifetime.start":
+	case !n.optional, n.marker && m.gb.needs(n.src.Intrinsic()):
 		return false
 	case n.marker:
 		m.use(ruleMarker)
@@ -201,6 +204,25 @@ func (m *matcher) mayGo(n *node) bool {
 		m.use(ruleDeadCode)
 	}
 	return true
+}
+
+// needs reports whether something in the function would claim more without a marker of this sort.
+func (g *graph) needs(marker ir.Intrinsic) bool {
+	if g.needed == nil {
+		g.needed = map[ir.Intrinsic]bool{}
+		for in := range g.f.Insts() {
+			switch in.Intrinsic() {
+			case "llvm.lifetime.start", "llvm.lifetime.end": // an object with a marker is dead until it starts
+				g.needed["llvm.lifetime.start"] = true
+			case "llvm.invariant.start":
+				g.needed["llvm.invariant.end"] = true
+			}
+			if in.Meta != nil && g.m.AttachedNamed(in, "noalias") != nil { // it would hold across a loop's iterations
+				g.needed["llvm.experimental.noalias.scope.decl"] = true
+			}
+		}
+	}
+	return g.needed[marker]
 }
 
 func (m *matcher) cameOrWent(p place, n *node, verb string) {

@@ -8,17 +8,20 @@ import (
 
 // compareModifiers checks all that two nodes that are alike have beside their operands.
 func (m *matcher) compareModifiers(p place, a, b *node) {
-	if a.flags != b.flags {
-		compareFlags(p, a.flags, b.flags)
+	x, y, flags := a.src, b.src, a.flags
+	if x.Op != y.Op { // arithmetic on i1 has one normal form, but overflows in its own ways
+		flags &^= ir.NUW | ir.NSW
 	}
-	x, y := a.src, b.src
+	if flags != b.flags {
+		compareFlags(p, flags, b.flags)
+	}
 	switch {
 	case a.op == ir.MetadataValue:
 		if !m.sameMetadata(x.Metadata(), y.Metadata()) {
 			p.doubt(Metadata, "an argument is other metadata")
 		}
 		return
-	case a.op == ir.BlockAddress && x.Args[1].Name != y.Args[1].Name, x.InRange() != nil || y.InRange() != nil:
+	case a.op == ir.BlockAddress, a.op == ir.IndirectBr, x.InRange() != nil || y.InRange() != nil:
 		p.doubt(Instruction, "%s could not be matched", x.Describe())
 	}
 	if !b.whole || !y.IsInst() {
@@ -30,14 +33,18 @@ func (m *matcher) compareModifiers(p place, a, b *node) {
 	if x.Name != y.Name {
 		m.use(ruleRenaming)
 	}
-	if x.Align != y.Align {
+	if x.Op == y.Op {
 		compareAlignment(p, x.Align, y.Align, y.Op == ir.Alloca)
+	} else if a.role == anchor { // a fill of memory, as a store and as a call
+		compareAlignment(p, fillAlignment(x), fillAlignment(y), false)
 	}
 	if x.Order != ir.NotAtomic || y.Order != ir.NotAtomic {
 		m.compareAtomics(p, x, y)
 	}
 	if y.Op.IsCall() && x.Op.IsCall() {
 		m.compareCalls(p, x, y, a.role == pure)
+	} else if y.Op.IsCall() && claimsOfValues(y, len(y.CallArgs())) {
+		p.doubt(Attribute, "%s became a call that claims more, and no rule covers that", describe(a))
 	}
 	if y.Op == ir.GetElementPtr && x.Op == y.Op && m.a.shapeOf(x.Elem) != m.b.shapeOf(y.Elem) {
 		m.use(ruleAddress)
@@ -87,6 +94,21 @@ func compareFlags(p place, a, b ir.Flags) {
 	}
 }
 
+// fillAlignment returns what a store, or a call to llvm.memset or llvm.memcpy, claims of its destination.
+func fillAlignment(in *ir.Value) ir.Align {
+	if in.Op == ir.Store {
+		return in.Align
+	}
+	return argumentAlignment(in, 0)
+}
+
+func argumentAlignment(call *ir.Value, i int) ir.Align {
+	if claimed := call.Attrs.OfParam(i).Get(ir.AttrAlign); claimed != nil {
+		return ir.AlignOf(claimed.Int)
+	}
+	return ir.AlignOf(1)
+}
+
 // compareAlignment checks an alignment that a variable provides, or that an access claims.
 func compareAlignment(p place, a, b ir.Align, provides bool) {
 	if a == b {
@@ -118,6 +140,8 @@ func (m *matcher) compareCalls(p place, a, b *ir.Value, isPure bool) {
 	fa, fb := a.Callee(), b.Callee()
 	builtin := fa != nil && fb != nil && m.a.meaningOf(fa).family != ordinary && m.b.meaningOf(fb).family != ordinary
 	switch {
+	case !builtin && fa != nil && fb != nil && fa.Name != fb.Name && mayBeBuiltin(&fa.Global):
+		return // the callee has its own finding, and another one may take other attributes
 	case !builtin || fa.Name == fb.Name:
 	case fa.Intrinsic == "llvm.fmuladd" || fb.Intrinsic == "llvm.fmuladd":
 		m.use(ruleFMulAdd)
@@ -128,7 +152,7 @@ func (m *matcher) compareCalls(p place, a, b *ir.Value, isPure bool) {
 	}
 	switch {
 	case fb == nil && a.CallConv != b.CallConv:
-		compareConventions(p, a.CallConv, b.CallConv)
+		m.compareConventions(p, a.CallConv, b.CallConv)
 	case fb != nil && b.CallConv != fb.CallConv && (fa == nil || a.CallConv == fa.CallConv):
 		p.differ(Instruction, "%s no longer has the calling convention of its callee", a.Describe())
 	}
@@ -143,20 +167,6 @@ func (m *matcher) compareCalls(p place, a, b *ir.Value, isPure bool) {
 	if builtin && fb.Intrinsic == "" { // the declarations may have no namesakes
 		sites.a, sites.b, sites.impliedA, sites.impliedB, sites.uncounted = fa.Attrs, fb.Attrs, a.Attrs, b.Attrs, true
 		m.compareAttributes(p, sites)
-	}
-}
-
-func compareConventions(p place, a, b ir.CallConv) {
-	isPlain := func(c ir.CallConv) bool { return c == ir.CCall || c == ir.FastCall || c == ir.SPIRFunc }
-	isKernel := func(c ir.CallConv) bool { return c == ir.SPIRKernel || c == ir.AMDGPUKernel || c == ir.PTXKernel }
-	switch {
-	case a == b:
-	case isPlain(a) && b == ir.SPIRFunc:
-		p.use(ruleConvention)
-	case isKernel(a) && isKernel(b):
-		p.doubt(Signature, "the kernel is for another target")
-	default:
-		p.differ(Signature, "the calling convention went from cc%d to cc%d", a, b)
 	}
 }
 

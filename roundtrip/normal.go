@@ -1,6 +1,8 @@
 package roundtrip
 
 import (
+	"math/bits"
+
 	"github.com/llspv/llspv/internal/llvm/ir"
 )
 
@@ -43,7 +45,12 @@ func (g *graph) operation(in *ir.Value, args []*node) *node {
 		return optional(g.direct(anchor, 0, args...))
 	case ir.AtomicRMW:
 		return g.direct(anchor, uint64(in.RMW), args...)
-	case ir.Store, ir.Fence, ir.CmpXchg, ir.VAArg, ir.LandingPad, ir.CatchPad, ir.CleanupPad:
+	case ir.Store:
+		if n := g.storeAsFill(in, args); n != nil {
+			return n
+		}
+		return g.direct(anchor, 0, args...)
+	case ir.Fence, ir.CmpXchg, ir.VAArg, ir.LandingPad, ir.CatchPad, ir.CleanupPad:
 		return g.direct(anchor, 0, args...)
 	default:
 	}
@@ -91,10 +98,10 @@ func (g *graph) addressForm(in *ir.Value, args []*node) *node {
 			t = t.Elem
 		}
 		switch stride := g.layout.Size(t); {
-		case t.Scalable || t.Kind == ir.TargetKind: // its size is not a number
+		case g.shapeOf(t).scalable || t.Kind == ir.TargetKind: // its size is not a number
 			flush()
 			steps, kept = append(steps, strideStep, stride, g.shapeOf(t).id), append(kept, index)
-		case !index.isNumber():
+		case !index.isNumber() || index.mayWrap(stride):
 			flush()
 			steps, kept = append(steps, strideStep, stride), append(kept, index)
 		case index.signed() < 0:
@@ -110,6 +117,11 @@ func (g *graph) addressForm(in *ir.Value, args []*node) *node {
 		return args[0]
 	}
 	return g.direct(pure, g.sequence(steps), kept...)
+}
+
+// mayWrap reports whether a sum of such offsets could overflow, which inbounds makes poison.
+func (n *node) mayWrap(stride uint64) bool {
+	return bits.Len64(uint64(max(n.signed(), ^n.signed())))+bits.Len64(stride) > 48
 }
 
 func (n *node) times(stride uint64) uint64 { return uint64(n.signed()) * stride }

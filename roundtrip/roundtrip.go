@@ -15,7 +15,6 @@ import (
 	"github.com/llspv/llspv/internal/llvm/ir"
 	"github.com/llspv/llspv/internal/llvm/release"
 	"github.com/llspv/llspv/internal/lower"
-	"github.com/llspv/llspv/internal/target"
 	"github.com/llspv/llspv/reverse"
 	"github.com/llspv/llspv/spvbin"
 )
@@ -42,9 +41,11 @@ type Options struct {
 // say that other may stand in for original. It fails with an [*Error], or with the context's error.
 func Compare(ctx context.Context, original, other []byte, opts Options) (_ *Report, err error) {
 	defer diag.Source{Name: opts.Name}.Guard(&err)
-	a := load(ctx, original, opts.Name, opts.Reverse)
-	b := load(ctx, other, opts.OtherName, reverseLike(a, opts.Reverse))
-	return compareModules(ctx, a, b, opts.Listings), nil
+	a, warningsA := load(ctx, original, opts.Name, opts.Reverse)
+	b, warningsB := load(ctx, other, opts.OtherName, reverseLike(a, opts.Reverse))
+	report := compareModules(ctx, a, b, opts.Listings)
+	report.Warnings = append(warningsA, warningsB...)
+	return report, nil
 }
 
 // Check translates an LLVM module to SPIR-V and back, and compares the result with it.
@@ -61,8 +62,10 @@ func Check(ctx context.Context, input []byte, opts Options) (_ *Report, err erro
 	trip := translate(ctx, input, &opts)
 	report := compareModules(ctx, original, read(ctx, trip.regenerated, opts.Name+" (regenerated)"), opts.Listings)
 	report.SPIRV, report.Regenerated, report.Warnings = trip.spirv, trip.regenerated, trip.warnings
-	if report.Verdict > Equivalent && opts.Translator == nil {
-		namePasses(ctx, input, &opts, report)
+	for i, f := range report.Functions {
+		if f.Verdict > Equivalent {
+			report.Functions[i].Passes = trip.passes[f.Name]
+		}
 	}
 	return report, nil
 }
@@ -71,16 +74,18 @@ func Check(ctx context.Context, input []byte, opts Options) (_ *Report, err erro
 type trip struct {
 	spirv, regenerated []byte
 	warnings           []*Error
+	passes             lower.Report
 }
 
 func translateThereAndBack(ctx context.Context, input []byte, opts *Options) trip {
-	there, err := forward.Translate(ctx, input, opts.Forward)
+	reporting, passes := lower.WithReport(ctx)
+	there, err := forward.Translate(reporting, input, opts.Forward)
 	diag.Check(err)
 	spirv := there.Module.Binary()
 	opts.Reverse.Name = opts.Name + " (as SPIR-V)"
 	back, err := reverse.Translate(ctx, spirv, opts.Reverse)
 	diag.Check(err)
-	return trip{spirv, back.IR, append(there.Warnings, back.Warnings...)}
+	return trip{spirv, back.IR, append(there.Warnings, back.Warnings...), passes}
 }
 
 func audit(ctx context.Context, input []byte, opts *Options) trip {
@@ -89,24 +94,6 @@ func audit(ctx context.Context, input []byte, opts *Options) trip {
 	spirv, regenerated, err := opts.Translator(ctx, bitcode)
 	diag.Check(err)
 	return trip{spirv: spirv, regenerated: regenerated}
-}
-
-// namePasses says which passes rewrote the functions that did not match. It changes no verdict.
-func namePasses(ctx context.Context, input []byte, opts *Options, report *Report) {
-	m, from := read(ctx, input, opts.Name), opts.Forward
-	m.Triple = cmp.Or(from.Triple, m.Triple)
-	env := &target.Env{
-		MaxVersion: cmp.Or(from.MaxVersion, spvbin.Version16), Extensions: from.Extensions, NoLegalize: from.NoLegalize,
-		Mem2Reg: from.Mem2Reg, KeepFMulAdd: from.KeepFMulAdd, NoExtInsts: from.NoExtInsts, PassIntrinsics: from.AllowIntrinsics,
-	}
-	diag.Check(env.Configure(m))
-	passes, err := lower.Regularize(ctx, m, env)
-	diag.Check(err)
-	for i, f := range report.Functions {
-		if f.Verdict > Equivalent {
-			report.Functions[i].Passes = passes[f.Name]
-		}
-	}
 }
 
 // reverseLike returns settings that give IR for the release of a module, with its sort of pointers.
@@ -124,14 +111,14 @@ func reverseLike(m *ir.Module, opts reverse.Options) reverse.Options {
 }
 
 // load reads IR, or SPIR-V as the IR that it translates to.
-func load(ctx context.Context, data []byte, name string, opts reverse.Options) *ir.Module {
-	if spvbin.IsBinary(data) || spvbin.IsText(data) {
-		opts.Name = name
-		result, err := reverse.Translate(ctx, data, opts)
-		diag.Check(err)
-		data = result.IR
+func load(ctx context.Context, data []byte, name string, opts reverse.Options) (*ir.Module, []*Error) {
+	if !spvbin.IsBinary(data) && !spvbin.IsText(data) {
+		return read(ctx, data, name), nil
 	}
-	return read(ctx, data, name)
+	opts.Name = name
+	result, err := reverse.Translate(ctx, data, opts)
+	diag.Check(err)
+	return read(ctx, result.IR, name), result.Warnings
 }
 
 func read(ctx context.Context, data []byte, name string) *ir.Module {

@@ -11,6 +11,7 @@ const (
 	rulePointerCast
 	ruleAddress
 	ruleBool
+	ruleWidth
 	ruleLanes
 	ruleCommuted
 	ruleUndefined
@@ -51,6 +52,8 @@ var rules = [numRules]struct{ name, summary, reason string }{
 		"The byte offsets and strides are the same under each module's data layout."},
 	ruleBool: {"bool", "a conversion to or from i1 is a select or a comparison, or i1 arithmetic is logic",
 		"Both forms have the same truth table."},
+	ruleWidth: {"width", "a switch or a test for equality looks at the same bits of a value in an integer of another width",
+		"The other bits are zero in the value and in each constant."},
 	ruleLanes: {"lanes", "a scalar is repeated in each lane, or a lane is read from where it was put",
 		"Every lane holds the same value as before."},
 	ruleCommuted: {"commuted", "the operands of a commutative operation are swapped",
@@ -71,10 +74,10 @@ var rules = [numRules]struct{ name, summary, reason string }{
 		"llvm.fmuladd leaves it to the target whether the product is rounded, and so does mad."},
 	ruleConversion: {"conversion", "a convert_ builtin with the default rounding is the cast instruction",
 		"Both round alike, and neither promises a value for a number out of range."},
-	ruleMemset: {"memset", "llvm.memset is a copy from a constant of that byte",
+	ruleMemset: {"memset", "llvm.memset is a store of that byte, or a copy from a constant or a scratch variable that holds it",
 		"It writes the same bytes."},
 	ruleMarker: {"marker", "a lifetime marker, an assumption, an expectation or an unused token went",
-		"It computed nothing. A lifetime's start may go only when no end is left."},
+		"It computed nothing. One that limits a claim, such as a lifetime's start, may go only with that claim."},
 	ruleClaim: {"dropped-claim", "an attribute or metadata that makes a promise went or got weaker, such as noalias, memory or !tbaa",
 		"A program that keeps the promise runs alike without it. Gaining one is a finding."},
 	ruleConstraint: {"gained-constraint", "an attribute that restrains the optimiser came, such as convergent",

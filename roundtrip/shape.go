@@ -14,6 +14,8 @@ type shape struct {
 	lanes int // 0 unless it is a vector of fixed length
 	lane  *shape
 
+	scalable bool // its size is a multiple of vscale
+
 	// foreign says that SPIR-V has no such type in memory, or that it is a
 	// handle. A translation may put another in its place.
 	foreign bool
@@ -111,18 +113,19 @@ func (s *side) newShape(t *ir.Type) *shape {
 	case t.Kind == ir.IntKind:
 		return s.integer(t.Bits)
 	case t.Kind == ir.PointerKind:
+		s.spaces = append(s.spaces, t.Space)
 		return s.intern(shape{kind: t.Kind}, uint64(t.Space))
 	case t.Kind == ir.VectorKind && !t.Scalable:
 		return s.vector(s.shapeOf(t.Elem), t.Lanes())
 	}
 	found := shape{
-		kind: t.Kind, bits: t.Bits,
+		kind: t.Kind, bits: t.Bits, scalable: t.Scalable,
 		foreign: t.Kind == ir.TargetKind || t.Kind == ir.ByteKind || t.Packed || t.Scalable || t.IsAggregate() && t.NumMembers() == 0,
 	}
 	parts := []uint64{uint64(t.Bits), t.Len, bit(t.Variadic), bit(t.Opaque), uint64(len(t.Fields))}
 	add := func(part *ir.Type) {
 		inner := s.shapeOf(part)
-		parts, found.foreign = append(parts, inner.id), found.foreign || inner.foreign
+		parts, found.foreign, found.scalable = append(parts, inner.id), found.foreign || inner.foreign, found.scalable || inner.scalable
 	}
 	if t.Elem != nil {
 		add(t.Elem)

@@ -10,8 +10,11 @@ import (
 type side struct {
 	*vocabulary
 
-	m      *ir.Module
-	layout *ir.Layout
+	m          *ir.Module
+	dataLayout string // the module's or, if it gives none, its target's
+	layout     *ir.Layout
+	spaces     []ir.AddrSpace // of the pointers that were compared
+	standsIn   bool           // it is the other module, so no normal form may hide what it claims
 
 	shapes    []*shape   // by type ID
 	constants []*node    // by constant ID
@@ -34,9 +37,10 @@ type symbol struct {
 	result  *outcome // not nil once it is queued
 }
 
-func newSide(m *ir.Module, v *vocabulary) *side {
-	s := &side{vocabulary: v, m: m, layout: m.Layout()}
-	whole := strings.Contains(m.Triple, "vulkan") && strings.HasSuffix(m.Triple, "-compute")
+func newSide(m *ir.Module, v *vocabulary, standsIn bool) *side {
+	s := &side{vocabulary: v, m: m, dataLayout: dataLayoutOf(m), standsIn: standsIn}
+	s.layout, _ = ir.ParseLayout(s.dataLayout) // the verifier has checked it
+	whole := isShader(m.Triple) && strings.HasSuffix(m.Triple, "-compute")
 	for g := range m.Globals() {
 		_, isEntry := g.Attrs.OfFunc().Lookup("hlsl.shader")
 		inner := g.Type.Space == ir.LocalSpace || g.Op == ir.Function && !isEntry && !g.IsDeclaration()
