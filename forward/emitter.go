@@ -43,6 +43,7 @@ type emitter struct {
 
 	debug  *debugWriter // nil without debug information
 	shader shaderState
+	layout layoutState
 
 	untypedPointers bool
 	bound           word

@@ -25,6 +25,7 @@ func (e *emitter) kernels() {
 func (e *emitter) kernel(f *ir.Func, declared []mode) {
 	defer diag.Within(f.Name, &e.pos)
 	e.pos = f.Pos
+	e.checkPublicName(&f.Global)
 	id := e.functionID(f)
 	if e.symbols[f.ID].called { // nothing may call an entry point
 		e.link(id, &f.Global)

@@ -39,6 +39,7 @@ func (e *emitter) function(f *ir.Func) {
 	if f.Prefix != nil || f.Prologue != nil {
 		e.refuse("remove it", "a function's prefix or prologue data has no SPIR-V form")
 	}
+	e.warnOfAttributes(f)
 	typeID := e.typeID(f.Elem)
 	id := e.functionID(f)
 	if !isKernel(f) {
@@ -52,6 +53,16 @@ func (e *emitter) function(f *ir.Func) {
 	}
 	e.put(&e.code, spvbin.OpFunctionEnd)
 	e.f = nil
+}
+
+// warnOfAttributes names those that forbid an optimisation, and that SPIR-V has no word for.
+func (e *emitter) warnOfAttributes(f *ir.Func) {
+	for _, kind := range [...]ir.AttrKind{ir.AttrNullPointerIsValid, ir.AttrReturnsTwice} {
+		if f.Attrs.OfFunc().Has(kind) {
+			e.env.Warn(lossy(f.Pos, "SPIR-V has nothing like the attribute %s, so a driver will not heed it", kind).In(f.Name).
+				Hint("make sure that the code does not depend on it"))
+		}
+	}
 }
 
 // header writes OpFunction and the parameters, with their decorations.

@@ -25,6 +25,7 @@ func (e *emitter) variable(g *ir.Global) word {
 	outer := e.pos
 	e.pos = g.Pos
 	e.checkVariable(g)
+	e.checkLayout(g.Elem)
 	class := e.storageClass(g.Type.Space)
 	typeID := e.typeID(g.Type)
 	if class == spvbin.StorageClassFunction {
@@ -40,6 +41,10 @@ func (e *emitter) variable(g *ir.Global) word {
 	e.link(id, g)
 	if g.Constant && !g.ExternallyInitialized {
 		e.decorate(id, spvbin.DecorationConstant)
+	}
+	if g.ExternallyInitialized && (g.Linkage.IsLocal() || class == spvbin.StorageClassUniformConstant) && g.Init != nil {
+		e.env.Warn(lossy(g.Pos, "SPIR-V has nothing like externally_initialized, so a driver may take an initializer for the value").
+			Hint("make @%s an external variable of the global address space", g.Name))
 	}
 	e.align(id, g.Align)
 	if variable, ok := builtin.VariableOf(g); ok {

@@ -23,11 +23,19 @@ func (e *emitter) link(id word, g *ir.Global) {
 	if form == linkage.None {
 		return
 	}
-	if strings.ContainsRune(g.Name, 0) {
-		e.refuse("rename it", "the name %q holds a zero byte, which a SPIR-V string cannot", g.Name)
-	}
+	e.checkPublicName(g)
 	e.scratch = append(spvbin.AppendString(e.scratch[:0], g.Name), word(form.Type()))
 	e.decorate(id, spvbin.DecorationLinkageAttributes, e.scratch...)
+}
+
+// checkPublicName refuses a name by which nothing could find a linked global or a kernel.
+func (e *emitter) checkPublicName(g *ir.Global) {
+	switch {
+	case g.Name == "" && (g.IsDeclaration() || g.Func() != nil && isKernel(g.Func())):
+		e.refuse("give it a name", "a kernel or an import has only a number, and SPIR-V finds those by name")
+	case strings.ContainsRune(g.Name, 0):
+		e.refuse("rename it", "the name %q holds a zero byte, which a SPIR-V string cannot", g.Name)
+	}
 }
 
 // warnOfLinkage gives the module one warning for all the linkages that it could not keep.

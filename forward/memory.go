@@ -13,6 +13,7 @@ func (e *emitter) localVariables(entry *ir.Block) {
 			continue
 		}
 		e.pos = in.Pos
+		e.checkLayout(in.Elem)
 		if isPlainAlloca(in) {
 			typeID := e.typeID(in.Type)
 			e.putVariable(&e.code, typeID, e.id(in), spvbin.StorageClassFunction, in.Type, 0)
@@ -73,12 +74,14 @@ func (e *emitter) alignVariable(id word, align ir.Align) {
 }
 
 func (e *emitter) load(in *ir.Value) {
+	e.checkLayout(in.Type)
 	e.args = e.appendAccess(append(e.args[:0], e.argument(in, 0)), in, in.Flags.Has(ir.Volatile), in.Align)
 	e.result(in, spvbin.OpLoad, e.args...)
 }
 
 func (e *emitter) store(in *ir.Value) {
 	e.checkWritable(in, in.Args[1])
+	e.checkLayout(in.Args[0].Type)
 	value := e.id(in.Args[0])
 	e.args = e.appendAccess(append(e.args[:0], e.argument(in, 1), value), in, in.Flags.Has(ir.Volatile), in.Align)
 	e.put(&e.code, spvbin.OpStore, e.args...)
@@ -127,6 +130,8 @@ var accessChains = [2][2]spvbin.Op{
 }
 
 func (e *emitter) accessChain(v *ir.Value, operands []word) (spvbin.Op, []word) {
+	e.checkLayout(v.Elem)
+	e.warnPast(mostIndices, len(v.Args)-2)
 	ops := accessChains[0]
 	if e.isUntyped(v.Args[0].Type) || e.isUntyped(v.Type) {
 		ops, operands = accessChains[1], append(operands, e.typeID(v.Elem))

@@ -12,6 +12,7 @@ func (e *emitter) module() *spvbin.Module {
 	if e.env.Shader {
 		return e.shaderModule()
 	}
+	e.startLayout()
 	addressing, memory := e.kernelPreamble()
 	if e.m.Asm != "" {
 		e.refuse("remove it, or move it to code for the host", "module-level assembly has no SPIR-V form")
@@ -39,6 +40,7 @@ func (e *emitter) module() *spvbin.Module {
 	e.kernels()
 	e.auxData()
 	e.warnOfLinkage()
+	e.finishLayout()
 	return e.assemble(addressing, memory)
 }
 
@@ -72,6 +74,8 @@ func (e *emitter) assemble(addressing spvbin.AddressingModel, memory spvbin.Memo
 	if len(e.entries) == 0 {
 		e.needCapability(spvbin.CapabilityLinkage)
 	}
+	e.warnPast(mostGlobals, len(e.m.Vars))
+	e.warnPast(mostIDs, int(e.bound))
 	var head section
 	slices.Sort(e.capabilities)
 	for _, c := range e.capabilities {

@@ -25,6 +25,7 @@ const (
 	markSeen                      // reachesCycle has been here
 	markAcyclic
 	markNullable // hasNull has said yes
+	markLaidOut  // checkLayout has been here
 	markPassed   // pointers to it stay typed among untyped ones
 )
 
@@ -168,6 +169,7 @@ func (e *emitter) functionType(t *ir.Type) word {
 		e.refuse("pass the arguments in a struct or an array",
 			"UnsupportedVarArgFunction: Variadic functions other than 'printf' are not supported in SPIR-V.")
 	}
+	e.warnPast(mostParameters, len(t.Fields))
 	operands := append(make([]word, 0, 1+len(t.Fields)), e.typeID(t.Elem))
 	for _, param := range t.Fields {
 		operands = append(operands, e.typeID(param))
@@ -188,6 +190,7 @@ func (e *emitter) structType(t *ir.Type) word {
 	e.name(id, t.Name)
 	e.marks[t.ID] |= markOpen
 	e.openStructs++
+	e.warnPast(mostMembers, len(t.Fields))
 	members := make([]word, len(t.Fields))
 	for i, field := range t.Fields {
 		members[i] = e.typeID(field)
