@@ -1,8 +1,6 @@
 package lower
 
 import (
-	"strings"
-
 	"github.com/llspv/llspv/internal/cfg"
 	"github.com/llspv/llspv/internal/diag"
 	"github.com/llspv/llspv/internal/llvm/ir"
@@ -30,5 +28,3 @@ var structurize = Pass{
 		return changed || len(f.Blocks) != blocks
 	},
 }
-
-func isAMDGPU(m *ir.Module) bool { return strings.HasPrefix(m.Triple, "amdgcn") }

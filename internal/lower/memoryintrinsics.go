@@ -188,7 +188,7 @@ func accessMasked(b builder, k call) *ir.Value {
 	case pointer.Type.IsVector() && !b.c.isOdd(pointer.Type) && !b.c.isOdd(values.Type):
 		return b.accessMaskedNatively(loads, values, pointer, b.Int32(int(align.Bytes())), mask)
 	case !pointer.Type.IsVector() && b.Layout().Bits(elem) != 8*b.Layout().Size(elem):
-		b.c.refuse("use lanes of whole bytes", "llvm.%s of %s has no SPIR-V form", k.name, values.Type)
+		b.c.Refuse("use lanes of whole bytes", "llvm.%s of %s has no SPIR-V form", k.name, values.Type)
 	case !pointer.Type.IsVector():
 		align = alignAt(align, b.Layout().Size(elem))
 	}

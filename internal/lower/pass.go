@@ -117,5 +117,3 @@ func (c *Context) expandNeeding(f *ir.Func, when needs, rewrite func(builder, *i
 		return rewrite(b, in)
 	})
 }
-
-func (c *Context) refuse(hint, format string, args ...any) { c.Refuse(hint, format, args...) }

@@ -32,12 +32,11 @@ func isCompilerData(g *ir.Global) bool {
 	return ir.IntrinsicOf(g.Name) != "" || g.Section == "llvm.metadata"
 }
 
-// dropOddHints keeps typed input from bringing an odd type back as a pointee. A hint is no part of a type's identity.
+// dropOddHints keeps typed input from bringing an odd type back as a pointee.
 func (c *Context) dropOddHints() {
-	for _, t := range c.Types() {
-		if t.IsPointer() && t.Elem != nil && c.isOdd(t.Elem) {
-			t.Elem = nil
-		}
+	hasOddHint := func(t *ir.Type) bool { return t.IsPointer() && t.Elem != nil && c.isOdd(t.Elem) }
+	if slices.ContainsFunc(c.Types(), hasOddHint) {
+		c.mapPointers(func(t *ir.Type) *ir.Type { return pick(hasOddHint(t), t.Plain(), nil) })
 	}
 }
 
