@@ -41,13 +41,7 @@ func (e *emitter) shaderModule() *spvbin.Module {
 			e.function(f)
 		}
 	}
-	e.startDebug()
-	for _, f := range e.m.Funcs {
-		if !f.IsDeclaration() {
-			diag.Poll(e.ctx)
-			e.function(f)
-		}
-	}
+	e.definitions()
 	modes := e.declaredModes()
 	for _, f := range entries {
 		e.shaderEntry(f, modes[f])
@@ -97,8 +91,12 @@ func (e *emitter) shaderVariable(g *ir.Global) word {
 	}
 	class := e.shaderClass(g.Type.Space)
 	operands := []word{word(class)}
-	if g.Init != nil && !g.Init.IsUndefined() && (class == spvbin.StorageClassPrivate || class == spvbin.StorageClassWorkgroup) {
+	switch {
+	case g.Init == nil || g.Init.IsUndefined():
+	case class == spvbin.StorageClassPrivate:
 		operands = append(operands, e.id(g.Init))
+	case class == spvbin.StorageClassWorkgroup: // it is zero, which Vulkan takes only in this form
+		operands = append(operands, e.intern(&e.globals, spvbin.OpConstantNull, pointee))
 	}
 	typeID, id := e.pointerTo(class, pointee), e.newID()
 	e.name(id, g.Name)

@@ -54,10 +54,19 @@ func (l *Legalizer) moveOf(v *ir.Value) (move, bool) {
 	return move{}, false
 }
 
+// isBoundArray tells an array of resources from a cbuffer's array of structs, which is a global of the same type until it is bound.
+func (l *Legalizer) isBoundArray(v *ir.Value) bool {
+	if !IsDescriptorArray(v) {
+		return false
+	}
+	_, bound := Decoration(l.Module, v, spvbin.DecorationBinding)
+	return bound
+}
+
 // indexed follows indices into a t, after a step over whole ones if first has an index.
 func (l *Legalizer) indexed(base *ir.Value, flags ir.Flags, t *ir.Type, first, indices []*ir.Value) move {
 	m := move{from: base}
-	if IsDescriptorArray(base.StripCasts()) {
+	if l.isBoundArray(base.StripCasts()) {
 		if len(indices) == 0 || t.Kind != ir.ArrayKind || len(first) > 0 && !first[0].IsZero() {
 			l.Refuse("index it as the array that it is", "arithmetic on the address of the array of resources %s has no logical form", base.StripCasts().Describe())
 		}
