@@ -18,6 +18,12 @@ type view struct {
 	part *ir.Value
 }
 
+// with returns the view that an access with these memory operands has.
+func (v view) with(operands []uint32) view {
+	v.volatile = v.volatile || len(operands) > 0 && spvbin.MemoryAccess(operands[0])&spvbin.MemoryAccessVolatile != 0
+	return v
+}
+
 // viewOf returns a pointer that an operand names.
 func (t *translator) viewOf(id uint32) (*ir.Value, view) {
 	pointer := t.value(id)
@@ -46,7 +52,8 @@ func (t *translator) shaderStatement(in spvbin.Inst) bool {
 		pointee := t.typ(t.expect(t.lookup(words[1]).Operands[0], spvbin.OpTypePointer).Operands[2])
 		t.shaderStore(words[0], t.shaderLoad(t.valueType(pointee), words[1], nil), nil)
 	case spvbin.OpLoopMerge:
-		t.shader.loops[t.fn.Func] = append(t.shader.loops[t.fn.Func], shaderLoop{header: t.b.Block, merge: t.block(words[0])})
+		flow := t.flow()
+flow.loops = append(flow.loops, shaderLoop{header: t.b.Block, merge: t.block(words[0])})
 		return false
 	default:
 		return false
@@ -58,6 +65,10 @@ func (t *translator) shaderStatement(in spvbin.Inst) bool {
 func (t *translator) shaderOperation(typ *ir.Type, in spvbin.Inst) *ir.Value {
 	if t.folding() {
 		return nil
+	}
+	if shader.IsConvergent(in.Op) {
+		flow := t.flow()
+		flow.grouped = append(flow.grouped, t.b.Block)
 	}
 	switch words := in.Operands[2:]; in.Op {
 	case spvbin.OpLoad:
@@ -183,7 +194,7 @@ func (t *translator) shaderLoad(typ *ir.Type, id uint32, operands []uint32) *ir.
 	pointer, v := t.viewOf(id)
 	switch {
 	case v.layout != nil:
-		return t.transfer(pointer, v, typ, nil)
+		return t.transfer(pointer, v.with(operands), typ, nil)
 	case v.part != nil:
 		return t.b.Inst(ir.ExtractElement, typ, t.applyAccess(t.b.Load(pointer.Type.Elem, pointer, 0), pointer.Type.Elem, nil), v.part)
 	}
@@ -193,7 +204,7 @@ func (t *translator) shaderLoad(typ *ir.Type, id uint32, operands []uint32) *ir.
 func (t *translator) shaderStore(id uint32, value *ir.Value, operands []uint32) {
 	pointer, v := t.viewOf(id)
 	if v.layout != nil {
-		t.transfer(pointer, v, value.Type, value)
+		t.transfer(pointer, v.with(operands), value.Type, value)
 		return
 	}
 	if whole := pointer.Type.Elem; v.part != nil {

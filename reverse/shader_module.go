@@ -19,7 +19,7 @@ const shaderLayout = "e-i64:64-v24:8-v48:16-v96:32-v192:64-n8:16:32:64-G10"
 type shaderState struct {
 	layouts   map[layoutKey]*layout
 	views     map[uint32]view // by the id of a pointer
-	loops     map[*ir.Func][]shaderLoop
+	flows map[*ir.Func]*shaderFlow
 	groupSize []uint32 // from the constant that is built in as WorkgroupSize
 }
 
@@ -31,7 +31,7 @@ func (t *translator) isShader() bool {
 }
 
 func (t *translator) translateShader() {
-	t.shader = &shaderState{layouts: map[layoutKey]*layout{}, views: map[uint32]view{}, loops: map[*ir.Func][]shaderLoop{}}
+	t.shader = &shaderState{layouts: map[layoutKey]*layout{}, views: map[uint32]view{}, flows: map[*ir.Func]*shaderFlow{}}
 	t.raiser = builtin.NewRaiser(t.m, builtin.Style{Env: builtin.SPVIR, Typed: t.typed, Globals: true, Warn: t.warnOfBuiltin, Defines: t.defines})
 	t.findShaders()
 	t.setShaderTarget()
@@ -169,7 +169,8 @@ func (t *translator) declareShaderVariable(e *entry) {
 	t.decorateShaderVariable(e, g, resource)
 	if shader.IsLaidOut(space) {
 		_, volatile := shader.Decoration(t.m, &g.Value, spvbin.DecorationVolatile)
-		t.shader.views[words[1]] = view{layout: t.layoutOf(layoutKey{id: pointee}), volatile: volatile}
+		_, aliased := shader.Decoration(t.m, &g.Value, spvbin.DecorationAliased) // LLVM takes two globals to be apart
+		t.shader.views[words[1]] = view{layout: t.layoutOf(layoutKey{id: pointee}), volatile: volatile || aliased}
 	}
 }
 
