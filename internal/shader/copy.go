@@ -128,7 +128,7 @@ func (c *copier) read(o offset, t *ir.Type) *ir.Value {
 
 // unit returns the size of the widest integer that divides the copy and suits both sides.
 func (c *copier) unit() int64 {
-	unit := min(4, int64(1)<<factsOf(c.byteCount, maxLookBack).zeros)
+	unit := min(4, int64(1)<<factsOf(c.byteCount).zeros)
 	for _, spot := range [...]*place{c.to, c.from} {
 		if spot != nil {
 			unit = gcd(gcd(unit, c.grain(spot.root.Type.Elem)), gcd(spot.bytes, spot.modulus()))

@@ -8,7 +8,10 @@ import (
 )
 
 // unbounded is past every offset, and small enough for sums of many not to overflow.
-const unbounded = 1 << 40
+const (
+	unboundedBits = 40
+	unbounded     = 1 << unboundedBits
+)
 
 // offset is a number of bytes: a constant and a sum of terms. Code computes it modulo 2^32.
 type offset struct {
@@ -21,12 +24,6 @@ type term struct {
 	index *ir.Value
 	scale int64
 	facts
-}
-
-// facts is what is known of an integer.
-type facts struct {
-	low, high int64
-	zeros     int // trailing zero bits
 }
 
 func (t term) step() int64 { return t.scale << t.zeros }
@@ -87,69 +84,9 @@ func scaled(index *ir.Value, scale, low, high int64) offset {
 	if index.Op == ir.ConstInt || index.IsUndefined() || scale == 0 {
 		return offset{bytes: times(index.Signed(), scale)}
 	}
-	known := factsOf(index, maxLookBack)
+	known := factsOf(index)
 	known.low, known.high = max(known.low, low), min(known.high, high)
 	return offset{terms: []term{{index, scale, known}}}
-}
-
-// maxLookBack bounds the search for facts.
-const maxLookBack = 5
-
-func factsOf(v *ir.Value, depth int) facts {
-	const mostZeros = 8
-	most := int64(1) << min(v.Type.Bits-1, 40)
-	anything := facts{low: -most, high: most}
-	if most < unbounded {
-		anything.high--
-	}
-	if v.Op == ir.ConstInt {
-		return facts{clamp(v.Signed()), clamp(v.Signed()), min(bits.TrailingZeros64(v.Bits), mostZeros)}
-	}
-	if depth == 0 || !v.IsInst() {
-		return anything
-	}
-	known := derive(v, anything, func(i int) facts { return factsOf(v.Args[i], depth-1) })
-	if known.zeros = min(known.zeros, mostZeros); known.low < anything.low || known.high > anything.high || known.high >= unbounded {
-		known.low, known.high = anything.low, anything.high // it may wrap
-	}
-	return known
-}
-
-func derive(v *ir.Value, anything facts, operand func(int) facts) facts {
-	switch {
-	case v.Op == ir.SExt || v.Op == ir.Trunc:
-		return operand(0)
-	case v.Op == ir.ZExt:
-		x := operand(0)
-		if x.low < 0 {
-			x.low, x.high = 0, 1<<min(v.Args[0].Type.Bits, 40)-1
-		}
-		return x
-	case v.Op == ir.Select:
-		x, y := operand(1), operand(2)
-		return facts{min(x.low, y.low), max(x.high, y.high), min(x.zeros, y.zeros)}
-	case !v.Op.IsBinary():
-		return anything
-	}
-	x, y := operand(0), operand(1)
-	constant := y.low == y.high && y.low > 0 && y.low < unbounded
-	switch {
-	case v.Op == ir.Add, v.Op == ir.Or && v.Flags.Has(ir.Disjoint):
-		return facts{x.low + y.low, x.high + y.high, min(x.zeros, y.zeros)}
-	case v.Op == ir.And && y.low >= 0:
-		return facts{0, y.high, max(x.zeros, y.zeros)}
-	case v.Op == ir.And:
-		return facts{anything.low, anything.high, max(x.zeros, y.zeros)}
-	case v.Op == ir.Mul && constant:
-		return facts{times(x.low, y.low), times(x.high, y.low), x.zeros + y.zeros}
-	case v.Op == ir.Shl && constant && y.low < 32:
-		return facts{times(x.low, 1<<y.low), times(x.high, 1<<y.low), x.zeros + int(y.low)}
-	case v.Op == ir.URem && constant:
-		return facts{0, y.low - 1, 0}
-	case v.Op == ir.LShr && constant && x.low >= 0:
-		return facts{0, x.high >> y.low, 0}
-	}
-	return anything
 }
 
 // word returns an index as an i32.
