@@ -2,6 +2,7 @@ package shader
 
 import (
 	"github.com/llspv/llspv/internal/builtin"
+	"github.com/llspv/llspv/internal/ieee"
 	"github.com/llspv/llspv/internal/llvm/ir"
 	"github.com/llspv/llspv/spvbin"
 )
@@ -131,4 +132,15 @@ func (b builder) repeat(count *ir.Value, body func(i *ir.Value)) {
 	i.AddIncoming(b.by(ir.Add, i, 1), b.Block)
 	b.Br(head)
 	b.Start(after)
+}
+
+// float returns a constant of t, whose lanes are half, float or double.
+func (b builder) float(t *ir.Type, x float64) *ir.Value {
+	switch t.Scalar().Bits {
+	case 16:
+		return b.Number(t, ieee.Half.Round(x))
+	case 32:
+		return b.Number(t, ieee.Float.Round(x))
+	}
+	return b.Number(t, ieee.Double.Round(x))
 }

@@ -4,7 +4,7 @@ package shader_test
 
 import (
 	"math"
-	"math/bits"
+	"os"
 	"slices"
 	"testing"
 
@@ -92,6 +92,16 @@ func hlslShaders() []hlslShader {
 			{binding: 4, kind: storageImage, format: rgba32Float, words: make([]uint32, 4*threads)},
 			storage(5, 0, numbers(2*threads)),
 		}},
+		{name: "tables", others: []resource{{binding: 2, kind: uniformBuffer, words: numbers(12)}}, model: tablesModel},
+		{name: "quads", since: "clang-23", groups: threads / 4, others: []resource{storage(2, 0, make([]uint32, 26*threads))}, model: quadsModel},
+		{name: "matrices", since: "clang-23", model: matricesModel},
+		{name: "gathers", since: "clang-23", model: gathersModel, others: []resource{
+			{binding: 2, kind: sampledImage, format: rgba32Float, words: floats(4 * threads)},
+			{binding: 3, kind: sampler},
+			{binding: 4, kind: sampledImage, format: d32Float, words: sequence(4*threads, func(i uint32) uint32 { return math.Float32bits(float32(i%7) / 7) })},
+			{binding: 5, kind: sampler, format: d32Float},
+			storage(6, 0, make([]uint32, 20*threads)),
+		}},
 	}
 }
 
@@ -128,118 +138,18 @@ func TestHLSL(t *testing.T) {
 	}
 }
 
-func sum(words []uint32) (total uint32) {
-	for _, word := range words {
-		total += word
+// TestLayout checks that the members of a spirv.Layout are read at its offsets. Word i of the buffer holds i.
+func TestLayout(t *testing.T) {
+	module, err := os.ReadFile("testdata/layout.ll")
+	if err != nil {
+		t.Fatal(err)
 	}
-	return total
-}
-
-func collatzModel(i uint32, out, in []uint32, _ [][]uint32) {
-	for _, n := range []uint32{in[i], in[i&^7|(i+1)%8]} {
-		for ; n > 1; out[i]++ {
-			n = []uint32{n / 2, 3*n + 1}[n%2]
-		}
+	want := []resource{
+		{binding: 0, kind: storageBuffer, words: []uint32{12, 13, 14, 15, 6, 7, 17, 23}},
+		{binding: 2, kind: uniformBuffer, words: sequence(24, func(i uint32) uint32 { return i })},
 	}
-}
-
-func flowModel(i uint32, out, in []uint32, _ [][]uint32) {
-	n := in[i]
-	if n%6 == 3 && n&8 != 0 {
-		out[i] = 77
-		return
-	}
-	out[i] = []uint32{11, 10, 1100, 1100, 1000, 1100}[n%6]
-	for a := uint32(1); a < 9; a++ {
-		for b := uint32(0); b < a && (n+b)%7 != 0; b++ {
-			if (n^(a*b))%11 == 3 {
-				out[i] += a*16 + b
-				return
-			}
-			n += 3 * (1 - b&1)
-		}
-	}
-	out[i] += n
-}
-
-func recordsModel(i uint32, out, in []uint32, others [][]uint32) {
-	const a, b, weight = 1, 4, 7
-	n, record := in[i], others[0][8*i:][:8]
-	pair := [2][]uint32{slices.Clone(record), record}
-	pair[n&1][b+n%3] += 5
-	record[a+n%3] += pair[0][b+n%3]
-	out[i] = []uint32{record[a+2], record[0]}[n>>1&1]
-	record[weight] = math.Float32bits(2)
-	record[b+2-n%3]++
-}
-
-func constantsModel(i uint32, out, in []uint32, others [][]uint32) {
-	n, settings := in[i], others[0]
-	out[i] = settings[0] + settings[2]*3 + settings[4+4*(n%3)]*(2+i%3) + settings[13]*[]uint32{2, 3, 5, 7, 11}[n%5] + 1000 + 5
-}
-
-func choicesModel(i uint32, out, in []uint32, others [][]uint32) {
-	old := others[2][i]
-	others[1][i], others[2][i] = old, old+2*in[i]
-	[][]uint32{others[0], out}[in[i]&1][i] = old + 2*in[i]
-}
-
-func mathModel(i uint32, out, in []uint32, _ [][]uint32) {
-	n := in[i] % 32
-	x := float64(n)
-	r := x + 16 + x + x + 2 + math.Floor(x/4) + x + 1 + min(x, 1) + math.Abs(3-x) + math.Pow(-2, float64(n%4)) + x
-	out[i] = uint32(r)*256 + uint32(bits.OnesCount32(n)+bits.Len32(n+1)-1) + max(n, 9) + bits.Reverse32(n)>>27
-	out[i] += uint32((3-int32(n))%int32(i+2) + 32)
-}
-
-func wavesModel(i uint32, out, in []uint32, _ [][]uint32) {
-	n, wave := in[i], in[i&^3:][:4]
-	var largest uint32
-	for _, other := range wave {
-		if n&other&1 != 0 {
-			largest = max(largest, other)
-		}
-		if other%3 == 0 {
-			out[i] += 1000
-		}
-	}
-	out[i] += sum(wave) + wave[2] + largest + i%4
-}
-
-func breaksModel(i uint32, out, in []uint32, _ [][]uint32) {
-	for _, other := range in[i&^3:][:4] {
-		if other%3 == in[i]%3 {
-			out[i] += other
-		}
-	}
-}
-
-func fillsModel(i uint32, out, in []uint32, _ [][]uint32) {
-	n, seeds := in[i], []uint32{3, 1, 4, 1}
-	row := append(slices.Repeat([]uint32{0x01010101}, int(n%40)), make([]uint32, 40-n%40)...)
-	if seeds[n%4] += n; n%6 == 1 {
-		copy(row[8:], seeds)
-	}
-	for _, word := range row {
-		out[i] = out[i]*3 + word
-	}
-}
-
-func texelsModel(i uint32, out, in []uint32, others [][]uint32) {
-	slices.Reverse(others[0][4*i:][:4])
-	others[2][i] = []uint32{others[2][i] - others[1][2*i+1], -others[1][2*i]}[in[i]&1]
-	if counter := others[4]; i%4 == 0 {
-		others[3][counter[0]] = 9
-		counter[0]++
-	}
-	out[i] = others[1][2*i+1]
-}
-
-func texturesModel(i uint32, out, in []uint32, others [][]uint32) {
-	for lane := range uint32(4) {
-		across, own := others[0][4*(i%4*4+i/4)+lane], others[0][4*i+lane]
-		others[2][4*i+lane] = math.Float32bits(math.Float32frombits(across) + math.Float32frombits(own))
-	}
-	slices.Reverse(others[3][2*i:][:2])
-	out[0] += in[i] + imageSide*imageSide + threads
+	got := cloned(want)
+	clear(got[0].words)
+	dispatch(t, toSPIRV(t, module, "vulkan1.3"), 1, nil, got)
+	compare(t, "the shader", got, want)
 }

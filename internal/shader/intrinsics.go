@@ -285,19 +285,6 @@ func (b builder) reduceTruth(x *ir.Value, all bool) *ir.Value {
 	return b.op(spvbin.OpAny, b.I1, x)
 }
 
-// float returns a constant of t, which is half, float or double. For half, x must be in the normal range or zero.
-func (b builder) float(t *ir.Type, x float64) *ir.Value {
-	const rebias, dropped = (127 - 15) << 23, 13
-	switch bits := math.Float32bits(float32(x)); {
-	case t.Scalar().Bits == 64:
-		return b.Number(t, math.Float64bits(x))
-	case t.Scalar().Bits == 32 || x == 0:
-		return b.Number(t, uint64(bits))
-	default:
-		return b.Number(t, uint64(bits>>31<<15|(bits&math.MaxInt32-rebias+1<<(dropped-1))>>dropped))
-	}
-}
-
 func (b builder) arithmetic(c call) *ir.Value {
 	words := len(c.args) == 1 && c.result == b.ints(c.args[0].Type, 32)
 	switch x := append(c.args, nil)[0]; {

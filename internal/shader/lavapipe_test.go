@@ -36,9 +36,10 @@ const (
 	r32Sint     = 99
 	rg32Sint    = 102
 	rgba32Float = 109
+	d32Float    = 126 // also marks a sampler that compares, by less than
 )
 
-// imageSide is the width and the height of every image. Rows of 16 bytes a texel then have no padding.
+// imageSide is the width and the height of every image. A row takes 16 words, whatever the format.
 const imageSide = 4
 
 // resource is one descriptor of set 0. A run copies its words to the device and back.
@@ -205,15 +206,19 @@ func (d *device) bind(commands, set handle, r resource) []uint32 {
 	memory := d.create("vkAllocateMemory", d.logical, record{5, null, size + 4096, 0}, null)
 	var images, buffers, texels any = null, null, null
 	if r.kind <= storageImage {
-		nearest := d.create("vkCreateSampler", d.logical, record{31, null, 0, 0, 0, 0, 2, 2, 2, 0, 0, 0, 0, 0, 0, 0, 0, 0}, null)
+		less, aspect, use := 0, 1, anyImageUse
+		if r.format == d32Float {
+			less, aspect, use = 1, 2, 4
+		}
+		nearest := d.create("vkCreateSampler", d.logical, record{31, null, 0, 0, 0, 0, 2, 2, 2, 0, 0, 0, less, less, 0, 0, 0, 0}, null)
 		view := null
 		if r.kind != sampler {
 			image := d.create("vkCreateImage", d.logical,
-				record{14, null, 0, 1, r.format, imageSide, imageSide, 1, 1, 1, 1, 1, anyImageUse, 0, 0, null, preinitialized}, null)
+				record{14, null, 0, 1, r.format, imageSide, imageSide, 1, 1, 1, 1, 1, use, 0, 0, null, preinitialized}, null)
 			d.call("vkBindImageMemory", d.logical, image, memory, null)
 			d.call("vkCmdPipelineBarrier", commands, allStages, allStages, 0, 0, null, 0, null, 1,
-				record{45, null, 0, 0, preinitialized, general, 0, 0, image, 1, 0, 1, 0, 1})
-			view = d.create("vkCreateImageView", d.logical, record{15, null, 0, image, 1, r.format, 0, 0, 0, 0, 1, 0, 1, 0, 1}, null)
+				record{45, null, 0, 0, preinitialized, general, 0, 0, image, aspect, 0, 1, 0, 1})
+			view = d.create("vkCreateImageView", d.logical, record{15, null, 0, image, 1, r.format, 0, 0, 0, 0, aspect, 0, 1, 0, 1}, null)
 		}
 		images = record{nearest, view, general}
 	} else {
