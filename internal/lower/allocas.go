@@ -3,8 +3,9 @@ package lower
 import (
 	"slices"
 
-	"github.com/llspv/llspv/internal/diag"
+	"github.com/llspv/llspv/internal/builtin"
 	"github.com/llspv/llspv/internal/llvm/ir"
+	"github.com/llspv/llspv/spvbin"
 )
 
 var allocas = Pass{
@@ -29,10 +30,10 @@ func hoistAllocas(c *Context, f *ir.Func) bool {
 	return true
 }
 
-// checkLoopAllocas refuses an alloca in a loop whose address goes round it,
-// since each turn has memory of its own and one variable cannot stand for all.
+// checkLoopAllocas looks for an address that goes round a loop, since each turn
+// has memory of its own and one variable cannot stand for all.
 func (c *Context) checkLoopAllocas(f *ir.Func) {
-	position := make([]int, f.NumValues())
+	position := make([]int, f.NumValues()) // of a block, or of an alloca's block
 	for i, b := range f.Blocks {
 		position[b.ID] = i
 	}
@@ -49,16 +50,16 @@ func (c *Context) checkLoopAllocas(f *ir.Func) {
 			}
 		}
 	}
-	for _, b := range f.Blocks {
-		for _, in := range b.Insts {
-			for _, arg := range in.Args {
-				if arg.IsInst() && source[arg.ID] != nil && isArithmetic(in.Op) && in.Op != ir.ICmp {
-					source[in.ID] = source[arg.ID]
-				}
-			}
-			if in.Op == ir.Store && in.Args[0].IsInst() && source[in.Args[0].ID] != nil {
-				c.env.Warn(diag.Errorf(in.Pos, diag.Lossy, "the address of an alloca in a loop is stored, and all turns of the loop share its memory").
-					In(f.Name).Hint("if a later turn reads through it, allocate an array before the loop"))
+	for in := range f.Insts() {
+		for i, arg := range in.Args {
+			switch {
+			case !arg.IsInst() || source[arg.ID] == nil:
+			case isArithmetic(in.Op) && in.Op != ir.ICmp:
+				source[in.ID] = source[arg.ID]
+			case escapesThrough(in, i):
+				c.At(in)
+				c.Warn("if a later turn uses that address, allocate an array before the loop",
+					"the address of an alloca in a loop may outlive its turn, and all turns share its memory")
 			}
 		}
 	}
@@ -66,10 +67,27 @@ func (c *Context) checkLoopAllocas(f *ir.Func) {
 		for _, phi := range b.Phis() {
 			for value, from := range phi.Incoming() {
 				if value.IsInst() && source[value.ID] != nil && position[from.ID] >= i && position[source[value.ID].ID] >= i {
-					diag.Bail(diag.Errorf(source[value.ID].Pos, diag.Unsupported, "an alloca in a loop is still in use when the next turn makes another").
-						Hint("SPIR-V has one variable for all turns; allocate an array before the loop"))
+					c.At(source[value.ID])
+					c.Refuse("SPIR-V has one variable for all turns; allocate an array before the loop",
+						"an alloca in a loop is still in use when the next turn makes another")
 				}
 			}
 		}
+	}
+}
+
+// escapesThrough reports whether the address in operand i may stay in memory.
+func escapesThrough(in *ir.Value, i int) bool {
+	switch in.Op {
+	case ir.Store:
+		return i == 0
+	case ir.Call:
+		op, isBuiltin := builtin.Resolve(in.Callee())
+		if isBuiltin {
+			return i > 1 && (op.Opcode == spvbin.OpAtomicStore || op.Opcode == spvbin.OpAtomicExchange || op.Opcode == spvbin.OpAtomicCompareExchange)
+		}
+		return in.Intrinsic() == "" && mayKeep(in, i)
+	default:
+		return false
 	}
 }

@@ -158,35 +158,7 @@ func (c *Context) mapAMDGPUBody(f *ir.Func, fields []launchField) {
 		}
 		return in
 	})
-	for i, param := range f.Params {
-		if byref := f.Attrs.OfParam(i).Get(ir.AttrByRef); byref != nil && isKernel(f) {
-			c.passByValue(f, param, byref.Type)
-		}
-	}
 	c.rewrote(f)
-}
-
-// passByValue makes a kernel's argument that AMDGPU keeps in constant memory a private copy, as SPIR has it.
-func (c *Context) passByValue(f *ir.Func, param *ir.Value, t *ir.Type) {
-	private := c.Pointer(ir.PrivateSpace)
-	derived := make([]bool, f.NumValues())
-	derived[param.ID], param.Type = true, private
-	for in := range f.Insts() {
-		switch at := slices.IndexFunc(in.Args, func(v *ir.Value) bool { return v.IsLocal() && derived[v.ID] }); {
-		case at < 0, in.Op == ir.Load, in.Op == ir.AddrSpaceCast && in.Type.Space == ir.GenericSpace:
-		case in.Op == ir.GetElementPtr && in.Type.IsPointer():
-			derived[in.ID], in.Type = true, private
-		case in.Intrinsic() == "llvm.memcpy" && at == 2:
-			c.retypeCall(in)
-		default:
-			c.At(in)
-			c.Refuse("copy the argument to a local variable first", "%s on a kernel's byref argument has no SPIR-V form", in.Describe())
-		}
-	}
-	types := slices.Clone(f.Elem.Fields)
-	types[param.Bits] = private
-	f.Elem, f.Attrs = c.FuncType(f.Result(), types, false), f.Attrs.Clone(0)
-	f.Attrs.Params[param.Bits] = f.Attrs.Params[param.Bits].Without(ir.AttrByRef).With(ir.Attr{Kind: ir.AttrByVal, Type: t})
 }
 
 func (b builder) amdgpuIntrinsic(name string, in *ir.Value) *ir.Value {

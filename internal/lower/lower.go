@@ -36,6 +36,7 @@ var kernelPasses = []*Pass{
 	&byteTypes,
 	&privateGlobals,
 	&allocaSpaces,
+	&kernelArguments,
 	&intrinsics,
 	&atomics,
 	&oddStructuredGEPs,
@@ -81,10 +82,8 @@ func WithReport(ctx context.Context) (context.Context, Report) {
 
 // Regularize is [Run] but for the last step, which leaves phis that LLVM
 // rejects. The module can be written as IR.
-func Regularize(ctx context.Context, m *ir.Module, env *target.Env) (Report, error) {
-	c := newContext(ctx, m, env)
-	c.report = Report{}
-	return c.report, c.run(passesFor(env))
+func Regularize(ctx context.Context, m *ir.Module, env *target.Env) error {
+	return newContext(ctx, m, env).run(passesFor(env))
 }
 
 // Passes returns the passes that [RunNamed] knows.

@@ -109,6 +109,43 @@ loop:
 end:
   ret void
 }`, forward.Options{}, []string{"warning: .*share its memory"}},
+	{"address of an alloca in a loop passed on", `declare void @keep(ptr)
+define void @f(i1 %c) {
+entry:
+  br label %loop
+loop:
+  %node = alloca i32
+  call void @keep(ptr %node)
+  br i1 %c, label %loop, label %end
+end:
+  ret void
+}`, forward.Options{}, []string{"warning: .*share its memory"}},
+	{"choice among private tables", `@small = private unnamed_addr constant [2 x i32] [i32 1, i32 2]
+@large = private unnamed_addr constant [64 x i32] zeroinitializer
+@one = private constant i32 1
+@two = private constant i32 2
+define i32 @f(i1 %c, i1 %d) {
+  %table = select i1 %c, ptr @small, ptr @large
+  %p = select i1 %d, ptr %table, ptr null
+  %none = icmp eq ptr %p, null
+  %q = select i1 %none, ptr @one, ptr @two
+  %x = load i32, ptr %p
+  %y = load i32, ptr %q
+  %sum = add i32 %x, %y
+  ret i32 %sum
+}`, forward.Options{}, []string{`%small = OpVariable \S+ UniformConstant`, `%large = OpVariable \S+ UniformConstant`, "!%one", "!%two"}},
+	{"kernel arguments", `%s = type {i32, i64}
+define spir_kernel void @k(ptr addrspace(1) %out, <6 x float> %v, i128 %wide, i24 %narrow, ptr addrspace(2) byref(%s) %by) {
+  %x = load i32, ptr addrspace(2) %by
+  store i32 %x, ptr addrspace(1) %out
+  store <6 x float> %v, ptr addrspace(1) %out
+  store i128 %wide, ptr addrspace(1) %out
+  ret void
+}
+define spir_kernel void @caller(ptr addrspace(1) %out, ptr addrspace(2) %by) {
+  call spir_kernel void @k(ptr addrspace(1) %out, <6 x float> zeroinitializer, i128 1, i24 2, ptr addrspace(2) byref(%s) %by)
+  ret void
+}`, forward.Options{}, []string{"%v FuncParamAttr ByVal", "%wide FuncParamAttr ByVal", "%by FuncParamAttr ByVal", "!%narrow FuncParamAttr", `OpTypeArray %float %u\w+_8`}},
 	{"private table passed on", `@table = private constant [64 x i32] zeroinitializer
 declare void @use(ptr captures(none))
 define void @f() {

@@ -33,12 +33,7 @@ func stagedSize(length *ir.Value) (uint64, bool) {
 	return size, ok && size <= maxStagedBytes
 }
 
-func (k call) alignOf(param int) ir.Align {
-	if attr := k.in.Attrs.OfParam(param).Get(ir.AttrAlign); attr != nil {
-		return ir.AlignOf(attr.Int)
-	}
-	return ir.AlignOf(1)
-}
+func (k call) alignOf(param int) ir.Align { return alignIn(k.in.Attrs.OfParam(param), ir.AlignOf(1)) }
 
 // aligned is an address and what is known of it.
 type aligned struct {

@@ -18,25 +18,11 @@ var privateGlobals = Pass{
 // maxCopiedBytes is the size above which a constant is moved rather than copied, if both would do.
 const maxCopiedBytes = 64
 
-// privateGlobal is what the uses of a variable in address space 0 allow.
-type privateGlobal struct {
-	*ir.Global
-
-	users    []*ir.Func
-	derived  []*ir.Value // the instructions whose results point into it
-	calls    []*ir.Value // those that name it and take any address space
-	printed  bool        // printf reads it, and wants constant memory
-	pinned   bool        // a use needs a pointer in address space 0
-	outlives bool        // a pointer may outlive the function that made it
-	generic  bool        // a use needs memory that the generic address space covers
-}
-
 func lowerPrivateGlobals(c *Context) {
-	var all []*privateGlobal
-	var byID []*privateGlobal
+	var all, byID []*object
 	for _, g := range c.Vars {
 		if _, isBuiltin := builtin.VariableOf(g); g.Type.Space == ir.PrivateSpace && !isCompilerData(g) && !isBuiltin {
-			all = append(all, &privateGlobal{Global: g})
+			all = append(all, &object{Value: &g.Value})
 			*ir.ByID(&byID, g.ID) = all[len(all)-1]
 		}
 	}
@@ -45,17 +31,19 @@ func lowerPrivateGlobals(c *Context) {
 	}
 	ir.ByID(&byID, int32(c.NumConstants()))
 	c.pinInitializers(byID)
-	c.EachFunc(func(f *ir.Func) { followPrivateGlobals(f, byID) })
+	c.EachFunc(func(f *ir.Func) { followObjects(f, nil, byID) })
 	copied, inUser := make([]bool, c.NumConstants()), map[*ir.Func][]*ir.Global{}
-	for _, p := range all {
-		switch movable := !p.pinned && !c.env.NoLegalize; {
-		case p.mayCopy() && (!movable || !p.printed && c.Layout().Size(p.Elem) <= maxCopiedBytes):
-			copied[p.ID] = true
-			for _, f := range p.users {
-				inUser[f] = append(inUser[f], p.Global)
+	for _, g := range groupsOf(all) {
+		switch space := c.homeOf(g); {
+		case space == ir.PrivateSpace:
+			for _, o := range g {
+				copied[o.ID] = true
+				for _, f := range o.users {
+					inUser[f] = append(inUser[f], o.Global())
+				}
 			}
-		case movable:
-			c.moveGlobal(p)
+		case g.fits(space) && !c.env.NoLegalize:
+			c.relocate(g, space)
 		}
 	}
 	c.EachFunc(func(f *ir.Func) { c.copyGlobals(f, inUser[f]) })
@@ -64,13 +52,26 @@ func lowerPrivateGlobals(c *Context) {
 	c.RemoveGlobals(func(g *ir.Global) bool { return isCopied(&g.Value) })
 }
 
-func (p *privateGlobal) mayCopy() bool {
-	oneAddress := !p.pinned || len(p.users) <= 1 || p.UnnamedAddr != 0
-	return p.Constant && p.Linkage.IsLocal() && !p.ExternallyInitialized && !p.outlives && oneAddress
+// homeOf returns the best address space for some variables. The private one means a copy in each function that uses them.
+func (c *Context) homeOf(g group) ir.AddrSpace {
+	// One that other modules see goes to global memory, so that all of them agree.
+	if g.has(func(o *object) bool { return !o.Global().Constant || !o.Global().Linkage.IsLocal() }) {
+		return ir.GlobalSpace
+	}
+	space := pick(g.fits(ir.ConstantSpace), ir.ConstantSpace, ir.GlobalSpace)
+	pinned := !g.fits(space)
+	needsOneAddress := func(o *object) bool {
+		return o.outlives || o.Global().ExternallyInitialized || pinned && len(o.users) > 1 && o.Global().UnnamedAddr == 0
+	}
+	isBetterMoved := func(o *object) bool { return o.printed || c.Layout().Size(o.Elem) > maxCopiedBytes }
+	if g.has(needsOneAddress) || !pinned && !c.env.NoLegalize && g.has(isBetterMoved) {
+		return space
+	}
+	return ir.PrivateSpace
 }
 
 // pinInitializers keeps in place the variables that a constant points to.
-func (c *Context) pinInitializers(byID []*privateGlobal) {
+func (c *Context) pinInitializers(byID []*object) {
 	seen := make([]bool, c.NumConstants())
 	var visit func(*ir.Value)
 	visit = func(v *ir.Value) {
@@ -78,7 +79,7 @@ func (c *Context) pinInitializers(byID []*privateGlobal) {
 			return
 		}
 		if seen[v.ID] = true; byID[v.ID] != nil {
-			byID[v.ID].pinned, byID[v.ID].outlives = true, true
+			byID[v.ID].pin(true)
 		}
 		for _, arg := range v.Args {
 			visit(arg)
@@ -95,106 +96,6 @@ func (c *Context) pinInitializers(byID []*privateGlobal) {
 				}
 			}
 		}
-	}
-}
-
-func followPrivateGlobals(f *ir.Func, byID []*privateGlobal) {
-	origins := make([]*privateGlobal, f.NumValues())
-	origin := func(v *ir.Value) *privateGlobal {
-		switch {
-		case v.IsLocal():
-			return origins[v.ID]
-		case v.Op == ir.GlobalVar:
-			return byID[v.ID]
-		}
-		return nil
-	}
-	for in := range f.Insts() {
-		if in.Type.IsPointer() && (in.Op == ir.GetElementPtr || in.Op == ir.BitCast || in.Op == ir.Phi || in.Op == ir.Select) {
-			if at := slices.IndexFunc(in.Args, func(arg *ir.Value) bool { return origin(arg) != nil }); at >= 0 {
-				p := origin(in.Args[at])
-				origins[in.ID], p.derived = p, append(p.derived, in)
-			}
-		}
-	}
-	for in := range f.Insts() {
-		for i, arg := range in.Args {
-			if p := origin(arg); p != nil {
-				if len(p.users) == 0 || p.users[len(p.users)-1] != f {
-					p.users = append(p.users, f)
-				}
-				p.noteUse(f, in, i, origin)
-			}
-		}
-	}
-}
-
-func (p *privateGlobal) noteUse(f *ir.Func, in *ir.Value, at int, origin func(*ir.Value) *privateGlobal) {
-	escapes := true
-	switch in.Op {
-	case ir.GetElementPtr, ir.BitCast, ir.Phi, ir.Select, ir.ICmp:
-		foreign := func(v *ir.Value) bool { return v.Type.Scalar().IsPointer() && origin(v) != p }
-		if !foreign(in) && !slices.ContainsFunc(in.Args, foreign) {
-			return
-		}
-		escapes = in.Op != ir.ICmp
-	case ir.Load:
-		return
-	case ir.Store, ir.AtomicRMW, ir.CmpXchg:
-		if at == pick(in.Op == ir.Store, 1, 0) {
-			return
-		}
-	case ir.PtrToInt, ir.AddrSpaceCast:
-		if in.Op == ir.PtrToInt || in.Type.Space == ir.GenericSpace {
-			p.generic, p.outlives = true, p.outlives || !isKernel(f)
-			return
-		}
-	case ir.Call:
-		op, isBuiltin := builtin.Resolve(in.Callee())
-		p.printed = p.printed || op == builtin.CL(spvbin.CLPrintf)
-		if op == builtin.CL(spvbin.CLPrintf) || op == builtin.CL(spvbin.CLVloadn) || isBlockIntrinsic(in.Intrinsic()) {
-			p.calls = append(p.calls, in)
-			return
-		}
-		keeps := in.Callee() == nil || at == 0 || !in.Attrs.OfParam(at-1).NoCapture() && !in.Callee().Attrs.OfParam(at-1).NoCapture()
-		escapes = keeps && !isBuiltin
-	default:
-	}
-	p.pinned, p.outlives = true, p.outlives || escapes && !isKernel(f)
-}
-
-func isBlockIntrinsic(i ir.Intrinsic) bool {
-	return i == "llvm.memcpy" || i == "llvm.memcpy.inline" || i == "llvm.memmove" || i == "llvm.memset" || i == "llvm.memset.inline"
-}
-
-// moveGlobal puts a variable that other modules see in global memory, so that all of them agree.
-func (c *Context) moveGlobal(p *privateGlobal) {
-	space := pick(p.Constant && p.Linkage.IsLocal() && !p.generic, ir.ConstantSpace, ir.GlobalSpace)
-	for _, v := range append(p.derived, &p.Value) {
-		v.Type = c.PointerTo(v.Type.Elem, space)
-	}
-	for _, in := range p.calls {
-		c.retypeCall(in)
-	}
-	for _, f := range p.users {
-		c.rewrote(f)
-	}
-}
-
-// retypeCall gives a call to a builtin or an intrinsic on memory the address spaces that its arguments now have.
-func (c *Context) retypeCall(in *ir.Value) {
-	params := slices.Clone(in.Elem.Fields)
-	for i, t := range params {
-		if t.IsPointer() {
-			params[i] = c.PointerTo(t.Elem, in.CallArgs()[i].Type.Space)
-		}
-	}
-	if in.Elem = c.FuncType(in.Type, params, in.Elem.Variadic); in.Intrinsic() != "" {
-		overloads := params[len(params)-1:] // of a lifetime marker
-		if isBlockIntrinsic(in.Intrinsic()) {
-			overloads = pick(params[1].IsPointer(), params[:3], []*ir.Type{params[0], params[2]})
-		}
-		in.Args[0] = &c.DeclareIntrinsic(in.Intrinsic(), in.Elem, overloads...).Value
 	}
 }
 

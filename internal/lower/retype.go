@@ -119,10 +119,9 @@ func (s *splitter) takeApart(t *ir.Type, whole *ir.Value) []*ir.Value {
 func (s *splitter) function(f *ir.Func) {
 	firstNew, signature, params := f.NumValues(), f.Elem, slices.Clone(f.Params)
 	f.Elem, f.Attrs = s.wholeType(signature), s.withoutAttrs(f.Attrs, signature)
-	for i, old := range params {
+	for _, old := range params {
 		if s.changes(old.Type) {
-			f.Params[i] = f.NewValue(ir.Param, f.Elem.Fields[i])
-			f.Params[i].Bits, f.Params[i].Name, f.Params[i].Pos = old.Bits, old.Name, old.Pos
+			replaceParam(f, old)
 		}
 	}
 	s.parts, s.phis = make([][]*ir.Value, firstNew), nil

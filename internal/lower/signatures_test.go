@@ -51,7 +51,7 @@ func TestAnySignature(t *testing.T) {
 		}
 		accepted++
 		m, _ := llvm.Read(t.Context(), source)
-		if _, err := lower.Regularize(t.Context(), m, &target.Env{}); err != nil {
+		if err := lower.Regularize(t.Context(), m, &target.Env{}); err != nil {
 			t.Fatalf("%s: %v", call, err)
 		}
 		if err := ir.Verify(m); err != nil {

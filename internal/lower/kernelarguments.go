@@ -1,0 +1,123 @@
+package lower
+
+import (
+	"slices"
+
+	"github.com/llspv/llspv/internal/llvm/ir"
+	"github.com/llspv/llspv/internal/target"
+)
+
+// The host sets an argument's bytes. A byval pointer takes them as they are, whatever their type.
+var kernelArguments = Pass{
+	Name: "kernel-arguments", Doc: "pass a kernel's byref arguments, and those of types that SPIR-V lacks, byval",
+	enabled: func(env *target.Env) bool { return !env.Shader }, module: lowerKernelArguments,
+}
+
+// copiedArgument is an argument that becomes byval.
+type copiedArgument struct {
+	index int
+	t     *ir.Type
+	align ir.Align
+	byRef bool // it was a pointer already
+}
+
+func lowerKernelArguments(c *Context) {
+	var byKernel [][]copiedArgument
+	for _, f := range c.Funcs {
+		if copied := c.copiedArguments(f); copied != nil {
+			*ir.ByID(&byKernel, f.ID) = copied
+			c.Within(f, func(f *ir.Func) { c.receiveCopies(f, copied) })
+		}
+	}
+	if byKernel == nil {
+		return
+	}
+	c.EachFunc(func(f *ir.Func) {
+		c.expand(f, func(b builder, in *ir.Value) *ir.Value {
+			if callee := in.Callee(); callee != nil && *ir.ByID(&byKernel, callee.ID) != nil && len(in.CallArgs()) == len(callee.Params) {
+				b.passCopies(in, byKernel[callee.ID])
+				c.rewrote(f)
+			}
+			return in
+		})
+	})
+}
+
+func (c *Context) copiedArguments(f *ir.Func) (copied []copiedArgument) {
+	if !isKernel(f) {
+		return nil
+	}
+	for i, t := range f.Elem.Fields {
+		attrs := f.Attrs.OfParam(i)
+		switch byRef := attrs.Get(ir.AttrByRef); {
+		case byRef != nil:
+			copied = append(copied, copiedArgument{i, byRef.Type, alignIn(attrs, c.Layout().Align(byRef.Type)), true})
+		case c.isOdd(t) && (!t.IsInteger() || t.Bits > 64): // a narrow integer grows to the size that it has in memory
+			copied = append(copied, copiedArgument{i, c.Struct(false, t), c.Layout().Align(t), false})
+		}
+	}
+	return copied
+}
+
+// alignIn returns the alignment that attributes give a pointer, or else otherwise.
+func alignIn(attrs ir.AttrSet, otherwise ir.Align) ir.Align {
+	if attr := attrs.Get(ir.AttrAlign); attr != nil {
+		return ir.AlignOf(attr.Int)
+	}
+	return otherwise
+}
+
+// withCopies returns a kernel's type and attributes, or those of a call to it, with these arguments byval.
+func (c *Context) withCopies(signature *ir.Type, list *ir.AttrList, copied []copiedArgument) (*ir.Type, *ir.AttrList) {
+	params := slices.Clone(signature.Fields)
+	list = list.Clone(len(params))
+	for _, arg := range copied {
+		params[arg.index] = c.Pointer(ir.PrivateSpace)
+		list.Params[arg.index] = ir.AttrSet{}.With(ir.Attr{Kind: ir.AttrByVal, Type: arg.t}).With(ir.Attr{Kind: ir.AttrAlign, Int: arg.align.Bytes()})
+	}
+	return c.FuncType(signature.Elem, params, signature.Variadic), list
+}
+
+func (c *Context) receiveCopies(f *ir.Func, copied []copiedArgument) {
+	f.Elem, f.Attrs = c.withCopies(f.Elem, f.Attrs, copied)
+	var byRef []*object
+	var loads []*ir.Value
+	var loaded ir.Replacements
+	for _, arg := range copied {
+		old := f.Params[arg.index]
+		if arg.byRef && old.Type.Space != ir.PrivateSpace {
+			byRef = append(byRef, &object{Value: old})
+		} else if !arg.byRef {
+			load := f.NewValue(ir.Load, old.Type, replaceParam(f, old))
+			load.Align, load.Pos, loads = arg.align, f.Pos, append(loads, load)
+			loaded.Set(old, load)
+		}
+	}
+	if !f.IsDeclaration() {
+		f.Blocks[0].Insts = append(loads, f.Blocks[0].Insts...)
+	}
+	f.Replace(&loaded)
+	if followObjects(f, byRef, nil); !group(byRef).fits(ir.PrivateSpace) {
+		c.Refuse("copy the argument to a local variable first", "SPIR-V has a kernel's byref argument in private memory, but a use needs it where it was")
+	}
+	c.relocate(byRef, ir.PrivateSpace)
+	c.rewrote(f)
+}
+
+// replaceParam gives f a new parameter in place of old, of the type that f's own now says.
+func replaceParam(f *ir.Func, old *ir.Value) *ir.Value {
+	param := f.NewValue(ir.Param, f.Elem.Fields[old.Bits])
+	param.Bits, param.Name, param.Pos, f.Params[old.Bits] = old.Bits, old.Name, old.Pos, param
+	return param
+}
+
+func (b builder) passCopies(call *ir.Value, copied []copiedArgument) {
+	call.Elem, call.Attrs = b.c.withCopies(call.Elem, call.Attrs, copied)
+	for _, arg := range copied {
+		value, slot := call.CallArgs()[arg.index], b.Alloca(arg.t, arg.align)
+		if call.CallArgs()[arg.index] = slot; arg.byRef && value.Type.IsPointer() {
+			value = b.Load(arg.t, value, arg.align)
+		}
+		b.Store(value, slot, arg.align)
+	}
+}
