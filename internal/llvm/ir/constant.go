@@ -14,12 +14,6 @@ type constantTable struct {
 // rawBytes holds the elements of a ConstData, little-endian, or a wide number, big-endian.
 type rawBytes string
 
-// Asm is the text and the flags of inline assembly.
-type Asm struct {
-	Text, Constraints                           string
-	SideEffect, AlignStack, IntelSyntax, Unwind bool
-}
-
 // InRange limits what a getelementptr expression may reach: byte offsets from
 // its result or, as before LLVM 19, the member that one index selects.
 type InRange struct {
@@ -210,13 +204,6 @@ func (m *Module) Expr(shape Value) *Value {
 func (m *Module) WithInRange(gep *Value, mark InRange) *Value {
 	v := m.newConstant(gep.Op, gep.Type)
 	v.Flags, v.Elem, v.Args, v.payload = gep.Flags, gep.Elem, gep.Args, &mark
-	return v
-}
-
-// NewAsm returns inline assembly of a function type. The result is not interned.
-func (m *Module) NewAsm(signature *Type, asm Asm) *Value {
-	v := m.newConstant(InlineAsm, m.addressType(signature, 0))
-	v.Elem, v.payload = signature, &asm
 	return v
 }
 

@@ -1,6 +1,9 @@
 package ir
 
-import "iter"
+import (
+	"iter"
+	"slices"
+)
 
 // Func is a function. Elem is its type; CallConv and Attrs are in its Value.
 // A declaration has parameters but no blocks.
@@ -96,6 +99,11 @@ func (f *Func) Insts() iter.Seq[*Value] {
 			}
 		}
 	}
+}
+
+// HasInst reports whether wanted selects any of f's instructions.
+func (f *Func) HasInst(wanted func(*Value) bool) bool {
+	return slices.ContainsFunc(f.Blocks, func(b *Block) bool { return slices.ContainsFunc(b.Insts, wanted) })
 }
 
 // Terminator returns the block's last instruction.

@@ -17,6 +17,12 @@ const (
 	DbgLabel        Intrinsic = "llvm.dbg.label"
 )
 
+// The markers of an alloca's life. Before LLVM 22 a size comes before the pointer.
+const (
+	LifetimeStart Intrinsic = "llvm.lifetime.start"
+	LifetimeEnd   Intrinsic = "llvm.lifetime.end"
+)
+
 // IntrinsicOf returns the intrinsic that a function name overloads, or "" for an ordinary name.
 func IntrinsicOf(name string) Intrinsic {
 	const prefix = "llvm."
@@ -55,6 +61,9 @@ func (v *Value) Intrinsic() Intrinsic {
 
 // IsDebug reports whether i only describes the source, as a debug record does.
 func (i Intrinsic) IsDebug() bool { return strings.HasPrefix(string(i), "llvm.dbg.") }
+
+// IsLifetime reports whether i marks the start or the end of an alloca's life.
+func (i Intrinsic) IsLifetime() bool { return i == LifetimeStart || i == LifetimeEnd }
 
 // Overloaded returns the name of the intrinsic's overload for these types. A
 // pointer's hint is part of it, as in releases with typed pointers.

@@ -5,7 +5,7 @@ import (
 	"strings"
 )
 
-// intrinsicForms returns the signatures that an intrinsic may have, apart by
+// Forms returns the signatures that the verifier lets an intrinsic have, apart by
 // "|", or "" if it is not checked. A form is "result(params)", a letter a type:
 //
 //	v void   b i1   c i8   h i16   w i32   l i64   d double   m metadata   t token
@@ -23,7 +23,7 @@ import (
 //	y a vector of its element, of any length
 //
 // Braces make a struct, and # marks an argument that must be a number.
-func intrinsicForms(i Intrinsic) string {
+func (i Intrinsic) Forms() string {
 	name := strings.TrimPrefix(string(i), "llvm.")
 	if rest, ok := strings.CutPrefix(name, "experimental.constrained."); ok {
 		return constrainedForms(rest)

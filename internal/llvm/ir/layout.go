@@ -178,10 +178,7 @@ func (l *Layout) Offset(t *Type, i uint64) uint64 {
 }
 
 func (l *Layout) of(t *Type) typeLayout {
-	if missing := int(t.ID) + 1 - len(l.known); missing > 0 {
-		l.known = append(l.known, make([]typeLayout, missing)...)
-	}
-	if known := l.known[t.ID]; known.align != 0 || t.Opaque {
+	if known := *ByID(&l.known, t.ID); known.align != 0 || t.Opaque {
 		known.align = max(known.align, 1)
 		return known
 	}

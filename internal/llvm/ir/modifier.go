@@ -165,6 +165,11 @@ var rmwNames = [NumRMWOps]string{
 
 func (op RMWOp) String() string { return enumName(rmwNames[:], op) }
 
+// IsFloat reports whether op works on floating-point numbers.
+func (op RMWOp) IsFloat() bool {
+	return op >= RMWFAdd && op <= RMWFMin || op >= RMWFMaximum && op < NumRMWOps
+}
+
 // CallConv is a calling convention, by LLVM's number.
 type CallConv uint16
 
@@ -177,6 +182,9 @@ const (
 	SPIRKernel   CallConv = 76
 	AMDGPUKernel CallConv = 91
 )
+
+// IsKernel reports whether c is the convention of a kernel on any device.
+func (c CallConv) IsKernel() bool { return c == SPIRKernel || c == AMDGPUKernel || c == PTXKernel }
 
 func enumName[E ~uint8](names []string, e E) string {
 	if int(e) < len(names) && names[e] != "" {

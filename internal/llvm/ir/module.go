@@ -1,20 +1,3 @@
-// Package ir is LLVM IR in memory: all of the language, for every release.
-//
-// One struct, [Value], is every instruction, constant, parameter, block label
-// and global. There are no use lists and no parent links: a pass keeps side
-// facts in slices indexed by ID, and replaces values with one sweep
-// ([Func.Expand], [Func.Replace], [Module.ReplaceConstants]).
-//
-// Pointers are opaque: no meaning depends on what a pointer type points to. A
-// pointer type may still carry a pointee as a hint, so that typed input comes
-// back typed. Compare types with [Same], which ignores hints; a pass may freely
-// mix hinted and plain pointers.
-//
-// The IR is a superset of the releases. Readers keep what the input said and
-// only settle spellings: memory and captures attributes take their newest form,
-// and a debug record is a call to its llvm.dbg intrinsic.
-//
-// Several goroutines may read a Module, but to ask for a type, a constant or a size changes it.
 package ir
 
 import (

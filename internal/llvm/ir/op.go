@@ -158,3 +158,12 @@ func (op Op) IsCast() bool { return op >= Trunc && op <= AddrSpaceCast }
 
 // IsCall reports whether op is call, invoke or callbr.
 func (op Op) IsCall() bool { return op == Call || op == Invoke || op == CallBr }
+
+// HasConstantForm reports whether any release has constant expressions with this op.
+func (op Op) HasConstantForm() bool {
+	return op >= FNeg && op <= AddrSpaceCast || op >= ExtractElement && op <= InsertValue ||
+		op == GetElementPtr || op == ICmp || op == FCmp || op == Select
+}
+
+// Flags returns the flags that op may have.
+func (op Op) Flags() Flags { return opShapes[op].flags }

@@ -5,8 +5,8 @@ import (
 	"sync"
 )
 
-// Runs splits m.Funcs, in order, into runs of about equal work: one for each core, or fewer if they would be short.
-func (m *Module) Runs() [][]*Func {
+// runs splits m.Funcs, in order, into runs of about equal work: one for each core, or fewer if they would be short.
+func (m *Module) runs() [][]*Func {
 	const leastValues, mostRuns = 8192, 8
 	total := 0
 	for _, f := range m.Funcs {
@@ -22,9 +22,9 @@ func (m *Module) Runs() [][]*Func {
 	return append(runs, m.Funcs[from:])
 }
 
-// InParallel calls work for each index below n at once. Work may read a module, but not add to it.
+// inParallel calls work for each index below n at once. Work may read a module, but not add to it.
 // If any panic or bail out, the caller does so as the lowest of them did.
-func InParallel(n int, work func(i int)) {
+func inParallel(n int, work func(i int)) {
 	if n == 1 {
 		work(0)
 		return

@@ -52,10 +52,7 @@ func (r *Replacements) Set(old, value *Value) {
 	if value = r.Get(value); value == old {
 		return // only a cycle in unreachable code leads a value back to itself
 	}
-	if missing := int(old.ID) + 1 - len(r.with); missing > 0 {
-		r.with = append(r.with, make([]*Value, missing)...)
-	}
-	r.with[old.ID] = value
+	*ByID(&r.with, old.ID) = value
 }
 
 func (r *Replacements) direct(v *Value) *Value {

@@ -11,14 +11,19 @@ const (
 	onResult
 	forIntegers
 	forPointers
+	inLanes // of a vector too
 
 	onValue = onParam | onResult
 )
 
 func placesOf(kind AttrKind) attrPlaces {
 	switch kind {
-	case AttrSignExt, AttrZeroExt, AttrRange:
+	case AttrSignExt, AttrZeroExt:
 		return onValue | forIntegers
+	case AttrRange:
+		return onValue | forIntegers | inLanes
+	case AttrAlign:
+		return onFunction | onValue | forPointers | inLanes
 	case AttrAllocAlign:
 		return onParam | forIntegers
 	case AttrNoAlias, AttrNonNull, AttrDereferenceable, AttrDereferenceableOrNull, AttrElementType:
@@ -34,7 +39,7 @@ func placesOf(kind AttrKind) attrPlaces {
 		return onParam
 	case AttrWriteOnly, AttrNoFree:
 		return onFunction | onParam
-	case AttrAlign, AttrAlignStack, AttrString:
+	case AttrAlignStack, AttrString:
 		return onFunction | onValue
 	}
 	if kind > AttrNoCreateUndefOrPoison { // later than LLVM 22
@@ -43,12 +48,28 @@ func placesOf(kind AttrKind) attrPlaces {
 	return onFunction
 }
 
+// excluded lists, for some attributes, others that cannot stand beside them.
+var excluded = [NumAttrKinds][]AttrKind{
+	AttrSignExt:  {AttrZeroExt},
+	AttrReadNone: {AttrReadOnly, AttrWriteOnly, AttrWritable},
+	AttrReadOnly: {AttrWriteOnly, AttrWritable},
+	AttrByVal:    {AttrByRef, AttrInAlloca, AttrNest, AttrSRet, AttrInReg},
+	AttrByRef:    {AttrInAlloca, AttrNest, AttrSRet, AttrInReg},
+	AttrSRet:     {AttrInAlloca, AttrNest, AttrReturned},
+	AttrNoInline: {AttrAlwaysInline},
+	AttrOptNone:  {AttrOptSize, AttrMinSize, AttrOptDebug},
+	AttrOptDebug: {AttrOptSize, AttrMinSize},
+}
+
 // checkAttrList checks the attributes of a function with its parameters, or of a call with its arguments.
 func (v *verifier) checkAttrList(list *AttrList, result *Type, params []*Value) {
 	if list == nil {
 		return
 	}
 	v.checkAttrs(list.Fn, onFunction, nil)
+	if list.Fn.Has(AttrOptNone) && !list.Fn.Has(AttrNoInline) {
+		v.fail("%s has optnone, which needs noinline", v.at.Describe())
+	}
 	v.checkAttrs(list.Ret, onResult, result)
 	var roles paramRoles
 	for i, set := range list.Params {
@@ -59,20 +80,26 @@ func (v *verifier) checkAttrList(list *AttrList, result *Type, params []*Value) 
 			v.fail("%s has attributes for parameter %d, but only %d parameters", v.at.Describe(), i+1, len(params))
 		}
 		v.checkAttrs(set, onParam, params[i].Type)
-		v.checkRoles(set, i, result, &roles)
+		v.checkRoles(set, i, params[i].Type, result, &roles)
 	}
 }
 
 // paramRoles says which of the roles that only one parameter can have are taken.
 type paramRoles struct{ sret, returned bool }
 
-func (v *verifier) checkRoles(set AttrSet, param int, result *Type, taken *paramRoles) {
+func (v *verifier) checkRoles(set AttrSet, param int, t, result *Type, taken *paramRoles) {
 	sret, returned := set.Has(AttrSRet), set.Has(AttrReturned)
 	if sret && (taken.sret || param > 1 || v.at.Op == Function && !result.IsVoid()) {
 		v.fail("%s can have sret only on one of its first two parameters, and only if it returns void", v.at.Describe())
 	}
 	if returned && taken.returned {
 		v.fail("%s has the attribute returned on two parameters", v.at.Describe())
+	}
+	if sret && v.at.Op == Function && (v.at.CallConv == SPIRKernel || v.at.CallConv == AMDGPUKernel) {
+		v.fail("the kernel %s cannot have sret", v.at.Describe())
+	}
+	if returned && !Same(t, result) && (!t.IsVector() || !result.IsVector() || !canBitCast(t, result)) {
+		v.fail("%s has the attribute returned on type %s, but returns %s", v.at.Describe(), t, result)
 	}
 	*taken = paramRoles{taken.sret || sret, taken.returned || returned}
 }
@@ -88,8 +115,13 @@ func (v *verifier) checkAttrs(set AttrSet, place attrPlaces, t *Type) {
 		if places&place == 0 {
 			v.fail("%s has the attribute %s in a place where it does not apply", v.at.Describe(), a.Kind)
 		}
+		for _, other := range excluded[a.Kind] {
+			if set.Has(other) {
+				v.fail("%s has both %s and %s", v.at.Describe(), a.Kind, other)
+			}
+		}
 		if t != nil {
-			v.checkValueAttr(set, a, places, t)
+			v.checkValueAttr(a, places, t)
 		}
 	}
 }
@@ -127,14 +159,14 @@ func (a *Attr) hasKnownValue() bool {
 	case AttrRange:
 		return len(a.Ranges) == 1 && (a.Ranges[0].Low.Cmp(a.Ranges[0].High) != 0 || a.Ranges[0].Low.Sign() == 0)
 	case AttrInitializes:
-		return len(a.Ranges) > 0 && a.Ranges[0].Bits == 64 && rise(a.Ranges)
+		return len(a.Ranges) > 0 && a.Ranges[0].Bits == 64 && areApart(a.Ranges)
 	default:
 		return a.Type == nil || isPointee(a.Type)
 	}
 }
 
-// rise reports whether signed ranges of 64 bits are in order, with a gap after each.
-func rise(ranges []Range) bool {
+// areApart reports whether signed ranges of 64 bits are in order, with a gap after each.
+func areApart(ranges []Range) bool {
 	for i, r := range ranges {
 		if low := int64(r.Low.Uint64()); low >= int64(r.High.Uint64()) || i > 0 && low <= int64(ranges[i-1].High.Uint64()) {
 			return false
@@ -155,52 +187,27 @@ func (v *verifier) checkUnusedAttrs(list *AttrList) {
 	}
 }
 
-func (v *verifier) checkValueAttr(set AttrSet, a *Attr, places attrPlaces, t *Type) {
-	scalar := t.Scalar()
-	fits := (places&forIntegers == 0 || scalar.IsInteger()) && (places&forPointers == 0 || scalar.IsPointer())
+func (v *verifier) checkValueAttr(a *Attr, places attrPlaces, t *Type) {
+	lane := t
+	if places&inLanes != 0 {
+		lane = t.Scalar()
+	}
+	fits := (places&forIntegers == 0 || lane.IsInteger()) && (places&forPointers == 0 || lane.IsPointer())
 	switch a.Kind {
 	case AttrByVal, AttrByRef:
 		v.needSized(a.Type, a.Kind.String())
 	case AttrRange:
-		fits = fits && a.Ranges[0].Bits == scalar.Bits
+		fits = fits && a.Ranges[0].Bits == lane.Bits
 	case AttrNoUndef:
 		fits = !t.IsVoid()
 	case AttrNoFPClass:
 		fits = holdsOnlyFloats(t)
-	case AttrSignExt:
-		v.exclude(set, a.Kind, AttrZeroExt)
-	case AttrSRet:
-		v.exclude(set, a.Kind, AttrByVal)
-	case AttrReadNone:
-		v.exclude(set, a.Kind, AttrReadOnly)
-		v.exclude(set, a.Kind, AttrWriteOnly)
-	case AttrReadOnly:
-		v.exclude(set, a.Kind, AttrWriteOnly)
+	case AttrImmArg, AttrElementType:
+		if v.at.Op == Function || v.at.Intrinsic() == "" && v.at.Args[0].Op != InlineAsm {
+			v.fail("%s has the attribute %s, which is only for intrinsics and assembly", v.at.Describe(), a.Kind)
+		}
 	}
 	if !fits {
 		v.fail("%s has the attribute %s on type %s, to which it does not apply", v.at.Describe(), a.Kind, t)
 	}
-}
-
-// exclude fails if the set, which has one attribute, also has the other.
-func (v *verifier) exclude(set AttrSet, one, other AttrKind) {
-	if set.Has(other) {
-		v.fail("%s has both %s and %s", v.at.Describe(), one, other)
-	}
-}
-
-func (v *verifier) checkInliningAttrs(f *Func) {
-	set := f.Attrs.OfFunc()
-	noInline := set.Has(AttrNoInline)
-	if noInline {
-		v.exclude(set, AttrNoInline, AttrAlwaysInline)
-	}
-	if !set.Has(AttrOptNone) {
-		return
-	}
-	if !noInline {
-		v.fail("@%s has optnone, which needs noinline", f.Name)
-	}
-	v.exclude(set, AttrOptNone, AttrOptSize)
-	v.exclude(set, AttrOptNone, AttrMinSize)
 }

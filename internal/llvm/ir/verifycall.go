@@ -1,5 +1,7 @@
 package ir
 
+import "strings"
+
 func (v *verifier) checkCall(in *Value, at localFacts) {
 	signature := in.Elem
 	v.needPointer(in, in.Args[0])
@@ -35,6 +37,8 @@ func (v *verifier) checkCall(in *Value, at localFacts) {
 	}
 	if intrinsic {
 		v.checkIntrinsicCall(callee, args)
+	} else if asm := in.Args[0].Asm(); asm != nil {
+		v.checkConstraints(in, asm, len(args))
 	}
 	if in.Flags.Has(MustTail) {
 		rest := v.f.Blocks[at.block].Insts[at.place+1:]
@@ -56,5 +60,31 @@ func (v *verifier) checkBundles(in *Value) {
 		if left -= bundle.Len; left < 0 || bundle.Len < 0 {
 			v.fail("the bundle %q of %s lacks operands", bundle.Tag, in.Describe())
 		}
+	}
+}
+
+// checkConstraints checks that inline assembly has a constraint for each result and each argument, in that order.
+func (v *verifier) checkConstraints(in *Value, asm *Asm, wantArgs int) {
+	results, args, outputsEnded, clobbered := 0, 0, false, false
+	for c := range asm.Entries() {
+		output := c.starts("=")
+		if strings.Trim(string(c), "=*&~!") == "" || strings.Count(string(c), "{") > strings.Count(string(c), "}") ||
+			output && outputsEnded || clobbered && !c.starts("~") {
+			v.fail("the constraint %q of inline assembly is malformed or out of order", c)
+		}
+		outputsEnded, clobbered = !output, c.starts("~")
+		if c.IsArgument() {
+			if c.IsIndirect() != in.Attrs.OfParam(args).Has(AttrElementType) {
+				v.fail("argument %d of inline assembly needs an elementtype just if its constraint, %q, is indirect", args+1, c)
+			}
+			args++
+		} else if output {
+			results++
+		}
+	}
+	t := in.Type
+	fits := results == 0 && t.IsVoid() || results == 1 && t.Kind != StructKind || results > 1 && len(t.Fields) == results
+	if !fits || args != wantArgs {
+		v.fail("the constraints %q are for %d results and %d arguments, which do not fit %s", asm.Constraints, results, args, in.Elem)
 	}
 }

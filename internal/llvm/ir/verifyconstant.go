@@ -21,6 +21,8 @@ func (v *verifier) checkConstant(c *Value, above int) int32 {
 	switch {
 	case c.IsGlobal():
 		v.fail("@%s is used, but is not in the module", c.Name)
+	case c.Op == ConstZero && c.Type.Kind == TargetKind && (c.Type.Name == "spirv.Image" || c.Type.Name == "spirv.SignedImage"):
+		v.fail("an image has no null value")
 	case !isValueType(c.Type):
 		v.fail("there is no constant of type %s", c.Type)
 	}
@@ -54,11 +56,8 @@ func (v *verifier) needAddress(x *Value) {
 }
 
 func (v *verifier) checkExpression(c *Value) {
-	switch op := c.Op; {
-	case op >= FNeg && op <= AddrSpaceCast, op >= ExtractElement && op <= InsertValue:
-	case op == GetElementPtr, op == ICmp, op == FCmp, op == Select:
-	default:
-		v.fail("%s cannot be a constant expression", op)
+	if !c.Op.HasConstantForm() {
+		v.fail("%s cannot be a constant expression", c.Op)
 	}
 	v.checkShape(c)
 	v.checkOperation(c)

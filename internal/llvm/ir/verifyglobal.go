@@ -1,5 +1,7 @@
 package ir
 
+import "strings"
+
 // maxAlign is LLVM's largest alignment, 2^32.
 const maxAlign Align = 33
 
@@ -58,6 +60,8 @@ func (v *verifier) checkLinkage(g *Global) {
 		v.fail("@%s has %s linkage, which only a variable can have", g.Name, g.Linkage)
 	case g.Linkage.IsLocal() && g.Visibility != DefaultVisibility:
 		v.fail("@%s has %s linkage, so its visibility must be the default", g.Name, g.Linkage)
+	case g.DLL == DLLImport && !declared && g.Linkage != AvailableExternally:
+		v.fail("@%s is defined, so it cannot be dllimport", g.Name)
 	case g.Comdat != nil && (declared || g.Linkage == AvailableExternally):
 		v.fail("@%s is defined elsewhere, so it cannot be in a comdat", g.Name)
 	}
@@ -72,9 +76,23 @@ func (v *verifier) checkVariable(g *Global) {
 		v.fail("@%s has type %s, but its initializer has type %s", g.Name, g.Elem, g.Init.Type)
 	case g.Linkage == Appending && g.Elem.Kind != ArrayKind:
 		v.fail("@%s has appending linkage, so it must be an array", g.Name)
+	case g.Init != nil && isListName(g.Name) && (g.Linkage != Appending || !isListOf(g.Name, g.Elem.Elem)):
+		v.fail("LLVM reserves @%s for an array with appending linkage, of pointers or of constructors", g.Name)
 	case g.Linkage == Common && (!g.Init.IsZero() || g.Constant || g.Comdat != nil):
 		v.fail("@%s has common linkage, so it must start as zero, and be neither constant nor in a comdat", g.Name)
 	}
+}
+
+// isListName reports whether a name is that of a list which the linker joins.
+func isListName(name string) bool {
+	return name == "llvm.used" || name == "llvm.compiler.used" || name == "llvm.global_ctors" || name == "llvm.global_dtors"
+}
+
+func isListOf(name string, entry *Type) bool {
+	if strings.HasSuffix(name, ".used") {
+		return entry.IsPointer()
+	}
+	return entry.Kind == StructKind && len(entry.Fields) >= 2 && entry.Fields[0].IsInt(32) && entry.Fields[1].IsPointer()
 }
 
 // checkIndirectSymbol checks an alias or an ifunc.
@@ -134,9 +152,11 @@ func (v *verifier) checkSignature(f *Func) {
 		v.fail("@%s has the name of an intrinsic, so it cannot be defined", f.Name)
 	case f.Intrinsic == "" && f.Result().Kind == TokenKind:
 		v.fail("@%s is not an intrinsic, so it cannot return a token", f.Name)
+	case f.Personality != nil && len(f.Blocks) == 0:
+		v.fail("@%s is only declared, so it cannot have a personality", f.Name)
 	case kernel && !f.Result().IsVoid():
 		v.fail("the kernel @%s must return void, not %s", f.Name, f.Result())
-	case signature.Variadic && (kernel || f.CallConv == FastCall || f.CallConv == PTXKernel):
+	case signature.Variadic && (f.CallConv.IsKernel() || f.CallConv == FastCall):
 		v.fail("the calling convention of @%s does not allow variable arguments", f.Name)
 	}
 	v.checkInitializer(f.Prefix)
@@ -147,5 +167,4 @@ func (v *verifier) checkSignature(f *Func) {
 		return
 	}
 	v.checkAttrList(f.Attrs, f.Result(), f.Params)
-	v.checkInliningAttrs(f)
 }

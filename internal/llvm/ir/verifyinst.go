@@ -16,7 +16,7 @@ const (
 
 var opShapes = [NumOps]opShape{
 	Ret: {0, 1, 0, true}, Br: {1, 1, 0, true}, CondBr: {3, 3, 0, true}, Switch: {2, many, 0, true},
-	IndirectBr: {1, many, 0, true}, Invoke: {3, many, FastMath, false}, CallBr: {2, many, FastMath, false},
+	IndirectBr: {1, many, 0, true}, Invoke: {3, many, 0, false}, CallBr: {2, many, 0, false},
 	Resume: {1, 1, 0, true}, CatchSwitch: {2, many, HasUnwind, false}, CatchRet: {2, 2, 0, true},
 	CleanupRet: {1, 2, HasUnwind, true}, Unreachable: {0, 0, 0, true},
 
@@ -33,7 +33,7 @@ var opShapes = [NumOps]opShape{
 
 	Alloca: {1, 1, InAlloca | SwiftError, false}, Load: {1, 1, Volatile, false}, Store: {2, 2, Volatile, true},
 	GetElementPtr: {1, many, InBounds | NUSW | NUW, false}, Fence: {0, 0, 0, true},
-	CmpXchg: {3, 3, Volatile | Weak, false}, AtomicRMW: {2, 2, Volatile, false},
+	CmpXchg: {3, 3, Volatile | Weak, false}, AtomicRMW: {2, 2, Volatile | Elementwise, false},
 
 	ICmp: {2, 2, SameSign, false}, FCmp: {2, 2, FastMath, false}, Phi: {0, many, FastMath, false},
 	Select: {3, 3, FastMath, false}, Freeze: {1, 1, 0, false}, Call: {1, many, FastMath | Tail | MustTail | NoTail, false},

@@ -66,7 +66,7 @@ func sizesAgree(f *Func, args []*Value) bool {
 
 // matchIntrinsic checks the type of an intrinsic, and returns a bit for each argument that must be a number.
 func (v *verifier) matchIntrinsic(f *Func) uint8 {
-	forms := intrinsicForms(f.Intrinsic)
+	forms := f.Intrinsic.Forms()
 	if forms == "" {
 		return 0
 	}
@@ -77,6 +77,16 @@ func (v *verifier) matchIntrinsic(f *Func) uint8 {
 	}
 	v.fail("the intrinsic @%s cannot have type %s", f.Name, f.Elem)
 	return 0
+}
+
+// HasForm reports whether a function type has one of the forms, which are written as for [Intrinsic.Forms].
+func (t *Type) HasForm(forms string) bool {
+	for form := range strings.SplitSeq(forms, "|") {
+		if _, ok := matchForm(form, t); ok {
+			return true
+		}
+	}
+	return false
 }
 
 func matchForm(form string, signature *Type) (immediates uint8, ok bool) {

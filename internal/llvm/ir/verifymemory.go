@@ -82,14 +82,14 @@ func (v *verifier) checkRMW(in *Value) {
 	v.needPointer(in, in.Args[0])
 	v.needResult(in, t)
 	v.checkOrdering(in, in.Order, in.Order >= OrderMonotonic)
-	switch in.RMW {
-	case RMWXchg:
-		v.checkAtomicType(in, t, isAtomicScalar(t))
-	case RMWFAdd, RMWFSub, RMWFMax, RMWFMin, RMWFMaximum, RMWFMinimum, RMWFMaximumNum, RMWFMinimumNum:
-		v.checkAtomicType(in, t, t.Scalar().IsFloat())
-	default:
-		v.checkAtomicType(in, t, t.IsInteger() && in.RMW < NumRMWOps)
+	elementwise, allowed := in.Flags.Has(Elementwise), t.Scalar().IsInteger() && in.RMW < NumRMWOps
+	switch {
+	case in.RMW == RMWXchg:
+		allowed = isAtomicScalar(t) || elementwise && isAtomicScalar(t.Scalar())
+	case in.RMW.IsFloat():
+		allowed = t.Scalar().IsFloat()
 	}
+	v.checkAtomicType(in, t, allowed && (t.IsVector() || !elementwise))
 }
 
 func isAtomicScalar(t *Type) bool { return t.Kind >= HalfKind && t.Kind <= PointerKind }

@@ -2,6 +2,8 @@ package ir
 
 import (
 	"math"
+	"slices"
+	"strings"
 
 	"github.com/llspv/llspv/internal/limit"
 )
@@ -42,7 +44,7 @@ func (v *verifier) checkTypeParts(t *Type) {
 		if t.Len == 0 || t.Len > math.MaxUint32 {
 			v.fail("the length of %s is not between 1 and %d", t, uint32(math.MaxUint32))
 		}
-		if elem := t.Elem.Kind; (elem < HalfKind || elem > PointerKind) && elem != TargetKind {
+		if elem := t.Elem.Kind; (elem < HalfKind || elem > PointerKind) && (elem != TargetKind || strings.HasPrefix(t.Elem.Name, "spirv.")) {
 			v.fail("a vector cannot hold %s", t.Elem)
 		}
 	case ArrayKind:
@@ -130,10 +132,14 @@ func sameShape(a, b *Type) bool {
 // isBoolLike reports whether t is i1 in the shape of model.
 func isBoolLike(t, model *Type) bool { return t.Scalar().IsInt(1) && sameShape(t, model) }
 
-// holdsOnlyFloats reports whether t may have fast-math flags: floating-point numbers, or aggregates of them.
+// holdsOnlyFloats reports whether t may have fast-math flags: floating-point
+// numbers, arrays of them, or a literal struct whose members are one such type.
 func holdsOnlyFloats(t *Type) bool {
-	for t.IsAggregate() && t.NumMembers() > 0 {
-		t = t.Member(0)
+	if t.Kind == StructKind && !t.Identified && len(t.Fields) > 0 {
+		return t.Fields[0].Scalar().IsFloat() && !slices.ContainsFunc(t.Fields, func(field *Type) bool { return field != t.Fields[0] })
 	}
-	return t.Scalar().IsFloat() || t.Kind == ArrayKind && t.Elem.Scalar().IsFloat()
+	for t.Kind == ArrayKind {
+		t = t.Elem
+	}
+	return t.Scalar().IsFloat()
 }

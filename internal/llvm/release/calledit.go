@@ -58,7 +58,7 @@ func (e *callEdits) apply() {
 		return
 	}
 	for _, f := range e.m.Funcs {
-		if !hasInst(f, func(in *ir.Value) bool { return e.of(in) != nil }) {
+		if !f.HasInst(func(in *ir.Value) bool { return e.of(in) != nil }) {
 			continue
 		}
 		f.Expand(func(b *ir.Builder, in *ir.Value) *ir.Value {
@@ -71,10 +71,6 @@ func (e *callEdits) apply() {
 	if e.remove {
 		e.m.RemoveGlobals(func(g *ir.Global) bool { return int(g.ID) < len(e.edits) && e.edits[g.ID].remove })
 	}
-}
-
-func hasInst(f *ir.Func, wanted func(*ir.Value) bool) bool {
-	return slices.ContainsFunc(f.Blocks, func(b *ir.Block) bool { return slices.ContainsFunc(b.Insts, wanted) })
 }
 
 // setParams changes the parameters of an intrinsic. Its attributes go; LLVM knows them by the name.

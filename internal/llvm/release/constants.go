@@ -40,11 +40,8 @@ func (c *converter) isRemoved(v *ir.Value) bool {
 
 // inspect looks through a compound constant once.
 func (c *converter) inspect(v *ir.Value) constantState {
-	if missing := int(v.ID) + 1 - len(c.constants); missing > 0 {
-		c.constants = append(c.constants, make([]constantState, missing)...)
-	}
-	if c.constants[v.ID] != unseen {
-		return c.constants[v.ID]
+	if known := *ir.ByID(&c.constants, v.ID); known != unseen {
+		return known
 	}
 	state := held
 	if c.isRemoved(v) {
@@ -123,7 +120,7 @@ func ExpandRemoved(m *ir.Module) {
 
 func (c *converter) expandFuncs() {
 	for _, f := range c.m.Funcs {
-		if hasInst(f, func(in *ir.Value) bool { return slices.ContainsFunc(in.Args, c.mustExpand) }) {
+		if f.HasInst(func(in *ir.Value) bool { return slices.ContainsFunc(in.Args, c.mustExpand) }) {
 			c.expandConstants(f)
 		}
 	}

@@ -105,7 +105,7 @@ func (c *converter) fitFlags(v *ir.Value) ir.Flags {
 func (c *converter) fitAtomicRMW(in *ir.Value) {
 	since := in.RMW.Since()
 	switch {
-	case in.Flags.Has(ir.Elementwise):
+	case in.Flags.Has(ir.Elementwise) || in.Type.IsVector() && !in.RMW.IsFloat():
 		since = 23
 	case in.Type.IsVector():
 		since = max(since, 19)

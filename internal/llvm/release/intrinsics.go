@@ -45,11 +45,9 @@ func maskedPointer(i ir.Intrinsic) (at int, ok bool) {
 	return 0, false
 }
 
-func isLifetime(i ir.Intrinsic) bool { return i == "llvm.lifetime.start" || i == "llvm.lifetime.end" }
-
 // signatureSince returns the first release in which an intrinsic may have the type that f has.
 func signatureSince(f *ir.Func) ir.Release {
-	if _, masked := maskedPointer(f.Intrinsic); masked && len(f.Params) == 3 || isLifetime(f.Intrinsic) && len(f.Params) == 1 {
+	if _, masked := maskedPointer(f.Intrinsic); masked && len(f.Params) == 3 || f.Intrinsic.IsLifetime() && len(f.Params) == 1 {
 		return shortFormsSince
 	}
 	if f.Intrinsic == "llvm.coro.end" && len(f.Params) == 3 {
@@ -138,10 +136,10 @@ func (c *converter) convertSignature(f *ir.Func) callEdit {
 		return alignmentToAttrs(f, pointer+1, pointer)
 	case masked && c.lacks(since):
 		return alignmentToArg(f, pointer)
-	case isLifetime(f.Intrinsic) && short && since < shortFormsSince:
+	case f.Intrinsic.IsLifetime() && short && since < shortFormsSince:
 		removeParam(f, 0)
 		return dropLifetimeSize
-	case isLifetime(f.Intrinsic) && c.lacks(since):
+	case f.Intrinsic.IsLifetime() && c.lacks(since):
 		insertParam(f, 0, c.m.I64)
 		return addLifetimeSize
 	case c.lacks(since):

@@ -75,7 +75,7 @@ func (c *converter) overloadPlaces(f *ir.Func) (places []int, known bool) {
 		places = late.before
 	case late.since != 0:
 		places = late.after
-	case isLifetime(f.Intrinsic):
+	case f.Intrinsic.IsLifetime():
 		places = []int{len(f.Params)}
 	case f.Intrinsic == "llvm.memcpy" || f.Intrinsic == "llvm.memmove":
 		places = []int{1, 2, 3}

@@ -25,7 +25,7 @@ func (c *converter) usesPointers() bool {
 		}
 	}
 	return slices.ContainsFunc(c.m.Funcs, func(f *ir.Func) bool {
-		return hasInst(f, func(in *ir.Value) bool {
+		return f.HasInst(func(in *ir.Value) bool {
 			if in.Op.IsCall() {
 				return in.Callee() == nil || slices.ContainsFunc(in.Args[1:], spells)
 			}

@@ -64,12 +64,11 @@ func (u *upgrader) preferredAlign(t *ir.Type) ir.Align {
 // stateAsmOperands gives each indirect operand of inline assembly the element type that LLVM 14 began to demand.
 func stateAsmOperands(call *ir.Value) {
 	at := 0
-	for constraint := range strings.SplitSeq(call.Args[0].Asm().Constraints, ",") {
-		indirect := strings.HasPrefix(strings.TrimPrefix(constraint, "="), "*")
-		if constraint == "" || strings.Contains("~!", constraint[:1]) || constraint[0] == '=' && !indirect {
+	for constraint := range call.Args[0].Asm().Entries() {
+		if !constraint.IsArgument() {
 			continue
 		}
-		if at++; !indirect || at >= len(call.Args) {
+		if at++; !constraint.IsIndirect() || at >= len(call.Args) {
 			continue
 		}
 		if t := call.Args[at].Type; t.IsPointer() && t.Elem != nil && !call.Attrs.OfParam(at-1).Has(ir.AttrElementType) {

@@ -22,17 +22,8 @@ var flagWords = [...]struct {
 // tailWords spells the flags from ir.Tail on.
 var tailWords = [...]string{"tail", "musttail", "notail"}
 
-// flagsOf gives the flags that may follow each opcode.
-var flagsOf = [ir.NumOps]ir.Flags{
-	ir.Add: ir.NUW | ir.NSW, ir.Sub: ir.NUW | ir.NSW, ir.Mul: ir.NUW | ir.NSW, ir.Shl: ir.NUW | ir.NSW, ir.Trunc: ir.NUW | ir.NSW,
-	ir.UDiv: ir.Exact, ir.SDiv: ir.Exact, ir.LShr: ir.Exact, ir.AShr: ir.Exact, ir.Or: ir.Disjoint,
-	ir.ZExt: ir.NonNeg, ir.UIToFP: ir.NonNeg | ir.FastMath, ir.SIToFP: ir.FastMath, ir.ICmp: ir.SameSign,
-	ir.FNeg: ir.FastMath, ir.FAdd: ir.FastMath, ir.FSub: ir.FastMath, ir.FMul: ir.FastMath, ir.FDiv: ir.FastMath,
-	ir.FRem: ir.FastMath, ir.FCmp: ir.FastMath, ir.FPTrunc: ir.FastMath, ir.FPExt: ir.FastMath,
-	ir.Phi: ir.FastMath, ir.Select: ir.FastMath, ir.Call: ir.FastMath,
-	ir.GetElementPtr: ir.InBounds | ir.NUSW | ir.NUW, ir.Alloca: ir.InAlloca | ir.SwiftError,
-	ir.Load: ir.Volatile, ir.Store: ir.Volatile, ir.CmpXchg: ir.Weak | ir.Volatile, ir.AtomicRMW: ir.Volatile | ir.Elementwise,
-}
+// placedFlags are those that flagWords lacks, because they do not follow the opcode.
+const placedFlags = ir.Tail | ir.MustTail | ir.NoTail | ir.Cleanup | ir.HasUnwind
 
 // The conventions riscv_vls_cc(32) to riscv_vls_cc(65536) have consecutive numbers.
 const (

@@ -304,7 +304,7 @@ func (p *parser) plainData(t *ir.Type) []byte {
 func (p *parser) expression() *ir.Value {
 	pos, base := p.pos(), len(p.valueStack)
 	shape := ir.Value{Op: p.op, Flags: ir.ConstExpr}
-	if !hasConstantForm(p.op) {
+	if !p.op.HasConstantForm() {
 		p.unexpected("a constant")
 	}
 	p.next()
@@ -338,10 +338,4 @@ func (p *parser) expression() *ir.Value {
 		return p.m.WithInRange(p.m.Expr(shape), mark)
 	}
 	return p.m.Expr(shape)
-}
-
-// hasConstantForm reports whether any release has constant expressions with this op.
-func hasConstantForm(op ir.Op) bool {
-	return op >= ir.FNeg && op <= ir.AddrSpaceCast || op >= ir.ExtractElement && op <= ir.InsertValue ||
-		op == ir.GetElementPtr || op == ir.ICmp || op == ir.FCmp || op == ir.Select
 }

@@ -120,7 +120,7 @@ func (p *parser) targetList() {
 }
 
 func (p *parser) flags(in *ir.Value) {
-	for p.flag&flagsOf[in.Op] != 0 {
+	for p.flag&in.Op.Flags() != 0 {
 		in.Flags |= p.flag
 		p.next()
 	}

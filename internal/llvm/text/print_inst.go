@@ -49,7 +49,7 @@ func (w *printer) opcode(in *ir.Value) {
 	w.str(in.Op.String())
 	w.strIf(in.Op != ir.Unreachable, " ")
 	w.strIf(in.Order != ir.NotAtomic && (in.Op == ir.Load || in.Op == ir.Store), "atomic ")
-	flags := in.Flags & flagsOf[in.Op]
+	flags := in.Flags & in.Op.Flags() &^ placedFlags
 	for i := 0; flags != 0; i++ {
 		if f := &flagWords[i]; flags&f.flag == f.flag {
 			w.word(f.word)
