@@ -78,5 +78,5 @@ func Write(ctx context.Context, m *ir.Module, out Output) ([]byte, error) {
 
 // IsTyped reports whether Write uses typed pointers for a release, given whether the module has them.
 func IsTyped(target ir.Release, typedModule bool) bool {
-	return target == release.First || target == release.First+1 && typedModule
+	return target < ir.OpaquePointersSince || target == ir.OpaquePointersSince && typedModule
 }

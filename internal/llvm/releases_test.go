@@ -93,7 +93,9 @@ func checkConversion(t *testing.T, source []byte, target ir.Release, all []expec
 	if err != nil {
 		t.Fatalf("LLVM %d: %v", target, err)
 	}
-	read(t, convert(t, source, llvm.Output{Release: target}))
+	if back := convert(t, convert(t, source, llvm.Output{Release: target}), llvm.Output{Text: true}); !bytes.Equal(back, output) {
+		t.Errorf("LLVM %d: the text is\n%s\nbut the bitcode reads as\n%s", target, output, back)
+	}
 	return true
 }
 

@@ -71,28 +71,20 @@ var shapes = [...]constantShape{
 type debugRecord struct {
 	code      code
 	intrinsic ir.Intrinsic
-	since     ir.Release
 	args      []uint8 // after the location, which of the call's arguments each operand is
 }
 
 var debugRecords = [...]debugRecord{
-	{debugValue, ir.DbgValue, 19, []uint8{1, 2, 0}},
-	{debugDeclare, ir.DbgDeclare, 19, []uint8{1, 2, 0}},
-	{debugAssign, ir.DbgAssign, 19, []uint8{1, 2, 0, 3, 5, 4}},
-	{debugSimpleValue, ir.DbgValue, 19, []uint8{1, 2, 0}},
-	{debugLabel, ir.DbgLabel, 19, []uint8{0}},
-	{debugDeclareValue, ir.DbgDeclareValue, 22, []uint8{1, 2, 0}},
+	{debugValue, ir.DbgValue, []uint8{1, 2, 0}},
+	{debugDeclare, ir.DbgDeclare, []uint8{1, 2, 0}},
+	{debugAssign, ir.DbgAssign, []uint8{1, 2, 0, 3, 5, 4}},
+	{debugSimpleValue, ir.DbgValue, []uint8{1, 2, 0}},
+	{debugLabel, ir.DbgLabel, []uint8{0}},
+	{debugDeclareValue, ir.DbgDeclareValue, []uint8{1, 2, 0}},
 }
 
-// The memory attribute has the version of its encoding in its top byte, and has gained places.
-const (
-	memoryVersionShift = 56
-	errnoMemSince      = 21
-	targetMemSince     = 22
-)
-
-// asyncUnwindTable is what uwtable means without an argument.
-const asyncUnwindTable = 2
+// memoryVersionShift places the version of the memory attribute's encoding in its top byte.
+const memoryVersionShift = 56
 
 // wholeObject is what dead_on_return holds without an argument, from LLVM 23.
 const wholeObject = 1<<64 - 1

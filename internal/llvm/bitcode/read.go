@@ -5,8 +5,8 @@
 // relies on, and leaves the rules of the language to ir.Verify. What only
 // serves LLVM's own tools is skipped: use-list orders, indexes, summaries and hashes.
 //
-// Write takes a verified module that has been converted to the target release,
-// and refuses whatever that release cannot hold.
+// Write takes a verified module that package release has converted, and so holds
+// nothing that the target lacks. It refuses the few things that only text can say.
 package bitcode
 
 import (
@@ -46,6 +46,7 @@ type reader struct {
 	collectors []string
 	bundleTags []string
 	scopes     []ir.SyncScope
+	asmTarget  ir.AsmTarget // of the next piece of assembly
 
 	typelessAttrs bool // some byval or the like has no type, as before LLVM 13
 
@@ -237,7 +238,8 @@ func (r *reader) readModuleRecord() {
 			text += "\n"
 		}
 		r.spend(uint64(len(r.m.Asm)), "pieces of assembly")
-		r.m.Asm += text
+		r.m.StartAsmPart(r.asmTarget)
+		r.m.Asm, r.asmTarget = r.m.Asm+text, ir.AsmTarget{}
 	case moduleSection:
 		r.sections = append(r.sections, r.restText())
 	case moduleGC:
@@ -253,8 +255,9 @@ func (r *reader) readModuleRecord() {
 	case moduleIFunc:
 		r.readIndirect(ir.IFunc)
 	case moduleAsmProperty:
-		diag.Bail(diag.Errorf(r.pos(), diag.Unsupported, "module assembly has the property %q", r.terminatedText()).
-			Hint("remove the file-scope asm, which no device can run"))
+		if name := r.terminatedText(); !r.asmTarget.Set(name, r.restText()) {
+			r.unknown("property of module assembly (%.80q)", name)
+		}
 	case moduleNamesOffset, moduleHash, moduleGUIDs:
 		r.rest()
 	default:

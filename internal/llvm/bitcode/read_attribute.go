@@ -43,7 +43,7 @@ func (r *reader) readAttr() ir.Attr {
 			a.Int = n
 		}
 	case held == attrFlag && a.Kind == ir.AttrUWTable:
-		a.Int = asyncUnwindTable
+		a.Int = ir.AsyncUnwindTable
 	case (held == attrFlag || held == attrNoType) && form == ir.TypeForm:
 		r.typelessAttrs = true
 	case held == attrInt && a.Kind == ir.AttrMemory:
@@ -72,7 +72,7 @@ func (r *reader) memory(n uint64) ir.Memory {
 	if version == 0 {
 		effects = effects.With(ir.OtherMem, effects.At(ir.ErrnoMem))
 	}
-	if version == 0 || version == 1 && r.m.Release < targetMemSince && effects>>(2*ir.TargetMem0) == 0 {
+	if version == 0 || version == 1 && r.m.Release < ir.TargetMemSince && effects>>(2*ir.TargetMem0) == 0 {
 		other := effects.At(ir.OtherMem)
 		effects = effects.With(ir.TargetMem0, other).With(ir.TargetMem1, other)
 	}

@@ -52,8 +52,7 @@ func (r *reader) readTypes() {
 	if len(t.early) > 0 {
 		r.fail("the type table uses %d types that it does not define", len(t.early))
 	}
-	const firstOpaqueRelease = 15
-	r.m.Typed = !t.opaque && (t.typed || r.m.Release != 0 && r.m.Release < firstOpaqueRelease)
+	r.m.Typed = !t.opaque && (t.typed || r.m.Release != 0 && r.m.Release < ir.OpaquePointersSince)
 }
 
 func (r *typeReader) readRecord() {

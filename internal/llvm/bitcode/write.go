@@ -2,18 +2,11 @@ package bitcode
 
 import (
 	"context"
-	"fmt"
 	"slices"
 	"strconv"
 
 	"github.com/llspv/llspv/internal/diag"
 	"github.com/llspv/llspv/internal/llvm/ir"
-)
-
-const (
-	oldestWritten ir.Release = 14
-	lastTyped     ir.Release = 16
-	recordsSince  ir.Release = 19
 )
 
 // writer numbers types, attributes and tags as records mention them. Those
@@ -64,14 +57,8 @@ func (n *numbering[K]) optional(key K) uint64 {
 // pointers if m.Typed is set, and ignores pointee hints otherwise.
 func Write(ctx context.Context, m *ir.Module, target ir.Release) (_ []byte, err error) {
 	defer diag.Catch(&err)
-	if target < oldestWritten || target > newest {
-		return nil, diag.Errorf(0, diag.BadOption, "cannot write the bitcode of LLVM %d", target).
-			Hint("choose a release from %d to %d", oldestWritten, newest)
-	}
 	w := &writer{m: m, target: target, usedKinds: make([]bool, len(m.AttachNames()))}
-	if m.Typed && target > lastTyped {
-		w.removed(lastTyped, "typed pointers")
-	}
+	w.typeNumbers, w.constantNumbers = make([]int32, len(m.Types())), make([]uint32, m.NumConstants())
 	w.block, w.buffer = blockModule, make([]byte, estimateSize(m))
 	w.writeContents(ctx)
 	contents := w.written()
@@ -102,10 +89,19 @@ func estimateSize(m *ir.Module) int {
 
 // writeContents writes all of the module that follows its tables. It ends with a block, and so on a word.
 func (w *writer) writeContents(ctx context.Context) {
-	for c, text := range [...]string{moduleTriple: w.m.Triple, moduleLayout: w.m.DataLayout, moduleAsm: w.m.Asm} {
+	for c, text := range [...]string{moduleTriple: w.m.Triple, moduleLayout: w.m.DataLayout} {
 		if text != "" {
 			w.emitText(code(c), text)
 		}
+	}
+	for target, part := range w.m.AsmParts() {
+		for _, property := range target.Properties() {
+			if property.Value != "" {
+				w.addTerminated(property.Name)
+				w.emitText(moduleAsmProperty, property.Value)
+			}
+		}
+		w.emitText(moduleAsm, part)
 	}
 	w.emitText(moduleSource, w.m.SourceName)
 	globals := slices.DeleteFunc(slices.Collect(w.m.Globals()), func(g *ir.Global) bool {
@@ -150,23 +146,6 @@ func (w *writer) writeTexts(block blockID, texts []string) {
 	w.close(block)
 }
 
-// need refuses something that came with a release later than the target.
-func (w *writer) need(since ir.Release, what string) {
-	if since > w.target {
-		w.lacks(since, "%s", what)
-	}
-}
-
-func (w *writer) lacks(since ir.Release, format string, args ...any) {
-	diag.Bail(diag.Errorf(w.pos, diag.NeedsVersion, "the bitcode of LLVM %d cannot hold %s", w.target, fmt.Sprintf(format, args...)).
-		Hint("use --llvm-version=%d or later", since))
-}
-
-func (w *writer) removed(last ir.Release, what string) {
-	diag.Bail(diag.Errorf(w.pos, diag.NeedsVersion, "the bitcode of LLVM %d cannot hold %s", w.target, what).
-		Hint("use --llvm-version=%d or earlier", last))
-}
-
 // refuse reports something that no bitcode can hold.
 func (w *writer) refuse(format string, args ...any) {
 	diag.Bail(diag.Errorf(w.pos, diag.Unsupported, "bitcode cannot hold "+format, args...).Hint("write text instead, with -S"))
@@ -179,10 +158,10 @@ func bit(set bool) uint64 {
 	return 0
 }
 
-// grown returns a table by id that has room for id.
-func grown[T any](table []T, id int32, bound int) []T {
-	if int(id) < len(table) {
-		return table
+// codeIf chooses between two records that have the same operands.
+func codeIf(condition bool, then, otherwise code) code {
+	if condition {
+		return then
 	}
-	return append(table, make([]T, max(bound, int(id)+1)-len(table))...)
+	return otherwise
 }

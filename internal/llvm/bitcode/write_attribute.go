@@ -65,18 +65,12 @@ func (w *writer) addGroup(slot uint64, set ir.AttrSet) {
 
 func (w *writer) addAttr(a *ir.Attr) {
 	kind := uint64(a.Kind)
-	if a.Kind.Since() > w.target {
-		w.lacks(a.Kind.Since(), "the attribute %s", a.Kind)
-	}
 	switch a.Kind.Form() {
 	case ir.FlagForm:
 		w.add(attrFlag, kind)
 	case ir.IntForm:
 		w.addIntAttr(a)
 	case ir.TypeForm:
-		if a.Type == nil {
-			w.refuse("the attribute %s without a type", a.Kind)
-		}
 		w.add(attrType, kind, w.typeID(a.Type))
 	case ir.RangeForm:
 		w.add(attrRange, kind, uint64(a.Ranges[0].Bits))
@@ -105,39 +99,25 @@ func (w *writer) addIntAttr(a *ir.Attr) {
 	switch kind := uint64(a.Kind); {
 	case a.Kind == ir.AttrMemory:
 		w.add(attrInt, kind, w.memory(ir.Memory(a.Int)))
-	case a.Kind == ir.AttrUWTable && w.target < tableKindSince:
-		if w.add(attrFlag, kind); a.Int != asyncUnwindTable {
-			w.need(tableKindSince, "uwtable(sync)")
-		}
-	case a.Kind == ir.AttrDeadOnReturn && a.Int != 0:
-		w.need(deadBytesSince, "dead_on_return with a size")
-		w.add(attrInt, kind, a.Int)
-	case a.Kind == ir.AttrDeadOnReturn && w.target < deadBytesSince:
+	case a.Kind == ir.AttrUWTable && w.target < tableKindSince, a.Kind == ir.AttrDeadOnReturn && w.target < deadBytesSince:
 		w.add(attrFlag, kind)
-	case a.Kind == ir.AttrDeadOnReturn:
+	case a.Kind == ir.AttrDeadOnReturn && a.Int == 0:
 		w.add(attrInt, kind, wholeObject)
 	default:
 		w.add(attrInt, kind, a.Int)
 	}
 }
 
-// memory encodes a memory attribute. A place that the target lacks may allow no more than those that held it.
+// memory encodes a memory attribute, without the places that the target lacks.
 func (w *writer) memory(effects ir.Memory) uint64 {
-	if w.target >= targetMemSince {
-		return (1+bit(w.target > targetMemSince))<<memoryVersionShift | uint64(effects)
-	}
-	other := effects.At(ir.OtherMem)
-	if (effects.At(ir.TargetMem0)|effects.At(ir.TargetMem1))&^(other|effects.At(ir.InaccessibleMem)) != 0 {
-		w.need(targetMemSince, "access to target memory")
+	if w.target >= ir.TargetMemSince {
+		return (1+bit(w.target > ir.TargetMemSince))<<memoryVersionShift | uint64(effects)
 	}
 	effects = effects.With(ir.TargetMem0, ir.NoAccess).With(ir.TargetMem1, ir.NoAccess)
-	if w.target >= errnoMemSince {
+	if w.target >= ir.ErrnoMemSince {
 		return 1<<memoryVersionShift | uint64(effects)
 	}
-	if effects.At(ir.ErrnoMem)&^other != 0 {
-		w.need(errnoMemSince, "access to errno alone")
-	}
-	return uint64(effects.With(ir.ErrnoMem, other).With(ir.OtherMem, ir.NoAccess))
+	return uint64(effects.With(ir.ErrnoMem, effects.At(ir.OtherMem)).With(ir.OtherMem, ir.NoAccess))
 }
 
 func (w *writer) addInterval(bounds ir.Range) {

@@ -18,10 +18,9 @@ type valueTable struct {
 }
 
 func (w *writer) number(c *ir.Value) {
-	w.constantNumbers = grown(w.constantNumbers, c.ID, w.m.NumConstants())
 	w.constants = append(w.constants, c)
 	w.nextID++
-	w.constantNumbers[c.ID] = w.nextID
+	*ir.ByID(&w.constantNumbers, c.ID) = w.nextID
 }
 
 func (w *writer) isNumbered(c *ir.Value) bool {
@@ -94,10 +93,10 @@ func (w *writer) constantRecord(c *ir.Value) code {
 	case ir.ConstInt:
 		if c.Type.Bits > 64 {
 			w.addWide(c.Big())
-			return [...]code{constWideInt, constWideByte}[bit(c.Type.Kind == ir.ByteKind)]
+			return codeIf(c.Type.Kind == ir.ByteKind, constWideByte, constWideInt)
 		}
 		w.add1(rotate(uint64(c.Signed())))
-		return [...]code{constInt, constByte}[bit(c.Type.Kind == ir.ByteKind)]
+		return codeIf(c.Type.Kind == ir.ByteKind, constByte, constInt)
 	case ir.ConstFloat:
 		w.addFloat(c)
 		return constFloat
@@ -105,7 +104,7 @@ func (w *writer) constantRecord(c *ir.Value) code {
 		for i := range int(c.Type.Len) {
 			w.add1(c.DataBits(i))
 		}
-		return [...]code{constData, constString}[bit(c.Type.Elem.Bits == 8)]
+		return codeIf(c.Type.Elem.Bits == 8, constString, constData)
 	case ir.ConstAggregate:
 		return w.aggregateRecord(c)
 	case ir.InlineAsm:
@@ -183,15 +182,14 @@ func (w *writer) addressedBlock(f *ir.Func, label *ir.Value) uint64 {
 }
 
 func (w *writer) expressionRecord(c *ir.Value) code {
-	const ptrAuthSince, symbolSince = 19, 22
 	var record code
 	switch {
 	case c.Op == ir.GetElementPtr:
 		return w.gepRecord(c)
 	case c.Op.IsCast():
-		w.add1(w.castCode(c.Op))
+		w.add1(castCode(c.Op))
 		w.addParts("tv", c.Args)
-		if w.flagsOf(c) != 0 {
+		if flagsOf(c) != 0 {
 			w.refuse("flags on a %s constant", c.Op)
 		}
 		return constCast
@@ -210,10 +208,8 @@ func (w *writer) expressionRecord(c *ir.Value) code {
 	case c.Op == ir.ShuffleVector && !ir.Same(c.Type, c.Args[0].Type):
 		record = constResizeShuffle
 	case c.Op == ir.PtrAuth && len(c.Args) > 4 && !c.Args[4].IsZero():
-		w.need(symbolSince, "a ptrauth constant with a deactivation symbol")
 		record = constPtrAuthSymbol
 	case c.Op == ir.PtrAuth:
-		w.need(ptrAuthSince, "a ptrauth constant")
 		record = constPtrAuth
 	default:
 		at := slices.IndexFunc(shapes[:], func(s constantShape) bool { return s.op == c.Op })
@@ -229,22 +225,18 @@ func (w *writer) expressionRecord(c *ir.Value) code {
 func (w *writer) gepRecord(c *ir.Value) (record code) {
 	const flagsSince = 19
 	w.add1(w.typeID(c.Elem))
-	switch flags, mark := w.flagsOf(c), c.InRange(); {
+	switch flags, mark := flagsOf(c), c.InRange(); {
 	case mark != nil && mark.Index != 0:
-		if w.target >= flagsSince {
-			w.removed(flagsSince-1, "inrange on an index")
-		}
 		w.add1(uint64(mark.Index-1)<<1 | flags)
 		record = constIndexRangeGEP
 	case mark != nil:
-		w.need(flagsSince, "inrange with offsets")
 		w.add(flags, uint64(w.m.Layout().IndexBits(c.Type.Scalar().Space)), rotate(uint64(mark.Start)), rotate(uint64(mark.End)))
 		record = constRangeGEP
 	case w.target >= flagsSince:
 		w.add1(flags)
 		record = constGEP
 	default:
-		record = [...]code{constPlainGEP, constInBoundsGEP}[flags]
+		record = codeIf(c.Flags.Has(ir.InBounds), constInBoundsGEP, constPlainGEP)
 	}
 	for i := range c.Args {
 		w.addParts("tv", c.Args[i:])
@@ -259,16 +251,10 @@ func binaryCode(op ir.Op) (n uint64) {
 	return n
 }
 
-func (w *writer) castCode(op ir.Op) uint64 {
-	const ptrToAddrSince = 22
-	if op == ir.PtrToAddr {
-		w.need(ptrToAddrSince, "ptrtoaddr")
-	}
-	return uint64(slices.Index(castOps[:], op))
-}
+func castCode(op ir.Op) uint64 { return uint64(slices.Index(castOps[:], op)) }
 
 // flagsOf encodes the flags operand of an instruction or expression.
-func (w *writer) flagsOf(v *ir.Value) (n uint64) {
+func flagsOf(v *ir.Value) (n uint64) {
 	if v.Flags == 0 {
 		return 0
 	}
@@ -277,30 +263,12 @@ func (w *writer) flagsOf(v *ir.Value) (n uint64) {
 			n |= 1 << i
 		}
 	}
-	if since := flagsSince(v); n != 0 && since > w.target {
-		w.lacks(since, "these flags on %s", v.Op)
-	}
 	return n
-}
-
-// flagsSince returns the first release that has all the flags of v, which has some.
-func flagsSince(v *ir.Value) ir.Release {
-	switch {
-	case v.Op == ir.Or || v.Op == ir.ZExt:
-		return 18
-	case v.Op == ir.SIToFP || v.Op == ir.UIToFP && v.Flags.Has(ir.FastMath):
-		return 23
-	case v.Op == ir.Trunc || v.Op == ir.UIToFP || v.Op == ir.GetElementPtr && v.Flags.Has(ir.NUW|ir.NUSW):
-		return 19
-	case v.Op == ir.ICmp || v.Op == ir.FPTrunc || v.Op == ir.FPExt || v.Type.Kind == ir.StructKind:
-		return 20
-	}
-	return oldestWritten
 }
 
 // addFlags adds the flags that may end a record.
 func (w *writer) addFlags(v *ir.Value) {
-	if n := w.flagsOf(v); n != 0 {
+	if n := flagsOf(v); n != 0 {
 		w.add1(n)
 	}
 }

@@ -19,14 +19,14 @@ func (w *writer) controlRecord(in *ir.Value) code {
 		w.add1(w.typeID(args[0].Type))
 		w.addOperand(args[0])
 		w.addIDs(args[1:]...)
-		return [...]code{instSwitch, instIndirectBr}[bit(in.Op == ir.IndirectBr)]
+		return codeIf(in.Op == ir.IndirectBr, instIndirectBr, instSwitch)
 	case ir.Resume:
 		w.addListed(args)
 		return instResume
 	case ir.CatchRet, ir.CleanupRet:
 		w.addOperand(args[0])
 		w.addIDs(args[1:]...)
-		return [...]code{instCatchRet, instCleanupRet}[bit(in.Op == ir.CleanupRet)]
+		return codeIf(in.Op == ir.CleanupRet, instCleanupRet, instCatchRet)
 	case ir.CatchSwitch:
 		w.addOperand(args[0])
 		w.add1(uint64(len(args)-1) - bit(in.Flags.Has(ir.HasUnwind)))
@@ -36,7 +36,7 @@ func (w *writer) controlRecord(in *ir.Value) code {
 		w.addOperand(args[0])
 		w.add1(uint64(len(args) - 1))
 		w.addListed(args[1:])
-		return [...]code{instCatchPad, instCleanupPad}[bit(in.Op == ir.CleanupPad)]
+		return codeIf(in.Op == ir.CleanupPad, instCleanupPad, instCatchPad)
 	case ir.LandingPad:
 		w.add(w.typeID(in.Type), bit(in.Flags.Has(ir.Cleanup)), uint64(len(args)))
 		for _, clause := range args {
@@ -62,7 +62,7 @@ func (w *writer) callRecord(in *ir.Value) (record code) {
 		w.addIDs(targets[1:]...)
 		record = instCallBr
 	default:
-		flags := w.flagsOf(in)
+		flags := flagsOf(in)
 		w.add(w.attrsNumber(in.Attrs), conv<<1|callHasType|callHasFlags*bit(flags != 0)|callTail*bit(in.Flags.Has(ir.Tail|ir.MustTail))|
 			callMustTail*bit(in.Flags.Has(ir.MustTail))|callNoTail*bit(in.Flags.Has(ir.NoTail)))
 		if record = instCall; flags != 0 {
@@ -84,12 +84,10 @@ func (w *writer) callRecord(in *ir.Value) (record code) {
 
 // writeBundles writes the bundles that start a list of operands, and returns the operands after them.
 func (w *writer) writeBundles(bundles []ir.Bundle, operands []*ir.Value) []*ir.Value {
-	const metadataSince = 20
 	for _, bundle := range bundles {
 		w.add1(w.bundleTags.of(bundle.Tag) - 1)
 		for _, v := range operands[:bundle.Len] {
 			if v.Op == ir.MetadataValue {
-				w.need(metadataSince, "metadata in an operand bundle")
 				w.add1(bundleMetadata)
 				w.addOperand(v)
 			} else {

@@ -6,9 +6,6 @@ import (
 	"github.com/llspv/llspv/internal/llvm/ir"
 )
 
-// sizeRefSince is the first release in which a size or an offset may be computed.
-const sizeRefSince = 21
-
 // hasComputedSize reports whether md's record must give its sizes as metadata.
 func hasComputedSize(md *ir.Metadata) bool {
 	return debugLayouts[md.Kind].sizeRef != 0 && (md.Ref(ir.FieldSize) != nil || md.Ref(ir.FieldOffset) != nil)
@@ -32,28 +29,13 @@ func (w *writer) addSizes(md *ir.Metadata) {
 	}
 }
 
-// checkFields refuses a node that says more than the target's record can.
-func (w *writer) checkFields(md *ir.Metadata) {
-	w.need(md.Kind.Since(), md.Kind.String())
-	schema := md.Kind.Schema()
-	for i := range schema {
-		spec := &schema[i]
-		if since := ir.Release(spec.Since); since > w.target &&
-			(spec.Class.InOps() && md.Ops[spec.Op] != nil || spec.Class.InInts() && md.Ints[spec.Int] != spec.Default) {
-			w.lacks(since, "the field %s of %s", spec.Field, md.Kind)
-		}
-	}
-}
-
 func (w *writer) writeDebugNode(md *ir.Metadata) {
-	w.checkFields(md)
 	layout, sizeIsRef := &debugLayouts[md.Kind], hasComputedSize(md)
 	first := layout.version | bit(md.Distinct)
 	for _, field := range layout.flag {
 		first |= md.Int(field) << 1
 	}
 	if sizeIsRef {
-		w.need(sizeRefSince, "a computed size or offset")
 		first |= layout.sizeRef
 	}
 	if w.add1(first); md.Kind == ir.DIEnumerator {
@@ -138,7 +120,6 @@ func (w *writer) writeLoc(loc *ir.Metadata) {
 	w.add(loc.Int(ir.FieldLine), loc.Int(ir.FieldColumn), w.nodeNumber(w.scopeOf(loc)), w.nodeNumber(loc.Ref(ir.FieldInlinedAt)),
 		loc.Int(ir.FieldIsImplicitCode))
 	if group, rank := loc.Int(ir.FieldAtomGroup), loc.Int(ir.FieldAtomRank); group|rank != 0 {
-		w.checkFields(loc)
 		w.add(group, rank)
 	}
 	w.emit(funcLoc)
@@ -146,7 +127,7 @@ func (w *writer) writeLoc(loc *ir.Metadata) {
 
 // recordFor returns the debug record that stands for calls to f in the target, or nil.
 func (w *writer) recordFor(f *ir.Func) *debugRecord {
-	if f == nil || f.Intrinsic == "" || w.target < recordsSince {
+	if f == nil || f.Intrinsic == "" || w.target < ir.DebugRecordsSince {
 		return nil
 	}
 	for i := range debugRecords {
@@ -179,7 +160,6 @@ func (w *writer) simpleValue(call *ir.Value, count uint32) *ir.Value {
 func (w *writer) writeDebugRecord(call *ir.Value, count uint32) {
 	w.pos = call.Pos
 	record, simple := w.recordOf(call), w.simpleValue(call, count)
-	w.need(record.since, string(record.intrinsic))
 	if w.scopeOf(call.Loc); len(call.Args) != 1+len(record.args) {
 		w.refuse("a call to %s with %d arguments", record.intrinsic, len(call.Args)-1)
 	}

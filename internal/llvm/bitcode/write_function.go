@@ -2,6 +2,7 @@ package bitcode
 
 import (
 	"math"
+	"slices"
 
 	"github.com/llspv/llspv/internal/diag"
 	"github.com/llspv/llspv/internal/llvm/ir"
@@ -13,8 +14,8 @@ type bodyMarks struct{ names, attachments, nodes bool }
 func (w *writer) writeBody(f *ir.Func) {
 	defer diag.Within(f.Name, &w.pos)
 	numConstants, numNodes, firstID := len(w.constants), len(w.nodes), w.nextID
-	w.localIDs = grown(w.localIDs, int32(f.NumValues()), 0)
-	for i := range f.NumValues() {
+	w.localIDs = slices.Grow(w.localIDs[:0], f.NumValues())[:f.NumValues()]
+	for i := range w.localIDs {
 		w.localIDs[i] = math.MaxUint32
 	}
 	w.results = w.results[:0]

@@ -12,7 +12,7 @@ func (w *writer) instRecord(in *ir.Value) code {
 		return instBinary
 	case in.Op.IsCast():
 		w.addTypedOperand(args[0])
-		w.add(w.typeID(in.Type), w.castCode(in.Op))
+		w.add(w.typeID(in.Type), castCode(in.Op))
 		w.addFlags(in)
 		return instCast
 	case in.Op.IsCall():
@@ -65,14 +65,14 @@ func (w *writer) valueRecord(in *ir.Value) (record code) {
 	case ir.InsertElement, ir.ShuffleVector:
 		w.addPair(args[0], args[1])
 		w.addTypedOperand(args[2])
-		record = [...]code{instInsert, instShuffle}[bit(in.Op == ir.ShuffleVector)]
+		record = codeIf(in.Op == ir.ShuffleVector, instShuffle, instInsert)
 	case ir.ExtractValue, ir.InsertValue:
 		inserts := bit(in.Op == ir.InsertValue)
 		w.addListed(args[:1+inserts])
 		for _, index := range args[1+inserts:] {
 			w.add1(index.Bits)
 		}
-		record = [...]code{instExtractValue, instInsertValue}[inserts]
+		record = codeIf(in.Op == ir.InsertValue, instInsertValue, instExtractValue)
 	default:
 		w.refuse("%s as an instruction", in.Op)
 	}
@@ -81,23 +81,23 @@ func (w *writer) valueRecord(in *ir.Value) (record code) {
 }
 
 func (w *writer) memoryRecord(in *ir.Value) code {
-	args, align, volatile, atomic := in.Args, uint64(in.Align), bit(in.Flags.Has(ir.Volatile)), bit(in.Order != ir.NotAtomic)
+	args, align, volatile, atomic := in.Args, uint64(in.Align), bit(in.Flags.Has(ir.Volatile)), in.Order != ir.NotAtomic
 	switch in.Op {
 	case ir.GetElementPtr:
-		w.add(w.flagsOf(in), w.typeID(in.Elem))
+		w.add(flagsOf(in), w.typeID(in.Elem))
 		w.addListed(args)
 		return instGEP
 	case ir.Load:
 		w.addTypedOperand(args[0])
 		w.add(w.typeID(in.Type), align, volatile)
 		w.addOrdering(in)
-		return [...]code{instLoad, instAtomicLoad}[atomic]
+		return codeIf(atomic, instAtomicLoad, instLoad)
 	case ir.Store:
 		w.addTypedOperand(args[1])
 		w.addTypedOperand(args[0])
 		w.add(align, volatile)
 		w.addOrdering(in)
-		return [...]code{instStore, instAtomicStore}[atomic]
+		return codeIf(atomic, instAtomicStore, instStore)
 	case ir.Alloca:
 		w.addAlloca(in)
 		return instAlloca
@@ -110,7 +110,7 @@ func (w *writer) memoryRecord(in *ir.Value) code {
 		return instCmpXchg
 	case ir.AtomicRMW:
 		w.addListed(args)
-		w.add(w.rmwOperation(in), volatile)
+		w.add(uint64(in.RMW)|rmwElementwise*bit(in.Flags.Has(ir.Elementwise)), volatile)
 		w.addOrdering(in)
 		w.add1(align)
 		return instRMW
@@ -132,24 +132,10 @@ func (w *writer) addOrdering(in *ir.Value) {
 }
 
 func (w *writer) addAlloca(in *ir.Value) {
-	const spaceSince = 15
 	packed := uint64(in.Align)&31 | uint64(in.Align)>>5<<8 | allocaHasType |
 		allocaInAlloca*bit(in.Flags.Has(ir.InAlloca)) | allocaSwiftError*bit(in.Flags.Has(ir.SwiftError))
 	w.add(w.typeID(in.Elem), w.typeID(in.Args[0].Type), w.valueID(in.Args[0]), packed)
 	if in.Type.Space != w.m.Layout().AllocaSpace {
-		w.need(spaceSince, "an alloca outside the data layout's address space")
 		w.add1(uint64(in.Type.Space))
 	}
-}
-
-func (w *writer) rmwOperation(in *ir.Value) uint64 {
-	const elementwiseSince = 23
-	if in.RMW.Since() > w.target {
-		w.lacks(in.RMW.Since(), "%s", in.Describe())
-	}
-	if in.Flags.Has(ir.Elementwise) {
-		w.need(elementwiseSince, "atomicrmw elementwise")
-		return uint64(in.RMW) | rmwElementwise
-	}
-	return uint64(in.RMW)
 }

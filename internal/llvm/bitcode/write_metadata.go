@@ -1,8 +1,6 @@
 package bitcode
 
-import (
-	"github.com/llspv/llspv/internal/llvm/ir"
-)
+import "github.com/llspv/llspv/internal/llvm/ir"
 
 // nodeTable numbers metadata: strings, then all else of the module, then what is local to the current function.
 type nodeTable struct {
@@ -62,7 +60,7 @@ func (w *writer) addNode(root *ir.Metadata) {
 }
 
 func (w *writer) open(md *ir.Metadata) {
-	w.places = grown(w.places, md.ID, w.m.NumMetadata())
+	ir.ByID(&w.places, md.ID) // the writer makes some nodes itself
 	switch {
 	case md.Kind == ir.MDString:
 		w.place(&w.strings, md)
@@ -70,7 +68,7 @@ func (w *writer) open(md *ir.Metadata) {
 		w.refuse("a function's value inside a node")
 	case md.Kind == ir.MDValue:
 		c := md.Value
-		if w.wrappers = grown(w.wrappers, c.ID, w.m.NumConstants()); w.wrappers[c.ID] == 0 {
+		if *ir.ByID(&w.wrappers, c.ID) == 0 {
 			w.addConstant(c)
 			w.place(&w.nodes, md)
 			w.wrappers[c.ID] = w.places[md.ID]
@@ -198,7 +196,7 @@ func (w *writer) writeNodes(nodes []*ir.Metadata) {
 			w.emit(mdValue, w.typeID(md.Value.Type), w.valueID(md.Value))
 		case ir.MDTuple:
 			w.addNodeNumbers(md.Ops)
-			w.emit([...]code{mdTuple, mdDistinct}[bit(md.Distinct)])
+			w.emit(codeIf(md.Distinct, mdDistinct, mdTuple))
 		case ir.DIArgList:
 			for _, op := range md.Ops {
 				w.add1(w.nodeID(op))

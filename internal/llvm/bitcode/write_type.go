@@ -1,8 +1,6 @@
 package bitcode
 
-import (
-	"github.com/llspv/llspv/internal/llvm/ir"
-)
+import "github.com/llspv/llspv/internal/llvm/ir"
 
 // typeTable numbers types, each after its parts unless those lead back to a struct.
 type typeTable struct {
@@ -20,7 +18,7 @@ func (w *writer) typeID(t *ir.Type) uint64 {
 }
 
 func (w *writer) addType(t *ir.Type) {
-	if w.typeNumbers = grown(w.typeNumbers, t.ID, len(w.m.Types())); w.typeNumbers[t.ID] != 0 {
+	if *ir.ByID(&w.typeNumbers, t.ID) != 0 {
 		return
 	}
 	if plain := t.Plain(); !w.m.Typed && plain != t {
@@ -28,7 +26,9 @@ func (w *writer) addType(t *ir.Type) {
 		w.typeNumbers[t.ID] = w.typeNumbers[plain.ID]
 		return
 	}
-	w.checkType(t)
+	if w.m.Typed && t.IsPointer() && t.Elem == nil {
+		w.refuse("an opaque pointer among typed ones")
+	}
 	if t.Identified {
 		w.typeNumbers[t.ID] = openStruct
 	}
@@ -41,19 +41,6 @@ func (w *writer) addType(t *ir.Type) {
 	if w.typeNumbers[t.ID] <= 0 { // a struct among the parts may have led back to t
 		w.types = append(w.types, t)
 		w.typeNumbers[t.ID] = int32(len(w.types))
-	}
-}
-
-func (w *writer) checkType(t *ir.Type) {
-	const opaqueSince = 15
-	switch {
-	case t.Kind.Since() > w.target:
-		w.lacks(t.Kind.Since(), "the type %s", t)
-	case !t.IsPointer() || t.Elem != nil:
-	case w.m.Typed:
-		w.refuse("an opaque pointer among typed ones")
-	default:
-		w.need(opaqueSince, "opaque pointers")
 	}
 }
 
@@ -106,7 +93,7 @@ func (w *writer) typeRecord(t *ir.Type) code {
 	case ir.StructKind:
 		w.add1(bit(t.Packed))
 		w.addTypes(t.Fields)
-		return [...]code{typeLiteral, typeStruct, typeOpaque}[bit(t.Identified)+bit(t.Opaque)]
+		return codeIf(t.Opaque, typeOpaque, codeIf(t.Identified, typeStruct, typeLiteral))
 	case ir.TargetKind:
 		w.add1(uint64(len(t.Fields)))
 		w.addTypes(t.Fields)

@@ -2,6 +2,7 @@ package ir
 
 import (
 	"iter"
+	"slices"
 	"strings"
 )
 
@@ -43,4 +44,52 @@ func (c Constraint) IsLabel() bool { return c.starts("!") }
 // IsArgument reports whether a call passes an argument for c.
 func (c Constraint) IsArgument() bool {
 	return c.IsIndirect() || !c.starts("=") && !c.starts("~") && !c.IsLabel()
+}
+
+// AsmTarget is the processor that module-level assembly is for, from an offset in Module.Asm on.
+type AsmTarget struct {
+	From          int
+	Features, CPU string
+}
+
+// Properties returns the name and the value, which may be empty, of each of t's properties.
+func (t *AsmTarget) Properties() [2]struct{ Name, Value string } {
+	return [2]struct{ Name, Value string }{{"target_features", t.Features}, {"target_cpu", t.CPU}}
+}
+
+// Set stores a property, and reports whether there is one of that name.
+func (t *AsmTarget) Set(name, value string) bool {
+	switch name {
+	case "target_features":
+		t.Features = value
+	case "target_cpu":
+		t.CPU = value
+	default:
+		return false
+	}
+	return true
+}
+
+// StartAsmPart notes the target of the assembly that a reader is about to add.
+func (m *Module) StartAsmPart(target AsmTarget) {
+	var last AsmTarget
+	if n := len(m.AsmTargets); n > 0 {
+		last = m.AsmTargets[n-1]
+	}
+	if target.From = len(m.Asm); target.Properties() != last.Properties() {
+		m.AsmTargets = append(m.AsmTargets, target)
+	}
+}
+
+// AsmParts yields each run of the module's assembly that has one target.
+func (m *Module) AsmParts() iter.Seq2[AsmTarget, string] {
+	return func(yield func(AsmTarget, string) bool) {
+		var last AsmTarget
+		for _, next := range append(slices.Clip(m.AsmTargets), AsmTarget{From: len(m.Asm)}) {
+			if next.From > last.From && !yield(last, m.Asm[last.From:next.From]) {
+				return
+			}
+			last = next
+		}
+	}
 }

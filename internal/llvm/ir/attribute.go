@@ -108,6 +108,12 @@ func (l *AttrList) Clone(params int) *AttrList {
 	return c
 }
 
+// The values of uwtable. With no argument it is asynchronous.
+const (
+	SyncUnwindTable  = 1
+	AsyncUnwindTable = 2
+)
+
 // Access says whether memory is read, written or both.
 type Access uint8
 

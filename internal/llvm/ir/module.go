@@ -14,8 +14,8 @@ type Module struct {
 	SourceName string
 	Triple     string
 	DataLayout string
-	Asm        string    // module-level assembly; each line ends in a newline
-	AsmParts   []AsmPart // splits Asm by target, as LLVM 23 does; nil if no part names one
+	Asm        string      // module-level assembly; each line ends in a newline
+	AsmTargets []AsmTarget // in order; see Module.AsmParts
 
 	// Typed says that the input had typed pointers: every pointer type had a
 	// pointee, and uses agreed exactly. Passes may have broken that since.
@@ -55,12 +55,6 @@ type Module struct {
 	funcs     slab[Func]
 	nodeLists slab[*Metadata]
 	numbers   slab[uint64]
-}
-
-// AsmPart is the next Len bytes of a module's assembly, with the target that they are for.
-type AsmPart struct {
-	Len           int
-	Features, CPU string
 }
 
 // NewModule returns an empty module.

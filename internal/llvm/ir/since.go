@@ -5,6 +5,15 @@ import "slices"
 // The Since methods return the first release that has a thing, or 14 if that or an older one did.
 const baseline Release = 14
 
+// The first releases with things that both the conversion and the file formats must know of.
+const (
+	OpaquePointersSince Release = 15
+	DebugRecordsSince   Release = 19
+	ErrnoMemSince       Release = 21
+	TargetMemSince      Release = 22
+	AsmPartsSince       Release = 23
+)
+
 // lastAttrOf gives the newest attribute of each release from 14 on. Kinds are numbered in order of arrival.
 var lastAttrOf = [...]AttrKind{
 	AttrDisableSanitizerInstrumentation, AttrFnRetThunkExtern, AttrMemory, AttrNoFPClass, AttrDeadOnUnwind,

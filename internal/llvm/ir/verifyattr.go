@@ -142,10 +142,10 @@ func (v *verifier) checkAttrContents(set AttrSet) {
 
 func (a *Attr) hasKnownValue() bool {
 	// captures has two pairs of pairs of bits, and in each the higher bit implies the lower.
-	const floatClasses, allocKinds, unwindTables, strongCaptures = 1<<10 - 1, 1<<6 - 1, 2, 0xaa
+	const floatClasses, allocKinds, strongCaptures = 1<<10 - 1, 1<<6 - 1, 0xaa
 	switch n := a.Int; a.Kind {
 	case AttrUWTable:
-		return n-1 < unwindTables
+		return n == SyncUnwindTable || n == AsyncUnwindTable
 	case AttrNoFPClass:
 		return n-1 < floatClasses
 	case AttrAllocKind:

@@ -1,8 +1,6 @@
 package release
 
-import (
-	"github.com/llspv/llspv/internal/llvm/ir"
-)
+import "github.com/llspv/llspv/internal/llvm/ir"
 
 // attrMapper passes each set of a list through change, once for a list that many calls share.
 type attrMapper struct {
@@ -67,7 +65,6 @@ func (c *converter) fitAttrs(set ir.AttrSet) ir.AttrSet {
 
 // fitAttr returns what stands for an attribute in the target, if that is not the attribute itself.
 func (c *converter) fitAttr(a *ir.Attr) (instead []ir.Attr, changed bool) {
-	const asyncUnwindTable = 2
 	switch a.Kind {
 	case ir.AttrMemory:
 		return c.fitMemory(ir.Memory(a.Int))
@@ -76,7 +73,7 @@ func (c *converter) fitAttr(a *ir.Attr) (instead []ir.Attr, changed bool) {
 			return []ir.Attr{{Kind: ir.AttrNoCapture}}, c.target < a.Kind.Since()
 		}
 	case ir.AttrUWTable:
-		return []ir.Attr{{Kind: a.Kind, Int: asyncUnwindTable}}, a.Int != asyncUnwindTable && c.lacks(15)
+		return []ir.Attr{{Kind: a.Kind, Int: ir.AsyncUnwindTable}}, a.Int != ir.AsyncUnwindTable && c.lacks(15)
 	case ir.AttrDeadOnReturn:
 		if a.Int != 0 {
 			return nil, c.lacks(23)

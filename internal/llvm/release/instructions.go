@@ -1,7 +1,7 @@
 package release
 
 import (
-	"strings"
+	"slices"
 
 	"github.com/llspv/llspv/internal/llvm/ir"
 )
@@ -35,6 +35,10 @@ func (c *converter) fitFunc(f *ir.Func) {
 			c.fitInst(in)
 		}
 	}
+	if c.callBrResults {
+		c.callBrResults = false
+		c.fitCallBrResults(f)
+	}
 }
 
 func (c *converter) fitInst(in *ir.Value) {
@@ -51,12 +55,11 @@ func (c *converter) fitInst(in *ir.Value) {
 	}
 	c.mmx = c.mmx || in.Type.Kind == ir.X86MMXKind
 	switch in.Op {
-	case ir.Call, ir.Invoke:
-		in.Attrs = c.attrs.apply(in.Attrs)
-	case ir.CallBr:
-		in.Attrs = c.attrs.apply(in.Attrs)
-		if asm := in.Args[0].Asm(); asm != nil && strings.Contains(asm.Constraints, "!") {
-			c.require(15, "callbr with label constraints")
+	case ir.Call, ir.Invoke, ir.CallBr:
+		c.fitCall(in)
+	case ir.Alloca:
+		if in.Type.Space != c.m.Layout().AllocaSpace {
+			c.require(15, "alloca outside the address space that the data layout gives the stack")
 		}
 	case ir.PtrToAddr:
 		if c.lacks(ptrToAddrSince) {
@@ -69,6 +72,54 @@ func (c *converter) fitInst(in *ir.Value) {
 			c.require(22, "atomic %s of a vector", in.Op)
 		}
 	default:
+	}
+}
+
+func (c *converter) fitCall(call *ir.Value) {
+	const lastWithKernelCalls, metadataInBundlesSince = 20, 20
+	call.Attrs = c.attrs.apply(call.Attrs)
+	if (call.CallConv == ir.SPIRKernel || call.CallConv == ir.AMDGPUKernel) && c.target > lastWithKernelCalls {
+		c.refuseRemoved(lastWithKernelCalls, "calls to kernels")
+	}
+	if len(call.Args) == 2 && call.Args[1].Op != ir.Alloca && call.Intrinsic().IsLifetime() {
+		c.strayMarker = true
+	}
+	if call.Bundles() != nil && slices.ContainsFunc(call.Args[1+len(call.CallArgs()):], isMetadata) {
+		c.require(metadataInBundlesSince, "metadata in an operand bundle")
+	}
+	if asm := call.Args[0].Asm(); asm != nil && call.Op == ir.CallBr {
+		c.fitCallBr(call, asm)
+	}
+}
+
+func isMetadata(v *ir.Value) bool { return v.Op == ir.MetadataValue }
+
+// fitCallBr checks how assembly names its targets: as arguments up to LLVM 14, and then by constraints.
+func (c *converter) fitCallBr(call *ir.Value, asm *ir.Asm) {
+	if slices.ContainsFunc(slices.Collect(asm.Entries()), ir.Constraint.IsLabel) {
+		c.require(15, "callbr with label constraints")
+	} else if call.Args[len(call.Args)-2].Op == ir.Label && c.target > First {
+		c.refuseRemoved(First, "callbr with its targets as arguments")
+	}
+	c.callBrResults = c.callBrResults || !call.Type.IsVoid()
+}
+
+// fitCallBrResults checks for a use of a callbr's result on an indirect path, where it once had no value.
+func (c *converter) fitCallBrResults(f *ir.Func) {
+	graph := ir.NewGraph(f)
+	for _, block := range f.Blocks {
+		for _, in := range block.Insts {
+			for i, arg := range in.Args {
+				if arg.Op != ir.CallBr {
+					continue
+				}
+				direct := arg.Args[slices.IndexFunc(arg.Args, func(v *ir.Value) bool { return v.Op == ir.Label })].Block()
+				if !graph.Dominates(direct, block) && (in.Op != ir.Phi || !graph.Dominates(direct, in.Args[i+1].Block())) {
+					c.pos = in.Pos
+					c.require(17, "result of a callbr on an indirect path")
+				}
+			}
+		}
 	}
 }
 

@@ -138,7 +138,9 @@ func (c *converter) convertSignature(f *ir.Func) callEdit {
 		return alignmentToArg(f, pointer)
 	case f.Intrinsic.IsLifetime() && short && since < shortFormsSince:
 		removeParam(f, 0)
-		return dropLifetimeSize
+		return markAlloca
+	case f.Intrinsic.IsLifetime() && short && c.strayMarker:
+		return markAlloca
 	case f.Intrinsic.IsLifetime() && c.lacks(since):
 		insertParam(f, 0, c.m.I64)
 		return addLifetimeSize
@@ -161,9 +163,9 @@ func alignmentToArg(f *ir.Func, pointer int) callEdit {
 	}
 }
 
-// dropLifetimeSize keeps a marker only if it is on an alloca, as the short form demands.
-func dropLifetimeSize(b *ir.Builder, call *ir.Value) *ir.Value {
-	object, marker := call.Args[2].StripCasts(), call.Callee()
+// markAlloca gives a lifetime marker the short form, or drops one that is not on an alloca, which that form demands.
+func markAlloca(b *ir.Builder, call *ir.Value) *ir.Value {
+	object, marker := call.Args[len(call.Elem.Fields)].StripCasts(), call.Callee()
 	for steps := 0; object.Op == ir.GetElementPtr && !slices.ContainsFunc(object.Args[1:], isNotZero) && steps < 64; steps++ {
 		object = object.Args[0].StripCasts()
 	}

@@ -2,34 +2,27 @@ package release
 
 import "github.com/llspv/llspv/internal/llvm/ir"
 
-// The first releases with the memory attribute and with its later places.
-const (
-	memorySince    = 16
-	errnoSince     = 21
-	targetMemSince = 22
-)
-
 // fitMemory folds the places that the target lacks into those that held them, which never allows less.
 func (c *converter) fitMemory(memory ir.Memory) (instead []ir.Attr, changed bool) {
 	fitted := memory
 	for _, place := range [...]ir.MemoryPlace{ir.TargetMem0, ir.TargetMem1} {
 		// Input from before these places leaves them like one of the two others.
 		access, hidden := memory.At(place), fitted.At(ir.InaccessibleMem)
-		if access != memory.At(ir.OtherMem) && access != hidden && c.lacks(targetMemSince) {
+		if access != memory.At(ir.OtherMem) && access != hidden && c.lacks(ir.TargetMemSince) {
 			fitted = fitted.With(ir.InaccessibleMem, hidden|access)
 		}
 	}
-	if errno, other := memory.At(ir.ErrnoMem), memory.At(ir.OtherMem); errno != other && c.lacks(errnoSince) {
+	if errno, other := memory.At(ir.ErrnoMem), memory.At(ir.OtherMem); errno != other && c.lacks(ir.ErrnoMemSince) {
 		fitted = fitted.With(ir.OtherMem, errno|other).With(ir.ErrnoMem, errno|other)
 	}
-	if c.target < targetMemSince {
+	if c.target < ir.TargetMemSince {
 		fitted = withTargetMem(fitted, fitted.At(ir.OtherMem))
 	}
 	old, allowed := spellForerunners(withTargetMem(fitted, fitted.At(ir.OtherMem)))
 	if withTargetMem(allowed, 0) != withTargetMem(fitted, 0) {
-		c.lacks(memorySince)
+		c.lacks(ir.AttrMemory.Since())
 	}
-	if c.target < memorySince {
+	if c.target < ir.AttrMemory.Since() {
 		return old, true
 	}
 	return []ir.Attr{{Kind: ir.AttrMemory, Int: uint64(fitted)}}, fitted != memory

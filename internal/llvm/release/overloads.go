@@ -83,6 +83,8 @@ func (c *converter) overloadPlaces(f *ir.Func) (places []int, known bool) {
 		places = []int{1, 3}
 	case f.Intrinsic == "llvm.prefetch":
 		places = []int{1}
+	case f.Intrinsic == "llvm.invariant.start" || f.Intrinsic == "llvm.invariant.end": // an earlier pointer is not spelled
+		places = []int{len(f.Params)}
 	default:
 		return matchSuffix(f.Name[len(f.Intrinsic):], f.Elem)
 	}

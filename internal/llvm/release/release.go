@@ -21,9 +21,6 @@ const (
 	Last  ir.Release = 23
 )
 
-// opaquePointersSince is the first release that is written with opaque pointers.
-const opaquePointersSince = 15
-
 // converter fits a module to a release. When it surveys, the target is Last and its fit methods change nothing.
 type converter struct {
 	m         *ir.Module
@@ -34,13 +31,15 @@ type converter struct {
 	function string // where the converter is, for messages
 	pos      diag.Pos
 
-	attrs       attrMapper
-	constants   []constantState // by ID
-	dropMarks   bool            // some constant expression has a flag that must go
-	expand      bool            // some constant expression must become instructions
-	mmx         bool            // some value is an x86_mmx
-	reshaped    []*ir.Func      // the intrinsics whose signatures changed, in module order
-	numMetadata int             // how much there was at the start
+	attrs         attrMapper
+	constants     []constantState // by ID
+	dropMarks     bool            // some constant expression has a flag that must go
+	expand        bool            // some constant expression must become instructions
+	mmx           bool            // some value is an x86_mmx
+	strayMarker   bool            // some lifetime marker with no size is not on an alloca
+	callBrResults bool            // some callbr in this function has a result
+	reshaped      []*ir.Func      // the intrinsics whose signatures changed, in module order
+	numMetadata   int             // how much there was at the start
 }
 
 func newConverter(m *ir.Module, target ir.Release) *converter {
@@ -79,7 +78,7 @@ func Oldest(m *ir.Module) ir.Release {
 	c.surveying = true
 	c.fit()
 	if !m.Typed && c.usesPointers() {
-		c.lacks(opaquePointersSince)
+		c.lacks(ir.OpaquePointersSince)
 	}
 	for _, t := range m.Types() {
 		c.lacks(t.Kind.Since())
@@ -95,6 +94,9 @@ func Oldest(m *ir.Module) ir.Release {
 // fit drops or refuses what the target lacks, and notes the work left for the later steps.
 func (c *converter) fit() {
 	c.fitLayout()
+	if c.m.AsmTargets != nil && c.lacks(ir.AsmPartsSince) {
+		c.m.AsmTargets = nil
+	}
 	for g := range c.m.Globals() {
 		c.fitGlobal(g)
 	}
@@ -121,6 +123,9 @@ func (c *converter) require(since ir.Release, format string, args ...any) {
 
 // refuseRemoved refuses something that no release after last has.
 func (c *converter) refuseRemoved(last ir.Release, what string) {
+	if c.surveying {
+		return
+	}
 	diag.Bail(diag.Errorf(c.pos, diag.NeedsVersion, "LLVM %d no longer has %s", c.target, what).
 		In(c.function).Hint("use --llvm-version=%d or earlier", last))
 }

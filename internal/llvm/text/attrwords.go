@@ -27,14 +27,11 @@ var (
 		ir.TargetMem0: "target_mem0", ir.TargetMem1: "target_mem1",
 	}
 	denormalWords    = [...]string{"ieee", "preservesign", "positivezero", "dynamic"}
-	unwindTableWords = [...]string{syncUnwindTable: "sync", asyncUnwindTable: "async"}
+	unwindTableWords = [...]string{ir.SyncUnwindTable: "sync", ir.AsyncUnwindTable: "async"}
 )
 
-const (
-	syncUnwindTable  = 1
-	asyncUnwindTable = 2
-	noCountArgument  = 1<<32 - 1 // in the low half of allocsize
-)
+// noCountArgument is the low half of an allocsize that has one argument.
+const noCountArgument = 1<<32 - 1
 
 func lookupMask(words []maskWord, word string) (uint64, bool) {
 	for _, w := range words {

@@ -218,7 +218,7 @@ func (p *parser) attrNumber(kind ir.AttrKind) (n uint64) {
 		p.accept('=')
 		return p.alignment().Bytes()
 	case kind == ir.AttrUWTable:
-		return asyncUnwindTable
+		return ir.AsyncUnwindTable
 	case kind == ir.AttrDeadOnReturn:
 		return 0
 	}

@@ -161,9 +161,13 @@ func (p *parser) targetDefinition() {
 
 func (p *parser) moduleAsm() {
 	p.expectWord("asm")
-	if p.kind == '(' {
-		p.skipBracketed('(', ')')
+	var target ir.AsmTarget
+	for first, listed := true, p.accept('('); listed && p.more(first, ')'); first = false {
+		if pos := p.pos(); !target.Set(p.textOf(labelName), p.string()) {
+			p.fail(p.errorAt(pos, "module assembly has no property %s", p.spellingAt(pos)).Hint(syntaxHint))
+		}
 	}
+	p.m.StartAsmPart(target)
 	for more := true; more; more = p.kind == stringToken {
 		line := p.string()
 		if p.globals.asm.WriteString(line); !strings.HasSuffix(line, "\n") && p.globals.asm.Len() > 0 {

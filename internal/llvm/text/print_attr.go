@@ -160,7 +160,7 @@ func (w *printer) signed(n *big.Int, bits int) {
 
 func (w *printer) attrNumber(kind ir.AttrKind, n uint64, inGroup bool) {
 	switch {
-	case kind == ir.AttrUWTable && n != syncUnwindTable, kind == ir.AttrDeadOnReturn && n == 0:
+	case kind == ir.AttrUWTable && n != ir.SyncUnwindTable, kind == ir.AttrDeadOnReturn && n == 0:
 		return
 	case kind == ir.AttrAlign || kind == ir.AttrAlignStack && inGroup:
 		w.strIf(inGroup, "=")

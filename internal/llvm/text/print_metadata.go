@@ -172,7 +172,7 @@ func (w *printer) metadata() {
 
 // recordOf returns the index in debugRecords of what calls to f are written as, or -1.
 func (w *printer) recordOf(f *ir.Func) int {
-	if f != nil && w.target >= firstWithRecords && f.Intrinsic.IsDebug() {
+	if f != nil && w.target >= ir.DebugRecordsSince && f.Intrinsic.IsDebug() {
 		for at, record := range debugRecords {
 			if record.intrinsic == f.Intrinsic && record.operands == len(f.Params) {
 				return at

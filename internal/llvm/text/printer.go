@@ -15,7 +15,6 @@ import (
 // The releases in which spellings changed.
 const (
 	firstWithSplat         = 18 // reads splat (...)
-	firstWithRecords       = 19
 	firstWritingSplat      = 20
 	firstWithFloatLiterals = 23 // f0x..., +inf and decimals of any type
 )
@@ -87,11 +86,28 @@ func (w *printer) head() {
 			w.char('\n')
 		}
 	}
-	if w.m.Asm != "" {
-		w.char('\n')
+	w.strIf(w.m.Asm != "", "\n")
+	for target, part := range w.m.AsmParts() {
+		w.moduleAsm(target, part)
 	}
-	for line := range strings.Lines(w.m.Asm) {
-		w.str("module asm ")
+}
+
+func (w *printer) moduleAsm(target ir.AsmTarget, part string) {
+	prefix := "module asm "
+	if w.target >= ir.AsmPartsSince {
+		w.str("module asm")
+		before := "("
+		for _, property := range target.Properties() {
+			if w.property(before+property.Name+": ", property.Value); property.Value != "" {
+				before = ", "
+			}
+		}
+		w.strIf(before != "(", ")")
+		w.char('\n')
+		prefix = "    "
+	}
+	for line := range strings.Lines(part) {
+		w.str(prefix)
 		w.quoted(strings.TrimSuffix(line, "\n"))
 		w.char('\n')
 	}

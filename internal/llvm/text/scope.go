@@ -1,5 +1,7 @@
 package text
 
+import "github.com/llspv/llspv/internal/llvm/ir"
+
 // symbol is a name or, if the name is empty, a number.
 type symbol struct {
 	name   string
@@ -60,10 +62,7 @@ func (n *numbered[T]) set(number uint32, thing *T) {
 		put(&n.sparse, number, thing)
 		return
 	}
-	if missing := int(number) + 1 - len(n.dense); missing > 0 {
-		n.dense = append(n.dense, make([]*T, missing)...)
-	}
-	n.dense[number], n.used = thing, append(n.used, number)
+	*ir.ByID(&n.dense, int32(number)), n.used = thing, append(n.used, number)
 }
 
 func (n *numbered[T]) clear() {

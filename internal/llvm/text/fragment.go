@@ -9,7 +9,7 @@ import (
 
 // FunctionAttribute spells a function's attribute that holds no type, such as "memory(none)".
 func FunctionAttribute(m *ir.Module, attr ir.Attr) string {
-	w := &printer{m: m, target: firstWithRecords}
+	w := &printer{m: m, target: ir.DebugRecordsSince}
 	w.attribute(&attr, false)
 	return strings.TrimSpace(string(w.out))
 }
@@ -22,4 +22,12 @@ func ParseFunctionAttribute(ctx context.Context, spelling string) (ir.Attr, bool
 	}
 	attr := m.Funcs[0].Attrs.Fn[0]
 	return attr, attr.Type == nil
+}
+
+// Variable returns the line that defines a variable, for a message.
+func Variable(m *ir.Module, g *ir.Global) string {
+	w := &printer{m: m, target: ir.DebugRecordsSince}
+	w.numberGlobals()
+	w.globals([]*ir.Global{g})
+	return strings.TrimSpace(string(w.out))
 }
