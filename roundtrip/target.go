@@ -38,7 +38,7 @@ func (c *comparison) compareTargets(p place) {
 	default:
 		p.use(ruleTarget)
 	}
-	if a.Asm != b.Asm || !slices.Equal(a.AsmParts, b.AsmParts) {
+	if a.Asm != b.Asm || !slices.Equal(a.AsmTargets, b.AsmTargets) {
 		p.differ(Target, "the module-level assembly changed")
 	}
 }

@@ -51,21 +51,15 @@ func decode(ctx context.Context, data []byte) (*ir.Module, error) {
 
 // Output says what Write makes.
 type Output struct {
-	// Release is the one to write for. Zero means that of the module's producer
-	// or, if the input did not name one, the oldest that holds all of the module.
-	Release ir.Release
+	Release ir.Release // zero means [ReleaseFor] the module
 	Text    bool
 }
 
 // Write converts m, in place, and encodes it. Pointers are typed for LLVM 14, and for 15 if m's are.
 func Write(ctx context.Context, m *ir.Module, out Output) ([]byte, error) {
 	target := out.Release
-	switch {
-	case target != 0:
-	case m.Release != 0:
-		target = min(max(m.Release, release.First), release.Last)
-	default:
-		target = release.Oldest(m)
+	if target == 0 {
+		target = ReleaseFor(m)
 	}
 	if err := release.Convert(m, target, IsTyped(target, m.Typed)); err != nil {
 		return nil, err
@@ -74,6 +68,15 @@ func Write(ctx context.Context, m *ir.Module, out Output) ([]byte, error) {
 		return text.Print(ctx, m, target)
 	}
 	return bitcode.Write(ctx, m, target)
+}
+
+// ReleaseFor returns the release to write m for when none is named: the nearest
+// to its producer's or, if the input did not name that, the oldest that holds all of m.
+func ReleaseFor(m *ir.Module) ir.Release {
+	if m.Release == 0 {
+		return release.Oldest(m)
+	}
+	return min(max(m.Release, release.First), release.Last)
 }
 
 // IsTyped reports whether Write uses typed pointers for a release, given whether the module has them.

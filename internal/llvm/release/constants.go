@@ -58,6 +58,7 @@ func (c *converter) inspect(v *ir.Value) constantState {
 			c.require(22, "ptrauth constants with a deactivation symbol")
 		}
 	}
+	c.expressions = c.expressions || v.IsConstExpr()
 	c.dropMarks = c.hasForeignMark(v) || c.dropMarks
 	c.constants[v.ID] = state
 	return state

@@ -44,6 +44,15 @@ func lateOverloads(i ir.Intrinsic) lateOverload {
 // follows reports whether a place has the type of a result that was always overloaded.
 func (l lateOverload) follows(place int) bool { return place == 1 && len(l.before) > 0 }
 
+// nameSince returns the first release in which an intrinsic's name spells as many types as f's does.
+func nameSince(f *ir.Func) ir.Release {
+	late := lateOverloads(f.Intrinsic)
+	if places, _ := matchSuffix(f.Name[len(f.Intrinsic):], f.Elem); len(places) > len(late.before) {
+		return max(late.since, First)
+	}
+	return First
+}
+
 // overload is an intrinsic and, if its name depends on the release, the places of the types that it spells.
 type overload struct {
 	f        *ir.Func

@@ -33,6 +33,7 @@ type converter struct {
 
 	attrs         attrMapper
 	constants     []constantState // by ID
+	expressions   bool            // there is some constant expression
 	dropMarks     bool            // some constant expression has a flag that must go
 	expand        bool            // some constant expression must become instructions
 	mmx           bool            // some value is an x86_mmx
@@ -85,7 +86,7 @@ func Oldest(m *ir.Module) ir.Release {
 	}
 	for _, f := range m.Funcs {
 		if f.Intrinsic != "" {
-			c.lacks(max(intrinsicSince(f.Intrinsic), signatureSince(f)))
+			c.lacks(max(intrinsicSince(f.Intrinsic), signatureSince(f), nameSince(f)))
 		}
 	}
 	return c.newest

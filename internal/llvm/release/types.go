@@ -10,10 +10,13 @@ import (
 
 const lastWithMMX = 19
 
-// usesPointers reports whether any pointer stands where text would spell its type.
+// usesPointers reports whether any pointer stands where text with typed pointers would spell its type. It follows fit.
 func (c *converter) usesPointers() bool {
 	isPointer := func(t *ir.Type) bool { return t != nil && t.IsPointer() }
-	spells := func(v *ir.Value) bool { return v != nil && (v.Type.IsPointer() || v.IsConstExpr()) }
+	spells := func(v *ir.Value) bool { return v != nil && v.Type.IsPointer() }
+	if c.expressions || c.m.MayHaveNode(func(md *ir.Metadata) bool { return spells(md.Value) }) {
+		return true
+	}
 	for _, t := range c.m.Types() {
 		if isPointer(t.Elem) || slices.ContainsFunc(t.Fields, isPointer) {
 			return true
@@ -25,9 +28,9 @@ func (c *converter) usesPointers() bool {
 		}
 	}
 	return slices.ContainsFunc(c.m.Funcs, func(f *ir.Func) bool {
-		return f.HasInst(func(in *ir.Value) bool {
+		return spells(f.Personality) || f.HasInst(func(in *ir.Value) bool {
 			if in.Op.IsCall() {
-				return in.Callee() == nil || slices.ContainsFunc(in.Args[1:], spells)
+				return in.Args[0].Elem != in.Elem || slices.ContainsFunc(in.Args[1:], spells)
 			}
 			return spells(in) || slices.ContainsFunc(in.Args, spells)
 		})
