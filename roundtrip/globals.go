@@ -89,6 +89,8 @@ func (c *comparison) compareTypes(p place, subject Subject, a, b *ir.Type) bool 
 		return true
 	case was.foreign || is.foreign || c.retargeted() || slices.ContainsFunc(b.Fields, isHandle):
 		p.doubt(subject, "the type of @%s went from %s to %s, and no rule covers that", p.a.Name, a, b)
+	case a.String() == b.String():
+		p.differ(subject, "the type of @%s, %s, has other members or another layout", p.a.Name, a)
 	default:
 		p.differ(subject, "the type of @%s went from %s to %s", p.a.Name, a, b)
 	}

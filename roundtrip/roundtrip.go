@@ -55,6 +55,7 @@ func Check(ctx context.Context, input []byte, opts Options) (_ *Report, err erro
 	original := read(ctx, input, opts.Name)
 	original.Triple = cmp.Or(opts.Forward.Triple, original.Triple)
 	opts.Forward.Name, opts.Reverse = opts.Name, reverseLike(original, opts.Reverse)
+	opts.Reverse.Triple = cmp.Or(opts.Reverse.Triple, opts.Forward.Triple)
 	translate := translateThereAndBack
 	if opts.Translator != nil {
 		translate = audit

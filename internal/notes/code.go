@@ -22,11 +22,12 @@ type code struct {
 type idFacts struct {
 	at          int32 // 1 + the place of its definition
 	name        int32 // 1 + the place of its OpName
+	linkName    int32 // 1 + the place of its LinkageAttributes or OpEntryPoint
 	decorations int32 // 1 + the last of them in code.attached
 	owner       int32 // 1 + the place in code.symbols of it or, for a local, of its function
 	place       int32 // of a local: its place in the body or, for parameter i, ^i
 	local       bool
-	linked      bool // another module, or the host, can name it
+	linked      bool // another module can name it
 }
 
 type attachedInst struct{ at, previous int32 }
@@ -106,6 +107,16 @@ func (c *code) nameOf(id uint32) string {
 	return ""
 }
 
+// symbolName returns the name by which the linker or the host knows a symbol or, if it has none, its OpName.
+func (c *code) symbolName(s *symbol) string {
+	at := c.facts(s.id()).linkName
+	if at == 0 {
+		return c.nameOf(s.id())
+	}
+	name, _ := spvbin.String(c.inst(at - 1).Operands[2:])
+	return name
+}
+
 func newCode(spv *spvbin.Module) *code {
 	c := &code{spv: spv, ids: make([]idFacts, min(int(spv.Bound), 4*len(spv.Words))), shapes: map[spvbin.Op]shape{}}
 	var inside *symbol
@@ -164,8 +175,14 @@ func (c *code) indexGlobal(in spvbin.Inst, id uint32) *symbol {
 		target := c.facts(word(in, 0))
 		c.attached = append(c.attached, attachedInst{int32(in.At), target.decorations})
 		target.decorations = int32(len(c.attached))
-		target.linked = target.linked || in.Op == spvbin.OpDecorate && word(in, 1) == uint32(spvbin.DecorationLinkageAttributes)
+		if in.Op == spvbin.OpDecorate && word(in, 1) == uint32(spvbin.DecorationLinkageAttributes) {
+			target.linked, target.linkName = true, int32(in.At+1)
+		}
 		return nil
+	case spvbin.OpEntryPoint:
+		if len(in.Operands) > 1 {
+			c.facts(in.Operands[1]).linkName = int32(in.At + 1)
+		}
 	case spvbin.OpExtInstImport:
 		name, _ := spvbin.String(in.Operands[1:])
 		if strings.Contains(name, "DebugInfo") || name == "SPIRV.debug" || name == "NonSemantic.AuxData" {

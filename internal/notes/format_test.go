@@ -5,9 +5,8 @@ import (
 	"flag"
 	"maps"
 	"math/rand/v2"
-	"os"
-	"path/filepath"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/llspv/llspv/internal/diag"
@@ -15,53 +14,6 @@ import (
 	"github.com/llspv/llspv/internal/llvm/ir"
 	"github.com/llspv/llspv/spvbin"
 )
-
-// TestStoredNumbersStay guards the numbers of the IR that notes hold as they are. The others are those of bitcode.
-func TestStoredNumbersStay(t *testing.T) {
-	for i, flag := range []ir.Flags{
-		ir.NUW, ir.NSW, ir.Exact, ir.Disjoint, ir.NonNeg, ir.SameSign, ir.InBounds, ir.NUSW, ir.Volatile, ir.Weak, ir.InAlloca, ir.SwiftError,
-		ir.Cleanup, ir.HasUnwind, ir.Tail, ir.MustTail, ir.NoTail, ir.Reassoc, ir.NoNaNs, ir.NoInfs, ir.NoSignedZeros, ir.AllowReciprocal,
-		ir.AllowContract, ir.ApproxFunc, ir.Elementwise,
-	} {
-		if flag != 1<<i {
-			t.Errorf("flag %d has moved", i)
-		}
-	}
-	for i, linkage := range []ir.Linkage{
-		ir.External, ir.AvailableExternally, ir.LinkOnce, ir.LinkOnceODR, ir.WeakAny, ir.WeakODR, ir.Appending, ir.Internal, ir.Private,
-		ir.ExternWeak, ir.Common,
-	} {
-		if int(linkage) != i {
-			t.Errorf("%s has moved", linkage)
-		}
-	}
-	for op := ir.Ret; op < ir.NumOps; op++ {
-		if !slices.Contains(storedOps[:], op) {
-			t.Errorf("%s has no stored number", op)
-		}
-	}
-}
-
-func storedModules(t testing.TB) []*spvbin.Module {
-	t.Helper()
-	paths, err := filepath.Glob("../../testdata/lossless/*.spv")
-	if err != nil {
-		t.Fatal(err)
-	}
-	var modules []*spvbin.Module
-	for _, path := range paths {
-		data, err := os.ReadFile(path)
-		if err != nil {
-			t.Fatal(err)
-		}
-		spv, err := spvbin.Decode(data)
-		if err != nil {
-			t.Fatal(err)
-		}
-		modules = append(modules, spv)
-	}
-	return modules
-}
 
 // open requires a module that can be written or refused, or else a warning.
 func open(t *testing.T, spv *spvbin.Module, asText bool) {
@@ -87,7 +39,7 @@ var damages = flag.Int("damages", 1500, "how many damaged notes to try for each 
 // TestDamagedNotes changes a few bytes of one note, and gives it a right checksum again.
 func TestDamagedNotes(t *testing.T) {
 	random := rand.New(rand.NewPCG(3, 4))
-	for _, spv := range storedModules(t) {
+	for _, spv := range storedModules(t, "*.spv") {
 		notes := collect(spv)
 		for i := range *damages {
 			target := max(random.IntN(len(notes)+1)-1, 0)
@@ -100,8 +52,32 @@ func TestDamagedNotes(t *testing.T) {
 	}
 }
 
+// TestLaterFormsAreNamed adds what a later release might. Nothing of it may be dropped in silence.
+func TestLaterFormsAreNamed(t *testing.T) {
+	spv := storedModules(t, "typed.v1.spv")[0]
+	notes := collect(spv)
+	extra := withNote(spv, moduleNote, notes[moduleNote])
+	extra.Words = append(appendNote(nil, &extra.Bound, 99, nil), extra.Words...)
+	later := *spv
+	later.Words = append(spvbin.AppendString([]uint32{5<<16 | uint32(spvbin.OpString), uint32(spv.Bound)}, "llspv.2 0"), spv.Words...)
+	later.Bound++
+	head := (&encoder{reading: &reading{m: restored(t, spv)}}).moduleHead(0)
+	for name, spv := range map[string]*spvbin.Module{
+		"version":         &later,
+		"target":          extra,
+		"record":          withNote(spv, moduleNote, slices.Insert(slices.Clone(notes[moduleNote]), len(head), byte(numRecords))),
+		"end of module":   withNote(spv, moduleNote, append(slices.Clone(notes[moduleNote]), 1)),
+		"end of function": withNote(spv, 1, append(slices.Clone(notes[1]), 1)),
+	} {
+		var warnings diag.Warnings
+		if m, err := Restore(t.Context(), spv, nil, &warnings); m != nil || err != nil || !strings.Contains(warnings[0].Remedy, "or a later one") {
+			t.Errorf("%s: got %v and %v", name, warnings, err)
+		}
+	}
+}
+
 func FuzzNotes(f *testing.F) {
-	modules := storedModules(f)
+	modules := storedModules(f, "*.spv")
 	for i, spv := range modules {
 		for target, note := range collect(spv) {
 			f.Add(uint8(i), uint8(target), note)

@@ -31,9 +31,11 @@ const (
 	partBytes = 48 << 10
 )
 
+const staleHint = "to get the original IR, use the module as --lossless wrote it; spirv-opt --strip-debug removes the notes"
+
 // stale abandons the notes.
 func stale(format string, args ...any) {
-	diag.Bail(diag.Errorf(0, diag.Lossy, format, args...))
+	diag.Bail(diag.Errorf(0, diag.Lossy, format, args...).Hint(staleHint))
 }
 
 // appendNote appends a note as OpStrings.
@@ -92,7 +94,7 @@ func collect(spv *spvbin.Module) map[int][]byte {
 	for _, text := range texts(spv) {
 		rest, ok := strings.CutPrefix(text, prefix)
 		if !ok {
-			stale("a later release of llspv wrote them")
+			unreadable()
 		}
 		number, encoded, _ := strings.Cut(rest, " ")
 		target, err := strconv.Atoi(number)

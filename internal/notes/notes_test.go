@@ -12,15 +12,13 @@ import (
 	"github.com/llspv/llspv/forward"
 	"github.com/llspv/llspv/internal/judge"
 	"github.com/llspv/llspv/internal/llvm"
+	"github.com/llspv/llspv/internal/notes"
 	"github.com/llspv/llspv/reverse"
 	"github.com/llspv/llspv/roundtrip"
 	"github.com/llspv/llspv/spvbin"
 )
 
-var (
-	store = flag.Bool("store", false, "store a module for each sample that has none")
-	edits = flag.Int("edits", 25, "how many edits to make to a real module")
-)
+var edits = flag.Int("edits", 25, "how many edits to make to a real module")
 
 const samples = "../../testdata/lossless"
 
@@ -77,16 +75,10 @@ func eachSample(t *testing.T, test func(t *testing.T, path string, input []byte)
 	}
 }
 
-// TestStoredModulesOpen keeps the promise on stored data. A stored module is never written again.
+// TestStoredModulesOpen keeps the promise on stored data.
 func TestStoredModulesOpen(t *testing.T) {
 	eachSample(t, func(t *testing.T, path string, input []byte) {
-		stored := strings.TrimSuffix(path, ".ll") + ".v1.spv"
-		if _, err := os.Stat(stored); err != nil && *store {
-			if err := os.WriteFile(stored, withNotes(t, input).Binary(), 0o644); err != nil {
-				t.Fatal(err)
-			}
-		}
-		requireIdentical(t, input, readFile(t, stored))
+		requireIdentical(t, input, notes.Stored(t, path, func() *spvbin.Module { return withNotes(t, input) }))
 	})
 }
 
@@ -279,6 +271,18 @@ func TestStaleNotesAreIgnored(t *testing.T) {
 			}
 		})
 	}
+}
+
+// TestLinkedNamesWin edits the debug names of an import and of a kernel, which say nothing of what is linked or run.
+func TestLinkedNamesWin(t *testing.T) {
+	input := []byte("target triple = \"spir64\"\ndeclare spir_func void @one()\ndefine spir_kernel void @two() {\n call spir_func void @one()\n ret void\n}")
+	m := withNotes(t, input)
+	for in := range m.Insts() {
+		if in.Op == spvbin.OpName {
+			in.Operands[1]++
+		}
+	}
+	requireIdentical(t, input, m.Binary())
 }
 
 func TestErrorsKeepTheirPlace(t *testing.T) {

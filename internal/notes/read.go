@@ -52,15 +52,13 @@ func Restore(ctx context.Context, spv *spvbin.Module, plain Plain, warnings *dia
 			break
 		}
 	}
-	cause := why.Cause
+	cause, hint := why.Cause, why.Remedy
 	if why.Kind != diag.Lossy {
-		cause = "they no longer fit the instructions"
+		cause, hint = "they no longer fit the instructions", staleHint
 	}
-	warnings.Add(diag.Errorf(0, diag.Lossy, "the lossless notes are ignored, because %s", cause).Hint(staleHint))
+	warnings.Add(diag.Errorf(0, diag.Lossy, "the lossless notes are ignored, because %s", cause).Hint("%s", hint))
 	return nil, nil
 }
-
-const staleHint = "to get the original IR, use the module as --lossless wrote it; spirv-opt --strip-debug removes the notes"
 
 func restore(ctx context.Context, spv *spvbin.Module, plain Plain, wholeFunctions bool, warnings *diag.Warnings) (m *ir.Module, stitched bool, err error) {
 	defer diag.Catch(&err)
@@ -72,9 +70,12 @@ func restore(ctx context.Context, spv *spvbin.Module, plain Plain, wholeFunction
 		if stitched = stitched || g.failed; g.defined {
 			diag.Poll(ctx)
 			functions++
-			g.body = d.readBody(g, d.notes[functions], wholeFunctions)
+			g.body = d.readBody(g, d.note(functions), wholeFunctions)
 			stitched = stitched || !g.body.intact
 		}
+	}
+	if len(d.notes) > 1+functions {
+		unreadable()
 	}
 	var s *stitcher
 	if stitched {
@@ -93,12 +94,16 @@ func restore(ctx context.Context, spv *spvbin.Module, plain Plain, wholeFunction
 	return d.m, stitched, ir.Verify(d.m)
 }
 
-func (d *decoder) readModule() {
-	note, ok := d.notes[moduleNote]
+func (d *decoder) note(target int) *reader {
+	note, ok := d.notes[target]
 	if !ok {
-		stale("the one on the module is missing")
+		stale("one is missing")
 	}
-	r, m := (*reader)(&note), d.m
+	return (*reader)(&note)
+}
+
+func (d *decoder) readModule() {
+	r, m := d.note(moduleNote), d.m
 	check := r.check(moduleCheck)
 	get(r, &m.Release, math.MaxUint16)
 	m.Typed, m.SourceName, m.Triple, m.DataLayout = r.flag(), r.text(), r.text(), r.text()
@@ -106,7 +111,7 @@ func (d *decoder) readModule() {
 	d.scopes = list(r, func() ir.SyncScope {
 		scope, ok := m.Scope(r.text())
 		if !ok {
-			damaged()
+			unreadable()
 		}
 		return scope
 	})
@@ -123,12 +128,13 @@ func (d *decoder) readModule() {
 	m.Named = list(r, func() *ir.NamedMetadata {
 		return &ir.NamedMetadata{Name: r.text(), Ops: list(r, func() *ir.Metadata { return d.pickNode(r) })}
 	})
+	r.end()
 }
 
 func (d *decoder) readGlobal(r *reader) *ir.Global {
 	op, t, space, place := r.op(), pick(r, d.typeList), ir.AddrSpace(r.below(1<<24)), r.below(math.MaxInt32)
 	if op < ir.GlobalVar || op > ir.IFunc || op == ir.Function && t.Kind != ir.FuncKind {
-		damaged()
+		unreadable()
 	}
 	if place > len(d.symbols) || place > 0 && (d.symbols[place-1].noted || !d.symbols[place-1].fits(op, t)) {
 		changed()
@@ -137,7 +143,7 @@ func (d *decoder) readGlobal(r *reader) *ir.Global {
 	if !r.flag() {
 		name = r.text()
 	} else if place > 0 {
-		if name = d.nameOf(d.symbols[place-1].id()); name == "" {
+		if name = d.symbolName(d.symbols[place-1]); name == "" {
 			changed()
 		}
 	}
@@ -177,7 +183,7 @@ func (d *decoder) describeGlobal(r *reader, g *noted) {
 		all := d.definitions.constants
 		f.Prefix, f.Prologue, f.Personality = pickOptional(r, all), pickOptional(r, all), pickOptional(r, all)
 	} else if g.defined {
-		damaged()
+		unreadable()
 	}
 	if g.place == 0 {
 		return

@@ -42,8 +42,8 @@ type bodyReader struct {
 // mostFailures is how many runs may fail, beside a quarter of all, before the rest is no longer trusted.
 const mostFailures = 8
 
-func (d *decoder) readBody(g *noted, note []byte, wholeFunction bool) *bodyReader {
-	r, fn := (*reader)(&note), &bodyReader{decoder: d, f: g.Func(), intact: true}
+func (d *decoder) readBody(g *noted, r *reader, wholeFunction bool) *bodyReader {
+	fn := &bodyReader{decoder: d, f: g.Func(), intact: true}
 	var runs []run
 	rigid := false
 	if g.place > 0 {
@@ -62,6 +62,7 @@ func (d *decoder) readBody(g *noted, note []byte, wholeFunction bool) *bodyReade
 		}
 	}
 	fn.readEntries(r, runs)
+	r.end()
 	if fn.b != nil {
 		fits := len(runs) > 0 && fn.b.fit(runs)
 		failures := fn.b.checkRuns()
@@ -88,7 +89,7 @@ func (fn *bodyReader) readEntries(r *reader, runs []run) {
 		}
 		if e.run != none {
 			if e.run >= len(runs) || runs[e.run].entry != none {
-				damaged()
+				unreadable()
 			}
 			runs[e.run].entry, next = i, e.run+1
 		}
@@ -97,12 +98,12 @@ func (fn *bodyReader) readEntries(r *reader, runs []run) {
 		} else if e.has&^(isLabel|hasName|hasPlace) == 0 {
 			e.Value = &fn.f.NewBlock("").Value
 		} else {
-			damaged()
+			unreadable()
 		}
 		fn.readFields(r, e, len(fn.f.Params)+i)
 	}
 	if len(fn.entries) == 0 || fn.entries[0].has&isLabel == 0 {
-		damaged()
+		unreadable()
 	}
 }
 
@@ -126,7 +127,7 @@ func (fn *bodyReader) readFields(r *reader, e *entry, number int) {
 			get(r, &e.Pred, ir.SLE)
 		case hasLocation:
 			if e.Loc = fn.pickNode(r); e.Loc.Kind != ir.DILocation {
-				damaged()
+				unreadable()
 			}
 		case hasName:
 			e.Name = r.text()
@@ -165,7 +166,7 @@ func (fn *bodyReader) readOperand(r *reader, user int, mayWrap bool) notedOperan
 	case n-2 < len(fn.nodes):
 		return notedOperand{operand: operand{value: fn.m.AsValue(fn.nodes[n-2])}}
 	}
-	damaged()
+	unreadable()
 	return notedOperand{}
 }
 
@@ -279,7 +280,7 @@ func (fn *bodyReader) link(e *entry, local func(number int) *ir.Value) {
 		e.CallConv = convention
 	}
 	if !isWellFormed(e.Value) || e.Op < ir.Ret || slices.Contains(e.Args, nil) {
-		damaged()
+		changed()
 	}
 }
 

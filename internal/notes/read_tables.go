@@ -41,7 +41,7 @@ func (d *decoder) readRecords(r *reader) {
 			if s := pick(r, d.typeList); s.Opaque && len(d.defs) == 0 {
 				s.SetBody(r.flag(), d.readTypes(r))
 			} else {
-				damaged()
+				unreadable()
 			}
 		case globalRecord:
 			d.definitions.constants = append(d.definitions.constants, &d.readGlobal(r).Value)
@@ -80,7 +80,7 @@ func nest(depths *[]int, id int32, parts ...int32) {
 	for _, part := range parts {
 		depth := max(*ir.ByID(depths, part)+1, *ir.ByID(depths, id))
 		if *ir.ByID(depths, id) = depth; depth > limit.Nesting {
-			damaged()
+			unreadable()
 		}
 	}
 }
@@ -110,7 +110,7 @@ func (d *decoder) readType(r *reader) *ir.Type {
 	case elem != nil && kind == ir.FuncKind:
 		t = m.FuncType(elem, fields, flag)
 	default:
-		damaged()
+		unreadable()
 	}
 	for _, part := range append(fields, elem) {
 		if part != nil {
@@ -145,7 +145,7 @@ func (d *decoder) readConstant(r *reader) *ir.Value {
 	case op >= ir.FNeg || op >= ir.DSOLocalEquivalent && op <= ir.PtrAuth:
 		return d.readExpression(r, ir.Value{Op: op, Type: t})
 	}
-	damaged()
+	unreadable()
 	return nil
 }
 
@@ -165,11 +165,11 @@ func (d *decoder) nested(c *ir.Value) *ir.Value {
 func (d *decoder) readAggregate(r *reader, t *ir.Type) *ir.Value {
 	members := d.readParts(r)
 	if len(members) == 0 || uint64(len(members)) != t.NumMembers() && (!t.Scalable || len(members) > 1) {
-		damaged()
+		unreadable()
 	}
 	for i, member := range members {
 		if member.Type != t.Member(uint64(i)) {
-			damaged()
+			unreadable()
 		}
 	}
 	return d.nested(d.m.Aggregate(t, members))
@@ -180,7 +180,7 @@ func (d *decoder) readExpression(r *reader, shape ir.Value) *ir.Value {
 	get(r, &shape.Pred, ir.SLE)
 	get(r, &shape.Flags, ir.ConstExpr-1)
 	if shape.Args = d.readParts(r); !isWellFormed(&shape) {
-		damaged()
+		unreadable()
 	}
 	c := d.nested(d.m.Expr(shape))
 	if r.flag() {
@@ -192,7 +192,7 @@ func (d *decoder) readExpression(r *reader, shape ir.Value) *ir.Value {
 func (d *decoder) readAttributes(r *reader) *ir.AttrList {
 	sets := list(r, func() ir.AttrSet { return ir.NewAttrSet(list(r, func() ir.Attr { return d.readAttribute(r) })...) })
 	if len(sets) < 2 {
-		damaged()
+		unreadable()
 	}
 	return &ir.AttrList{Fn: sets[0], Ret: sets[1], Params: sets[2:]}
 }
@@ -215,7 +215,7 @@ func (d *decoder) readAttribute(r *reader) (a ir.Attr) {
 	}
 	form := a.Kind.Form()
 	if a.Kind != ir.AttrString && a.Kind.String() == "" || hasType && form != ir.TypeForm || form == ir.RangeForm && len(a.Ranges) != 1 {
-		damaged()
+		unreadable()
 	}
 	return a
 }
@@ -233,7 +233,7 @@ func readSchema(r *reader) schema {
 	name, s := r.text(), schema{kind: ir.DILocation}
 	for ; s.kind.String() != name; s.kind++ {
 		if s.kind+1 == ir.NumMDKinds {
-			damaged()
+			unreadable()
 		}
 	}
 	s.fields = list(r, func() *ir.FieldSpec {
@@ -243,7 +243,7 @@ func readSchema(r *reader) schema {
 				return &specs[i]
 			}
 		}
-		stale("a later release of llspv wrote them")
+		unreadable()
 		return nil
 	})
 	return s
@@ -278,12 +278,12 @@ func (d *decoder) linkNodes(r *reader) {
 func checkFields(md *ir.Metadata) {
 	for _, op := range md.Ops {
 		if md.Kind == ir.DIArgList && (op == nil || op.Kind != ir.MDValue) {
-			damaged()
+			unreadable()
 		}
 	}
 	for _, spec := range md.Kind.Schema() {
 		if (spec.Class == ir.StringClass || spec.Class == ir.SourceClass) && md.Ops[spec.Op] != nil && md.Ops[spec.Op].Kind != ir.MDString {
-			damaged()
+			unreadable()
 		}
 	}
 }
@@ -291,7 +291,7 @@ func checkFields(md *ir.Metadata) {
 func (d *decoder) pickNode(r *reader) *ir.Metadata {
 	md := pickOptional(r, d.nodes)
 	if md == nil {
-		damaged()
+		unreadable()
 	}
 	return md
 }

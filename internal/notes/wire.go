@@ -4,6 +4,7 @@ import (
 	"encoding/binary"
 	"slices"
 
+	"github.com/llspv/llspv/internal/diag"
 	"github.com/llspv/llspv/internal/llvm/ir"
 )
 
@@ -90,12 +91,23 @@ func (w *writer) op(op ir.Op) { put(w, slices.Index(storedOps[:], op)) }
 // reader is what is left of a note. What it cannot give makes the notes stale.
 type reader []byte
 
-func damaged() { stale("one is damaged") }
+// unreadable abandons a note that has its checksum, but holds what this release never writes.
+func unreadable() {
+	diag.Bail(diag.Errorf(0, diag.Lossy, "they are in a form that this release of llspv does not know").
+		Hint("to get the original IR, use the release that wrote them or a later one"))
+}
+
+// end requires that nothing is left, since what a later release has added may matter.
+func (r *reader) end() {
+	if len(*r) > 0 {
+		unreadable()
+	}
+}
 
 func (r *reader) uint() uint64 {
 	n, size := binary.Uvarint(*r)
 	if size <= 0 {
-		damaged()
+		unreadable()
 	}
 	*r = (*r)[size:]
 	return n
@@ -109,7 +121,7 @@ func (r *reader) signed() int {
 func (r *reader) below(bound uint64) int {
 	n := r.uint()
 	if n >= bound {
-		damaged()
+		unreadable()
 	}
 	return int(n)
 }
@@ -122,7 +134,7 @@ func (r *reader) count() int { return r.below(uint64(len(*r))) }
 
 func (r *reader) take(size int) []byte {
 	if size > len(*r) {
-		damaged()
+		unreadable()
 	}
 	taken := (*r)[:size]
 	*r = (*r)[size:]

@@ -115,7 +115,7 @@ func (e *encoder) defineGlobal(g *ir.Global, place int) {
 	put(w, globalRecord)
 	w.op(g.Op)
 	put(w, t, int(g.Type.Space), place)
-	named := place > 0 && g.Name != "" && e.nameOf(e.symbols[place-1].id()) == g.Name
+	named := place > 0 && g.Name != "" && e.symbolName(e.symbols[place-1]) == g.Name
 	if w.bits(named); !named {
 		w.texts(g.Name)
 	}
