@@ -57,8 +57,9 @@ func (e *emitter) declaredModes() map[*ir.Func][]mode {
 			e.warnOfDropped(f.Pos, spvbin.KindExecutionMode, number)
 		}
 	}
-	e.structors(modes, "llvm.global_ctors", spvbin.ExecutionModeInitializer)
-	e.structors(modes, "llvm.global_dtors", spvbin.ExecutionModeFinalizer)
+	for _, row := range marks.Structors {
+		e.structors(modes, row.Variable, row.Mode)
+	}
 	return modes
 }
 
@@ -72,6 +73,10 @@ func (e *emitter) structors(modes map[*ir.Func][]mode, name string, when spvbin.
 	for _, entry := range list.Init.Args {
 		if len(entry.Args) < 2 || entry.Args[1].IsZero() {
 			continue
+		}
+		if entry.Args[0].Bits != marks.DefaultPriority {
+			e.env.Warn(lossy(list.Pos, "SPIR-V has no priorities, so a driver may run the kernels of @%s in any order", name).
+				Hint("call them, in order, from one kernel"))
 		}
 		if f := entry.Args[1].StripCasts().Func(); f != nil && isKernel(f) {
 			modes[f] = append(modes[f], mode{mode: when})

@@ -6,6 +6,7 @@ import (
 	"strconv"
 
 	"github.com/llspv/llspv/internal/llvm/ir"
+	"github.com/llspv/llspv/internal/marks"
 	"github.com/llspv/llspv/spvbin"
 )
 
@@ -156,12 +157,11 @@ func fastMathFlags(in *ir.Value, mode spvbin.FPFastMathMode) (flags ir.Flags) {
 
 // limitError records how many ULPs of error an operation may have.
 func (t *translator) limitError(in *ir.Value, bits uint32) {
-	const key = "fpbuiltin-max-error"
 	ulps := strconv.FormatFloat(float64(math.Float32frombits(bits)), 'f', 6, 32)
 	if callee := in.Callee(); callee != nil {
 		in.Attrs = cmp.Or(in.Attrs, callee.Attrs).Clone(0)
-		in.Attrs.Fn = in.Attrs.Fn.With(stringAttribute(key, ulps))
+		in.Attrs.Fn = in.Attrs.Fn.With(stringAttribute(marks.MaxError, ulps))
 	} else {
-		t.attach(in, key, t.texts(ulps))
+		t.attach(in, marks.MaxError, t.texts(ulps))
 	}
 }

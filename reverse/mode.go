@@ -67,6 +67,12 @@ func (t *translator) applyMode(f *ir.Func, d decoration) (string, *ir.Metadata) 
 		return "ip_interface", t.texts([]string{"csr", "wait_for_done_write"}[:1+min(d.words[0], 1)]...)
 	case spvbin.ExecutionModeContractionOff:
 		t.contractionOff = true
+	case spvbin.ExecutionModeInitializer, spvbin.ExecutionModeFinalizer:
+		if s := (structor{f, mode}); len(f.Params) > 0 || !f.Result().IsVoid() { // LLVM's lists cannot hold it
+			t.keepMode(f, d)
+		} else if !slices.Contains(t.structors[max(0, len(t.structors)-2):], s) { // a kernel and its wrapper may both have the modes
+			t.structors = append(t.structors, s)
+		}
 	case spvbin.ExecutionModeFPFastMathDefault: // only grants freedom
 	default:
 		if !t.applyVectorComputeMode(f, mode, d.words) {
@@ -86,4 +92,32 @@ func (t *translator) keepMode(f *ir.Func, d decoration) {
 	default:
 	}
 	t.m.AddNamed("spirv.ExecutionMode", t.m.Tuple(slices.Insert(ops, 0, t.m.MDValue(&f.Value))...))
+}
+
+// structor is a kernel that runs when the module is loaded or unloaded.
+type structor struct {
+	kernel *ir.Func
+	when   spvbin.ExecutionMode
+}
+
+// listStructors adds @llvm.global_ctors and @llvm.global_dtors, unless the module has them as variables.
+func (t *translator) listStructors() {
+	for _, row := range marks.Structors {
+		var entries []*ir.Value
+		for _, s := range t.structors {
+			if s.when == row.Mode && t.m.Lookup(row.Variable) == nil {
+				entries = append(entries, t.structorEntry(s.kernel))
+			}
+		}
+		if entries != nil {
+			g := t.m.NewGlobal(ir.GlobalVar, row.Variable, t.m.Array(entries[0].Type, uint64(len(entries))), 0)
+			g.Init, g.Linkage = t.m.Aggregate(g.Elem, entries), ir.Appending
+		}
+	}
+}
+
+func (t *translator) structorEntry(kernel *ir.Func) *ir.Value {
+	data := t.m.PointerTo(t.m.I8, 0)
+	members := []*ir.Value{t.m.Int32(marks.DefaultPriority), &kernel.Value, t.m.Zero(data)}
+	return t.m.Aggregate(t.m.Struct(false, t.m.I32, kernel.Type, data), members)
 }

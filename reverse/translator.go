@@ -44,7 +44,8 @@ type translator struct {
 	translated     []*function // the module's functions, then a copy of one for each further entry point that it has
 	kernelNames    map[string]bool
 	spellings      map[string]string // of kernels' parameters, by metadata kind and kernel
-	contractionOff bool              // for some kernel
+	structors      []structor
+	contractionOff bool // for some kernel
 
 	smallNumbers bool // the module has floats of 8 bits, or numbers of 4
 	cooperative  bool // the module has cooperative matrices
@@ -108,6 +109,7 @@ func (t *translator) translateKernels() {
 	}
 	t.at = spvbin.Inst{}
 	t.describeModule()
+	t.listStructors()
 	t.addGlobalAnnotations()
 	diag.Check(t.raiser.Finish())
 	t.finishDebug()

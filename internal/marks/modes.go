@@ -39,6 +39,18 @@ func AttachmentOf(mode spvbin.ExecutionMode) string {
 	return ""
 }
 
+// Structors lists the variables that name what runs when a module is loaded or unloaded.
+var Structors = [...]struct {
+	Variable string
+	Mode     spvbin.ExecutionMode
+}{
+	{"llvm.global_ctors", spvbin.ExecutionModeInitializer},
+	{"llvm.global_dtors", spvbin.ExecutionModeFinalizer},
+}
+
+// DefaultPriority is that of a constructor or destructor that asks for no place in the order.
+const DefaultPriority = 65535
+
 // hintedScalars are the types that VecTypeHint can name. Its operand has the lanes above a place in this list.
 func hintedScalars(m *ir.Module) []*ir.Type {
 	return []*ir.Type{m.I8, m.I16, m.I32, m.I64, m.Half, m.Float, m.Double}

@@ -40,7 +40,9 @@ func (e *Env) Configure(m *ir.Module) error {
 				return diag.Errorf(0, diag.BadOption, "TripleMaxVersionIncompatible: Triple version and maximum version are incompatible. "+
 					"%s asks for %s, and the maximum is %s", m.Triple, version, e.MaxVersion).Hint("pass --spirv-max-version=%s", version)
 			}
-			arch, e.MinVersion, e.MaxVersion = strings.TrimSuffix(bare, "v"), version, version
+			if arch, e.MinVersion, e.MaxVersion = bare, version, version; bare != "spirv" { // as in spirv1.6 and spirv64v1.6
+				arch = strings.TrimSuffix(bare, "v")
+			}
 		}
 	}
 	for _, known := range archs {
