@@ -133,6 +133,8 @@ func (pair *attributePair) class(at int, a *ir.Attr) class {
 
 func (c *comparison) lostAttribute(p place, pair *attributePair, at int, a *ir.Attr) {
 	switch class := pair.class(at, a); {
+	case a.Kind == ir.AttrInReg && isSPIR(c.b.m.Triple): // it has no registers
+		p.use(ruleHint)
 	case class == constraint, class == fixed, c.underalignsCopy(pair, at, a, nil):
 		p.differ(Attribute, "%s lost %s", spellPlace(p, at), spellAttribute(a))
 	case class == claim:

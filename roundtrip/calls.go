@@ -177,7 +177,7 @@ func castFor(from, to *shape, fromUnsigned, toUnsigned bool) ir.Op {
 
 func (g *graph) hintCall(m *meaning, args []*node) *node {
 	key := m.key
-	if strings.HasPrefix(m.name, "llvm.lifetime.") {
+	if g.in.Intrinsic().IsLifetime() {
 		// LLVM takes a marker to be about the whole object, and from release 22 gives no size.
 		args = args[len(args)-1:]
 	} else if len(g.in.Bundles()) > 0 {

@@ -104,7 +104,7 @@ func (c *comparison) link(a, b *symbol) bool {
 
 // isAnonymous reports whether neither another module nor the host can name the symbol.
 func (s *symbol) isAnonymous() bool {
-	return s.Name == "" || s.sealed || s.Linkage.IsLocal() && !isKernel(s.CallConv)
+	return s.Name == "" || s.sealed || s.Linkage.IsLocal() && !s.CallConv.IsKernel()
 }
 
 func (c *comparison) enqueue(a *symbol) {

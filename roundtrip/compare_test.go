@@ -276,6 +276,21 @@ func TestFindingNamesItsPlace(t *testing.T) {
 	}
 }
 
+func TestUnnamedFunctionGoesByItsNumber(t *testing.T) {
+	a, b := pair(`@0 = global ptr @1  @use = global ptr @0  define i8 @1() { ret i8 «1|2» }`).modules()
+	r := compare(t, a, b)
+	if r.Functions[0].Name != "1" || r.Findings[0].Function != "1" || !strings.Contains(r.OriginalText, "define i8 @1()") {
+		t.Errorf("got %+v and %+v", r.Functions, r.Findings)
+	}
+}
+
+func TestNamesDoNotMoveExcerpts(t *testing.T) {
+	a, b := pair(`define i8 @f(i8 %x) { %"call void @llvm.dbg." = add i8 %x, 1  store i8 «1|2», ptr null  ret i8 0 }`).modules()
+	if r := compare(t, a, b); !strings.Contains(r.Findings[0].Other.Text, "store i8 2") {
+		t.Errorf("got %+v", r.Findings)
+	}
+}
+
 func TestWhatOtherProducersDrop(t *testing.T) {
 	before := "@llvm.global_ctors = appending global [0 x { i32, ptr, ptr }] zeroinitializer\ndefine void @f(ptr readnone %p) {\n ret void\n}"
 	if r := compare(t, []byte(before), []byte("define void @f(ptr readonly %p) {\n ret void\n}")); r.Verdict != Equivalent {

@@ -169,7 +169,7 @@ func isBookkeeping(g *ir.Global) bool {
 func judgeUnpaired(p place, s *symbol) {
 	went := p.b == nil
 	inlinable := s.Linkage == ir.LinkOnce || s.Linkage == ir.LinkOnceODR || s.Linkage == ir.AvailableExternally
-	discardable := s.isAnonymous() || went && inlinable && !isKernel(s.CallConv) || s.Linkage == ir.Appending && s.Elem.NumMembers() == 0
+	discardable := s.isAnonymous() || went && inlinable && !s.CallConv.IsKernel() || s.Linkage == ir.Appending && s.Elem.NumMembers() == 0
 	switch {
 	case ir.IntrinsicOf(s.Name).IsDebug():
 	case s.IsDeclaration():

@@ -135,7 +135,9 @@ func (c *comparison) identicalTypes(a, b *ir.Type) bool {
 	same, known := c.types[pair]
 	if !known {
 		earlier := len(c.assumed)
-		c.types[pair], c.assumed = true, append(c.assumed, pair) // for a struct that points to itself
+		if c.types[pair] = true; c.a.m.Typed { // a struct may point to itself
+			c.assumed = append(c.assumed, pair)
+		}
 		same = a.Identified == b.Identified && a.Opaque == b.Opaque && a.Packed == b.Packed && a.Variadic == b.Variadic &&
 			a.Scalable == b.Scalable && a.Name == b.Name && slices.Equal(a.Ints, b.Ints) &&
 			c.identicalTypes(a.Elem, b.Elem) && slices.EqualFunc(a.Fields, b.Fields, c.identicalTypes)

@@ -15,6 +15,7 @@ import (
 // report gathers the outcomes, and gives each finding its lines.
 func (c *comparison) report(ctx context.Context, module *outcome, listings bool) *Report {
 	r := &Report{Functions: []Function{}, Findings: []Finding{}}
+	numbers := globalNumbers(c.a.m)
 	for g := range c.a.m.Globals() {
 		s := c.a.symbols[g.ID]
 		if s.result == nil {
@@ -25,7 +26,7 @@ func (c *comparison) report(ctx context.Context, module *outcome, listings bool)
 			}
 		}
 		if g.Op == ir.Function && !g.IsDeclaration() {
-			r.Functions = append(r.Functions, Function{Name: g.Name, Verdict: s.result.verdict(), Rules: s.result.rules.names()})
+			r.Functions = append(r.Functions, Function{Name: cmp.Or(g.Name, numbers[g]), Verdict: s.result.verdict(), Rules: s.result.rules.names()})
 		}
 		module.add(s.result)
 	}
@@ -88,11 +89,13 @@ func newListing(ctx context.Context, m *ir.Module, wanted map[*ir.Value]bool) *l
 	for _, g := range slices.Concat(m.Vars, m.Aliases, m.IFuncs) {
 		l.places[&g.Value] = textPlace{line: next(func(line string) bool { return line[0] == '@' })}
 	}
+	numbers := globalNumbers(m)
 	for _, f := range m.Funcs {
 		if f.Intrinsic.IsDebug() {
 			continue
 		}
-		l.places[&f.Value] = textPlace{line: next(startsFunction), function: f.Name}
+		name := cmp.Or(f.Name, numbers[&f.Global])
+		l.places[&f.Value] = textPlace{line: next(startsFunction), function: name}
 		labels := blockLabels(f)
 		for i, b := range f.Blocks {
 			for _, in := range b.Insts {
@@ -100,7 +103,7 @@ func newListing(ctx context.Context, m *ir.Module, wanted map[*ir.Value]bool) *l
 					continue
 				}
 				if line := next(startsInstruction); wanted[in] {
-					l.places[in] = textPlace{line, f.Name, labels[i]}
+					l.places[in] = textPlace{line, name, labels[i]}
 				}
 			}
 		}
@@ -109,11 +112,33 @@ func newListing(ctx context.Context, m *ir.Module, wanted map[*ir.Value]bool) *l
 }
 
 func startsFunction(line string) bool {
-	return strings.HasPrefix(line, "define") || strings.HasPrefix(line, "declare") && !strings.Contains(line, " @llvm.dbg.")
+	return strings.HasPrefix(line, "define") || strings.HasPrefix(line, "declare") && !namesDebugIntrinsic(line)
 }
 
 func startsInstruction(line string) bool {
-	return strings.HasPrefix(line, "  ") && line[2] != ' ' && line[2] != ']' && !strings.Contains(line, "call void @llvm.dbg.")
+	return strings.HasPrefix(line, "  ") && line[2] != ' ' && line[2] != ']' && !namesDebugIntrinsic(line)
+}
+
+func namesDebugIntrinsic(line string) bool {
+	before, _, found := strings.Cut(line, " @llvm.dbg.")
+	return found && !strings.Contains(before, `"`) // or it is a part of a name or a string
+}
+
+// globalNumbers returns what the text calls each global that has no name.
+func globalNumbers(m *ir.Module) map[*ir.Global]string {
+	numbers := map[*ir.Global]string{}
+	count := func(g *ir.Global) {
+		if g.Name == "" {
+			numbers[g] = strconv.Itoa(len(numbers))
+		}
+	}
+	for _, g := range slices.Concat(m.Vars, m.Aliases, m.IFuncs) {
+		count(g)
+	}
+	for _, f := range m.Funcs {
+		count(&f.Global)
+	}
+	return numbers
 }
 
 // blockLabels returns the name or number of each block.

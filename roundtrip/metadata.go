@@ -118,22 +118,21 @@ func (c *comparison) gainsNone(was, is []*ir.Metadata, matters func(*ir.Metadata
 	return isAmong(is, was, matters, func(b, a *ir.Metadata) bool { return c.sameMetadata(a, b) })
 }
 
-// isAmong searches on from its last match, so that lists in the same order take linear time.
+// isAmong looks only at the nodes that start with the same symbol, since a module's lists have some for each kernel.
 func isAmong(some, all []*ir.Metadata, matters func(*ir.Metadata) bool, same func(one, other *ir.Metadata) bool) bool {
-	at := 0
-	for _, wanted := range some {
-		if !matters(wanted) {
-			continue
+	symbolOf := func(md *ir.Metadata) string {
+		if first := md.At(0); first != nil && first.Value != nil {
+			return first.Value.StripCasts().Name
 		}
-		start := at
-		for at < start+len(all) && !same(wanted, all[at%len(all)]) {
-			at++
-		}
-		if at == start+len(all) {
-			return false
-		}
+		return ""
 	}
-	return true
+	bySymbol := map[string][]*ir.Metadata{}
+	for _, md := range all {
+		bySymbol[symbolOf(md)] = append(bySymbol[symbolOf(md)], md)
+	}
+	return !slices.ContainsFunc(some, func(wanted *ir.Metadata) bool {
+		return matters(wanted) && !slices.ContainsFunc(bySymbol[symbolOf(wanted)], func(md *ir.Metadata) bool { return same(wanted, md) })
+	})
 }
 
 // isLoopClaim reports whether a loop's property promises something, and does not just ask for a transformation.
@@ -174,7 +173,7 @@ func isBindingDecoration(decoration *ir.Metadata) bool {
 	}
 }
 
-// compareNamedMetadata judges the module's own lists. Few of them do more than describe.
+// compareNamedMetadata judges the module's own lists. Most only describe it.
 func (c *comparison) compareNamedMetadata(p place) {
 	others := map[string][]*ir.Metadata{}
 	for _, named := range c.b.m.Named {
@@ -198,19 +197,24 @@ func (c *comparison) compareNamedMetadata(p place) {
 		}
 	}
 	p.rules[ruleDescription] += int32(len(others))
-	always := func(*ir.Metadata) bool { return true }
+	c.compareBindingLists(p)
+}
+
+// compareBindingLists checks the entries of named metadata that give a kernel a meaning.
+func (c *comparison) compareBindingLists(p place) {
 	const memoryModel = "spirv.MemoryModel" // a module that gives none has that of its triple
-	bothHaveModel := func(*ir.Metadata) bool {
-		return c.a.m.NamedOps(memoryModel) != nil && c.b.m.NamedOps(memoryModel) != nil
+	haveModels := c.a.m.NamedOps(memoryModel) != nil && c.b.m.NamedOps(memoryModel) != nil
+	isModel := func(*ir.Metadata) bool { return haveModels }
+	always := func(*ir.Metadata) bool { return true }
+	isNoConstraint := func(mode *ir.Metadata) bool {
+		return isBindingMode(mode) && modeKind(mode) != spvbin.ExecutionModeContractionOff
 	}
 	for _, list := range [...]struct {
 		name                  string
 		mustStay, mustNotCome func(*ir.Metadata) bool
 	}{
-		{"spirv.ExecutionMode", isBindingMode, func(mode *ir.Metadata) bool {
-			return isBindingMode(mode) && modeKind(mode) != spvbin.ExecutionModeContractionOff
-		}},
-		{memoryModel, bothHaveModel, bothHaveModel},
+		{"spirv.ExecutionMode", isBindingMode, isNoConstraint},
+		{memoryModel, isModel, isModel},
 		{"opencl.kernels", requiresSize, requiresSize},
 		{"nvvm.annotations", always, always},
 	} {

@@ -212,8 +212,8 @@ func (g *graph) needs(marker ir.Intrinsic) bool {
 		g.needed = map[ir.Intrinsic]bool{}
 		for in := range g.f.Insts() {
 			switch in.Intrinsic() {
-			case "llvm.lifetime.start", "llvm.lifetime.end": // an object with a marker is dead until it starts
-				g.needed["llvm.lifetime.start"] = true
+			case ir.LifetimeStart, ir.LifetimeEnd: // an object with a marker is dead until it starts
+				g.needed[ir.LifetimeStart] = true
 			case "llvm.invariant.start":
 				g.needed["llvm.invariant.end"] = true
 			}

@@ -24,7 +24,7 @@ const (
 // Subject is the sort of thing that a finding is about.
 type Subject uint8
 
-// The subjects. New ones go at the end.
+// The subjects. A later release may add more.
 const (
 	Instruction Subject = iota
 	Phi
@@ -84,10 +84,10 @@ type Report struct {
 	Findings  []Finding  `json:"findings"`  // what is different or unproven
 	Rules     []RuleUse  `json:"rules"`     // what changed safely
 
-	// SPIRV and Regenerated are the two translations that Check made. The IR is bitcode.
+	// SPIRV and Regenerated are the two translations that Check made. Its own IR is bitcode.
 	SPIRV       []byte   `json:"-"`
 	Regenerated []byte   `json:"-"`
-	Warnings    []*Error `json:"-"` // of the translations
+	Warnings    []*Error `json:"-"` // of the translations, which Compare makes only of SPIR-V
 
 	// OriginalText and OtherText are the modules as text, which findings' lines
 	// refer to. They are empty unless there is a finding or Options.Listings is set.
@@ -97,7 +97,7 @@ type Report struct {
 
 // Function is the verdict on one function.
 type Function struct {
-	Name    string   `json:"name"`
+	Name    string   `json:"name"` // without the @; the number of one that has no name
 	Verdict Verdict  `json:"verdict"`
 	Rules   []string `json:"rules,omitempty"`  // the names of those that it needed
 	Passes  []string `json:"passes,omitempty"` // the legalization passes that rewrote it, if Check found it unproven or different

@@ -1,8 +1,10 @@
 // Package roundtrip shows what a trip through SPIR-V changed in an LLVM module.
 //
-// It compares two modules by structure, and calls them equivalent only by the
-// rules in docs/roundtrip.md, none of which asks the translator. Its functions
-// keep no state, and are safe to call from many goroutines.
+// [Check] takes one module and [Compare] takes two. Each returns a [Report], with a
+// [Verdict] on the module and on each function, and a [Finding] for each change that
+// is not known to be safe. Modules are compared by structure, and are equivalent only
+// by the rules in docs/roundtrip.md, none of which asks the translator. The
+// functions keep no state, and are safe to call from many goroutines.
 package roundtrip
 
 import (
@@ -13,7 +15,6 @@ import (
 	"github.com/llspv/llspv/internal/diag"
 	"github.com/llspv/llspv/internal/llvm"
 	"github.com/llspv/llspv/internal/llvm/ir"
-	"github.com/llspv/llspv/internal/llvm/release"
 	"github.com/llspv/llspv/internal/lower"
 	"github.com/llspv/llspv/reverse"
 	"github.com/llspv/llspv/spvbin"
@@ -24,8 +25,9 @@ type Options struct {
 	// Name and OtherName are what errors call the original and the other module.
 	Name, OtherName string
 
-	// Forward and Reverse are the settings of the translations. Unless
-	// Reverse names a release of LLVM, that of the original is used.
+	// Forward and Reverse are the settings of the translations; Compare uses only Reverse, for SPIR-V.
+	// Unless Reverse names a release of LLVM, that of the original is used. Pointers are typed if the
+	// original's are and the release allows it. Their Name, Text and OpaquePointers are ignored.
 	Forward forward.Options
 	Reverse reverse.Options
 
@@ -99,15 +101,10 @@ func audit(ctx context.Context, input []byte, opts *Options) trip {
 
 // reverseLike returns settings that give IR for the release of a module, with its sort of pointers.
 func reverseLike(m *ir.Module, opts reverse.Options) reverse.Options {
-	opts.Text = false
+	opts.Text, opts.OpaquePointers = false, !m.Typed
 	if opts.LLVMVersion == 0 {
-		wanted := m.Release
-		if wanted == 0 {
-			wanted = release.Oldest(m)
-		}
-		opts.LLVMVersion = int(min(max(wanted, release.First), release.Last))
+		opts.LLVMVersion = int(llvm.ReleaseFor(m))
 	}
-	opts.OpaquePointers = !m.Typed
 	return opts
 }
 

@@ -46,6 +46,24 @@ func TestDocsListTheRules(t *testing.T) {
 	}
 }
 
+// TestNamesInReportsStay guards the words that programs look for in reports. More may come.
+func TestNamesInReportsStay(t *testing.T) {
+	var names []string
+	for _, r := range rules {
+		names = append(names, r.name)
+	}
+	names = slices.Concat(names, verdictNames[:], subjectNames[:])
+	stored, err := os.ReadFile("../testdata/reports/format-1-names.txt")
+	if err != nil {
+		t.Fatal(err)
+	}
+	for name := range strings.FieldsSeq(string(stored)) {
+		if !slices.Contains(names, name) {
+			t.Errorf("%q is gone", name)
+		}
+	}
+}
+
 const narrow = `target triple = "spir64"
 define spir_func i32 @plain(i32 %x) {
   %y = mul nsw i32 %x, 3
@@ -69,6 +87,24 @@ func TestCheckNamesThePasses(t *testing.T) {
 	}
 	if r, err = Check(t.Context(), []byte(narrow), Options{Forward: forward.Options{Lossless: true}}); err != nil || r.Verdict != Identical {
 		t.Errorf("with notes, got %+v, %v", r, err)
+	}
+}
+
+func TestAnotherTripleComesBackWithNotes(t *testing.T) {
+	r, err := Check(t.Context(), []byte(narrow), Options{Forward: forward.Options{Lossless: true, Triple: "spirv64"}})
+	if err != nil || r.Verdict != Identical {
+		t.Errorf("got %+v, %v", r, err)
+	}
+}
+
+func TestCompareGivesTheWarningsOfSPIRV(t *testing.T) {
+	r, err := Check(t.Context(), []byte(narrow), Options{Forward: forward.Options{Lossless: true}})
+	if err != nil {
+		t.Fatal(err)
+	}
+	later := strings.ReplaceAll(string(r.SPIRV), "llspv.1 ", "llspv.9 ")
+	if r = compare(t, []byte(narrow), []byte(later)); len(r.Warnings) != 1 || !strings.Contains(r.Warnings[0].Cause, "notes are ignored") {
+		t.Errorf("got %v", r.Warnings)
 	}
 }
 

@@ -52,10 +52,6 @@ func (c *comparison) retargeted() bool {
 // unwinds reports whether an exception could pass through the other module's code. None can on a SPIR target.
 func (c *comparison) unwinds() bool { return !strings.HasPrefix(c.b.m.Triple, "spir") }
 
-func isKernel(c ir.CallConv) bool {
-	return c == ir.SPIRKernel || c == ir.AMDGPUKernel || c == ir.PTXKernel
-}
-
 func (c *comparison) compareConventions(p place, a, b ir.CallConv) {
 	switch toSPIR := (a == ir.CCall || a == ir.FastCall) && b == ir.SPIRFunc; {
 	case a == b:
@@ -63,7 +59,7 @@ func (c *comparison) compareConventions(p place, a, b ir.CallConv) {
 		p.use(ruleConvention)
 	case toSPIR:
 		p.doubt(Signature, "the calling convention became spir_func, and some call may not have its callee's")
-	case isKernel(a) && isKernel(b):
+	case a.IsKernel() && b.IsKernel():
 		p.doubt(Signature, "the kernel is for another target")
 	default:
 		p.differ(Signature, "the calling convention went from cc%d to cc%d", a, b)
@@ -74,7 +70,7 @@ func (c *comparison) compareConventions(p place, a, b ir.CallConv) {
 func callsAgree(m *ir.Module) bool {
 	indirect, mixed := false, false
 	for _, f := range m.Funcs {
-		mixed = mixed || f.Intrinsic == "" && f.CallConv != ir.SPIRFunc && !isKernel(f.CallConv)
+		mixed = mixed || f.Intrinsic == "" && f.CallConv != ir.SPIRFunc && !f.CallConv.IsKernel()
 		for in := range f.Insts() {
 			switch callee := in.Callee(); {
 			case callee != nil && callee.CallConv != in.CallConv:

@@ -1,6 +1,9 @@
 // Package notes writes and reads what --lossless adds to a SPIR-V module: strings
 // from which the original IR is rebuilt. docs/lossless.md specifies them.
 //
+// [Add] takes a translated module and its original, and adds only OpStrings. [Restore]
+// returns a verified module, or a warning that says why the notes cannot be used.
+//
 // The instructions say what they can, and a note says the rest. Each run of
 // instructions has a check, and a run that fails it is translated as if it had
 // no note. Stored modules must open in every later release, so nothing here may

@@ -187,7 +187,7 @@ func TestStoredModulesHoldEveryNumber(t *testing.T) {
 	require(t, c, ir.GloballyUnnamed, ir.LocallyUnnamed)
 	require(t, c, ir.ComdatAny, ir.ComdatSameSize)
 	for flag := ir.Flags(1); flag < ir.ConstExpr; flag <<= 1 {
-		require(t, c, flag, flag, ir.Elementwise)
+		require(t, c, flag, flag)
 	}
 	for op, row := range opcodes {
 		if row.op != 0 {

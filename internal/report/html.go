@@ -1,7 +1,6 @@
 package report
 
 import (
-	"bytes"
 	_ "embed" // for the page's template
 	"fmt"
 	"html/template"
@@ -56,9 +55,13 @@ func HTML(run *Run) ([]byte, error) {
 		}
 		whole.Modules = append(whole.Modules, m)
 	}
-	var out bytes.Buffer
+	var out strings.Builder
 	err = layout.Execute(&out, whole)
-	return bytes.ToValidUTF8(out.Bytes(), []byte("\ufffd")), err
+	printable := make([]byte, 0, out.Len())
+	for line := range strings.Lines(out.String()) { // a browser would hide control characters
+		printable = append(append(printable, diag.Printable(strings.TrimRight(line, "\r\n"))...), '\n')
+	}
+	return printable, err
 }
 
 func (m *pageModule) fill(r Result) {

@@ -109,7 +109,7 @@ func TestNamesStayText(t *testing.T) {
 	}
 
 	tags := func(page []byte) int { return bytes.Count(page, []byte("<")) }
-	if page := render(t, HTML, run); tags(page) != tags(render(t, HTML, sampleRun("plain"))) || !utf8.Valid(page) {
+	if page := render(t, HTML, run); tags(page) != tags(render(t, HTML, sampleRun("plain"))) || !utf8.Valid(page) || bytes.ContainsAny(page, "\x1b\x00\u009b") {
 		t.Errorf("the name changed the page's markup:\n%s", page)
 	}
 
