@@ -25,10 +25,21 @@ func lowerAccess(b builder, in *ir.Value) *ir.Value {
 		diag.Bail(limit.Exceeded(in.Pos, "the size of a value that has to be accessed piece by piece", size, maxMembers))
 	}
 	if in.Op == ir.Load {
-		return access{b, in, in.Args[0]}.load(in.Type, 0)
+		return b.Cast(ir.BitCast, access{b, in, in.Args[0]}.load(b.c.loadedType(in), 0), in.Type)
 	}
 	access{b, in, in.Args[1]}.store(in.Args[0], 0)
 	return nil
+}
+
+// loadedType returns the type of the vector variable that a load covers, since a built-in
+// variable can be read in no other, or else the load's own.
+func (c *Context) loadedType(load *ir.Value) *ir.Type {
+	isNumbers := func(t *ir.Type) bool { return t.IsVector() && !t.Scalable && !t.Elem.IsPointer() && !isBool(t) }
+	if g := load.Args[0].StripCasts(); g.Op == ir.GlobalVar && isNumbers(g.Elem) && isNumbers(load.Type) && !c.isOdd(g.Elem) &&
+		c.Layout().Bits(g.Elem) == c.Layout().Bits(load.Type) {
+		return g.Elem
+	}
+	return load.Type
 }
 
 func (a access) isWhole(t *ir.Type) bool { return !a.c.storedAsBytes(t, a.pointer.Type.Space) }

@@ -48,7 +48,7 @@ func resolveAliases(c *Context) {
 // exportAlias keeps the name of an alias for other modules, as a function that calls the one it named.
 func (c *Context) exportAlias(alias *ir.Global, callee *ir.Func) {
 	if callee == nil || callee.Elem.Variadic {
-		c.env.Warn(diag.Errorf(alias.Pos, diag.Lossy, "SPIR-V has no aliases, so other modules will not find @%s", alias.Name).
+		c.Env.Warn(diag.Errorf(alias.Pos, diag.Lossy, "SPIR-V has no aliases, so other modules will not find @%s", alias.Name).
 			Hint("have them use the name that it stands for"))
 		return
 	}
@@ -71,18 +71,4 @@ func (c *Context) exportAlias(alias *ir.Global, callee *ir.Func) {
 	} else {
 		b.Ret(call)
 	}
-}
-
-// replaceConstants is [ir.Module.ReplaceConstants], after which every function is scanned anew.
-func (c *Context) replaceConstants(change func(*ir.Value) *ir.Value) {
-	c.ReplaceConstants(change)
-	clear(c.funcNeeds)
-}
-
-func mapped[From, To any](list []From, change func(From) To) []To {
-	result := make([]To, len(list))
-	for i, item := range list {
-		result[i] = change(item)
-	}
-	return result
 }

@@ -22,7 +22,7 @@ var atomicOpcodes = [ir.NumRMWOps]spvbin.Op{
 
 // scopeOf takes a name that it does not know as the widest scope, which is always safe.
 func (b builder) scopeOf(in *ir.Value) *ir.Value {
-	scope := pick(b.c.env.Shader, spvbin.ScopeDevice, spvbin.ScopeCrossDevice)
+	scope := pick(b.c.Env.Shader, spvbin.ScopeDevice, spvbin.ScopeCrossDevice)
 	switch strings.TrimSuffix(b.ScopeNames()[in.Scope], "-one-as") {
 	case "singlethread", "work_item":
 		scope = spvbin.ScopeInvocation
@@ -84,7 +84,7 @@ func (a atomic) laneByLane() *ir.Value {
 
 // hasWidth reports whether the device has atomic operations on a value of this size.
 func (a atomic) hasWidth() bool {
-	return a.bits() >= 32 || a.bits() == 16 && a.c.env.Allows(spvbin.ExtINTEL16bitAtomics)
+	return a.bits() >= 32 || a.bits() == 16 && a.c.Env.Allows(spvbin.ExtINTEL16bitAtomics)
 }
 
 // operand returns x as a type that the instructions take: an integer or, if floats may stay, a float.
@@ -135,7 +135,7 @@ func (a atomic) lower() *ir.Value {
 // hasOperation reports whether one instruction does an atomicrmw. Where legalization
 // is off, the emitter names the extension that such an instruction needs.
 func (a atomic) hasOperation() bool {
-	env, opcode := a.c.env, atomicOpcodes[a.in.RMW]
+	env, opcode := a.c.Env, atomicOpcodes[a.in.RMW]
 	switch {
 	case env.NoLegalize && opcode == spvbin.OpNop:
 		a.c.Refuse(legalizeHint, "InvalidInstruction: Can't translate llvm instruction:\nAtomic %s is not supported in SPIR-V!\n%s",

@@ -32,7 +32,7 @@ func bitExpansion(name string) func(builder, call) *ir.Value {
 
 func (b builder) countOnes(x *ir.Value) *ir.Value {
 	width := widthOf(x)
-	word := b.ints(x.Type, pick(b.c.env.Shader, 32, min(ceilWidth(width), 64))) // Vulkan counts only 32 bits
+	word := b.ints(x.Type, pick(b.c.Env.Shader, 32, min(ceilWidth(width), 64))) // Vulkan counts only 32 bits
 	count := b.Zero(word)
 	for at := 0; at < width; at += word.Scalar().Bits {
 		count = b.add(count, b.core(spvbin.OpBitCount, word, b.zext(b.lshr(x, at), word)))
@@ -58,7 +58,7 @@ func (b builder) trailingZeros(x *ir.Value) *ir.Value {
 }
 
 func funnelShift(b builder, k call) *ir.Value {
-	left := k.name == "fshl"
+	left, inline := k.name == "fshl", !b.callsHelperFor(k)
 	return b.emulate(k, ir.External, func(b builder, args []*ir.Value) *ir.Value {
 		kept, other, size := args[pick(left, 0, 1)], args[pick(left, 1, 0)], b.like(args[0], widthOf(args[0]))
 		toward, away := pick(left, ir.Shl, ir.LShr), pick(left, ir.LShr, ir.Shl)
@@ -67,7 +67,7 @@ func funnelShift(b builder, k call) *ir.Value {
 		}
 		by := b.op(ir.URem, args[2], size)
 		// A shift by the whole width is undefined, so by 0 is a case of its own or the shift takes two steps.
-		if b.Func.Linkage != ir.External || b.Func != b.c.helpers[b.Func.Name] || kept.Type.IsVector() {
+		if inline || kept.Type.IsVector() {
 			rest := b.sub(b.like(by, widthOf(by)-1), by)
 			return b.or(b.op(toward, kept, by), b.op(away, b.op(away, other, b.like(by, 1)), rest))
 		}
@@ -112,7 +112,7 @@ func reduceTree(values []*ir.Value, combine func(x, y *ir.Value) *ir.Value) *ir.
 
 func reverseBits(b builder, k call) *ir.Value {
 	width := widthOf(k.args[0])
-	if b.c.env.Shader && width == 32 || !b.c.env.Shader && isNativeWidth(width) && b.c.env.Allows(spvbin.ExtKHRBitInstructions) {
+	if b.c.Env.Shader && width == 32 || !b.c.Env.Shader && isNativeWidth(width) && b.c.Env.Allows(spvbin.ExtKHRBitInstructions) {
 		return b.core(spvbin.OpBitReverse, k.result, k.args[0])
 	}
 	return b.emulate(k, ir.Internal, func(b builder, args []*ir.Value) *ir.Value {

@@ -3,6 +3,7 @@ package lower
 import (
 	"slices"
 
+	"github.com/llspv/llspv/internal/cfg"
 	"github.com/llspv/llspv/internal/llvm/ir"
 )
 
@@ -25,8 +26,7 @@ func orderBlocks(_ *Context, f *ir.Func) bool {
 	}
 	changed := !slices.Equal(order, f.Blocks)
 	if f.Blocks = order; len(g.Order) < len(order) && usesLaterValue(f) {
-		removeUnreachable(f, g)
-		return true
+		return cfg.RemoveUnreachable(f)
 	}
 	return changed
 }
@@ -41,36 +41,4 @@ func usesLaterValue(f *ir.Func) bool {
 		defined[in.ID] = true
 	}
 	return false
-}
-
-func removeUnreachable(f *ir.Func, g *ir.Graph) {
-	var gone ir.Replacements // debug intrinsics may still name these
-	f.Blocks = slices.DeleteFunc(f.Blocks, func(b *ir.Block) bool {
-		if g.Reachable(b) {
-			keepIncoming(b, g.Reachable)
-			return false
-		}
-		for _, in := range b.Insts {
-			gone.Set(in, f.Module.Poison(in.Type))
-		}
-		return true
-	})
-	f.Replace(&gone)
-}
-
-// keepIncoming drops the entries of b's phis whose block keep rejects.
-func keepIncoming(b *ir.Block, keep func(*ir.Block) bool) {
-	for _, phi := range b.Phis() {
-		filterPhi(phi, keep)
-	}
-}
-
-func filterPhi(phi *ir.Value, keep func(*ir.Block) bool) {
-	kept := phi.Args[:0]
-	for value, from := range phi.Incoming() {
-		if keep(from) {
-			kept = append(kept, value, &from.Value)
-		}
-	}
-	phi.Args = kept
 }

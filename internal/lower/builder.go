@@ -191,6 +191,9 @@ func (b builder) member(x *ir.Value, i int) *ir.Value {
 	if constant := b.Member(x, uint64(i)); constant != nil {
 		return constant
 	}
+	if x.Type.IsVector() { // with the index that LLVM's optimiser would give it
+		return b.Inst(ir.ExtractElement, x.Type.Elem, x, b.Int(b.I64, int64(i)))
+	}
 	return b.Extract(x, i)
 }
 
@@ -210,14 +213,6 @@ func (b builder) members(x *ir.Value) []*ir.Value {
 // each returns a value for each member of t.
 func (b builder) each(t *ir.Type, value func(int) *ir.Value) []*ir.Value {
 	return generate(b.c.countMembers(t), value)
-}
-
-func generate(n int, value func(int) *ir.Value) []*ir.Value {
-	values := make([]*ir.Value, n)
-	for i := range values {
-		values[i] = value(i)
-	}
-	return values
 }
 
 // join returns the vector or aggregate of these members.
@@ -243,11 +238,4 @@ func (b builder) splat(t *ir.Type, x *ir.Value) *ir.Value {
 		return x
 	}
 	return b.build(b.Like(t, x.Type), func(int) *ir.Value { return x })
-}
-
-func pick[T any](condition bool, ifTrue, ifFalse T) T {
-	if condition {
-		return ifTrue
-	}
-	return ifFalse
 }

@@ -8,7 +8,7 @@ import (
 var builtins = Pass{
 	Name: "builtins", Doc: "turn calls to OpenCL C and SPIR-V builtins into instructions",
 	module: func(c *Context) {
-		diag.Check(builtin.Lower(c.Module, c.env))
+		diag.Check(builtin.Lower(c.Module, c.Env))
 		clear(c.funcNeeds)
 	},
 }

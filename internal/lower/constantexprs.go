@@ -26,7 +26,7 @@ func (c *Context) mustUnfold(in *ir.Value, i int) bool {
 		return false // the emitter reads these strings
 	}
 	// Tables of function addresses are constants under their extension.
-	return arg.IsConstExpr() || c.isOdd(arg.Type) || !c.env.Allows(spvbin.ExtINTELFunctionPointers)
+	return arg.IsConstExpr() || c.isOdd(arg.Type) || !c.Env.Allows(spvbin.ExtINTELFunctionPointers)
 }
 
 func (c *Context) holdsExpression(v *ir.Value) bool {

@@ -37,7 +37,7 @@ func constrained(operation string, plain func(builder, call) *ir.Value) func(bui
 	return func(b builder, k call) *ir.Value {
 		rounding, mode := roundingOf(k)
 		k.name, k.args = operation, slices.DeleteFunc(slices.Clone(k.args), func(arg *ir.Value) bool { return arg.Op == ir.MetadataValue })
-		switch rounds := rounding != 0 && b.c.env.Allows(spvbin.ExtINTELRoundedDivideSqrt); {
+		switch rounds := rounding != 0 && b.c.Env.Allows(spvbin.ExtINTELRoundedDivideSqrt); {
 		case rounds && operation == "fdiv":
 			return builtin.Emit(b.Builder, builtin.Op{Opcode: spvbin.OpFDiv, Rounding: rounding}, k.result, k.args...)
 		case rounds && operation == "sqrt":
@@ -78,6 +78,9 @@ func roundingOf(k call) (builtin.Rounding, string) {
 func (b builder) convertRounding(op ir.Op, k call) *ir.Value {
 	x := k.args[0]
 	rounding, mode := roundingOf(k)
+	if rounding != 0 && b.c.isOddInt(x.Type) && widthOf(x) < 64 {
+		x = b.resize(pick(op == ir.SIToFP, ir.SExt, ir.ZExt), x, b.Like(x.Type, b.wordFor(x.Type)))
+	}
 	if rounding != 0 && !b.c.isOddInt(x.Type) {
 		opcode := pick(op == ir.FPTrunc, spvbin.OpFConvert, pick(op == ir.SIToFP, spvbin.OpConvertSToF, spvbin.OpConvertUToF))
 		return builtin.Emit(b.Builder, builtin.Op{Opcode: opcode, Rounding: rounding}, k.result, x)

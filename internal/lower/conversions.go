@@ -14,8 +14,6 @@ func lowerConversion(b builder, in *ir.Value) *ir.Value {
 			in.Args[at] = b.resize(extend, arg, b.Like(arg.Type, t))
 		}
 	}
-	// wordFor returns a type of 32 or 64 bits that holds t.
-	wordFor := func(t *ir.Type) *ir.Type { return pick(t.Scalar().Bits > 32, b.I64, b.I32) }
 	switch in.Op {
 	case ir.GetElementPtr:
 		for at := range in.Args {
@@ -26,9 +24,12 @@ func lowerConversion(b builder, in *ir.Value) *ir.Value {
 	case ir.IntToPtr:
 		widen(0, ir.ZExt, b.IntType(b.Layout().PointerBits(in.Type.Scalar().Space)))
 	case ir.FPToUI, ir.FPToSI:
-		return b.zext(b.Cast(in.Op, x, b.Like(in.Type, wordFor(in.Type))), in.Type)
+		return b.zext(b.Cast(in.Op, x, b.Like(in.Type, b.wordFor(in.Type))), in.Type)
 	default: // an index, a count or the integer that becomes a float
-		widen(last, pick(in.Op == ir.SIToFP, ir.SExt, ir.ZExt), wordFor(in.Args[last].Type))
+		widen(last, pick(in.Op == ir.SIToFP, ir.SExt, ir.ZExt), b.wordFor(in.Args[last].Type))
 	}
 	return in
 }
+
+// wordFor returns the integer of 32 or 64 bits that holds a lane of t.
+func (b builder) wordFor(t *ir.Type) *ir.Type { return pick(t.Scalar().Bits > 32, b.I64, b.I32) }

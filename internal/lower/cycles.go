@@ -42,7 +42,7 @@ type latePointer struct {
 
 func breakCycles(c *Context) {
 	holdsPointers := func(g *ir.Global) bool { return g.Init != nil && (len(g.Init.Args) > 0 || g.Init.IsGlobal()) }
-	isEntry := func(f *ir.Func) bool { return isKernel(f) && !f.IsDeclaration() }
+	isEntry := func(f *ir.Func) bool { return f.CallConv.IsKernel() && !f.IsDeclaration() }
 	if !slices.ContainsFunc(c.Vars, holdsPointers) || !slices.ContainsFunc(c.Funcs, isEntry) {
 		return
 	}
@@ -94,7 +94,7 @@ func (k *cycleBreaker) withoutCycles(g *ir.Global, v *ir.Value, offset uint64) *
 		return v
 	}
 	if g.Constant = false; !g.Linkage.IsLocal() {
-		k.env.Warn(diag.Errorf(g.Pos, diag.Lossy, "the initializer of @%s leads back to it, so it is complete only once a kernel of this module has run", g.Name).
+		k.Env.Warn(diag.Errorf(g.Pos, diag.Lossy, "the initializer of @%s leads back to it, so it is complete only once a kernel of this module has run", g.Name).
 			Hint("give it internal linkage if no other module reads it"))
 	}
 	k.late = append(k.late, latePointer{g, offset, v})

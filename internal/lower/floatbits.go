@@ -2,37 +2,30 @@ package lower
 
 import (
 	"github.com/llspv/llspv/internal/builtin"
+	"github.com/llspv/llspv/internal/ieee"
 	"github.com/llspv/llspv/internal/llvm/ir"
 	"github.com/llspv/llspv/spvbin"
 )
 
-// floatFormat is the number of bits in the fields of a floating-point type.
-type floatFormat struct{ exponent, fraction int }
-
-func (c *Context) formatOf(t *ir.Type) floatFormat {
+func (c *Context) formatOf(t *ir.Type) ieee.Format {
 	switch t.Scalar().Kind {
 	case ir.HalfKind:
-		return floatFormat{5, 10}
+		return ieee.Half
 	case ir.BFloatKind:
-		return floatFormat{8, 7}
+		return ieee.BFloat
 	case ir.FloatKind:
-		return floatFormat{8, 23}
+		return ieee.Float
 	case ir.DoubleKind:
 	default:
 		c.Refuse("use half, float or double", "the type %s has no SPIR-V form", t.Scalar())
 	}
-	return floatFormat{11, 52}
+	return ieee.Double
 }
-
-func (f floatFormat) bias() int        { return 1<<(f.exponent-1) - 1 }
-func (f floatFormat) topExponent() int { return 1<<f.exponent - 1 }
-func (f floatFormat) infinity() uint64 { return uint64(f.topExponent()) << f.fraction }
-func (f floatFormat) quietNaN() uint64 { return f.infinity() | 1<<(f.fraction-1) }
 
 // powerOfTwoFloat returns 2**n, or infinity if t cannot hold it.
 func (b builder) powerOfTwoFloat(t *ir.Type, n int) *ir.Value {
 	format := b.c.formatOf(t)
-	return b.Number(t, uint64(min(n+format.bias(), format.topExponent()))<<format.fraction)
+	return b.Number(t, uint64(min(n+format.Bias(), format.TopExponent()))<<format.Fraction)
 }
 
 // classify is llvm.is.fpclass. Where no instruction tells the classes, it tests bits, which a device that flushes subnormals leaves alone.
@@ -46,19 +39,19 @@ func classify(b builder, k call) *ir.Value {
 		return b.core(spvbin.OpIsNan, k.result, x)
 	case direct && classes == infinite:
 		return b.core(spvbin.OpIsInf, k.result, x)
-	case direct && classes == normal && !b.c.env.Shader:
+	case direct && classes == normal && !b.c.Env.Shader:
 		return b.core(spvbin.OpIsNormal, k.result, x)
 	}
 	bits, result := b.bitsOf(x), b.Zero(k.result)
-	sign := uint64(1) << (widthOf(x) - 1)
+	sign := format.Sign()
 	magnitude := b.and(bits, b.Number(bits.Type, sign-1))
 	// Each class is an interval of magnitudes. NaNs have one bit for both signs.
 	for _, class := range [...]struct{ negative, positive, first, end uint64 }{
-		{signalling, signalling, format.infinity() + 1, format.quietNaN()},
-		{quiet, quiet, format.quietNaN(), sign},
-		{1 << 2, 1 << 9, format.infinity(), format.infinity() + 1},
-		{1 << 3, 1 << 8, 1 << format.fraction, format.infinity()},
-		{1 << 4, 1 << 7, 1, 1 << format.fraction},
+		{signalling, signalling, format.Infinity() + 1, format.QuietNaN()},
+		{quiet, quiet, format.QuietNaN(), sign},
+		{1 << 2, 1 << 9, format.Infinity(), format.Infinity() + 1},
+		{1 << 3, 1 << 8, 1 << format.Fraction, format.Infinity()},
+		{1 << 4, 1 << 7, 1, 1 << format.Fraction},
 		{1 << 5, 1 << 6, 0, 1},
 	} {
 		negative, positive := classes&class.negative != 0, classes&class.positive != 0
@@ -76,7 +69,7 @@ func convertSaturating(b builder, k call) *ir.Value {
 	if widthOf(x) == 16 { // not every driver converts these with saturation
 		x = b.Cast(ir.FPExt, x, b.Like(x.Type, b.Float))
 	}
-	if width > 64 || b.c.env.Shader {
+	if width > 64 || b.c.Env.Shader {
 		return b.convertClamped(x, k.result, signed)
 	}
 	op := builtin.Op{Opcode: pick(signed, spvbin.OpConvertFToS, spvbin.OpConvertFToU), Saturated: true}

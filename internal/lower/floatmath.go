@@ -102,7 +102,7 @@ func (c *Context) floatExpansion(name string) func(builder, call) *ir.Value {
 func (b builder) math(name string, flags ir.Flags, args ...*ir.Value) *ir.Value {
 	row, t := findMathFunction(name), args[0].Type
 	switch {
-	case name == "fma" && b.c.env.Allows(spvbin.ExtKHRFma) && !b.lacksMath(t):
+	case name == "fma" && b.c.Env.Allows(spvbin.ExtKHRFma) && !b.lacksMath(t):
 		return b.core(spvbin.OpFmaKHR, t, args...)
 	case name == "copysign" && (!b.hasOpenCL(args[0]) || b.lacksMath(t)):
 		x, y := b.bitsOf(args[0]), b.bitsOf(args[1])
@@ -112,7 +112,7 @@ func (b builder) math(name string, flags ir.Flags, args ...*ir.Value) *ir.Value 
 			b.c.Refuse("enable it with --spirv-ext=+SPV_INTEL_bfloat16_arithmetic", "llvm.fma of bfloat would be rounded twice in float")
 		}
 		return b.Cast(ir.FPTrunc, b.math(name, flags, mapped(args, b.promote)...), t)
-	case row.native != 0 && !b.c.env.Shader && flags.Has(ir.ApproxFunc) && t.Scalar().Kind == ir.FloatKind:
+	case row.native != 0 && !b.c.Env.Shader && flags.Has(ir.ApproxFunc) && t.Scalar().Kind == ir.FloatKind:
 		return b.openCL(row.native, args...)
 	}
 	return b.openCL(row.cl, args...)
@@ -124,7 +124,7 @@ func (b builder) resizeFloat(x *ir.Value, t *ir.Type) *ir.Value {
 
 // lacksMath reports whether functions of t have to be computed in float.
 func (b builder) lacksMath(t *ir.Type) bool {
-	return t.Scalar().Kind == ir.BFloatKind && !b.c.env.Allows(spvbin.ExtINTELBfloat16Arithmetic)
+	return t.Scalar().Kind == ir.BFloatKind && !b.c.Env.Allows(spvbin.ExtINTELBfloat16Arithmetic)
 }
 
 func (b builder) promote(x *ir.Value) *ir.Value {
@@ -135,7 +135,7 @@ func (b builder) promote(x *ir.Value) *ir.Value {
 }
 
 func multiplyAdd(b builder, k call) *ir.Value {
-	if !b.c.env.NoExtInsts && !b.c.env.KeepFMulAdd && !b.lacksMath(k.result) {
+	if !b.c.Env.NoExtInsts && !b.c.Env.KeepFMulAdd && !b.lacksMath(k.result) {
 		return b.openCL(spvbin.CLMad, k.args...)
 	}
 	product := b.Binary(ir.FMul, k.args[0], k.args[1])
@@ -162,7 +162,7 @@ func withExponent(b builder, k call) *ir.Value {
 
 // withSecondResult calls an instruction that stores a result of type t through its last operand.
 func (b builder) withSecondResult(cl spvbin.CLOp, glsl spvbin.GLSLOp, x *ir.Value, t *ir.Type) (first, second *ir.Value) {
-	if b.c.env.Shader {
+	if b.c.Env.Shader {
 		both := builtin.Emit(b.Builder, builtin.GLSL450(glsl), b.Struct(false, x.Type, t), x)
 		return b.Extract(both, 0), b.Extract(both, 1)
 	}
@@ -171,7 +171,7 @@ func (b builder) withSecondResult(cl spvbin.CLOp, glsl spvbin.GLSLOp, x *ir.Valu
 }
 
 func splitExponent(b builder, k call) *ir.Value {
-	if width := k.result.Fields[1].Scalar().Bits; width != 32 && b.c.env.NoLegalize {
+	if width := k.result.Fields[1].Scalar().Bits; width != 32 && b.c.Env.NoLegalize {
 		diag.Bail(b.c.invalidWidth(width))
 	}
 	fraction, exponent := b.withSecondResult(spvbin.CLFrexp, spvbin.GLSLFrexpStruct, b.promote(k.args[0]), b.ints(k.args[0].Type, 32))
@@ -219,13 +219,13 @@ func (b builder) extremum(name string, flags ir.Flags, x, y *ir.Value) *ir.Value
 		result = b.Select(b.Compare(ir.FOEQ, x, y), b.Cast(ir.BitCast, merged, x.Type), result)
 	}
 	if !flags.Has(ir.NoNaNs) {
-		result = b.Select(b.Compare(ir.FUNO, x, y), b.Number(x.Type, b.c.formatOf(x.Type).quietNaN()), result)
+		result = b.Select(b.Compare(ir.FUNO, x, y), b.Number(x.Type, b.c.formatOf(x.Type).QuietNaN()), result)
 	}
 	return result
 }
 
 func fenceArithmetic(b builder, k call) *ir.Value {
-	if b.c.env.Allows(spvbin.ExtEXTArithmeticFence) || b.c.env.Allows(spvbin.ExtINTELArithmeticFence) {
+	if b.c.Env.Allows(spvbin.ExtEXTArithmeticFence) || b.c.Env.Allows(spvbin.ExtINTELArithmeticFence) {
 		return b.core(spvbin.OpArithmeticFenceEXT, k.result, k.args[0])
 	}
 	if x := k.args[0]; x.IsInst() { // what feeds the fence may no longer be merged with what follows it

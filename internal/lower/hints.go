@@ -24,9 +24,9 @@ func (c *Context) hintExpansion(name string) func(builder, call) *ir.Value {
 	case "objectsize":
 		return func(b builder, k call) *ir.Value { return b.Int(k.result, pick[int64](k.args[1].IsZero(), -1, 0)) }
 	case "experimental.convergence.entry", "experimental.convergence.anchor", "experimental.convergence.loop":
-		return pick(c.env.Shader, nil, nothing) // a shader's structure depends on them
+		return pick(c.Env.Shader, nil, nothing) // a shader's structure depends on them
 	case "stacksave", "stackrestore": // without the extension, an alloca that they would free is refused
-		return pick(c.env.NoLegalize || c.env.Allows(spvbin.ExtINTELVariableLengthArray) || c.env.Passes("llvm."+name), nil, nothing)
+		return pick(c.Env.NoLegalize || c.Env.Allows(spvbin.ExtINTELVariableLengthArray) || c.Env.Passes("llvm."+name), nil, nothing)
 	}
 	if strings.HasPrefix(name, "instrprof.") {
 		return nothing
@@ -36,7 +36,7 @@ func (c *Context) hintExpansion(name string) func(builder, call) *ir.Value {
 
 // withoutConvergenceToken drops a call's convergencectrl bundle, whose token is gone.
 func (c *Context) withoutConvergenceToken(in *ir.Value) *ir.Value {
-	if bundles := in.Bundles(); len(bundles) == 1 && bundles[0].Tag == "convergencectrl" && !c.env.Shader {
+	if bundles := in.Bundles(); len(bundles) == 1 && bundles[0].Tag == "convergencectrl" && !c.Env.Shader {
 		in.Args = in.Args[:len(in.Args)-bundles[0].Len]
 		in.SetBundles(nil)
 	}
@@ -51,14 +51,14 @@ func nothing(b builder, k call) *ir.Value {
 }
 
 func assume(b builder, k call) *ir.Value {
-	if !b.c.env.Allows(spvbin.ExtKHRExpectAssume) {
+	if !b.c.Env.Allows(spvbin.ExtKHRExpectAssume) {
 		return nil
 	}
 	return b.core(spvbin.OpAssumeTrueKHR, b.Void, k.args[0])
 }
 
 func expect(b builder, k call) *ir.Value {
-	if !b.c.env.Allows(spvbin.ExtKHRExpectAssume) || k.name != "expect" || b.c.isOdd(k.result) {
+	if !b.c.Env.Allows(spvbin.ExtKHRExpectAssume) || k.name != "expect" || b.c.isOdd(k.result) {
 		return k.args[0]
 	}
 	return b.core(spvbin.OpExpectKHR, k.result, k.args...)

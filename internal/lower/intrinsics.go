@@ -116,7 +116,7 @@ func (b builder) lowerIntrinsic(in *ir.Value) *ir.Value {
 
 // takesLaneByLane reports whether t is a vector that OpenCL.std does not take. SPV_EXT_long_vector does not extend that set.
 func (c *Context) takesLaneByLane(t *ir.Type) bool {
-	return t.IsVector() && (c.isOdd(t) || !isOpenCLLength(t.Len) && c.env.Allows(spvbin.ExtEXTLongVector))
+	return t.IsVector() && (c.isOdd(t) || !isOpenCLLength(t.Len) && c.Env.Allows(spvbin.ExtEXTLongVector))
 }
 
 func (b builder) laneByLane(whole call, how expansion) *ir.Value {
@@ -147,7 +147,7 @@ func (b builder) openCL(inst spvbin.CLOp, args ...*ir.Value) *ir.Value {
 }
 
 func (b builder) extended(op builtin.Op, args ...*ir.Value) *ir.Value {
-	if b.c.env.NoExtInsts {
+	if b.c.Env.NoExtInsts {
 		b.c.Refuse("pass --spirv-ext-inst=OpenCL.std", "an intrinsic needs %s, and extended instructions are off", op)
 	}
 	return builtin.Emit(b.Builder, op, args[0].Type, args...)
@@ -155,15 +155,20 @@ func (b builder) extended(op builtin.Op, args ...*ir.Value) *ir.Value {
 
 // hasOpenCL reports whether OpenCL.std may do for values like x what plain instructions could.
 func (b builder) hasOpenCL(x *ir.Value) bool {
-	return !b.c.env.Shader && !b.c.env.NoExtInsts && isNativeWidth(widthOf(x))
+	return !b.c.Env.Shader && !b.c.Env.NoExtInsts && isNativeWidth(widthOf(x))
 }
 
 // emulate calls a function that computes the intrinsic. Readers of SPIR-V know an exported
 // one by its name, and call the intrinsic again; they take no other linkage for it.
 func (b builder) emulate(k call, linkage ir.Linkage, body func(builder, []*ir.Value) *ir.Value) *ir.Value {
-	if t := k.args[0].Type; b.c.env.Shader || b.c.isOdd(t) || isBool(t) {
+	if !b.callsHelperFor(k) {
 		return body(b, k.args)
 	}
 	name := strings.ReplaceAll(ir.Intrinsic("llvm."+k.name).Overloaded(k.args[0].Type), ".", "_")
 	return b.callHelper(helper{pick(linkage == ir.External, "spirv.", "") + name, linkage, k.result, body}, k.args...)
+}
+
+func (b builder) callsHelperFor(k call) bool {
+	t := k.args[0].Type
+	return !b.c.Env.Shader && !b.c.isOdd(t) && !isBool(t)
 }

@@ -44,7 +44,7 @@ func lowerKernelArguments(c *Context) {
 }
 
 func (c *Context) copiedArguments(f *ir.Func) (copied []copiedArgument) {
-	if !isKernel(f) {
+	if !f.CallConv.IsKernel() {
 		return nil
 	}
 	for i, t := range f.Elem.Fields {

@@ -146,6 +146,23 @@ define spir_kernel void @caller(ptr addrspace(1) %out, ptr addrspace(2) %by) {
   call spir_kernel void @k(ptr addrspace(1) %out, <6 x float> zeroinitializer, i128 1, i24 2, ptr addrspace(2) byref(%s) %by)
   ret void
 }`, forward.Options{}, []string{"%v FuncParamAttr ByVal", "%wide FuncParamAttr ByVal", "%by FuncParamAttr ByVal", "!%narrow FuncParamAttr", `OpTypeArray %float %u\w+_8`}},
+	{"frozen shift and shuffle", `define <2 x i32> @f(i32 %x, i32 %n, <2 x i32> %v) {
+  %far = shl nuw i32 %x, %n
+  %lanes = shufflevector <2 x i32> %v, <2 x i32> poison, <2 x i32> <i32 poison, i32 3>
+  %both = insertelement <2 x i32> %lanes, i32 %far, i32 1
+  %r = freeze <2 x i32> %both
+  ret <2 x i32> %r
+}`, forward.Options{}, []string{"OpBitwiseAnd %uint %n %uint_31", `OpVectorShuffle \S+ %v \S+ 0 3`, "!OpUndef", "!Wrap"}},
+	{"lane of a built-in variable read in an odd type", `@__spirv_BuiltInGlobalSize = external addrspace(1) constant <3 x i64>
+define i32 @f() {
+  %all = load <6 x i32>, ptr addrspace(4) addrspacecast (ptr addrspace(1) @__spirv_BuiltInGlobalSize to ptr addrspace(4))
+  %r = extractelement <6 x i32> %all, i32 5
+  ret i32 %r
+}`, forward.Options{}, []string{`OpCompositeExtract %ulong \S+ 2`, `!OpCompositeExtract %ulong \S+ 0`, "!AccessChain"}},
+	{"directed conversion of an odd integer", `define float @f(i40 %x) strictfp {
+  %r = call float @llvm.experimental.constrained.sitofp.f32.i40(i40 %x, metadata !"round.upward", metadata !"fpexcept.ignore") strictfp
+  ret float %r
+}`, forward.Options{}, []string{"FPRoundingMode RTP", "!warning"}},
 	{"private table passed on", `@table = private constant [64 x i32] zeroinitializer
 declare void @use(ptr captures(none))
 define void @f() {

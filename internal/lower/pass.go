@@ -27,7 +27,6 @@ type Pass struct {
 type Context struct {
 	*pass.Driver
 
-	env    *target.Env
 	pass   *Pass
 	report Report // nil if nobody asked for one
 
@@ -42,14 +41,14 @@ type Context struct {
 
 func newContext(ctx context.Context, m *ir.Module, env *target.Env) *Context {
 	report, _ := ctx.Value(reportKey{}).(Report)
-	return &Context{Driver: pass.NewDriver(ctx, m, env), env: env, report: report, typeFacts: newTypeFacts(env)}
+	return &Context{Driver: pass.NewDriver(ctx, m, env), report: report, typeFacts: newTypeFacts(env)}
 }
 
 func (c *Context) run(passes []*Pass) (err error) {
 	defer diag.Catch(&err)
 	for _, c.pass = range passes {
-		if c.pass.enabled == nil || c.pass.enabled(c.env) {
-			diag.Check(c.env.Stage(c.pass.Name, c.runPass))
+		if c.pass.enabled == nil || c.pass.enabled(c.Env) {
+			diag.Check(c.Env.Stage(c.pass.Name, c.runPass))
 		}
 		if c.afterPass != nil {
 			c.afterPass()
@@ -116,4 +115,10 @@ func (c *Context) expandNeeding(f *ir.Func, when needs, rewrite func(builder, *i
 		}
 		return rewrite(b, in)
 	})
+}
+
+// replaceConstants is [ir.Module.ReplaceConstants], after which every function is scanned anew.
+func (c *Context) replaceConstants(change func(*ir.Value) *ir.Value) {
+	c.ReplaceConstants(change)
+	clear(c.funcNeeds)
 }

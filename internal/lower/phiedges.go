@@ -18,11 +18,13 @@ func dropRepeats(f *ir.Func, selected func(from *ir.Block) bool) {
 	namedBy := make([]*ir.Value, f.NumValues())
 	for _, b := range f.Blocks {
 		for _, phi := range b.Phis() {
-			filterPhi(phi, func(from *ir.Block) bool {
-				first := namedBy[from.ID] != phi
-				namedBy[from.ID] = phi
-				return first || !selected(from)
-			})
+			kept := phi.Args[:0]
+			for value, from := range phi.Incoming() {
+				if namedBy[from.ID] != phi || !selected(from) {
+					namedBy[from.ID], kept = phi, append(kept, value, &from.Value)
+				}
+			}
+			phi.Args = kept
 		}
 	}
 }

@@ -42,7 +42,7 @@ func lowerPrivateGlobals(c *Context) {
 					inUser[f] = append(inUser[f], o.Global())
 				}
 			}
-		case g.fits(space) && !c.env.NoLegalize:
+		case g.fits(space) && !c.Env.NoLegalize:
 			c.relocate(g, space)
 		}
 	}
@@ -64,7 +64,7 @@ func (c *Context) homeOf(g group) ir.AddrSpace {
 		return o.outlives || o.Global().ExternallyInitialized || pinned && len(o.users) > 1 && o.Global().UnnamedAddr == 0
 	}
 	isBetterMoved := func(o *object) bool { return o.printed || c.Layout().Size(o.Elem) > maxCopiedBytes }
-	if g.has(needsOneAddress) || !pinned && !c.env.NoLegalize && g.has(isBetterMoved) {
+	if g.has(needsOneAddress) || !pinned && !c.Env.NoLegalize && g.has(isBetterMoved) {
 		return space
 	}
 	return ir.PrivateSpace

@@ -91,7 +91,7 @@ func followObjects(f *ir.Func, locals, byGlobalID []*object) {
 				o.noteUse(f, in, i)
 			case met == nil && (isForeign(in) || slices.ContainsFunc(in.Args, isForeign)):
 				met = o
-				o.pin(in.Op != ir.ICmp && !isKernel(f))
+				o.pin(in.Op != ir.ICmp && !f.CallConv.IsKernel())
 			case met == nil:
 				met, o.adaptive = o, append(o.adaptive, in)
 			case o.first() != met.first():
@@ -114,20 +114,20 @@ func (o *object) noteUse(f *ir.Func, in *ir.Value, i int) {
 	switch in.Op {
 	case ir.Load, ir.Store, ir.AtomicRMW, ir.CmpXchg:
 		if i != pick(in.Op == ir.Store, 1, 0) {
-			o.pin(!isKernel(f))
+			o.pin(!f.CallConv.IsKernel())
 		}
 	case ir.PtrToInt, ir.AddrSpaceCast:
-		o.adaptive, o.outlives = append(o.adaptive, in), o.outlives || !isKernel(f)
+		o.adaptive, o.outlives = append(o.adaptive, in), o.outlives || !f.CallConv.IsKernel()
 	case ir.Call:
 		op, isBuiltin := builtin.Resolve(in.Callee())
 		prints := op == builtin.CL(spvbin.CLPrintf)
-		if prints || op == builtin.CL(spvbin.CLVloadn) || isBlockIntrinsic(in.Intrinsic()) || isLifetimeMarker(in.Intrinsic()) {
+		if prints || op == builtin.CL(spvbin.CLVloadn) || isBlockIntrinsic(in.Intrinsic()) || in.Intrinsic().IsLifetime() {
 			o.adaptive, o.printed = append(o.adaptive, in), o.printed || prints
 		} else {
-			o.pin(!isBuiltin && mayKeep(in, i) && !isKernel(f))
+			o.pin(!isBuiltin && mayKeep(in, i) && !f.CallConv.IsKernel())
 		}
 	default:
-		o.pin(!isKernel(f))
+		o.pin(!f.CallConv.IsKernel())
 	}
 }
 
@@ -141,10 +141,6 @@ func mayKeep(call *ir.Value, i int) bool {
 
 func isBlockIntrinsic(i ir.Intrinsic) bool {
 	return i == "llvm.memcpy" || i == "llvm.memcpy.inline" || i == "llvm.memmove" || i == "llvm.memset" || i == "llvm.memset.inline"
-}
-
-func isLifetimeMarker(i ir.Intrinsic) bool {
-	return i == "llvm.lifetime.start" || i == "llvm.lifetime.end"
 }
 
 // fits reports whether every use would work with the group in this address space.

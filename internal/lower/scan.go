@@ -198,5 +198,5 @@ func when(condition bool, n needs) needs {
 }
 
 func (c *Context) allowsVersion(v spvbin.Version) bool {
-	return c.env.MaxVersion == 0 || c.env.MaxVersion >= v
+	return c.Env.MaxVersion == 0 || c.Env.MaxVersion >= v
 }

@@ -97,7 +97,3 @@ func ceilWidth(width int) int { return max(8, 1<<bits.Len(uint(width-1))) }
 func isBool(t *ir.Type) bool { return t.Scalar().IsInt(1) }
 
 func widthOf(v *ir.Value) int { return v.Type.Scalar().Bits }
-
-func isKernel(f *ir.Func) bool {
-	return f.CallConv == ir.SPIRKernel || f.CallConv == ir.AMDGPUKernel || f.CallConv == ir.PTXKernel
-}

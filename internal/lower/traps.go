@@ -13,7 +13,7 @@ func isTrap(f *ir.Func) bool { return f.Intrinsic == "llvm.trap" || f.Intrinsic 
 
 // lowerTraps also makes unreachable return in every function that may go on after a trap, the callers included.
 func lowerTraps(c *Context) {
-	if c.env.Allows(spvbin.ExtKHRAbort) && !c.env.Shader {
+	if c.Env.Allows(spvbin.ExtKHRAbort) && !c.Env.Shader {
 		c.forEachNeeding(needsTrap, c.abortAtTraps)
 		return
 	}

@@ -62,8 +62,8 @@ func (b builder) wideToFloat(x *ir.Value, t *ir.Type, signed bool) *ir.Value {
 	top := b.op(ir.LShr, x, by)
 	inexact := b.cmp(ir.NE, b.op(ir.Shl, top, by), x)
 	value := b.Cast(ir.UIToFP, b.or(b.zext(top, b.I64), b.zext(inexact, b.I64)), t)
-	exponent := b.best(ir.ULT, b.add(dropped, b.Int32(format.bias())), b.Int32(format.topExponent()))
-	scale := b.Cast(ir.BitCast, b.shl(b.zext(exponent, b.IntType(t.Bits)), format.fraction), t)
+	exponent := b.best(ir.ULT, b.add(dropped, b.Int32(format.Bias())), b.Int32(format.TopExponent()))
+	scale := b.Cast(ir.BitCast, b.shl(b.zext(exponent, b.IntType(t.Bits)), format.Fraction), t)
 	product := b.Binary(ir.FMul, value, scale)
 	product.Flags = ir.AllowContract // it is exact, so it need not turn contraction off in the kernel
 	return product
@@ -71,9 +71,9 @@ func (b builder) wideToFloat(x *ir.Value, t *ir.Type, signed bool) *ir.Value {
 
 func (b builder) floatToWide(x *ir.Value, t *ir.Type) *ir.Value {
 	format, bits := b.c.formatOf(x.Type), b.bitsOf(x)
-	digits := b.or(b.and(bits, b.lowBits(bits.Type, format.fraction)), b.bit(bits.Type, format.fraction))
-	exponent := b.zext(b.and(b.lshr(bits, format.fraction), b.lowBits(bits.Type, format.exponent)), b.I32)
-	by := b.sub(exponent, b.Int32(format.bias()+format.fraction))
+	digits := b.or(b.and(bits, b.lowBits(bits.Type, format.Fraction)), b.bit(bits.Type, format.Fraction))
+	exponent := b.zext(b.and(b.lshr(bits, format.Fraction), b.lowBits(bits.Type, format.Exponent)), b.I32)
+	by := b.sub(exponent, b.Int32(format.Bias()+format.Fraction))
 	small := b.op(ir.LShr, digits, b.zext(b.best(ir.ULT, b.neg(by), b.Int32(widthOf(bits)-1)), bits.Type))
 	large := b.op(ir.Shl, b.zext(digits, t), b.zext(b.best(ir.ULT, by, b.Int32(t.Bits-1)), t))
 	return b.negateIf(b.isNegative(bits), b.Select(b.isNegative(by), b.zext(small, t), large))
