@@ -68,22 +68,31 @@ type effect uint8
 
 const (
 	ordinary effect = iota // it may touch memory, or hold a barrier
+	solitary               // it may touch memory, but waits for no other thread
 	pure
 	numEffects
 )
 
-func effectOf(op Op, signature *ir.Type) effect {
-	if op.Set == spvbin.SetOpenCL && !slices.ContainsFunc(signature.Fields, (*ir.Type).IsPointer) {
+func (r *Raiser) effectOf(op Op, signature *ir.Type) effect {
+	computes := op.Set != 0 || r.style.Shader && (op.Opcode >= spvbin.OpConvertFToU && op.Opcode <= spvbin.OpBitCount || isIntegerDot(op))
+	switch {
+	case computes && !slices.ContainsFunc(signature.Fields, (*ir.Type).IsPointer):
 		return pure
+	case r.style.Shader && !IsConvergent(op.Opcode):
+		return solitary
 	}
 	return ordinary
 }
 
 func (r *Raiser) attributesOf(e effect) *ir.AttrList {
 	if r.attributes[e] == nil {
-		attrs := []ir.Attr{{Kind: ir.AttrNoUnwind}, {Kind: ir.AttrConvergent}}
-		if e == pure {
-			attrs = append(attrs[:1], ir.Attr{Kind: ir.AttrWillReturn}, ir.Attr{Kind: ir.AttrMemory, Int: uint64(ir.Everywhere(ir.NoAccess))})
+		attrs := []ir.Attr{{Kind: ir.AttrNoUnwind}}
+		switch e {
+		case ordinary:
+			attrs = append(attrs, ir.Attr{Kind: ir.AttrConvergent})
+		case pure:
+			attrs = append(attrs, ir.Attr{Kind: ir.AttrWillReturn}, ir.Attr{Kind: ir.AttrMemory, Int: uint64(ir.Everywhere(ir.NoAccess))})
+		default:
 		}
 		r.attributes[e] = &ir.AttrList{Fn: ir.NewAttrSet(attrs...)}
 	}

@@ -14,11 +14,13 @@ import (
 // friendly calls the instruction's __spirv_* function.
 func (x *raising) friendly() *ir.Value {
 	args, result := slices.Clone(x.operands), x.result
-	if x.op.Opcode == spvbin.OpAny || x.op.Opcode == spvbin.OpAll {
-		args[0] = x.Resize(ir.SExt, args[0], x.Like(args[0].Type, x.I8))
-	}
-	if givesBool(x.op.Opcode) && result.IsVector() {
-		result = x.Like(result, x.I8)
+	if !x.raiser.style.Shader { // a kernel's library takes and gives bytes for a vector of bools
+		if x.op.Opcode == spvbin.OpAny || x.op.Opcode == spvbin.OpAll {
+			args[0] = x.Resize(ir.SExt, args[0], x.Like(args[0].Type, x.I8))
+		}
+		if givesBool(x.op.Opcode) && result.IsVector() {
+			result = x.Like(result, x.I8)
+		}
 	}
 	if x.op.Opcode == spvbin.OpCooperativeMatrixLoadKHR || x.op.Opcode == spvbin.OpCooperativeMatrixStoreKHR {
 		if v := args[0]; v.Op == ir.BitCast && v.Args[0].Type.IsPointer() && isWrapperOf(v.Args[0].Type.Elem, v.Type.Elem) {
@@ -66,7 +68,7 @@ func reached(pointer *ir.Value) *ir.Type {
 
 // declareFriendly names the result too, if the name is taken without it.
 func (x *raising) declareFriendly(key calleeKey) *ir.Func {
-	postfix, effect := strings.TrimSuffix(key.variant, unsignedTexel), effectOf(x.op, key.signature)
+	postfix, effect := strings.TrimSuffix(key.variant, unsignedTexel), x.raiser.effectOf(x.op, key.signature)
 	if f := x.raiser.declare(x.friendlySymbol(postfix, key.signature), key.signature, effect); f != nil {
 		return f
 	}

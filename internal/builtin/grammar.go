@@ -72,3 +72,9 @@ func TakesFunction(op spvbin.Op) bool {
 		return false
 	}
 }
+
+// IsConvergent reports whether an instruction's effect depends on which threads run it together.
+func IsConvergent(op spvbin.Op) bool {
+	info := op.Info()
+	return op == spvbin.OpControlBarrier || info != nil && (strings.HasPrefix(info.Name, "Group") || strings.HasPrefix(info.Name, "Subgroup"))
+}

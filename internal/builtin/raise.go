@@ -25,6 +25,7 @@ type Style struct {
 	Env     Env
 	Typed   bool // the IR will have typed pointers
 	Globals bool // in SPVIR, built-in variables stay variables
+	Shader  bool // vectors of bools stay so, and only what joins threads is convergent
 
 	Warn    func(*diag.Error)   // if not nil, is told what a call does not keep
 	Defines func(*ir.Func) bool // if not nil, knows the functions whose bodies are still to come
@@ -388,7 +389,7 @@ func (x *raising) callRow(c *candidate, result *ir.Type, args []*ir.Value) *ir.V
 }
 
 func (x *raising) declareRow(c *candidate, signature *ir.Type) *ir.Func {
-	f := x.raiser.declare(x.symbolOf(c, signature.Fields), signature, effectOf(c.op, signature))
+	f := x.raiser.declare(x.symbolOf(c, signature.Fields), signature, x.raiser.effectOf(c.op, signature))
 	if f == nil {
 		return nil
 	}

@@ -23,7 +23,7 @@ func (x *raising) callReturning(symbol string, convention ir.CallConv, args []*i
 	call.Elem = x.FuncType(x.Void, appendTypes(nil, call.Args[1:]), false)
 	load := x.Load(x.result, returned, x.Layout().Align(x.result))
 	a := x.additions()
-	a.returns = append(a.returns, structReturn{call, load, symbol, effectOf(x.op, call.Elem), convention})
+	a.returns = append(a.returns, structReturn{call, load, symbol, x.raiser.effectOf(x.op, call.Elem), convention})
 	return load
 }
 
