@@ -50,7 +50,7 @@ func (t *translator) markShaderConvergence() {
 		return
 	}
 	for _, f := range slices.Clip(t.m.Funcs) {
-		if slices.ContainsFunc(f.Blocks, func(b *ir.Block) bool { return slices.ContainsFunc(b.Insts, cfg.IsConvergent) }) {
+		if f.HasInst(cfg.IsConvergent) {
 			controlConvergence(f, t.shader.flows[f])
 		}
 	}

@@ -2,6 +2,7 @@ package reverse
 
 import (
 	"github.com/llspv/llspv/internal/builtin"
+	"github.com/llspv/llspv/internal/diag"
 	"github.com/llspv/llspv/internal/llvm/ir"
 	"github.com/llspv/llspv/internal/shader"
 	"github.com/llspv/llspv/spvbin"
@@ -53,7 +54,7 @@ func (t *translator) shaderStatement(in spvbin.Inst) bool {
 		t.shaderStore(words[0], t.shaderLoad(t.valueType(pointee), words[1], nil), nil)
 	case spvbin.OpLoopMerge:
 		flow := t.flow()
-flow.loops = append(flow.loops, shaderLoop{header: t.b.Block, merge: t.block(words[0])})
+		flow.loops = append(flow.loops, shaderLoop{header: t.b.Block, merge: t.block(words[0])})
 		return false
 	default:
 		return false
@@ -208,6 +209,10 @@ func (t *translator) shaderStore(id uint32, value *ir.Value, operands []uint32) 
 		return
 	}
 	if whole := pointer.Type.Elem; v.part != nil {
+		if pointer.Type.Space == ir.LocalSpace { // LLVM would write the lanes of other threads too
+			diag.Bail(t.problem(diag.Unsupported, "a store to one lane of a shared vector of bool has no translation to LLVM IR").
+				Hint("store the whole vector, or make it an array of bool or a vector of uint"))
+		}
 		value = t.b.Inst(ir.InsertElement, whole, t.applyAccess(t.b.Load(whole, pointer, 0), whole, nil), value, v.part)
 	}
 	t.applyAccess(t.b.Store(value, pointer, 0), value.Type, operands)

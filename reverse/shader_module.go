@@ -19,7 +19,7 @@ const shaderLayout = "e-i64:64-v24:8-v48:16-v96:32-v192:64-n8:16:32:64-G10"
 type shaderState struct {
 	layouts   map[layoutKey]*layout
 	views     map[uint32]view // by the id of a pointer
-	flows map[*ir.Func]*shaderFlow
+	flows     map[*ir.Func]*shaderFlow
 	groupSize []uint32 // from the constant that is built in as WorkgroupSize
 }
 
@@ -40,6 +40,7 @@ func (t *translator) translateShader() {
 		t.at = t.definition(t.entry(id))
 		t.declareShaderVariable(t.entry(id))
 	}
+	t.markVolatileBuffers()
 	t.declareFunctions()
 	for _, fn := range t.translated {
 		if t.at = fn.def; fn.Func != nil {
@@ -168,9 +169,41 @@ func (t *translator) declareShaderVariable(e *entry) {
 	}
 	t.decorateShaderVariable(e, g, resource)
 	if shader.IsLaidOut(space) {
-		_, volatile := shader.Decoration(t.m, &g.Value, spvbin.DecorationVolatile)
-		_, aliased := shader.Decoration(t.m, &g.Value, spvbin.DecorationAliased) // LLVM takes two globals to be apart
-		t.shader.views[words[1]] = view{layout: t.layoutOf(layoutKey{id: pointee}), volatile: volatile || aliased}
+		t.shader.views[words[1]] = view{layout: t.layoutOf(layoutKey{id: pointee})}
+	}
+}
+
+// markVolatileBuffers finds the buffers whose accesses must keep their order. LLVM takes two globals
+// to be apart, so that includes those that are Aliased, and those that share a binding with one that is written.
+func (t *translator) markVolatileBuffers() {
+	type binding struct{ set, number uint32 }
+	type sharers struct{ all, writable int }
+	has := func(v *ir.Value, kind spvbin.Decoration) bool {
+		_, ok := shader.Decoration(t.m, v, kind)
+		return ok
+	}
+	bindingOf := func(v *ir.Value) (at binding) {
+		at.set, _ = shader.Decoration(t.m, v, spvbin.DecorationDescriptorSet)
+		at.number, _ = shader.Decoration(t.m, v, spvbin.DecorationBinding)
+		return at
+	}
+	bound := map[binding]sharers{}
+	for _, id := range t.variables {
+		if v := t.entry(id).value; v.Type.Space == shader.StorageSpace {
+			s := bound[bindingOf(v)]
+			if s.all++; !has(v, spvbin.DecorationNonWritable) {
+				s.writable++
+			}
+			bound[bindingOf(v)] = s
+		}
+	}
+	for _, id := range t.variables {
+		if v := t.entry(id).value; shader.IsLaidOut(v.Type.Space) {
+			s, own := bound[bindingOf(v)], t.shader.views[uint32(id)]
+			own.volatile = has(v, spvbin.DecorationVolatile) || has(v, spvbin.DecorationAliased) ||
+				v.Type.Space == shader.StorageSpace && s.all > 1 && s.writable > 0
+			t.shader.views[uint32(id)] = own
+		}
 	}
 }
 

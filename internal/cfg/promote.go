@@ -78,11 +78,6 @@ func (p *promoter) variableAt(v *ir.Value) *variable {
 	return p.varOf[v.ID]
 }
 
-// IsLifetime reports whether in marks the start or the end of an alloca's life.
-func IsLifetime(in *ir.Value) bool {
-	return in.Intrinsic() == "llvm.lifetime.start" || in.Intrinsic() == "llvm.lifetime.end"
-}
-
 func (p *promoter) findUses() {
 	for in := range p.f.Insts() { // typed pointers reach lifetime markers through casts
 		if in.Op == ir.BitCast && in.Args[0].Op == ir.Alloca {
@@ -115,7 +110,7 @@ func (v *variable) use(in *ir.Value, operand int, b *ir.Block) {
 		if !storedHere {
 			v.stores = append(v.stores, b)
 		}
-	case in.Op == ir.BitCast && direct, IsLifetime(in):
+	case in.Op == ir.BitCast && direct, in.Intrinsic().IsLifetime():
 	default:
 		v.escapes = true
 	}
@@ -220,7 +215,7 @@ func (p *promoter) renameBlock(block *ir.Block) {
 			p.assign(b, p.addressed(in.Args[1]), in.Args[0])
 		case p.addressed(in) != nil:
 			p.with.Set(in, b.Poison(in.Type))
-		case IsLifetime(in) && p.addressed(in.CallArgs()[len(in.CallArgs())-1]) != nil:
+		case in.Intrinsic().IsLifetime() && p.addressed(in.CallArgs()[len(in.CallArgs())-1]) != nil:
 		case in.Intrinsic() == ir.DbgDeclare && in.Args[1].Metadata() != nil && p.addressed(in.Args[1].Metadata().Value) != nil:
 		default:
 			b.Append(in)

@@ -146,7 +146,7 @@ func (l *Legalizer) localizeGlobals() (changed bool) {
 func (l *Legalizer) dropHandleStores() {
 	_, read := l.usersOfGlobals()
 	l.EachFunc(func(f *ir.Func) {
-		t, changed := l.newTracer(), has(f, isBinding)
+		t, changed := l.newTracer(), f.HasInst(isBinding)
 		l.expand(f, func(_ builder, in *ir.Value) *ir.Value {
 			if pointer, _ := movesReference(in); pointer != nil && in.Op == ir.Store {
 				if spot := t.fixedSpot(pointer); spot != nil && spot.root.Op == ir.GlobalVar && !read[spot.root] {
@@ -166,7 +166,7 @@ func (l *Legalizer) dropHandleStores() {
 	}
 	acts := map[*ir.Func]bool{}
 	for _, f := range l.calleesFirst() {
-		acts[f] = has(f, func(in *ir.Value) bool {
+		acts[f] = f.HasInst(func(in *ir.Value) bool {
 			if callee := in.Callee(); callee != nil && !callee.IsDeclaration() {
 				return acts[callee]
 			}

@@ -11,7 +11,7 @@ import (
 // traced to their variables, and each call to an entry point. It refuses recursion.
 func (l *Legalizer) Inline() {
 	for _, f := range l.calleesFirst() {
-		if has(f, l.mustInline) {
+		if f.HasInst(l.mustInline) {
 			l.Within(f, func(f *ir.Func) {
 				var allocas []*ir.Value
 				l.expand(f, func(b builder, in *ir.Value) *ir.Value {

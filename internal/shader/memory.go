@@ -34,6 +34,7 @@ func (l *Legalizer) Memory() {
 		for in := range f.Insts() {
 			l.At(in)
 			r.check(in)
+			unalignLane(in)
 		}
 	})
 	l.dropUnused(true)
@@ -78,6 +79,21 @@ func (r *rewriter) isExact(v *ir.Value) bool {
 
 func (r *rewriter) fits(pointer *ir.Value, t *ir.Type) bool {
 	return r.isExact(pointer) && ir.Same(pointer.Type.Elem, t) && !(t.IsAggregate() && IsLaidOut(pointer.Type.Space))
+}
+
+// unalignLane takes the alignment, which is only a hint, off an access to a lane
+// of a vector that is chosen at run time. With it, some releases of Mesa read lane 0.
+func unalignLane(in *ir.Value) {
+	if in.Op != ir.Load && in.Op != ir.Store {
+		return
+	}
+	pointer := in.Args[len(in.Args)-1]
+	if t := ChainType(pointer); t != nil && pointer.Type.Space != FunctionSpace && pointer.Type.Space != PrivateSpace {
+		indices := pointer.CallArgs()[1:]
+		if last := len(indices) - 1; last >= 0 && !indices[last].IsConstant() && t.Indexed(indices[:last]).IsVector() {
+			in.Align = 0
+		}
+	}
 }
 
 func (r *rewriter) rewrite(b builder, in *ir.Value) (result *ir.Value) {
@@ -224,7 +240,7 @@ func (r *rewriter) compare(b builder, in *ir.Value) *ir.Value {
 			case x.root == y.root && x.element == y.element && x.coordinate == y.coordinate:
 				return b.Compare(in.Pred, b.count(x.offset, 1), b.count(y.offset, 1))
 			case x.root == y.root || in.Pred > ir.NE || !distinct(x.root) || !distinct(y.root) ||
-				(x.root.IsZero() || y.root.IsZero()) && has(b.Func, isMergedReference):
+				(x.root.IsZero() || y.root.IsZero()) && b.Func.HasInst(isMergedReference):
 				r.Refuse("compare indices", "this comparison of pointers has no logical form")
 			}
 			return b.Bool(in.Pred == ir.NE)

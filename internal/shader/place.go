@@ -254,7 +254,7 @@ type merge struct {
 
 // splitPhis gives each phi of pointers or handles a place, whose numbers are new phis.
 func (t *tracer) splitPhis(f *ir.Func) {
-	if !has(f, isMergedReference) {
+	if !f.HasInst(isMergedReference) {
 		return
 	}
 	all := t.findReach(f)

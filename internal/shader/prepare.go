@@ -9,7 +9,11 @@ import (
 	"github.com/llspv/llspv/spvbin"
 )
 
-const constructorsName = "llvm.global_ctors"
+const (
+	constructorsName = "llvm.global_ctors"
+	guardAcquire     = "__cxa_guard_acquire"
+	guardRelease     = "__cxa_guard_release"
+)
 
 // Prepare checks the stages, settles the SPIR-V version, and drops hints and uncalled functions.
 func (l *Legalizer) Prepare() {
@@ -32,9 +36,13 @@ func (l *Legalizer) Prepare() {
 		return g.Linkage == ir.Appending && ir.IntrinsicOf(g.Name) != "" && (entries || g.Name != constructorsName)
 	})
 	l.dropUnused(false)
+	guarded := l.LookupFunc(guardAcquire) != nil
 	l.EachFunc(func(f *ir.Func) {
 		cfg.RemoveUnreachable(f)
 		l.expand(f, dropHint)
+		if guarded {
+			l.expand(f, plainGuard)
+		}
 	})
 }
 
@@ -55,7 +63,7 @@ func (l *Legalizer) configure() {
 
 func dropHint(b builder, in *ir.Value) *ir.Value {
 	switch in.Intrinsic() {
-	case "llvm.lifetime.start", "llvm.lifetime.end", "llvm.invariant.end", "llvm.experimental.noalias.scope.decl", "llvm.assume", "llvm.fake.use":
+	case ir.LifetimeStart, ir.LifetimeEnd, "llvm.invariant.end", "llvm.experimental.noalias.scope.decl", "llvm.assume", "llvm.fake.use":
 		return nil
 	case "llvm.invariant.start":
 		return b.Poison(in.Type)
@@ -63,6 +71,21 @@ func dropHint(b builder, in *ir.Value) *ir.Value {
 		if stated := in.Attrs.OfResult().Get(ir.AttrElementType); stated != nil {
 			return b.Alloca(stated.Type, b.Layout().Align(stated.Type))
 		}
+	}
+	return in
+}
+
+// plainGuard makes a flag of the guard that lets a function's static variable be set once. Each thread has its own.
+func plainGuard(b builder, in *ir.Value) *ir.Value {
+	callee := in.Callee()
+	if callee == nil || !callee.IsDeclaration() || len(in.CallArgs()) != 1 || in.Args[1].Type.Plain() != b.Pointer(PrivateSpace) {
+		return in
+	}
+	switch guard := in.Args[1]; {
+	case callee.Name == guardAcquire && in.Type.IsInt(32):
+		return b.Select(b.Compare(ir.EQ, b.Load(b.I64, guard, 0), b.Zero(b.I64)), b.Int32(1), b.Int32(0))
+	case callee.Name == guardRelease && in.Type.IsVoid():
+		return b.Store(b.Int(b.I64, 1), guard, 0)
 	}
 	return in
 }
@@ -150,9 +173,4 @@ func (l *Legalizer) sweep(f *ir.Func, keep func(*ir.Value) bool) {
 		})
 	}
 	f.Replace(&gone)
-}
-
-// has reports whether test selects an instruction of f.
-func has(f *ir.Func, test func(*ir.Value) bool) bool {
-	return slices.ContainsFunc(f.Blocks, func(b *ir.Block) bool { return slices.ContainsFunc(b.Insts, test) })
 }

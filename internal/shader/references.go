@@ -20,11 +20,11 @@ func (l *Legalizer) promote(f *ir.Func) {
 	holds := func(in *ir.Value) bool {
 		return in.Op == ir.Alloca && (l.holdsReference(in.Elem) || in.Elem.Scalar().IsInt(1)) || l.isBundle(in.Type) || isBinding(in)
 	}
-	if !has(f, holds) && !has(f, isCopy) {
+	if !f.HasInst(holds) && !f.HasInst(isCopy) {
 		return
 	}
 	for changed := true; changed; {
-		changed = has(f, holds) && cfg.Promote(f, func(alloca *ir.Value) bool { return !alloca.Elem.IsAggregate() })
+		changed = f.HasInst(holds) && cfg.Promote(f, func(alloca *ir.Value) bool { return !alloca.Elem.IsAggregate() })
 		changed = l.splitBundles(f) || changed
 		changed = l.extractSlots(f) || changed
 	}

@@ -45,7 +45,7 @@ func (l *Legalizer) Resources() {
 	}
 	l.dropUnused(false)
 	l.EachFunc(func(f *ir.Func) {
-		if !has(f, func(in *ir.Value) bool { return isHandle(in.Type) }) {
+		if !f.HasInst(func(in *ir.Value) bool { return isHandle(in.Type) }) {
 			return
 		}
 		l.sweep(f, nil)

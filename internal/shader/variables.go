@@ -57,6 +57,7 @@ func (l *Legalizer) typeAlloca(in *ir.Value) {
 	if count != 1 {
 		in.Elem, in.Args[0] = l.Array(in.Elem, count), l.Int32(1)
 	}
+	l.Detach(in, l.AttachKind(DecorationsName)) // all that it may have are hints, and NonWritable needs SPIR-V 1.4
 	in.Elem = l.memoryType(in.Elem, false)
 	in.Type = l.PointerTo(in.Elem, FunctionSpace)
 }

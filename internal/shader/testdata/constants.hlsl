@@ -4,8 +4,8 @@ struct Push { uint add; uint scales[3]; };
 [[vk::push_constant]] Push push;
 cbuffer Settings : register(b2) { uint first; uint unused; uint second; uint table[3]; uint last; };
 static const uint primes[5] = {2, 3, 5, 7, 11};
-static uint calls = 4;
-uint next() { return calls++; }
+static uint start = 4;
+uint next() { static uint calls = start++; return calls++; }
 [numthreads(8, 1, 1)]
 void main(uint3 id : SV_DispatchThreadID) {
   uint n = In[id.x];
