@@ -106,7 +106,7 @@ func (d *debugWriter) ValueID(v *ir.Value) word {
 }
 
 func (d *debugWriter) IsVariable(v *ir.Value) bool {
-	return v.Op == ir.Param || (v.Op == ir.Alloca && isPlainAlloca(v) || v.Op == ir.GlobalVar) && !d.e.untyped()
+	return v.Op == ir.Param || (v.Op == ir.Alloca && isPlainAlloca(v) || v.Op == ir.GlobalVar) && !d.e.untypedPointers
 }
 
 func (d *debugWriter) UseClass(class spvbin.StorageClass) bool {

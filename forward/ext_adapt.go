@@ -29,6 +29,11 @@ func (e *emitter) adapt(in *ir.Value, op builtin.Op, operands []word) (builtin.O
 		}
 	case spvbin.OpCooperativeMatrixLoadKHR, spvbin.OpCooperativeMatrixStoreKHR:
 		operands[0] = e.unwrapped(in.CallArgs()[0].Type, operands[0])
+	case spvbin.OpPredicatedLoadINTEL, spvbin.OpPredicatedStoreINTEL:
+		// llvm-spirv takes the mask for an id, so one that says nothing is better left out.
+		if last := len(operands) - 1; last == 3 && operands[last] == 0 {
+			operands = operands[:last]
+		}
 	case spvbin.OpMaskedGatherINTEL:
 		operands[0] = e.pointersTo(in.Type, in.CallArgs()[0])
 	case spvbin.OpMaskedScatterINTEL:

@@ -50,3 +50,24 @@ func (e *emitter) needMatrixConversion(op spvbin.Op) {
 		diag.Bail(marks.Misuse(e.pos, op, "Cannot be used with cooperative matrices"))
 	}
 }
+
+// needSubgroupMatrix records what a sub-group's multiplication of matrices needs for the formats that its last operand names.
+func (e *emitter) needSubgroupMatrix(op spvbin.Op, args []*ir.Value) {
+	const (
+		float8 = spvbin.MatrixMultiplyAccumulateOperandsMatrixAPackedFloat8E4M3INTEL | spvbin.MatrixMultiplyAccumulateOperandsMatrixBPackedFloat8E4M3INTEL |
+			spvbin.MatrixMultiplyAccumulateOperandsMatrixAPackedFloat8E5M2INTEL | spvbin.MatrixMultiplyAccumulateOperandsMatrixBPackedFloat8E5M2INTEL
+		float4 = spvbin.MatrixMultiplyAccumulateOperandsMatrixAPackedFloat4E2M1INTEL | spvbin.MatrixMultiplyAccumulateOperandsMatrixBPackedFloat4E2M1INTEL
+	)
+	e.needCapabilityFor(spvbin.CapabilitySubgroupMatrixMultiplyAccumulateINTEL, "", op.String())
+	const typeAndResult = 2
+	if typeAndResult+len(args) < len(op.Info().Operands) {
+		return
+	}
+	formats := spvbin.MatrixMultiplyAccumulateOperands(args[len(args)-1].Bits)
+	if formats&float8 != 0 {
+		e.needExtension(spvbin.ExtINTELSubgroupMatrixMultiplyAccumulateFloat8, op.String()+" with FP8 operand flags")
+	}
+	if formats&float4 != 0 {
+		e.needExtension(spvbin.ExtINTELSubgroupMatrixMultiplyAccumulateFloat4, op.String()+" with FP4 operand flags")
+	}
+}

@@ -1,6 +1,7 @@
 package forward
 
 import (
+	"math"
 	"slices"
 
 	"github.com/llspv/llspv/internal/llvm/ir"
@@ -105,11 +106,14 @@ func (e *emitter) namedStrings(names ...string) []string {
 	return slices.Compact(found)
 }
 
-// literal returns metadata that must be an integer.
+// literal returns metadata that must be an integer that fits a word, signed or not.
 func (e *emitter) literal(md *ir.Metadata) word {
 	n, ok := md.Uint()
 	if !ok {
 		e.malformed("an integer")
+	}
+	if n > math.MaxUint32 && int64(n) != int64(int32(n)) {
+		e.malformed("an integer of 32 bits")
 	}
 	return word(n)
 }

@@ -50,10 +50,8 @@ func (e *emitter) needForTypes(in *ir.Value, op builtin.Op) {
 		if scope, known := args[0].Uint(); !known || spvbin.Scope(scope) == spvbin.ScopeDevice {
 			e.needCapability(spvbin.CapabilityDeviceBarrierINTEL)
 		}
-	case code >= spvbin.OpVmeImageINTEL && code <= spvbin.OpSubgroupAvcSicGetInterRawSadsINTEL:
-		for _, capability := range code.Info().Capabilities { // here the grammar means all of them, and not any one
-			e.needCapability(capability)
-		}
+	case code == spvbin.OpSubgroupMatrixMultiplyAccumulateINTEL || code == spvbin.OpSubgroupScaledMatrixMultiplyAccumulateINTEL:
+		e.needSubgroupMatrix(code, args)
 	case code >= spvbin.OpSubgroupShuffleINTEL:
 		e.checkOperands(in, code)
 	}
@@ -88,14 +86,16 @@ func (e *emitter) needFloatAtomic(in *ir.Value, op spvbin.Op) {
 	if format < 0 {
 		e.refuseInstruction(in, "use half, float or double", "on "+in.Type.String()+" has no SPIR-V form")
 	}
-	capabilities := floatMinMaxes
+	capabilities, base := floatMinMaxes, spvbin.ExtEXTShaderAtomicFloatMinMax
 	if op == spvbin.OpAtomicFAddEXT {
-		capabilities = floatAdds
+		capabilities, base = floatAdds, spvbin.ExtEXTShaderAtomicFloatAdd
 	}
 	e.needCapabilityFor(capabilities[format], "", op.String())
-	if base := spvbin.ExtEXTShaderAtomicFloatAdd; capabilities[format] == floatAdds[0] && !e.env.Allows(base) {
-		e.env.Extensions = append(slices.Clip(e.env.Extensions), base) // the extension for half builds on it
+	// The extensions for half and bfloat build on the one that defines the instruction.
+	if !e.env.Allows(base) {
+		e.env.Extensions = append(slices.Clip(e.env.Extensions), base)
 	}
+	e.needExtension(base, "")
 }
 
 // needArithmetic records that an instruction computes with bfloat, which SPV_KHR_bfloat16 can only move and convert.

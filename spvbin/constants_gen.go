@@ -934,6 +934,7 @@ const (
 	OpConditionalCopyObjectINTEL                                            Op = 6254
 	OpPredicatedLoadINTEL                                                   Op = 6258
 	OpPredicatedStoreINTEL                                                  Op = 6259
+	OpSubgroupScaledMatrixMultiplyAccumulateINTEL                           Op = 6264
 	OpGroupIMulKHR                                                          Op = 6401
 	OpGroupFMulKHR                                                          Op = 6402
 	OpGroupBitwiseAndKHR                                                    Op = 6403
@@ -2030,8 +2031,6 @@ const (
 	DecorationSingleElementVectorINTEL                    Decoration = 6085
 	DecorationVectorComputeCallableFunctionINTEL          Decoration = 6087
 	DecorationMediaBlockIOINTEL                           Decoration = 6140
-	DecorationHostAccessPreviewINTEL                      Decoration = 6147
-	DecorationInitModePreviewINTEL                        Decoration = 6148
 	DecorationImplementInCSRINTEL                         Decoration = 6149
 	DecorationStallFreeALTERA                             Decoration = 6151
 	DecorationStallFreeINTEL                              Decoration = 6151
@@ -2610,6 +2609,7 @@ const (
 	CapabilityAtomicInt16CompareExchangeINTEL              Capability = 6260
 	CapabilityInt16AtomicsINTEL                            Capability = 6261
 	CapabilityAtomicBFloat16LoadStoreINTEL                 Capability = 6262
+	CapabilitySubgroupScaledMatrixMultiplyAccumulateINTEL  Capability = 6263
 	CapabilityRoundedDivideSqrtINTEL                       Capability = 6265
 	CapabilityGroupUniformArithmeticKHR                    Capability = 6400
 	CapabilityCooperativeMatrixPrefetchINTEL               Capability = 6411
@@ -2661,16 +2661,12 @@ const (
 
 // The CooperativeMatrixOperands values.
 const (
-	CooperativeMatrixOperandsNoneKHR                             CooperativeMatrixOperands = 0
-	CooperativeMatrixOperandsMatrixASignedComponentsKHR          CooperativeMatrixOperands = 1
-	CooperativeMatrixOperandsMatrixBSignedComponentsKHR          CooperativeMatrixOperands = 2
-	CooperativeMatrixOperandsMatrixCSignedComponentsKHR          CooperativeMatrixOperands = 4
-	CooperativeMatrixOperandsMatrixResultSignedComponentsKHR     CooperativeMatrixOperands = 8
-	CooperativeMatrixOperandsSaturatingAccumulationKHR           CooperativeMatrixOperands = 16
-	CooperativeMatrixOperandsMatrixAAndBTF32ComponentsINTEL      CooperativeMatrixOperands = 32
-	CooperativeMatrixOperandsMatrixAAndBBFloat16ComponentsINTEL  CooperativeMatrixOperands = 64
-	CooperativeMatrixOperandsMatrixCBFloat16ComponentsINTEL      CooperativeMatrixOperands = 128
-	CooperativeMatrixOperandsMatrixResultBFloat16ComponentsINTEL CooperativeMatrixOperands = 256
+	CooperativeMatrixOperandsNoneKHR                         CooperativeMatrixOperands = 0
+	CooperativeMatrixOperandsMatrixASignedComponentsKHR      CooperativeMatrixOperands = 1
+	CooperativeMatrixOperandsMatrixBSignedComponentsKHR      CooperativeMatrixOperands = 2
+	CooperativeMatrixOperandsMatrixCSignedComponentsKHR      CooperativeMatrixOperands = 4
+	CooperativeMatrixOperandsMatrixResultSignedComponentsKHR CooperativeMatrixOperands = 8
+	CooperativeMatrixOperandsSaturatingAccumulationKHR       CooperativeMatrixOperands = 16
 )
 
 // The CooperativeMatrixLayout values.
@@ -2764,6 +2760,8 @@ const (
 	MatrixMultiplyAccumulateOperandsMatrixBPackedFloat8E5M2INTEL MatrixMultiplyAccumulateOperands = 131072
 	MatrixMultiplyAccumulateOperandsMatrixAPackedFloat4E2M1INTEL MatrixMultiplyAccumulateOperands = 262144
 	MatrixMultiplyAccumulateOperandsMatrixBPackedFloat4E2M1INTEL MatrixMultiplyAccumulateOperands = 524288
+	MatrixMultiplyAccumulateOperandsScaleAFloat8E8M0INTEL        MatrixMultiplyAccumulateOperands = 1048576
+	MatrixMultiplyAccumulateOperandsScaleBFloat8E8M0INTEL        MatrixMultiplyAccumulateOperands = 2097152
 )
 
 // The FPEncoding values.

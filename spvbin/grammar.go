@@ -24,7 +24,7 @@ type Info struct {
 	Extensions   []Extension
 	Version      Version
 
-	Value uint32
+	Value uint32 // the opcode, the instruction's number in its set, or the enumerant's value
 }
 
 // Operand is one operand in the grammar.
@@ -140,6 +140,7 @@ func (k Kind) info() *kindInfo {
 	return &kinds[k]
 }
 
+// String returns the grammar's name for the kind, such as "StorageClass".
 func (k Kind) String() string { return k.info().name }
 
 // Category returns the kind's family.
@@ -180,7 +181,7 @@ func (k Kind) Format(value uint32) string {
 	return cmp.Or(strings.Join(names, "|"), "0")
 }
 
-// Extension is a SPIR-V extension.
+// Extension is a SPIR-V extension. Its numbers are not stable between releases; store its name.
 type Extension uint16
 
 // String returns the name, such as "SPV_KHR_linkonce_odr".

@@ -37,12 +37,54 @@ func TestVendorCapabilitiesAreThoseOfLLVMSPIRV(t *testing.T) {
 		"AtomicBFloat16AddINTEL", "AtomicBFloat16MinMaxINTEL", "BFloat16ArithmeticINTEL", "ComplexFloatMulDivINTEL",
 		"CooperativeMatrixCheckedInstructionsINTEL", "CooperativeMatrixInvocationInstructionsINTEL", "CooperativeMatrixPrefetchINTEL",
 		"GlobalVariableDecorationsINTEL", "HWThreadQueryINTEL", "JointMatrixBF16ComponentTypeINTEL", "JointMatrixTF32ComponentTypeINTEL",
-		"JointMatrixINTEL", "PredicatedIOINTEL", "SubgroupRequirementsINTEL", "TokenTypeINTEL",
+		"JointMatrixINTEL", "JointMatrixPackedInt2ComponentTypeINTEL", "JointMatrixPackedInt4ComponentTypeINTEL",
+		"PredicatedIOINTEL", "SubgroupRequirementsINTEL", "TokenTypeINTEL",
 	} {
 		theirs := mustDecode(t, llvmSPIRV(t, "-to-binary", []byte("119734787 65536 0 1 0\n2 Capability "+name+"\n3 MemoryModel 2 2\n")))
 		if ours := spvbin.KindCapability.Lookup(name).Value; !slices.Contains(theirs.Words, ours) {
 			t.Errorf("%s is %d, which is not in %v", name, ours, theirs.Words)
 		}
+	}
+}
+
+func TestVendorOpcodesAreThoseOfLLVMSPIRV(t *testing.T) {
+	text := []byte(`119734787 65536 0 99 0
+2 Capability Kernel
+3 MemoryModel 2 2
+3 TypeFloat 1 32
+2 TypeVoid 2
+4 TypeInt 8 32 0
+4 Constant 8 3 1
+4 TypeVector 9 1 2
+3 ConstantNull 9 10
+3 TypeFunction 4 2
+2 TypeTokenINTEL 30
+8 TypeJointMatrixINTEL 31 1 3 3 3 3 3
+5 Function 2 5 0 4
+2 Label 6
+5 ComplexFMulINTEL 9 20 10 10
+5 ComplexFDivINTEL 9 21 10 10
+7 JointMatrixLoadINTEL 31 22 3 3 3 3
+6 JointMatrixStoreINTEL 3 22 3 3 3
+7 JointMatrixMadINTEL 31 23 22 22 22 3
+7 JointMatrixSUMadINTEL 31 24 22 22 22 3
+7 JointMatrixUSMadINTEL 31 25 22 22 22 3
+7 JointMatrixUUMadINTEL 31 26 22 22 22 3
+4 JointMatrixWorkItemLengthINTEL 8 27 22
+5 JointMatrixGetElementCoordINTEL 9 28 22 3
+1 Return
+1 FunctionEnd
+`)
+	vendors := func(data []byte) (ops []spvbin.Op) {
+		for in := range mustDecode(t, data).Insts() {
+			if in.Op >= spvbin.OpTypeTokenINTEL {
+				ops = append(ops, in.Op)
+			}
+		}
+		return ops
+	}
+	if ours, theirs := vendors(text), vendors(llvmSPIRV(t, "-to-binary", text)); len(ours) != 12 || !slices.Equal(ours, theirs) {
+		t.Errorf("got %d, want %d", ours, theirs)
 	}
 }
 

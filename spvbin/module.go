@@ -2,7 +2,9 @@
 // as llvm-spirv's text form, and as spirv-dis syntax. It knows nothing of LLVM.
 //
 // Its constants and tables come from the Khronos grammar, in SPIRV-Headers
-// 1.4.350. A constant that Khronos renames stays as an alias.
+// 1.4.350, and from llvm-spirv for the Intel extensions that the grammar lacks.
+// A constant keeps its value, and one that Khronos renames stays as an alias.
+// What an [Info] says follows the grammar, and so may change with it.
 package spvbin
 
 import (
@@ -34,6 +36,7 @@ const (
 	Version16
 )
 
+// String returns the version as people write it, such as "1.4".
 func (v Version) String() string { return fmt.Sprintf("%d.%d", v>>16&0xff, v>>8&0xff) }
 
 const (
@@ -45,7 +48,7 @@ const (
 	headerWords = 5
 )
 
-// Module is a SPIR-V module.
+// Module is a SPIR-V module. Its methods take any words, and stop at an instruction that does not fit in them.
 type Module struct {
 	Version   Version
 	Generator uint32

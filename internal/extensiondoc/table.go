@@ -8,7 +8,6 @@ type state struct{ forward, reverse string }
 var (
 	both     = state{"yes", "yes"}
 	readOnly = state{"no", "yes"}
-	neither  = state{"no", "no"}
 )
 
 // fallback is what becomes of a module that would use an extension that is not enabled.
@@ -49,6 +48,7 @@ var rows = []row{
 	{spvbin.ExtEXTShaderAtomicFloat16Add, "`atomicrmw fadd` on `half`, atomic builtins", both, rewritten},
 	{spvbin.ExtEXTShaderAtomicFloatAdd, "`atomicrmw fadd` and `fsub`, atomic builtins", both, rewritten},
 	{spvbin.ExtEXTShaderAtomicFloatMinMax, "`atomicrmw fmin` and `fmax`, atomic builtins", both, rewritten},
+	{spvbin.ExtKHRAbort, "`llvm.trap`", both, rewritten},
 	{spvbin.ExtKHRBfloat16, "`bfloat`", both, refused},
 	{spvbin.ExtKHRBitInstructions, "`llvm.bitreverse`, `bitfield_*`, `bit_reverse`", both, rewritten},
 	{spvbin.ExtKHRCooperativeMatrix, "`target(\"spirv.CooperativeMatrixKHR\")`, " + calls, both, refused},
@@ -122,7 +122,7 @@ var rows = []row{
 	{spvbin.ExtINTELSubgroupMatrixMultiplyAccumulateFloat4, calls, both, refused},
 	{spvbin.ExtINTELSubgroupMatrixMultiplyAccumulateFloat8, calls, both, refused},
 	{spvbin.ExtINTELSubgroupRequirements, "`!intel_reqd_sub_group_size` of -1", both, "`SubgroupSize` of -1"},
-	{spvbin.ExtINTELSubgroupScaledMatrixMultiplyAccumulate, calls, neither, unused},
+	{spvbin.ExtINTELSubgroupScaledMatrixMultiplyAccumulate, calls, both, refused},
 	{spvbin.ExtINTELSubgroups, "`intel_sub_group_*`", both, refused},
 	{spvbin.ExtINTELTaskSequence, calls, both, refused},
 	{spvbin.ExtINTELTensorFloat32Conversion, calls, both, refused},

@@ -47,6 +47,9 @@ type entry struct {
 	Extensions   []string  `json:"extensions"`
 	Version      string    `json:"version"`
 	Class        string    `json:"class"`
+
+	// NoConstant keeps out of the public API a name or a number that no other tool confirms.
+	NoConstant bool `json:"no_constant"`
 }
 
 type operand struct {
