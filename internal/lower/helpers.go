@@ -22,9 +22,6 @@ func (b builder) callHelper(h helper, args ...*ir.Value) *ir.Value {
 		f.Linkage, f.Pos = h.linkage, b.Pos
 		added := ir.ByID(&b.c.helpersOf, b.Func.ID)
 		*added = append(*added, f)
-		if b.c.helpers == nil {
-			b.c.helpers = map[string]*ir.Func{}
-		}
 		b.c.helpers[h.name] = f
 		inner := builder{ir.NewBuilder(f), b.c}
 		inner.Pos = b.Pos

@@ -150,7 +150,25 @@ func (b builder) extended(op builtin.Op, args ...*ir.Value) *ir.Value {
 	if b.c.Env.NoExtInsts {
 		b.c.Refuse("pass --spirv-ext-inst=OpenCL.std", "an intrinsic needs %s, and extended instructions are off", op)
 	}
-	return builtin.Emit(b.Builder, op, args[0].Type, args...)
+	in := builtin.Emit(b.Builder, op, args[0].Type, args...)
+	b.c.defineOperands(in)
+	return in
+}
+
+// defineOperands puts zero in place of the undef that reaches an instruction directly or through phis. An intrinsic
+// passes that on, but a driver calls a library function, and its optimiser drops a path that gives one undef.
+func (c *Context) defineOperands(in *ir.Value) {
+	for work := []*ir.Value{in}; len(work) > 0; {
+		user := work[len(work)-1]
+		work = work[:len(work)-1]
+		for i, arg := range user.Args {
+			if arg.IsUndefined() {
+				user.Args[i] = c.Zero(arg.Type)
+			} else if arg.Op == ir.Phi && !c.definedPhis[arg] {
+				c.definedPhis[arg], work = true, append(work, arg)
+			}
+		}
+	}
 }
 
 // hasOpenCL reports whether OpenCL.std may do for values like x what plain instructions could.

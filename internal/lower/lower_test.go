@@ -163,6 +163,19 @@ define i32 @f() {
   %r = call float @llvm.experimental.constrained.sitofp.f32.i40(i40 %x, metadata !"round.upward", metadata !"fpexcept.ignore") strictfp
   ret float %r
 }`, forward.Options{}, []string{"FPRoundingMode RTP", "!warning"}},
+	{"undef on its way to a library function", `define float @f(i1 %c, float %x, <5 x float> %v) {
+entry:
+  br i1 %c, label %set, label %join
+set:
+  br label %join
+join:
+  %one = phi float [%x, %set], [undef, %entry]
+  %five = phi <5 x float> [%v, %set], [poison, %entry]
+  %lanes = call <5 x float> @llvm.fabs.v5f32(<5 x float> %five)
+  %lane = extractelement <5 x float> %lanes, i32 4
+  %r = call float @llvm.fmuladd.f32(float %one, float %lane, float %x)
+  ret float %r
+}`, forward.Options{}, []string{"OpPhi", "!OpUndef"}},
 	{"private table passed on", `@table = private constant [64 x i32] zeroinitializer
 declare void @use(ptr captures(none))
 define void @f() {

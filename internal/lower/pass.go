@@ -33,6 +33,8 @@ type Context struct {
 	helpers   map[string]*ir.Func
 	helpersOf [][]*ir.Func // by the ID of the function that first called them
 
+	definedPhis map[*ir.Value]bool // see defineOperands
+
 	scanner
 	typeFacts
 
@@ -41,7 +43,10 @@ type Context struct {
 
 func newContext(ctx context.Context, m *ir.Module, env *target.Env) *Context {
 	report, _ := ctx.Value(reportKey{}).(Report)
-	return &Context{Driver: pass.NewDriver(ctx, m, env), report: report, typeFacts: newTypeFacts(env)}
+	return &Context{
+		Driver: pass.NewDriver(ctx, m, env), report: report, typeFacts: newTypeFacts(env),
+		helpers: map[string]*ir.Func{}, definedPhis: map[*ir.Value]bool{},
+	}
 }
 
 func (c *Context) run(passes []*Pass) (err error) {

@@ -22,11 +22,12 @@ func splitVector(c *Context, t *ir.Type) (*ir.Type, int) {
 	return nil, 0
 }
 
+// constantLanes makes undef zero, for the reason that defineOperands gives.
 func constantLanes(c *Context, v *ir.Value) []*ir.Value {
 	if !v.Type.IsVector() {
 		return []*ir.Value{c.Undef(c.Struct(false))}
 	}
-	return generate(c.countMembers(v.Type), func(i int) *ir.Value { return c.Member(v, uint64(i)) })
+	return generate(c.countMembers(v.Type), func(i int) *ir.Value { return c.defined(c.Member(v, uint64(i))) })
 }
 
 // lanesOf takes a vector of any type, and gives nil for a scalar.
@@ -56,7 +57,7 @@ func onLanes(s *splitter, in *ir.Value) []*ir.Value {
 			if from, ok := args[2][i].Uint(); ok {
 				return args[from/uint64(len(args[0]))][from%uint64(len(args[0]))]
 			}
-			return s.Undef(in.Type.Elem)
+			return s.Zero(in.Type.Elem)
 		default:
 			lane := s.Func.Clone(in)
 			lane.Type, lane.Name = in.Type.Elem, ""
