@@ -34,7 +34,7 @@ func (l *Legalizer) Memory() {
 		for in := range f.Insts() {
 			l.At(in)
 			r.check(in)
-			unalignLane(in)
+			dropAlignment(in)
 		}
 	})
 	l.dropUnused(true)
@@ -81,16 +81,11 @@ func (r *rewriter) fits(pointer *ir.Value, t *ir.Type) bool {
 	return r.isExact(pointer) && ir.Same(pointer.Type.Elem, t) && !(t.IsAggregate() && IsLaidOut(pointer.Type.Space))
 }
 
-// unalignLane takes the alignment, which is only a hint, off an access to a lane
-// of a vector that is chosen at run time. With it, some releases of Mesa read lane 0.
-func unalignLane(in *ir.Value) {
-	if in.Op != ir.Load && in.Op != ir.Store {
-		return
-	}
-	pointer := in.Args[len(in.Args)-1]
-	if t := ChainType(pointer); t != nil && pointer.Type.Space != FunctionSpace && pointer.Type.Space != PrivateSpace {
-		indices := pointer.CallArgs()[1:]
-		if last := len(indices) - 1; last >= 0 && !indices[last].IsConstant() && t.Indexed(indices[:last]).IsVector() {
+// dropAlignment takes the alignment off an access to memory that other threads see. Logical addressing
+// has no use for it, and with it Mesa 22 misses that accesses to a vector and to its lanes overlap.
+func dropAlignment(in *ir.Value) {
+	if (in.Op == ir.Load || in.Op == ir.Store) && in.Order == ir.NotAtomic {
+		if space := in.Args[len(in.Args)-1].Type.Space; IsLaidOut(space) || space == ir.LocalSpace {
 			in.Align = 0
 		}
 	}
