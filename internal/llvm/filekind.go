@@ -14,6 +14,7 @@ import (
 const sniffBytes = 1 << 16
 
 const (
+	forwardHint = "translate it to SPIR-V with llspv INPUT, without -r, or print it with llspv opt -S INPUT"
 	reverseHint = "translate it to LLVM IR with llspv -r INPUT"
 	compileHint = "have the compiler write IR instead, as in clang -c -emit-llvm --target=spir64 kernel.cl -o kernel.bc"
 	recodeHint  = "convert it with iconv -f UTF-16 -t UTF-8 INPUT -o kernel.ll"
@@ -55,10 +56,9 @@ var binaryKinds = [...]fileKind{
 	{"\xfe\xff", "UTF-16 text", recodeHint},
 }
 
-// irLine matches a line that only LLVM IR has. A file with one is IR with a mistake in it.
-const irLine = `(define|declare) [^\n]*@|target (triple|datalayout) *=|source_filename *=|[@!][-\w.$]+ = |%[-\w.$]+ = type `
-
+// textKinds starts with LLVM IR, since a file with a line that only IR has is IR with a mistake in it.
 var textKinds = [...]fileKind{
+	{`(define|declare) [^\n]*@|target (triple|datalayout) *=|source_filename *=|[@!][-\w.$]+ = |%[-\w.$]+ = type `, "LLVM IR", forwardHint},
 	{`119734787 `, "SPIR-V in llvm-spirv's text form", "translate it to LLVM IR with llspv -r -spirv-text INPUT"},
 	{`OpCapability |OpMemoryModel `, "SPIR-V assembly", "assemble it with spirv-as INPUT -o kernel.spv, then use llspv -r kernel.spv"},
 	{`# *version \d`, "GLSL source", "compile it with glslangValidator -V INPUT -o shader.spv; llspv -r shader.spv then gives LLVM IR"},
@@ -71,6 +71,34 @@ var textKinds = [...]fileKind{
 // IsText reports whether data is no binary format, so that a place in it is a line and a column.
 func IsText(data []byte) bool {
 	return !bitcode.Is(data) && binaryKindOf(data) == nil
+}
+
+// Identify says what a file that was given as SPIR-V is instead, and what to do with it. It returns "" if it cannot tell.
+func Identify(data []byte) (what, hint string) {
+	if bitcode.Is(data) {
+		return "LLVM bitcode", forwardHint
+	}
+	kind := binaryKindOf(data)
+	if kind == nil {
+		kind = textKindOf(data)
+	}
+	if kind == nil || kind.sign == "" { // such as SPIR-V with a damaged first word
+		return "", ""
+	}
+	return kind.what, kind.hint
+}
+
+func textKindOf(data []byte) *fileKind {
+	head := bytes.TrimPrefix(data[:min(len(data), sniffBytes)], []byte("\ufeff"))
+	if bytes.Contains(head, []byte("\ndefine ")) { // spares most IR the cost of a pattern
+		return &textKinds[0]
+	}
+	for i := range textKinds {
+		if regexp.MustCompile(`(?m)^[ \t]*(` + textKinds[i].sign + `)`).Match(head) {
+			return &textKinds[i]
+		}
+	}
+	return nil
 }
 
 func binaryKindOf(data []byte) *fileKind {
@@ -104,15 +132,8 @@ func refuseBinary(data []byte) error {
 
 // refuseText returns an error if data, which did not parse, is in another language that it knows.
 func refuseText(data []byte) error {
-	head := bytes.TrimPrefix(data[:min(len(data), sniffBytes)], []byte("\ufeff"))
-	hasLine := func(pattern string) bool { return regexp.MustCompile(`(?m)^[ \t]*(` + pattern + `)`).Match(head) }
-	if bytes.Contains(head, []byte("\ndefine ")) || hasLine(irLine) { // the first test spares most IR the cost of a pattern
-		return nil
-	}
-	for i := range textKinds {
-		if hasLine(textKinds[i].sign) {
-			return textKinds[i].refusal()
-		}
+	if kind := textKindOf(data); kind != nil && kind != &textKinds[0] {
+		return kind.refusal()
 	}
 	return nil
 }

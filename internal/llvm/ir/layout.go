@@ -83,8 +83,11 @@ func (l *Layout) parseEntry(entry string) error {
 	case strings.Contains("SFmns", entry[:1]): // none of these bears on a type's size
 		return nil
 	}
-	letter, numbers := entry[0], []uint64(nil)
-	for i, field := range strings.Split(strings.TrimLeft(entry[1:], "ue"), ":") {
+	letter, fields, numbers := entry[0], strings.TrimLeft(entry[1:], "uez"), []uint64(nil) // a pointer's flags come first
+	if letter == 'p' && strings.HasPrefix(fields, "o") {
+		return errors.New("llspv takes a null pointer to be zero, not all ones")
+	}
+	for i, field := range strings.Split(fields, ":") {
 		field, _, _ = strings.Cut(field, "(") // an address space may have a name
 		n, err := strconv.ParseUint(field, 10, 24)
 		if err != nil && (i > 0 || field != "") {

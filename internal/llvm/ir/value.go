@@ -171,6 +171,8 @@ func (v *Value) Describe() string {
 		return "atomicrmw " + v.RMW.String()
 	case v.Op == ICmp || v.Op == FCmp:
 		return v.Op.String() + " " + v.Pred.String()
+	case v.IsGlobal() && v.Name == "":
+		return "an unnamed " + v.Op.String()
 	case v.IsGlobal():
 		return "@" + v.Name
 	case v.Callee() != nil:

@@ -73,7 +73,7 @@ func (v *verifier) bail(e *diag.Error) {
 func spell(x *Value) string {
 	switch {
 	case x.IsGlobal():
-		return "@" + x.Name
+		return x.Describe()
 	case x.Name != "":
 		return "%" + x.Name
 	case x.Op == ConstInt:

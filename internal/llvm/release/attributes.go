@@ -60,6 +60,9 @@ func (c *converter) fitAttrs(set ir.AttrSet) ir.AttrSet {
 			fitted = fitted.Without(a.Kind).With(instead...)
 		}
 	}
+	if c.target >= ir.AttrDenormalFPEnv.Since() && !c.surveying {
+		return withDenormalFPEnv(fitted)
+	}
 	return fitted
 }
 
@@ -78,6 +81,8 @@ func (c *converter) fitAttr(a *ir.Attr) (instead []ir.Attr, changed bool) {
 		if a.Int != 0 {
 			return nil, c.lacks(23)
 		}
+	case ir.AttrNoFPClass:
+		c.floatClasses = true
 	case ir.AttrDenormalFPEnv:
 		return denormalStrings(a.Int), c.target < a.Kind.Since()
 	case ir.AttrPresplitCoroutine, ir.AttrFnRetThunkExtern, ir.AttrHybridPatchable:
@@ -98,19 +103,23 @@ func (c *converter) fitFramePointer(set ir.AttrSet, a *ir.Attr) ir.AttrSet {
 	return set
 }
 
-// denormalStrings spells denormal_fpenv as the string attributes that came before it.
-func denormalStrings(modes uint64) []ir.Attr {
-	spell := func(key string, pair uint64) ir.Attr {
-		names := [...]string{"ieee", "preserve-sign", "positive-zero", "dynamic"}
-		return ir.Attr{Kind: ir.AttrString, Key: key, Val: names[pair&3] + "," + names[pair>>2&3]}
+// fitAttrsOf fits the attributes of a function or a call, which has this result and these parameters or arguments.
+func (c *converter) fitAttrsOf(v *ir.Value, result *ir.Type, params []*ir.Value) {
+	const structClassesSince = 20
+	if v.Attrs = c.attrs.apply(v.Attrs); !c.floatClasses {
+		return
 	}
-	var attrs []ir.Attr
-	general, float := modes&15, modes>>4&15
-	if general != 0 {
-		attrs = append(attrs, spell("denormal-fp-math", general))
+	fit := func(set ir.AttrSet, t *ir.Type) bool {
+		return t.Kind != ir.StructKind || !set.Has(ir.AttrNoFPClass) || !c.lacks(structClassesSince)
 	}
-	if float != general {
-		attrs = append(attrs, spell("denormal-fp-math-f32", float))
+	if !fit(v.Attrs.OfResult(), result) {
+		v.Attrs = v.Attrs.Clone(0)
+		v.Attrs.Ret = v.Attrs.Ret.Without(ir.AttrNoFPClass)
 	}
-	return attrs
+	for i, param := range params {
+		if !fit(v.Attrs.OfParam(i), param.Type) {
+			v.Attrs = v.Attrs.Clone(0)
+			v.Attrs.Params[i] = v.Attrs.Params[i].Without(ir.AttrNoFPClass)
+		}
+	}
 }

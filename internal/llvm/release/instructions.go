@@ -8,7 +8,11 @@ import (
 
 func (c *converter) fitGlobal(g *ir.Global) {
 	c.pos = g.Pos
-	g.Attrs = c.attrs.apply(g.Attrs)
+	if f := g.Func(); f != nil {
+		c.fitAttrsOf(&g.Value, f.Result(), f.Params)
+	} else {
+		g.Attrs = c.attrs.apply(g.Attrs)
+	}
 	if g.Sanitizer&ir.SanitizeMemtag != 0 {
 		c.require(15, "tagged variables such as @%s", g.Name)
 	}
@@ -77,7 +81,9 @@ func (c *converter) fitInst(in *ir.Value) {
 
 func (c *converter) fitCall(call *ir.Value) {
 	const lastWithKernelCalls, metadataInBundlesSince = 20, 20
-	call.Attrs = c.attrs.apply(call.Attrs)
+	if call.Attrs != nil {
+		c.fitAttrsOf(call, call.Type, call.CallArgs())
+	}
 	if (call.CallConv == ir.SPIRKernel || call.CallConv == ir.AMDGPUKernel) && c.target > lastWithKernelCalls {
 		c.refuseRemoved(lastWithKernelCalls, "calls to kernels")
 	}

@@ -22,8 +22,11 @@ func intrinsicSince(i ir.Intrinsic) ir.Release {
 			" experimental.constrained.cosh experimental.constrained.sinh experimental.constrained.tanh ",
 		20 - First: " atan2 sincos minimumnum maximumnum fake.use experimental.memset.pattern experimental.vector.match" +
 			" experimental.vector.extract.last.active experimental.constrained.atan2 ",
-		21 - First: " modf sincospi ",
-		22 - First: " clmul reloc.none stackaddress protected.field.ptr alloc.token.id dbg.declare_value vector.splice.left vector.splice.right ",
+		21 - First: " modf sincospi vector.interleave3 vector.interleave4 vector.interleave5 vector.interleave6 vector.interleave7" +
+			" vector.interleave8 vector.deinterleave3 vector.deinterleave4 vector.deinterleave5 vector.deinterleave6" +
+			" vector.deinterleave7 vector.deinterleave8 ",
+		22 - First: " clmul reloc.none stackaddress protected.field.ptr alloc.token.id dbg.declare_value vector.splice.left vector.splice.right" +
+			" vector.partial.reduce.fadd loop.dependence.raw.mask loop.dependence.war.mask ",
 		23 - First: " structured.gep structured.alloca pdep pext cond.loop convert.from.arbitrary.fp convert.to.arbitrary.fp" +
 			" masked.sdiv masked.srem masked.udiv masked.urem ",
 	}

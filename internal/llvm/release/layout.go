@@ -29,7 +29,7 @@ func preferredLayout(source string) *ir.Layout {
 
 // fitLayout rewrites the entries of the data layout that the target cannot parse.
 func (c *converter) fitLayout() {
-	if !strings.ContainsAny(c.m.DataLayout, "(uzo") && !strings.Contains(c.m.DataLayout, "-ve") && !strings.Contains(c.m.DataLayout, "-pe") {
+	if !strings.ContainsAny(c.m.DataLayout, "(uz") && !strings.Contains(c.m.DataLayout, "ve") && !strings.Contains(c.m.DataLayout, "pe") {
 		return
 	}
 	var entries, last []string
@@ -42,6 +42,9 @@ func (c *converter) fitLayout() {
 			if before, rest, named := strings.Cut(entry, "("); named && c.lacks(22) {
 				_, after, _ := strings.Cut(rest, ")")
 				entry = before + after
+			}
+			if flags := entry[:len(entry)-len(strings.TrimLeft(entry, "puez"))]; strings.Contains(flags, "z") && c.lacks(23) {
+				entry = strings.Replace(entry, "z", "", 1) // null was always zero
 			}
 			if len(entry) > 1 && strings.Contains("ue", entry[1:2]) {
 				c.require(22, "data layout entry %q", entry)

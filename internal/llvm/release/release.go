@@ -34,6 +34,7 @@ type converter struct {
 	attrs         attrMapper
 	constants     []constantState // by ID
 	expressions   bool            // there is some constant expression
+	floatClasses  bool            // some attribute is nofpclass
 	dropMarks     bool            // some constant expression has a flag that must go
 	expand        bool            // some constant expression must become instructions
 	mmx           bool            // some value is an x86_mmx

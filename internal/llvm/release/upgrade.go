@@ -89,6 +89,7 @@ var renamedIntrinsics = [...]struct {
 	{"experimental.vector.insert.", "vector.insert.", 15},
 	{"flt.rounds", "get.rounding", 16},
 	{"experimental.vector.reverse.", "vector.reverse.", 19},
+	{"experimental.vector.splice.", "vector.splice.", 19},
 	{"experimental.vector.interleave2.", "vector.interleave2.", 19},
 	{"experimental.vector.deinterleave2.", "vector.deinterleave2.", 19},
 	{"experimental.stepvector.", "stepvector.", 20},
