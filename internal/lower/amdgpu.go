@@ -119,25 +119,12 @@ func (a *amdgpuMapper) space(space ir.AddrSpace) ir.AddrSpace {
 func (a *amdgpuMapper) mapSpaces() {
 	a.Typed = false
 	a.mapPointers(func(t *ir.Type) *ir.Type { return a.Pointer(a.space(t.Space)) })
-	for _, f := range a.Funcs {
-		f.Type = a.Pointer(ir.PrivateSpace)
-	}
 	for _, g := range a.Vars {
 		if a.At(&g.Value); g.Type.Space == ir.LocalSpace && g.Init == nil {
 			a.Refuse("pass it as a pointer to local memory", "the shared variable @%s has no size until the launch", g.Name)
 		}
 	}
-	a.replaceConstants(func(v *ir.Value) *ir.Value { // a flat variable goes to global memory
-		if v.Op == ir.GlobalVar && v.Type.Space == ir.GenericSpace {
-			return a.Expr(ir.Value{Op: ir.AddrSpaceCast, Type: v.Type, Args: []*ir.Value{v}})
-		}
-		return v
-	})
-	for _, g := range a.Vars {
-		if g.Type.Space == ir.GenericSpace {
-			g.Type = a.Pointer(ir.GlobalSpace)
-		}
-	}
+	a.placeGenericGlobals()
 }
 
 func (c *Context) mapAMDGPUBody(f *ir.Func, fields []launchField) {
@@ -147,16 +134,10 @@ func (c *Context) mapAMDGPUBody(f *ir.Func, fields []launchField) {
 		switch name, isOwn := strings.CutPrefix(string(in.Intrinsic()), "llvm.amdgcn."); {
 		case isOwn:
 			return b.amdgpuIntrinsic(name, in)
-		case in.Op == ir.Alloca && in.Type.Space != ir.PrivateSpace:
-			own := b.Append(f.Clone(in))
-			own.Type = b.Pointer(ir.PrivateSpace)
-			return b.Cast(ir.AddrSpaceCast, own, in.Type)
-		case (in.Op == ir.AddrSpaceCast || in.Op == ir.BitCast) && in.Type == in.Args[0].Type:
-			return in.Args[0]
 		case in.Op == ir.Call && in.CallConv == ir.AMDGPUKernel:
 			in.CallConv = ir.SPIRKernel
 		}
-		return in
+		return b.withGenericPointers(in)
 	})
 	c.rewrote(f)
 }

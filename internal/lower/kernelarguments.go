@@ -10,7 +10,8 @@ import (
 // The host sets an argument's bytes. A byval pointer takes them as they are, whatever their type.
 var kernelArguments = Pass{
 	Name: "kernel-arguments", Doc: "pass a kernel's byref arguments, and those of types that SPIR-V lacks, byval",
-	enabled: func(env *target.Env) bool { return !env.Shader }, module: lowerKernelArguments,
+	enabled: func(env *target.Env) bool { return !env.Shader },
+	module:  func(c *Context) { c.copyArguments(c.copiedByHost) },
 }
 
 // copiedArgument is an argument that becomes byval.
@@ -21,21 +22,22 @@ type copiedArgument struct {
 	byRef bool // it was a pointer already
 }
 
-func lowerKernelArguments(c *Context) {
-	var byKernel [][]copiedArgument
+// copyArguments makes the chosen arguments of each function private and byval, in its calls too.
+func (c *Context) copyArguments(choose func(*ir.Func) []copiedArgument) {
+	var byCallee [][]copiedArgument
 	for _, f := range c.Funcs {
-		if copied := c.copiedArguments(f); copied != nil {
-			*ir.ByID(&byKernel, f.ID) = copied
+		if copied := choose(f); copied != nil {
+			*ir.ByID(&byCallee, f.ID) = copied
 			c.Within(f, func(f *ir.Func) { c.receiveCopies(f, copied) })
 		}
 	}
-	if byKernel == nil {
+	if byCallee == nil {
 		return
 	}
 	c.EachFunc(func(f *ir.Func) {
 		c.expand(f, func(b builder, in *ir.Value) *ir.Value {
-			if callee := in.Callee(); callee != nil && *ir.ByID(&byKernel, callee.ID) != nil && len(in.CallArgs()) == len(callee.Params) {
-				b.passCopies(in, byKernel[callee.ID])
+			if callee := in.Callee(); callee != nil && *ir.ByID(&byCallee, callee.ID) != nil && len(in.CallArgs()) == len(callee.Params) {
+				b.passCopies(in, byCallee[callee.ID])
 				c.rewrote(f)
 			}
 			return in
@@ -43,7 +45,7 @@ func lowerKernelArguments(c *Context) {
 	})
 }
 
-func (c *Context) copiedArguments(f *ir.Func) (copied []copiedArgument) {
+func (c *Context) copiedByHost(f *ir.Func) (copied []copiedArgument) {
 	if !f.CallConv.IsKernel() {
 		return nil
 	}
@@ -81,22 +83,22 @@ func (c *Context) withCopies(signature *ir.Type, list *ir.AttrList, copied []cop
 func (c *Context) receiveCopies(f *ir.Func, copied []copiedArgument) {
 	f.Elem, f.Attrs = c.withCopies(f.Elem, f.Attrs, copied)
 	var byRef []*object
-	var loads []*ir.Value
-	var loaded ir.Replacements
+	var prologue []*ir.Value
+	var replaced ir.Replacements
 	for _, arg := range copied {
-		old := f.Params[arg.index]
-		if arg.byRef && old.Type.Space != ir.PrivateSpace {
+		switch old := f.Params[arg.index]; {
+		case !arg.byRef || old.Type.Space == ir.GenericSpace:
+			in := f.NewValue(pick(arg.byRef, ir.AddrSpaceCast, ir.Load), old.Type, replaceParam(f, old))
+			in.Align, in.Pos, prologue = pick(arg.byRef, 0, arg.align), f.Pos, append(prologue, in)
+			replaced.Set(old, in)
+		case old.Type.Space != ir.PrivateSpace:
 			byRef = append(byRef, &object{Value: old})
-		} else if !arg.byRef {
-			load := f.NewValue(ir.Load, old.Type, replaceParam(f, old))
-			load.Align, load.Pos, loads = arg.align, f.Pos, append(loads, load)
-			loaded.Set(old, load)
 		}
 	}
 	if !f.IsDeclaration() {
-		f.Blocks[0].Insts = append(loads, f.Blocks[0].Insts...)
+		f.Blocks[0].Insts = append(prologue, f.Blocks[0].Insts...)
 	}
-	f.Replace(&loaded)
+	f.Replace(&replaced)
 	if followObjects(f, byRef, nil); !group(byRef).fits(ir.PrivateSpace) {
 		c.Refuse("copy the argument to a local variable first", "SPIR-V has a kernel's byref argument in private memory, but a use needs it where it was")
 	}

@@ -176,6 +176,28 @@ join:
   %r = call float @llvm.fmuladd.f32(float %one, float %lane, float %x)
   ret float %r
 }`, forward.Options{}, []string{"OpPhi", "!OpUndef"}},
+	{"variables of plain C", `%pair = type {i32, ptr}
+@count = internal global i32 0
+@all = internal constant [1 x ptr] [ptr @count]
+define internal void @bump(ptr byval(%pair) %by, ptr %p) {
+  store ptr %p, ptr %by
+  ret void
+}
+define ptr @f(i64 %i) {
+  %own = alloca %pair
+  call void @llvm.lifetime.start.p0(i64 16, ptr %own)
+  %at = getelementptr ptr, ptr @all, i64 %i
+  %p = load ptr, ptr %at
+  call void @bump(ptr byval(%pair) %own, ptr %p)
+  ret ptr @count
+}`, forward.Options{}, []string{`%count = OpVariable \S+ CrossWorkgroup`, `%by = OpFunctionParameter %_ptr_Function`, `OpLoad %_ptr_Generic`, "warning: .*generic.*@f"}},
+	{"string of plain C", `@text = private addrspace(1) constant [2 x i8] c"a\00"
+define i8 @f(i1 %c) {
+  %own = alloca i8
+  %p = select i1 %c, ptr %own, ptr addrspacecast (ptr addrspace(1) @text to ptr)
+  %v = load i8, ptr %p
+  ret i8 %v
+}`, forward.Options{}, []string{`%p = OpSelect %_ptr_Generic`, "!warning"}},
 	{"private table passed on", `@table = private constant [64 x i32] zeroinitializer
 declare void @use(ptr captures(none))
 define void @f() {

@@ -9,7 +9,6 @@ import (
 	"github.com/llspv/llspv/spvbin"
 )
 
-// What this pass can neither move nor copy is left for the emitter to refuse.
 var privateGlobals = Pass{
 	Name: "private-globals", Doc: "move global variables out of the private address space, or copy them into the functions that read them",
 	enabled: func(env *target.Env) bool { return !env.Shader && !env.Allows(spvbin.ExtINTELVectorCompute) }, module: lowerPrivateGlobals,
@@ -19,6 +18,14 @@ var privateGlobals = Pass{
 const maxCopiedBytes = 64
 
 func lowerPrivateGlobals(c *Context) {
+	castsToPrivate := func(f *ir.Func) bool { return c.needsOfFunc(f)&needsFlatMemory != 0 }
+	if !c.placePrivateGlobals() || slices.ContainsFunc(c.Funcs, castsToPrivate) {
+		c.flattenPrivateSpace()
+	}
+}
+
+// placePrivateGlobals reports whether it could move or copy them all.
+func (c *Context) placePrivateGlobals() bool {
 	var all, byID []*object
 	for _, g := range c.Vars {
 		if _, isBuiltin := builtin.VariableOf(g); g.Type.Space == ir.PrivateSpace && !isCompilerData(g) && !isBuiltin {
@@ -27,11 +34,17 @@ func lowerPrivateGlobals(c *Context) {
 		}
 	}
 	if all == nil {
-		return
+		return true
 	}
 	ir.ByID(&byID, int32(c.NumConstants()))
 	c.pinInitializers(byID)
 	c.EachFunc(func(f *ir.Func) { followObjects(f, nil, byID) })
+	if slices.ContainsFunc(c.Funcs, makesPrivatePointers) {
+		for _, o := range all {
+			o.pinned = o.pinned || slices.ContainsFunc(o.adaptive, func(in *ir.Value) bool { return in.Op == ir.PtrToInt })
+		}
+	}
+	placed := true
 	copied, inUser := make([]bool, c.NumConstants()), map[*ir.Func][]*ir.Global{}
 	for _, g := range groupsOf(all) {
 		switch space := c.homeOf(g); {
@@ -44,12 +57,20 @@ func lowerPrivateGlobals(c *Context) {
 			}
 		case g.fits(space) && !c.Env.NoLegalize:
 			c.relocate(g, space)
+		default:
+			placed = false
 		}
 	}
 	c.EachFunc(func(f *ir.Func) { c.copyGlobals(f, inUser[f]) })
 	isCopied := func(v *ir.Value) bool { return v.Op == ir.GlobalVar && copied[v.ID] }
 	c.replaceConstants(func(v *ir.Value) *ir.Value { return pick(isCopied(v), c.Poison(v.Type), v) })
 	c.RemoveGlobals(func(g *ir.Global) bool { return isCopied(&g.Value) })
+	return placed
+}
+
+// makesPrivatePointers reports whether an address that became a number may come back as a private pointer in f.
+func makesPrivatePointers(f *ir.Func) bool {
+	return f.HasInst(func(in *ir.Value) bool { return in.Op == ir.IntToPtr && in.Type.Scalar().Space == ir.PrivateSpace })
 }
 
 // homeOf returns the best address space for some variables. The private one means a copy in each function that uses them.
@@ -115,5 +136,6 @@ func (c *Context) copyGlobals(f *ir.Func, globals []*ir.Global) {
 	for in := range f.Insts() {
 		c.MapOperands(in, func(v *ir.Value) *ir.Value { return pick(v.Op == ir.GlobalVar && copies[v] != nil, copies[v], v) })
 	}
+	unfoldConstants(c, f) // those of the initializers
 	c.rewrote(f)
 }

@@ -23,6 +23,7 @@ const (
 	needsPhiEdges
 	needsAllocas
 	needsAllocaSpace
+	needsFlatMemory
 	needsUnfolding
 	needsFreeze
 	needsIntrinsic
@@ -146,6 +147,9 @@ func (c *Context) needsByOp(in *ir.Value) needs {
 		return when(c.isOdd(in.Elem), needsLayout) | when(in.Type.Space != ir.PrivateSpace, needsAllocaSpace)
 	case ir.GetElementPtr:
 		return when(c.storedAsBytes(in.Elem, in.Type.Scalar().Space), needsLayout) | when(len(in.Args) == 1, needsTrivial)
+	case ir.AddrSpaceCast:
+		from := in.Args[0].Type.Scalar().Space
+		return when(in.Type.Scalar().Space == ir.PrivateSpace && (from == ir.GlobalSpace || from == ir.LocalSpace), needsFlatMemory)
 	case ir.PtrToAddr:
 		return needsConversion
 	case ir.ICmp:
