@@ -1,7 +1,6 @@
 package forward
 
 import (
-	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -22,14 +21,21 @@ func (e *emitter) annotation(in *ir.Value) {
 		e.register(in, object)
 		return
 	}
+	decorations, base := e.annotationDecorations(text), annotatedObject(object)
+	switch givesPointer := in.Type.IsPointer(); {
+	case givesPointer && e.hasEarlyReaders() && isField(base): // they look for it on the struct type
+		e.annotateField(base, decorations)
+	case !base.IsLocal() && base.Op != ir.GlobalVar:
+	case givesPointer && slices.ContainsFunc(decorations, func(d annotated) bool { return e.contradicts(e.id(base), d) }):
+		own := e.zeroOffset(object) // the accesses through this result differ from those through an earlier one
+		e.annotate(own, decorations)
+		e.copy(in, own)
+		return
+	default:
+		e.annotate(e.id(base), decorations)
+	}
 	if !in.Type.IsVoid() {
 		e.copy(in, e.id(object))
-	}
-	switch object = annotatedObject(object); {
-	case !in.Type.IsVoid() && e.hasEarlyReaders() && isField(object): // they look for it on the struct type
-		e.annotateField(object, text)
-	case object.IsLocal() || object.Op == ir.GlobalVar:
-		e.annotate(e.id(object), text)
 	}
 }
 
@@ -56,17 +62,16 @@ func isField(v *ir.Value) bool {
 }
 
 // annotateField puts what describes the memory on the struct's member, and what describes one access on its address.
-func (e *emitter) annotateField(address *ir.Value, text string) {
-	for _, d := range e.annotationDecorations(text) {
+func (e *emitter) annotateField(address *ir.Value, decorations []annotated) {
+	for i, d := range decorations {
 		if d.decoration > spvbin.DecorationTrueDualPortINTEL {
-			e.decorateOnce(e.id(address), d.decoration, d.operands)
+			e.annotate(e.id(address), decorations[i:i+1])
 			continue
 		}
 		e.needEnum(spvbin.KindDecoration, word(d.decoration))
-		operands := append([]word{e.typeID(address.Elem), word(address.Args[2].Bits), word(d.decoration)}, d.operands...)
-		if key := fmt.Sprint(spvbin.OpMemberDecorate, operands); e.interned[key] == 0 {
-			e.interned[key] = operands[0]
-			e.put(&e.decorations, spvbin.OpMemberDecorate, operands...)
+		owner, member := e.typeID(address.Elem), word(address.Args[2].Bits)
+		if e.settle(d.topic(owner, int64(member)), d) {
+			e.put(&e.decorations, spvbin.OpMemberDecorate, append([]word{owner, member, word(d.decoration)}, d.operands...)...)
 		}
 	}
 }
@@ -84,9 +89,9 @@ func (e *emitter) globalAnnotations() {
 		e.decoratedFrom = len(e.decorations)
 		switch object := entry.Args[0].StripCasts(); {
 		case object.Op == ir.GlobalVar:
-			e.annotate(e.id(object), e.annotationText(entry.Args[1:]))
+			e.annotate(e.id(object), e.annotationDecorations(e.annotationText(entry.Args[1:])))
 		case object.Op == ir.Function && e.symbols[object.ID].function != 0:
-			e.annotate(e.functionID(object.Func()), e.annotationText(entry.Args[1:]))
+			e.annotate(e.functionID(object.Func()), e.annotationDecorations(e.annotationText(entry.Args[1:])))
 		}
 	}
 }
@@ -124,10 +129,59 @@ func pointedTo(pointer *ir.Value) *ir.Value {
 	return pointer.Global().Init
 }
 
-func (e *emitter) annotate(id word, text string) {
-	for _, d := range e.annotationDecorations(text) {
-		e.decorateOnce(id, d.decoration, d.operands)
+// annotate decorates an id. Of two decorations that contradict each other, it keeps the first.
+func (e *emitter) annotate(id word, decorations []annotated) {
+	for _, d := range decorations {
+		if e.settle(d.topic(id, wholeID), d) {
+			e.decorateOnce(id, d.decoration, d.operands)
+		}
 	}
+}
+
+// annotated is a decoration that an annotation asks for.
+type annotated struct {
+	decoration spvbin.Decoration
+	operands   []word
+}
+
+// annotationTopic is what only one decoration may speak of.
+type annotationTopic struct {
+	id         word
+	member     int64
+	decoration spvbin.Decoration
+	aspect     string
+}
+
+// wholeID is the member of a topic that is no member of a struct.
+const wholeID = -1
+
+func (d annotated) topic(id word, member int64) annotationTopic {
+	topic := annotationTopic{id: id, member: member, decoration: d.decoration}
+	switch d.decoration {
+	case spvbin.DecorationUserSemantic:
+		topic.aspect, _ = spvbin.String(d.operands)
+	case spvbin.DecorationCacheControlLoadINTEL, spvbin.DecorationCacheControlStoreINTEL:
+		topic.aspect = strconv.Itoa(int(d.operands[0])) // the level of cache
+	default:
+	}
+	return topic
+}
+
+// settle records that d speaks of a topic, and reports whether it is the first to.
+func (e *emitter) settle(topic annotationTopic, d annotated) bool {
+	if _, settled := e.annotations[topic]; settled {
+		return false
+	}
+	if e.annotations == nil {
+		e.annotations = map[annotationTopic][]word{}
+	}
+	e.annotations[topic] = d.operands
+	return true
+}
+
+func (e *emitter) contradicts(id word, d annotated) bool {
+	earlier, settled := e.annotations[d.topic(id, wholeID)]
+	return settled && !slices.Equal(earlier, d.operands)
 }
 
 // annotationDecorations returns the decorations that the text spells or, failing that, the text itself.
@@ -140,11 +194,6 @@ func (e *emitter) annotationDecorations(text string) []annotated {
 		return nil
 	}
 	return []annotated{{spvbin.DecorationUserSemantic, spvbin.AppendString(nil, text)}}
-}
-
-type annotated struct {
-	decoration spvbin.Decoration
-	operands   []word
 }
 
 // parseAnnotation reads a run of {name:value,...}, in which a name is a
@@ -180,27 +229,35 @@ func (e *emitter) parseAnnotation(text string) ([]annotated, bool) {
 	return all, len(all) > 0
 }
 
-// annotationOf reads a decoration's operands, and returns nil if they do not fit it.
+// annotationOf reads a decoration's operands, and returns nil if they do not fit it. Only a vendor's decorations
+// are read: SPIR-V's own change what a program means or demand a certain target, and the text may be a user's.
 func annotationOf(decoration spvbin.Decoration, values string) []annotated {
 	info := spvbin.KindDecoration.Enumerant(word(decoration))
-	if info == nil {
+	switch {
+	case info == nil || decoration < spvbin.DecorationSIMTCallINTEL:
 		return nil
+	case len(info.Operands) == 0: // SYCL compilers give it a value all the same
+		return []annotated{{decoration, nil}}
+	case len(info.Operands) == 1 && info.Operands[0].Kind == spvbin.KindLiteralString:
+		return []annotated{{decoration, spvbin.AppendString(nil, strings.Trim(values, `"`))}}
 	}
 	fields := strings.FieldsFunc(values, func(r rune) bool { return r == ',' || r == ':' || r == '"' })
+	last := len(info.Operands) - 1
+	isList := info.Operands[last].Count == spvbin.Many || decoration == spvbin.DecorationBankBitsINTEL
+	if len(fields) <= last || len(fields) > last+1 && !isList {
+		return nil
+	}
 	var words []word
-	for _, operand := range info.Operands {
-		for more := true; more; more = len(fields) > 0 && (operand.Count == spvbin.Many || decoration == spvbin.DecorationBankBitsINTEL) {
-			if len(fields) == 0 || operand.Kind.Category() == spvbin.CategoryID {
-				return nil
-			}
-			if operand.Kind == spvbin.KindLiteralString {
-				words = spvbin.AppendString(words, fields[0])
-			} else if n, err := strconv.ParseInt(strings.TrimSpace(fields[0]), 10, 33); err == nil {
-				words = append(words, word(n))
-			} else {
-				return nil
-			}
-			fields = fields[1:]
+	for i, field := range fields {
+		kind := info.Operands[min(i, last)].Kind
+		n, err := strconv.ParseInt(strings.TrimSpace(field), 10, 33)
+		switch {
+		case kind == spvbin.KindLiteralString:
+			words = spvbin.AppendString(words, field)
+		case err != nil || kind.Category() != spvbin.CategoryLiteral && kind.Enumerant(word(n)) == nil:
+			return nil
+		default:
+			words = append(words, word(n))
 		}
 	}
 	return []annotated{{decoration, words}}

@@ -32,6 +32,10 @@ func (e *emitter) decorate(id word, decoration spvbin.Decoration, operands ...wo
 	e.close(&e.decorations, start)
 }
 
+func hasOperands(decoration spvbin.Decoration) bool {
+	return len(spvbin.KindDecoration.Enumerant(word(decoration)).Operands) > 0
+}
+
 // hint adds a decoration that only helps the optimiser, if the options allow it.
 func (e *emitter) hint(id word, decoration spvbin.Decoration, operands ...word) {
 	if e.allowed(spvbin.KindDecoration, word(decoration)) {

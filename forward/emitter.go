@@ -32,6 +32,7 @@ type emitter struct {
 	needs
 	typeState
 	functionState
+	vendorState
 	reachState
 
 	ctx  context.Context
@@ -53,7 +54,6 @@ type emitter struct {
 	symbols         []symbol        // by the constant ID of a global
 	interned        map[string]word // by opcode and operands
 	setIDs          [spvbin.SetAuxData + 1]word
-	aliasIDs        map[aliasKey]word
 	entries         []pendingEntry
 	scratch         []word
 	key             []byte

@@ -1,6 +1,8 @@
 package forward
 
 import (
+	"slices"
+
 	"github.com/llspv/llspv/internal/llvm/ir"
 	"github.com/llspv/llspv/spvbin"
 )
@@ -23,7 +25,7 @@ var aliasMarks = [...]struct {
 // appendAliasing adds an access's scopes to its memory operands, whose mask is operands[mask].
 func (e *emitter) appendAliasing(operands []word, mask int, in *ir.Value) []word {
 	for _, row := range aliasMarks {
-		if list := e.scopeList(in.Attached(row.kind)); list != 0 {
+		if list := e.scopeList(in, row.kind); list != 0 {
 			operands[mask] |= word(row.access)
 			operands = append(operands, list)
 		}
@@ -33,15 +35,19 @@ func (e *emitter) appendAliasing(operands []word, mask int, in *ir.Value) []word
 
 func (e *emitter) decorateAliasing(id word, call *ir.Value) {
 	for _, row := range aliasMarks {
-		if list := e.scopeList(call.Attached(row.kind)); list != 0 {
+		if list := e.scopeList(call, row.kind); list != 0 {
 			e.decorate(id, row.decoration, list)
 		}
 	}
 }
 
-// scopeList returns the id of a list of scopes, or 0 if it is empty or cannot be kept.
-func (e *emitter) scopeList(list *ir.Metadata) word {
+// scopeList returns the id of an instruction's list of scopes, or 0 if it is empty or cannot be kept.
+func (e *emitter) scopeList(in *ir.Value, kind ir.AttachKind) word {
+	list := in.Attached(kind)
 	if len(list.Operands()) == 0 || !e.env.Allows(spvbin.ExtINTELMemoryAccessAliasing) {
+		return 0
+	}
+	if kind == ir.AttachNoAlias && slices.ContainsFunc(list.Ops, e.isRepeatedScope) {
 		return 0
 	}
 	if id := e.aliasIDs[aliasKey{spvbin.OpAliasScopeListDeclINTEL, list}]; id != 0 {
@@ -56,6 +62,28 @@ func (e *emitter) scopeList(list *ir.Metadata) word {
 		scopes = append(scopes, e.aliasID(spvbin.OpAliasScopeDeclINTEL, scope, e.aliasID(spvbin.OpAliasDomainDeclINTEL, domain)))
 	}
 	return e.aliasID(spvbin.OpAliasScopeListDeclINTEL, list, scopes...)
+}
+
+// isRepeatedScope reports whether a scope may start anew in each round of a loop, as that of an inlined call does.
+// SPIR-V cannot say so, and a driver that unrolls the loop would take its promise to hold between rounds.
+func (e *emitter) isRepeatedScope(scope *ir.Metadata) bool {
+	if e.repeatedScopes == nil {
+		e.repeatedScopes = map[*ir.Metadata]bool{}
+		for _, f := range e.m.Funcs {
+			for _, b := range f.Blocks[min(1, len(f.Blocks)):] { // only the entry is surely in no loop
+				e.noteScopes(b)
+			}
+		}
+	}
+	return e.repeatedScopes[scope]
+}
+
+func (e *emitter) noteScopes(b *ir.Block) {
+	for _, in := range b.Insts {
+		if in.Intrinsic() == "llvm.experimental.noalias.scope.decl" {
+			e.repeatedScopes[in.Args[1].Metadata().At(0)] = true
+		}
+	}
 }
 
 func (e *emitter) aliasID(op spvbin.Op, node *ir.Metadata, operands ...word) word {

@@ -2,7 +2,6 @@ package forward
 
 import (
 	"slices"
-	"strconv"
 
 	"github.com/llspv/llspv/internal/llvm/ir"
 	"github.com/llspv/llspv/internal/llvm/text"
@@ -50,8 +49,8 @@ func (e *emitter) auxDataOf(g *ir.Global, id word, attribute, metadata spvbin.Au
 		if kind == ir.AttachDbg || name == "spirv.Decorations" || name == "spirv.ParameterDecorations" {
 			continue
 		}
-		if node.Kind != ir.MDTuple || slices.ContainsFunc(node.Ops, func(op *ir.Metadata) bool { return op == nil || op.Kind != ir.MDString && op.Value == nil }) {
-			e.env.Warn(lossy(g.Pos, "NonSemantic.AuxData does not keep the nested metadata %s", strconv.Quote(name)).Hint("--lossless keeps it"))
+		if node.Kind != ir.MDTuple || slices.ContainsFunc(node.Ops, isBeyondAuxData) {
+			e.env.Warn(lossy(g.Pos, "NonSemantic.AuxData does not keep the metadata %q, which holds more than text and constants", name).Hint("--lossless keeps it"))
 			continue
 		}
 		operands := []word{id, e.stringID(name)}
@@ -64,6 +63,15 @@ func (e *emitter) auxDataOf(g *ir.Global, id word, attribute, metadata spvbin.Au
 		}
 		e.putAuxData(metadata, operands...)
 	}
+}
+
+// isBeyondAuxData reports whether an operand of metadata is a node, or a value that would make the module need an extension.
+func isBeyondAuxData(op *ir.Metadata) bool {
+	if op == nil || op.Value == nil {
+		return op == nil || op.Kind != ir.MDString
+	}
+	t := op.Value.Type.Scalar()
+	return op.Value.StripCasts().Op == ir.Function || t.IsInteger() && !slices.Contains([]int{1, 8, 16, 32, 64}, t.Bits)
 }
 
 // putAuxData writes after the last function, since an extended instruction may not name one that comes later.

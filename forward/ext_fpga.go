@@ -55,12 +55,10 @@ func (e *emitter) decorateFPGAFunction(id word, f *ir.Func) {
 			propagate, _ := e.m.AttachedNamed(&f.Value, "propagate_dsp_preference").At(0).Uint()
 			given = []*ir.Metadata{given[0], e.m.MDInt32(int(propagate))}
 		}
-		if len(spvbin.KindDecoration.Enumerant(word(row.Decoration)).Operands) == 0 {
-			if e.literal(given[0]) != 0 {
-				e.decorateOnce(id, row.Decoration, nil)
-			}
-		} else {
+		if hasOperands(row.Decoration) {
 			e.decorateOnce(id, row.Decoration, e.enumerantOperands(spvbin.KindDecoration, word(row.Decoration), given))
+		} else if e.literal(given[0]) != 0 {
+			e.decorateOnce(id, row.Decoration, nil)
 		}
 	}
 	if disabled, ok := e.m.AttachedNamed(&f.Value, "disable_loop_pipelining").At(0).Uint(); ok {

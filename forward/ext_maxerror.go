@@ -22,8 +22,7 @@ func floatBuiltin(f *ir.Func) (builtin.Op, bool) {
 			return builtin.Core(op), true
 		}
 	}
-	// sincos gives both results through pointers, and OpenCL's returns one.
-	if info := spvbin.SetOpenCL.Lookup(name); info != nil && (name != "sincos" || !f.Result().IsVoid()) {
+	if info := spvbin.SetOpenCL.Lookup(name); info != nil {
 		return builtin.CL(spvbin.CLOp(info.Value)), true
 	}
 	return builtin.Op{}, false
@@ -31,10 +30,35 @@ func floatBuiltin(f *ir.Func) (builtin.Op, bool) {
 
 func (e *emitter) floatBuiltinCall(in *ir.Value) {
 	op, _ := floatBuiltin(in.Callee())
-	e.builtinCall(in, op)
-	if ulps, ok := in.Attrs.OfFunc().Lookup(marks.MaxError); ok {
-		e.decorate(e.id(in), spvbin.DecorationFPMaxErrorDecorationINTEL, e.ulps(ulps))
+	var id word
+	if op == builtin.CL(spvbin.CLSincos) && in.Type.IsVoid() {
+		id = e.sinCos(in, op)
+	} else {
+		e.builtinCall(in, op)
+		id = e.id(in)
 	}
+	if ulps, ok := in.Attrs.OfFunc().Lookup(marks.MaxError); ok {
+		e.decorate(id, spvbin.DecorationFPMaxErrorDecorationINTEL, e.ulps(ulps))
+	}
+}
+
+// sinCos translates the form that gives both results through pointers. OpenCL's returns the sine, whose id this returns.
+func (e *emitter) sinCos(in *ir.Value, op builtin.Op) word {
+	args := in.CallArgs()
+	if len(args) != 3 || !args[0].Type.Scalar().IsFloat() || !args[1].Type.IsPointer() || !args[2].Type.IsPointer() {
+		e.misused(in, op, "needs a number and two pointers")
+	}
+	x, sine, cosine := args[0], args[1], args[2]
+	place := func(pointer *ir.Value) word {
+		e.checkWritable(in, pointer)
+		if want := e.m.PointerTo(x.Type, pointer.Type.Space); e.typeID(want) != e.typeID(pointer.Type) {
+			return e.temporary(spvbin.OpBitcast, want, e.id(pointer))
+		}
+		return e.id(pointer)
+	}
+	id := e.temporary(spvbin.OpExtInst, x.Type, e.setID(op.Set), op.ExtInst, e.id(x), place(cosine))
+	e.put(&e.code, spvbin.OpStore, place(sine), id)
+	return id
 }
 
 func (e *emitter) ulps(text string) word {

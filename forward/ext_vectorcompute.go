@@ -32,9 +32,13 @@ func (e *emitter) usesVectorCompute() bool {
 	return false
 }
 
-func numberAttribute(attrs ir.AttrSet, name string) (word, bool) {
+// numberAttribute returns the value of a string attribute, which is 0 if it has none.
+func (e *emitter) numberAttribute(attrs ir.AttrSet, name string) (word, bool) {
 	text, ok := attrs.Lookup(name)
-	n, _ := strconv.ParseUint(text, 10, 32)
+	n, err := strconv.ParseUint(text, 10, 32)
+	if err != nil && text != "" {
+		e.malformed("the number for " + name)
+	}
 	return word(n), ok
 }
 
@@ -43,15 +47,17 @@ func (e *emitter) decorateVectorCompute(id word, attrs ir.AttrSet) {
 		return
 	}
 	for _, row := range marks.VectorCompute {
-		n, ok := numberAttribute(attrs, row.Name)
-		switch {
-		case !ok:
-		case len(spvbin.KindDecoration.Enumerant(word(row.Decoration)).Operands) > 0,
-			row.Decoration == spvbin.DecorationSingleElementVectorINTEL && n != 0: // how many pointers lead to the vector
-			e.decorateOnce(id, row.Decoration, []word{n})
-		default:
-			e.decorateOnce(id, row.Decoration, nil)
+		text, ok := attrs.Lookup(row.Name)
+		if !ok {
+			continue
 		}
+		var operands []word
+		countsPointers := row.Decoration == spvbin.DecorationSingleElementVectorINTEL && text != "" && text != "0" // that lead to the vector
+		if countsPointers || hasOperands(row.Decoration) {
+			n, _ := e.numberAttribute(attrs, row.Name)
+			operands = []word{n}
+		}
+		e.decorateOnce(id, row.Decoration, operands)
 	}
 }
 
@@ -77,7 +83,7 @@ var floatWidths = [...]word{16, 32, 64}
 func (e *emitter) decorateVectorComputeFunction(id word, f *ir.Func) {
 	e.decorateVectorCompute(id, f.Attrs.OfFunc())
 	e.decorateVectorCompute(id, f.Attrs.OfResult())
-	n, ok := numberAttribute(f.Attrs.OfFunc(), "VCFloatControl")
+	n, ok := e.numberAttribute(f.Attrs.OfFunc(), marks.FloatControl)
 	if !ok || !e.hasVectorCompute() || isKernel(f) {
 		return
 	}
@@ -97,7 +103,7 @@ func (e *emitter) vectorComputeModes(f *ir.Func) []mode {
 	}
 	var modes []mode
 	attrs := f.Attrs.OfFunc()
-	if n, ok := numberAttribute(attrs, "VCFloatControl"); ok {
+	if n, ok := e.numberAttribute(attrs, marks.FloatControl); ok {
 		control := floatControl(n)
 		for _, width := range floatWidths {
 			for _, m := range [...]spvbin.ExecutionMode{
@@ -109,10 +115,10 @@ func (e *emitter) vectorComputeModes(f *ir.Func) []mode {
 			}
 		}
 	}
-	if size, ok := numberAttribute(attrs, "VCSLMSize"); ok {
+	if size, ok := e.numberAttribute(attrs, "VCSLMSize"); ok {
 		modes = append(modes, mode{spvbin.ExecutionModeSharedLocalMemorySizeINTEL, []word{size}})
 	}
-	if count, ok := numberAttribute(attrs, "VCNamedBarrierCount"); ok {
+	if count, ok := e.numberAttribute(attrs, "VCNamedBarrierCount"); ok {
 		modes = append(modes, mode{spvbin.ExecutionModeNamedBarrierCountINTEL, []word{count}})
 	}
 	return modes

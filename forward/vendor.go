@@ -11,6 +11,13 @@ import (
 
 // This file gathers the marks that vendor extensions put on functions, parameters, variables and instructions.
 
+// vendorState is what the emitter keeps of those marks. Each map is made on first use.
+type vendorState struct {
+	annotations    map[annotationTopic][]word // the operands that each topic has
+	aliasIDs       map[aliasKey]word
+	repeatedScopes map[*ir.Metadata]bool
+}
+
 func (e *emitter) decorateVendorFunction(id word, f *ir.Func) {
 	e.needRawImages(f)
 	if f.Meta != nil {

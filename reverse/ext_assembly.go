@@ -1,6 +1,8 @@
 package reverse
 
 import (
+	"cmp"
+
 	"github.com/llspv/llspv/internal/llvm/ir"
 	"github.com/llspv/llspv/spvbin"
 )
@@ -16,5 +18,19 @@ func (t *translator) inlineAsm(e *entry, words []uint32) *ir.Value {
 func (t *translator) callAsm(words []uint32) *ir.Value {
 	t.expect(words[0], spvbin.OpAsmINTEL)
 	asm := t.constant(words[0])
-	return t.callWith(asm.Elem, ir.CCall, t.operands(asm, words[1:]))
+	call := t.callWith(asm.Elem, ir.CCall, t.operands(asm, words[1:]))
+	ids, at := words[1:], 0
+	for constraint := range asm.Asm().Entries() {
+		if !constraint.IsArgument() || at == len(ids) {
+			continue
+		}
+		if constraint.IsIndirect() { // LLVM wants to know what lies at the address
+			if call.Attrs == nil {
+				call.Attrs = call.Attrs.Clone(len(ids))
+			}
+			call.Attrs.Params[at] = call.Attrs.Params[at].With(ir.Attr{Kind: ir.AttrElementType, Type: cmp.Or(t.typeOf(ids[at]).Elem, t.m.I8)})
+		}
+		at++
+	}
+	return call
 }

@@ -8,7 +8,7 @@ import (
 	"github.com/llspv/llspv/spvbin"
 )
 
-// restoreAuxData gives functions and variables the attributes, metadata and linkage that NonSemantic.AuxData holds.
+// restoreAuxData gives functions and variables the attributes and metadata that NonSemantic.AuxData holds.
 func (t *translator) restoreAuxData() {
 	if !t.opts.AuxData {
 		return
@@ -28,11 +28,6 @@ func (t *translator) restoreAuxData() {
 			t.restoreAttribute(g, words[1:])
 		case spvbin.AuxDataFunctionMetadata, spvbin.AuxDataGlobalVariableMetadata:
 			t.restoreMetadata(g, t.stringOf(words[1]), words[2:])
-		case spvbin.AuxDataLinkage:
-			const availableExternally = 0
-			if t.integer(words[1]) == availableExternally && !g.IsDeclaration() {
-				g.Linkage = ir.AvailableExternally
-			}
 		default:
 		}
 	}

@@ -8,8 +8,6 @@ import (
 	"github.com/llspv/llspv/spvbin"
 )
 
-const floatControlKey = "VCFloatControl"
-
 // vectorComputeAttribute returns the attribute for a decoration that only SPV_INTEL_vector_compute has, or "".
 func vectorComputeAttribute(kind spvbin.Decoration) string {
 	if kind < spvbin.DecorationSIMTCallINTEL {
@@ -64,7 +62,7 @@ func (t *translator) vectorComputeAttributes(e *entry) (attrs []ir.Attr) {
 		controlled = true
 	}
 	if controlled {
-		attrs = append(attrs, numberAttribute(floatControlKey, control))
+		attrs = append(attrs, numberAttribute(marks.FloatControl, control))
 	}
 	return attrs
 }
@@ -80,9 +78,9 @@ func (t *translator) applyVectorComputeMode(f *ir.Func, mode spvbin.ExecutionMod
 	case mode == spvbin.ExecutionModeNamedBarrierCountINTEL:
 		attr = numberAttribute("VCNamedBarrierCount", words[0])
 	case isControl && isVectorCompute:
-		text, _ := attrs.Lookup(floatControlKey)
+		text, _ := attrs.Lookup(marks.FloatControl)
 		control, _ := strconv.ParseUint(text, 10, 32)
-		attr = numberAttribute(floatControlKey, uint32(control)|bits)
+		attr = numberAttribute(marks.FloatControl, uint32(control)|bits)
 	default:
 		return false
 	}

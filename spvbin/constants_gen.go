@@ -1275,7 +1275,6 @@ const (
 	AuxDataFunctionAttribute       AuxDataOp = 1
 	AuxDataGlobalVariableMetadata  AuxDataOp = 2
 	AuxDataGlobalVariableAttribute AuxDataOp = 3
-	AuxDataLinkage                 AuxDataOp = 4
 )
 
 // The ImageOperands values.

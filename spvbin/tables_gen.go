@@ -2635,13 +2635,11 @@ var auxData = table{infos: []Info{
 	{Name: "FunctionAttribute", Value: 1, Operands: []Operand{{KindIDRef, Many}}, Version: Version10},
 	{Name: "GlobalVariableMetadata", Value: 2, Operands: []Operand{{KindIDRef, Many}}, Version: Version10},
 	{Name: "GlobalVariableAttribute", Value: 3, Operands: []Operand{{KindIDRef, Many}}, Version: Version10},
-	{Name: "Linkage", Value: 4, Operands: []Operand{{KindIDRef, Many}}, Version: Version10},
 }, byName: []nameIndex{
 	{"FunctionAttribute", 1},
 	{"FunctionMetadata", 0},
 	{"GlobalVariableAttribute", 3},
 	{"GlobalVariableMetadata", 2},
-	{"Linkage", 4},
 }}
 
 var enumImageOperands = table{infos: []Info{

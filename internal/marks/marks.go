@@ -79,7 +79,10 @@ var VectorCompute = []Mark{
 	{"VCMediaBlockIO", spvbin.DecorationMediaBlockIOINTEL},
 }
 
-// The parts of the attribute "VCFloatControl".
+// FloatControl is the attribute that holds a function's modes for floating point, as one number.
+const FloatControl = "VCFloatControl"
+
+// The parts of FloatControl.
 const (
 	AlternateFloats = 1 // the ALT mode, in place of IEEE's
 	RoundingShift   = 4 // where the two bits of the rounding mode are
