@@ -100,7 +100,7 @@ func (e *emitter) isNonUniform(v *ir.Value) bool {
 	if v.Intrinsic() != shader.StructuredGEP || len(v.Args) < 3 {
 		return false
 	}
-	return !v.Args[2].IsConstant() && v.Args[1].Op == ir.GlobalVar && e.m.AttachedNamed(v.Args[1], shader.NonUniformName) != nil || e.isNonUniform(v.Args[1])
+	return !v.Args[2].IsConstant() && shader.IsNonUniform(e.m, v.Args[1]) || e.isNonUniform(v.Args[1])
 }
 
 func (e *emitter) shaderChain(in *ir.Value) {

@@ -126,7 +126,11 @@ func (t *translator) chain(base *ir.Value, indices ...*ir.Value) *ir.Value {
 		return base
 	}
 	if t.release >= firstWithStructuredGEP {
-		return shader.Chain(t.b, elem, base, indices...)
+		call := shader.Chain(t.b, elem, base, indices...)
+		if shader.IsDescriptorArray(base) {
+			keepApart(call)
+		}
+		return call
 	}
 	all, reached := []*ir.Value{t.m.Int32(0)}, elem
 	for _, index := range indices {
@@ -137,6 +141,13 @@ func (t *translator) chain(base *ir.Value, indices ...*ir.Value) *ir.Value {
 		return t.b.GEP(0, elem, base, all...)
 	}
 	return t.b.GEP(ir.InBounds, elem, base, all...)
+}
+
+// keepApart marks a call that picks one of an array of resources. If an optimiser
+// merged those of two branches, an index that all threads share would come to vary.
+func keepApart(call *ir.Value) {
+	call.Attrs = call.Attrs.Clone(0)
+	call.Attrs.Fn = call.Attrs.Fn.With(ir.Attr{Kind: ir.AttrNoMerge})
 }
 
 func (t *translator) shaderChain(in spvbin.Inst, baseID uint32, ids []uint32) *ir.Value {
@@ -153,6 +164,7 @@ func (t *translator) shaderChain(in spvbin.Inst, baseID uint32, ids []uint32) *i
 			reached = reached.Elem
 			pointer := t.m.PointerTo(reached, base.Type.Space)
 			base = t.callBuiltin(builtin.Core(spvbin.OpAccessChain), pointer, []*ir.Value{base, index})
+			keepApart(base.StripCasts())
 			if base.Type = pointer; l != nil {
 				v.layout = l.members[0]
 			}

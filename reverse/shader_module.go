@@ -242,6 +242,9 @@ func (t *translator) decorateShaderVariable(e *entry, g *ir.Global, resource spv
 			shader.Decorate(t.m, &g.Value, kind)
 		}
 	}
+	if shader.IsDescriptorArray(&g.Value) && t.declares(spvbin.CapabilityShaderNonUniform) { // an optimiser may drop an instruction's mark
+		shader.MarkNonUniform(t.m, &g.Value)
+	}
 	if resource.Op == spvbin.OpTypeSampledImage {
 		resource = t.lookup(resource.Operands[1])
 	}

@@ -156,10 +156,6 @@ func (l *Legalizer) firstField(t *ir.Type, bytes int64) int {
 	return first
 }
 
-func holdsType(t, want *ir.Type) bool {
-	return t == want || t.Elem != nil && holdsType(t.Elem, want) || slices.ContainsFunc(t.Fields, func(f *ir.Type) bool { return holdsType(f, want) })
-}
-
 // dispatch branches to the candidate field that holds the byte at an offset known only at run time.
 func (a *access) dispatch(t *ir.Type, at *ir.Value, candidates []int, into func(int) *ir.Value, none func() *ir.Value) *ir.Value {
 	l := a.l

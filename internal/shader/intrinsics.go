@@ -133,7 +133,7 @@ func (l *Legalizer) Intrinsics() {
 	})
 	for _, g := range l.Vars {
 		if nonUniform && IsDescriptorArray(&g.Value) {
-			l.Attach(&g.Value, l.AttachKind(NonUniformName), l.Tuple())
+			MarkNonUniform(l.Module, &g.Value)
 		}
 	}
 }

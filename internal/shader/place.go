@@ -275,6 +275,11 @@ func (t *tracer) splitPhis(f *ir.Func) {
 			r := all[phi]
 			m := merge{r, phi, part(len(r.roots) > 1, t.I32), part(r.modulus != 0, t.I32), part(r.element, t.I32), part(r.coordinate != nil, r.coordinate)}
 			merges, t.places[phi] = append(merges, m), t.mergedPlace(m)
+			for _, root := range r.roots {
+				if r.element && IsDescriptorArray(root) { // threads may come by different edges
+					MarkNonUniform(t.Module, root)
+				}
+			}
 		}
 		block.Insts = append(added, block.Insts...)
 	}

@@ -38,9 +38,8 @@ const (
 	ThreadsAttribute = "hlsl.numthreads"
 	DecorationsName  = "spirv.Decorations"
 	// SignedName marks a global whose images hold signed integers, whatever its type says.
-	SignedName = "spirv.signed"
-	// NonUniformName marks an array of resources that threads may index differently.
-	NonUniformName = "spirv.nonuniform"
+	SignedName     = "spirv.signed"
+	nonUniformName = "spirv.nonuniform"
 )
 
 var classes = [...]struct {
@@ -87,6 +86,18 @@ func IsDescriptorArray(v *ir.Value) bool {
 	}
 	space := v.Type.Space
 	return space == HandleSpace && isHandle(v.Elem.Elem) || (space == StorageSpace || space == UniformSpace) && v.Elem.Elem.Kind == ir.StructKind
+}
+
+// IsNonUniform reports whether v is an array of resources that threads may index differently.
+func IsNonUniform(m *ir.Module, v *ir.Value) bool {
+	return v.Op == ir.GlobalVar && m.AttachedNamed(v, nonUniformName) != nil
+}
+
+// MarkNonUniform makes [IsNonUniform] true of an array of resources.
+func MarkNonUniform(m *ir.Module, array *ir.Value) {
+	if !IsNonUniform(m, array) {
+		m.Attach(array, m.AttachKind(nonUniformName), m.Tuple())
+	}
 }
 
 // IsEntry reports whether f is an entry point.

@@ -37,20 +37,36 @@ func Padding(m *ir.Module, bytes uint64) *ir.Type {
 
 // IsVacant reports whether t holds no data, so that a laid-out struct has no member for it.
 func IsVacant(t *ir.Type) bool {
+	var barren map[*ir.Type]bool
+	return !hasPart(t, func(part *ir.Type) bool { return !part.IsAggregate() }, &barren)
+}
+
+// holdsType reports whether t is or holds a want.
+func holdsType(t, want *ir.Type) bool {
+	var barren map[*ir.Type]bool
+	return hasPart(t, func(part *ir.Type) bool { return part == want }, &barren)
+}
+
+// hasPart reports whether test selects t or a part of it, padding aside. It notes the structs that have none, since many may share one.
+func hasPart(t *ir.Type, test func(*ir.Type) bool, barren *map[*ir.Type]bool) bool {
 	switch {
-	case IsPadding(t):
-		return true
-	case t.Kind == ir.ArrayKind:
-		return IsVacant(t.Elem)
-	case t.Kind != ir.StructKind:
+	case IsPadding(t) || (*barren)[t]:
 		return false
+	case test(t):
+		return true
+	case t.Kind != ir.StructKind:
+		return (t.Kind == ir.ArrayKind || t.IsVector()) && hasPart(t.Elem, test, barren)
 	}
 	for _, field := range t.Fields {
-		if !IsVacant(field) {
-			return false
+		if hasPart(field, test, barren) {
+			return true
 		}
 	}
-	return true
+	if *barren == nil {
+		*barren = map[*ir.Type]bool{}
+	}
+	(*barren)[t] = true
+	return false
 }
 
 // Member is a member of a struct with explicit offsets.
