@@ -34,12 +34,12 @@ func open(t *testing.T, spv *spvbin.Module, asText bool) {
 	}
 }
 
-var damages = flag.Int("damages", 1500, "how many damaged notes to try for each stored module")
+var damages = flag.Int("damages", 500, "how many damaged notes to try for each stored module")
 
 // TestDamagedNotes changes a few bytes of one note, and gives it a right checksum again.
 func TestDamagedNotes(t *testing.T) {
 	random := rand.New(rand.NewPCG(3, 4))
-	for _, spv := range storedModules(t, "*.spv") {
+	for _, spv := range storedModules(t, "*.spv", "alone/*.spv") {
 		notes := collect(spv)
 		for i := range *damages {
 			target := max(random.IntN(len(notes)+1)-1, 0)

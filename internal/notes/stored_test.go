@@ -39,18 +39,21 @@ func check(t testing.TB, err error) {
 	}
 }
 
-func storedFiles(t testing.TB, pattern string) []string {
+func storedFiles(t testing.TB, patterns ...string) (all []string) {
 	t.Helper()
-	paths, err := filepath.Glob("../../testdata/lossless/" + pattern)
-	if err != nil || len(paths) == 0 {
-		t.Fatal("nothing is stored as", pattern, err)
+	for _, pattern := range patterns {
+		paths, err := filepath.Glob("../../testdata/lossless/" + pattern)
+		if err != nil || len(paths) == 0 {
+			t.Fatal("nothing is stored as", pattern, err)
+		}
+		all = append(all, paths...)
 	}
-	return paths
+	return all
 }
 
-func storedModules(t testing.TB, pattern string) (modules []*spvbin.Module) {
+func storedModules(t testing.TB, patterns ...string) (modules []*spvbin.Module) {
 	t.Helper()
-	for _, path := range storedFiles(t, pattern) {
+	for _, path := range storedFiles(t, patterns...) {
 		data, err := os.ReadFile(path)
 		check(t, err)
 		spv, err := spvbin.Decode(data)
@@ -166,7 +169,7 @@ func require[N number](t *testing.T, c census, first, last N, except ...N) {
 // TestStoredModulesHoldEveryNumber makes sure that the tests of stored modules fail if any number of the format moves.
 func TestStoredModulesHoldEveryNumber(t *testing.T) {
 	c := census{map[enumerant]bool{}, map[*ir.Value]bool{}}
-	for _, spv := range append(storedModules(t, "*.spv"), storedModules(t, "alone/*.spv")...) {
+	for _, spv := range storedModules(t, "*.spv", "alone/*.spv") {
 		c.addModule(restored(t, spv))
 		for in := range spv.Insts() {
 			c.add(key(in.Op))
