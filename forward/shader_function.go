@@ -34,8 +34,14 @@ func (e *emitter) shaderMerges(f *ir.Func) {
 }
 
 func (e *emitter) selectionControl(branch *ir.Value) spvbin.SelectionControl {
-	hint, _ := e.m.AttachedNamed(branch, "hlsl.controlflow.hint").At(1).Uint()
-	return [...]spvbin.SelectionControl{1: spvbin.SelectionControlDontFlatten, 2: spvbin.SelectionControlFlatten, 3: 0}[min(hint, 3)]
+	const hintBranch, hintFlatten = 1, 2
+	switch hint, _ := e.m.AttachedNamed(branch, "hlsl.controlflow.hint").At(1).Uint(); hint {
+	case hintBranch:
+		return spvbin.SelectionControlDontFlatten
+	case hintFlatten:
+		return spvbin.SelectionControlFlatten
+	}
+	return 0
 }
 
 func shaderLoopControl(latch *ir.Value) spvbin.LoopControl {
@@ -134,8 +140,8 @@ func (e *emitter) shaderChain(in *ir.Value) {
 // needIndexing declares what an index into an array of resources needs if it is not a constant.
 func (e *emitter) needIndexing(array *ir.Value, nonUniform bool) {
 	choices := [...]spvbin.Capability{spvbin.CapabilitySampledImageArrayDynamicIndexing, spvbin.CapabilitySampledImageArrayNonUniformIndexing}
-	ints := append(slices.Clip(array.Elem.Elem.Ints), make([]uint32, shader.ImageFormat)...)
-	switch texels, storage := spvbin.Dim(ints[shader.ImageDim]) == spvbin.DimBuffer, ints[shader.ImageSampled] == 2; {
+	t := array.Elem.Elem
+	switch texels, storage := shader.HasImage(t) && spvbin.Dim(t.Ints[shader.ImageDim]) == spvbin.DimBuffer, shader.IsStorageImage(t); {
 	case array.Type.Space == shader.StorageSpace:
 		choices = [...]spvbin.Capability{spvbin.CapabilityStorageBufferArrayDynamicIndexing, spvbin.CapabilityStorageBufferArrayNonUniformIndexing}
 	case array.Type.Space == shader.UniformSpace:
@@ -176,48 +182,6 @@ func (e *emitter) shaderOperation(in *ir.Value, op builtin.Op) bool {
 		return false
 	}
 	return true
-}
-
-// texelOperation reads, writes or updates a texel, which is signed if its image is.
-func (e *emitter) texelOperation(in *ir.Value, op builtin.Op) {
-	args, signed := in.CallArgs(), e.isSigned(in)
-	if ints := args[0].Type.Ints; len(ints) > shader.ImageFormat && spvbin.ImageFormat(ints[shader.ImageFormat]) == spvbin.ImageFormatUnknown {
-		switch op.Opcode {
-		case spvbin.OpImageRead:
-			e.needCapability(spvbin.CapabilityStorageImageReadWithoutFormat)
-		case spvbin.OpImageWrite:
-			e.needCapability(spvbin.CapabilityStorageImageWriteWithoutFormat)
-		default:
-		}
-	}
-	operands := slices.Clone(e.builtinOperands(in, op))
-	if ints := args[0].Type.Ints; len(ints) > shader.ImageFormat && args[1].Type.Lanes() < shader.Dimensions(args[0].Type) {
-		e.misused(in, op, "has too few coordinates for its image")
-	}
-	first := len(operands) // the operands from here on are texels, but for a write's options
-	switch {
-	case op.Opcode == spvbin.OpImageWrite:
-		first, args = 2, args[:3]
-	case op.Opcode == spvbin.OpAtomicCompareExchange:
-		first = 4
-	case args[0].Type.IsPointer():
-		first = 3
-	}
-	for i := first; signed && i < len(args); i++ {
-		typeID, id := e.texelType(args[i].Type, true), e.newID()
-		e.define(&e.code, spvbin.OpBitcast, typeID, id, operands[i:i+1])
-		operands[i] = id
-	}
-	switch {
-	case in.Type.IsVoid():
-		e.put(&e.code, op.Opcode, operands...)
-	case signed:
-		typeID, id := e.texelType(in.Type, true), e.newID()
-		e.define(&e.code, op.Opcode, typeID, id, operands)
-		e.result(in, spvbin.OpBitcast, id)
-	default:
-		e.result(in, op.Opcode, operands...)
-	}
 }
 
 // matrixFunction writes an instruction on a square matrix, which the IR holds as an array of columns.

@@ -1,9 +1,6 @@
 package forward
 
 import (
-	"slices"
-	"strings"
-
 	"github.com/llspv/llspv/internal/diag"
 	"github.com/llspv/llspv/internal/limit"
 	"github.com/llspv/llspv/internal/llvm/ir"
@@ -148,69 +145,4 @@ func (e *emitter) laidOutMember(t *ir.Type, field uint64) (member int) {
 		}
 	}
 	return member
-}
-
-// isSigned reports whether the texels of the image that v holds, or leads to, are signed integers.
-func (e *emitter) isSigned(v *ir.Value) bool {
-	switch {
-	case v.Op == ir.GlobalVar:
-		return e.m.AttachedNamed(v, shader.SignedName) != nil || v.Elem.Name == "spirv.SignedImage" ||
-			v.Elem.Kind == ir.ArrayKind && v.Elem.Elem.Name == "spirv.SignedImage"
-	case v.Op == ir.Load:
-		return e.isSigned(v.Args[0])
-	}
-	return v.Op == ir.Call && len(v.Args) > 1 && e.isSigned(v.Args[1])
-}
-
-// texelType returns t, or the same with signed integers.
-func (e *emitter) texelType(t *ir.Type, signed bool) word {
-	id := e.typeID(t)
-	if !signed || !t.Scalar().IsInteger() {
-		return id
-	}
-	if id = e.internType(spvbin.OpTypeInt, word(t.Scalar().Bits), 1); t.IsVector() {
-		return e.internType(spvbin.OpTypeVector, id, word(t.Len))
-	}
-	return id
-}
-
-func (e *emitter) handleType(t *ir.Type, signed bool) word {
-	if t.Name == "spirv.Sampler" {
-		return e.internType(spvbin.OpTypeSampler)
-	}
-	if !slices.Contains([]string{"spirv.Image", "spirv.SignedImage", "spirv.SampledImage"}, t.Name) || len(t.Fields) != 1 || len(t.Ints) <= shader.ImageFormat {
-		e.refuse("use buffers, images and samplers", "the type %s has no form in a compute shader", t)
-	}
-	ints, texel := t.Ints[:shader.ImageFormat+1], t.Fields[0]
-	dim, storage, arrayed := spvbin.Dim(ints[shader.ImageDim]), ints[shader.ImageSampled] == 2, ints[shader.ImageArrayed] != 0
-	inRange := ints[shader.ImageDepth] <= 2 && ints[shader.ImageArrayed]|ints[shader.ImageMultisampled] <= 1
-	if !inRange || ints[shader.ImageSampled] != 1 && (!storage || t.Name == "spirv.SampledImage") ||
-		dim > spvbin.DimBuffer || dim == spvbin.DimRect || texel != e.m.I32 && texel != e.m.Float {
-		e.refuse("use a sampled or a storage image of 32-bit numbers", "the type %s has no form in a compute shader", t)
-	}
-	if format := spvbin.ImageFormat(ints[shader.ImageFormat]); format != spvbin.ImageFormatUnknown {
-		name := format.String()
-		if integers := strings.HasSuffix(name, "i"); integers != texel.IsInteger() || integers && signed == strings.HasSuffix(name, "ui") {
-			e.refuse("give the image the type of its format", "the texels of %s do not have the format %s", t, name)
-		}
-	}
-	either := func(when bool, ofSampled, ofStorage spvbin.Capability) {
-		if when && storage {
-			e.needCapability(ofStorage)
-		} else if when {
-			e.needCapability(ofSampled)
-		}
-	}
-	multisampled := ints[shader.ImageMultisampled] != 0
-	either(dim == spvbin.Dim1D, spvbin.CapabilitySampled1D, spvbin.CapabilityImage1D)
-	either(dim == spvbin.DimBuffer, spvbin.CapabilitySampledBuffer, spvbin.CapabilityImageBuffer)
-	either(dim == spvbin.DimCube && arrayed, spvbin.CapabilitySampledCubeArray, spvbin.CapabilityImageCubeArray)
-	either(multisampled, spvbin.CapabilityShader, spvbin.CapabilityStorageImageMultisample)
-	either(multisampled && arrayed, spvbin.CapabilityShader, spvbin.CapabilityImageMSArray)
-	e.needEnum(spvbin.KindImageFormat, ints[shader.ImageFormat])
-	id := e.internType(spvbin.OpTypeImage, append([]word{e.texelType(texel, signed)}, ints...)...)
-	if t.Name == "spirv.SampledImage" {
-		return e.internType(spvbin.OpTypeSampledImage, id)
-	}
-	return id
 }

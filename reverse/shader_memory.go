@@ -67,7 +67,7 @@ func (t *translator) shaderOperation(typ *ir.Type, in spvbin.Inst) *ir.Value {
 	if t.folding() {
 		return nil
 	}
-	if shader.IsConvergent(in.Op) {
+	if builtin.IsConvergent(in.Op) {
 		flow := t.flow()
 		flow.grouped = append(flow.grouped, t.b.Block)
 	}

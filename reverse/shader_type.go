@@ -102,9 +102,12 @@ func (t *translator) layOutArray(l *layout, e *entry, def spvbin.Inst, key layou
 	if def.Op == spvbin.OpTypeArray {
 		count = t.integer(def.Operands[2])
 	}
-	stride, _ := t.decorated(e, spvbin.DecorationArrayStride)
+	var stride uint32
+	if words, ok := t.decorated(e, spvbin.DecorationArrayStride); ok {
+		stride = words[0]
+	}
 	key.id = def.Operands[1]
-	t.stride(l, t.layoutOf(key), count, append(slices.Clip(stride), 0)[0])
+	t.stride(l, t.layoutOf(key), count, stride)
 }
 
 // stride makes l an array. Stride 0 is that of an array of blocks, which has none.

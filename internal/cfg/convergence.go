@@ -7,8 +7,8 @@ import (
 	"github.com/llspv/llspv/internal/llvm/ir"
 )
 
-// ControlTag is the tag of the operand bundle that ties a call to a convergence token.
-const ControlTag = "convergencectrl"
+// controlTag is the tag of the operand bundle that ties a call to a convergence token.
+const controlTag = "convergencectrl"
 
 // IsConvergent reports whether in is a call whose effect depends on which threads make it together.
 func IsConvergent(in *ir.Value) bool {
@@ -35,7 +35,7 @@ func SetControlToken(call, token *ir.Value) {
 	}
 	if token != nil {
 		call.Args = append(slices.Clip(call.Args), token)
-		call.SetBundles(append(slices.Clip(call.Bundles()), ir.Bundle{Tag: ControlTag, Len: 1}))
+		call.SetBundles(append(slices.Clip(call.Bundles()), ir.Bundle{Tag: controlTag, Len: 1}))
 	}
 }
 
@@ -46,7 +46,7 @@ func findControl(in *ir.Value) (bundle, operand int) {
 	}
 	operand = 1 + len(in.CallArgs())
 	for i, b := range in.Bundles() {
-		if b.Tag == ControlTag && b.Len == 1 {
+		if b.Tag == controlTag && b.Len == 1 {
 			return i, operand
 		}
 		operand += b.Len
@@ -59,8 +59,8 @@ func IsControlIntrinsic(in *ir.Value) bool {
 	return strings.HasPrefix(string(in.Intrinsic()), "llvm.experimental.convergence.")
 }
 
-// DropTokens removes convergence control from f, which leaves it to the shape of the flow.
-func DropTokens(f *ir.Func) {
+// dropTokens removes convergence control from f, which leaves it to the shape of the flow.
+func dropTokens(f *ir.Func) {
 	f.Expand(func(_ *ir.Builder, in *ir.Value) *ir.Value {
 		if SetControlToken(in, nil); IsControlIntrinsic(in) {
 			return nil

@@ -41,7 +41,7 @@ func repair(f *ir.Func, recompute func(*ir.Value) bool) {
 		}
 	}
 	if r.lostToken {
-		DropTokens(f)
+		dropTokens(f)
 	}
 	if r.allocas == nil {
 		return

@@ -31,7 +31,7 @@ var (
 	}
 	shaderHandles = Pass{
 		Name: "shader-handles", Doc: "take pointers and resources out of allocas, structs and internal globals",
-		module: func(c *Context) { c.legalize((*shader.Legalizer).Forward) },
+		module: func(c *Context) { c.legalize((*shader.Legalizer).Handles) },
 	}
 	shaderResources = Pass{
 		Name: "shader-resources", Doc: "make a global, with its set and binding, of each resource that is used",
@@ -47,7 +47,7 @@ var (
 	}
 	shaderInstructions = Pass{
 		Name: "shader-instructions", Doc: "replace OpenCL's math and memory semantics by Vulkan's",
-		module: func(c *Context) { c.legalize((*shader.Legalizer).Vulkan) },
+		module: func(c *Context) { c.legalize((*shader.Legalizer).Instructions) },
 	}
 )
 

@@ -185,7 +185,7 @@ func (a *access) touch(path []*ir.Value, t *ir.Type, value *ir.Value) *ir.Value 
 		load.Flags = a.flags
 		return load
 	}
-	if space := pointer.Type.Space; space == UniformSpace || space == PushConstantSpace || space == ir.InputSpace {
+	if isReadOnly(pointer.Type.Space) {
 		a.l.Refuse("store to a copy", "%s cannot be written", a.spot.root.Describe())
 	}
 	a.Store(value, pointer, 0).Flags = a.flags

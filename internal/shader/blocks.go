@@ -69,7 +69,9 @@ func (r blockRules) of(t *ir.Type) blockLayout {
 		layout.align, layout.end = r.extended(elem.align), int64(max(t.Len, 1)-1)*stride+elem.end
 		layout.valid = elem.valid && stride%layout.align == 0 && !isEndless(t.Elem) && (t.Len > 0 || !r.uniform)
 	case isPlain(t):
-		layout = blockLayout{true, r.storeSize(t.Scalar()) * int64(t.Lanes()+t.Lanes()/3*(4-t.Lanes())), r.storeSize(t)}
+		if layout = (blockLayout{valid: true, align: r.storeSize(t), end: r.storeSize(t)}); t.Lanes() == 3 {
+			layout.align = 4 * r.storeSize(t.Elem)
+		}
 	default:
 		layout.align = 1
 	}

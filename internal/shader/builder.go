@@ -23,6 +23,13 @@ func (l *Legalizer) before(f *ir.Func, block *ir.Block) (b builder, done func())
 	return b, func() { b.Append(last) }
 }
 
+// newAlloca returns a variable of f that is in no block yet.
+func newAlloca(f *ir.Func, t *ir.Type) *ir.Value {
+	alloca := f.NewValue(ir.Alloca, f.Module.Pointer(FunctionSpace), f.Module.Int32(1))
+	alloca.Elem = t
+	return alloca
+}
+
 func (b builder) op(op spvbin.Op, t *ir.Type, args ...*ir.Value) *ir.Value {
 	return builtin.Emit(b.Builder, builtin.Core(op), t, args...)
 }
@@ -45,9 +52,6 @@ func (b builder) bitcast(x *ir.Value, t *ir.Type) *ir.Value {
 	}
 	return b.Inst(ir.BitCast, t, x)
 }
-
-// ints returns the type of t's shape whose lanes are integers of this width.
-func (b builder) ints(t *ir.Type, width int) *ir.Type { return b.Like(t, b.IntType(width)) }
 
 // by adds an operator whose second operand is the constant n.
 func (b builder) by(op ir.Op, x *ir.Value, n int64) *ir.Value {

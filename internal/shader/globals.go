@@ -123,8 +123,8 @@ func (l *Legalizer) localizeGlobals() (changed bool) {
 		if f == nil || !read[&g.Value] || !IsEntry(f) || g.Init == nil || g.Type.Space != FunctionSpace && g.Type.Space != PrivateSpace {
 			continue
 		}
-		local := f.NewValue(ir.Alloca, l.Pointer(FunctionSpace), l.Int32(1))
-		local.Elem, local.Name, changed = g.Elem, g.Name, true
+		local := newAlloca(f, g.Elem)
+		local.Name, changed = g.Name, true
 		t := l.newTracer()
 		l.expand(f, func(b builder, in *ir.Value) *ir.Value {
 			for i, arg := range in.Args {

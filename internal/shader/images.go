@@ -7,9 +7,6 @@ import (
 	"github.com/llspv/llspv/spvbin"
 )
 
-// storageImage is the Sampled operand of an image that is used without a sampler.
-const storageImage = 2
-
 // texelType returns the four components that every read of an image gives.
 func (b builder) texelType(image *ir.Type) *ir.Type {
 	if !isPlain(image.Fields[0]) || image.Fields[0].IsVector() {
@@ -19,14 +16,14 @@ func (b builder) texelType(image *ir.Type) *ir.Type {
 }
 
 func hasLevels(image *ir.Type) bool {
-	return image.Ints[ImageSampled] != storageImage && image.Ints[ImageMultisampled] == 0 && spvbin.Dim(image.Ints[ImageDim]) <= spvbin.DimCube
+	return !IsStorageImage(image) && image.Ints[ImageMultisampled] == 0 && spvbin.Dim(image.Ints[ImageDim]) <= spvbin.DimCube
 }
 
 // readTexel reads an image without a sampler. The level counts only if the image has levels.
 func (b builder) readTexel(image, coordinate, level *ir.Value) *ir.Value {
 	t := b.texelType(image.Type)
 	switch {
-	case image.Type.Ints[ImageSampled] == storageImage:
+	case IsStorageImage(image.Type):
 		return b.op(spvbin.OpImageRead, t, image, coordinate)
 	case hasLevels(image.Type):
 		return b.op(spvbin.OpImageFetch, t, image, coordinate, b.Int32(int(spvbin.ImageOperandsLod)), level)
@@ -85,7 +82,7 @@ func components(format spvbin.ImageFormat) int {
 }
 
 func (b builder) writeTexel(image, coordinate, texel *ir.Value) *ir.Value {
-	if image.Type.Ints[ImageSampled] != storageImage {
+	if !IsStorageImage(image.Type) {
 		b.l.Refuse("use a writable resource", "%s cannot be written", image.Type)
 	}
 	return b.op(spvbin.OpImageWrite, b.Void, image, coordinate, texel)
@@ -111,7 +108,7 @@ func (b builder) image(c call) *ir.Value {
 		return b.resized(b.readTexel(image, args[0], b.Int32(0)), c.result)
 	case name == "load.level" && c.fits("**IwI"):
 		return b.resized(b.readTexel(image, b.Binary(ir.Add, args[0], args[2]), args[1]), c.result)
-	case len(args) > 0 && args[0].Type.Name == "spirv.Sampler":
+	case len(args) > 0 && args[0].Type.Name == SamplerType:
 		if texel := b.sample(name, image, args[0], args[1:]); texel != nil {
 			return b.resized(texel, c.result)
 		}
@@ -140,7 +137,7 @@ func (b builder) sample(name string, image, sampler *ir.Value, args []*ir.Value)
 			continue
 		}
 		t, mask, offset := b.texelType(image.Type), row.operands, args[len(args)-1]
-		combined := b.op(spvbin.OpSampledImage, b.TargetType("spirv.SampledImage", image.Type.Fields, image.Type.Ints), image, sampler)
+		combined := b.op(spvbin.OpSampledImage, b.TargetType(SampledImageType, image.Type.Fields, image.Type.Ints), image, sampler)
 		operands, added := append([]*ir.Value{combined}, args[:1+row.own]...), args[1+row.own:len(args)-1:len(args)-1]
 		if row.op == spvbin.OpImageSampleDrefExplicitLod {
 			t, added = t.Elem, append(added, b.Zero(b.Float))
@@ -177,7 +174,10 @@ func Dimensions(image *ir.Type) int {
 
 // dimensions gives an image's size and then, if asked, how many levels or samples it has.
 func (b builder) dimensions(c call, kind string) *ir.Value {
-	image, level := c.args[0], append(c.args, b.Int32(0))[1]
+	image, level := c.args[0], b.Int32(0)
+	if len(c.args) > 1 {
+		level = c.args[1]
+	}
 	t, lanes := b.I32, Dimensions(image.Type)
 	if lanes > 1 {
 		t = b.Vector(t, lanes)

@@ -25,7 +25,7 @@ func (l *Legalizer) Inline() {
 			})
 		}
 	}
-	l.dropUnused(false)
+	l.dropUnusedFuncs()
 }
 
 func (l *Legalizer) mustInline(in *ir.Value) bool {
@@ -70,8 +70,8 @@ func (b builder) inline(call *ir.Value, allocas *[]*ir.Value) *ir.Value {
 	copies := make([]*ir.Value, callee.NumValues())
 	for i, arg := range call.CallArgs() {
 		if byval := callee.Attrs.OfParam(i).Get(ir.AttrByVal); byval != nil && byval.Type != nil {
-			own := f.NewValue(ir.Alloca, b.Pointer(FunctionSpace), b.Int32(1))
-			own.Elem, *allocas = byval.Type, append(*allocas, own)
+			own := newAlloca(f, byval.Type)
+			*allocas = append(*allocas, own)
 			b.Store(b.Load(byval.Type, arg, 0), own, 0)
 			arg = own
 		}

@@ -11,7 +11,7 @@ const tracingHint = "a shader's pointers and resources must lead back to their v
 
 // Memory gives each variable a type that Vulkan allows, and turns each access into access chains of that type.
 func (l *Legalizer) Memory() {
-	l.dropUnused(true)
+	l.dropUnusedGlobals()
 	for _, g := range l.Vars {
 		l.Pos = g.Pos
 		l.typeGlobal(g)
@@ -37,7 +37,7 @@ func (l *Legalizer) Memory() {
 			dropAlignment(in)
 		}
 	})
-	l.dropUnused(true)
+	l.dropUnusedGlobals()
 }
 
 // isUnrelatedToMemory selects what stays in a function that needs no rewriting, even if it is dead.
@@ -96,7 +96,7 @@ func (r *rewriter) rewrite(b builder, in *ir.Value) (result *ir.Value) {
 	switch {
 	case in.Op == ir.Load && !isHandle(in.Type) && in.Order == ir.NotAtomic && !r.fits(in.Args[0], in.Type):
 		return r.transfer(b, r.placeOf(in.Args[0]), in.Align, access{flags: in.Flags & ir.Volatile}, in.Type, nil)
-	case in.Op == ir.Store && in.Order == ir.NotAtomic && (!r.fits(in.Args[1], in.Args[0].Type) || in.Args[1].Type.Space > StorageSpace):
+	case in.Op == ir.Store && in.Order == ir.NotAtomic && (!r.fits(in.Args[1], in.Args[0].Type) || isReadOnly(in.Args[1].Type.Space)):
 		return r.transfer(b, r.placeOf(in.Args[1]), in.Align, access{flags: in.Flags & ir.Volatile}, in.Args[0].Type, in.Args[0])
 	case in.Op == ir.Load && in.Order != ir.NotAtomic:
 		return r.operate(b, in, 0, in.Type)
@@ -234,7 +234,7 @@ func (r *rewriter) compare(b builder, in *ir.Value) *ir.Value {
 			switch distinct := func(v *ir.Value) bool { return v.Op == ir.Alloca || v.Op == ir.GlobalVar || isNowhere(v) }; {
 			case x.root == y.root && x.element == y.element && x.coordinate == y.coordinate:
 				return b.Compare(in.Pred, b.count(x.offset, 1), b.count(y.offset, 1))
-			case x.root == y.root || in.Pred > ir.NE || !distinct(x.root) || !distinct(y.root) ||
+			case x.root == y.root || in.Pred != ir.EQ && in.Pred != ir.NE || !distinct(x.root) || !distinct(y.root) ||
 				(x.root.IsZero() || y.root.IsZero()) && b.Func.HasInst(isMergedReference):
 				r.Refuse("compare indices", "this comparison of pointers has no logical form")
 			}

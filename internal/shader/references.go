@@ -7,8 +7,8 @@ import (
 	"github.com/llspv/llspv/internal/llvm/ir"
 )
 
-// Forward takes pointers and handles out of allocas, structs and internal globals, and gives them to their uses.
-func (l *Legalizer) Forward() {
+// Handles takes pointers and handles out of allocas, structs and internal globals, and gives them to their uses.
+func (l *Legalizer) Handles() {
 	l.EachFunc(l.promote)
 	for l.forwardGlobals() || l.localizeGlobals() {
 		l.EachFunc(l.promote)
@@ -152,7 +152,7 @@ func movesReference(in *ir.Value) (pointer *ir.Value, t *ir.Type) {
 	return nil, nil
 }
 
-// escaping returns the variables that hold references and whose addresses f uses in ways that hide an access.
+// escaping adds to escapes the variables that hold references and whose addresses f uses in ways that hide an access.
 func (t *tracer) escaping(f *ir.Func, escapes map[*ir.Value]bool) {
 	for in := range f.Insts() {
 		if _, moves := t.moveOf(in); moves {
@@ -222,8 +222,8 @@ func (l *Legalizer) extractSlots(f *ir.Func) (changed bool) {
 		for _, bytes := range offsets {
 			own := slots[slot{spot.root, bytes}]
 			if own == nil {
-				own = f.NewValue(ir.Alloca, b.Pointer(FunctionSpace), b.Int32(1))
-				own.Elem, slots[slot{spot.root, bytes}], allocas = held, own, append(allocas, own)
+				own = newAlloca(f, held)
+				slots[slot{spot.root, bytes}], allocas = own, append(allocas, own)
 			}
 			value := b.Load(held, own, 0)
 			if len(offsets) > 1 && (result != nil || in.Op == ir.Store) {

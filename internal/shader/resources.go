@@ -43,7 +43,7 @@ func (l *Legalizer) Resources() {
 		r.bindConstantBuffers()
 		l.dropHandleStores()
 	}
-	l.dropUnused(false)
+	l.dropUnusedFuncs()
 	l.EachFunc(func(f *ir.Func) {
 		if !f.HasInst(func(in *ir.Value) bool { return isHandle(in.Type) }) {
 			return

@@ -7,12 +7,16 @@ import (
 	"github.com/llspv/llspv/internal/llvm/ir"
 )
 
+// The names of a shader's target types.
 const (
-	bufferType      = "spirv.VulkanBuffer"
-	layoutType      = "spirv.Layout"
-	paddingType     = "spirv.Padding"
-	imageType       = "spirv.Image"
-	signedImageType = "spirv.SignedImage"
+	SignedImageType  = "spirv.SignedImage"
+	SampledImageType = "spirv.SampledImage"
+	SamplerType      = "spirv.Sampler"
+
+	bufferType  = "spirv.VulkanBuffer"
+	layoutType  = "spirv.Layout"
+	paddingType = "spirv.Padding"
+	imageType   = "spirv.Image"
 )
 
 // largest bounds sizes and offsets, which SPIR-V holds in 32 bits.
@@ -99,9 +103,16 @@ func isHandle(t *ir.Type) bool {
 	return t.Kind == ir.TargetKind && !IsPadding(t) && t.Name != layoutType
 }
 
-func isImage(t *ir.Type) bool {
-	return t.Kind == ir.TargetKind && (t.Name == imageType || t.Name == signedImageType) && len(t.Fields) == 1 && len(t.Ints) > ImageFormat
+// HasImage reports whether t is an image, by itself or with a sampler, that has all of OpTypeImage's operands.
+func HasImage(t *ir.Type) bool {
+	return t.Kind == ir.TargetKind && (t.Name == imageType || t.Name == SignedImageType || t.Name == SampledImageType) &&
+		len(t.Fields) == 1 && len(t.Ints) > ImageFormat
 }
+
+func isImage(t *ir.Type) bool { return HasImage(t) && t.Name != SampledImageType }
+
+// IsStorageImage reports whether t is an image that is used without a sampler.
+func IsStorageImage(t *ir.Type) bool { return HasImage(t) && t.Ints[ImageSampled] == 2 }
 
 // The places of OpTypeImage's operands among a type's integers.
 const (

@@ -24,14 +24,14 @@ var mathFunctions = [...]struct {
 	{spvbin.CLExp, spvbin.GLSLExp}, {spvbin.CLExp2, spvbin.GLSLExp2}, {spvbin.CLLog, spvbin.GLSLLog}, {spvbin.CLLog2, spvbin.GLSLLog2},
 }
 
-// Vulkan replaces what lowering makes for kernels, and shaders lack: OpenCL.std, signed remainders,
+// Instructions replaces what lowering makes for kernels, and shaders lack: OpenCL.std, signed remainders,
 // the comparisons for order, and the scopes and semantics of OpenCL's memory model.
-func (l *Legalizer) Vulkan() {
+func (l *Legalizer) Instructions() {
 	convergent := &ir.AttrList{Fn: ir.NewAttrSet(ir.Attr{Kind: ir.AttrConvergent})}
 	l.EachFunc(func(f *ir.Func) {
 		l.expand(f, func(b builder, in *ir.Value) *ir.Value {
 			op, _ := builtin.Resolve(in.Callee())
-			if IsConvergent(op.Opcode) {
+			if builtin.IsConvergent(op.Opcode) {
 				in.Attrs = convergent
 			}
 			switch {

@@ -1,0 +1,74 @@
+package shader
+
+import (
+	"github.com/llspv/llspv/internal/llvm/ir"
+	"github.com/llspv/llspv/spvbin"
+)
+
+// synchronization gives an atomic instruction or a barrier the scopes and semantics that Vulkan allows.
+func (b builder) synchronization(in *ir.Value, op spvbin.Op) *ir.Value {
+	const release, acquire = spvbin.MemorySemanticsRelease, spvbin.MemorySemanticsAcquire
+	args, scope := in.CallArgs(), 1
+	if op == spvbin.OpMemoryBarrier {
+		scope = 0
+	}
+	if len(args) < scope+2 {
+		return in
+	}
+	if args[scope].IsZero() { // CrossDevice
+		args[scope] = b.Int32(int(spvbin.ScopeDevice))
+	}
+	alone := args[scope].Op == ir.ConstInt && spvbin.Scope(args[scope].Bits) == spvbin.ScopeInvocation
+	fix := func(i int, banned spvbin.MemorySemantics) {
+		if args[i].Op == ir.ConstInt && alone {
+			args[i] = b.Int32(0)
+		} else if args[i].Op == ir.ConstInt {
+			args[i] = b.Int32(int(vulkanSemantics(spvbin.MemorySemantics(args[i].Bits), banned)))
+		}
+	}
+	switch {
+	case op == spvbin.OpAtomicLoad:
+		fix(2, release)
+	case op == spvbin.OpAtomicStore:
+		fix(2, acquire)
+	case op == spvbin.OpAtomicCompareExchange && len(args) > 3:
+		if args[2].Op == ir.ConstInt && args[3].Op == ir.ConstInt && vulkanSemantics(spvbin.MemorySemantics(args[3].Bits), release) != 0 {
+			args[2] = b.Int32(int(args[2].Bits) | int(acquire)) // failure may not be stronger than success
+		}
+		fix(2, 0)
+		fix(3, release)
+	default:
+		fix(scope+1, 0)
+	}
+	if op == spvbin.OpMemoryBarrier && args[1].IsZero() {
+		return nil
+	}
+	if isAtomic(op) && args[0].Type.IsPointer() && (args[0].Type.Space == FunctionSpace || args[0].Type.Space == PrivateSpace) {
+		b.l.Refuse("use a plain load and store", "%s on memory that only one thread sees has no form in Vulkan", op)
+	}
+	return in
+}
+
+// vulkanSemantics returns semantics that order some memory, or none. Without the Vulkan
+// memory model, Vulkan takes sequential consistency as acquire and release.
+func vulkanSemantics(s, banned spvbin.MemorySemantics) spvbin.MemorySemantics {
+	const both = spvbin.MemorySemanticsAcquire | spvbin.MemorySemanticsRelease
+	order, memory := s&both, s&allMemory
+	if s&(spvbin.MemorySemanticsAcquireRelease|spvbin.MemorySemanticsSequentiallyConsistent) != 0 {
+		order = both
+	}
+	if s&spvbin.MemorySemanticsCrossWorkgroupMemory != 0 {
+		memory |= spvbin.MemorySemanticsUniformMemory
+	}
+	switch order &^= banned; order {
+	case 0:
+		return 0
+	case both:
+		order = spvbin.MemorySemanticsAcquireRelease
+	default:
+	}
+	if memory == 0 {
+		memory = allMemory
+	}
+	return order | memory
+}
