@@ -96,6 +96,17 @@ func (c *converter) recast(md *ir.Metadata, kind ir.MDKind) {
 	}
 }
 
+// fitSources drops the text of source files if only some have it, for which an older verifier discards all debug information.
+func (c *converter) fitSources(files []*ir.Metadata) {
+	has := func(file *ir.Metadata) bool { return file.Ref(ir.FieldSource) != nil }
+	lacks := func(file *ir.Metadata) bool { return !has(file) }
+	if slices.ContainsFunc(files, has) && slices.ContainsFunc(files, lacks) && c.lacks(17) {
+		for _, file := range files {
+			file.SetRef(ir.FieldSource, nil)
+		}
+	}
+}
+
 // fitDimensions runs before the dimensions themselves are fitted, since an array's must become subranges and not types.
 func (c *converter) fitDimensions(array *ir.Metadata) {
 	if array.Int(ir.FieldTag) != tagArray {

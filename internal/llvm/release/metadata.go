@@ -13,14 +13,18 @@ func (c *converter) fitMetadata() {
 	}) {
 		return
 	}
+	var files []*ir.Metadata
 	for md := range c.m.Nodes() {
 		switch {
+		case md.Kind == ir.DIFile:
+			files = append(files, md)
 		case md.Kind == ir.MDValue && c.mustExpand(md.Value) && !c.surveying:
 			md.Value = c.m.Poison(md.Value.Type)
 		case md.Kind >= ir.DIExpression:
 			c.fitDebugNode(md)
 		}
 	}
+	c.fitSources(files)
 }
 
 // fitModuleFlags replaces the merge behaviour Min with the one that those flags had before it.

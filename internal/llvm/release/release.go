@@ -31,17 +31,19 @@ type converter struct {
 	function string // where the converter is, for messages
 	pos      diag.Pos
 
-	attrs         attrMapper
-	constants     []constantState // by ID
-	expressions   bool            // there is some constant expression
-	floatClasses  bool            // some attribute is nofpclass
-	dropMarks     bool            // some constant expression has a flag that must go
-	expand        bool            // some constant expression must become instructions
-	mmx           bool            // some value is an x86_mmx
-	strayMarker   bool            // some lifetime marker with no size is not on an alloca
-	callBrResults bool            // some callbr in this function has a result
-	reshaped      []*ir.Func      // the intrinsics whose signatures changed, in module order
-	numMetadata   int             // how much there was at the start
+	attrs       attrMapper
+	constants   []constantState // by ID
+	reshaped    []*ir.Func      // the intrinsics whose signatures changed, in module order
+	numMetadata int             // how much there was at the start
+
+	// What fit has met, so that the later steps can be skipped.
+	expressions   bool // a constant expression
+	dropMarks     bool // a constant expression with a flag that must go
+	expand        bool // a constant expression that must become instructions
+	floatClasses  bool // the attribute nofpclass
+	mmx           bool // an x86_mmx
+	strayMarker   bool // a lifetime marker with no size that is not on an alloca
+	callBrResults bool // a callbr with a result, in this function
 }
 
 func newConverter(m *ir.Module, target ir.Release) *converter {

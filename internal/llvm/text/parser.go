@@ -37,9 +37,6 @@ var errOtherStyle = errors.New("the text has the other style of pointers")
 // pointees agree everywhere; otherwise T* means ptr, as it does from LLVM 17 on.
 // Its names are views of data, which must not change while it is in use.
 func Parse(ctx context.Context, data []byte) (*ir.Module, error) {
-	if len(data) > limit.InputBytes {
-		return nil, limit.Exceeded(0, "the input's size", uint64(len(data)), limit.InputBytes)
-	}
 	src := unsafe.String(unsafe.SliceData(data), len(data))
 	m, err := parseAs(ctx, src, undecided)
 	if errors.Is(err, errOtherStyle) {
