@@ -198,6 +198,12 @@ define i8 @f(i1 %c) {
   %v = load i8, ptr %p
   ret i8 %v
 }`, forward.Options{}, []string{`%p = OpSelect %_ptr_Generic`, "!warning"}},
+	{"long vector", `define void @f(ptr %p) {
+  %v = load <2100 x i8>, ptr %p
+  %w = insertelement <2100 x i8> %v, i8 1, i32 0
+  store volatile <2100 x i8> %w, ptr %p
+  ret void
+}`, forward.Options{}, []string{"OpStore %p %uchar_1 "}},
 	{"private table passed on", `@table = private constant [64 x i32] zeroinitializer
 declare void @use(ptr captures(none))
 define void @f() {

@@ -27,6 +27,7 @@ type splitter struct {
 	types     []*ir.Type    // by type ID
 	constants []*ir.Value   // by constant ID
 	parts     [][]*ir.Value // by the ID of a value that was replaced
+	uses      []uint8       // see countUses
 	phis      []*ir.Value   // replaced, with parts that still name the old values
 }
 
@@ -70,7 +71,7 @@ func (s *splitter) wholeType(t *ir.Type) *ir.Type {
 	return result
 }
 
-// partsOf returns a slice that the caller must not change.
+// partsOf returns a slice that only the one use of v may change.
 func (s *splitter) partsOf(v *ir.Value) []*ir.Value {
 	switch {
 	case !s.changes(v.Type):
@@ -124,7 +125,7 @@ func (s *splitter) function(f *ir.Func) {
 			replaceParam(f, old)
 		}
 	}
-	s.parts, s.phis = make([][]*ir.Value, firstNew), nil
+	s.parts, s.phis, s.uses = make([][]*ir.Value, firstNew), nil, countUses(f)
 	s.c.expand(f, func(b builder, in *ir.Value) *ir.Value {
 		s.builder = b
 		for i, old := range params {
@@ -214,6 +215,21 @@ func (s *splitter) withoutAttrs(list *ir.AttrList, signature *ir.Type) *ir.AttrL
 		}
 	}
 	return list
+}
+
+// countUses tells, by ID, the instructions with no use, one or several.
+func countUses(f *ir.Func) []uint8 {
+	uses := make([]uint8, f.NumValues())
+	count := func(v *ir.Value) *ir.Value {
+		if v.IsInst() {
+			uses[v.ID] = min(uses[v.ID]+1, 2)
+		}
+		return v
+	}
+	for in := range f.Insts() {
+		f.Module.MapOperands(in, count)
+	}
+	return uses
 }
 
 // removeUnused drops the arithmetic with an ID from firstNew on that nothing needs.

@@ -49,6 +49,13 @@ func onLanes(s *splitter, in *ir.Value) []*ir.Value {
 		}
 		return []*ir.Value{s.laneAt(args[0], in.Args[1])}
 	}
+	if vector := in.Args[0]; in.Op == ir.InsertElement && s.changes(in.Type) && vector.IsInst() && vector.Op == ir.InsertElement && s.uses[vector.ID] == 1 {
+		// A chain of these shares one list of lanes, or else it would take quadratic time.
+		if lane, ok := in.Args[2].Uint(); ok && lane < in.Type.Len {
+			args[0][lane] = in.Args[1]
+			return args[0]
+		}
+	}
 	lanes := s.each(in.Type, func(i int) *ir.Value {
 		switch in.Op {
 		case ir.InsertElement:
