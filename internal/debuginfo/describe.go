@@ -2,6 +2,7 @@ package debuginfo
 
 import (
 	"cmp"
+	"math"
 	"strconv"
 
 	"github.com/llspv/llspv/internal/llvm/ir"
@@ -275,13 +276,15 @@ func (w *Writer) global(md *ir.Metadata, g *ir.Global) []*inst {
 		words = expr.Ints
 	}
 	isPlain := len(words) == 0 || isSpaceMark(words)
-	switch {
+	switch n, isConstant := constantIn(words); {
 	case in.get(ir.FieldVar).kind != isAbsent:
 	case g != nil && isPlain:
 		in.set(ir.FieldVar, value(&g.Value))
 	case g != nil:
 		in.set(ir.FieldVar, none())
 		w.lose("the places of global variables that were split or moved")
+	case isConstant && n > math.MaxUint32: // no operation holds it
+		in.set(ir.FieldVar, number(n))
 	case !isPlain:
 		in.set(ir.FieldVar, ref(w.expression(words)))
 	}

@@ -14,6 +14,7 @@ const (
 	opConstu     = 0x10
 	opSwap       = 0x16
 	opXderef     = 0x18
+	opLit0       = 0x30
 	opStackValue = 0x9f
 	opFragment   = 0x1000
 	opConvert    = 0x1001
@@ -52,8 +53,8 @@ var operations = [...]operation{
 	{dwarf: 0x20, spirv: 32, more: 1},                   // not, or
 	{dwarf: 0x24, spirv: 34, more: 3},                   // shl, shr, shra, xor
 	{dwarf: 0x29, spirv: 39, more: 5, since: 17},        // eq, ge, gt, le, lt, ne
-	{dwarf: 0x30, spirv: 46},                            // lit0
-	{dwarf: 0x50, spirv: 78, more: 31},                  // reg0 to reg31
+	{dwarf: opLit0, spirv: 46},
+	{dwarf: 0x50, spirv: 78, more: 31}, // reg0 to reg31
 	{dwarf: 0x70, spirv: 110, more: 31, operands: 1, signed: true},
 	{dwarf: 0x90, spirv: 142, operands: 1},               // regx
 	{dwarf: 0x92, spirv: 144, operands: 2, signed: true}, // bregx
@@ -72,12 +73,32 @@ func findOperation(matches func(*operation) bool) *operation {
 	return nil
 }
 
+// indexOfOperation returns where an operation first is in an expression, or -1. An operand may have the same number.
+func indexOfOperation(words []uint64, op uint64) int {
+	for at := 0; at < len(words); at += 1 + ir.ExpressionOperands(words[at]) {
+		if words[at] == op {
+			return at
+		}
+	}
+	return -1
+}
+
+func isVariadic(words []uint64) bool { return indexOfOperation(words, opArg) >= 0 }
+
 // splitFragment returns an expression's words before its fragment, and the fragment's.
 func splitFragment(words []uint64) (body, fragment []uint64) {
-	if at := len(words) - 3; at >= 0 && words[at] == opFragment {
+	if at := indexOfOperation(words, opFragment); at >= 0 && at == len(words)-3 {
 		return words[:at:at], words[at:]
 	}
 	return words, nil
+}
+
+// constantIn returns the number of an expression that only gives one.
+func constantIn(words []uint64) (uint64, bool) {
+	if len(words) == 3 && words[0] == opConstu && words[2] == opStackValue {
+		return words[1], true
+	}
+	return 0, false
 }
 
 // isSpaceMark reports whether an expression only says which address space an address is in.
@@ -92,6 +113,10 @@ func (w *Writer) expression(words []uint64) *inst {
 	}
 	var list []operand
 	for rest := words; len(rest) > 0; {
+		if rest[0] == opLit0 && !w.extraOperations { // LLVM's short form, as in the mark of the private address space
+			list, rest = append(list, ref(newInst(spvbin.DebugOperation).setList(number(uint64(spvbin.DebugOperationConstu)), number(0)))), rest[1:]
+			continue
+		}
 		row := findOperation(func(o *operation) bool { return rest[0]-o.dwarf <= o.more })
 		if row == nil || len(rest) <= row.operands || row.spirv > lastListed && !w.extraOperations {
 			w.lose(lostLocations)

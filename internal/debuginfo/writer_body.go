@@ -209,8 +209,6 @@ func isPlainVector(c *ir.Value) bool {
 		!c.IsConstExpr() && !slices.ContainsFunc(c.Args, (*ir.Value).IsConstExpr)
 }
 
-func isVariadic(words []uint64) bool { return slices.Contains(words, opArg) }
-
 // locationOf returns the one value that a record computes its variable from, or nil, and the expression that goes with it.
 func (w *Writer) locationOf(call *ir.Value, where *ir.Metadata, words []uint64) (*ir.Value, []uint64) {
 	v := where.Value
@@ -266,7 +264,7 @@ func (w *Writer) declareStandIn(in *inst, address *ir.Value, words []uint64) *in
 		return in.as(spvbin.DebugValue).set(ir.FieldValue, value(w.m.Undef(w.m.I32)))
 	}
 	body, fragment := splitFragment(words)
-	if len(body) > 0 && body[len(body)-1] == opStackValue {
+	if indexOfOperation(body, opStackValue) >= 0 {
 		return in.as(spvbin.DebugValue)
 	}
 	return in.as(spvbin.DebugValue).set(ir.FieldExpr, ref(w.expression(slices.Concat(body, []uint64{opDeref}, fragment))))
