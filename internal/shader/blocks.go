@@ -1,6 +1,9 @@
 package shader
 
 import (
+	"cmp"
+	"slices"
+
 	"github.com/llspv/llspv/internal/llvm/ir"
 	"github.com/llspv/llspv/spvbin"
 )
@@ -14,19 +17,56 @@ func (l *Legalizer) blockType(t *ir.Type, space ir.AddrSpace) *ir.Type {
 	if t.Kind != ir.StructKind {
 		t = l.Struct(false, t)
 	}
+	if hasInnerEnd(t) {
+		l.Refuse("put the array of no length last", "the layout of %s is not one that Vulkan allows", t)
+	}
 	rules := blockRules{l, space == UniformSpace, l.Env.MaxVersion >= spvbin.Version13, map[*ir.Type]blockLayout{}}
 	whole := l.retyped(t, map[*ir.Type]*ir.Type{}, l.joinedTail)
 	switch {
 	case whole != nil && !IsVacant(whole) && rules.of(whole).valid:
 		return whole
+	case rules.uniform && isEndless(t):
+		l.Refuse("give the array a length, or use a storage buffer", "a uniform buffer cannot hold %s", t)
 	case rules.uniform:
 		return l.Struct(false, l.Array(l.Vector(l.I32, 4), uint64(max(l.size(t)+rowBytes-1, rowBytes)/rowBytes)))
 	}
-	scalars := l.memoryType(t, true)
-	if IsVacant(scalars) || !rules.of(scalars).valid {
-		l.Refuse("align each member to its size, and put an array of no length last", "the layout of %s is not one that Vulkan allows", t)
+	if scalars := l.memoryType(t, true); !IsVacant(scalars) && rules.of(scalars).valid {
+		return scalars
 	}
-	return scalars
+	return l.flatBlock(t)
+}
+
+// tail is where the array that ends a buffer starts, and its stride, in the units of a flat block.
+type tail struct{ start, stride int64 }
+
+// flatBlock returns a block that is one array of integers, the widest of up to 32 bits that cut no number of t.
+func (l *Legalizer) flatBlock(t *ir.Type) *ir.Type {
+	unit, last, start := min(4, l.grain(t)), t, int64(0)
+	for last.Kind == ir.StructKind && len(last.Fields) > 0 {
+		last, start = last.Fields[len(last.Fields)-1], start+l.offsetOf(last, len(last.Fields)-1)
+	}
+	count := (l.size(t) + unit - 1) / unit
+	if IsVacant(t) || isEndless(t) && l.size(last.Elem) == 0 || !isEndless(t) && count == 0 {
+		l.Refuse("give it a member that holds data", "a buffer cannot hold %s", t)
+	}
+	if isEndless(t) {
+		count = 0
+	}
+	block := l.NewStruct(cmp.Or(t.Name, "block"))
+	block.SetBody(false, []*ir.Type{l.Array(l.IntType(int(8*unit)), uint64(count))})
+	if count == 0 {
+		l.tails[block] = tail{start / unit, l.size(last.Elem) / unit}
+	}
+	return block
+}
+
+// hasInnerEnd reports whether an array of no length is anywhere in t but at its end.
+func hasInnerEnd(t *ir.Type) bool {
+	var barren map[*ir.Type]bool
+	return hasPart(t, func(part *ir.Type) bool {
+		return part.Kind == ir.ArrayKind && isEndless(part.Elem) ||
+			part.Kind == ir.StructKind && len(part.Fields) > 0 && slices.ContainsFunc(part.Fields[:len(part.Fields)-1], isEndless)
+	}, &barren)
 }
 
 // joinedTail is a change for retyped. In a uniform buffer clang leaves the padding

@@ -223,7 +223,12 @@ func (r *rewriter) arrayLength(b builder, in *ir.Value) *ir.Value {
 		if !spot.isZero() || !isEndless(block) || spot.root.Type.Space != StorageSpace {
 			r.Refuse("ask it of a buffer", "%s does not end in an array whose length the host chooses", spot.root.Describe())
 		}
-		return b.op(spvbin.OpArrayLength, b.I32, b.pointer(spot.root, path), b.Int32(len(block.Fields)-1))
+		length := b.op(spvbin.OpArrayLength, b.I32, b.pointer(spot.root, path), b.Int32(len(block.Fields)-1))
+		if own, flat := r.tails[block]; flat {
+			start := b.Int(b.I32, own.start)
+			return b.by(ir.UDiv, b.Binary(ir.Sub, b.Select(b.Compare(ir.ULT, length, start), start, length), start), own.stride)
+		}
+		return length
 	})
 }
 

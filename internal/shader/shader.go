@@ -25,12 +25,13 @@ type Legalizer struct {
 
 	holds    map[*ir.Type]bool // see holdsReference
 	grains   map[*ir.Type]int64
+	tails    map[*ir.Type]tail // see flatBlock
 	builtIns map[spvbin.BuiltIn]*ir.Global
 }
 
 // NewLegalizer returns a Legalizer for the driver's module.
 func NewLegalizer(d *pass.Driver) *Legalizer {
-	return &Legalizer{Driver: d, holds: map[*ir.Type]bool{}, grains: map[*ir.Type]int64{}}
+	return &Legalizer{Driver: d, holds: map[*ir.Type]bool{}, grains: map[*ir.Type]int64{}, tails: map[*ir.Type]tail{}}
 }
 
 // expand is [pass.Driver.Expand] with this package's builder.
