@@ -63,6 +63,11 @@ func (e *emitter) shaderEntry(f *ir.Func, modes []mode) {
 	}
 	id, size := e.functionID(f), shader.GroupSize(f)
 	e.putMode(id, mode{spvbin.ExecutionModeLocalSize, size[:]})
+	maximal := mode{mode: spvbin.ExecutionModeMaximallyReconvergesKHR}
+	if asked, _ := f.Attrs.OfFunc().Lookup("enable-maximal-reconvergence"); asked == "true" &&
+		!slices.ContainsFunc(modes, func(m mode) bool { return m.mode == maximal.mode }) {
+		e.putMode(id, maximal)
+	}
 	for _, m := range modes {
 		if m.mode != spvbin.ExecutionModeLocalSize {
 			e.putMode(id, m)
