@@ -22,6 +22,8 @@ const (
 	amdgpuConstant32
 )
 
+const narrowHint = "keep a flat pointer or an index in its place"
+
 func isAMDGPU(m *ir.Module) bool { return strings.HasPrefix(m.Triple, "amdgcn") }
 
 // amdgpuMapper gives a module SPIR's address spaces.
@@ -38,7 +40,15 @@ func mapAMDGPU(c *Context) {
 	}
 	a := &amdgpuMapper{Context: c, constant: ir.ConstantSpace, narrow: map[*ir.Type]bool{}}
 	c.ReplaceConstants(a.inspectConstant)
+	for _, g := range c.Vars {
+		a.inspectMemory(&g.Value, g.Elem)
+	}
 	c.EachFunc(func(f *ir.Func) {
+		for i, param := range f.Params {
+			if byRef := f.Attrs.OfParam(i).Get(ir.AttrByRef); byRef != nil {
+				a.inspectMemory(param, byRef.Type)
+			}
+		}
 		for in := range f.Insts() {
 			a.inspect(in)
 		}
@@ -64,6 +74,13 @@ func (a *amdgpuMapper) inspectConstant(v *ir.Value) *ir.Value {
 	return v
 }
 
+// inspectMemory refuses memory that others lay out, if its members would move.
+func (a *amdgpuMapper) inspectMemory(v *ir.Value, t *ir.Type) {
+	if a.At(v); !t.IsPointer() && a.isNarrow(t) {
+		a.Refuse(narrowHint, "the layout of %s relies on a pointer of 32 bits, and SPIR-V's have 64", t)
+	}
+}
+
 // inspect refuses what depends on a pointer's having 32 bits.
 func (a *amdgpuMapper) inspect(in *ir.Value) {
 	inOwnSlot := func(pointer *ir.Value, t *ir.Type) bool {
@@ -73,7 +90,7 @@ func (a *amdgpuMapper) inspect(in *ir.Value) {
 	isAddress := func(v *ir.Value) bool { return v.Op == ir.IntToPtr && a.isNarrow(v.Type) }
 	if a.At(in); isAddress(in) || slices.ContainsFunc(in.Args, isAddress) || in.Op == ir.GetElementPtr && a.isNarrow(in.Elem) ||
 		in.Op == ir.Load && !inOwnSlot(in.Args[0], in.Type) || in.Op == ir.Store && !inOwnSlot(in.Args[1], in.Args[0].Type) {
-		a.Refuse("keep a flat pointer or an index in its place", "this %s relies on a pointer of 32 bits, and SPIR-V's have 64", in.Op)
+		a.Refuse(narrowHint, "this %s relies on a pointer of 32 bits, and SPIR-V's have 64", in.Op)
 	}
 	a.noteCast(in)
 }

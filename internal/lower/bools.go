@@ -62,11 +62,8 @@ func (b builder) orderBools(pred ir.Pred, x, y *ir.Value) *ir.Value {
 	if pred == ir.ULT || pred == ir.ULE || pred == ir.SGT || pred == ir.SGE {
 		x, y = y, x
 	}
-	if pred == strictOrder(pred) {
+	if pred == ir.ULT || pred == ir.UGT || pred == ir.SLT || pred == ir.SGT {
 		return b.and(x, b.not(y))
 	}
 	return b.or(x, b.not(y))
 }
-
-// strictOrder returns the ordering predicate that is pred, but false for equal operands.
-func strictOrder(pred ir.Pred) ir.Pred { return pred &^ 1 }

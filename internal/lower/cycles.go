@@ -21,8 +21,9 @@ const unsetPointer = 0xa5c3e1f7
 type cycleBreaker struct {
 	*Context
 
-	state []visitState // by constant ID
-	late  []latePointer
+	state     []visitState // by constant ID
+	late      []latePointer
+	isLibrary bool // another module's kernel may call into this one
 }
 
 type visitState uint8
@@ -47,6 +48,7 @@ func breakCycles(c *Context) {
 		return
 	}
 	k := cycleBreaker{Context: c, state: make([]visitState, c.NumConstants())}
+	k.isLibrary = slices.ContainsFunc(c.Funcs, func(f *ir.Func) bool { return !f.IsDeclaration() && !isEntry(f) && !f.Linkage.IsLocal() })
 	for _, g := range c.Vars {
 		k.leadsBack(&g.Value)
 	}
@@ -93,9 +95,9 @@ func (k *cycleBreaker) withoutCycles(g *ir.Global, v *ir.Value, offset uint64) *
 	case !t.IsPointer():
 		return v
 	}
-	if g.Constant = false; !g.Linkage.IsLocal() {
+	if g.Constant = false; !g.Linkage.IsLocal() || k.isLibrary {
 		k.Env.Warn(diag.Errorf(g.Pos, diag.Lossy, "the initializer of @%s leads back to it, so it is complete only once a kernel of this module has run", g.Name).
-			Hint("give it internal linkage if no other module reads it"))
+			Hint("if no other module reads it, give it and the functions that are not kernels internal linkage"))
 	}
 	k.late = append(k.late, latePointer{g, offset, v})
 	return k.marker(v.Type)

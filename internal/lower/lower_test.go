@@ -215,6 +215,14 @@ define void @f() {
 define spir_kernel void @k() {
   ret void
 }`, forward.Options{}, []string{"OpAtomicCompareExchange", "OpFunctionCall", "!warning", "!OpDecorate %b Constant"}},
+	{"cycle that another module may read", `@a = internal addrspace(1) global ptr addrspace(1) @a
+define ptr addrspace(1) @next() {
+  %p = load ptr addrspace(1), ptr addrspace(1) @a
+  ret ptr addrspace(1) %p
+}
+define spir_kernel void @k() {
+  ret void
+}`, forward.Options{}, []string{"warning: .*complete only once a kernel"}},
 	{"alias", `@g = addrspace(1) global i32 0
 @h = internal alias i32, ptr addrspace(1) @g
 @other = alias i32 (), ptr @f
