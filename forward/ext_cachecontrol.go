@@ -28,7 +28,7 @@ func (e *emitter) argument(in *ir.Value, i int) word {
 			own = e.zeroOffset(pointer)
 		}
 		decoration := e.literal(node.At(0))
-		e.decorate(own, spvbin.Decoration(decoration), e.enumerantOperands(spvbin.KindDecoration, decoration, node.Ops[1:last])...)
+		e.decorateOnce(own, spvbin.Decoration(decoration), e.enumerantOperands(spvbin.KindDecoration, decoration, node.Ops[1:last]))
 	}
 	return own
 }

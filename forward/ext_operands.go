@@ -57,8 +57,8 @@ func (e *emitter) numbers(t *ir.Type) (n marks.Numbers) {
 	} else if t.IsVector() {
 		t, n.Lanes = t.Elem, t.Lanes()
 	}
-	if t.IsInteger() || t.IsFloat() && t.Kind != ir.BFloatKind {
-		n.Float, n.Bits = t.IsFloat(), t.Bits
+	if t.IsInteger() || t.IsFloat() {
+		n.Float, n.Brain, n.Bits = t.IsFloat(), t.Kind == ir.BFloatKind, t.Bits
 	}
 	return n
 }

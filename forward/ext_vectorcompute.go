@@ -3,12 +3,9 @@ package forward
 import (
 	"slices"
 	"strconv"
-	"strings"
 
-	"github.com/llspv/llspv/internal/diag"
 	"github.com/llspv/llspv/internal/llvm/ir"
 	"github.com/llspv/llspv/internal/marks"
-	"github.com/llspv/llspv/internal/target"
 	"github.com/llspv/llspv/spvbin"
 )
 
@@ -81,10 +78,17 @@ func choose[T ~uint32](condition bool, yes, no T) T {
 var floatWidths = [...]word{16, 32, 64}
 
 func (e *emitter) decorateVectorComputeFunction(id word, f *ir.Func) {
+	if !e.hasVectorCompute() {
+		if slices.ContainsFunc(f.Attrs.OfFunc(), func(a ir.Attr) bool { return a.Key == marks.VectorFunction || a.Key == marks.FloatControl }) {
+			e.env.Warn(lossy(f.Pos, "the attributes for vector computing, such as %q, were left out", marks.VectorFunction).
+				Hint("keep them with --spirv-ext=+%s", spvbin.ExtINTELVectorCompute))
+		}
+		return
+	}
 	e.decorateVectorCompute(id, f.Attrs.OfFunc())
 	e.decorateVectorCompute(id, f.Attrs.OfResult())
 	n, ok := e.numberAttribute(f.Attrs.OfFunc(), marks.FloatControl)
-	if !ok || !e.hasVectorCompute() || isKernel(f) {
+	if !ok || isKernel(f) {
 		return
 	}
 	control := floatControl(n)
@@ -115,21 +119,11 @@ func (e *emitter) vectorComputeModes(f *ir.Func) []mode {
 			}
 		}
 	}
-	if size, ok := e.numberAttribute(attrs, "VCSLMSize"); ok {
+	if size, ok := e.numberAttribute(attrs, marks.SharedMemorySize); ok {
 		modes = append(modes, mode{spvbin.ExecutionModeSharedLocalMemorySizeINTEL, []word{size}})
 	}
-	if count, ok := e.numberAttribute(attrs, "VCNamedBarrierCount"); ok {
+	if count, ok := e.numberAttribute(attrs, marks.NamedBarrierCount); ok {
 		modes = append(modes, mode{spvbin.ExecutionModeNamedBarrierCountINTEL, []word{count}})
 	}
 	return modes
-}
-
-// needLongVector allows a vector of any length by SPV_EXT_long_vector.
-func (e *emitter) needLongVector(t *ir.Type) {
-	if !e.env.Allows(spvbin.ExtEXTLongVector) {
-		err := target.NeedsExtension(e.pos, "the type "+t.String(), spvbin.ExtEXTLongVector)
-		err.Cause = strings.Replace(err.Cause, "\nNOTE", " or "+spvbin.ExtINTELVectorCompute.String()+"\nNOTE", 1)
-		diag.Bail(err)
-	}
-	e.needCapability(spvbin.CapabilityLongVectorEXT)
 }

@@ -2,6 +2,7 @@ package forward
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/llspv/llspv/internal/builtin"
 	"github.com/llspv/llspv/internal/diag"
@@ -150,4 +151,14 @@ func (e *emitter) needPrintfFormat(format *ir.Value) {
 		diag.Bail(err)
 	}
 	e.needExtension(ext, "")
+}
+
+// needLongVector allows a vector of any length by SPV_EXT_long_vector.
+func (e *emitter) needLongVector(t *ir.Type) {
+	if !e.env.Allows(spvbin.ExtEXTLongVector) {
+		err := target.NeedsExtension(e.pos, "the type "+t.String(), spvbin.ExtEXTLongVector)
+		err.Cause = strings.Replace(err.Cause, "\nNOTE", " or "+spvbin.ExtINTELVectorCompute.String()+"\nNOTE", 1)
+		diag.Bail(err)
+	}
+	e.needCapability(spvbin.CapabilityLongVectorEXT)
 }

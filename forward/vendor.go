@@ -24,9 +24,6 @@ func (e *emitter) decorateVendorFunction(id word, f *ir.Func) {
 		e.decorateFPGAFunction(id, f)
 		e.registerHint(id, f)
 	}
-	if len(e.env.Extensions) == 0 {
-		return
-	}
 	if _, ok := f.Attrs.OfFunc().Lookup("referenced-indirectly"); ok {
 		e.hint(id, spvbin.DecorationReferencedIndirectlyINTEL)
 	}

@@ -72,11 +72,11 @@ func (t *translator) applyVectorComputeMode(f *ir.Func, mode spvbin.ExecutionMod
 	attrs := f.Attrs.OfFunc()
 	bits, isControl := floatControlBits(mode, words)
 	var attr ir.Attr
-	switch _, isVectorCompute := attrs.Lookup("VCFunction"); {
+	switch _, isVectorCompute := attrs.Lookup(marks.VectorFunction); {
 	case mode == spvbin.ExecutionModeSharedLocalMemorySizeINTEL:
-		attr = numberAttribute("VCSLMSize", words[0])
+		attr = numberAttribute(marks.SharedMemorySize, words[0])
 	case mode == spvbin.ExecutionModeNamedBarrierCountINTEL:
-		attr = numberAttribute("VCNamedBarrierCount", words[0])
+		attr = numberAttribute(marks.NamedBarrierCount, words[0])
 	case isControl && isVectorCompute:
 		text, _ := attrs.Lookup(marks.FloatControl)
 		control, _ := strconv.ParseUint(text, 10, 32)

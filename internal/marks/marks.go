@@ -67,7 +67,7 @@ var Function = []Mark{
 
 // VectorCompute lists the string attributes of SPV_INTEL_vector_compute.
 var VectorCompute = []Mark{
-	{"VCFunction", spvbin.DecorationVectorComputeFunctionINTEL},
+	{VectorFunction, spvbin.DecorationVectorComputeFunctionINTEL},
 	{"VCStackCall", spvbin.DecorationStackCallINTEL},
 	{"VCSIMTCall", spvbin.DecorationSIMTCallINTEL},
 	{"VCCallable", spvbin.DecorationVectorComputeCallableFunctionINTEL},
@@ -79,8 +79,13 @@ var VectorCompute = []Mark{
 	{"VCMediaBlockIO", spvbin.DecorationMediaBlockIOINTEL},
 }
 
-// FloatControl is the attribute that holds a function's modes for floating point, as one number.
-const FloatControl = "VCFloatControl"
+// The attributes of a function that do more than stand for one decoration.
+const (
+	VectorFunction    = "VCFunction"
+	FloatControl      = "VCFloatControl" // the modes for floating point, as one number
+	SharedMemorySize  = "VCSLMSize"
+	NamedBarrierCount = "VCNamedBarrierCount"
+)
 
 // The parts of FloatControl.
 const (

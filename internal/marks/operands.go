@@ -7,7 +7,8 @@ import (
 
 // Numbers describes a scalar, a vector or a cooperative matrix of numbers. Any other type has no bits.
 type Numbers struct {
-	Float  bool // in an IEEE format
+	Float  bool
+	Brain  bool // the floats are bfloat16
 	Bits   int
 	Lanes  int // of a vector
 	Matrix bool
@@ -19,18 +20,19 @@ type Numbers struct {
 // A numberRule says which numbers an instruction takes or gives.
 type numberRule struct {
 	float       bool
+	brain       bool // bfloat16 will do
 	least, most int
 	words       string
 }
 
 var (
-	floats = numberRule{true, 32, 32, "floating-point 32-bit"}
-	shorts = numberRule{false, 16, 16, "integer 16-bit"}
-	halves = numberRule{true, 16, 32, "floating-point 16-bit or 32-bit"}
+	floats = numberRule{true, false, 32, 32, "floating-point 32-bit"}
+	shorts = numberRule{false, false, 16, 16, "integer 16-bit"}
+	halves = numberRule{true, true, 16, 32, "floating-point 16-bit or 32-bit"}
 )
 
 func (r *numberRule) takes(n Numbers) bool {
-	return !n.pointer && n.Float == r.float && n.Bits >= r.least && n.Bits <= r.most
+	return !n.pointer && n.Float == r.float && (r.brain || !n.Brain) && n.Bits >= r.least && n.Bits <= r.most
 }
 
 func unaryRules(op spvbin.Op) (result, input *numberRule) {
@@ -99,8 +101,8 @@ func CheckModule(m *spvbin.Module) error {
 		case info == nil || len(words) < 2:
 		case in.Op == spvbin.OpTypeInt:
 			numbers[words[0]] = Numbers{Bits: int(words[1])}
-		case in.Op == spvbin.OpTypeFloat && len(words) == 2:
-			numbers[words[0]] = Numbers{Float: true, Bits: int(words[1])}
+		case in.Op == spvbin.OpTypeFloat:
+			numbers[words[0]] = Numbers{Float: true, Brain: FormatOf(in.Op, words[1:]) == BF16, Bits: int(words[1])}
 		case in.Op == spvbin.OpTypeVector && len(words) > 2:
 			n := numbers[words[1]]
 			n.Lanes = int(words[2])
