@@ -21,7 +21,7 @@ func (e *emitter) annotation(in *ir.Value) {
 		e.register(in, object)
 		return
 	}
-	decorations, base := e.annotationDecorations(text), annotatedObject(object)
+	decorations, base := e.annotationDecorations(text), e.annotatedObject(object)
 	switch givesPointer := in.Type.IsPointer(); {
 	case givesPointer && e.hasEarlyReaders() && isField(base): // they look for it on the struct type
 		e.annotateField(base, decorations)
@@ -39,8 +39,8 @@ func (e *emitter) annotation(in *ir.Value) {
 	}
 }
 
-// annotatedObject looks through other annotations, and through the casts to the bytes that the intrinsics take.
-func annotatedObject(v *ir.Value) *ir.Value {
+// annotatedObject looks through the casts to the bytes that the intrinsics take, and through annotations that have no pointer of their own.
+func (e *emitter) annotatedObject(v *ir.Value) *ir.Value {
 	const most = 64 // keeps a long chain of them from taking quadratic time
 	for range most {
 		switch {
@@ -48,7 +48,7 @@ func annotatedObject(v *ir.Value) *ir.Value {
 			return v.StripCasts()
 		case v.Op == ir.BitCast && v.Type.IsPointer():
 			v = v.Args[0]
-		case v.Op == ir.Call && v.Intrinsic() == "llvm.ptr.annotation":
+		case v.Op == ir.Call && v.Intrinsic() == "llvm.ptr.annotation" && (e.locals[v.ID] == 0 || e.locals[v.ID] == e.id(v.Args[1])):
 			v = v.Args[1]
 		default:
 			return v
