@@ -7,6 +7,8 @@ import (
 	"github.com/llspv/llspv/spvbin"
 )
 
+const atomicHint = "give the variable the type of the operation, of 32 or 64 bits; for a float, enable the SPV_EXT_shader_atomic_float extensions with --spirv-ext"
+
 // access is one load, store or atomic operation on one variable, whose type may differ from its own.
 type access struct {
 	builder
@@ -72,7 +74,7 @@ func (a *access) walk(path []*ir.Value, t *ir.Type, o offset, want *ir.Type, val
 	case t.Kind == ir.StructKind:
 		return a.walkStruct(path, t, o, want, value)
 	case a.exact != nil && !t.IsAggregate() && !t.IsVector():
-		l.Refuse("give the variable the type of the operation", "an atomic operation on %s in memory that holds %s has no logical form", want, t)
+		l.Refuse(atomicHint, "an atomic operation on %s in memory that holds %s has no logical form", want, t)
 	case a.exact == nil && o.isZero() && isPlain(t) && isPlain(want) && l.storeSize(t) == size:
 		return a.reinterpret(path, t, o, want, value)
 	case t.IsVector() && t.Elem.IsInt(1):

@@ -35,6 +35,8 @@ func (l *Legalizer) Instructions() {
 				in.Attrs = convergent
 			}
 			switch {
+			case op.Rounding != 0 || op.Saturated:
+				l.Refuse("use a plain conversion", "a conversion that saturates or states its rounding has no form in Vulkan")
 			case in.Op == ir.FCmp && (in.Pred == ir.FORD || in.Pred == ir.FUNO):
 				unordered := b.Binary(ir.Or, b.op(spvbin.OpIsNan, in.Type, in.Args[0]), b.op(spvbin.OpIsNan, in.Type, in.Args[1]))
 				if in.Pred == ir.FORD {

@@ -31,9 +31,8 @@ func (l *Legalizer) Memory() {
 		if r.changed {
 			l.sweep(f, nil)
 		}
+		r.checkAll(f)
 		for in := range f.Insts() {
-			l.At(in)
-			r.check(in)
 			dropAlignment(in)
 		}
 	})
@@ -246,6 +245,18 @@ func (r *rewriter) compare(b builder, in *ir.Value) *ir.Value {
 			return b.Bool(in.Pred == ir.NE)
 		})
 	})
+}
+
+// checkAll checks first the instructions that give no pointer, since one of those is why any other is left.
+func (r *rewriter) checkAll(f *ir.Func) {
+	for _, givesReference := range [...]bool{false, true} {
+		for in := range f.Insts() {
+			if isReference(in.Type) == givesReference {
+				r.At(in)
+				r.check(in)
+			}
+		}
+	}
 }
 
 // check refuses a use of a pointer or a handle that is left, and that logical addressing lacks.
