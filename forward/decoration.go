@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/llspv/llspv/internal/llvm/ir"
+	"github.com/llspv/llspv/internal/marks"
 	"github.com/llspv/llspv/spvbin"
 )
 
@@ -80,13 +81,16 @@ func (e *emitter) decorateOnce(id word, decoration spvbin.Decoration, operands [
 	}
 }
 
+// singleDecorations are those that both the IR's own terms and !spirv.Decorations can give, and an id may have only once.
+var singleDecorations = [...]spvbin.Decoration{
+	spvbin.DecorationAlignment, spvbin.DecorationLinkageAttributes, spvbin.DecorationBuiltIn, spvbin.DecorationMaxByteOffset,
+	spvbin.DecorationFPMaxErrorDecorationINTEL, spvbin.DecorationFPRoundingMode, spvbin.DecorationFPFastMathMode,
+}
+
 // isDecorated reports whether the decorations just given to id include this one,
 // or another of a sort that an id may have only once.
 func (e *emitter) isDecorated(id word, decoration spvbin.Decoration, operands []word) bool {
-	once := decoration == spvbin.DecorationAlignment || decoration == spvbin.DecorationLinkageAttributes ||
-		decoration == spvbin.DecorationBuiltIn || decoration == spvbin.DecorationMaxByteOffset ||
-		decoration == spvbin.DecorationFPMaxErrorDecorationINTEL || decoration == spvbin.DecorationFPRoundingMode ||
-		decoration == spvbin.DecorationFPFastMathMode
+	once := slices.Contains(singleDecorations[:], decoration)
 	for rest := e.decorations[e.decoratedFrom:]; len(rest) > 0; rest = rest[rest[0]>>16:] {
 		if old := rest[1 : rest[0]>>16]; old[0] == id && old[1] == word(decoration) && (once || slices.Equal(old[2:], operands)) {
 			return true
@@ -212,18 +216,6 @@ func (e *emitter) decorateInstruction(in *ir.Value) {
 	e.decorateVendorInstruction(id, in)
 }
 
-var fastMathFlags = [...]struct {
-	flag ir.Flags
-	mode spvbin.FPFastMathMode
-}{
-	{ir.NoNaNs, spvbin.FPFastMathModeNotNaN},
-	{ir.NoInfs, spvbin.FPFastMathModeNotInf},
-	{ir.NoSignedZeros, spvbin.FPFastMathModeNSZ},
-	{ir.AllowReciprocal, spvbin.FPFastMathModeAllowRecip},
-	{ir.AllowContract, spvbin.FPFastMathModeAllowContract},
-	{ir.Reassoc, spvbin.FPFastMathModeAllowReassoc},
-}
-
 // decorateFlags keeps the flags that SPIR-V has a decoration for. Losing one is always safe.
 func (e *emitter) decorateFlags(id word, in *ir.Value) {
 	switch in.Op {
@@ -246,17 +238,11 @@ func (e *emitter) decorateFlags(id word, in *ir.Value) {
 }
 
 func (e *emitter) fastMath(id word, flags ir.Flags) {
-	var mode spvbin.FPFastMathMode
-	if flags&ir.FastMath == ir.FastMath {
-		mode = spvbin.FPFastMathModeFast
-	} else {
-		for _, row := range fastMathFlags {
-			if flags.Has(row.flag) && (row.mode < spvbin.FPFastMathModeAllowContract || e.env.Allows(spvbin.ExtINTELFpFastMathMode)) {
-				mode |= row.mode
-			}
-		}
-	}
-	if mode >= spvbin.FPFastMathModeAllowContract {
+	const vendors = spvbin.FPFastMathModeAllowContract | spvbin.FPFastMathModeAllowReassoc
+	mode := marks.FastMathMode(flags)
+	if !e.env.Allows(spvbin.ExtINTELFpFastMathMode) {
+		mode &^= vendors
+	} else if mode&vendors != 0 {
 		e.needCapability(spvbin.CapabilityFPFastMathModeINTEL)
 	}
 	if mode != 0 {

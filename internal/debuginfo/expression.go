@@ -1,6 +1,7 @@
 package debuginfo
 
 import (
+	"encoding/binary"
 	"math"
 	"slices"
 
@@ -135,6 +136,15 @@ func (w *Writer) expression(words []uint64) *inst {
 	in := newInst(spvbin.DebugExpression).setList(list...)
 	w.expressions[string(w.keyOf(words))] = in
 	return in
+}
+
+// keyOf returns an expression as bytes, which last until the next call.
+func (w *Writer) keyOf(words []uint64) []byte {
+	w.key = w.key[:0]
+	for _, n := range words {
+		w.key = binary.AppendUvarint(w.key, n)
+	}
+	return w.key
 }
 
 const lostLocations = "locations with other DWARF operations"

@@ -2,7 +2,6 @@ package debuginfo
 
 import (
 	"cmp"
-	"encoding/binary"
 	"math"
 	"slices"
 
@@ -389,12 +388,4 @@ func (w *Writer) numberID(n uint64) uint32 {
 		return w.out.ValueID(w.m.Number(w.m.I64, n))
 	}
 	return w.out.ValueID(w.m.Number(w.m.I32, n))
-}
-
-func (w *Writer) keyOf(words []uint64) []byte {
-	w.key = w.key[:0]
-	for _, n := range words {
-		w.key = binary.AppendUvarint(w.key, n)
-	}
-	return w.key
 }

@@ -1,6 +1,7 @@
-// Package marks holds what both directions know of extensions beyond the grammar:
-// the names by which LLVM IR's attributes, attachments, annotations and functions
-// stand for their decorations and instructions, and the rules for their operands.
+// Package marks holds what both directions know beyond the grammar: which of LLVM
+// IR's flags, attributes, attachments, annotations, address spaces and functions
+// stand for which decorations, modes, storage classes and instructions, and the
+// rules for vendors' operands. It keeps no state and changes no module.
 package marks
 
 import "github.com/llspv/llspv/spvbin"
