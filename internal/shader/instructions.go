@@ -33,6 +33,7 @@ func (l *Legalizer) Instructions() {
 			op, _ := builtin.Resolve(in.Callee())
 			if builtin.IsConvergent(op.Opcode) {
 				in.Attrs = convergent
+				l.checkExecutionScope(in, op.Opcode)
 			}
 			switch {
 			case op.Rounding != 0 || op.Saturated:

@@ -72,3 +72,14 @@ func vulkanSemantics(s, banned spvbin.MemorySemantics) spvbin.MemorySemantics {
 	}
 	return order | memory
 }
+
+// checkExecutionScope refuses a barrier or a subgroup operation among threads that Vulkan cannot join.
+func (l *Legalizer) checkExecutionScope(in *ir.Value, op spvbin.Op) {
+	barrier, args := op == spvbin.OpControlBarrier, in.CallArgs()
+	if len(args) == 0 || args[0].Op != ir.ConstInt || !barrier && (op < spvbin.OpGroupNonUniformElect || op > spvbin.OpGroupNonUniformQuadSwap) {
+		return
+	}
+	if scope := spvbin.Scope(args[0].Bits); scope != spvbin.ScopeSubgroup && (!barrier || scope != spvbin.ScopeWorkgroup) {
+		l.Refuse("use the scope Subgroup or, for a barrier, Workgroup", "%s with the scope %s has no form in Vulkan", op, scope)
+	}
+}
