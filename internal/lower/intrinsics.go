@@ -125,7 +125,7 @@ func (b builder) laneByLane(whole call, how expansion) *ir.Value {
 		lane.result, shape = b.Struct(false, mapped(shape.Fields, (*ir.Type).Scalar)...), shape.Fields[0]
 	}
 	results := b.each(shape, func(i int) *ir.Value {
-		lane.args = mapped(whole.args, func(arg *ir.Value) *ir.Value { return b.lane(arg, i) })
+		lane.args = mapped(whole.args, func(arg *ir.Value) *ir.Value { return b.c.defined(b.lane(arg, i)) })
 		return how.expand(b, lane)
 	})
 	if whole.result.IsVector() {
@@ -155,14 +155,14 @@ func (b builder) extended(op builtin.Op, args ...*ir.Value) *ir.Value {
 	return in
 }
 
-// defineOperands puts zero in place of the undef that reaches an instruction directly or through phis. An intrinsic
+// defineOperands puts zero in place of the undef that reaches an instruction through phis. An intrinsic
 // passes that on, but a driver calls a library function, and its optimiser drops a path that gives one undef.
 func (c *Context) defineOperands(in *ir.Value) {
 	for work := []*ir.Value{in}; len(work) > 0; {
 		user := work[len(work)-1]
 		work = work[:len(work)-1]
 		for i, arg := range user.Args {
-			if arg.IsUndefined() {
+			if arg.IsUndefined() && user.Op == ir.Phi {
 				user.Args[i] = c.Zero(arg.Type)
 			} else if arg.Op == ir.Phi && !c.definedPhis[arg] {
 				c.definedPhis[arg], work = true, append(work, arg)

@@ -171,7 +171,7 @@ set:
 join:
   %one = phi float [%x, %set], [undef, %entry]
   %five = phi <5 x float> [%v, %set], [poison, %entry]
-  %lanes = call <5 x float> @llvm.fabs.v5f32(<5 x float> %five)
+  %lanes = call <5 x float> @llvm.maxnum.v5f32(<5 x float> %five, <5 x float> <float 1.0, float 2.0, float poison, float 3.0, float 4.0>)
   %lane = extractelement <5 x float> %lanes, i32 4
   %r = call float @llvm.fmuladd.f32(float %one, float %lane, float %x)
   ret float %r
