@@ -101,13 +101,15 @@ func (l *Legalizer) larger(x, y *ir.Type) *ir.Type {
 	return x
 }
 
-// parameterUses returns the largest type that each parameter is used as, and how far accesses at constant offsets reach.
+// parameterUses returns the largest type that each parameter is used as, and how far accesses with a known bound reach.
 func (l *Legalizer) parameterUses(f *ir.Func) (pointees []*ir.Type, reached []int64) {
 	pointees, reached = make([]*ir.Type, len(f.Params)), make([]int64, len(f.Params))
 	tracer := l.newTracer()
 	reach := func(pointer *ir.Value, size int64) {
-		if p := tracer.placeOf(pointer); p.selector == nil && p.root.Op == ir.Param && len(p.terms) == 0 {
-			reached[p.root.Bits] = max(reached[p.root.Bits], min(p.bytes+size, largest))
+		const farthest = 1 << 16 // a greater bound on an index is only that of its type
+		p := tracer.placeOf(pointer)
+		if _, high := p.span(); p.selector == nil && p.root.Op == ir.Param && (len(p.terms) == 0 || high < farthest) {
+			reached[p.root.Bits] = max(reached[p.root.Bits], min(high+size, largest))
 		}
 	}
 	for in := range f.Insts() {
