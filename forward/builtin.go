@@ -9,15 +9,6 @@ import (
 	"github.com/llspv/llspv/spvbin"
 )
 
-// operandReader hands out a builtin call's arguments as the operands that the grammar asks for.
-type operandReader struct {
-	*emitter
-	call  *ir.Value
-	op    builtin.Op
-	rest  []*ir.Value
-	words []word
-}
-
 // builtinCall writes the one instruction that a call stands for.
 func (e *emitter) builtinCall(in *ir.Value, op builtin.Op) {
 	switch op.Opcode {
@@ -28,10 +19,6 @@ func (e *emitter) builtinCall(in *ir.Value, op builtin.Op) {
 		if args := in.CallArgs(); len(args) == 1 {
 			e.result(in, op.Opcode, e.typeID(args[0].Type))
 			return
-		}
-	case spvbin.OpGroupNonUniformBroadcast, spvbin.OpGroupNonUniformQuadBroadcast:
-		if args := in.CallArgs(); len(args) == 3 && !args[2].IsConstant() && !e.isSpecConstant(args[2]) {
-			e.needVersion(spvbin.Version15, op.String()+" from an invocation that is not a constant")
 		}
 	default:
 	}
@@ -46,6 +33,7 @@ func (e *emitter) builtinCall(in *ir.Value, op builtin.Op) {
 		}
 	}
 	e.needForTypes(in, op)
+	e.needVersionForOperands(in, op.Opcode)
 	switch {
 	case op.Opcode == spvbin.OpConstantSampler || op.Opcode == spvbin.OpConstantPipeStorage:
 		e.copy(in, e.intern(&e.globals, op.Opcode, e.typeID(in.Type), operands...))
@@ -55,6 +43,21 @@ func (e *emitter) builtinCall(in *ir.Value, op builtin.Op) {
 		e.misused(in, op, "does not give a value of this type")
 	default:
 		e.put(&e.code, op.Opcode, operands...)
+	}
+}
+
+// needVersionForOperands records the version that first allowed an instruction such operands.
+func (e *emitter) needVersionForOperands(in *ir.Value, code spvbin.Op) {
+	switch args := in.CallArgs(); code {
+	case spvbin.OpGroupNonUniformBroadcast, spvbin.OpGroupNonUniformQuadBroadcast:
+		if !args[2].IsConstant() && !e.isSpecConstant(args[2]) {
+			e.needVersion(spvbin.Version15, code.String()+" from an invocation that is not a constant")
+		}
+	case spvbin.OpSelect:
+		if in.Type.IsAggregate() || args[0].Type.Lanes() != in.Type.Lanes() {
+			e.needVersion(spvbin.Version14, code.String()+" of a whole composite")
+		}
+	default:
 	}
 }
 
@@ -102,12 +105,27 @@ func (e *emitter) builtinOperands(in *ir.Value, op builtin.Op) []word {
 		e.need(info, "extended instruction")
 		r.words = append(r.words, e.setID(op.Set), op.ExtInst)
 	}
+	e.checkSortOfModule(op, info)
 	r.read(info.Operands)
 	if len(r.rest) > 0 {
 		e.misused(in, op, "has too many operands")
 	}
+	builtin.Check(e.m, e.env, op, in)
 	e.args = r.words
 	return r.words
+}
+
+// checkSortOfModule refuses a kernel's instruction in a shader, and a shader's core instruction in a kernel.
+func (e *emitter) checkSortOfModule(op builtin.Op, info *spvbin.Info) {
+	suits := func(c spvbin.Capability) bool {
+		if e.env.Shader {
+			return !implies(c, spvbin.CapabilityKernel) && !implies(c, spvbin.CapabilityAddresses) && c != spvbin.CapabilityGroups
+		}
+		return op.Opcode > spvbin.OpPtrDiff || !implies(c, spvbin.CapabilityShader)
+	}
+	if len(info.Capabilities) > 0 && !slices.ContainsFunc(info.Capabilities, suits) {
+		e.refuse("use another instruction, or another target triple", "%s needs the capability %s, which a module for this target cannot have", op, info.Capabilities[0])
+	}
 }
 
 func (e *emitter) misused(in *ir.Value, op builtin.Op, problem string) {
@@ -115,50 +133,3 @@ func (e *emitter) misused(in *ir.Value, op builtin.Op, problem string) {
 		Hint("call it with the operands that the SPIR-V specification gives it"))
 }
 
-func (r *operandReader) read(operands []spvbin.Operand) {
-	for _, operand := range operands {
-		switch {
-		case operand.Kind == spvbin.KindIDResultType || operand.Kind == spvbin.KindIDResult:
-		case operand.Count == spvbin.Many:
-			for len(r.rest) > 0 {
-				r.readOne(operand.Kind)
-			}
-		case len(r.rest) > 0:
-			r.readOne(operand.Kind)
-		case operand.Count == spvbin.One:
-			r.misused(r.call, r.op, "has too few operands")
-		}
-	}
-}
-
-func (r *operandReader) readOne(kind spvbin.Kind) {
-	arg, index := r.rest[0], len(r.call.CallArgs())-len(r.rest)
-	r.rest = r.rest[1:]
-	category := kind.Category()
-	if kind == spvbin.KindIDScope || kind == spvbin.KindIDMemorySemantics {
-		if !arg.Type.IsInt(32) {
-			r.misused(r.call, r.op, "needs an i32 for each scope and memory semantics")
-		}
-		if value, known := arg.Uint(); known && kind == spvbin.KindIDScope && spvbin.KindScope.Enumerant(word(value)) == nil {
-			r.misused(r.call, r.op, "has a scope that SPIR-V lacks")
-		}
-	}
-	if category == spvbin.CategoryID {
-		if f := arg.StripCasts().Func(); f != nil && builtin.TakesFunction(r.op.Opcode) {
-			r.words = append(r.words, r.functionID(f))
-		} else {
-			r.words = append(r.words, r.argument(r.call, index))
-		}
-		return
-	}
-	if arg.Op != ir.ConstInt && arg.Op != ir.ConstFloat || category == spvbin.CategoryComposite || kind == spvbin.KindLiteralString {
-		r.misused(r.call, r.op, "needs a constant for its "+kind.String()+" operand")
-	}
-	r.words = append(r.words, word(arg.Bits))
-	if category != spvbin.CategoryLiteral {
-		r.needEnum(kind, word(arg.Bits))
-		for enumerant := range kind.Enumerants(word(arg.Bits)) {
-			r.read(enumerant.Operands)
-		}
-	}
-}

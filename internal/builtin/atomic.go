@@ -128,10 +128,26 @@ func (c *lowering) subtractFloat() *ir.Value {
 func (c *lowering) compareExchange() *ir.Value {
 	bits, align := c.IntType(c.generic.Bits), c.Layout().Align(c.generic)
 	operands, expected := c.operands(), c.args[1]
+	operands[2] = c.coveringFailure(operands[2], operands[3])
 	operands[4], operands[5] = c.Cast(ir.BitCast, operands[4], bits), c.Load(bits, expected, align)
 	original := c.emit(c.op, bits, operands...)
 	c.Store(original, expected, align)
 	return c.Compare(ir.EQ, original, operands[5])
+}
+
+// coveringFailure returns the semantics for success, made as strong as those for failure. C++ need not have them so, and SPIR-V must.
+func (c *lowering) coveringFailure(success, failure *ir.Value) *ir.Value {
+	if success.Op != ir.ConstInt || failure.Op != ir.ConstInt {
+		return success
+	}
+	both := spvbin.MemorySemantics(success.Bits | failure.Bits)
+	switch storage := both &^ spvbin.MemorySemantics(orderBits); {
+	case both&sequential != 0:
+		both = storage | sequential
+	case both&acquireRelease != 0 || both&acquire != 0 && both&release != 0:
+		both = storage | acquireRelease
+	}
+	return c.Int32(int(both))
 }
 
 func (x *raising) compareExchange() *ir.Value {

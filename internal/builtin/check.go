@@ -1,72 +1,153 @@
 package builtin
 
 import (
+	"fmt"
 	"slices"
 
 	"github.com/llspv/llspv/internal/diag"
 	"github.com/llspv/llspv/internal/llvm/ir"
+	"github.com/llspv/llspv/internal/target"
 	"github.com/llspv/llspv/spvbin"
 )
 
-// checkTypes refuses a __spirv_* call whose types its instruction cannot have. The
-// grammar does not give types, so this knows OpenCL.std and the commonest of the rest.
-func (c *lowering) checkTypes(operands []*ir.Value) {
-	if info := c.op.Info(); !takes(info, len(operands)) || len(operands) == 0 {
-		return // the emitter counts operands
-	}
-	if c.op.Set == spvbin.SetOpenCL && !c.fitsOverload(operands) || !c.fitsCore(operands) {
-		diag.Bail(diag.Errorf(c.Pos, diag.Invalid, "%s cannot be called as %s", c.op, c.call.Elem).
-			Hint("give it the types that the SPIR-V specification lists"))
+// checker holds an instruction call to the rule for its types. It fails by [diag.Bail].
+type checker struct {
+	m    *ir.Module
+	env  *target.Env
+	pos  diag.Pos
+	op   Op
+	args []*ir.Value
+
+	result  *ir.Type
+	t       *ir.Type // what the rule calls T
+	settled bool     // pointers have their last pointees; until then, one may still turn out to be a handle
+}
+
+// Check refuses, by [diag.Bail], an instruction call whose types the instruction cannot have.
+// It is for the emitter, which has counted the operands, and comes after pointers have their pointees.
+func Check(m *ir.Module, env *target.Env, op Op, call *ir.Value) {
+	c := checker{m: m, env: env, pos: call.Pos, op: op, args: call.CallArgs(), result: call.Type, settled: true}
+	c.check()
+}
+
+// checkEarly is Check for a __spirv_* call, before any pass relies on its types.
+func (c *lowering) checkEarly(op Op, result *ir.Type, operands []*ir.Value) {
+	if takes(op.Info(), len(operands)) {
+		early := checker{m: c.Module, env: c.lowerer.env, pos: c.Pos, op: op, args: operands, result: result}
+		early.check()
 	}
 }
 
-// fitsOverload takes a type that only an extension has, such as a vector of five, by its kind alone.
-func (c *lowering) fitsOverload(operands []*ir.Value) bool {
-	isExotic := func(t *ir.Type) bool { return t.Scalar().Bits > 1 && !isNumeric(t) }
-	if isExotic(c.result) || slices.ContainsFunc(operands, func(v *ir.Value) bool { return isExotic(v.Type) }) {
-		return c.overloads[0].sig[0] != 'T' || c.overloads[0].on.hasKind(c.result, integers)
-	}
-	x := raising{Builder: c.Builder, binding: binding{m: c.Module}, result: c.result, operands: operands}
-	for i := range c.overloads {
-		if x.matches(&c.overloads[i]) || c.op == CL(spvbin.CLPrefetch) && operands[0].Type.IsPointer() {
-			return true
+func ruleFor[Number ~uint16 | ~uint32](rules []rule[Number], n Number) (wants, func(*checker)) {
+	for i := range rules {
+		if r := &rules[i]; n >= r.first && n <= max(r.first, r.last) {
+			return r.wants, r.more
 		}
 	}
-	return false
+	return nil, nil
 }
 
-func (c *lowering) fitsCore(operands []*ir.Value) bool {
-	result, first := c.result, operands[0].Type
-	all := func(t *ir.Type) bool {
-		return !slices.ContainsFunc(operands, func(v *ir.Value) bool { return v.Type != t })
+func (op Op) rule() (wants, func(*checker)) {
+	switch op.Set {
+	case spvbin.SetOpenCL:
+		return ruleFor(openCLRules[:], spvbin.CLOp(op.ExtInst))
+	case spvbin.SetGLSL:
+		return ruleFor(glslRules[:], spvbin.GLSLOp(op.ExtInst))
+	default:
+		return ruleFor(coreRules[:], op.Opcode)
 	}
-	switch opcode := c.op.Opcode; {
-	case first.Kind == ir.TargetKind && opcode != spvbin.OpSampledImage: // such as a matrix
-		return true
-	case opcode >= spvbin.OpIsNan && opcode <= spvbin.OpUnordered, opcode >= spvbin.OpFOrdEqual && opcode <= spvbin.OpFUnordGreaterThanEqual:
-		return first.Scalar().IsFloat() && all(first) && result.Scalar().IsInteger() && result.Lanes() == first.Lanes()
-	case opcode >= spvbin.OpConvertFToU && opcode <= spvbin.OpFConvert:
-		fromFloat := opcode <= spvbin.OpConvertFToS || opcode == spvbin.OpFConvert
-		toFloat := opcode == spvbin.OpConvertSToF || opcode == spvbin.OpConvertUToF || opcode == spvbin.OpFConvert
-		return isNumber(first, fromFloat) && isNumber(result, toFloat) && result.Lanes() == first.Lanes()
-	case opcode >= spvbin.OpIAddCarry && opcode <= spvbin.OpSMulExtended:
-		return first.Scalar().IsInteger() && all(first) && slices.Equal(result.Fields, []*ir.Type{first, first})
-	case opcode == spvbin.OpSampledImage:
-		o, _ := OpaqueOf(c.Module, result)
-		return o.Opcode == spvbin.OpTypeSampledImage || isUnhinted(result)
-	case opcode == spvbin.OpImageSampleExplicitLod:
-		return result.Scalar().Bits > 1
-	case opcode == spvbin.OpGroupAsyncCopy:
-		return operands[1].Type.IsPointer() && operands[2].Type.IsPointer() && operands[1].Type.Space != operands[2].Type.Space
-	case isAtomic(opcode), opcode == spvbin.OpLoad, opcode == spvbin.OpStore:
-		return first.IsPointer()
-	}
-	return true
 }
 
-func isNumber(t *ir.Type, isFloat bool) bool {
-	if isFloat {
-		return t.Scalar().IsFloat()
+func (c *checker) check() {
+	if plain := withoutResidency(c.op.Opcode); plain != c.op.Opcode {
+		c.require(len(c.result.Fields) == 2 && c.kindOf(c.result.Fields[0]) == tInt, "its result must be a struct of an integer and a texel")
+		c.op.Opcode, c.result = plain, c.result.Fields[1]
 	}
-	return t.Scalar().IsInteger()
+	list, more := c.op.rule()
+	if list == nil && more == nil || c.holdsMatrix(c.result) || len(c.args) > 0 && c.holdsMatrix(c.args[0].Type) {
+		return // the emitter knows the rules for cooperative matrices
+	}
+	if gives := c.op.givesValue(); gives == c.result.IsVoid() {
+		c.require(gives, "it gives no value")
+		c.fail("it gives a value")
+	}
+	c.t = c.result
+	if at := slices.IndexFunc(list, func(w want) bool { return w&setsT != 0 }); at > 0 {
+		c.t = c.args[at-1].Type
+		c.operand(at-1, list[at])
+	}
+	if len(list) > 0 && !c.meets(list[0], c.result) {
+		c.fail("its result must be %s", c.describe(list[0]))
+	}
+	for i := range c.args {
+		if i+1 < len(list) {
+			c.operand(i, list[i+1])
+		} else if len(list) > 0 && list[len(list)-1]&andOn != 0 {
+			c.operand(i, list[len(list)-1])
+		}
+	}
+	if more != nil {
+		detailed := *c // so that the common rules allocate nothing
+		more(&detailed)
+	}
 }
+
+func (op Op) givesValue() bool {
+	if inst, ok := op.cl(); ok {
+		return inst != spvbin.CLPrefetch && (inst < spvbin.CLVstoren || inst > spvbin.CLVstoreaHalfnR ||
+			inst == spvbin.CLVloadHalf || inst == spvbin.CLVloadHalfn || inst == spvbin.CLVloadaHalfn)
+	}
+	return op.Opcode.Info().HasType()
+}
+
+func (c *checker) operand(i int, w want) {
+	switch v := c.args[i]; {
+	case w&aFunction != 0 && v.StripCasts().Op != ir.Function:
+		c.fail("operand %d must be a function", i+1)
+	case !c.meets(w, v.Type):
+		c.fail("operand %d must be %s", i+1, c.describe(w))
+	case w&isConst != 0 && c.settled && !isConstant(v):
+		c.fail("operand %d must be a constant", i+1)
+	}
+}
+
+func isConstant(v *ir.Value) bool {
+	op, _ := Resolve(v.Callee())
+	return v.IsConstant() && !v.IsUndefined() || op.Opcode == spvbin.OpSpecConstant || op.Opcode == spvbin.OpSpecConstantComposite
+}
+
+func (c *checker) fail(format string, args ...any) {
+	called := c.m.FuncType(c.result, appendTypes(nil, c.args), false).Plain()
+	diag.Bail(diag.Errorf(c.pos, diag.Invalid, "%s cannot be called as %s: %s", c.op, called, fmt.Sprintf(format, args...)).
+		Hint("give it the operands and the result that the SPIR-V specification lists"))
+}
+
+func (c *checker) require(holds bool, problem string) {
+	if !holds {
+		c.fail("%s", problem)
+	}
+}
+
+func (c *checker) same(a, b *ir.Type) bool {
+	if a == b || !c.settled || c.env.Shader {
+		return ir.Same(a, b)
+	}
+	x, xIsHandle := OpaqueOf(c.m, a) // a handle has several spellings
+	y, yIsHandle := OpaqueOf(c.m, b)
+	return xIsHandle && yIsHandle && x.Target(c.m) == y.Target(c.m)
+}
+
+// handleOf returns the opcode of a handle's type, and zero for any other type.
+func (c *checker) handleOf(t *ir.Type) spvbin.Op {
+	if t.Kind != ir.TargetKind && !t.IsPointer() {
+		return 0
+	}
+	o, _ := OpaqueOf(c.m, t)
+	return o.Opcode
+}
+
+func (c *checker) holdsMatrix(t *ir.Type) bool {
+	opcode := c.handleOf(t)
+	return opcode == spvbin.OpTypeCooperativeMatrixKHR || opcode == spvbin.OpTypeJointMatrixINTEL
+}
+

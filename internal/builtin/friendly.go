@@ -92,9 +92,6 @@ func (l *lowerer) planFriendly(p *plan, name string) *plan {
 			p.result = l.m.PointerTo(o.pointee(l.m, true), p.result.Space)
 		}
 	}
-	if p.op.Set == spvbin.SetOpenCL {
-		p.overloads = readSignatures(rowsOf(p.op))
-	}
 	switch { // later versions have dropped these
 	case p.op.Opcode == spvbin.OpLessOrGreater:
 		p.op.Opcode = spvbin.OpFOrdNotEqual
@@ -180,9 +177,15 @@ func (c *lowering) friendly() *ir.Value {
 		}
 	default:
 	}
-	c.checkTypes(operands)
-	if c.scratch = operands; givesBool(op.Opcode) && c.result.Scalar().IsInteger() && c.result.Scalar().Bits > 1 {
-		return c.widenBool(c.emitMain(op, c.Like(c.result, c.I1), operands...))
+	result := c.result
+	if givesBool(op.Opcode) && result.Scalar().IsInteger() {
+		result = c.Like(result, c.I1)
 	}
-	return c.emitMain(op, c.result, operands...)
+	c.scratch = operands
+	c.checkEarly(op, result, operands)
+	v := c.emitMain(op, result, operands...)
+	if result != c.result {
+		return c.widenBool(v)
+	}
+	return v
 }

@@ -290,12 +290,12 @@ func (x *raising) withLanes(v *ir.Value, t *ir.Type) *ir.Value {
 // extent returns how many of an image's coordinates are not the layer.
 func (o Opaque) extent() int {
 	switch spvbin.Dim(o.Ints[imageDim]) {
-	case spvbin.Dim2D:
-		return 2
+	case spvbin.Dim1D, spvbin.DimBuffer:
+		return 1
 	case spvbin.Dim3D:
 		return 3
 	default:
-		return 1
+		return 2
 	}
 }
 

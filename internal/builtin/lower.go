@@ -25,7 +25,6 @@ type plan struct {
 	sret      *ir.Type   // the result, if the first parameter points to it
 	symbol    []*mangle.Type
 	returned  *mangle.Type // what a template's symbol says of the result
-	overloads []candidate  // of an instruction of OpenCL.std
 	postfix   string       // of a __spirv_* name
 	variable  spvbin.BuiltIn
 }

@@ -60,12 +60,8 @@ func (c class) has(t *ir.Type, signs class) bool {
 		return false
 	}
 	width := bits8 << slices.Index([]int{8, 16, 32, 64}, t.Scalar().Bits)
-	return c.hasKind(t, signs) && (c&anyWidth == 0 || c&width != 0) && (c&anyLanes == 0 || c&lanesClass(t.Lanes()) != 0)
-}
-
-// hasKind is has for any width and any number of lanes.
-func (c class) hasKind(t *ir.Type, signs class) bool {
-	return t.Scalar().IsFloat() && c&floats != 0 || t.Scalar().IsInteger() && c&signs != 0
+	hasKind := t.Scalar().IsFloat() && c&floats != 0 || t.Scalar().IsInteger() && c&signs != 0
+	return hasKind && (c&anyWidth == 0 || c&width != 0) && (c&anyLanes == 0 || c&lanesClass(t.Lanes()) != 0)
 }
 
 type trait uint8
