@@ -92,7 +92,9 @@ func (e *emitter) decorateBuiltin(id word, in *ir.Value, op builtin.Op) {
 	if mode, ok := op.Rounding.Mode(); ok {
 		e.decorate(id, spvbin.DecorationFPRoundingMode, word(mode))
 	}
-	if op.Set == spvbin.SetOpenCL && in.Flags.Has(ir.FastMath) && e.opts.MaxVersion == spvbin.Version16 && e.useVersion(spvbin.Version16) {
+	// Fast math on an extended instruction takes version 1.6, which is too high a price for a module in plain OpenCL C.
+	if op.Set == spvbin.SetOpenCL && in.Flags.Has(ir.FastMath) &&
+		(e.opts.MaxVersion == spvbin.Version16 || in.Callee() != nil && builtin.IsCalledByName(in.Callee())) && e.useVersion(spvbin.Version16) {
 		e.fastMath(id, in.Flags)
 	}
 }

@@ -53,7 +53,7 @@ func (t *translator) raise(in spvbin.Inst, result *ir.Type) *ir.Value {
 	if !builtin.IsExecutable(in.Op) || t.folding() {
 		t.invalid("cannot stand here")
 	}
-	return t.callBuiltin(t.builtinOp(in), result, t.builtinArguments(in.Op.Info(), in.Operands))
+	return t.callBuiltin(t.builtinOp(in), result, t.builtinArguments(in.Op.Info(), t.withLiteralMask(in)))
 }
 
 // builtinOp returns an instruction's operation, with what its decorations add.

@@ -45,7 +45,8 @@ func kernels() sort {
 	for i, t := range types {
 		s.values = append(s.values, fmt.Sprintf("%s %%v%d", t, i))
 	}
-	s.start = "target triple = \"spir64-unknown-unknown\"\ndefine spir_func void @f(" + strings.Join(s.values, ", ") + ") {\n"
+	s.start = "target triple = \"spir64-unknown-unknown\"\ndefine spir_func void @f(" + strings.Join(s.values, ", ") + ") {\n%own = alloca i32\n"
+	s.values = append(s.values, "ptr %own")
 	return s
 }
 

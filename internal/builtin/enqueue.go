@@ -55,7 +55,7 @@ func dropBlockPointers(m *ir.Module, env *target.Env) {
 	}
 	isIndirect := func(in *ir.Value) bool { return in.Op.IsCall() && !in.Args[0].StripCasts().IsConstant() }
 	if env.Allows(spvbin.ExtINTELFunctionPointers) || !slices.ContainsFunc(m.Funcs, func(f *ir.Func) bool { return isInvoke(&f.Value) }) ||
-		slices.ContainsFunc(m.Funcs, func(f *ir.Func) bool { return containsInst(f, isIndirect) }) {
+		slices.ContainsFunc(m.Funcs, func(f *ir.Func) bool { return f.HasInst(isIndirect) }) {
 		return
 	}
 	m.ReplaceConstants(func(v *ir.Value) *ir.Value {

@@ -87,11 +87,7 @@ func (l *lowerer) planFriendly(p *plan, name string) *plan {
 	if p.op, p.postfix, ok = parseFriendly(name); !ok {
 		return nil
 	}
-	if _, isHandle := OpaqueOf(l.m, p.result); !isHandle && p.result.IsPointer() {
-		if o, ok := friendlyResult(l.m, p); ok {
-			p.result = l.m.PointerTo(o.pointee(l.m, true), p.result.Space)
-		}
-	}
+	l.hintByRule(p)
 	switch { // later versions have dropped these
 	case p.op.Opcode == spvbin.OpLessOrGreater:
 		p.op.Opcode = spvbin.OpFOrdNotEqual
@@ -102,16 +98,39 @@ func (l *lowerer) planFriendly(p *plan, name string) *plan {
 	return p
 }
 
-// friendlyResult returns the handle that an instruction gives, for a declaration that only says "ptr".
-func friendlyResult(m *ir.Module, p *plan) (Opaque, bool) {
-	switch p.op.Opcode {
-	case spvbin.OpSampledImage:
-		return Opaque{Opcode: spvbin.OpTypeSampledImage, Types: p.params[:min(1, len(p.params))]}, len(p.params) > 0 && isImage(m, p.params[0])
-	case spvbin.OpVmeImageINTEL:
-		return Opaque{Opcode: spvbin.OpTypeVmeImageINTEL, Types: p.params[:min(1, len(p.params))]}, len(p.params) > 0 && isImage(m, p.params[0])
-	case spvbin.OpConstantSampler:
-		return Opaque{Opcode: spvbin.OpTypeSampler}, true
-	default:
+// hintByRule gives the pointers of a declaration that only says "ptr" the handles that the instruction takes and gives.
+func (l *lowerer) hintByRule(p *plan) {
+	list, _ := p.op.rule()
+	for i, w := range list[:min(len(list), 1+len(p.params))] {
+		t := &p.result
+		if i > 0 {
+			t = &p.params[i-1]
+		}
+		if _, isHandle := OpaqueOf(l.m, *t); isHandle || !(*t).IsPointer() || w.handle() == 0 || l.env.Shader {
+			continue
+		}
+		switch o := (Opaque{Opcode: w.handle()}); {
+		case o.Opcode == spvbin.OpTypeSampledImage && i == 0 && len(p.params) > 0 && isImage(l.m, p.params[0]):
+			o.Types = p.params[:1]
+			*t = l.m.PointerTo(o.pointee(l.m, true), (*t).Space)
+		case o.handle() == nil: // the type has operands, which the rule does not give
+		case w&pointsTo == 0:
+			*t = l.m.PointerTo(o.pointee(l.m, true), (*t).Space)
+		case (*t).Elem == nil:
+			*t = l.m.PointerTo(l.handleType(o), (*t).Space)
+		}
+	}
+	if _, isHandle := OpaqueOf(l.m, p.result); !isHandle && p.result.IsPointer() {
+		if o, ok := handleGiven(l.m, p); ok {
+			p.result = l.m.PointerTo(o.pointee(l.m, true), p.result.Space)
+		}
+	}
+}
+
+// handleGiven returns the result of an instruction for motion estimation, which has no rule.
+func handleGiven(m *ir.Module, p *plan) (Opaque, bool) {
+	if p.op.Opcode == spvbin.OpVmeImageINTEL && len(p.params) > 0 && isImage(m, p.params[0]) {
+		return Opaque{Opcode: spvbin.OpTypeVmeImageINTEL, Types: p.params[:1]}, true
 	}
 	for _, r := range rowsOf(p.op) {
 		if result := parseSignature(r.sig).result; result.form == handleForm {
@@ -184,6 +203,9 @@ func (c *lowering) friendly() *ir.Value {
 	c.scratch = operands
 	c.checkEarly(op, result, operands)
 	v := c.emitMain(op, result, operands...)
+	if v.Flags.Has(ir.FastMath) {
+		v.Args[0] = &declaration(c.Module, v.Callee().Bits|byName).Value
+	}
 	if result != c.result {
 		return c.widenBool(v)
 	}

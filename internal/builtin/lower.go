@@ -8,6 +8,7 @@ import (
 	"github.com/llspv/llspv/internal/cfg"
 	"github.com/llspv/llspv/internal/diag"
 	"github.com/llspv/llspv/internal/llvm/ir"
+	"github.com/llspv/llspv/internal/marks"
 	"github.com/llspv/llspv/internal/target"
 	"github.com/llspv/llspv/spvbin"
 )
@@ -37,6 +38,7 @@ type lowerer struct {
 	plans   []*plan // by the ID of a function
 	rows    map[string][]*row
 	helpers helpers
+	used uses
 
 	samplerFuncs []*ir.Func // have an integer parameter that has become a sampler
 }
@@ -52,8 +54,8 @@ type lowering struct {
 	scratch []*ir.Value
 }
 
-// Lower turns calls to builtins into instruction calls, and removes the
-// declarations that nothing else refers to. A shader has only __spirv_* builtins.
+// Lower turns calls to builtins into instruction calls. It removes the declarations
+// that nothing else refers to. A shader has only __spirv_* builtins.
 func Lower(m *ir.Module, env *target.Env) (err error) {
 	defer diag.Catch(&err)
 	l := &lowerer{hinter: newHinter(m), env: env, plans: make([]*plan, m.NumConstants()), rows: map[string][]*row{}}
@@ -76,12 +78,14 @@ func Lower(m *ir.Module, env *target.Env) (err error) {
 	if !found {
 		return nil
 	}
+	l.used.marked = make([]bool, m.NumConstants())
 	for _, f := range slices.Clip(m.Funcs) {
-		l.lowerFunc(f)
+		if l.callsBuiltins(f) {
+			l.lowerFunc(f)
+		}
 	}
 	l.passSamplers()
-	used := usedGlobals(m)
-	m.RemoveGlobals(func(g *ir.Global) bool { return l.planOf(&g.Value) != nil && !used[g.ID] })
+	l.removeUnused()
 	return nil
 }
 
@@ -100,9 +104,6 @@ func (l *lowerer) planOfCall(in *ir.Value) *plan {
 }
 
 func (l *lowerer) lowerFunc(f *ir.Func) {
-	if !containsInst(f, func(in *ir.Value) bool { return in.Op == ir.Call && l.planOf(in.Args[0]) != nil }) {
-		return
-	}
 	var pos diag.Pos
 	defer diag.Within(f.Name, &pos)
 	c := &lowering{lowerer: l}
@@ -120,6 +121,7 @@ func (l *lowerer) lowerFunc(f *ir.Func) {
 		}
 		switch {
 		case v == nil:
+			l.used.note(in.Args[0])
 			return in
 		case c.sret != nil:
 			return b.Store(v, in.Args[1], 0)
@@ -128,36 +130,45 @@ func (l *lowerer) lowerFunc(f *ir.Func) {
 	})
 }
 
-func containsInst(f *ir.Func, match func(*ir.Value) bool) bool {
-	return slices.ContainsFunc(f.Blocks, func(b *ir.Block) bool { return slices.ContainsFunc(b.Insts, match) })
+// callsBuiltins reports whether f has calls to lower. On the same walk it notes every other use of a constant.
+func (l *lowerer) callsBuiltins(f *ir.Func) (found bool) {
+	l.used.note(f.Prefix, f.Prologue, f.Personality)
+	for _, b := range f.Blocks {
+		for _, in := range b.Insts {
+			args := in.Args
+			if l.planOfCall(in) != nil {
+				found, args = true, args[1:]
+			}
+			l.used.note(args...)
+		}
+	}
+	return found
 }
 
-// usedGlobals marks, by ID, the constants and globals that code or an initializer refers to.
-func usedGlobals(m *ir.Module) []bool {
-	used := make([]bool, m.NumConstants())
-	var work []*ir.Value
-	note := func(values ...*ir.Value) {
-		for _, v := range values {
-			if v != nil && v.IsConstant() && !used[v.ID] {
-				if used[v.ID] = true; len(v.Args) > 0 {
-					work = append(work, v)
-				}
+// uses is the set of constants that something refers to.
+type uses struct {
+	marked  []bool // by ID
+	pending []*ir.Value // whose own operands are not yet marked
+}
+
+func (u *uses) note(values ...*ir.Value) {
+	for _, v := range values {
+		if v != nil && v.IsConstant() && int(v.ID) < len(u.marked) && !u.marked[v.ID] {
+			if u.marked[v.ID] = true; len(v.Args) > 0 {
+				u.pending = append(u.pending, v)
 			}
 		}
 	}
-	for g := range m.Globals() {
-		note(g.Init)
+}
+
+func (l *lowerer) removeUnused() {
+	for g := range l.m.Globals() {
+		l.used.note(g.Init)
 	}
-	for _, f := range m.Funcs {
-		note(f.Prefix, f.Prologue, f.Personality)
-		for in := range f.Insts() {
-			note(in.Args...)
-		}
+	for i := 0; i < len(l.used.pending); i++ {
+		l.used.note(l.used.pending[i].Args...)
 	}
-	for i := 0; i < len(work); i++ {
-		note(work[i].Args...)
-	}
-	return used
+	l.m.RemoveGlobals(func(g *ir.Global) bool { return l.planOf(&g.Value) != nil && !l.used.marked[g.ID] })
 }
 
 // planFor returns nil for a declaration that is no builtin.
@@ -355,6 +366,9 @@ func (c *lowering) emitMain(op Op, result *ir.Type, operands ...*ir.Value) *ir.V
 	v := c.emit(op, result, operands...)
 	if ir.Same(result, c.call.Type) {
 		v.Flags, v.Meta = c.call.Flags&ir.FastMath|c.excludedClasses(), c.call.Meta
+		if ulps, ok := c.call.Attrs.OfFunc().Lookup(marks.MaxError); ok {
+			c.Attach(v, c.AttachKind(marks.MaxError), c.Tuple(c.MDString(ulps)))
+		}
 	}
 	return v
 }

@@ -88,14 +88,21 @@ func Resolve(f *ir.Func) (Op, bool) {
 	}, true
 }
 
-// declaration returns the one function that stands for op, whatever the types.
-func declaration(m *ir.Module, op Op) *ir.Func {
-	name := strconv.AppendUint(append(make([]byte, 0, 32), "spirv.op."...), op.pack(), 36)
-	if f := m.LookupFunc(string(name)); f != nil && f.Bits == op.pack() {
+// byName is a bit beside a packed Op.
+const byName = 1 << 30
+
+// IsCalledByName reports whether the input named the instruction of a call to f itself, as __spirv_ocl_fmax does and fmax does not.
+// It is known only for calls with fast-math flags.
+func IsCalledByName(f *ir.Func) bool { return f.Bits&byName != 0 }
+
+// declaration returns the one function that stands for a packed Op, whatever the types.
+func declaration(m *ir.Module, packed uint64) *ir.Func {
+	name := strconv.AppendUint(append(make([]byte, 0, 32), "spirv.op."...), packed, 36)
+	if f := m.LookupFunc(string(name)); f != nil && f.Bits == packed {
 		return f
 	}
 	f := m.NewFunc(string(name), m.FuncType(m.Void, nil, true), 0)
-	f.Bits, f.CallConv = op.pack(), ir.SPIRFunc
+	f.Bits, f.CallConv = packed, ir.SPIRFunc
 	return f
 }
 
@@ -113,7 +120,7 @@ func emitTyped(b *ir.Builder, op Op, result *ir.Type, params []*ir.Type, args []
 			}
 		}
 	}
-	call := b.Call(declaration(b.Module, op), args...)
+	call := b.Call(declaration(b.Module, op.pack()), args...)
 	call.Type, call.Elem = result, b.FuncType(result, params, false)
 	return call
 }

@@ -54,7 +54,7 @@ func (l *lowerer) passSamplers() {
 		changed, l.samplerFuncs = append(changed, l.samplerFuncs...), nil
 		isStale := func(in *ir.Value) bool { return in.Callee() != nil && takesNewSampler(in) }
 		for _, f := range l.m.Funcs {
-			if containsInst(f, isStale) {
+			if f.HasInst(isStale) {
 				l.retypeCalls(f, isStale)
 			}
 		}

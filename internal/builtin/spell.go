@@ -15,7 +15,7 @@ func Spell(m *ir.Module) error {
 	isInstruction := func(in *ir.Value) bool { _, ok := Resolve(in.Callee()); return ok }
 	var err error
 	for _, f := range slices.Clip(m.Funcs) {
-		if !containsInst(f, isInstruction) {
+		if !f.HasInst(isInstruction) {
 			continue
 		}
 		f.Expand(func(b *ir.Builder, in *ir.Value) *ir.Value {

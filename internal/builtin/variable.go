@@ -203,7 +203,7 @@ func laneAt(b *ir.Builder, v, index *ir.Value) *ir.Value {
 func isCast(m *ir.Module, g *ir.Global) bool {
 	vs := variables{m: m, globals: []*ir.Global{g}}
 	return slices.ContainsFunc(m.Funcs, func(f *ir.Func) bool {
-		return containsInst(f, func(in *ir.Value) bool {
+		return f.HasInst(func(in *ir.Value) bool {
 			if in.Op != ir.Load || in.Args[0].Type.Space == g.Type.Space {
 				return false
 			}

@@ -123,7 +123,7 @@ func (vs variables) rewriteReads(read reader) {
 
 // mentions offers each use of a variable in f to stop, until that returns true.
 func (vs variables) mentions(f *ir.Func, stop func(*ir.Global) bool) bool {
-	return containsInst(f, func(in *ir.Value) bool {
+	return f.HasInst(func(in *ir.Value) bool {
 		for _, v := range in.Args {
 			if (v.Op == ir.GlobalVar || v.Op == ir.ConstAggregate || v.IsConstExpr()) && vs.within(v, stop) {
 				return true
@@ -154,7 +154,7 @@ func (vs variables) rewriteReadsIn(f *ir.Func, read reader) {
 		_, ok := vs.partOf(in)
 		return ok
 	}
-	hasSteps := containsInst(f, func(in *ir.Value) bool { return in.Type.IsPointer() && isStep(in) })
+	hasSteps := f.HasInst(func(in *ir.Value) bool { return in.Type.IsPointer() && isStep(in) })
 	guarded := vs.guardedReads(f)
 	f.Expand(func(b *ir.Builder, in *ir.Value) *ir.Value {
 		switch g := guarded[in]; {
