@@ -53,27 +53,33 @@ func (r *operandReader) readOne(kind spvbin.Kind) {
 	if arg.Op != ir.ConstInt && arg.Op != ir.ConstFloat || category == spvbin.CategoryComposite || kind == spvbin.KindLiteralString {
 		r.misused(r.call, r.op, "needs a constant for its "+kind.String()+" operand")
 	}
-	r.words = append(r.words, word(arg.Bits))
+	value := word(arg.Bits)
 	if kind == spvbin.KindMemoryAccess {
-		r.checkAccess(spvbin.MemoryAccess(arg.Bits))
+		value = word(r.access(spvbin.MemoryAccess(value)))
 	}
+	r.words = append(r.words, value)
 	if category != spvbin.CategoryLiteral {
-		r.needEnum(kind, word(arg.Bits))
-		for enumerant := range kind.Enumerants(word(arg.Bits)) {
+		r.needEnum(kind, value)
+		for enumerant := range kind.Enumerants(value) {
 			r.read(enumerant.Operands)
 		}
 	}
 }
 
-// checkAccess checks a mask whose own operands come next.
-func (r *operandReader) checkAccess(mask spvbin.MemoryAccess) {
-	if mask&spvbin.MemoryAccessAligned != 0 && len(r.rest) > 0 && bits.OnesCount64(r.rest[0].Bits) != 1 {
+// access checks a mask whose own operands come next. It leaves out an alignment of zero, which claims nothing.
+func (r *operandReader) access(mask spvbin.MemoryAccess) spvbin.MemoryAccess {
+	switch {
+	case mask&spvbin.MemoryAccessAligned == 0 || len(r.rest) == 0:
+	case r.rest[0].IsZero():
+		mask, r.rest = mask&^spvbin.MemoryAccessAligned, r.rest[1:]
+	case bits.OnesCount64(r.rest[0].Bits) != 1:
 		r.misused(r.call, r.op, "needs an alignment that is a power of two")
 	}
 	if r.hasAccess {
 		r.needVersion(spvbin.Version14, r.op.String()+" with a mask for each pointer")
 	}
 	r.hasAccess = true
+	return mask
 }
 
 // checkSynchronization checks a scope or memory semantics, which is operand index.

@@ -139,8 +139,11 @@ func (c *checker) same(a, b *ir.Type) bool {
 
 // handleOf returns the opcode of a handle's type, and zero for any other type.
 func (c *checker) handleOf(t *ir.Type) spvbin.Op {
-	if t.Kind != ir.TargetKind && !t.IsPointer() {
+	switch {
+	case t.Kind != ir.TargetKind && !t.IsPointer():
 		return 0
+	case t.Name == "spirv.SampledImage": // which OpaqueOf is slow to take apart
+		return spvbin.OpTypeSampledImage
 	}
 	o, _ := OpaqueOf(c.m, t)
 	return o.Opcode

@@ -16,6 +16,9 @@ const (
 
 // image returns the image that a type is or holds, if that is known yet.
 func (c *checker) image(t *ir.Type) (Opaque, bool) {
+	if t.Name == "spirv.SampledImage" {
+		return spirvOpaque(c.m, "Image", t.Fields, t.Ints)
+	}
 	o, _ := OpaqueOf(c.m, t)
 	if wrapsImage(o.Opcode) {
 		o, _ = OpaqueOf(c.m, o.Types[0])

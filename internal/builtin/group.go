@@ -1,6 +1,8 @@
 package builtin
 
 import (
+	"slices"
+
 	"github.com/llspv/llspv/internal/llvm/ir"
 	"github.com/llspv/llspv/spvbin"
 )
@@ -132,4 +134,24 @@ func (x *raising) broadcast() *ir.Value {
 		args = append(args, x.resize(x.Extract(id, i), sizeType(x.m)))
 	}
 	return x.callNamed(x.tried.name, x.result, args...)
+}
+
+// exchangeOfWords raises a broadcast or a shuffle as SYCL has them and OpenCL C does not: of a bool,
+// or with a sub-group's lane in another type than uint. It returns nil for any other instruction.
+func (x *raising) exchangeOfWords() *ir.Value {
+	switch opcode := x.op.Opcode; {
+	case opcode == spvbin.OpGroupBroadcast, opcode == spvbin.OpGroupNonUniformBroadcast, opcode == spvbin.OpGroupNonUniformBroadcastFirst:
+	case opcode < spvbin.OpGroupNonUniformShuffle || opcode > spvbin.OpGroupNonUniformShuffleDown:
+		return nil
+	}
+	operands, last := slices.Clone(x.operands), len(x.operands)-1
+	switch lane := operands[last].Type; {
+	case x.result == x.I1 && operands[1].Type == x.I1:
+		operands[1] = x.resize(operands[1], x.I32)
+		return x.Inst(ir.Trunc, x.I1, x.as(x.op.Opcode, x.I32, operands...))
+	case last > 1 && lane.IsInteger() && lane != x.I32 && isInt(operands[0], uint64(spvbin.ScopeSubgroup)):
+		operands[last] = x.resize(operands[last], x.I32)
+		return x.as(x.op.Opcode, x.result, operands...)
+	}
+	return nil
 }

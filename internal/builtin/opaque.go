@@ -60,12 +60,22 @@ func wrapsImage(opcode spvbin.Op) bool {
 	return opcode == spvbin.OpTypeSampledImage || opcode == spvbin.OpTypeVmeImageINTEL
 }
 
+// typeNamed returns the OpType* of a name. Images are common enough to spare them the search.
+func typeNamed(name string) (spvbin.Op, bool) {
+	switch name {
+	case "Image", "SignedImage":
+		return spvbin.OpTypeImage, true
+	case "Sampler":
+		return spvbin.OpTypeSampler, true
+	case "SampledImage":
+		return spvbin.OpTypeSampledImage, true
+	}
+	return spvbin.LookupOp("Type" + name)
+}
+
 // spirvOpaque returns the type that LLVM spells with this name and these operands.
 func spirvOpaque(m *ir.Module, name string, types []*ir.Type, ints []uint32) (Opaque, bool) {
-	if name == "SignedImage" {
-		name = "Image"
-	}
-	opcode, ok := spvbin.LookupOp("Type" + name)
+	opcode, ok := typeNamed(name)
 	if !ok || opcode < spvbin.OpTypeEvent && (opcode < spvbin.OpTypeImage || opcode > spvbin.OpTypeSampledImage) ||
 		opcode == spvbin.OpTypeForwardPointer || opcode == spvbin.OpTypeUntypedPointerKHR {
 		return Opaque{}, false

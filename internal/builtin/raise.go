@@ -118,7 +118,7 @@ func (x *raising) raise() *ir.Value {
 	if x.normalize(); x.raiser.style.Env == SPVIR && (x.op.Opcode != spvbin.OpConstantSampler || x.raiser.spelling) {
 		return x.friendly()
 	}
-	if v := cmp.Or(x.conversion(), x.arbitrary()); v != nil {
+	if v := cmp.Or(x.conversion(), x.arbitrary(), x.exchangeOfWords()); v != nil {
 		return v
 	}
 	candidates := x.raiser.candidatesOf(x.op)

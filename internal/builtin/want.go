@@ -81,11 +81,11 @@ const (
 
 func (w want) handle() spvbin.Op { return spvbin.Op(w >> handleShift) }
 
-// allows reports whether w has no bit of the group, or one of those that a type has.
-func (w want) allows(group, has want) bool { return w&group == 0 || w&has != 0 }
-
 // meets reports whether a type is what w asks for.
 func (c *checker) meets(w want, t *ir.Type) bool {
+	if w&^andOn == asT && t == c.t || w == anything { // the commonest
+		return true
+	}
 	if w&pointsTo != 0 {
 		switch {
 		case !t.IsPointer() || c.handleOf(t) != 0 || !w.allowsSpace(t.Space):
@@ -103,7 +103,8 @@ func (c *checker) meets(w want, t *ir.Type) bool {
 	case w&lanesAsT != 0 && t.Lanes() != c.t.Lanes(), w&widthAsT != 0 && lane.Bits != c.t.Scalar().Bits:
 		return false
 	default:
-		return w.allows(kindGroup, c.kindOf(lane)) && w.allows(widthGroup, c.widthOf(lane)) && w.allows(lanesGroup, n1<<min(t.Lanes()-1, 4))
+		return (w&kindGroup == 0 || w&c.kindOf(lane) != 0) && (w&widthGroup == 0 || w&c.widthOf(lane) != 0) &&
+			(w&lanesGroup == 0 || w&(n1<<min(t.Lanes()-1, 4)) != 0)
 	}
 }
 
