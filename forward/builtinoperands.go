@@ -50,10 +50,14 @@ func (r *operandReader) readOne(kind spvbin.Kind) {
 		}
 		return
 	}
-	if arg.Op != ir.ConstInt && arg.Op != ir.ConstFloat || category == spvbin.CategoryComposite || kind == spvbin.KindLiteralString {
+	if arg.Op != ir.ConstInt && (arg.Op != ir.ConstFloat || category != spvbin.CategoryLiteral) || category == spvbin.CategoryComposite || kind == spvbin.KindLiteralString {
 		r.misused(r.call, r.op, "needs a constant for its "+kind.String()+" operand")
 	}
 	value := word(arg.Bits)
+	if kind == spvbin.KindGroupOperation && spvbin.GroupOperation(value) == spvbin.GroupOperationClusteredReduce &&
+		(r.op.Opcode < spvbin.OpGroupNonUniformIAdd || r.op.Opcode > spvbin.OpGroupNonUniformLogicalXor) {
+		r.misused(r.call, r.op, "cannot reduce clusters")
+	}
 	if kind == spvbin.KindMemoryAccess {
 		value = word(r.access(spvbin.MemoryAccess(value)))
 	}

@@ -52,7 +52,7 @@ func (t *translator) emulatedIntrinsic(fn *function) ir.Intrinsic {
 	if e == nil {
 		return ""
 	}
-	if t.expect(fn.def.Operands[3], spvbin.OpTypeFunction); !e.hasType(t.typ(fn.def.Operands[3])) {
+	if t.expect(fn.def.Operands[3], spvbin.OpTypeFunction); !e.hasType(t.typ(fn.def.Operands[3]), t.symbolOf(t.entry(fn.id())).name) {
 		return ""
 	}
 	missing := slices.Clone(e.uses)
@@ -68,7 +68,8 @@ func (t *translator) emulatedIntrinsic(fn *function) ir.Intrinsic {
 	return e.intrinsic
 }
 
-func (e *emulation) hasType(signature *ir.Type) bool {
+// hasType reports whether a function has the type of the overload that its name ends in.
+func (e *emulation) hasType(signature *ir.Type, name string) bool {
 	result, params := signature.Elem, signature.Fields
 	switch {
 	case len(params) != e.params:
@@ -78,7 +79,8 @@ func (e *emulation) hasType(signature *ir.Type) bool {
 	case e.intrinsic == "llvm.umul.with.overflow" && len(result.Fields) == 2:
 		result = result.Fields[0]
 	}
-	return result.Scalar().IsInteger() && !slices.ContainsFunc(params, func(t *ir.Type) bool { return t != result })
+	return result.Scalar().IsInteger() && strings.HasSuffix(name, result.Scalar().String()) &&
+		!slices.ContainsFunc(params, func(t *ir.Type) bool { return t != result })
 }
 
 // isPlainStep reports whether an instruction only computes or branches, and so neither calls nor touches memory.

@@ -140,7 +140,9 @@ func TestAcceptedCallsAreValid(t *testing.T) {
 				tried++
 				if call, module := s.accepted(t, random, name, info, opts); module != nil {
 					taken++
-					if _, err := judge.Try(t, module, "spirv-val", "--target-env", s.env, "-"); err != nil {
+					_, err := judge.Try(t, module, "spirv-val", "--target-env", s.env, "-")
+					// OpenCL's extension for mipmaps allows a level on a read or a write, and spirv-val does not know that.
+					if err != nil && (s.set != spvbin.SetOpenCL || !strings.Contains(err.Error(), "Lod can only be used with")) {
 						t.Errorf("%s: %s: %s", s.env, call, strings.Join(strings.Fields(err.Error()), " "))
 					}
 				}

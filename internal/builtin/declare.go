@@ -19,6 +19,10 @@ func (r *Raiser) declare(symbol string, signature *ir.Type, effect effect) *ir.F
 			return nil
 		}
 	}
+	return r.newDeclaration(symbol, signature, effect)
+}
+
+func (r *Raiser) newDeclaration(symbol string, signature *ir.Type, effect effect) *ir.Func {
 	f := r.m.NewFunc(symbol, signature, 0)
 	f.CallConv, f.Attrs = ir.SPIRFunc, r.attributesOf(effect)
 	return f
@@ -32,12 +36,10 @@ func returnsThrough(f *ir.Func, signature *ir.Type) bool {
 
 // declareAnyway is declare for a last resort. The name gets a suffix if it is taken, and Lower reads past that.
 func (r *Raiser) declareAnyway(symbol string, signature *ir.Type, effect effect) *ir.Func {
-	f := r.declare(symbol, signature, effect)
-	if f == nil {
-		f = r.m.NewFunc(symbol, signature, 0)
-		f.CallConv, f.Attrs = ir.SPIRFunc, r.attributesOf(effect)
+	if f := r.declare(symbol, signature, effect); f != nil {
+		return f
 	}
-	return f
+	return r.newDeclaration(symbol, signature, effect)
 }
 
 // extend marks the narrow integers of a new declaration as clang does, since a library of builtins may rely on it.

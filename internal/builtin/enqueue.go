@@ -209,7 +209,7 @@ func (x *raising) enqueueKernel() *ir.Value {
 	default:
 		list := x.Poison(x.Array(sizeType(x.m), uint64(len(sizes))))
 		for i, size := range sizes {
-			list = x.Insert(list, x.resize(size, list.Type.Elem), i)
+			list = x.Insert(list, resize(x.Builder, size, list.Type.Elem), i)
 		}
 		args = append(args, x.Int32(len(sizes)), x.addressOf(list))
 	}

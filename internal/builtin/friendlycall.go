@@ -165,32 +165,32 @@ func (x *raising) resultPostfix(unsigned bool) string {
 // qualifiers returns two masks of the operands: those that are unsigned, and the pointers to const.
 // They are as in the OpenCL C builtin, if there is one.
 func (x *raising) qualifiers() (unsigneds, constants uint64) {
+	const first, second, third, fourth, all = 1, 2, 4, 8, 15
 	switch x.op.Opcode {
 	case spvbin.OpImageWrite:
 		if x.imageOperands()&spvbin.ImageOperandsZeroExtend != 0 {
-			return 1 << 2, 0
+			return third, 0
 		}
 		return 0, 0
-	case spvbin.OpConvertUToF, spvbin.OpUConvert, spvbin.OpSatConvertUToS:
-		return 1, 0
-	case spvbin.OpBitFieldUExtract:
-		return 7, 0
-	case spvbin.OpGroupBroadcast:
-		return 1 << 2, 0
-	case spvbin.OpGroupNonUniformRotateKHR:
-		return 3 << 2, 0
-	case spvbin.OpConvertHandleToImageINTEL, spvbin.OpConvertHandleToSamplerINTEL, spvbin.OpConvertHandleToSampledImageINTEL:
-		return 1, 0
-	case spvbin.OpSubgroupBlockPrefetchINTEL:
-		return 7, 1
+	case spvbin.OpConvertUToF, spvbin.OpUConvert, spvbin.OpSatConvertUToS,
+		spvbin.OpConvertHandleToImageINTEL, spvbin.OpConvertHandleToSamplerINTEL, spvbin.OpConvertHandleToSampledImageINTEL:
+		return first, 0
 	case spvbin.OpEnqueueMarker:
-		return 1 << 1, 0
+		return second, 0
+	case spvbin.OpGroupBroadcast:
+		return third, 0
+	case spvbin.OpGroupNonUniformRotateKHR:
+		return third | fourth, 0
+	case spvbin.OpBitFieldUExtract:
+		return all, 0
+	case spvbin.OpSubgroupBlockPrefetchINTEL:
+		return all, first
 	case spvbin.OpConvertBF16ToFINTEL, spvbin.OpSubgroupImageMediaBlockWriteINTEL, spvbin.OpSDot, spvbin.OpSDotAccSat:
 		return 0, 0
 	case spvbin.OpUDot, spvbin.OpUDotAccSat:
-		return x.ifFriendly(15), 0
+		return x.ifFriendly(all), 0
 	case spvbin.OpSUDot, spvbin.OpSUDotAccSat:
-		return x.ifFriendly(1 << 1), 0
+		return x.ifFriendly(second), 0
 	default:
 	}
 	candidates := x.raiser.candidatesOf(x.op)

@@ -131,7 +131,7 @@ func (x *raising) broadcast() *ir.Value {
 		return nil
 	}
 	for i := range id.Type.Lanes() {
-		args = append(args, x.resize(x.Extract(id, i), sizeType(x.m)))
+		args = append(args, resize(x.Builder, x.Extract(id, i), sizeType(x.m)))
 	}
 	return x.callNamed(x.tried.name, x.result, args...)
 }
@@ -147,10 +147,10 @@ func (x *raising) exchangeOfWords() *ir.Value {
 	operands, last := slices.Clone(x.operands), len(x.operands)-1
 	switch lane := operands[last].Type; {
 	case x.result == x.I1 && operands[1].Type == x.I1:
-		operands[1] = x.resize(operands[1], x.I32)
+		operands[1] = resize(x.Builder, operands[1], x.I32)
 		return x.Inst(ir.Trunc, x.I1, x.as(x.op.Opcode, x.I32, operands...))
 	case last > 1 && lane.IsInteger() && lane != x.I32 && isInt(operands[0], uint64(spvbin.ScopeSubgroup)):
-		operands[last] = x.resize(operands[last], x.I32)
+		operands[last] = resize(x.Builder, operands[last], x.I32)
 		return x.as(x.op.Opcode, x.result, operands...)
 	}
 	return nil

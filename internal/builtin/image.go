@@ -351,5 +351,5 @@ func (x *raising) imageSize() *ir.Value {
 	if layers == nil {
 		return nil
 	}
-	return x.Insert(size, x.resize(layers, t.Scalar()), image.extent())
+	return x.Insert(size, resize(x.Builder, layers, t.Scalar()), image.extent())
 }

@@ -227,11 +227,11 @@ func (r *Raiser) raiseVariables() {
 		if getters[at] == nil {
 			getters[at] = r.getterOf(g)
 		}
-		switch x := (raising{Builder: b}); {
+		switch {
 		case len(getters[at].Params) == 0:
 			return laneAt(b, b.Call(getters[at]), index)
 		case index != nil:
-			return b.Call(getters[at], x.resize(index, b.I32))
+			return b.Call(getters[at], resize(b, index, b.I32))
 		}
 		lanes := b.Poison(vectorOf(r.m, g.Elem))
 		for i := range dimensions {
