@@ -88,6 +88,3 @@ func (e *emitter) chainType(gep *ir.Value) word {
 	}
 	return pointer
 }
-
-// untyped reports whether any pointer may be untyped.
-func (e *emitter) untyped() bool { return e.untypedPointers }
