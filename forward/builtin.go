@@ -134,4 +134,3 @@ func (e *emitter) misused(in *ir.Value, op builtin.Op, problem string) {
 	diag.Bail(diag.Errorf(e.pos, diag.Invalid, "InvalidInstruction: Can't translate llvm instruction:\n%s %s, called as %s", op, problem, in.Elem).
 		Hint("call it with the operands that the SPIR-V specification gives it"))
 }
-

@@ -153,4 +153,3 @@ func (c *checker) holdsMatrix(t *ir.Type) bool {
 	opcode := c.handleOf(t)
 	return opcode == spvbin.OpTypeCooperativeMatrixKHR || opcode == spvbin.OpTypeJointMatrixINTEL
 }
-

@@ -17,7 +17,7 @@ type lowerer struct {
 	plans   []*plan // by the ID of a function
 	rows    map[string][]*row
 	helpers helpers
-	used uses
+	used    uses
 
 	samplerFuncs []*ir.Func // have an integer parameter that has become a sampler
 }
@@ -115,7 +115,7 @@ func (l *lowerer) callsBuiltins(f *ir.Func) (found bool) {
 
 // uses is the set of constants that something refers to.
 type uses struct {
-	marked  []bool // by ID
+	marked  []bool      // by ID
 	pending []*ir.Value // whose own operands are not yet marked
 }
 
@@ -138,4 +138,3 @@ func (l *lowerer) removeUnused() {
 	}
 	l.m.RemoveGlobals(func(g *ir.Global) bool { return l.planOf(&g.Value) != nil && !l.used.marked[g.ID] })
 }
-

@@ -17,13 +17,13 @@ type plan struct {
 	sig   signature
 	binding
 
-	result    *ir.Type   // with the hints that the name gives
-	params    []*ir.Type // likewise; without an sret
-	sret      *ir.Type   // the result, if the first parameter points to it
-	symbol    []*mangle.Type
-	returned  *mangle.Type // what a template's symbol says of the result
-	postfix   string       // of a __spirv_* name
-	variable  spvbin.BuiltIn
+	result   *ir.Type   // with the hints that the name gives
+	params   []*ir.Type // likewise; without an sret
+	sret     *ir.Type   // the result, if the first parameter points to it
+	symbol   []*mangle.Type
+	returned *mangle.Type // what a template's symbol says of the result
+	postfix  string       // of a __spirv_* name
+	variable spvbin.BuiltIn
 }
 
 // planFor returns nil for a declaration that is no builtin.
@@ -142,4 +142,3 @@ func (l *lowerer) hintedBy(p *plan, s *shape, t *ir.Type) *ir.Type {
 	}
 	return t
 }
-

@@ -242,4 +242,3 @@ func (x *raising) symbolOf(c *candidate, params []*ir.Type) string {
 	}
 	return mangle.Name(c.name, mangled)
 }
-

@@ -7,14 +7,14 @@ import "github.com/llspv/llspv/spvbin"
 // The first rule that has an instruction counts, so exceptions come before the runs that hold them.
 type rule[Number ~uint16 | ~uint32] struct {
 	first, last Number // last is zero for one instruction
-	wants wants
+	wants       wants
 	more        func(*checker) // checks what wants cannot say
 }
 
 type wants = []want
 
 const (
-	byGrammar = anything // a literal, a scope or memory semantics
+	byGrammar = anything              // a literal, a scope or memory semantics
 	aRange    = tAggregate | tPointer // the Khronos reader takes it by address
 	aPoint    = tFloat | n1 | n2 | n3 | n4
 	aShuffle  = tNumber | n2 | n4 | nMore
@@ -23,22 +23,22 @@ const (
 
 // What several rules share.
 var (
-	onFloats = wants{tFloat, asT | andOn}
-	onIntegers = wants{tInt, asT | andOn}
-	onWords = wants{tInt | w32, asT | andOn}
-	testFloats = wants{tBool | lanesAsT, tFloat | setsT, asT}
-	updateFloat = wants{tFloat | n1, pointsTo | asT | writable, byGrammar, byGrammar, asT}
-	vote = wants{aBool, byGrammar, aBool}
-	exchange = wants{tPlain, byGrammar, asT, anInt}
-	reduceIntegers = wants{tInt, byGrammar, byGrammar, asT}
-	reduceFloats = wants{tFloat, byGrammar, byGrammar, asT}
-	reduceBools = wants{tBool, byGrammar, byGrammar, asT}
-	queryKernel = wants{aWord, aFunction, pointsTo, aWord, aWord}
+	onFloats         = wants{tFloat, asT | andOn}
+	onIntegers       = wants{tInt, asT | andOn}
+	onWords          = wants{tInt | w32, asT | andOn}
+	testFloats       = wants{tBool | lanesAsT, tFloat | setsT, asT}
+	updateFloat      = wants{tFloat | n1, pointsTo | asT | writable, byGrammar, byGrammar, asT}
+	vote             = wants{aBool, byGrammar, aBool}
+	exchange         = wants{tPlain, byGrammar, asT, anInt}
+	reduceIntegers   = wants{tInt, byGrammar, byGrammar, asT}
+	reduceFloats     = wants{tFloat, byGrammar, byGrammar, asT}
+	reduceBools      = wants{tBool, byGrammar, byGrammar, asT}
+	queryKernel      = wants{aWord, aFunction, pointsTo, aWord, aWord}
 	withSecondResult = wants{tFloat, asT, pointsTo | asT | writable}
-	withExponent = wants{tFloat, asT, pointsTo | writable | tInt | w32 | lanesAsT}
-	byWords = wants{tFloat, asT, tInt | w32 | lanesAsT}
-	measure = wants{laneOfT, aPoint | setsT, asT}
-	loadHalves = wants{tFloat | nVector, aSize, halves}
+	withExponent     = wants{tFloat, asT, pointsTo | writable | tInt | w32 | lanesAsT}
+	byWords          = wants{tFloat, asT, tInt | w32 | lanesAsT}
+	measure          = wants{laneOfT, aPoint | setsT, asT}
+	loadHalves       = wants{tFloat | nVector, aSize, halves}
 )
 
 var coreRules = [...]rule[spvbin.Op]{
