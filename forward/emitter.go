@@ -62,7 +62,7 @@ type emitter struct {
 func newEmitter(ctx context.Context, m *ir.Module, env *target.Env, opts *Options) *emitter {
 	e := &emitter{ctx: ctx, m: m, env: env, opts: opts, bound: 1, interned: map[string]word{}}
 	e.version = env.MinVersion
-	e.untypedPointers = env.Allows(spvbin.ExtKHRUntypedPointers) && !env.Shader
+	e.untypedPointers = env.Allows(spvbin.ExtKHRUntypedPointers)
 	e.constants = make([]word, m.NumConstants())
 	lastGlobal, insts := int32(0), 0
 	for g := range m.Globals() {

@@ -5,13 +5,12 @@ import (
 
 	"github.com/llspv/llspv/internal/diag"
 	"github.com/llspv/llspv/internal/llvm/ir"
-	"github.com/llspv/llspv/internal/target"
 	"github.com/llspv/llspv/spvbin"
 )
 
 func (e *emitter) needFunctionPointers(what string) {
 	if !e.env.Allows(spvbin.ExtINTELFunctionPointers) {
-		diag.Bail(target.NeedsExtension(e.pos, what, spvbin.ExtINTELFunctionPointers))
+		diag.Bail(e.env.NeedsExtension(e.pos, what, spvbin.ExtINTELFunctionPointers))
 	}
 	e.needCapability(spvbin.CapabilityFunctionPointersINTEL)
 }

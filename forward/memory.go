@@ -134,7 +134,7 @@ func (e *emitter) accessChain(v *ir.Value, operands []word) (spvbin.Op, []word) 
 	e.warnPast(mostIndices, len(v.Args)-2)
 	ops := accessChains[0]
 	if e.isUntyped(v.Args[0].Type) || e.isUntyped(v.Type) {
-		ops, operands = accessChains[1], append(operands, e.typeID(v.Elem))
+		ops, operands = accessChains[1], append(operands, e.baseType(v.Elem))
 	}
 	if v.Flags.Has(ir.InBounds) {
 		return ops[1], e.appendIDs(operands, v.Args)

@@ -23,7 +23,7 @@ func (e *emitter) module() *spvbin.Module {
 	}
 	e.findUnusedImports()
 	if e.untypedPointers {
-		e.markPassedTypes()
+		e.findTypedPointees()
 	}
 	for _, g := range e.m.Vars {
 		if !e.isCompilerData(g) {

@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"github.com/llspv/llspv/internal/diag"
-	"github.com/llspv/llspv/internal/target"
 	"github.com/llspv/llspv/spvbin"
 )
 
@@ -130,7 +129,7 @@ func (e *emitter) needAvailable(info *spvbin.Info, sort, name string) {
 			e.needExtension(info.Extensions[at], "")
 		}
 	case len(info.Extensions) > 0:
-		diag.Bail(target.NeedsExtension(e.pos, sort+name, info.Extensions[0]))
+		diag.Bail(e.env.NeedsExtension(e.pos, sort+name, info.Extensions[0]))
 	case info.Version != 0:
 		e.needVersion(info.Version, sort+name)
 	}
@@ -139,7 +138,7 @@ func (e *emitter) needAvailable(info *spvbin.Info, sort, name string) {
 // needExtension declares an extension, or refuses what needs it.
 func (e *emitter) needExtension(ext spvbin.Extension, what string) {
 	if !e.env.Allows(ext) {
-		diag.Bail(target.NeedsExtension(e.pos, what, ext))
+		diag.Bail(e.env.NeedsExtension(e.pos, what, ext))
 	}
 	if !slices.Contains(e.extensions, ext) {
 		e.extensions = append(e.extensions, ext)

@@ -26,7 +26,7 @@ const (
 	markAcyclic
 	markNullable // hasNull has said yes
 	markLaidOut  // checkLayout has been here
-	markPassed   // pointers to it stay typed among untyped ones
+	markTyped    // pointers to it stay typed among untyped ones
 )
 
 func (e *emitter) typeSection() *section {

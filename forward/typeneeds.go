@@ -7,7 +7,6 @@ import (
 	"github.com/llspv/llspv/internal/builtin"
 	"github.com/llspv/llspv/internal/diag"
 	"github.com/llspv/llspv/internal/llvm/ir"
-	"github.com/llspv/llspv/internal/target"
 	"github.com/llspv/llspv/spvbin"
 )
 
@@ -145,7 +144,7 @@ func (e *emitter) needPrintfFormat(format *ir.Value) {
 		return
 	}
 	if !e.env.Allows(ext) {
-		err := target.NeedsExtension(e.pos, "a call to printf", ext)
+		err := e.env.NeedsExtension(e.pos, "a call to printf", ext)
 		err.Cause += ". " + ext.String() + " extension should be allowed to translate this module, because this LLVM module contains " +
 			"the printf function with format string, whose address space is not equal to 2 (constant)."
 		diag.Bail(err)
@@ -156,7 +155,7 @@ func (e *emitter) needPrintfFormat(format *ir.Value) {
 // needLongVector allows a vector of any length by SPV_EXT_long_vector.
 func (e *emitter) needLongVector(t *ir.Type) {
 	if !e.env.Allows(spvbin.ExtEXTLongVector) {
-		err := target.NeedsExtension(e.pos, "the type "+t.String(), spvbin.ExtEXTLongVector)
+		err := e.env.NeedsExtension(e.pos, "the type "+t.String(), spvbin.ExtEXTLongVector)
 		err.Cause = strings.Replace(err.Cause, "\nNOTE", " or "+spvbin.ExtINTELVectorCompute.String()+"\nNOTE", 1)
 		diag.Bail(err)
 	}

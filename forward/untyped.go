@@ -6,10 +6,9 @@ import (
 	"github.com/llspv/llspv/spvbin"
 )
 
-// isUntyped reports whether a pointer, or each in a vector of them, is written
-// without its pointee, as SPV_KHR_untyped_pointers allows. Pointers to arrays,
-// vectors and handles stay typed, as llvm-spirv has them. So do those to what
-// is passed by value or returned in memory, since only the pointer gives its size.
+// isUntyped reports whether a pointer is written without its pointee, as
+// SPV_KHR_untyped_pointers allows. Pointers to arrays, vectors and handles stay
+// typed, as llvm-spirv has them. So do those that findTypedPointees marks.
 func (e *emitter) isUntyped(pointer *ir.Type) bool {
 	if !e.untypedPointers {
 		return false
@@ -18,32 +17,44 @@ func (e *emitter) isUntyped(pointer *ir.Type) bool {
 	case ir.ArrayKind, ir.VectorKind, ir.FuncKind:
 		return false
 	default:
-		return *ir.ByID(&e.marks, pointee.ID)&markPassed == 0 && e.opaqueOp(pointee) == spvbin.OpNop
+		return *ir.ByID(&e.marks, pointee.ID)&markTyped == 0 && e.opaqueOp(pointee) == spvbin.OpNop
 	}
 }
 
-// markPassedTypes finds the types of byval and sret parameters, and those that an instruction must know.
-func (e *emitter) markPassedTypes() {
-	mark := func(attrs *ir.AttrList, params []*ir.Type) {
+// findTypedPointees marks the types that no untyped pointer can stand for: what is passed by value or returned
+// in memory, since only the pointer gives its size; what an instruction must know; and what a vector's lanes point to.
+func (e *emitter) findTypedPointees() {
+	keep := func(pointer *ir.Type) {
+		if pointer = pointer.Scalar(); pointer.IsPointer() && pointer.Elem != nil {
+			*ir.ByID(&e.marks, pointer.Elem.ID) |= markTyped
+		}
+	}
+	keepPassed := func(attrs *ir.AttrList, params []*ir.Type) {
 		for i, t := range params {
-			if set := attrs.OfParam(i); t.IsPointer() && (set.Has(ir.AttrByVal) || set.Has(ir.AttrSRet)) {
-				*ir.ByID(&e.marks, t.Elem.ID) |= markPassed
+			if set := attrs.OfParam(i); set.Has(ir.AttrByVal) || set.Has(ir.AttrSRet) {
+				keep(t)
 			}
+		}
+	}
+	for _, t := range e.m.Types() {
+		if t.IsVector() {
+			keep(t)
 		}
 	}
 	for _, f := range e.m.Funcs {
 		if !f.IsDeclaration() || e.isImported(f) {
-			mark(f.Attrs, f.Elem.Fields)
+			keepPassed(f.Attrs, f.Elem.Fields)
 		}
 		for in := range f.Insts() {
-			if op, ok := builtin.Resolve(in.Callee()); ok && needsPointee(op) {
+			switch op, isBuiltin := builtin.Resolve(in.Callee()); {
+			case isBuiltin && needsPointee(op):
 				for _, arg := range in.CallArgs() {
-					if arg.Type.IsPointer() {
-						*ir.ByID(&e.marks, arg.Type.Elem.ID) |= markPassed
-					}
+					keep(arg.Type)
 				}
-			} else if in.Op == ir.Call && in.Callee() == nil {
-				mark(in.Attrs, in.Elem.Fields)
+			case in.Op == ir.Call && in.Callee() == nil:
+				keepPassed(in.Attrs, in.Elem.Fields)
+			case in.Op == ir.GetElementPtr && in.Type.IsVector():
+				keep(in.Args[0].Type)
 			}
 		}
 	}
@@ -82,9 +93,13 @@ func (e *emitter) chainType(gep *ir.Value) word {
 	if !e.isUntyped(gep.Args[0].Type) || e.isUntyped(gep.Type) {
 		return e.typeID(gep.Type)
 	}
-	pointer := e.untypedPointerType(e.storageClass(gep.Type.Scalar().Space))
-	if gep.Type.IsVector() {
-		return e.internType(spvbin.OpTypeVector, pointer, word(gep.Type.Len))
+	return e.untypedPointerType(e.storageClass(gep.Type.Space))
+}
+
+// baseType returns the id of the type that an untyped access chain steps over, which may not be a pointer.
+func (e *emitter) baseType(t *ir.Type) word {
+	if t.IsPointer() {
+		t = e.m.Array(t, 1)
 	}
-	return pointer
+	return e.typeID(t)
 }

@@ -112,7 +112,7 @@ func reduceTree(values []*ir.Value, combine func(x, y *ir.Value) *ir.Value) *ir.
 
 func reverseBits(b builder, k call) *ir.Value {
 	width := widthOf(k.args[0])
-	if b.c.Env.Shader && width == 32 || !b.c.Env.Shader && isNativeWidth(width) && b.c.Env.Allows(spvbin.ExtKHRBitInstructions) {
+	if b.c.Env.Shader && width == 32 || isNativeWidth(width) && b.c.Env.Allows(spvbin.ExtKHRBitInstructions) {
 		return b.core(spvbin.OpBitReverse, k.result, k.args[0])
 	}
 	return b.emulate(k, ir.Internal, func(b builder, args []*ir.Value) *ir.Value {

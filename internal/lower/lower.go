@@ -44,6 +44,7 @@ var kernelPasses = []*Pass{
 	&variableLayout,
 	&memoryLayout,
 	&bitcasts,
+	&vectorAddresses,
 	&vectors,
 	&conversions,
 	&wideOperations,

@@ -92,9 +92,9 @@ func (c *Context) refuseOdd(t *ir.Type) {
 		}
 	}
 	c.refuseScalable(t)
-	err := target.NeedsExtension(c.Pos, "vector of pointers", spvbin.ExtINTELMaskedGatherScatter)
+	err := c.Env.NeedsExtension(c.Pos, "vector of pointers", spvbin.ExtINTELMaskedGatherScatter)
 	if !c.hasLanes(t.Len) {
-		err = target.NeedsExtension(c.Pos, "the type "+t.String(), spvbin.ExtEXTLongVector)
+		err = c.Env.NeedsExtension(c.Pos, "the type "+t.String(), spvbin.ExtEXTLongVector)
 		err.Cause = strings.Replace(err.Cause, "\nNOTE", " or "+spvbin.ExtINTELVectorCompute.String()+"\nNOTE", 1) +
 			fmt.Sprintf("\nUnsupported vector type with %d elements", t.Len)
 	}

@@ -39,6 +39,7 @@ const (
 	needsPointerComparison
 	needsSelect
 	needsTrivial
+	needsVectorAddress
 
 	oddType = oddVector | wideInt | narrowInt | emptyArray | holdsByte
 )
@@ -146,7 +147,8 @@ func (c *Context) needsByOp(in *ir.Value) needs {
 	case ir.Alloca:
 		return when(c.isOdd(in.Elem), needsLayout) | when(in.Type.Space != ir.PrivateSpace, needsAllocaSpace)
 	case ir.GetElementPtr:
-		return when(c.storedAsBytes(in.Elem, in.Type.Scalar().Space), needsLayout) | when(len(in.Args) == 1, needsTrivial)
+		return when(c.storedAsBytes(in.Elem, in.Type.Scalar().Space), needsLayout) | when(len(in.Args) == 1, needsTrivial) |
+			when(in.Type.IsVector() && c.pointerLanes, needsVectorAddress)
 	case ir.AddrSpaceCast:
 		from := in.Args[0].Type.Scalar().Space
 		return when(in.Type.Scalar().Space == ir.PrivateSpace && (from == ir.GlobalSpace || from == ir.LocalSpace), needsFlatMemory)

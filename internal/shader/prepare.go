@@ -6,7 +6,6 @@ import (
 
 	"github.com/llspv/llspv/internal/cfg"
 	"github.com/llspv/llspv/internal/llvm/ir"
-	"github.com/llspv/llspv/spvbin"
 )
 
 const (
@@ -15,9 +14,8 @@ const (
 	guardRelease     = "__cxa_guard_release"
 )
 
-// Prepare checks the stages, settles the SPIR-V version, and drops hints and uncalled functions.
+// Prepare checks the stages, and drops hints and uncalled functions.
 func (l *Legalizer) Prepare() {
-	l.configure()
 	entries := slices.ContainsFunc(l.Funcs, IsEntry)
 	for _, f := range l.Funcs {
 		if stage, ok := f.Attrs.OfFunc().Lookup(StageAttribute); ok && stage != "compute" {
@@ -44,21 +42,6 @@ func (l *Legalizer) Prepare() {
 			l.expand(f, plainGuard)
 		}
 	})
-}
-
-// configure keeps to the SPIR-V version that the triple's Vulkan takes.
-func (l *Legalizer) configure() {
-	for _, row := range [...]struct {
-		vulkan string
-		most   spvbin.Version
-	}{{"vulkan1.0", spvbin.Version10}, {"vulkan1.1", spvbin.Version13}, {"vulkan1.2", spvbin.Version15}} {
-		if strings.Contains(l.Triple, row.vulkan) {
-			l.Env.MaxVersion = max(min(l.Env.MaxVersion, row.most), l.Env.MinVersion)
-		}
-	}
-	if l.Env.MaxVersion < spvbin.Version13 { // there is no buffer without it
-		l.Env.Extensions = append(slices.Clip(l.Env.Extensions), spvbin.ExtKHRStorageBufferStorageClass)
-	}
 }
 
 func dropHint(b builder, in *ir.Value) *ir.Value {

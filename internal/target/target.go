@@ -40,7 +40,10 @@ func (e *Env) Warn(w *diag.Error) { e.Warnings.Add(w) }
 
 // NeedsExtension returns the refusal of what, which ext would allow. It has
 // llvm-spirv's phrases, since scripts match them.
-func NeedsExtension(pos diag.Pos, what string, ext spvbin.Extension) *diag.Error {
+func (e *Env) NeedsExtension(pos diag.Pos, what string, ext spvbin.Extension) *diag.Error {
+	if e.Shader && isOnlyForKernels(ext) {
+		return diag.Errorf(pos, diag.Unsupported, "%s needs %s, which is only for kernels", what, ext).Hint("write the shader without it")
+	}
 	return diag.Errorf(pos, diag.NeedsExtension, "RequiresExtension: Feature requires the following SPIR-V extension:\n %s\n"+
 		"NOTE: LLVM module contains %s, translation of which requires this extension", ext, what).
 		Hint("enable it with --spirv-ext=+%s", ext)

@@ -49,7 +49,9 @@ func (e *Env) Configure(m *ir.Module) error {
 		if known.name == arch {
 			e.PointerBits = known.bits
 			e.Shader = strings.HasPrefix(arch, "spirv") && strings.Contains(rest, "vulkan")
-			if m.DataLayout == "" && !e.Shader {
+			if e.Shader {
+				e.keepToVulkan(rest)
+			} else if m.DataLayout == "" {
 				m.DataLayout = Layout(e.PointerBits)
 			}
 			return nil
