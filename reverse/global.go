@@ -16,7 +16,7 @@ type symbol struct {
 func (t *translator) symbolOf(e *entry) symbol {
 	words, ok := t.decorated(e, spvbin.DecorationLinkageAttributes)
 	if !ok {
-		return symbol{name: t.nameOf(e)}
+		return symbol{name: t.localName(e)}
 	}
 	name, rest := t.text(words)
 	t.need(rest, 1)
@@ -29,6 +29,15 @@ func (t *translator) symbolOf(e *entry) symbol {
 		t.unsupported("the linkage type %s", spvbin.LinkageType(rest[0]))
 	}
 	return symbol{name, form}
+}
+
+// localName returns the name of what nothing links to. It means nothing in SPIR-V, so a function may not become an intrinsic by it.
+func (t *translator) localName(e *entry) string {
+	name := t.nameOf(e)
+	if ir.IntrinsicOf(name) != "" && t.definition(e).Op == spvbin.OpFunction {
+		return "local." + name
+	}
+	return name
 }
 
 // llvm returns the symbol's linkage. An import with a definition has a copy of the real one.
@@ -125,7 +134,9 @@ func (t *translator) declareVariable(e *entry, v variable) *ir.Global {
 	g.Constant = isBuiltIn || v.class == spvbin.StorageClassUniformConstant || t.has(e, spvbin.DecorationConstant)
 	switch {
 	case v.initializer != 0 || s.form == linkage.Import:
-	case v.class == spvbin.StorageClassWorkgroup:
+	case v.elem.Opaque:
+		t.invalid("defines a variable of the opaque type %s, which has no size", v.elem)
+	case v.class == spvbin.StorageClassWorkgroup || v.elem.Name == "spirv.Image" && v.elem.Kind == ir.TargetKind: // an image has no null
 		g.Init = t.m.Undef(v.elem)
 	default:
 		if g.Init = t.m.Zero(v.elem); s.form == linkage.Export && !g.Constant {
