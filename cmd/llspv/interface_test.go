@@ -2,11 +2,13 @@ package main
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 	"go/importer"
 	"go/token"
 	"go/types"
 	"io"
+	"io/fs"
 	"os"
 	"os/exec"
 	"slices"
@@ -15,17 +17,14 @@ import (
 )
 
 // TestInterfaceIsKept fails if anything in testdata/interface has gone or
-// changed. After adding to the interface, record it by running with -update.
+// changed. After adding to the interface, record it by running with -update,
+// which only adds lines, so that a break cannot be recorded away.
 func TestInterfaceIsKept(t *testing.T) {
 	records := publicAPI(t)
 	records["flags"] = flagRecord()
 	for name, lines := range records {
-		path := repository(t, "testdata/interface/"+name+".txt")
-		slices.Sort(lines)
-		if *update {
-			if err := os.WriteFile(path, []byte(strings.Join(lines, "\n")+"\n"), 0o666); err != nil {
-				t.Fatal(err)
-			}
+		if slices.Sort(lines); *update {
+			addLines(t, repository(t, "testdata/interface/"+name+".txt"), lines)
 		}
 	}
 	files, err := os.ReadDir(repository(t, "testdata/interface"))
@@ -39,6 +38,20 @@ func TestInterfaceIsKept(t *testing.T) {
 				t.Errorf("%s no longer has: %s", name, line)
 			}
 		}
+	}
+}
+
+// addLines merges lines into a sorted file, which it makes if need be.
+func addLines(t *testing.T, path string, lines []string) {
+	t.Helper()
+	recorded, err := os.ReadFile(path)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		t.Fatal(err)
+	}
+	all := slices.Concat(lines, strings.FieldsFunc(string(recorded), func(r rune) bool { return r == '\n' || r == '\r' }))
+	slices.Sort(all)
+	if err := os.WriteFile(path, []byte(strings.Join(slices.Compact(all), "\n")+"\n"), 0o666); err != nil {
+		t.Fatal(err)
 	}
 }
 
