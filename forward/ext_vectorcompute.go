@@ -11,22 +11,9 @@ import (
 
 func (e *emitter) hasVectorCompute() bool { return e.env.Allows(spvbin.ExtINTELVectorCompute) }
 
-// hasPrivateVariables reports whether a global may be in the private address space.
-func (e *emitter) hasPrivateVariables() bool { return e.hasVectorCompute() }
-
 func (e *emitter) privateVariableType(g *ir.Global) (spvbin.StorageClass, word) {
 	e.needCapability(spvbin.CapabilityVectorComputeINTEL)
 	return spvbin.StorageClassPrivate, e.internType(spvbin.OpTypePointer, word(spvbin.StorageClassPrivate), e.typeID(g.Elem))
-}
-
-// usesVectorCompute reports whether anything in the module is marked for the extension.
-func (e *emitter) usesVectorCompute() bool {
-	for g := range e.m.Globals() {
-		if slices.ContainsFunc(marks.VectorCompute, func(row marks.Mark) bool { _, ok := g.Attrs.OfFunc().Lookup(row.Name); return ok }) {
-			return true
-		}
-	}
-	return false
 }
 
 // numberAttribute returns the value of a string attribute, which is 0 if it has none.

@@ -104,7 +104,7 @@ func (e *emitter) checkVariable(g *ir.Global) {
 		e.refuse("declare it external", "the input variable @%s cannot have an initializer", g.Name)
 	case g.TLS != 0:
 		e.refuse("make it a local variable of the kernel", "the thread-local variable @%s has no SPIR-V form", g.Name)
-	case g.Type.Space == ir.PrivateSpace && !e.hasPrivateVariables() || g.Type.Space == ir.GenericSpace:
+	case g.Type.Space == ir.PrivateSpace && !e.env.VectorCompute || g.Type.Space == ir.GenericSpace:
 		e.refuse("put it in address space 1, 2 or 3", "InvalidInstruction: Can't translate llvm instruction:\n"+
 			"Global variable cannot have %s storage class. Consider setting a proper address space.\nOriginal LLVM value:\n%s",
 			marks.StorageClasses[g.Type.Space], e.quote(g))

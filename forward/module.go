@@ -62,7 +62,7 @@ func (e *emitter) isCompilerData(g *ir.Global) bool {
 		return true
 	case g.Linkage == ir.Appending && ir.IntrinsicOf(g.Name) != "":
 		// The lists of constructors and of used symbols stay variables where an extension lets them.
-		stays := e.hasPrivateVariables() || g.Type.Space != ir.PrivateSpace && e.env.Allows(spvbin.ExtINTELFunctionPointers)
+		stays := e.env.VectorCompute || g.Type.Space != ir.PrivateSpace && e.env.Allows(spvbin.ExtINTELFunctionPointers)
 		return !stays
 	}
 	return g.Section == "llvm.metadata"

@@ -156,7 +156,7 @@ func (e *emitter) vectorType(t *ir.Type) word {
 	case t.Len >= 2 && t.Len <= 4:
 	case t.Len == 8 || t.Len == 16:
 		e.needCapability(spvbin.CapabilityVector16)
-	case e.env.Allows(spvbin.ExtINTELVectorCompute) && (!e.env.Allows(spvbin.ExtEXTLongVector) || e.usesVectorCompute()):
+	case e.env.Allows(spvbin.ExtINTELVectorCompute) && (!e.env.Allows(spvbin.ExtEXTLongVector) || e.env.VectorCompute):
 		e.needCapability(spvbin.CapabilityVectorAnyINTEL)
 	default:
 		e.needLongVector(t)

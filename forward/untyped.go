@@ -22,11 +22,13 @@ func (e *emitter) isUntyped(pointer *ir.Type) bool {
 }
 
 // findTypedPointees marks the types that no untyped pointer can stand for: what is passed by value or returned
-// in memory, since only the pointer gives its size; what an instruction must know; and what a vector's lanes point to.
+// in memory, since only the pointer gives its size; what an instruction must know; what a vector's lanes point to;
+// and what a global with debug information holds, since that must name an OpVariable.
 func (e *emitter) findTypedPointees() {
+	keepPointee := func(t *ir.Type) { *ir.ByID(&e.marks, t.ID) |= markTyped }
 	keep := func(pointer *ir.Type) {
 		if pointer = pointer.Scalar(); pointer.IsPointer() && pointer.Elem != nil {
-			*ir.ByID(&e.marks, pointer.Elem.ID) |= markTyped
+			keepPointee(pointer.Elem)
 		}
 	}
 	keepPassed := func(attrs *ir.AttrList, params []*ir.Type) {
@@ -41,6 +43,11 @@ func (e *emitter) findTypedPointees() {
 			keep(t)
 		}
 	}
+	for _, g := range e.m.Vars {
+		if g.Attached(ir.AttachDbg) != nil {
+			keep(g.Type)
+		}
+	}
 	for _, f := range e.m.Funcs {
 		if !f.IsDeclaration() || e.isImported(f) {
 			keepPassed(f.Attrs, f.Elem.Fields)
@@ -51,6 +58,10 @@ func (e *emitter) findTypedPointees() {
 				for _, arg := range in.CallArgs() {
 					keep(arg.Type)
 				}
+			case isBuiltin && op.Opcode == spvbin.OpMaskedGatherINTEL:
+				keepPointee(in.Type.Scalar())
+			case isBuiltin && op.Opcode == spvbin.OpMaskedScatterINTEL && len(in.CallArgs()) > 0:
+				keepPointee(in.CallArgs()[0].Type.Scalar())
 			case in.Op == ir.Call && in.Callee() == nil:
 				keepPassed(in.Attrs, in.Elem.Fields)
 			case in.Op == ir.GetElementPtr && in.Type.IsVector():

@@ -6,12 +6,11 @@ import (
 	"github.com/llspv/llspv/internal/builtin"
 	"github.com/llspv/llspv/internal/llvm/ir"
 	"github.com/llspv/llspv/internal/target"
-	"github.com/llspv/llspv/spvbin"
 )
 
 var privateGlobals = Pass{
 	Name: "private-globals", Doc: "move global variables out of the private address space, or copy them into the functions that read them",
-	enabled: func(env *target.Env) bool { return !env.Shader && !env.Allows(spvbin.ExtINTELVectorCompute) }, module: lowerPrivateGlobals,
+	enabled: func(env *target.Env) bool { return !env.Shader && !env.VectorCompute }, module: lowerPrivateGlobals,
 }
 
 // maxCopiedBytes is the size above which a constant is moved rather than copied, if both would do.

@@ -4,7 +4,12 @@
 // rules for vendors' operands. It keeps no state and changes no module.
 package marks
 
-import "github.com/llspv/llspv/spvbin"
+import (
+	"slices"
+
+	"github.com/llspv/llspv/internal/llvm/ir"
+	"github.com/llspv/llspv/spvbin"
+)
 
 // Mark is one decoration and its name in the IR.
 type Mark struct {
@@ -78,6 +83,16 @@ var VectorCompute = []Mark{
 	{"VCArgumentIOKind", spvbin.DecorationFuncParamIOKindINTEL},
 	{"VCSingleElementVector", spvbin.DecorationSingleElementVectorINTEL},
 	{"VCMediaBlockIO", spvbin.DecorationMediaBlockIOINTEL},
+}
+
+// UsesVectorCompute reports whether a function or variable has one of those attributes.
+func UsesVectorCompute(m *ir.Module) bool {
+	for g := range m.Globals() {
+		if slices.ContainsFunc(VectorCompute, func(row Mark) bool { _, ok := g.Attrs.OfFunc().Lookup(row.Name); return ok }) {
+			return true
+		}
+	}
+	return false
 }
 
 // The attributes of a function that do more than stand for one decoration.

@@ -17,6 +17,7 @@ type Env struct {
 	PointerBits            int                // 32 or 64
 	Extensions             []spvbin.Extension // those that may be used
 	Shader                 bool               // logical SPIR-V for Vulkan, not a kernel
+	VectorCompute          bool               // the module is marked for SPV_INTEL_vector_compute, which is enabled
 
 	NoLegalize     bool     // refuse what llvm-spirv cannot emulate
 	Mem2Reg        bool     // promote allocas to values first

@@ -5,6 +5,7 @@ import (
 
 	"github.com/llspv/llspv/internal/diag"
 	"github.com/llspv/llspv/internal/llvm/ir"
+	"github.com/llspv/llspv/internal/marks"
 	"github.com/llspv/llspv/spvbin"
 )
 
@@ -54,6 +55,7 @@ func (e *Env) Configure(m *ir.Module) error {
 			} else if m.DataLayout == "" {
 				m.DataLayout = Layout(e.PointerBits)
 			}
+			e.VectorCompute = e.Allows(spvbin.ExtINTELVectorCompute) && marks.UsesVectorCompute(m)
 			return nil
 		}
 	}
