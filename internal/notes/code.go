@@ -1,13 +1,17 @@
 package notes
 
 import (
+	"context"
 	"strings"
 
+	"github.com/llspv/llspv/internal/diag"
 	"github.com/llspv/llspv/spvbin"
 )
 
 // code is an index of a SPIR-V module. It trusts nothing in it.
 type code struct {
+	ctx      context.Context
+	reads    uint32 // of instructions
 	spv      *spvbin.Module
 	ids      []idFacts
 	symbols  []*symbol     // the variables at module scope and the functions, in order
@@ -88,7 +92,11 @@ func (c *code) facts(id uint32) *idFacts {
 	return &c.ids[id]
 }
 
+// inst also heeds the context, since all long work on notes comes through here.
 func (c *code) inst(at int32) spvbin.Inst {
+	if c.reads++; c.reads%4096 == 0 {
+		diag.Poll(c.ctx)
+	}
 	in, _ := c.spv.InstAt(int(at))
 	return in
 }
@@ -117,8 +125,8 @@ func (c *code) symbolName(s *symbol) string {
 	return name
 }
 
-func newCode(spv *spvbin.Module) *code {
-	c := &code{spv: spv, ids: make([]idFacts, min(int(spv.Bound), 4*len(spv.Words))), shapes: map[spvbin.Op]shape{}}
+func newCode(ctx context.Context, spv *spvbin.Module) *code {
+	c := &code{ctx: ctx, spv: spv, ids: make([]idFacts, min(int(spv.Bound), 4*len(spv.Words))), shapes: map[spvbin.Op]shape{}}
 	var inside *symbol
 	for in := range spv.Insts() {
 		id := c.resultOf(in)

@@ -62,7 +62,7 @@ func Restore(ctx context.Context, spv *spvbin.Module, plain Plain, warnings *dia
 
 func restore(ctx context.Context, spv *spvbin.Module, plain Plain, wholeFunctions bool, warnings *diag.Warnings) (m *ir.Module, stitched bool, err error) {
 	defer diag.Catch(&err)
-	d := &decoder{reading: newReading(newCode(spv), ir.NewModule()), notes: collect(spv)}
+	d := &decoder{reading: newReading(newCode(ctx, spv), ir.NewModule()), notes: collect(spv)}
 	d.fieldsOf = map[*ir.Metadata][]*ir.FieldSpec{}
 	d.readModule()
 	functions := 0

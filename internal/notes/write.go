@@ -29,7 +29,7 @@ type encoder struct {
 // Add puts notes in spv from which [Restore] rebuilds m. Each instruction and label of m must have its own Pos.
 func Add(ctx context.Context, spv *spvbin.Module, m *ir.Module, trace Trace) (err error) {
 	defer diag.Catch(&err)
-	e := &encoder{reading: newReading(newCode(spv), m), tables: newTables(m), trace: trace}
+	e := &encoder{reading: newReading(newCode(ctx, spv), m), tables: newTables(m), trace: trace}
 	places := e.findSymbols()
 	check := e.digestModule()
 	e.defineStructs()
