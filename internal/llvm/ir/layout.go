@@ -88,7 +88,11 @@ func (l *Layout) parseEntry(entry string) error {
 		return errors.New("llspv takes a null pointer to be zero, not all ones")
 	}
 	for i, field := range strings.Split(fields, ":") {
-		field, _, _ = strings.Cut(field, "(") // an address space may have a name
+		if number, name, named := strings.Cut(field, "("); named && letter == 'p' && i == 0 { // an address space may have a name
+			if field = number; len(name) < 2 || strings.IndexAny(name, "()") != len(name)-1 || !strings.HasSuffix(name, ")") {
+				return errors.New("the name of an address space must stand in one pair of parentheses")
+			}
+		}
 		n, err := strconv.ParseUint(field, 10, 24)
 		if err != nil && (i > 0 || field != "") {
 			return fmt.Errorf("%q is not a number of at most 24 bits", field)
