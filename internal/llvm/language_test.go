@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strings"
 	"testing"
 
@@ -124,6 +125,20 @@ func TestFirstErrorWinsOnAnyNumberOfCores(t *testing.T) {
 	source := shape{parts: []string{"define void @f#() { ret void }\n", "define void @g#() { %x = add i8 %x, 1 ret void }\n"}}.source(20_000)
 	if _, err := llvm.Read(t.Context(), source); err == nil || !strings.Contains(err.Error(), "in @g0:") {
 		t.Errorf("got %v", err)
+	}
+}
+
+// The end of the input and an empty string are the tokens with no text, and may stand anywhere.
+func TestEmptyTokensGetAnError(t *testing.T) {
+	for _, pattern := range [...]string{"testdata/language/*.ll", "testdata/releases/*.ll"} {
+		for _, source := range irtest.Samples(t, pattern) {
+			for at, before := range source {
+				if bytes.IndexByte([]byte(" ([{<=:"), before) >= 0 {
+					irtest.ReadAndWrite(t, source[:at+1])
+					irtest.ReadAndWrite(t, slices.Concat(source[:at+1], []byte(`"" `), source[at+1:]))
+				}
+			}
+		}
 	}
 }
 

@@ -78,9 +78,10 @@ func (v *verifier) isWellFormed(c *Value) bool {
 	case ConstAggregate:
 		return membersFit(t, args)
 	case BlockAddress:
-		return t.IsPointer() && len(args) == 2 && args[0].Op == Function && v.owner(args[1].Block()) == args[0].Func()
+		return t.IsPointer() && len(args) == 2 && args[0].Op == Function && t.Space == args[0].Type.Space &&
+			v.owner(args[1].Block()) == args[0].Func()
 	case DSOLocalEquivalent, NoCFI:
-		return t.IsPointer() && len(args) == 1 && args[0].Type.IsPointer()
+		return t.IsPointer() && len(args) == 1 && args[0].IsGlobal() && t.Space == args[0].Type.Space
 	case PtrAuth:
 		return t.IsPointer() && (len(args) == 4 || len(args) == 5) && Same(t, args[0].Type) &&
 			args[1].Type.IsInt(32) && args[2].Type.IsInt(64) && args[3].Type.IsPointer()

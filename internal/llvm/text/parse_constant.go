@@ -63,7 +63,7 @@ func isNumeral(t *ir.Type) bool { return t.Kind == ir.IntKind || t.Kind == ir.By
 func (p *parser) integer(t *ir.Type) *ir.Value {
 	p.requireFit(isNumeral(t), t)
 	if p.kind != intToken || len(p.text) > shortDigits || t.Bits > 64 {
-		if p.text[0] == '-' || p.text[0] == 's' { // it has all of the type's bits
+		if strings.HasPrefix(p.text, "-") || strings.HasPrefix(p.text, "s") { // it has all of the type's bits
 			p.spend(uint64(t.Bits) / 64)
 		}
 		return p.m.BigNumber(t, p.bigInteger())
