@@ -38,6 +38,8 @@ var invalidModules = []struct{ source, cause string }{
 	{inBlock("%a = call <1 x i32> @llvm.vector.extract.v1i32.v2i32(<2 x i32> %v, i64 2)"), "do not fit the types"},
 	{inBlock("%a = call <2 x i32> @llvm.matrix.transpose.v2i32(<2 x i32> %v, i32 2, i32 2)"), "do not fit the types"},
 	{inBlock("%a = call <3 x i32> @llvm.vector.interleave2.v3i32(<2 x i32> %v, <2 x i32> %v)"), "do not fit the types"},
+	{inBlock("%a = call <2 x i32> @llvm.masked.load.v2i32.p0(ptr %p, i32 3, <2 x i1> zeroinitializer, <2 x i32> %v)"), "do not fit the types"},
+	{inBlock("call void @llvm.masked.store.v2i32.p0(<2 x i32> %v, ptr %p, i32 6, <2 x i1> zeroinitializer)"), "do not fit the types"},
 	{inBlock("%a = call i32 @llvm.smul.fix.i32(i32 %n, i32 %n, i32 32)"), "do not fit the types"},
 	{inBlock("%a = call float @llvm.experimental.constrained.pow.f32(float %x)"), "cannot have type"},
 	{"declare void @llvm.trap()\n@g = global ptr @llvm.trap", "it has no address"},

@@ -58,6 +58,10 @@ func sizesAgree(f *Func, args []*Value) bool {
 		return number(2) < uint64(result.Scalar().Bits)
 	case "umul.fix", "udiv.fix", "umul.fix.sat", "udiv.fix.sat":
 		return number(2) <= uint64(result.Scalar().Bits)
+	case "masked.load", "masked.gather": // with four arguments, one is the alignment
+		return len(args) < 4 || number(1)&(number(1)-1) == 0
+	case "masked.store", "masked.scatter":
+		return len(args) < 4 || number(2)&(number(2)-1) == 0
 	case "is.fpclass":
 		return number(1) < 1<<10
 	}
