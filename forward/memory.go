@@ -149,13 +149,7 @@ func (e *emitter) copyMemory(in *ir.Value) {
 		return // a size of constant zero is invalid
 	}
 	e.checkWritable(in, args[0])
-	alignOf := func(param int) ir.Align {
-		if attr := in.Attrs.OfParam(param).Get(ir.AttrAlign); attr != nil {
-			return ir.AlignOf(attr.Int)
-		}
-		return 0
-	}
-	to, from, volatile := alignOf(0), alignOf(1), !args[3].IsZero()
+	to, from, volatile := in.Attrs.OfParam(0).Align(), in.Attrs.OfParam(1).Align(), !args[3].IsZero()
 	operands := e.appendIDs(e.args[:0], args[:3])
 	if to != from && to != 0 && from != 0 && e.useVersion(spvbin.Version14) {
 		operands = e.appendAccess(e.appendAccess(operands, in, volatile, to), in, volatile, from)

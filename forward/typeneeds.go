@@ -2,7 +2,6 @@ package forward
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/llspv/llspv/internal/builtin"
 	"github.com/llspv/llspv/internal/diag"
@@ -155,9 +154,7 @@ func (e *emitter) needPrintfFormat(format *ir.Value) {
 // needLongVector allows a vector of any length by SPV_EXT_long_vector.
 func (e *emitter) needLongVector(t *ir.Type) {
 	if !e.env.Allows(spvbin.ExtEXTLongVector) {
-		err := e.env.NeedsExtension(e.pos, "the type "+t.String(), spvbin.ExtEXTLongVector)
-		err.Cause = strings.Replace(err.Cause, "\nNOTE", " or "+spvbin.ExtINTELVectorCompute.String()+"\nNOTE", 1)
-		diag.Bail(err)
+		diag.Bail(e.env.NeedsLongVector(e.pos, t))
 	}
 	e.needCapability(spvbin.CapabilityLongVectorEXT)
 }

@@ -128,31 +128,13 @@ func wrapFlag(in *ir.Value, flag ir.Flags) ir.Flags {
 	return 0
 }
 
-var fastMathModes = [...]struct {
-	mode  spvbin.FPFastMathMode
-	flags ir.Flags
-}{
-	{spvbin.FPFastMathModeNotNaN, ir.NoNaNs},
-	{spvbin.FPFastMathModeNotInf, ir.NoInfs},
-	{spvbin.FPFastMathModeNSZ, ir.NoSignedZeros},
-	{spvbin.FPFastMathModeAllowRecip, ir.AllowReciprocal},
-	{spvbin.FPFastMathModeFast, ir.FastMath},
-	{spvbin.FPFastMathModeAllowContract, ir.AllowContract},
-	{spvbin.FPFastMathModeAllowReassoc, ir.Reassoc},
-}
-
 // fastMathFlags returns the flags for a mode, if the instruction can have any.
-func fastMathFlags(in *ir.Value, mode spvbin.FPFastMathMode) (flags ir.Flags) {
+func fastMathFlags(in *ir.Value, mode spvbin.FPFastMathMode) ir.Flags {
 	mayHave := in.Op == ir.FNeg || in.Op.IsBinary() || in.Op == ir.Call || in.Op == ir.Phi || in.Op == ir.Select
 	if in.Op != ir.FCmp && (!mayHave || !in.Type.Scalar().IsFloat()) {
 		return 0
 	}
-	for _, row := range fastMathModes {
-		if mode&row.mode != 0 {
-			flags |= row.flags
-		}
-	}
-	return flags
+	return marks.FastMathFlags(mode)
 }
 
 // limitError records how many ULPs of error an operation may have.

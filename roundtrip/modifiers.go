@@ -1,6 +1,7 @@
 package roundtrip
 
 import (
+	"cmp"
 	"strings"
 
 	"github.com/llspv/llspv/internal/llvm/ir"
@@ -103,10 +104,7 @@ func fillAlignment(in *ir.Value) ir.Align {
 }
 
 func argumentAlignment(call *ir.Value, i int) ir.Align {
-	if claimed := call.Attrs.OfParam(i).Get(ir.AttrAlign); claimed != nil {
-		return ir.AlignOf(claimed.Int)
-	}
-	return ir.AlignOf(1)
+	return cmp.Or(call.Attrs.OfParam(i).Align(), ir.AlignOf(1))
 }
 
 // compareAlignment checks an alignment that a variable provides, or that an access claims.

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/llspv/llspv/internal/llvm/ir"
+	"github.com/llspv/llspv/internal/marks"
 	"github.com/llspv/llspv/spvbin"
 )
 
@@ -43,10 +44,7 @@ func (c *checker) bitcast() {
 
 func (c *checker) castClass() {
 	if len(c.args) > 1 {
-		classes := [...]spvbin.StorageClass{
-			ir.PrivateSpace: spvbin.StorageClassFunction, ir.GlobalSpace: spvbin.StorageClassCrossWorkgroup, ir.LocalSpace: spvbin.StorageClassWorkgroup,
-		}
-		c.require(!c.settled || isInt(c.args[1], uint64(classes[c.result.Space])), "the storage class must be that of the result")
+		c.require(!c.settled || isInt(c.args[1], uint64(marks.StorageClasses[c.result.Space])), "the storage class must be that of the result")
 	}
 }
 

@@ -1,6 +1,7 @@
 package lower
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/llspv/llspv/internal/builtin"
@@ -86,7 +87,7 @@ func (c *Context) flattenFunc(f *ir.Func) {
 func (c *Context) genericByVal(f *ir.Func) (copied []copiedArgument) {
 	for i, t := range f.Elem.Fields {
 		if byVal := f.Attrs.OfParam(i).Get(ir.AttrByVal); byVal != nil && t.Space == ir.GenericSpace {
-			copied = append(copied, copiedArgument{i, byVal.Type, alignIn(f.Attrs.OfParam(i), c.Layout().Align(byVal.Type)), true})
+			copied = append(copied, copiedArgument{i, byVal.Type, cmp.Or(f.Attrs.OfParam(i).Align(), c.Layout().Align(byVal.Type)), true})
 		}
 	}
 	return copied

@@ -1,6 +1,7 @@
 package lower
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/llspv/llspv/internal/llvm/ir"
@@ -53,20 +54,12 @@ func (c *Context) copiedByHost(f *ir.Func) (copied []copiedArgument) {
 		attrs := f.Attrs.OfParam(i)
 		switch byRef := attrs.Get(ir.AttrByRef); {
 		case byRef != nil:
-			copied = append(copied, copiedArgument{i, byRef.Type, alignIn(attrs, c.Layout().Align(byRef.Type)), true})
+			copied = append(copied, copiedArgument{i, byRef.Type, cmp.Or(attrs.Align(), c.Layout().Align(byRef.Type)), true})
 		case c.isOdd(t) && (!t.IsInteger() || t.Bits > 64): // a narrow integer grows to the size that it has in memory
 			copied = append(copied, copiedArgument{i, c.Struct(false, t), c.Layout().Align(t), false})
 		}
 	}
 	return copied
-}
-
-// alignIn returns the alignment that attributes give a pointer, or else otherwise.
-func alignIn(attrs ir.AttrSet, otherwise ir.Align) ir.Align {
-	if attr := attrs.Get(ir.AttrAlign); attr != nil {
-		return ir.AlignOf(attr.Int)
-	}
-	return otherwise
 }
 
 // withCopies returns a kernel's type and attributes, or those of a call to it, with these arguments byval.

@@ -1,6 +1,7 @@
 package lower
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 
@@ -33,7 +34,9 @@ func stagedSize(length *ir.Value) (uint64, bool) {
 	return size, ok && size <= maxStagedBytes
 }
 
-func (k call) alignOf(param int) ir.Align { return alignIn(k.in.Attrs.OfParam(param), ir.AlignOf(1)) }
+func (k call) alignOf(param int) ir.Align {
+	return cmp.Or(k.in.Attrs.OfParam(param).Align(), ir.AlignOf(1))
+}
 
 // aligned is an address and what is known of it.
 type aligned struct {

@@ -3,7 +3,6 @@ package lower
 import (
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/llspv/llspv/internal/diag"
 	"github.com/llspv/llspv/internal/llvm/ir"
@@ -94,9 +93,8 @@ func (c *Context) refuseOdd(t *ir.Type) {
 	c.refuseScalable(t)
 	err := c.Env.NeedsExtension(c.Pos, "vector of pointers", spvbin.ExtINTELMaskedGatherScatter)
 	if !c.hasLanes(t.Len) {
-		err = c.Env.NeedsExtension(c.Pos, "the type "+t.String(), spvbin.ExtEXTLongVector)
-		err.Cause = strings.Replace(err.Cause, "\nNOTE", " or "+spvbin.ExtINTELVectorCompute.String()+"\nNOTE", 1) +
-			fmt.Sprintf("\nUnsupported vector type with %d elements", t.Len)
+		err = c.Env.NeedsLongVector(c.Pos, t)
+		err.Cause += fmt.Sprintf("\nUnsupported vector type with %d elements", t.Len)
 	}
 	diag.Bail(err.Hint("%s; or %s", err.Remedy, legalizeHint))
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/llspv/llspv/internal/diag"
+	"github.com/llspv/llspv/internal/llvm/ir"
 	"github.com/llspv/llspv/spvbin"
 )
 
@@ -48,6 +49,13 @@ func (e *Env) NeedsExtension(pos diag.Pos, what string, ext spvbin.Extension) *d
 	return diag.Errorf(pos, diag.NeedsExtension, "RequiresExtension: Feature requires the following SPIR-V extension:\n %s\n"+
 		"NOTE: LLVM module contains %s, translation of which requires this extension", ext, what).
 		Hint("enable it with --spirv-ext=+%s", ext)
+}
+
+// NeedsLongVector returns the refusal of a vector type whose length either of two extensions would allow.
+func (e *Env) NeedsLongVector(pos diag.Pos, t *ir.Type) *diag.Error {
+	err := e.NeedsExtension(pos, "the type "+t.String(), spvbin.ExtEXTLongVector)
+	err.Cause = strings.Replace(err.Cause, "\nNOTE", " or "+spvbin.ExtINTELVectorCompute.String()+"\nNOTE", 1)
+	return err
 }
 
 // NeedsVersion returns the refusal of what, which a version above MaxVersion would allow.

@@ -108,6 +108,14 @@ func (l *AttrList) Clone(params int) *AttrList {
 	return c
 }
 
+// Align returns the alignment that the set gives a pointer, or zero if it gives none.
+func (s AttrSet) Align() Align {
+	if attr := s.Get(AttrAlign); attr != nil {
+		return AlignOf(attr.Int)
+	}
+	return 0
+}
+
 // The values of uwtable. With no argument it is asynchronous.
 const (
 	SyncUnwindTable  = 1
