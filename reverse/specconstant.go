@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/llspv/llspv/internal/limit"
+	"github.com/llspv/llspv/internal/llvm/fold"
 	"github.com/llspv/llspv/internal/llvm/ir"
 	"github.com/llspv/llspv/spvbin"
 )
@@ -80,7 +81,7 @@ func (t *translator) fold(in *ir.Value) *ir.Value {
 	case in.Type.IsVector():
 		c = t.foldLanes(in)
 	default:
-		c = foldScalar(t.m, in)
+		c = fold.Scalar(t.m, in)
 	}
 	if c != nil {
 		t.checkType(c, in.Type)

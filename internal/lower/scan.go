@@ -6,7 +6,7 @@ import (
 )
 
 // needs is a set of reasons to run a pass.
-type needs uint32
+type needs uint64
 
 const (
 	known needs = 1 << iota // tells a cached empty set from no entry

@@ -88,6 +88,36 @@ func (f *Func) AddBlock(name string) *Block {
 	return b
 }
 
+// AddParam gives f one more parameter, after the others. Calls to f are left as they are.
+func (f *Func) AddParam(t *Type) *Value {
+	param := f.NewValue(Param, t)
+	param.Bits, param.Pos = uint64(len(f.Params)), f.Pos
+	f.Params = append(slices.Clip(f.Params), param)
+	f.Elem = f.Module.FuncType(f.Result(), append(slices.Clip(f.Elem.Fields), t), f.Elem.Variadic)
+	f.Type = f.Module.addressType(f.Elem, f.Type.Space)
+	return param
+}
+
+// MoveBody hands f's blocks and debug information to a new internal function of the same type, which it returns.
+// f keeps its name, its uses and the rest, and is a declaration until it gets new blocks.
+func (f *Func) MoveBody(name string) *Func {
+	m := f.Module
+	body := m.NewFunc(name, f.Elem, f.Type.Space)
+	body.Linkage, body.CallConv, body.Attrs, body.Pos = Internal, f.CallConv, f.Attrs, f.Pos
+	body.Params, f.Params = f.Params, body.Params
+	body.numValues, f.numValues = f.numValues, body.numValues
+	body.Blocks, f.Blocks = f.Blocks, nil
+	for i, param := range f.Params {
+		param.Name, param.Pos = body.Params[i].Name, body.Params[i].Pos
+	}
+	subprogram := f.Attached(AttachDbg)
+	if subprogram != nil {
+		m.Attach(&body.Value, AttachDbg, subprogram)
+		m.Detach(&f.Value, AttachDbg)
+	}
+	return body
+}
+
 // Insts yields f's instructions in layout order.
 func (f *Func) Insts() iter.Seq[*Value] {
 	return func(yield func(*Value) bool) {

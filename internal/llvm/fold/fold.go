@@ -1,4 +1,7 @@
-package reverse
+// Package fold computes instructions whose operands are constant numbers, for
+// the translators. The checker has its own arithmetic, so that it can find a
+// mistake made here.
+package fold
 
 import (
 	"cmp"
@@ -9,8 +12,8 @@ import (
 	"github.com/llspv/llspv/internal/llvm/ir"
 )
 
-// foldScalar computes an instruction whose operands are numbers. It returns nil for any other.
-func foldScalar(m *ir.Module, in *ir.Value) *ir.Value {
+// Scalar computes an instruction whose operands are numbers. It returns nil for any other.
+func Scalar(m *ir.Module, in *ir.Value) *ir.Value {
 	args := in.Args
 	if in.Op == ir.Call {
 		args = in.CallArgs()
