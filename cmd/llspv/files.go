@@ -68,6 +68,54 @@ func sameFile(a, b string) bool {
 	return errA == nil && errB == nil && os.SameFile(first, second)
 }
 
+// overwrites reports whether writing to output would lose the input, which may be a file behind standard input.
+func overwrites(output, input string) bool {
+	written, err := os.Stat(output)
+	if err != nil || output == standardStream || !written.Mode().IsRegular() {
+		return false
+	}
+	read, err := os.Stat(input)
+	if input == standardStream {
+		read, err = os.Stdin.Stat()
+	}
+	return err == nil && os.SameFile(read, written)
+}
+
+// fileSet finds a file among many, by whatever path or link it is named.
+type fileSet map[fileStamp][]string
+
+// fileStamp is equal for all names of one file, and seldom for two files.
+type fileStamp struct{ size, modified int64 }
+
+func stampOf(path string) (fileStamp, bool) {
+	info, err := os.Stat(path)
+	if err != nil {
+		return fileStamp{}, false
+	}
+	return fileStamp{info.Size(), info.ModTime().UnixNano()}, true
+}
+
+func newFileSet(paths []string) fileSet {
+	set := fileSet{}
+	for _, path := range paths {
+		if stamp, ok := stampOf(path); ok {
+			set[stamp] = append(set[stamp], path)
+		}
+	}
+	return set
+}
+
+// find returns the set's name for the file at path, or "".
+func (set fileSet) find(path string) string {
+	stamp, _ := stampOf(path)
+	for _, member := range set[stamp] {
+		if sameFile(member, path) {
+			return member
+		}
+	}
+	return ""
+}
+
 // writeOutput writes all of data to path or, if path is an ordinary file, leaves it as it was.
 func writeOutput(path string, data []byte) error {
 	var err error

@@ -21,9 +21,16 @@ func isFolder(path string) bool {
 	return path != standardStream && err == nil && info.IsDir()
 }
 
+// isSpecialFile reports whether path leads to a folder, a FIFO, a socket or a device. Reading one may never end.
+func isSpecialFile(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && !info.Mode().IsRegular()
+}
+
 func withoutSuffix(path string) string { return strings.TrimSuffix(path, filepath.Ext(path)) }
 
-// modulesIn returns the files under a folder that have one of the suffixes, in order. It passes over hidden files and folders.
+// modulesIn returns the files under a folder that have one of the suffixes, in order.
+// It passes over hidden files and folders, and all but ordinary files.
 func modulesIn(folder string, suffixes ...string) (found []comparison) {
 	root := folder + string(filepath.Separator) // so that a link to a folder is followed
 	_ = filepath.WalkDir(root, func(path string, entry fs.DirEntry, err error) error {
@@ -35,7 +42,7 @@ func modulesIn(folder string, suffixes ...string) (found []comparison) {
 			if entry.IsDir() {
 				return fs.SkipDir
 			}
-		case !entry.IsDir() && slices.Contains(suffixes, strings.ToLower(filepath.Ext(path))):
+		case slices.Contains(suffixes, strings.ToLower(filepath.Ext(path))) && !isSpecialFile(path):
 			relative, _ := filepath.Rel(folder, path) // it is under the folder
 			found = append(found, comparison{original: path, keptAs: withoutSuffix(relative)})
 		}
@@ -114,7 +121,7 @@ func pairsToCompare(inputs []string) ([]comparison, error) {
 func (c *comparison) findOther(folder string, suffixes []string) {
 	for _, suffix := range slices.Concat([]string{filepath.Ext(c.original)}, suffixes) {
 		path := filepath.Join(folder, c.keptAs+suffix)
-		if _, err := os.Stat(path); err == nil {
+		if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() {
 			c.other = path
 			return
 		}

@@ -17,10 +17,11 @@ import (
 
 // conversion turns one input into one output.
 type conversion struct {
-	run     func(ctx context.Context, j *job) ([]byte, error) // may also fail by diag.Bail
-	suffix  string                                            // of the default output name
-	prints  bool                                              // the default output is standard output
-	inPlace bool                                              // the default output may be the input, since nothing is lost
+	run      func(ctx context.Context, j *job) ([]byte, error) // may also fail by diag.Bail
+	suffix   string                                            // of the default output name
+	prints   bool                                              // the default output is standard output
+	inPlace  bool                                              // the default output may be the input, since nothing is lost
+	rewrites bool                                              // it gives the kind of module that it takes, so -o may name the input
 }
 
 // job is the work on one input.
@@ -99,13 +100,32 @@ func (s *settings) outputNames(how conversion) ([]string, error) {
 		}
 		sources[outputs[i]] = input
 	}
-	return outputs, nil
+	return outputs, spareOtherInputs(s.inputs, outputs)
+}
+
+// spareOtherInputs refuses a run in which the output of one input is another input.
+func spareOtherInputs(inputs, outputs []string) error {
+	if len(inputs) == 1 {
+		return nil
+	}
+	files := newFileSet(inputs)
+	for i, output := range outputs {
+		other := files.find(output)
+		if other != "" && !sameFile(other, inputs[i]) {
+			return badUsage("the output for %s would replace the input %s", inputs[i], other).
+				Hint("choose another folder with --output-dir")
+		}
+	}
+	return nil
 }
 
 func (j *job) convert(ctx context.Context, how conversion, input, output string) (err error) {
 	start := time.Now()
 	j.name = displayName(input)
 	defer diag.Source{Name: j.name}.Guard(&err)
+	if overwrites(j.variants.output, input) {
+		return badUsage("the module for one device would replace the input").Hint("name another file with --fnvar-spv-out")
+	}
 	if j.input, err = readInput(input); err != nil {
 		return err
 	}
@@ -116,12 +136,20 @@ func (j *job) convert(ctx context.Context, how conversion, input, output string)
 	if err != nil {
 		return err
 	}
-	if j.output == "" && !how.inPlace && sameFile(input, output) {
+	if !j.mayReplaceInput(how) && overwrites(output, input) {
 		return badUsage("the output would replace the input").Hint("name another with -o")
 	}
 	err = writeOutput(output, result)
 	j.reportTimes(time.Since(start))
 	return err
+}
+
+// mayReplaceInput reports whether the output is the same kind of module, and either loses nothing or is asked for.
+func (j *job) mayReplaceInput(how conversion) bool {
+	if j.disassemble {
+		return false // llspv does not read that text back
+	}
+	return how.inPlace || how.rewrites && j.output != ""
 }
 
 func (j *job) warn(warnings []*diag.Diagnostic) {

@@ -31,7 +31,7 @@ func optCommand() command {
 		name: "opt", inputs: "[flags] INPUT", summary: "read LLVM IR, run named passes, and write LLVM IR", details: optDetails,
 		flags: [][]option{{passes}, outputFlags(), targetFlags()}, trouble: 1,
 		run: func(ctx context.Context, s *settings) error {
-			how := conversion{run: optimize, suffix: s.irSuffix(), prints: s.reverse.Text}
+			how := conversion{run: optimize, suffix: s.irSuffix(), prints: s.reverse.Text, rewrites: true}
 			if s.outputDir == "" {
 				how.suffix = ".opt" + how.suffix
 			}

@@ -45,7 +45,7 @@ func (s *settings) conversion() (conversion, error) {
 		{"-to-text", s.toText, conversion{suffix: ".spt", run: reformat, inPlace: true}},
 		{"-to-binary", s.toBinary, conversion{suffix: ".spv", run: reformat, inPlace: true}},
 		{"-r", s.toLLVM, conversion{suffix: s.irSuffix(), run: toLLVM}},
-		{"-s", s.regularize, conversion{suffix: ".regularized" + s.irSuffix(), run: regularize}},
+		{"-s", s.regularize, conversion{suffix: ".regularized" + s.irSuffix(), run: regularize, rewrites: true}},
 		{"--spec-const-info", s.listSpecConstants, conversion{suffix: ".txt", run: listSpecConstants, prints: true}},
 		{"--spirv-print-report", s.report, conversion{suffix: ".txt", run: describeModule, prints: true}},
 	} {
