@@ -195,9 +195,6 @@ func (e *emitter) decoratePointer(id word, attrs ir.AttrSet, qualifiers string) 
 	if attr := attrs.Get(ir.AttrAlign); attr != nil {
 		e.align(id, ir.AlignOf(attr.Int))
 	}
-	if attr := attrs.Get(ir.AttrDereferenceable); attr != nil && attr.Int>>32 == 0 {
-		e.hint(id, spvbin.DecorationMaxByteOffset, word(attr.Int))
-	}
 }
 
 func (e *emitter) decorateFunction(id word, f *ir.Func) {

@@ -82,9 +82,6 @@ func (t *translator) valueAttributes(set ir.AttrSet, e *entry, typ *ir.Type, isP
 		if align := t.alignmentOf(e); align != 0 {
 			attrs = append(attrs, ir.Attr{Kind: ir.AttrAlign, Int: align.Bytes()})
 		}
-		if bytes := t.number(e, spvbin.DecorationMaxByteOffset, spvbin.DecorationMaxByteOffsetId); bytes != 0 {
-			attrs = append(attrs, ir.Attr{Kind: ir.AttrDereferenceable, Int: bytes})
-		}
 	}
 	if set = ir.NewAttrSet(append(attrs, set...)...); set.Has(ir.AttrReadNone) && set.Has(ir.AttrReadOnly) {
 		return set.Without(ir.AttrReadOnly)
