@@ -101,16 +101,7 @@ func (e *emitter) arithmetic(v *ir.Value) spvbin.Op {
 	if v.Type.Scalar().IsInt(1) {
 		return e.unlessMissing(v, arithmeticOps[v.Op].boolean)
 	}
-	if (v.Op == ir.FAdd || v.Op == ir.FSub) && e.f != nil && forbidsFusing(v) {
-		e.symbols[e.f.ID].strict = true
-	}
 	return arithmeticOps[v.Op].number
-}
-
-// forbidsFusing reports whether a sum must stay apart from a product. Optimisation may show any operand to be one.
-func forbidsFusing(sum *ir.Value) bool {
-	return !sum.Flags.Has(ir.AllowContract) ||
-		slices.ContainsFunc(sum.Args, func(arg *ir.Value) bool { return arg.Op == ir.FMul && !arg.Flags.Has(ir.AllowContract) })
 }
 
 func (e *emitter) unlessMissing(v *ir.Value, op spvbin.Op) spvbin.Op {

@@ -34,7 +34,7 @@ func (e *emitter) call(in *ir.Value) {
 	case in.Args[0].Op == ir.InlineAsm:
 		e.asmCall(in)
 	case callee == nil || !ir.Same(callee.Elem, in.Elem):
-		e.symbols[e.f.ID].strict = true // the callee is unknown
+		e.symbols[e.f.ID].fusing |= strictSum // the callee is unknown
 		e.indirectCall(in)
 	default:
 		if in.Elem.Variadic {

@@ -14,15 +14,19 @@ func isKernel(f *ir.Func) bool { return f.CallConv == ir.SPIRKernel && !f.IsDecl
 // kernels writes the entry points and their execution modes.
 func (e *emitter) kernels() {
 	modes := e.declaredModes()
+	if !slices.ContainsFunc(e.m.Funcs, isKernel) {
+		return
+	}
+	fusings := e.spreadFusing()
 	for _, f := range e.m.Funcs {
 		if isKernel(f) {
 			diag.Poll(e.ctx)
-			e.kernel(f, modes[f])
+			e.kernel(f, modes[f], fusings[f.ID].isForbidden())
 		}
 	}
 }
 
-func (e *emitter) kernel(f *ir.Func, declared []mode) {
+func (e *emitter) kernel(f *ir.Func, declared []mode, strict bool) {
 	defer diag.Within(f.Name, &e.pos)
 	e.pos = f.Pos
 	e.checkPublicName(&f.Global)
@@ -31,7 +35,6 @@ func (e *emitter) kernel(f *ir.Func, declared []mode) {
 		e.link(id, &f.Global)
 		id = e.wrapper(f)
 	}
-	variables, strict := e.reach(f)
 	modes := slices.Concat(declared, e.attachedModes(f), e.vendorModes(f))
 	if contract := e.opts.FPContract; contract == FPContractOff || contract == FPContractOn && strict {
 		modes = append(modes, mode{mode: spvbin.ExecutionModeContractionOff})
@@ -41,7 +44,7 @@ func (e *emitter) kernel(f *ir.Func, declared []mode) {
 			e.putMode(id, m)
 		}
 	}
-	e.entryPoint(spvbin.ExecutionModelKernel, id, f.Name, variables)
+	e.entryPoint(spvbin.ExecutionModelKernel, id, f)
 	if e.opts.KernelArgTypeStrings {
 		e.argumentString(f, "kernel_arg_type")
 		e.argumentString(f, "kernel_arg_type_qual")
@@ -50,27 +53,27 @@ func (e *emitter) kernel(f *ir.Func, declared []mode) {
 
 // pendingEntry is an OpEntryPoint, which waits for the module's version to settle what its interface lists.
 type pendingEntry struct {
-	model     spvbin.ExecutionModel
-	id        word
-	name      string
-	variables []*ir.Global
+	model    spvbin.ExecutionModel
+	id       word
+	function *ir.Func
 }
 
-func (e *emitter) entryPoint(model spvbin.ExecutionModel, id word, name string, variables []*ir.Global) {
+func (e *emitter) entryPoint(model spvbin.ExecutionModel, id word, f *ir.Func) {
 	e.needEnum(spvbin.KindExecutionModel, word(model))
-	e.entries = append(e.entries, pendingEntry{model, id, name, variables})
+	e.entries = append(e.entries, pendingEntry{model, id, f})
 }
 
 func (e *emitter) putEntryPoints(s *section) {
 	for _, entry := range e.entries {
 		var ids []word
-		for _, g := range entry.variables {
-			// Before 1.4 the interface lists only inputs and outputs.
-			if space := g.Type.Space; e.version >= spvbin.Version14 || space == ir.InputSpace || space == ir.OutputSpace {
+		diag.Poll(e.ctx)
+		e.pos = entry.function.Pos
+		for _, g := range e.reach(entry.function) {
+			if e.isInterface(g) {
 				ids = append(ids, e.constants[g.ID])
 			}
 		}
-		e.putText(s, spvbin.OpEntryPoint, []word{word(entry.model), entry.id}, entry.name, ids...)
+		e.putText(s, spvbin.OpEntryPoint, []word{word(entry.model), entry.id}, entry.function.Name, ids...)
 	}
 }
 

@@ -47,7 +47,7 @@ func (e *emitter) function(f *ir.Func) {
 	}
 	e.header(f, typeID, id)
 	if f.IsDeclaration() {
-		e.symbols[f.ID].strict = true // its body is unknown
+		e.symbols[f.ID].fusing |= strictSum // its body is unknown
 	} else {
 		e.body(f)
 	}
@@ -180,6 +180,7 @@ func (e *emitter) result(in *ir.Value, op spvbin.Op, operands ...word) word {
 		e.needCapability(spvbin.CapabilityFloat16) // Float16Buffer allows only pointers to half
 	}
 	e.needArithmetic(in, op)
+	e.noteFusing(in, op)
 	typeID := e.typeID(in.Type)
 	id := e.id(in)
 	e.define(&e.code, op, typeID, id, operands)

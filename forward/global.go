@@ -14,7 +14,7 @@ import (
 type symbol struct {
 	function word        // a function's id
 	uses     []*ir.Value // the globals, and the constants that may hold them, that a function names
-	strict   bool        // a function has, or may have, a sum that a driver must not fuse
+	fusing   fusing      // what a function has, or may have
 	open     bool        // a variable's initializer is being translated
 	called   bool        // some call names the function
 	unused   bool        // nothing needs the declaration

@@ -4,13 +4,15 @@ import (
 	"slices"
 
 	"github.com/llspv/llspv/internal/llvm/ir"
+	"github.com/llspv/llspv/spvbin"
 )
 
 // reachState is what finds the variables of each entry point.
 type reachState struct {
-	lastUser    []*ir.Func // by constant ID: the last function whose uses list it
-	reachedFrom []*ir.Func // by constant ID: the last root from which reach found it
-	summaries   map[*ir.Value]*summary
+	lastUser  []*ir.Func // by constant ID: the last function whose uses list it
+	foundIn   []int      // by constant ID: the last walk that found it
+	walks     int        // how often reach has run
+	summaries map[*ir.Value]*summary
 }
 
 // noteUse records that the current function names a global, or a constant that may hold one.
@@ -28,7 +30,6 @@ func (e *emitter) noteUse(c *ir.Value) {
 // spares each kernel the walk through the functions that many of them share.
 type summary struct {
 	variables []*ir.Global
-	strict    bool
 	complete  bool // false for one with many variables, or in a cycle
 }
 
@@ -53,17 +54,14 @@ func (e *emitter) summarize(c *ir.Value) *summary {
 	}
 	s, complete := &summary{}, true
 	e.summaries[c] = s
-	if c.Op == ir.GlobalVar {
+	if c.Op == ir.GlobalVar && (e.env.Shader || e.isInterface(c.Global())) {
 		s.variables = []*ir.Global{c.Global()}
-	} else if c.Op == ir.Function {
-		s.strict = e.symbols[c.ID].strict
 	}
 	for _, next := range e.leadsTo(c) {
 		if next == c || !mayReach(next) {
 			continue
 		}
 		inner := e.summarize(next)
-		s.strict = s.strict || inner.strict
 		for _, g := range inner.variables {
 			if len(s.variables) <= mostSummarized && !slices.Contains(s.variables, g) {
 				s.variables = append(s.variables, g)
@@ -75,26 +73,31 @@ func (e *emitter) summarize(c *ir.Value) *summary {
 	return s
 }
 
-// reach returns the variables that a function may touch, through calls and
-// initializers, and whether any that it may run is strict. All functions must have been written.
-func (e *emitter) reach(root *ir.Func) (variables []*ir.Global, strict bool) {
+// isInterface reports whether an entry point that may touch g must list it. Before 1.4, only inputs and outputs count.
+func (e *emitter) isInterface(g *ir.Global) bool {
+	return e.version >= spvbin.Version14 || g.Type.Space == ir.InputSpace || g.Type.Space == ir.OutputSpace
+}
+
+// reach returns the variables that a function may touch, through calls and initializers. All functions must have
+// been written. For a kernel it gives only those of the interface, so the module's version must be settled too.
+func (e *emitter) reach(root *ir.Func) (variables []*ir.Global) {
 	if e.summaries == nil {
 		e.summaries = map[*ir.Value]*summary{}
 	}
+	e.walks++
 	work := []*ir.Value{&root.Value}
 	for len(work) > 0 {
 		c := work[len(work)-1]
 		work = work[:len(work)-1]
-		if !mayReach(c) || *ir.ByID(&e.reachedFrom, c.ID) == root {
+		if !mayReach(c) || *ir.ByID(&e.foundIn, c.ID) == e.walks {
 			continue
 		}
-		e.reachedFrom[c.ID] = root
+		e.foundIn[c.ID] = e.walks
 		s := e.summarize(c)
-		strict = strict || s.strict
 		if variables = append(variables, s.variables...); !s.complete {
 			work = append(work, e.leadsTo(c)...)
 		}
 	}
 	slices.SortFunc(variables, func(a, b *ir.Global) int { return int(e.constants[a.ID]) - int(e.constants[b.ID]) })
-	return slices.Compact(variables), strict
+	return slices.Compact(variables)
 }

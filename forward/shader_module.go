@@ -73,12 +73,12 @@ func (e *emitter) shaderEntry(f *ir.Func, modes []mode) {
 			e.putMode(id, m)
 		}
 	}
-	variables, _ := e.reach(f)
+	variables := e.reach(f)
 	pushes := func(g *ir.Global) bool { return g.Type.Space == shader.PushConstantSpace }
 	if first := slices.IndexFunc(variables, pushes); first >= 0 && slices.ContainsFunc(variables[first+1:], pushes) {
 		e.refuse("put them in one struct", "an entry point can use only one block of push constants")
 	}
-	e.entryPoint(spvbin.ExecutionModelGLCompute, id, f.Name, variables)
+	e.entryPoint(spvbin.ExecutionModelGLCompute, id, f)
 }
 
 func (e *emitter) shaderVariable(g *ir.Global) word {
