@@ -142,17 +142,3 @@ type Tally struct {
 	Changed int `json:"changed"`
 	Lost    int `json:"lost"`
 }
-
-func (t *Tally) add(other Tally) {
-	t.Kept += other.Kept
-	t.Changed += other.Changed
-	t.Lost += other.Lost
-}
-
-func (c *Counts) add(other Counts) {
-	c.Phis.add(other.Phis)
-	c.Bitcasts.add(other.Bitcasts)
-	c.Linkages.add(other.Linkages)
-	c.Attributes.add(other.Attributes)
-	c.Metadata.add(other.Metadata)
-}

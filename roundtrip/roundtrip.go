@@ -3,7 +3,7 @@
 // [Check] takes one module and [Compare] takes two. Each returns a [Report], with a
 // [Verdict] on the module and on each function, and a [Finding] for each change that
 // is not known to be safe. Modules are compared by structure, and are equivalent only
-// by the rules in docs/roundtrip.md, none of which asks the translator. The
+// by the rules in docs/reference/rules.md, none of which asks the translator. The
 // functions keep no state, and are safe to call from many goroutines.
 package roundtrip
 
@@ -12,6 +12,7 @@ import (
 	"context"
 
 	"github.com/llspv/llspv/forward"
+	"github.com/llspv/llspv/internal/check/compare"
 	"github.com/llspv/llspv/internal/diag"
 	"github.com/llspv/llspv/internal/llvm"
 	"github.com/llspv/llspv/internal/llvm/ir"
@@ -45,7 +46,7 @@ func Compare(ctx context.Context, original, other []byte, opts Options) (_ *Repo
 	defer diag.Source{Name: opts.Name}.Guard(&err)
 	a, warningsA := load(ctx, original, opts.Name, opts.Reverse)
 	b, warningsB := load(ctx, other, opts.OtherName, reverseLike(a, opts.Reverse))
-	report := compareModules(ctx, a, b, opts.Listings)
+	report := opts.compare(ctx, a, b)
 	report.Warnings = append(warningsA, warningsB...)
 	return report, nil
 }
@@ -63,7 +64,7 @@ func Check(ctx context.Context, input []byte, opts Options) (_ *Report, err erro
 		translate = audit
 	}
 	trip := translate(ctx, input, &opts)
-	report := compareModules(ctx, original, read(ctx, trip.regenerated, opts.Name+" (regenerated)"), opts.Listings)
+	report := opts.compare(ctx, original, read(ctx, trip.regenerated, opts.Name+" (regenerated)"))
 	report.SPIRV, report.Regenerated, report.Warnings = trip.spirv, trip.regenerated, trip.warnings
 	for i, f := range report.Functions {
 		if f.Verdict > Equivalent {
@@ -71,6 +72,10 @@ func Check(ctx context.Context, input []byte, opts Options) (_ *Report, err erro
 		}
 	}
 	return report, nil
+}
+
+func (opts *Options) compare(ctx context.Context, a, b *ir.Module) *Report {
+	return publish(compare.Modules(ctx, a, b, compare.Options{Listings: opts.Listings}))
 }
 
 // trip is what a round trip made.

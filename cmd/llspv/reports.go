@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/llspv/llspv/internal/report"
+	"github.com/llspv/llspv/cmd/llspv/internal/report"
 )
 
 // reportFormat is a report that a flag of the same name asks for.

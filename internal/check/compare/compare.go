@@ -1,0 +1,166 @@
+// Package compare decides whether one LLVM module may stand in for another.
+//
+// It pairs their globals, and matches the structure of each pair of functions by
+// the rules in docs/reference/rules.md. It asks nothing of the translators, so a mistake
+// that they make in both directions is still found.
+package compare
+
+import (
+	"context"
+	"slices"
+	"sync"
+
+	"github.com/llspv/llspv/internal/diag"
+	"github.com/llspv/llspv/internal/llvm/ir"
+)
+
+// comparison is the state of comparing an original, a, with another module, b.
+type comparison struct {
+	identity
+
+	a, b     *side
+	queue    []*symbol // of the original; each has a partner
+	attempts int32
+
+	callsAgree func() bool // in the other module, with their callees' conventions
+}
+
+// Options are the settings of a comparison.
+type Options struct {
+	Listings bool // fill the report's texts even if nothing was found
+}
+
+// Modules compares an original, a, with a module that is to stand in for it. It fails by [diag.Bail].
+func Modules(ctx context.Context, a, b *ir.Module, opts Options) *Report {
+	words := newVocabulary()
+	c := &comparison{identity: newIdentity(), a: newSide(a, words, false), b: newSide(b, words, true)}
+	c.callsAgree = sync.OnceValue(func() bool { return callsAgree(b) })
+	var module outcome
+	c.pairNamesakes()
+	c.drainQueue(ctx)
+	c.compareNamedMetadata(module.at(nil, nil))
+	c.pairLeftovers()
+	c.drainQueue(ctx)
+	c.compareTargets(module.at(nil, nil))
+	for g := range b.Globals() {
+		if s := c.b.symbols[g.ID]; s.partner == nil {
+			judgeUnpaired(module.at(nil, &g.Value), s)
+		}
+	}
+	if !c.inSameOrder() {
+		module.use(ruleOrdering)
+	}
+	return c.report(ctx, &module, opts.Listings)
+}
+
+func (c *comparison) drainQueue(ctx context.Context) {
+	for ; len(c.queue) > 0; c.queue = c.queue[1:] {
+		diag.Poll(ctx)
+		c.compareGlobals(c.queue[0])
+	}
+}
+
+func (c *comparison) pairNamesakes() {
+	for g := range c.a.m.Globals() {
+		if other := c.b.m.Lookup(g.Name); other != nil {
+			a, b := c.a.symbols[g.ID], c.b.symbols[other.ID]
+			a.partner, b.partner = b, a
+		}
+	}
+	for g := range c.a.m.Globals() {
+		if a := c.a.symbols[g.ID]; a.partner != nil && (!a.IsDeclaration() || !a.partner.IsDeclaration()) {
+			c.unwrap(a, a.partner)
+			c.enqueue(a)
+		}
+	}
+}
+
+// unwrap finds the new function that holds the body of a kernel.
+func (c *comparison) unwrap(a, b *symbol) {
+	f := b.Func()
+	if f == nil || f.CallConv != ir.SPIRKernel || len(f.Blocks) != 1 {
+		return
+	}
+	insts := f.Blocks[0].Insts
+	call, callee := insts[0], insts[0].Callee()
+	if len(insts) != 2 || insts[1].Op != ir.Ret || callee == nil || !slices.Equal(call.Args[1:], f.Params) ||
+		call.CallConv != callee.CallConv || !ir.Same(callee.Elem, f.Elem) {
+		return
+	}
+	if inner := c.b.symbols[callee.ID]; inner.partner == nil && inner.isAnonymous() && !callee.IsDeclaration() && a.Func() != nil && !c.isWrapper(a.Func()) {
+		b.body, inner.partner = callee, a
+	}
+}
+
+// isWrapper reports whether a function of the original only calls one that has no namesake, and may have been renamed.
+func (c *comparison) isWrapper(f *ir.Func) bool {
+	if len(f.Blocks) != 1 || len(f.Blocks[0].Insts) != 2 {
+		return false
+	}
+	callee := f.Blocks[0].Insts[0].Callee()
+	return callee != nil && !callee.IsDeclaration() && c.a.symbols[callee.ID].partner == nil
+}
+
+// link reports whether b is the counterpart of a. Local symbols with no namesake are paired by their first use.
+func (c *comparison) link(a, b *symbol) bool {
+	if a.partner == nil && b.partner == nil && a.Op == b.Op && a.isAnonymous() && b.isAnonymous() {
+		a.partner, b.partner = b, a
+	}
+	if b.partner != a {
+		return false
+	}
+	c.enqueue(a)
+	return true
+}
+
+// isAnonymous reports whether neither another module nor the host can name the symbol.
+func (s *symbol) isAnonymous() bool {
+	return s.Name == "" || s.sealed || s.Linkage.IsLocal() && !s.CallConv.IsKernel()
+}
+
+func (c *comparison) enqueue(a *symbol) {
+	if a.result == nil {
+		a.result = &outcome{}
+		c.queue = append(c.queue, a)
+	}
+}
+
+// pairLeftovers finds what nothing used, and came through as it was.
+func (c *comparison) pairLeftovers() {
+	var unnamed []*symbol
+	for g := range c.b.m.Globals() {
+		if b := c.b.symbols[g.ID]; b.Name == "" && b.partner == nil {
+			unnamed = append(unnamed, b)
+		}
+	}
+	for g := range c.a.m.Globals() {
+		a := c.a.symbols[g.ID]
+		b := a.partner
+		for len(unnamed) > 0 && unnamed[0].partner != nil { // an earlier leftover used it
+			unnamed = unnamed[1:]
+		}
+		if b == nil && a.Name == "" && len(unnamed) > 0 {
+			b, unnamed = unnamed[0], unnamed[1:]
+		}
+		if a.result == nil && b != nil && c.identicalGlobals(a.Global, b.Global) {
+			c.link(a, b)
+		}
+	}
+}
+
+func (c *comparison) inSameOrder() bool {
+	var last *ir.Global
+	places := map[*ir.Global]int{}
+	for g := range c.b.m.Globals() {
+		places[g] = len(places)
+	}
+	for g := range c.a.m.Globals() {
+		if b := c.a.symbols[g.ID].partner; b != nil && !ir.IntrinsicOf(g.Name).IsDebug() {
+			if last != nil && places[b.Global] < places[last] {
+				return false
+			}
+			last = b.Global
+		}
+	}
+	return true
+}

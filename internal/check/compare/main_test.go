@@ -1,0 +1,9 @@
+package compare
+
+import (
+	"testing"
+
+	"github.com/llspv/llspv/internal/judge"
+)
+
+func TestMain(m *testing.M) { judge.RunSeeded(m) }

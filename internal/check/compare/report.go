@@ -1,0 +1,93 @@
+package compare
+
+// Verdict says how a function or module compares with its original. A greater verdict is a worse one.
+type Verdict uint8
+
+// The verdicts and the subjects have the numbers that package roundtrip gives them, and describes.
+const (
+	Identical Verdict = iota
+	Equivalent
+	Unproven
+	Different
+)
+
+func (v Verdict) String() string {
+	return [...]string{"identical", "equivalent", "unproven", "different"}[v]
+}
+
+// Subject is the sort of thing that a finding is about.
+type Subject uint8
+
+// The subjects.
+const (
+	Instruction Subject = iota
+	Phi
+	Bitcast
+	Linkage
+	Attribute
+	Metadata
+	ControlFlow
+	Signature
+	Global
+	Target
+)
+
+// Report is the outcome of a comparison. Package roundtrip has the public form of it and of its parts.
+type Report struct {
+	Verdict   Verdict
+	Counts    Counts
+	Functions []Function // those that the original defines, in its order
+	Findings  []Finding  // what is different or unproven
+	Rules     []RuleUse  // what changed safely
+
+	OriginalText, OtherText string // the modules as text, which findings' lines refer to
+}
+
+// Function is the verdict on one function.
+type Function struct {
+	Name    string // without the @; the number of one that has no name
+	Verdict Verdict
+	Rules   []string // the names of those that it needed
+}
+
+// Finding is one change that no rule excuses.
+type Finding struct {
+	Verdict         Verdict
+	Subject         Subject
+	Function, Block string
+	Message         string
+	Original, Other Excerpt
+}
+
+// Excerpt is the lines of a module's text that a finding is about. It is empty where something came or went.
+type Excerpt struct {
+	Line int // the first, from 1
+	Text string
+}
+
+// RuleUse says how often a rule excused a change.
+type RuleUse struct {
+	Name    string
+	Summary string
+	Count   int
+}
+
+// Counts says what became of the parts of the original.
+type Counts struct{ Phis, Bitcasts, Linkages, Attributes, Metadata Tally }
+
+// Tally counts one sort of part.
+type Tally struct{ Kept, Changed, Lost int }
+
+func (t *Tally) add(other Tally) {
+	t.Kept += other.Kept
+	t.Changed += other.Changed
+	t.Lost += other.Lost
+}
+
+func (c *Counts) add(other Counts) {
+	c.Phis.add(other.Phis)
+	c.Bitcasts.add(other.Bitcasts)
+	c.Linkages.add(other.Linkages)
+	c.Attributes.add(other.Attributes)
+	c.Metadata.add(other.Metadata)
+}

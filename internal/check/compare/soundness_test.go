@@ -1,0 +1,188 @@
+package compare
+
+import (
+	"strings"
+	"testing"
+)
+
+// pair is two modules in one text, in which «was|is» marks each place where they differ.
+type pair string
+
+func (p pair) modules() (a, b []byte) {
+	text := string(p)
+	if !strings.Contains(text, "target triple") {
+		text = "target triple = \"spir64\"\n" + text
+	}
+	for {
+		before, rest, found := strings.Cut(text, "«")
+		if a, b = append(a, before...), append(b, before...); !found {
+			return a, b
+		}
+		var change string
+		change, text, _ = strings.Cut(rest, "»")
+		was, is, _ := strings.Cut(change, "|")
+		a, b = append(a, was...), append(b, is...)
+	}
+}
+
+// lookalikes differ in meaning by a change that is close to what some rule excuses.
+var lookalikes = map[string]pair{
+	"pointer width by triple": `target triple = "«spir|spir64»"
+		define void @f(ptr %p) { store ptr %p, ptr %p, align 4  ret void }`,
+	"pointer width of one space": `target datalayout = "e-p3:«32:32|64:64»"
+		define void @f(ptr %p, ptr addrspace(3) %q) { store ptr addrspace(3) %q, ptr %p, align 4  ret void }`,
+	"type behind a cycle": `%a = type { %b*, «i8|[9 x i8]» }
+		%b = type { %a }
+		declare void @first(%a*)
+		define void @g(%a* %p) { ret void }
+		define %b* @next(%b* %p) { %q = getelementptr %b, %b* %p, i32 1  ret %b* %q }`,
+	"flag on other i1 arithmetic": `define i1 @f(i1 %a, i1 %b) { %r = «add|sub» nuw i1 %a, %b  ret i1 %r }`,
+	"swapped i1 subtraction":      `define i1 @f(i1 %a, i1 %b) { %r = sub nuw i1 «%a, %b|%b, %a»  ret i1 %r }`,
+	"offset that wraps": `define ptr @f(ptr %p) {
+		%q = getelementptr inbounds i32, ptr %p, i64 «0|4611686018427387904»  ret ptr %q }`,
+	"scalable slot": `define void @f() {
+		%p = alloca <«vscale x |»4 x i32>, align 16  store <vscale x 4 x i32> zeroinitializer, ptr %p  ret void }`,
+	"element size of a copy": `declare ptr @«_Z21async_work_group_copyPU3AS3iPU3AS1Kim9ocl_event|_Z21async_work_group_copyPU3AS3cPU3AS1Kcm9ocl_event»(ptr addrspace(3), ptr addrspace(1), i64, ptr)
+		define void @f(ptr addrspace(3) %l, ptr addrspace(1) %g) {
+		call ptr @«_Z21async_work_group_copyPU3AS3iPU3AS1Kim9ocl_event|_Z21async_work_group_copyPU3AS3cPU3AS1Kcm9ocl_event»(ptr addrspace(3) %l, ptr addrspace(1) %g, i64 8, ptr null)
+		ret void }`,
+	"name after a type's": `declare float @llvm.amdgcn.cvt.f32.«fp8|bf8»(i32, i32)
+		define float @f(i32 %x) { %r = call float @llvm.amdgcn.cvt.f32.«fp8|bf8»(i32 %x, i32 0)  ret float %r }`,
+	"claim on a conversion": `declare float @_Z13convert_floatd(double)
+		define float @f(double %x) { %r = «fptrunc double %x to float|call nofpclass(nan) float @_Z13convert_floatd(double %x)»  ret float %r }`,
+	"claim on a call that computes nothing": `declare i32 @llvm.expect.i32(i32, i32)
+		define i32 @f(i32 %x) { %r = call «|range(i32 0, 2)» i32 @llvm.expect.i32(i32 %x, i32 0)  ret i32 %r }`,
+	"flag on a call that computes nothing": `declare float @_Z13convert_floatf(float)
+		define float @f(float %x) { %r = call «|nnan» float @_Z13convert_floatf(float %x)  ret float %r }`,
+	"claim on max": `declare i32 @llvm.smax.i32(i32, i32)
+		define i32 @f(i32 %x, i32 %y) { %c = icmp sgt i32 %x, %y
+		%r = «select i1 %c, i32 %x, i32 %y|call range(i32 0, 2) i32 @llvm.smax.i32(i32 %x, i32 %y)»  ret i32 %r }`,
+	"claim on a relation": `declare i32 @_Z6islessff(float, float)
+		define i32 @f(float %x) { «%c = fcmp olt float %x, 1.0  %r = zext i1 %c to i32|%r = call range(i32 0, 1) i32 @_Z6islessff(float %x, float 1.0)»  ret i32 %r }`,
+	"builtin that does not return": `declare float @_Z4fabsf(float)
+		define float @f(float %x) { %r = call float @_Z4fabsf(float %x) «|noreturn»  ret float %r }`,
+	"inexact product": `declare float @llvm.fmuladd.f32(float, float, float)
+		define float @f(float %x) {
+		«%r = call float @llvm.fmuladd.f32(float %x, float %x, float %x)|%p = fmul float %x, %x, !fpmath !{float 9.0}  %r = fadd float %p, %x»
+		ret float %r }`,
+	"misaligned source of a fill": `«|@zeros = internal constant [16 x i8] zeroinitializer, align 1»
+		declare void @llvm.memset.p0.i64(ptr, i8, i64, i1)
+		declare void @llvm.memcpy.p0.p0.i64(ptr, ptr, i64, i1)
+		define void @f(ptr %p) { call void @llvm.«memset.p0.i64(ptr %p, i8 0|memcpy.p0.p0.i64(ptr %p, ptr align 16 @zeros», i64 16, i1 false)  ret void }`,
+	"misaligned fill": `declare void @llvm.memset.p0.i64(ptr, i8, i64, i1)
+		define void @f(ptr %p) {
+		«call void @llvm.memset.p0.i64(ptr align 2 %p, i8 0, i64 8, i1 false)|store [8 x i8] zeroinitializer, ptr %p, align 4»  ret void }`,
+	"shorter fill": `declare void @llvm.memset.p0.i64(ptr, i8, i64, i1)
+		define void @f(ptr %p) { «call void @llvm.memset.p0.i64(ptr %p, i8 0, i64 8, i1 false)|store [7 x i8] zeroinitializer, ptr %p»  ret void }`,
+	"scratch that is too short":    scratched("7", "", ""),
+	"scratch that was overwritten": scratched("8", "store i8 1, ptr %s", ""),
+	"scratch that escapes":         scratched("8", "", "store ptr %s, ptr %p"),
+	"test of more bits": `define i1 @f(i32 %x) {
+		«%s = trunc i32 %x to i4|%s = trunc i32 %x to i8»  %r = icmp eq «i4|i8» %s, 0  ret i1 %r }`,
+	"switch on more bits": switched("%w = trunc i32 %x to i8  %s = and i8 %w, 7"),
+	"switch on a claim":   switched("%w = trunc nuw i32 %x to i8  %s = and i8 %w, 3"),
+	"switch on a sign":    switched("%w = trunc i32 %x to i2  %s = sext i2 %w to i8"),
+	"one of two starts": `declare void @llvm.lifetime.start.p0(i64, ptr)
+		define i8 @f(i1 %c) { %p = alloca i8  br i1 %c, label %a, label %b
+		a: call void @llvm.lifetime.start.p0(i64 1, ptr %p)  br label %z
+		b: «call void @llvm.lifetime.start.p0(i64 1, ptr %p)|»  br label %z
+		z: store i8 1, ptr %p  %v = load i8, ptr %p  ret i8 %v }`,
+	"invariance that never ends": `declare ptr @llvm.invariant.start.p0(i64, ptr)
+		declare void @llvm.invariant.end.p0(ptr, i64, ptr)
+		define void @f(ptr %p) { %t = call ptr @llvm.invariant.start.p0(i64 1, ptr %p)
+		«call void @llvm.invariant.end.p0(ptr %t, i64 1, ptr %p)|»  store i8 1, ptr %p  ret void }`,
+	"scopes that outlast an iteration": `declare void @llvm.experimental.noalias.scope.decl(metadata)
+		define void @f(ptr %p, ptr %q) { br label %loop
+		loop: «call void @llvm.experimental.noalias.scope.decl(metadata !0)|»
+		%v = load i1, ptr %p, !alias.scope !0  store i1 %v, ptr %q, !noalias !0  br i1 %v, label %loop, label %end
+		end: ret void }
+		!0 = !{!1}  !1 = distinct !{!1, !2}  !2 = distinct !{!2}`,
+	"address of another block": `define i32 @f() { indirectbr ptr blockaddress(@f, «%1|%2»), [label %1, label %2]
+		1: ret i32 1
+		2: ret i32 2 }`,
+	"blocks that move under their addresses": `@next = global ptr blockaddress(@f, %1)
+		define i32 @f(ptr %p) { indirectbr ptr %p, [«label %1, label %2|label %2, label %1»]
+		1: ret i32 «1|2»
+		2: ret i32 «2|1» }`,
+	"caller left with the old convention": `define «|spir_func» void @g() { ret void }
+		define void @f() { call void @g()  ret void }`,
+	"indirect caller left with the old convention": `@p = global ptr @g
+		define «|spir_func» void @g() { ret void }
+		define void @f(ptr %p) { call void %p()  ret void }`,
+	"indirect call with a new convention": `@p = global ptr @g
+		define void @g() { ret void }
+		define void @f(ptr %p) { call «|spir_func» void %p()  ret void }`,
+	"local kernel that went":     `«define internal spir_kernel void @k() { ret void }|»`,
+	"local kernel's name":        `@p = global ptr @«k|j»  define internal spir_kernel void @«k|j»() { ret void }`,
+	"wrapper's convention":       wrapped("", "internal spir_func", "i32 %x", ""),
+	"wrapper's claim":            wrapped("spir_func", "internal spir_func", "i32 range(i32 0, 2) %x", ""),
+	"wrapper's effects":          wrapped("spir_func", "internal spir_func", "i32 %x", "memory(none)"),
+	"body that may be replaced":  wrapped("spir_func", "weak spir_func", "i32 %x", ""),
+	"alignment of a copy":        `define i32 @f(ptr byval(i32) align «64|4» %p) { %v = load i32, ptr %p, align 64  ret i32 %v }`,
+	"no alignment of a copy":     `define i32 @f(ptr byval(i32) «align 64|» %p) { %v = load i32, ptr %p, align 64  ret i32 %v }`,
+	"float controls that went":   `define void @f() «"VCFloatControl"="48"|» { ret void }`,
+	"wave size that went":        `define void @f() «"hlsl.wavesize"="32,0,0"|» { ret void }`,
+	"another built-in variable":  `@v = external addrspace(1) global i32, !spirv.Decorations !{!{i32 11, i32 «36|41»}}  @use = global ptr addrspace(1) @v`,
+	"decoration that went":       `@v = external addrspace(1) global i32«, !spirv.Decorations !{!{i32 21}}|»  @use = global ptr addrspace(1) @v`,
+	"contraction that may start": `define spir_kernel void @k() { ret void }  «!spirv.ExecutionMode = !{!0}  !0 = !{ptr @k, i32 31}|»`,
+	"size in a list of kernels": `define spir_kernel void @k() { ret void }
+		!opencl.kernels = !{!0}  !0 = !{ptr @k, !{!"reqd_work_group_size", i32 «8|4», i32 1, i32 1}}`,
+	"kernel by annotation": `define void @k() { ret void }  «!nvvm.annotations = !{!0}  !0 = !{ptr @k, !"kernel", i32 1}|»`,
+	"memory model":         `!spirv.MemoryModel = !{!0}  !0 = !{i32 2, i32 «2|3»}`,
+}
+
+// wrapped is a kernel, and then the same one as a wrapper around its body.
+func wrapped(convention, body, argument, attributes string) pair {
+	return pair(`@out = addrspace(1) global i32 0
+		define spir_kernel void @k(i32 %x) {
+		«|call ` + convention + ` void @body(` + argument + `) ` + attributes + `  ret void }  define ` + body + ` void @body(i32 %x) {»
+		store i32 %x, ptr addrspace(1) @out  ret void }`)
+}
+
+// scratched is a memset, and then a copy from a variable that was filled.
+func scratched(size, between, after string) pair {
+	return pair(`declare void @llvm.memset.p0.i64(ptr, i8, i64, i1)
+		declare void @llvm.memcpy.p0.p0.i64(ptr, ptr, i64, i1)
+		define void @f(ptr %p) { %s = alloca [8 x i8]
+		«call void @llvm.memset.p0.i64(ptr %p, i8 0|store [` + size + ` x i8] zeroinitializer, ptr %s  ` + between + `
+		call void @llvm.memcpy.p0.p0.i64(ptr %p, ptr %s», i64 8, i1 false)  ` + after + `  ret void }`)
+}
+
+// switched is a switch on two bits, and then one on a byte.
+func switched(selector string) pair {
+	return pair(`define i32 @f(i32 %x) { «%s = trunc i32 %x to i2|` + selector + `»
+		switch «i2|i8» %s, label %a [ «i2|i8» 2, label %b ]  a: ret i32 1  b: ret i32 2 }`)
+}
+
+// TestAlikesPass keeps the lookalikes honest: their harmless neighbours pass.
+func TestAlikesPass(t *testing.T) {
+	for name, modules := range map[string]pair{
+		"wrapper": wrapped("spir_func", "internal spir_func", "i32 %x", ""),
+		"scratch": scratched("8", "", ""),
+		"switch":  switched("%w = trunc i32 %x to i8  %s = and i8 %w, 3"),
+		"layout of the triple": `«|target datalayout = "e-p:32:32-i64:64"»  target triple = "spir"
+			define ptr @f(ptr %p) { %q = getelementptr { ptr, i64 }, ptr %p, i32 1, i32 1  ret ptr %q }`,
+		"image size": `declare «i32 @_Z15get_image_width14ocl_image2d_ro|<2 x i32> @_Z13get_image_dim14ocl_image2d_ro»(ptr)
+			define i32 @f(ptr %p) { «%w = call i32 @_Z15get_image_width14ocl_image2d_ro(ptr %p)|%d = call <2 x i32> @_Z13get_image_dim14ocl_image2d_ro(ptr %p)
+			%w = extractelement <2 x i32> %d, i32 0»  ret i32 %w }`,
+		"natural alignment of a copy": `define void @f(ptr byval(i32) «align 4|» %p) { ret void }`,
+	} {
+		t.Run(name, func(t *testing.T) {
+			a, b := modules.modules()
+			if r := compare(t, a, b); r.Verdict != Equivalent {
+				t.Errorf("got %s: %+v", r.Verdict, r.Findings)
+			}
+		})
+	}
+}
+
+func TestLookalikesDoNotPass(t *testing.T) {
+	for name, modules := range lookalikes {
+		t.Run(name, func(t *testing.T) {
+			a, b := modules.modules()
+			if r := compare(t, a, b); r.Verdict <= Equivalent {
+				t.Errorf("got %s by %v", r.Verdict, r.Rules)
+			}
+		})
+	}
+}

@@ -1,9 +1,0 @@
-package roundtrip
-
-import (
-	"testing"
-
-	"github.com/llspv/llspv/internal/judge"
-)
-
-func TestMain(m *testing.M) { judge.RunSeeded(m) }
