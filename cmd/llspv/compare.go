@@ -10,9 +10,9 @@ import (
 
 	"golang.org/x/term"
 
+	"github.com/llspv/llspv/cmd/llspv/internal/report"
 	"github.com/llspv/llspv/forward"
 	"github.com/llspv/llspv/internal/diag"
-	"github.com/llspv/llspv/cmd/llspv/internal/report"
 	"github.com/llspv/llspv/roundtrip"
 )
 

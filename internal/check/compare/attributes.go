@@ -44,6 +44,8 @@ func classOfString(a *ir.Attr) class {
 		return fixed
 	case a.Key == "hlsl.wavesize", strings.HasPrefix(a.Key, "VC"): // Intel's vector compute
 		return obscure
+	case a.Key == "correctly-rounded-divide-sqrt-fp-math" && a.Val == "true":
+		return constraint
 	case a.Val == "false", listed(" frame-pointer stack-protector-buffer-size min-legal-vector-width ", a.Key):
 		return free
 	case strings.HasSuffix(a.Key, "-math"), a.Key == "uniform-work-group-size", a.Key == "less-precise-fpmad":

@@ -52,6 +52,7 @@ type block struct {
 	src     *ir.Block
 	anchors []*node // the terminator is last
 	succs   []*block
+	demands []demand
 
 	partner  *block
 	number   uint64 // the same as its partner's
@@ -163,7 +164,11 @@ func (g *graph) instruction(in *ir.Value) *node {
 	case in.Op.IsTerminator():
 		return g.terminator(in)
 	case in.Op == ir.Call:
-		return g.call(in)
+		n := g.call(in)
+		if n != nil && (n.role != anchor || n.src != in) {
+			g.noteDemands(in, n)
+		}
+		return n
 	case in.Op == ir.Alloca:
 		return g.alloca(in)
 	case in.Op == ir.BitCast:
@@ -225,6 +230,9 @@ func (g *graph) completePhis(b *block) {
 // digest returns a hash of what the node computes, from those of its operands.
 func (n *node) digest() uint64 {
 	op := n.op
+	if op == ir.Freeze { // it often goes
+		return n.args[0].hash
+	}
 	if op == ir.Poison {
 		op = ir.Undef
 	}

@@ -23,6 +23,9 @@ type matcher struct {
 	repeats map[[2]*node]bool // the pairs of nodes that have several partners
 	budget  int
 
+	thaws  []thaw // in the order found
+	thawed map[thaw]bool
+
 	hashesA, hashesB       map[uint64]bool
 	keptPhis, keptBitcasts int
 }
@@ -105,9 +108,11 @@ func (m *matcher) matchBlocks() {
 		lastA, lastB := len(a.anchors)-1, len(b.anchors)-1
 		m.matchAnchors(a.anchors[:lastA], b.anchors[:lastB])
 		m.matchTerminators(a.anchors[lastA], b.anchors[lastB])
+		m.matchDemands(a, b)
 	}
 	slices.Reverse(m.work)
 	m.drain()
+	m.judgeThaws()
 }
 
 func (m *matcher) matchAnchors(a, b []*node) {
@@ -178,7 +183,9 @@ func (m *matcher) discharge(o obligation) {
 		m.refine(o)
 	case !a.alike(b):
 		m.mismatch(o)
-	case a.role == param, a.role == constant && len(a.args) == 0:
+	case a.role == param:
+		m.marry(a, b)
+	case a.role == constant && len(a.args) == 0:
 	case a.role == address:
 		if !m.link(m.a.symbols[a.src.ID], m.b.symbols[b.src.ID]) {
 			m.otherSymbol(o)
@@ -205,10 +212,18 @@ func (m *matcher) firstMeeting(o obligation) bool {
 		m.repeats = map[[2]*node]bool{}
 	}
 	m.repeats[[2]*node{o.a, o.b}] = true
+	if first := m.partnerOf(o.a); o.a.hasLeeway() && (!first.alike(o.b) || first.flags != o.b.flags) {
+		m.at(o.a.src, o.b.src).doubt(Instruction, "%s has one value, and is now computed in two ways", describe(o.a))
+	}
 	if m.budget--; m.budget == -repeatAllowance {
 		m.at(o.userA, o.userB).doubt(Instruction, "its values are shared in too many ways to follow")
 	}
 	return m.budget > -repeatAllowance
+}
+
+// hasLeeway reports whether the operands leave a choice among several results.
+func (n *node) hasLeeway() bool {
+	return n.flags.Has(ir.FastMath&^(ir.NoNaNs|ir.NoInfs)) || n.whole && n.src.Intrinsic() == "llvm.fmuladd"
 }
 
 // repeatAllowance, with the budget, keeps the time linear.
@@ -226,6 +241,8 @@ func (m *matcher) descendFrom(o obligation) {
 		m.keptPhis++
 		m.matchEdges(a, b)
 	case m.matchWidened(a, b):
+	case m.fencesMore(a, b):
+		m.use(ruleAtomicOrder)
 	case a.commutes() && (b.src.Op != ir.Sub || b.flags == 0) && a.args[0].hash != b.args[0].hash && a.args[0].hash == b.args[1].hash && a.args[1].hash == b.args[0].hash:
 		m.use(ruleCommuted)
 		m.require(a.args[0], b.args[1], userA, userB)

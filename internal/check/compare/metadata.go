@@ -72,11 +72,11 @@ func (c *comparison) changedAttachment(p place, name string, was, is *ir.Metadat
 	case "llvm.loop":
 		safe = c.gainsNone(was.Operands(), is.Operands(), isLoopClaim)
 	case "spirv.Decorations":
-		safe, excuse = c.sameDecorations(was, is), ruleDescription
+		safe, excuse = c.sameDecorations(was, is, p.b.Align), ruleDescription
 	case "spirv.ParameterDecorations":
 		safe, excuse = true, ruleDescription
 		for i := range max(len(was.Operands()), len(is.Operands())) {
-			safe = safe && c.sameDecorations(was.At(i), is.At(i))
+			safe = safe && c.sameDecorations(was.At(i), is.At(i), p.b.Attrs.OfParam(i).Align())
 		}
 	default:
 		safe = class == free || is == nil && class != fixed || class == fixed && sameNumbers(was, is)
@@ -142,14 +142,18 @@ func isLoopClaim(property *ir.Metadata) bool {
 }
 
 // sameDecorations compares two lists of decorations. Translators add those that repeat what the IR says, and a claim may go.
-func (c *comparison) sameDecorations(a, b *ir.Metadata) bool {
+// The other module's IR says that what they decorate is aligned so.
+func (c *comparison) sameDecorations(a, b *ir.Metadata, aligned ir.Align) bool {
 	was, is := a.Operands(), b.Operands()
 	isNew := func(decoration *ir.Metadata) bool {
 		kind := decorationKind(decoration)
 		switch kind {
 		case spvbin.DecorationConstant, spvbin.DecorationVolatile, spvbin.DecorationFuncParamAttr, spvbin.DecorationUserSemantic:
 			return false
-		case spvbin.DecorationAlignment, spvbin.DecorationMaxByteOffset, spvbin.DecorationLinkageAttributes, spvbin.DecorationBuiltIn:
+		case spvbin.DecorationAlignment:
+			bytes, _ := decoration.At(1).Uint()
+			return bytes > aligned.Bytes()
+		case spvbin.DecorationLinkageAttributes, spvbin.DecorationBuiltIn:
 			return slices.ContainsFunc(was, func(old *ir.Metadata) bool { return decorationKind(old) == kind })
 		default:
 			return true

@@ -15,8 +15,7 @@ func (m *matcher) mismatch(o obligation) {
 	switch {
 	case m.fuseFMulAdd(o), m.splitFMulAdd(o), m.matchMembers(o):
 	case a.op == ir.Freeze && m.partnerOf(a) == nil && a.shape == b.shape:
-		m.at(a.src, nil).doubt(Instruction, "freeze went, and its operand could be poison")
-		m.require(a.args[0], b, o.userA, o.userB)
+		m.matchThawed(o)
 	case a.shape == b.shape && a.role == constant && b.role == constant:
 		users.suspect(subjectOf(o.userA), "a constant has another value")
 	case a.shape == b.shape && m.rewired(a, b):
@@ -206,8 +205,14 @@ func (m *matcher) mayGo(n *node) bool {
 	return true
 }
 
+// sideEffect keeps an endless loop defined where loops must make progress.
+const sideEffect ir.Intrinsic = "llvm.sideeffect"
+
 // needs reports whether something in the function would claim more without a marker of this sort.
 func (g *graph) needs(marker ir.Intrinsic) bool {
+	if marker == sideEffect {
+		return g.claimsProgress()
+	}
 	if g.needed == nil {
 		g.needed = map[ir.Intrinsic]bool{}
 		for in := range g.f.Insts() {
@@ -228,7 +233,7 @@ func (g *graph) needs(marker ir.Intrinsic) bool {
 func (m *matcher) cameOrWent(p place, n *node, verb string) {
 	callee := n.src.Callee()
 	mayBePure := callee != nil && mayBeBuiltin(&callee.Global) && !n.src.Type.IsVoid() && !strings.Contains(callee.Name, "atom")
-	if n.marker || n.op == ir.Freeze || n.op == ir.Alloca || mayBePure {
+	if n.marker && (verb != "went" || callee.Intrinsic != sideEffect) || n.op == ir.Freeze || n.op == ir.Alloca || mayBePure {
 		p.doubt(Instruction, "%s %s, and no rule covers that", describe(n), verb)
 	} else {
 		p.suspect(Instruction, "%s %s", describe(n), verb)

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"strings"
 
+	"github.com/llspv/llspv/internal/check/opencl"
 	"github.com/llspv/llspv/internal/llvm/ir"
 )
 
@@ -129,9 +130,26 @@ func (m *matcher) compareAtomics(p place, a, b *ir.Value) {
 			p.differ(Instruction, "the ordering of %s went from %s to %s", a.Describe(), was, is)
 		}
 	}
-	if was, is := m.a.m.ScopeNames()[a.Scope], m.b.m.ScopeNames()[b.Scope]; was != is {
+	was, is := m.a.m.ScopeNames()[a.Scope], m.b.m.ScopeNames()[b.Scope]
+	switch {
+	case was == is:
+	case opencl.ScopeNamed(is).Covers(opencl.ScopeNamed(was)):
+		p.use(ruleAtomicOrder)
+	case opencl.ScopeNamed(is) == opencl.UnknownScope || opencl.ScopeNamed(was) == opencl.UnknownScope:
+		p.doubt(Instruction, "the scope of %s went from %q to %q, and no rule covers that", a.Describe(), was, is)
+	default:
 		p.differ(Instruction, "the scope of %s went from %q to %q", a.Describe(), was, is)
 	}
+}
+
+// fencesMore reports whether two nodes that are alike are barriers or fences, and b orders more sorts of memory.
+func (m *matcher) fencesMore(a, b *node) bool {
+	if a.role != anchor || a.op != ir.Call || len(a.args) != 1 || a.src.Callee() == nil {
+		return false
+	}
+	was, is := a.args[0], b.args[0]
+	return was.isNumber() && is.isNumber() && was.key != is.key && was.key&^is.key == 0 &&
+		listed(" barrier mem_fence read_mem_fence write_mem_fence ", m.a.meaningOf(a.src.Callee()).name)
 }
 
 func (m *matcher) compareCalls(p place, a, b *ir.Value, isPure bool) {

@@ -40,6 +40,10 @@ func (g *graph) operation(in *ir.Value, args []*node) *node {
 	case ir.Load:
 		n := g.direct(anchor, 0, args...)
 		n.optional = in.Order == ir.NotAtomic && !in.Flags.Has(ir.Volatile)
+		if s := n.shape; s.lanes == 1 { // it reads the same bytes as a load of its one lane
+			n.shape = s.lane
+			return g.splat(s, n)
+		}
 		return n
 	case ir.Freeze: // two of one value may differ
 		return optional(g.direct(anchor, 0, args...))
@@ -62,6 +66,9 @@ func (g *graph) extremeForm(args []*node) *node {
 	test := args[0]
 	if test.op != ir.ICmp || test.flags != 0 || ir.Pred(test.key) <= ir.NE || args[1].shape.lane.kind != ir.IntKind ||
 		test.args[0] != args[1] || test.args[1] != args[2] {
+		return nil
+	}
+	if g.standsIn && (args[1].op == ir.Undef || args[2].op == ir.Undef) { // its two uses may differ
 		return nil
 	}
 	name, pred := "min", ir.Pred(test.key)

@@ -15,6 +15,7 @@ const (
 	ruleLanes
 	ruleCommuted
 	ruleUndefined
+	ruleFreeze
 	ruleFlags
 	ruleAlignment
 	ruleAtomicOrder
@@ -60,24 +61,26 @@ var rules = [numRules]struct{ name, summary, reason string }{
 		"The result does not depend on their order."},
 	ruleUndefined: {"undefined", "poison became any value, undef became a constant, or unreachable became a return",
 		"The original allowed any outcome there. The way back is a finding."},
+	ruleFreeze: {"freeze", "a freeze went whose operand is never poison",
+		"It did nothing. Where only the other module's operand is never poison, one value stands for it at each use."},
 	ruleFlags: {"weaker-flags", "a flag such as nsw, exact, inbounds, tail or a fast-math flag went",
 		"Such a flag only gives the optimiser leave. Gaining one is a finding."},
 	ruleAlignment: {"alignment", "an access claims less alignment, or a variable gets more",
 		"Every address still has the alignment that is claimed for it. The way back is a finding."},
-	ruleAtomicOrder: {"stronger-ordering", "an atomic operation has a stronger ordering",
+	ruleAtomicOrder: {"stronger-ordering", "an atomic operation has a stronger ordering or a wider scope, or a barrier orders more memory",
 		"It allows only executions that the original allowed."},
 	ruleBuiltinName: {"builtin-name", "a builtin is called by another of its names, or by another overload for the same bits",
 		"OpenCL C defines both alike. Signedness counts wherever it changes the result."},
 	ruleIntrinsic: {"intrinsic", "a function is spelled as an intrinsic, an OpenCL builtin or an instruction, such as llvm.maxnum and fmax, or isless and fcmp olt",
 		"Both have the same special cases; on an OpenCL device both have OpenCL's accuracy."},
 	ruleFMulAdd: {"fmuladd", "llvm.fmuladd is mad, fma, or a multiply and an add",
-		"llvm.fmuladd leaves it to the target whether the product is rounded, and so does mad."},
+		"llvm.fmuladd leaves it to the target whether the product is rounded, and so does mad. All of its uses must get one value."},
 	ruleConversion: {"conversion", "a convert_ builtin with the default rounding is the cast instruction",
 		"Both round alike, and neither promises a value for a number out of range."},
 	ruleMemset: {"memset", "llvm.memset is a store of that byte, or a copy from a constant or a scratch variable that holds it",
 		"It writes the same bytes."},
 	ruleMarker: {"marker", "a lifetime marker, an assumption, an expectation or an unused token went",
-		"It computed nothing. One that limits a claim, such as a lifetime's start, may go only with that claim."},
+		"It computed nothing. One that limits a claim, such as a lifetime's start or llvm.sideeffect, may go only with that claim."},
 	ruleClaim: {"dropped-claim", "an attribute or metadata that makes a promise went or got weaker, such as noalias, memory or !tbaa",
 		"A program that keeps the promise runs alike without it. Gaining one is a finding."},
 	ruleConstraint: {"gained-constraint", "an attribute that restrains the optimiser came, such as convergent",

@@ -1,7 +1,9 @@
 package compare
 
 import (
+	"slices"
 	"strings"
+	"sync"
 
 	"github.com/llspv/llspv/internal/llvm/ir"
 )
@@ -20,6 +22,8 @@ type side struct {
 	constants []*node    // by constant ID
 	symbols   []*symbol  // by the constant ID of a global
 	builtins  []*meaning // by the constant ID of a function
+
+	claimsProgress func() bool // somewhere in the module, a loop without effects must end
 
 	nodes   []node
 	args    []*node
@@ -40,6 +44,7 @@ type symbol struct {
 func newSide(m *ir.Module, v *vocabulary, standsIn bool) *side {
 	s := &side{vocabulary: v, m: m, dataLayout: dataLayoutOf(m), standsIn: standsIn}
 	s.layout, _ = ir.ParseLayout(s.dataLayout) // the verifier has checked it
+	s.claimsProgress = sync.OnceValue(func() bool { return claimsProgress(m) })
 	whole := isShader(m.Triple) && strings.HasSuffix(m.Triple, "-compute")
 	for g := range m.Globals() {
 		_, isEntry := g.Attrs.OfFunc().Lookup("hlsl.shader")
@@ -47,6 +52,17 @@ func newSide(m *ir.Module, v *vocabulary, standsIn bool) *side {
 		*ir.ByID(&s.symbols, g.ID) = &symbol{Global: g, body: g.Func(), sealed: whole && inner}
 	}
 	return s
+}
+
+func claimsProgress(m *ir.Module) bool {
+	isClaim := func(property *ir.Metadata) bool { return property.At(0).Text() == "llvm.loop.mustprogress" }
+	claims := func(v *ir.Value) bool {
+		return v.Attrs.OfFunc().Has(ir.AttrMustProgress) ||
+			v.Meta != nil && slices.ContainsFunc(m.AttachedNamed(v, "llvm.loop").Operands(), isClaim)
+	}
+	return slices.ContainsFunc(m.Funcs, func(f *ir.Func) bool {
+		return !f.IsDeclaration() && (claims(&f.Value) || f.HasInst(claims))
+	})
 }
 
 const slabLength = 1024

@@ -128,7 +128,37 @@ var lookalikes = map[string]pair{
 	"size in a list of kernels": `define spir_kernel void @k() { ret void }
 		!opencl.kernels = !{!0}  !0 = !{ptr @k, !{!"reqd_work_group_size", i32 «8|4», i32 1, i32 1}}`,
 	"kernel by annotation": `define void @k() { ret void }  «!nvvm.annotations = !{!0}  !0 = !{ptr @k, !"kernel", i32 1}|»`,
-	"memory model":         `!spirv.MemoryModel = !{!0}  !0 = !{i32 2, i32 «2|3»}`,
+	"call that is only named like a builtin": `declare void @_Z4stepP5State(ptr)
+		define void @f(ptr %p) { «call void @_Z4stepP5State(ptr %p)|»  ret void }`,
+	"builtin's name with another result": `declare void @_Z4fabsf(float)
+		define void @f(float %x) { «call void @_Z4fabsf(float %x)|»  ret void }`,
+	"side effect of an endless loop": `declare void @llvm.sideeffect()
+		define void @f() mustprogress { br label %spin  spin: «call void @llvm.sideeffect()|»  br label %spin }`,
+	"fmuladd in two ways": `declare float @llvm.fmuladd.f32(float, float, float)
+		declare float @llvm.fma.f32(float, float, float)
+		define float @f(float %x) { %r = call float @llvm.«fmuladd|fma».f32(float %x, float %x, float -1.0)
+		«|%p = fmul float %x, %x  %s = fadd float %p, -1.0»  %d = fsub float %r, «%r|%s»  ret float %d }`,
+	"noundef on a call that nothing uses": `declare i32 @_Z3clzi(i32)
+		define void @f(i32 %x) { «|call i32 @_Z3clzi(i32 noundef %x)»  ret void }`,
+	"noundef in place of an instruction": `declare float @_Z13convert_floati(i32)
+		define float @f(i32 %x) {
+		%r = «sitofp i32 %x to float|call float @_Z13convert_floati(i32 noundef %x)»  ret float %r }`,
+	"noundef before its test": `declare i32 @_Z3clzi(i32 noundef)
+		define i32 @f(i1 %c, i32 %x) { «|%r = call i32 @_Z3clzi(i32 %x)»  br i1 %c, label %a, label %z
+		a: «%r = call i32 @_Z3clzi(i32 %x)|»  ret i32 %r  z: ret i32 0 }`,
+	"two uses of undef": `declare i8 @llvm.umax.i8(i8, i8)
+		define i8 @f() { «%r = call i8 @llvm.umax.i8(i8 undef, i8 5)|%c = icmp ugt i8 undef, 5
+		%r = select i1 %c, i8 undef, i8 5»  ret i8 %r }`,
+	"freeze of an argument":  `define i8 @f(i8 %x) { «%y = freeze i8 %x|»  ret i8 «%y|%x» }`,
+	"freeze of an overflow":  `define i8 @f(i8 noundef %x) { %s = add nsw i8 %x, 1  «%y = freeze i8 %s|»  ret i8 «%y|%s» }`,
+	"freeze of a long shift": `define i8 @f(i8 noundef %x) { %s = shl i8 1, %x  «%y = freeze i8 %s|»  ret i8 «%y|%s» }`,
+	"narrower scope":         `define void @f() { fence syncscope("«agent|workgroup»") seq_cst  ret void }`,
+	"barrier for other memory": `declare void @_Z7barrierj(i32)
+		define void @f() { call void @_Z7barrierj(i32 «1|2»)  ret void }`,
+	"alignment by decoration": `@v = external addrspace(1) global i32, align 4«|, !spirv.Decorations !{!{i32 44, i32 64}}»
+		@use = global ptr addrspace(1) @v`,
+	"rounding that went": `define void @f() «"correctly-rounded-divide-sqrt-fp-math"="true"|» { ret void }`,
+	"memory model":       `!spirv.MemoryModel = !{!0}  !0 = !{i32 2, i32 «2|3»}`,
 }
 
 // wrapped is a kernel, and then the same one as a wrapper around its body.
@@ -165,6 +195,10 @@ func TestAlikesPass(t *testing.T) {
 		"image size": `declare «i32 @_Z15get_image_width14ocl_image2d_ro|<2 x i32> @_Z13get_image_dim14ocl_image2d_ro»(ptr)
 			define i32 @f(ptr %p) { «%w = call i32 @_Z15get_image_width14ocl_image2d_ro(ptr %p)|%d = call <2 x i32> @_Z13get_image_dim14ocl_image2d_ro(ptr %p)
 			%w = extractelement <2 x i32> %d, i32 0»  ret i32 %w }`,
+		"freeze": `define i8 @f(i8 noundef %x) { %s = add «nsw|» i8 %x, 1  «%y = freeze i8 %s|»  ret i8 «%y|%s» }`,
+		"scope":  `define void @f() { fence syncscope("«agent|device»") seq_cst  ret void }`,
+		"barrier": `declare void @_Z7barrierj(i32)
+			define void @f() { call void @_Z7barrierj(i32 «1|3»)  ret void }`,
 		"natural alignment of a copy": `define void @f(ptr byval(i32) «align 4|» %p) { ret void }`,
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -54,7 +54,7 @@ func Lookup(f *ir.Func) (Builtin, bool) {
 	case strings.HasPrefix(name, "sub_group_"), strings.HasPrefix(name, "work_group_"):
 		b.Family = Collective
 		b.SignMatters = strings.HasSuffix(name, "_min") || strings.HasSuffix(name, "_max")
-		return b, true
+		return b, !slices.ContainsFunc(params, func(t Type) bool { return t.Kind == Pointer })
 	}
 	for _, row := range table {
 		if slices.Contains(strings.Fields(row.names), name) && fits(row.signature, params, f) {
