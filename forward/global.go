@@ -56,12 +56,12 @@ func (e *emitter) variable(g *ir.Global) word {
 	return id
 }
 
-// initializer returns the id of a variable's first value, or 0 for none. An
-// exported variable with none is a common one, and OpUndef cannot be one.
+// initializer returns the id of a variable's first value, or 0 for none. Readers take an
+// exported variable with none for a common one, and OpUndef cannot be an initializer.
 func (e *emitter) initializer(g *ir.Global) word {
 	form, _ := e.linkageOf(g)
 	switch {
-	case form == linkage.Import || g.Linkage == ir.Common:
+	case form == linkage.Import:
 		return 0
 	case !g.Init.IsUndefined():
 		e.checkLength(g)

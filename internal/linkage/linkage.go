@@ -1,4 +1,5 @@
-// Package linkage is the one table between LLVM's linkages and SPIR-V's.
+// Package linkage is the one table between LLVM's linkages and SPIR-V's, and decides which
+// definitions a module keeps to itself.
 package linkage
 
 import (
@@ -32,12 +33,12 @@ var rows = [ir.NumLinkages]struct{ core, extended Form }{
 	ir.External:            {Export, Export},
 	ir.Internal:            {None, None},
 	ir.Private:             {None, None},
-	ir.AvailableExternally: {None, None}, // the body stands for the real definition, so a local copy does too
+	ir.AvailableExternally: {None, None}, // SettleCopies leaves none
 	ir.LinkOnceODR:         {Export, LinkOnceODR},
 	ir.WeakODR:             {Export, LinkOnceODR},
 	ir.LinkOnce:            {Export, Export},
 	ir.WeakAny:             {Export, Export},
-	ir.Common:              {Export, Export}, // with no initializer, by which it comes back
+	ir.Common:              {Export, Export},
 	ir.Appending:           {Export, Export},
 	ir.ExternWeak:          {Import, Import},
 }
@@ -45,14 +46,14 @@ var rows = [ir.NumLinkages]struct{ core, extended Form }{
 // Of returns the form that g takes, and whether its meaning survives in that form.
 func Of(g *ir.Global, linkOnceODR bool) (form Form, kept bool) {
 	switch {
-	case g.IsDeclaration(), g.Linkage == ir.AvailableExternally && g.Op == ir.GlobalVar && !g.Constant: // a copy would miss the stores
+	case g.IsDeclaration():
 		form = Import
 	case linkOnceODR:
 		form = rows[g.Linkage].extended
 	default:
 		form = rows[g.Linkage].core
 	}
-	return form, form.LLVM() == g.Linkage || g.Linkage == ir.Private || g.Linkage == ir.Common
+	return form, form.LLVM() == g.Linkage || g.Linkage == ir.Private
 }
 
 // FromType returns the form that a LinkageAttributes decoration gives.

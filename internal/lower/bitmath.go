@@ -19,7 +19,7 @@ func bitExpansion(name string) func(builder, call) *ir.Value {
 	case "fshl", "fshr":
 		return funnelShift
 	case "bswap":
-		return func(b builder, k call) *ir.Value { return b.emulate(k, ir.External, swapBytes) }
+		return func(b builder, k call) *ir.Value { return b.emulate(k, swapBytes) }
 	case "bitreverse":
 		return reverseBits
 	case "clmul":
@@ -59,7 +59,7 @@ func (b builder) trailingZeros(x *ir.Value) *ir.Value {
 
 func funnelShift(b builder, k call) *ir.Value {
 	left, inline := k.name == "fshl", !b.callsHelperFor(k)
-	return b.emulate(k, ir.External, func(b builder, args []*ir.Value) *ir.Value {
+	return b.emulate(k, func(b builder, args []*ir.Value) *ir.Value {
 		kept, other, size := args[pick(left, 0, 1)], args[pick(left, 1, 0)], b.like(args[0], widthOf(args[0]))
 		toward, away := pick(left, ir.Shl, ir.LShr), pick(left, ir.LShr, ir.Shl)
 		if isBool(kept.Type) {
@@ -115,7 +115,7 @@ func reverseBits(b builder, k call) *ir.Value {
 	if b.c.Env.Shader && width == 32 || isNativeWidth(width) && b.c.Env.Allows(spvbin.ExtKHRBitInstructions) {
 		return b.core(spvbin.OpBitReverse, k.result, k.args[0])
 	}
-	return b.emulate(k, ir.Internal, func(b builder, args []*ir.Value) *ir.Value {
+	return b.emulate(k, func(b builder, args []*ir.Value) *ir.Value {
 		padded := ceilWidth(width)
 		x := b.zext(args[0], b.ints(k.result, padded))
 		for by := 1; by < padded; by *= 2 {
@@ -132,7 +132,7 @@ func reverseBits(b builder, k call) *ir.Value {
 
 // moveMaskedBits pairs the set bits of the mask, from the lowest, with the lowest bits of the other side.
 func moveMaskedBits(b builder, k call) *ir.Value {
-	return b.emulate(k, ir.Internal, func(b builder, args []*ir.Value) *ir.Value {
+	return b.emulate(k, func(b builder, args []*ir.Value) *ir.Value {
 		result, rest := b.Zero(k.result), args[1]
 		for i := range widthOf(result) {
 			lowest := b.and(rest, b.neg(rest))
@@ -144,7 +144,7 @@ func moveMaskedBits(b builder, k call) *ir.Value {
 }
 
 func multiplyCarryless(b builder, k call) *ir.Value {
-	return b.emulate(k, ir.Internal, func(b builder, args []*ir.Value) *ir.Value {
+	return b.emulate(k, func(b builder, args []*ir.Value) *ir.Value {
 		product := b.Zero(k.result)
 		for i := range widthOf(product) {
 			term := b.choose(b.isZero(b.and(args[1], b.bit(k.result, i))), b.Zero(k.result), b.shl(args[0], i))

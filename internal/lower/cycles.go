@@ -60,7 +60,7 @@ func breakCycles(c *Context) {
 			at := first[slices.IndexFunc(first, func(in *ir.Value) bool { return in.Op != ir.Alloca })]
 			c.expand(f, func(b builder, in *ir.Value) *ir.Value {
 				if in == at {
-					b.callHelper(helper{"llspv.close.cycles", ir.Internal, b.Void, k.storeLate})
+					b.callHelper(helper{"llspv.close.cycles", b.Void, k.storeLate})
 				}
 				return in
 			})

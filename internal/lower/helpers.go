@@ -2,12 +2,12 @@ package lower
 
 import "github.com/llspv/llspv/internal/llvm/ir"
 
-// helper is a function that a pass adds to hold a long expansion once.
+// helper is a function that a pass adds to hold a long expansion once. It is internal, so that modules link.
+// Its name must not start with "spirv.": the Khronos reader would drop the body, and then refuse the module.
 type helper struct {
-	name    string
-	linkage ir.Linkage
-	result  *ir.Type
-	body    func(b builder, params []*ir.Value) *ir.Value
+	name   string
+	result *ir.Type
+	body   func(b builder, params []*ir.Value) *ir.Value
 }
 
 // callHelper calls the helper, which it defines on first use.
@@ -19,7 +19,7 @@ func (b builder) callHelper(h helper, args ...*ir.Value) *ir.Value {
 			params[i] = arg.Type.Plain()
 		}
 		f = b.NewFunc(h.name, b.FuncType(h.result, params, false), 0)
-		f.Linkage, f.Pos = h.linkage, b.Pos
+		f.Linkage, f.Pos = ir.Internal, b.Pos
 		added := ir.ByID(&b.c.helpersOf, b.Func.ID)
 		*added = append(*added, f)
 		b.c.helpers[h.name] = f

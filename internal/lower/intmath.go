@@ -74,7 +74,7 @@ func withOverflow(b builder, k call) *ir.Value {
 		return b.join(k.result, value, overflow)
 	}
 	if k.name[:4] == "sadd" {
-		return b.emulate(k, ir.Internal, compute)
+		return b.emulate(k, compute)
 	}
 	return compute(b, k.args)
 }

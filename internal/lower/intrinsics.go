@@ -176,14 +176,13 @@ func (b builder) hasOpenCL(x *ir.Value) bool {
 	return !b.c.Env.Shader && !b.c.Env.NoExtInsts && isNativeWidth(widthOf(x))
 }
 
-// emulate calls a function that computes the intrinsic. Readers of SPIR-V know an exported
-// one by its name, and call the intrinsic again; they take no other linkage for it.
-func (b builder) emulate(k call, linkage ir.Linkage, body func(builder, []*ir.Value) *ir.Value) *ir.Value {
+// emulate calls a function that computes the intrinsic.
+func (b builder) emulate(k call, body func(builder, []*ir.Value) *ir.Value) *ir.Value {
 	if !b.callsHelperFor(k) {
 		return body(b, k.args)
 	}
 	name := strings.ReplaceAll(ir.Intrinsic("llvm."+k.name).Overloaded(k.args[0].Type), ".", "_")
-	return b.callHelper(helper{pick(linkage == ir.External, "spirv.", "") + name, linkage, k.result, body}, k.args...)
+	return b.callHelper(helper{name, k.result, body}, k.args...)
 }
 
 func (b builder) callsHelperFor(k call) bool {

@@ -54,6 +54,7 @@ var kernelPasses = []*Pass{
 	&selects,
 	&trivialOperations,
 	&allocas,
+	&inlineCopies,
 }
 
 func passesFor(env *target.Env) []*Pass {

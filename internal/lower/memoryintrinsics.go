@@ -97,9 +97,8 @@ func setMemory(b builder, k call) *ir.Value {
 	case !volatile.IsZero():
 		return fill(b, []*ir.Value{target, value, length})
 	}
-	// Readers with typed pointers need the pointee in the name, and the others take it.
-	name := fmt.Sprintf("spirv.llvm_memset_p%di8_i%d", target.Type.Space, widthOf(length))
-	return b.callHelper(helper{name, ir.External, b.Void, fill}, target, value, length, volatile)
+	name := fmt.Sprintf("llvm_memset_p%d_i%d", target.Type.Space, widthOf(length))
+	return b.callHelper(helper{name, b.Void, fill}, target, value, length, volatile)
 }
 
 func moveMemory(b builder, k call) *ir.Value {

@@ -21,7 +21,7 @@ func lowerWideOperation(b builder, in *ir.Value) *ir.Value {
 		}
 	}
 	name := fmt.Sprintf("llspv.%s.%s.%s", op, x.Type, in.Type)
-	return b.callHelper(helper{name, ir.Internal, in.Type, func(b builder, args []*ir.Value) *ir.Value {
+	return b.callHelper(helper{name, in.Type, func(b builder, args []*ir.Value) *ir.Value {
 		switch op {
 		case ir.UIToFP, ir.SIToFP:
 			return b.wideToFloat(args[0], in.Type, op == ir.SIToFP)
