@@ -6,9 +6,9 @@ import "github.com/llspv/llspv/internal/llvm/ir"
 func (c *converter) fitMemory(memory ir.Memory) (instead []ir.Attr, changed bool) {
 	fitted := memory
 	for _, place := range [...]ir.MemoryPlace{ir.TargetMem0, ir.TargetMem1} {
-		// Input from before these places leaves them like one of the two others.
+		// Input from before these places leaves them like the other memory.
 		access, hidden := memory.At(place), fitted.At(ir.InaccessibleMem)
-		if access != memory.At(ir.OtherMem) && access != hidden && c.lacks(ir.TargetMemSince) {
+		if access != memory.At(ir.OtherMem) && c.lacks(ir.TargetMemSince) {
 			fitted = fitted.With(ir.InaccessibleMem, hidden|access)
 		}
 	}
