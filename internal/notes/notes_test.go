@@ -139,7 +139,13 @@ func missingLines(want, got string) []string {
 
 func TestAnEditWins(t *testing.T) {
 	input := readFile(t, samples+"/kernel.ll")
-	original, _ := back(t, withNotes(t, input).Binary())
+	// Any edit costs the claims, so each is measured against one that costs nothing else.
+	patched := func() *spvbin.Module {
+		m := withNotes(t, input)
+		slices.Reverse(nth(t, m, spvbin.OpConstantComposite, 0).Operands[2:])
+		return m
+	}
+	original, _ := back(t, patched().Binary())
 	for _, test := range []struct {
 		name  string
 		edit  func(*testing.T, *spvbin.Module)
@@ -157,10 +163,10 @@ func TestAnEditWins(t *testing.T) {
 		}, "label %exit, label %loop", 3},
 		{"helper", func(t *testing.T, m *spvbin.Module) {
 			slices.Reverse(nth(t, m, spvbin.OpBranchConditional, 0).Operands[1:3])
-		}, "define ", 2},
+		}, "define ", 7},
 		{"builtin", func(t *testing.T, m *spvbin.Module) {
 			nth(t, m, spvbin.OpExtInst, 0).Operands[3] = uint32(spvbin.CLFmin)
-		}, "@_Z4fminff(float %old", 1},
+		}, "@_Z4fminff(float %old", 3},
 		{"legalized", func(t *testing.T, m *spvbin.Module) { replaceOpcode(m, nth(t, m, spvbin.OpIAdd, 5), spvbin.OpISub) }, "sub i8", 3},
 		{"removal", func(t *testing.T, m *spvbin.Module) { remove(m, nth(t, m, spvbin.OpStore, 0)) }, "", 1},
 		{"insertion", func(t *testing.T, m *spvbin.Module) {
@@ -170,18 +176,18 @@ func TestAnEditWins(t *testing.T) {
 			m.Words, m.Bound = slices.Insert(m.Words, sub.At, negate...), m.Bound+1
 		}, "fneg float %old", 1},
 		{"initializer", func(t *testing.T, m *spvbin.Module) {
-			slices.Reverse(nth(t, m, spvbin.OpConstantComposite, 0).Operands[2:])
-		}, "[i32 30, i32 20, i32 10]", 1},
+			nth(t, m, spvbin.OpConstantComposite, 0).Operands[3] = nth(t, m, spvbin.OpConstantComposite, 0).Operands[2]
+		}, "[i32 30, i32 30, i32 10]", 1},
 		{"decoration", func(t *testing.T, m *spvbin.Module) {
 			for in := range m.Insts() {
 				if in.Op == spvbin.OpDecorate && spvbin.Decoration(in.Operands[1]) == spvbin.DecorationAlignment && in.Operands[2] == 16 {
 					in.Operands[2] = 64
 				}
 			}
-		}, "i32 30], align 64", 1},
+		}, "i32 10], align 64", 1},
 	} {
 		t.Run(test.name, func(t *testing.T) {
-			m := withNotes(t, input)
+			m := patched()
 			test.edit(t, m)
 			edited, warnings := back(t, m.Binary())
 			if lost := missingLines(original, edited); len(lost) == 0 || len(lost) > test.lost || !strings.Contains(edited, test.shows) {

@@ -21,6 +21,8 @@ type decoder struct {
 
 	notes map[int][]byte
 	defs  []*noted // the globals, in order
+
+	initializersChanged bool // some variable starts with another plain constant than it did
 }
 
 // noted is a global that the notes describe.
@@ -31,6 +33,9 @@ type noted struct {
 	defined bool // a function with a body
 	failed  bool // the symbol's own check
 	body    *bodyReader
+
+	readsInitializer bool // the symbol's check does not cover its initializer
+	edited           bool // that initializer has changed
 }
 
 // Restore rebuilds the IR that a module's notes describe. Where the instructions have
@@ -65,6 +70,7 @@ func restore(ctx context.Context, spv *spvbin.Module, plain Plain, wholeFunction
 	d := &decoder{reading: newReading(newCode(ctx, spv), ir.NewModule()), notes: collect(spv)}
 	d.fieldsOf = map[*ir.Metadata][]*ir.FieldSpec{}
 	d.readModule()
+	stitched = d.initializersChanged
 	functions := 0
 	for _, g := range d.defs {
 		if stitched = stitched || g.failed; g.defined {
@@ -90,6 +96,9 @@ func restore(ctx context.Context, spv *spvbin.Module, plain Plain, wholeFunction
 		if g.body != nil {
 			g.body.build(s)
 		}
+	}
+	if stitched {
+		s.dropClaims()
 	}
 	return d.m, stitched, ir.Verify(d.m)
 }
@@ -128,7 +137,21 @@ func (d *decoder) readModule() {
 	m.Named = list(r, func() *ir.NamedMetadata {
 		return &ir.NamedMetadata{Name: r.text(), Ops: list(r, func() *ir.Metadata { return d.pickNode(r) })}
 	})
+	d.checkInitializers(r)
 	r.end()
+}
+
+// checkInitializers reads the check of each initializer that the note does not hold. The first release wrote none.
+func (d *decoder) checkInitializers(r *reader) {
+	if len(*r) == 0 {
+		return
+	}
+	for _, g := range d.defs {
+		if g.readsInitializer {
+			g.edited = d.digestHeader(d.symbols[g.place-1], true).cut(symbolCheck) != r.check(symbolCheck)
+			d.initializersChanged = d.initializersChanged || g.edited
+		}
+	}
 }
 
 func (d *decoder) readGlobal(r *reader) *ir.Global {
@@ -190,7 +213,7 @@ func (d *decoder) describeGlobal(r *reader, g *noted) {
 	}
 	s := d.symbols[g.place-1]
 	if initializer == readInitializer {
-		g.Init = d.initializerOf(s, g.Elem)
+		g.Init, g.readsInitializer = d.initializerOf(s, g.Elem), true
 	}
 	if g.Op == ir.Function && g.defined != (s.body != nil) {
 		changed()

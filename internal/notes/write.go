@@ -23,7 +23,8 @@ type encoder struct {
 	*reading
 	tables
 
-	trace Trace
+	trace        Trace
+	initializers writer // the checks of those that the note does not hold
 }
 
 // Add puts notes in spv from which [Restore] rebuilds m. Each instruction and label of m must have its own Pos.
@@ -50,6 +51,7 @@ func Add(ctx context.Context, spv *spvbin.Module, m *ir.Module, trace Trace) (er
 		rest.texts(named.Name)
 		e.putNodes(&rest, named.Ops)
 	}
+	rest = append(rest, e.initializers...)
 	links := e.linkNodes()
 	note := e.moduleHead(check)
 	note = append(append(append(append(note, e.records...), byte(endRecord)), links...), rest...)
@@ -142,6 +144,7 @@ func (e *encoder) describeGlobal(w *writer, g *ir.Global, place int) {
 		put(w, noInitializer)
 	case isRead:
 		put(w, readInitializer)
+		e.initializers.check(e.digestHeader(e.symbols[place-1], true), symbolCheck)
 	default:
 		put(w, notedInitializer, e.constantRef(g.Init))
 	}
