@@ -33,7 +33,8 @@ func (n *net) arrangeCases(at *node) {
 		if i == merge {
 			continue
 		}
-		if source.mark == n.stamp {
+		// Threads that run into a case need not meet those that jump there, as they do at a merge block.
+		if source.mark == n.stamp || at.joins[i].convergent {
 			return
 		}
 		source.mark = n.stamp

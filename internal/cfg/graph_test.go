@@ -174,6 +174,8 @@ func interpret(t *testing.T, f *ir.Func, x uint32) (result uint32, barriers int)
 						at = args[c+1].Block()
 					}
 				}
+			case in.Op == ir.Select:
+				values[in.ID] = get(args[2-get(args[0])])
 			case len(args) == 2:
 				values[in.ID] = compute(t, in, get(args[0]), get(args[1]))
 			default:

@@ -49,9 +49,6 @@ func (n *net) findLoops() {
 		}
 		jobs[0] = job{}
 	}
-	if len(n.loops) == 0 {
-		return
-	}
 	n.followTokens()
 	for _, at := range n.nodes {
 		at.convergent = slices.ContainsFunc(at.block.Insts, IsConvergent)

@@ -80,6 +80,7 @@ func (n *net) place() []*node {
 	for _, at := range slices.Backward(order) {
 		if at.isSwitch() {
 			n.arrangeCases(at)
+			n.uniteLabels(at)
 		}
 	}
 	return number(order[0], order[:0])
