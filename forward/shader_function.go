@@ -61,10 +61,8 @@ func (e *emitter) shaderInstruction(in *ir.Value) bool {
 	switch {
 	case in.Op == ir.Phi:
 		e.shaderPhi(in)
-	case in.Op == ir.FAdd || in.Op == ir.FSub || in.Op == ir.FMul || in.Op == ir.FDiv:
-		if id := e.result(in, e.arithmetic(in), e.id(in.Args[0]), e.id(in.Args[1])); !in.Flags.Has(ir.AllowContract | ir.Reassoc) {
-			e.decorate(id, spvbin.DecorationNoContraction)
-		}
+	case in.Op == ir.FAdd || in.Op == ir.FSub || in.Op == ir.FMul || in.Op == ir.FDiv || in.Op == ir.FRem:
+		e.keepGrouping(in, e.result(in, e.arithmetic(in), e.id(in.Args[0]), e.id(in.Args[1])))
 	case in.Op == ir.Load && in.Type.Kind == ir.TargetKind:
 		e.typedResult(in, e.handleType(in.Type, e.isSigned(in)), spvbin.OpLoad, e.id(in.Args[0]))
 	case in.Op != ir.Call:
@@ -77,6 +75,14 @@ func (e *emitter) shaderInstruction(in *ir.Value) bool {
 		return ok && e.shaderOperation(in, op)
 	}
 	return true
+}
+
+// keepGrouping marks an operation that may not be regrouped. Vulkan has one mark
+// against both that and fusing, so `contract` alone cannot lift it.
+func (e *emitter) keepGrouping(in *ir.Value, id word) {
+	if !in.Flags.Has(ir.Reassoc) {
+		e.decorate(id, spvbin.DecorationNoContraction)
+	}
 }
 
 // shaderPhi names each predecessor once. The structurizer has an entry for each edge.
@@ -166,6 +172,8 @@ func (e *emitter) shaderOperation(in *ir.Value, op builtin.Op) bool {
 		return false
 	case code == spvbin.OpArrayLength && len(args) == 2:
 		e.result(in, code, e.id(args[0]), word(e.laidOutMember(args[0].Type.Elem, args[1].Bits)))
+	case code == spvbin.OpDot:
+		e.keepGrouping(in, e.result(in, code, e.builtinOperands(in, op)...))
 	case code == spvbin.OpImageTexelPointer:
 		e.typedResult(in, e.pointerTo(spvbin.StorageClassImage, e.texelType(in.Type.Elem, e.isSigned(in))), code, e.builtinOperands(in, op)...)
 	case in.Type.Kind == ir.TargetKind:

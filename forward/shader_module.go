@@ -2,7 +2,6 @@ package forward
 
 import (
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/llspv/llspv/internal/diag"
@@ -54,12 +53,6 @@ func (e *emitter) shaderEntry(f *ir.Func, modes []mode) {
 	defer diag.Within(f.Name, &e.pos)
 	if e.pos = f.Pos; len(f.Params) > 0 || !f.Result().IsVoid() {
 		e.refuse("pass data in buffers", "a shader's entry point cannot have the type %s", f.Elem)
-	}
-	if wave, ok := f.Attrs.OfFunc().Lookup("hlsl.wavesize"); ok {
-		size, _, _ := strings.Cut(wave, ",")
-		if n, _ := strconv.Atoi(size); n > 0 {
-			e.env.Warn(lossy(f.Pos, "Vulkan's SPIR-V cannot ask for a wave size").In(f.Name).Hint("require a subgroup size of %d when creating the pipeline", n))
-		}
 	}
 	id, size := e.functionID(f), shader.GroupSize(f)
 	e.putMode(id, mode{spvbin.ExecutionModeLocalSize, size[:]})

@@ -11,6 +11,9 @@ import (
 func (t *translator) addAttributes(f *ir.Func, fn *function, params []uint32) {
 	e, list := t.entry(fn.id()), f.Attrs.Clone(0)
 	attrs := append(t.controlAttributes(spvbin.FunctionControl(fn.def.Operands[2])), list.Fn...)
+	if fn.blocks > 0 && !fn.isEntry && e.calls > 0 && isLibraryName(f.Name) {
+		attrs = append(attrs, ir.Attr{Kind: ir.AttrNoBuiltin})
+	}
 	if e.decorations != 0 {
 		attrs = append(attrs, t.vectorComputeAttributes(e)...)
 		if t.has(e, spvbin.DecorationReferencedIndirectlyINTEL) {

@@ -195,7 +195,7 @@ func (t *translator) pipeStorage(e *entry, typ *ir.Type, words []uint32) *ir.Val
 		record = t.m.NewStruct(name)
 		record.SetBody(false, []*ir.Type{t.m.I32, t.m.I32, t.m.I32})
 	}
-	g := t.m.NewGlobal(ir.GlobalVar, t.nameOf(e), record, ir.GlobalSpace)
+	g := t.m.NewGlobal(ir.GlobalVar, t.localName(e), record, ir.GlobalSpace)
 	g.Linkage, g.Align = ir.LinkOnceODR, ir.AlignOf(4)
 	if g.Name == "" {
 		g.Linkage = ir.Internal

@@ -40,12 +40,15 @@ func (t *translator) indexDecoration(in spvbin.Inst) {
 			diag.Bail(t.problem(diag.Unsupported, "the module holds function variants for several devices").
 				Hint("choose a device with --fnvar-spec-enable and the other --fnvar flags"))
 		}
+		t.noteDecoration(spvbin.Decoration(words[1]), words[2:])
 		t.link(words[0], wholeID)
 	case spvbin.OpMemberDecorate, spvbin.OpMemberDecorateString:
 		t.checkParameters(spvbin.KindDecoration, words[2:])
+		t.noteDecoration(spvbin.Decoration(words[2]), words[3:])
 		t.link(words[0], int32(min(words[1], math.MaxInt32)))
 	case spvbin.OpExecutionMode, spvbin.OpExecutionModeId:
 		t.checkParameters(spvbin.KindExecutionMode, words[1:])
+		t.noteMode(spvbin.ExecutionMode(words[1]))
 		t.link(words[0], asMode)
 	case spvbin.OpGroupDecorate:
 		for _, target := range words[1:] {
@@ -184,10 +187,8 @@ func (t *translator) decorate(e *entry, in *ir.Value) *ir.Value {
 		case spvbin.DecorationNoAliasINTEL:
 			t.m.Attach(in, ir.AttachNoAlias, t.aliasNode(d.words[0], spvbin.OpAliasScopeListDeclINTEL))
 		case spvbin.DecorationFPRoundingMode:
-			if !isConversion(t.at.Op) {
+			if in.Op != ir.Call && !isConversion(t.at.Op) { // it rounds to nearest, and may not approximate
 				kept = append(kept, d)
-				t.warnings.Add(t.problem(diag.Lossy, "the rounding mode of %s is kept only in !spirv.Decorations", t.at.Op).
-					Hint("a compiler that does not read that metadata rounds to nearest"))
 			}
 		default:
 			if !isExpressed(d.kind) {

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/llspv/llspv/internal/diag"
+	"github.com/llspv/llspv/internal/linkage"
 	"github.com/llspv/llspv/spvbin"
 )
 
@@ -51,10 +52,25 @@ func (t *translator) foldWrapper(wrapper *function) {
 		return
 	}
 	e := t.entry(inner.id())
-	if t.symbolOf(e).name != strings.TrimPrefix(wrapper.kernel, "__spirv_entry_") || e.calls > 1 && !t.mayCallKernels() {
+	s := t.symbolOf(e)
+	name := wrapper.kernel
+	if s.form != linkage.None { // only a linked name can be the one that the host knows
+		name = strings.TrimPrefix(name, "__spirv_entry_")
+	}
+	if s.name != name || e.calls > 1 && !t.mayCallKernels() || !t.copiesAlike(wrapper, inner) {
 		return
 	}
-	inner.kernel, inner.isEntry, inner.wrapper, wrapper.folded = t.symbolOf(e).name, true, wrapper, true
+	inner.kernel, inner.isEntry, inner.wrapper, wrapper.folded = name, true, wrapper, true
+}
+
+// copiesAlike reports whether the wrapper takes by value each argument that its callee does.
+func (t *translator) copiesAlike(wrapper, inner *function) bool {
+	isCopied := func(id uint32) bool {
+		return t.hasAttribute(t.entry(spvbin.ID(id)), spvbin.FunctionParameterAttributeByVal)
+	}
+	outer, _ := t.parameters(wrapper)
+	own, _ := t.parameters(inner)
+	return slices.EqualFunc(outer, own, func(given, taken uint32) bool { return isCopied(given) || !isCopied(taken) })
 }
 
 // mayCallKernels reports whether the IR is only for a release that lets a kernel be called.

@@ -1,6 +1,8 @@
 package reverse
 
 import (
+	"strings"
+
 	"github.com/llspv/llspv/internal/builtin"
 	"github.com/llspv/llspv/internal/linkage"
 	"github.com/llspv/llspv/internal/llvm/ir"
@@ -31,10 +33,11 @@ func (t *translator) symbolOf(e *entry) symbol {
 	return symbol{name, form}
 }
 
-// localName returns the name of what nothing links to. It means nothing in SPIR-V, so a function may not become an intrinsic by it.
+// localName returns the name of what nothing links to. It means nothing in SPIR-V, so it
+// gets a prefix if in LLVM it would make an intrinsic, one of the special lists or a built-in variable.
 func (t *translator) localName(e *entry) string {
 	name := t.nameOf(e)
-	if ir.IntrinsicOf(name) != "" && t.definition(e).Op == spvbin.OpFunction {
+	if ir.IntrinsicOf(name) != "" || strings.HasPrefix(name, "__spirv_") && !t.has(e, spvbin.DecorationBuiltIn) {
 		return "local." + name
 	}
 	return name

@@ -83,6 +83,11 @@ func (t *translator) statement(in spvbin.Inst) {
 // operation translates an instruction that has a result.
 func (t *translator) operation(in spvbin.Inst) *ir.Value {
 	typ, words := t.typ(in.Operands[0]), in.Operands[2:]
+	if t.statesRounding {
+		if v := t.roundedOperation(typ, in); v != nil {
+			return v
+		}
+	}
 	if t.shader != nil {
 		if v := t.shaderOperation(typ, in); v != nil {
 			return v

@@ -41,7 +41,7 @@ func (t *translator) decodeAccess(words []uint32) (a access, rest []uint32) {
 func (t *translator) applyAccess(in *ir.Value, typ *ir.Type, words []uint32) *ir.Value {
 	a, _ := t.decodeAccess(words)
 	if in.Align = a.align; in.Align == 0 {
-		in.Align = t.m.Layout().Align(typ)
+		in.Align = t.impliedAlign(in.Args[len(in.Args)-1], typ)
 	}
 	if a.mask&spvbin.MemoryAccessVolatile != 0 {
 		in.Flags |= ir.Volatile
@@ -51,6 +51,25 @@ func (t *translator) applyAccess(in *ir.Value, typ *ir.Type, words []uint32) *ir
 	}
 	t.attachScopes(in, a)
 	return in
+}
+
+// impliedAlign returns the alignment of an access that states none: its type's, unless it lies in a packed struct.
+func (t *translator) impliedAlign(pointer *ir.Value, typ *ir.Type) ir.Align {
+	const farthest = 8
+	for range farthest {
+		if pointer.Op != ir.GetElementPtr || t.shader != nil {
+			break
+		}
+		reached := pointer.Elem
+		for _, index := range pointer.Args[min(2, len(pointer.Args)):] {
+			if reached.Packed {
+				return ir.AlignOf(1)
+			}
+			reached, _ = t.step(reached, index)
+		}
+		pointer = pointer.Args[0]
+	}
+	return t.m.Layout().Align(typ)
 }
 
 func (t *translator) load(typ *ir.Type, words []uint32) *ir.Value {
@@ -188,10 +207,11 @@ func alignedParameters(aligns ...ir.Align) *ir.AttrList {
 	return list
 }
 
-// lifetime drops a marker on what is not a variable's start, which is only a hint and which LLVM may refuse.
+// lifetime drops a marker on less than a whole variable. It is only a hint, and LLVM's is about all of one.
 func (t *translator) lifetime(marker ir.Intrinsic, words []uint32) {
 	pointer := t.value(words[0])
-	if pointer.StripCasts().Op == ir.Alloca {
+	slot := pointer.StripCasts()
+	if slot.Op == ir.Alloca && (words[1] == 0 || uint64(words[1]) >= t.m.Layout().Size(slot.Elem)) {
 		pointer = t.lifetimePointer(pointer)
 		t.intrinsic(marker, t.m.Void, []*ir.Type{pointer.Type}, t.m.Int(t.m.I64, cmp.Or(int64(words[1]), -1)), pointer)
 	}

@@ -73,13 +73,27 @@ func (t *translator) applyMode(f *ir.Func, d decoration) (string, *ir.Metadata) 
 		} else if !slices.Contains(t.structors[max(0, len(t.structors)-2):], s) { // a kernel and its wrapper may both have the modes
 			t.structors = append(t.structors, s)
 		}
-	case spvbin.ExecutionModeFPFastMathDefault: // only grants freedom
+	case spvbin.ExecutionModeFPFastMathDefault:
+		t.applyFastMathDefault(f, d)
 	default:
 		if !t.applyVectorComputeMode(f, mode, d.words) {
 			t.keepMode(f, d)
 		}
 	}
 	return "", nil
+}
+
+// applyFastMathDefault keeps what the mode forbids. What it allows may go unused.
+func (t *translator) applyFastMathDefault(f *ir.Func, d decoration) {
+	allowed := marks.FastMathFlags(spvbin.FPFastMathMode(t.integer(d.words[1])))
+	if !allowed.Has(ir.AllowContract) {
+		t.contractionOff = true
+	}
+	const assumed = ir.NoNaNs | ir.NoInfs | ir.NoSignedZeros // by Vulkan, unless a mode says otherwise
+	if t.shader != nil && allowed&assumed != assumed {
+		preserve := spvbin.Decoration(spvbin.ExecutionModeSignedZeroInfNanPreserve)
+		t.keepMode(f, decoration{kind: preserve, words: []uint32{uint32(t.typ(d.words[0]).Bits)}})
+	}
 }
 
 func (t *translator) keepMode(f *ir.Func, d decoration) {

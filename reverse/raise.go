@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"github.com/llspv/llspv/internal/builtin"
-	"github.com/llspv/llspv/internal/diag"
 	"github.com/llspv/llspv/internal/llvm/ir"
 	"github.com/llspv/llspv/spvbin"
 )
@@ -62,18 +61,10 @@ func (t *translator) builtinOp(in spvbin.Inst) builtin.Op {
 	if !isConversion(in.Op) {
 		return op
 	}
-	for d := range t.decorations(t.entry(spvbin.ID(in.Operands[1]))) {
-		switch d.kind {
-		case spvbin.DecorationFPRoundingMode:
-			if spvbin.KindFPRoundingMode.Enumerant(d.words[0]) == nil {
-				t.invalid("has the unknown rounding mode %d", d.words[0])
-			}
-			op.Rounding = builtin.RoundingOf(spvbin.FPRoundingMode(d.words[0]))
-		case spvbin.DecorationSaturatedConversion, spvbin.DecorationSaturatedToLargestFloat8NormalConversionEXT:
-			op.Saturated = true
-		default:
-		}
-	}
+	e := t.entry(spvbin.ID(in.Operands[1]))
+	op.Rounding = t.roundingOf(e)
+	op.Saturated = t.has(e, spvbin.DecorationSaturatedConversion) ||
+		t.has(e, spvbin.DecorationSaturatedToLargestFloat8NormalConversionEXT)
 	return op
 }
 
@@ -114,8 +105,6 @@ func (t *translator) callBuiltin(op builtin.Op, result *ir.Type, args []*ir.Valu
 	t.check(err)
 	return v
 }
-
-func (t *translator) warnOfBuiltin(warning *diag.Error) { t.warnings.Add(t.place(warning)) }
 
 // defines reports whether the module has a body for f, which may not be translated yet.
 func (t *translator) defines(f *ir.Func) bool {

@@ -45,9 +45,8 @@ func (t *translator) markShaderConvergence() {
 		return
 	}
 	if t.release < firstWithTokens {
-		t.warnings.Add(t.problem(diag.Lossy, "this release cannot say which iteration of a loop a subgroup operation belongs to").
-			Hint("pass --llvm-version=%d", firstWithTokens))
-		return
+		const cause = "LLVM %d cannot say which iteration of a loop a subgroup operation belongs to"
+		diag.Bail(t.problem(diag.NeedsVersion, cause, t.release).Hint("pass --llvm-version=%d", firstWithTokens))
 	}
 	for _, f := range slices.Clip(t.m.Funcs) {
 		if f.HasInst(cfg.IsConvergent) {

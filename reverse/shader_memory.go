@@ -51,7 +51,11 @@ func (t *translator) shaderStatement(in spvbin.Inst) bool {
 		t.shaderStore(words[0], t.valueOf(words[1]), words[2:])
 	case spvbin.OpCopyMemory:
 		pointee := t.typ(t.expect(t.lookup(words[1]).Operands[0], spvbin.OpTypePointer).Operands[2])
-		t.shaderStore(words[0], t.shaderLoad(t.valueType(pointee), words[1], nil), nil)
+		written, read := words[2:], words[2:]
+		if _, second := t.decodeAccess(written); len(second) > 0 {
+			read = second
+		}
+		t.shaderStore(words[0], t.shaderLoad(t.valueType(pointee), words[1], read), written)
 	case spvbin.OpLoopMerge:
 		flow := t.flow()
 		flow.loops = append(flow.loops, shaderLoop{header: t.b.Block, merge: t.block(words[0])})
@@ -89,11 +93,9 @@ func (t *translator) shaderOperation(typ *ir.Type, in spvbin.Inst) *ir.Value {
 		}
 		return t.callBuiltin(builtin.Core(in.Op), typ, []*ir.Value{pointer, t.m.Int32(v.layout.fields[words[1]])})
 	case spvbin.OpFAdd, spvbin.OpFSub, spvbin.OpFMul, spvbin.OpFDiv:
-		v := t.simple(simpleOps[in.Op], typ, words)
-		if v.IsInst() && !t.has(t.entry(spvbin.ID(in.Operands[1])), spvbin.DecorationNoContraction) {
-			v.Flags |= ir.AllowContract
-		}
-		return v
+		return t.relaxed(in, t.simple(simpleOps[in.Op], typ, words))
+	case spvbin.OpDot:
+		return t.relaxed(in, t.raise(in, typ))
 	case spvbin.OpExtInst:
 		if t.setOf(in) == spvbin.SetGLSL && len(words) == 4 {
 			return t.withSecondResult(spvbin.GLSLOp(words[1]), typ, words[2], words[3])
@@ -101,6 +103,17 @@ func (t *translator) shaderOperation(typ *ir.Type, in spvbin.Inst) *ir.Value {
 	default:
 	}
 	return nil
+}
+
+// relaxed lets v be fused and regrouped, as Vulkan does unless the instruction or an execution mode says otherwise.
+func (t *translator) relaxed(in spvbin.Inst, v *ir.Value) *ir.Value {
+	e := t.entry(spvbin.ID(in.Operands[1]))
+	exact := t.has(e, spvbin.DecorationNoContraction) || t.has(e, spvbin.DecorationFPFastMathMode) ||
+		t.declares(spvbin.CapabilityFloatControls2)
+	if !exact && v.Type.Scalar().IsFloat() {
+		v.Flags |= ir.AllowContract | ir.Reassoc
+	}
+	return v
 }
 
 // withSecondResult translates Modf and Frexp, which store one, and returns nil for any other instruction.
@@ -209,9 +222,15 @@ func (t *translator) shaderLoad(typ *ir.Type, id uint32, operands []uint32) *ir.
 	case v.layout != nil:
 		return t.transfer(pointer, v.with(operands), typ, nil)
 	case v.part != nil:
-		return t.b.Inst(ir.ExtractElement, typ, t.applyAccess(t.b.Load(pointer.Type.Elem, pointer, 0), pointer.Type.Elem, nil), v.part)
+		return t.b.Inst(ir.ExtractElement, typ, t.loadWhole(pointer, operands), v.part)
 	}
 	return t.applyAccess(t.b.Load(typ, pointer, 0), typ, operands)
+}
+
+// loadWhole loads the vector that a lane with no address is in.
+func (t *translator) loadWhole(pointer *ir.Value, operands []uint32) *ir.Value {
+	whole := pointer.Type.Elem
+	return t.applyAccess(t.b.Load(whole, pointer, 0), whole, operands)
 }
 
 func (t *translator) shaderStore(id uint32, value *ir.Value, operands []uint32) {
@@ -225,7 +244,7 @@ func (t *translator) shaderStore(id uint32, value *ir.Value, operands []uint32) 
 			diag.Bail(t.problem(diag.Unsupported, "a store to one lane of a shared vector of bool has no translation to LLVM IR").
 				Hint("store the whole vector, or make it an array of bool or a vector of uint"))
 		}
-		value = t.b.Inst(ir.InsertElement, whole, t.applyAccess(t.b.Load(whole, pointer, 0), whole, nil), value, v.part)
+		value = t.b.Inst(ir.InsertElement, whole, t.loadWhole(pointer, operands), value, v.part)
 	}
 	t.applyAccess(t.b.Store(value, pointer, 0), value.Type, operands)
 }

@@ -32,7 +32,7 @@ func (t *translator) isShader() bool {
 
 func (t *translator) translateShader() {
 	t.shader = &shaderState{layouts: map[layoutKey]*layout{}, views: map[uint32]view{}, flows: map[*ir.Func]*shaderFlow{}}
-	t.raiser = builtin.NewRaiser(t.m, builtin.Style{Env: builtin.SPVIR, Typed: t.typed, Globals: true, Shader: true, Warn: t.warnOfBuiltin, Defines: t.defines})
+	t.raiser = builtin.NewRaiser(t.m, builtin.Style{Env: builtin.SPVIR, Typed: t.typed, Globals: true, Shader: true, Defines: t.defines})
 	t.findShaders()
 	t.setShaderTarget()
 	t.readShaderConstants()
@@ -82,6 +82,7 @@ func (t *translator) setShaderTarget() {
 		t.m.Triple = "spirv-unknown-vulkan1.3-library"
 	}
 	t.m.Triple = cmp.Or(t.opts.Triple, t.m.Triple)
+	t.m.AddNamed(shader.BoundedIndicesName)
 }
 
 // readShaderConstants finds the work-group size, and warns of the constants that the host can no longer specialize.
@@ -152,11 +153,11 @@ func (t *translator) declareShaderVariable(e *entry) {
 	if space == shader.FunctionSpace || space == ir.LocalSpace && t.has(t.entry(spvbin.ID(resource.Operands[0])), spvbin.DecorationBlock) {
 		t.unsupported("this variable in the storage class %s", spvbin.StorageClass(words[2]))
 	}
-	name := t.nameOf(e)
+	name := t.localName(e)
 	if name == "" {
-		name = t.nameOf(t.entry(spvbin.ID(resource.Operands[0]))) // GLSL lets a block have no instance name
+		name = t.localName(t.entry(spvbin.ID(resource.Operands[0]))) // GLSL lets a block have no instance name
 	}
-	if ir.IntrinsicOf(name) != "" || name == "" {
+	if name == "" || t.kernelNames[name] {
 		name = "variable"
 	}
 	g := t.m.NewGlobal(ir.GlobalVar, name, t.valueType(pointer.Elem), space)

@@ -33,6 +33,9 @@ func (t *translator) specOperation(def spvbin.Inst) *ir.Value {
 	folded := make(map[*ir.Value]*ir.Value, len(insts))
 	resolve := func(v *ir.Value) *ir.Value { return cmp.Or(folded[v], v) }
 	for _, inst := range insts {
+		if t.directed && mayRound(inst.Op) {
+			t.unsupported("a constant %s under an execution mode for rounding", op)
+		}
 		t.m.MapOperands(inst, resolve)
 		folded[inst] = t.fold(inst)
 	}
@@ -98,6 +101,8 @@ func (t *translator) fold(in *ir.Value) *ir.Value {
 func (t *translator) foldInstruction(e *entry, in *ir.Value) *ir.Value {
 	switch {
 	case !isPlain(in.Args[0]), in.Type.Scalar().IsFloat() && e.decorations != 0: // a decoration may round another way
+		return in
+	case t.hasFloatModes() && in.Args[0].Type.Scalar().IsFloat():
 		return in
 	case in.Op.IsBinary(), in.Op == ir.ICmp, in.Op == ir.FCmp, in.Op == ir.Select:
 	case in.Op == ir.InsertValue && len(in.Args) == 3, in.Op == ir.ExtractValue:

@@ -37,6 +37,7 @@ type translator struct {
 	retypedAny bool // some constant is a cast that only changes the pointee
 
 	moduleIndex
+	rareFeatures
 	names        strings.Builder // backs every string taken from the module
 	emptyStructs []spvbin.ID     // reached through a pointer, and still without a body
 	inType       bool            // a type is being translated
@@ -57,6 +58,7 @@ type translator struct {
 	folder      *ir.Func // holds an OpSpecConstantOp until it is folded
 	emptyPhis   []*ir.Value
 	annotations annotations
+	tables      map[*ir.Func]map[uint32]uint32 // see tableOf
 	aliasing    map[spvbin.ID]*ir.Metadata
 	arguments   []*ir.Value // scratch
 }
@@ -73,7 +75,7 @@ func newTranslatorInto(ctx context.Context, spv *spvbin.Module, opts *Options, m
 		Env:     [...]builtin.Env{OpenCL12: builtin.CL12, OpenCL20: builtin.CL20, SPIRVFriendly: builtin.SPVIR}[opts.Env],
 		Typed:   t.typed,
 		Globals: opts.BuiltinGlobals,
-		Warn:    t.warnOfBuiltin,
+		Table:   t.tableOf,
 		Defines: t.defines,
 	})
 	return t
@@ -87,6 +89,10 @@ func (t *translator) translate() (err error) {
 		t.translateShader()
 	} else {
 		t.translateKernels()
+	}
+	t.markVolatileAccesses()
+	if !t.verbatim {
+		t.constrainFloats()
 	}
 	t.m.Typed = t.typed
 	diag.Check(t.verify())
@@ -107,6 +113,7 @@ func (t *translator) translateKernels() {
 	for _, fn := range t.translated {
 		t.translateBody(fn)
 	}
+	t.checkLayouts()
 	t.at = spvbin.Inst{}
 	t.describeModule()
 	t.listStructors()

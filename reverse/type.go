@@ -90,7 +90,7 @@ func (t *translator) newType(e *entry, op spvbin.Op, words []uint32) *ir.Type {
 		return t.m.Array(t.member(words[0]), 0)
 	case spvbin.OpTypeStruct:
 		t.emptyStructs = append(t.emptyStructs, spvbin.ID(t.at.Operands[0]))
-		return t.m.NewStruct(cmp.Or(t.nameOf(e), "structtype"))
+		return t.m.NewStruct(t.structName(e))
 	case spvbin.OpTypeOpaque:
 		return t.namedOpaque(words)
 	case spvbin.OpTypePointer:
@@ -102,6 +102,15 @@ func (t *translator) newType(e *entry, op spvbin.Op, words []uint32) *ir.Type {
 	default:
 		return t.raiser.Type(t.opaque(op, words))
 	}
+}
+
+// structName returns a name that does not make a struct pass for a handle or for padding.
+func (t *translator) structName(e *entry) string {
+	name := cmp.Or(t.nameOf(e), "structtype")
+	if strings.HasPrefix(name, "opencl.") || strings.HasPrefix(name, "spirv.") {
+		return "struct." + name
+	}
+	return name
 }
 
 func (t *translator) intType(bits uint32) *ir.Type {
@@ -274,4 +283,30 @@ func (t *translator) typeDefinition(value uint32) spvbin.Inst {
 		t.invalid("needs a value, but %%%d is the result of %s", value, def.Op)
 	}
 	return t.lookup(def.Operands[0])
+}
+
+// checkLayouts refuses a kernel's type whose Offset or ArrayStride is not the one that its LLVM type has.
+func (t *translator) checkLayouts() {
+	for i := 0; t.statesLayout && i < len(t.entries); i++ {
+		e := &t.entries[i]
+		if e.typ == nil {
+			continue
+		}
+		for l := range t.linksOf(e) {
+			d := t.decode(l)
+			var natural uint64
+			switch {
+			case d.kind == spvbin.DecorationOffset && d.member >= 0 && int(d.member) < len(e.typ.Fields):
+				natural = t.m.Layout().Offset(e.typ, uint64(d.member))
+			case d.kind == spvbin.DecorationArrayStride && e.typ.Elem != nil:
+				natural = t.m.Layout().Size(e.typ.Elem)
+			default:
+				continue
+			}
+			if natural != uint64(d.words[0]) {
+				t.at = t.definition(e)
+				t.unsupported("a kernel's type with the %s %d, where OpenCL has %d,", d.kind, d.words[0], natural)
+			}
+		}
+	}
 }

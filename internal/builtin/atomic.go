@@ -41,7 +41,7 @@ func atomicRows() []row {
 	exchange.name, exchange.traits = "atomic_compare_exchange_weak", alias
 	rows = orderedRows(rows, exchange, 2, arg(2), arg(1))
 	for _, opcode := range [...]spvbin.Op{spvbin.OpAtomicIIncrement, spvbin.OpAtomicIDecrement} {
-		rows = append(rows, row{sig: "void()", op: Core(opcode), raise: (*raising).asOtherAtomic})
+		rows = append(rows, row{sig: "void()", op: Core(opcode), raise: (*raising).asStep})
 	}
 	return append(rows, row{name: "atomic_init", sig: "void(*atomic T,T)", on: numbers | lanes1, traits: alias, lower: func(c *lowering) *ir.Value {
 		return c.Store(c.args[1], c.args[0], c.Layout().Align(c.generic))
@@ -71,8 +71,14 @@ func orderedRows(rows []row, r row, orders int, values ...operand) []row {
 	return rows
 }
 
+// legacyHead returns the operands that each atomic function of OpenCL C 1.2 starts with. The OpenCL
+// environment gives them the device's scope, and no order.
+func legacyHead() []operand {
+	return []operand{arg(0), fixedScope(spvbin.ScopeDevice), withOrder(relaxed)}
+}
+
 func legacyAtomicRows(rows []row) []row {
-	head := []operand{arg(0), fixedScope(spvbin.ScopeWorkgroup), withOrder(relaxed)}
+	head := legacyHead()
 	add := func(word, sig string, on class, opcode spvbin.Op, rest ...operand) {
 		r := row{name: "atomic_" + word, sig: sig, on: on | lanes1 | bits32, op: Core(opcode), operands: slices.Concat(head, rest), traits: legacy}
 		if on == floats && opcode != spvbin.OpAtomicExchange {
@@ -92,8 +98,8 @@ func legacyAtomicRows(rows []row) []row {
 	add("inc", "T(*volatile T)", integers, spvbin.OpAtomicIIncrement)
 	add("dec", "T(*volatile T)", integers, spvbin.OpAtomicIDecrement)
 	add("cmpxchg", "T(*volatile T,T,T)", integers, spvbin.OpAtomicCompareExchange, withOrder(relaxed), arg(2), arg(1))
-	for _, opcode := range [...]spvbin.Op{spvbin.OpAtomicLoad, spvbin.OpAtomicStore, spvbin.OpAtomicFlagTestAndSet, spvbin.OpAtomicFlagClear} {
-		rows = append(rows, row{sig: "void()", op: Core(opcode), traits: legacy, raise: (*raising).asOtherAtomic})
+	for _, opcode := range [...]spvbin.Op{spvbin.OpAtomicStore, spvbin.OpAtomicFlagTestAndSet, spvbin.OpAtomicFlagClear} {
+		rows = append(rows, row{sig: "void()", op: Core(opcode), traits: legacy, raise: (*raising).asExchange})
 	}
 	return rows
 }
@@ -167,35 +173,42 @@ func (x *raising) compareExchange() *ir.Value {
 	return x.Load(t, args[1], expected.Align)
 }
 
-// asOtherAtomic raises an instruction that has no function in this version of OpenCL C by one that has.
-func (x *raising) asOtherAtomic() *ir.Value {
-	with := func(opcode spvbin.Op, value *ir.Value) *ir.Value {
-		return x.as(opcode, value.Type, x.operands[0], x.operands[1], x.operands[2], value)
+// asUpdate raises another atomic instruction, with this one's pointer, scope and semantics.
+func (x *raising) asUpdate(opcode spvbin.Op, value *ir.Value) *ir.Value {
+	return x.as(opcode, value.Type, x.operands[0], x.operands[1], x.operands[2], value)
+}
+
+// asStep raises an increment or a decrement, which OpenCL C 2.0 has no function for.
+func (x *raising) asStep() *ir.Value {
+	switch {
+	case !x.result.IsInteger():
+		return nil
+	case x.op.Opcode == spvbin.OpAtomicIIncrement:
+		return x.asUpdate(spvbin.OpAtomicIAdd, x.Number(x.result, 1))
 	}
-	const hasLegacy = numbers | lanes1 | bits32 | bits64
-	switch t := x.result; x.op.Opcode {
-	case spvbin.OpAtomicIIncrement, spvbin.OpAtomicIDecrement:
-		if !t.IsInteger() {
-			return nil
-		} else if x.op.Opcode == spvbin.OpAtomicIIncrement {
-			return with(spvbin.OpAtomicIAdd, x.Number(t, 1))
-		}
-		return with(spvbin.OpAtomicISub, x.Number(t, 1))
-	case spvbin.OpAtomicLoad:
-		if hasLegacy.has(t, integers) {
-			return x.Cast(ir.BitCast, with(spvbin.OpAtomicIAdd, x.Zero(x.IntType(t.Bits))), t)
-		}
-	case spvbin.OpAtomicStore:
-		if value := x.operands[3]; hasLegacy.has(value.Type, integers) {
-			if value.Type == x.Double {
-				value = x.Cast(ir.BitCast, value, x.I64)
-			}
-			return with(spvbin.OpAtomicExchange, value)
-		}
+	return x.asUpdate(spvbin.OpAtomicISub, x.Number(x.result, 1))
+}
+
+// asExchange raises a store or an operation on a flag, which OpenCL C 1.2 has no function for.
+func (x *raising) asExchange() *ir.Value {
+	head := legacyHead()
+	if !x.covers(head[1], x.operands[1]) || !x.covers(head[2], x.operands[2]) {
+		return nil
+	}
+	switch x.op.Opcode {
 	case spvbin.OpAtomicFlagTestAndSet:
-		return x.Inst(ir.Trunc, t, with(spvbin.OpAtomicExchange, x.Int32(1)))
+		return x.Inst(ir.Trunc, x.result, x.asUpdate(spvbin.OpAtomicExchange, x.Int32(1)))
+	case spvbin.OpAtomicFlagClear:
+		return x.asUpdate(spvbin.OpAtomicExchange, x.Int32(0))
 	default:
-		return with(spvbin.OpAtomicExchange, x.Int32(0))
 	}
-	return nil
+	const exchangeable = numbers | lanes1 | bits32 | bits64
+	value := x.operands[3]
+	if !exchangeable.has(value.Type, integers) {
+		return nil
+	}
+	if value.Type == x.Double {
+		value = x.Cast(ir.BitCast, value, x.I64)
+	}
+	return x.asUpdate(spvbin.OpAtomicExchange, value)
 }

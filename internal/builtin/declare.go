@@ -96,6 +96,9 @@ func (r *Raiser) attributesOf(e effect) *ir.AttrList {
 			attrs = append(attrs, ir.Attr{Kind: ir.AttrWillReturn}, ir.Attr{Kind: ir.AttrMemory, Int: uint64(ir.Everywhere(ir.NoAccess))})
 		default:
 		}
+		if r.style.Shader && e != pure { // merging two calls would make a phi of an operand that must be a constant
+			attrs = append(attrs, ir.Attr{Kind: ir.AttrNoMerge})
+		}
 		r.attributes[e] = &ir.AttrList{Fn: ir.NewAttrSet(attrs...)}
 	}
 	return r.attributes[e]

@@ -40,9 +40,13 @@ func parseFriendly(name string) (op Op, postfix string, ok bool) {
 			rest, postfix, _ = strings.Cut(rest, "_R")
 			info := set.Lookup(strings.TrimSuffix(rest, "_"))
 			if info == nil {
+				info = set.Lookup(cutModifiers(rest, &op))
+			}
+			if info == nil || op != (Op{}) && (op.Saturated || info.Name != "sqrt") { // only a root can be told how to round
 				return Op{}, "", false
 			}
-			return Op{Opcode: spvbin.OpExtInst, Set: set, ExtInst: info.Value}, postfix, true
+			op.Opcode, op.Set, op.ExtInst = spvbin.OpExtInst, set, info.Value
+			return op, postfix, true
 		}
 	}
 	name, postfix, _ = strings.Cut(cutModifiers(name, &op), "_")

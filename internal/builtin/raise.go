@@ -27,7 +27,9 @@ type Style struct {
 	Globals bool // in SPVIR, built-in variables stay variables
 	Shader  bool // vectors of bools stay so, and only what joins threads is convergent
 
-	Warn    func(*diag.Error)   // if not nil, is told what a call does not keep
+	// Table, if not nil, gives the cases of a function that only switches on its argument to return a constant.
+	Table func(*ir.Func) map[uint32]uint32
+
 	Defines func(*ir.Func) bool // if not nil, knows the functions whose bodies are still to come
 }
 
@@ -90,6 +92,9 @@ func (r *Raiser) Type(o Opaque) *ir.Type {
 func (r *Raiser) Call(b *ir.Builder, op Op, result *ir.Type, operands []*ir.Value) (_ *ir.Value, err error) {
 	defer diag.Catch(&err)
 	r.current = raising{Builder: b, binding: binding{m: r.m}, raiser: r, op: op, result: result, operands: operands}
+	if isAtomic(op.Opcode) && r.style.Env != SPVIR {
+		return r.current.raiseFenced(), nil
+	}
 	return r.current.raise(), nil
 }
 
@@ -197,10 +202,4 @@ func (x *raising) call(f *ir.Func, result *ir.Type, args []*ir.Value) *ir.Value 
 	}
 	v.Type = result
 	return v
-}
-
-func (x *raising) warn(hint, format string, args ...any) {
-	if warn := x.raiser.style.Warn; warn != nil {
-		warn(diag.Errorf(x.Pos, diag.Lossy, format, args...).Hint("%s", hint))
-	}
 }

@@ -3,7 +3,6 @@ package builtin
 import (
 	"github.com/llspv/llspv/internal/builtin/mangle"
 	"github.com/llspv/llspv/internal/llvm/ir"
-	"github.com/llspv/llspv/spvbin"
 )
 
 // candidate is a row with its signature read.
@@ -54,7 +53,7 @@ func (x *raising) matches(c *candidate) bool {
 	for i, v := range x.operands[:count] {
 		if at := c.argumentOf(i); at != none {
 			x.bind(&c.params[at], v.Type)
-		} else if o := c.operands[i]; !v.Type.IsInt(32) || o.source == fromLiteral && !isInt(v, uint64(o.value)) {
+		} else if !v.Type.IsInt(32) || !x.covers(c.operands[i], v) {
 			return false
 		}
 	}
@@ -110,8 +109,6 @@ func (x *raising) arguments() []*ir.Value {
 			args[at] = x.argument(&c.params[at], v)
 		case c.operands == nil:
 			args = append(args, v)
-		case c.operands[i].source == fromFixedScope:
-			x.checkScope(v, spvbin.Scope(c.operands[i].value))
 		}
 	}
 	for i, o := range c.operands {
@@ -135,7 +132,7 @@ func (x *raising) argument(s *shape, v *ir.Value) *ir.Value {
 	case s.form == sizeForm:
 		return resize(x.Builder, v, sizeType(x.m))
 	case s.form == scopeForm:
-		return x.translate(&scopeToOpenCL, v)
+		return x.translate(&scopeToOpenCL, &scopeToSPIRV, v)
 	}
 	return v
 }

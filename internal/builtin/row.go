@@ -87,7 +87,7 @@ type source uint8
 const (
 	fromArgument   source = iota
 	fromLiteral           // reverse needs the same value
-	fromFixedScope        // reverse takes any scope, and warns if that is wider
+	fromFixedScope        // reverse needs that scope or a narrower one
 	fromSemantics
 )
 

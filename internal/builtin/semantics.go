@@ -8,12 +8,17 @@ import (
 	"github.com/llspv/llspv/spvbin"
 )
 
-// Semantics returns the memory semantics of an atomic operation on an address space.
-func Semantics(order ir.Ordering, space ir.AddrSpace) spvbin.MemorySemantics {
-	var semantics spvbin.MemorySemantics
-	if order >= ir.OrderAcquire {
-		semantics = spvbin.MemorySemanticsAcquire << (order - ir.OrderAcquire)
+// Semantics returns the memory semantics of one of LLVM's orderings, which cover every kind of memory.
+func Semantics(order ir.Ordering) spvbin.MemorySemantics {
+	if order < ir.OrderAcquire {
+		return relaxed
 	}
+	return acquire<<(order-ir.OrderAcquire) | spvbin.MemorySemantics(fenceBits)
+}
+
+// memoryOf returns the memory that a pointer can reach, which is all that an atomic function of OpenCL C orders.
+func memoryOf(space ir.AddrSpace) spvbin.MemorySemantics {
+	var semantics spvbin.MemorySemantics
 	if space == ir.LocalSpace || space == ir.GenericSpace {
 		semantics |= spvbin.MemorySemanticsWorkgroupMemory
 	}
@@ -41,7 +46,6 @@ type mapping struct {
 	pairs      [][2]uint32
 	safest     uint32 // the key that stands in for one that is not listed
 	exhaustive bool   // a valid module has no other key
-	inverts    string // the function whose calls it undoes
 }
 
 var (
@@ -50,14 +54,14 @@ var (
 	}
 	scopeToOpenCL = mapping{
 		function: "__translate_spirv_memory_scope", pairs: [][2]uint32{{4, 0}, {2, 1}, {1, 2}, {0, 3}, {3, 4}}, safest: 1,
-		exhaustive: true, inverts: "__translate_ocl_memory_scope",
+		exhaustive: true,
 	}
 	orderToSPIRV = mapping{
 		function: "__translate_ocl_memory_order", pairs: [][2]uint32{{0, 0}, {2, 2}, {3, 4}, {4, 8}, {5, 16}}, safest: 5,
 	}
 	orderToOpenCL = mapping{
 		function: "__translate_spirv_memory_order", mask: orderBits, pairs: [][2]uint32{{0, 0}, {2, 2}, {4, 3}, {8, 4}, {16, 5}}, safest: 16,
-		exhaustive: true, inverts: "__translate_ocl_memory_order",
+		exhaustive: true,
 	}
 	fenceToOpenCL = mapping{
 		function: "__translate_spirv_memory_fence", mask: fenceBits, safest: fenceBits, exhaustive: true,
@@ -91,9 +95,29 @@ func (h *helpers) translate(b *ir.Builder, mp *mapping, v *ir.Value) *ir.Value {
 	return b.Call(h.functions[mp], v)
 }
 
-func (x *raising) translate(mp *mapping, v *ir.Value) *ir.Value {
-	if f := v.Callee(); f != nil && mp.inverts != "" && f.Name == mp.inverts && len(v.Args) == 2 && v.Args[1].Type == x.I32 {
-		return v.Args[1]
+// keyOf returns k if v is a call that computes the mapping of k, and otherwise nil. The callee's body decides.
+func (x *raising) keyOf(mp *mapping, v *ir.Value) *ir.Value {
+	callee := v.Callee()
+	if callee == nil || len(v.Args) != 2 || v.Args[1].Type != x.I32 || x.raiser.style.Table == nil {
+		return nil
+	}
+	table := x.raiser.style.Table(callee)
+	differs := func(pair [2]uint32) bool {
+		value, listed := table[pair[0]]
+		return !listed || value != pair[1]
+	}
+	if len(table) != len(mp.pairs) || slices.ContainsFunc(mp.pairs, differs) {
+		return nil
+	}
+	return v.Args[1]
+}
+
+// translate applies mp to v, or undoes the call that applied its inverse. The inverse may be nil.
+func (x *raising) translate(mp, inverse *mapping, v *ir.Value) *ir.Value {
+	if inverse != nil {
+		if key := x.keyOf(inverse, v); key != nil {
+			return key
+		}
 	}
 	if v = x.raiser.helpers.translate(x.Builder, mp, v); v.IsInst() {
 		x.name(v, nil, "call")
@@ -158,7 +182,7 @@ func (c *lowering) semantics(o operand) *ir.Value {
 		order = c.lowerer.helpers.translate(c.Builder, &orderToSPIRV, c.args[o.arg])
 	}
 	if o.flags == none {
-		return c.fold(ir.Or, order, c.Int32(int(Semantics(0, c.args[0].Type.Space))))
+		return c.fold(ir.Or, order, c.Int32(int(memoryOf(c.args[0].Type.Space))))
 	}
 	flags := c.args[o.flags]
 	if flags.IsZero() && o.value == uint32(sequential) {
@@ -185,24 +209,13 @@ func (c *lowering) fold(op ir.Op, x, y *ir.Value) *ir.Value {
 // splitSemantics sets the arguments that a semantics operand stands for.
 func (x *raising) splitSemantics(o operand, v *ir.Value, args []*ir.Value) {
 	if o.flags != none {
-		args[o.flags] = x.translate(&fenceToOpenCL, v)
+		args[o.flags] = x.translate(&fenceToOpenCL, nil, v)
 	}
 	if o.arg != none {
 		if v.Op == ir.Or && v.Args[1].Op == ir.ConstInt && uint32(v.Args[1].Bits)&orderBits == 0 {
 			v = v.Args[0]
 		}
-		args[o.arg] = x.translate(&orderToOpenCL, v)
-	} else if bits, known := v.Uint(); o.flags == none && (!known || uint32(bits)&orderBits != 0) {
-		x.warn(askFor20, "%s loses its memory order, since the atomic functions of OpenCL C 1.2 are relaxed", x.op)
-	}
-}
-
-const askFor20 = "keep it with --spirv-target-env=CL2.0"
-
-// checkScope warns of a fence or barrier that reaches further than the builtin does. Wider scopes have lower numbers.
-func (x *raising) checkScope(v *ir.Value, kept spvbin.Scope) {
-	if scope, known := v.Uint(); !isAtomic(x.op.Opcode) && (!known || scope < uint64(kept)) {
-		x.warn(askFor20, "%s loses its memory scope, since OpenCL C 1.2 orders memory only within a work-group", x.op)
+		args[o.arg] = x.translate(&orderToOpenCL, &orderToSPIRV, v)
 	}
 }
 

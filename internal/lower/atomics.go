@@ -26,6 +26,9 @@ func (b builder) scopeOf(in *ir.Value) *ir.Value {
 	switch strings.TrimSuffix(b.ScopeNames()[in.Scope], "-one-as") {
 	case "singlethread", "work_item":
 		scope = spvbin.ScopeInvocation
+		if in.Op != ir.Fence && !b.c.Env.Shader { // OpenCL has that scope only for fences
+			scope = spvbin.ScopeWorkgroup
+		}
 	case "subgroup", "sub_group", "wavefront":
 		scope = spvbin.ScopeSubgroup
 	case "workgroup", "work_group":
@@ -44,16 +47,15 @@ type atomic struct {
 	t                  *ir.Type // of the value in memory
 }
 
-// semantics names no memory: in a kernel, an atomic operation orders that of its pointer.
 func (a atomic) semantics(order ir.Ordering) *ir.Value {
-	return a.Int32(int(builtin.Semantics(order, ir.PrivateSpace)))
+	return a.Int32(int(builtin.Semantics(order)))
 }
 
 func lowerAtomic(b builder, in *ir.Value) *ir.Value {
 	a := atomic{builder: b, in: in, scope: b.scopeOf(in)}
 	switch in.Op {
 	case ir.Fence:
-		return b.core(spvbin.OpMemoryBarrier, b.Void, a.scope, b.Int32(int(builtin.Semantics(in.Order, ir.GenericSpace))))
+		return b.core(spvbin.OpMemoryBarrier, b.Void, a.scope, a.semantics(in.Order))
 	case ir.Load:
 		a.pointer, a.t = in.Args[0], in.Type
 	case ir.Store:

@@ -30,6 +30,9 @@ const (
 	// SignedName marks a global whose images hold signed integers, whatever its type says.
 	SignedName     = "spirv.signed"
 	nonUniformName = "spirv.nonuniform"
+
+	// BoundedIndicesName is named metadata that promises that each index of a getelementptr stays in its array.
+	BoundedIndicesName = "spirv.bounded.indices"
 )
 
 var classes = [...]struct {

@@ -144,7 +144,7 @@ func (b builder) sample(name string, image, sampler *ir.Value, args []*ir.Value)
 		}
 		switch {
 		case offset.IsZero():
-		case offset.IsConstant():
+		case offset.IsConstant(), row.operands != 0 && choicesOf(offset) != nil:
 			mask, added = mask|spvbin.ImageOperandsConstOffset, append(added, offset)
 		case row.operands == 0:
 			mask, added = mask|spvbin.ImageOperandsOffset, append(added, offset)

@@ -79,12 +79,15 @@ func (l *Legalizer) Intrinsics() {
 			nonUniform = nonUniform || c.name == "resource.nonuniformindex"
 			return b.intrinsic(in, c)
 		})
+		l.expand(f, fixOperands)
 	})
 	for _, g := range l.Vars {
 		if nonUniform && IsDescriptorArray(&g.Value) {
 			MarkNonUniform(l.Module, &g.Value)
 		}
 	}
+	l.markCoherent()
+	l.checkWaveSize()
 }
 
 // intrinsic offers a call to each family in turn. A family returns nil for what is not its own, or is not called as it should be.
@@ -114,6 +117,9 @@ func (b builder) intrinsic(in *ir.Value, c call) *ir.Value {
 	for _, made := range b.Block.Insts[first:] {
 		if builtin.IsConvergent(opOf(made)) {
 			cfg.SetControlToken(made, cfg.ControlToken(in))
+		}
+		if opOf(made) == spvbin.OpDot {
+			made.Flags |= in.Flags & ir.Reassoc
 		}
 	}
 	if single(in.Type) {

@@ -120,8 +120,19 @@ func (d *device) create(name string, args ...any) handle {
 	return *made
 }
 
+// findDrivers returns the manifests of lavapipe, best first: one that is asked for, the judges' own, the system's.
+func findDrivers() []string {
+	if chosen := os.Getenv("VK_ICD_FILENAMES"); chosen != "" {
+		return []string{chosen}
+	}
+	const manifests = "share/vulkan/icd.d/lvp_icd*.json"
+	own, _ := filepath.Glob(filepath.Join(judge.Dir(), "lavapipe", manifests))
+	system, _ := filepath.Glob(filepath.Join("/usr", manifests))
+	return append(own, system...)
+}
+
 var openDevice = sync.OnceValues(func() (*device, error) {
-	drivers, _ := filepath.Glob("/usr/share/vulkan/icd.d/lvp_icd*.json")
+	drivers := findDrivers()
 	if len(drivers) == 0 {
 		return nil, fmt.Errorf("lavapipe: %w", os.ErrNotExist)
 	}

@@ -1,6 +1,9 @@
 package shader
 
 import (
+	"slices"
+	"strings"
+
 	"github.com/llspv/llspv/internal/llvm/ir"
 	"github.com/llspv/llspv/spvbin"
 )
@@ -61,6 +64,16 @@ func (l *Legalizer) isBoundArray(v *ir.Value) bool {
 	return bound
 }
 
+// hasBoundedIndices reports whether each index of a getelementptr stays in its array. LLVM
+// does not demand that, but SPIR-V does, and so does every language that clang compiles.
+func hasBoundedIndices(m *ir.Module) bool {
+	return slices.ContainsFunc(m.Named, func(named *ir.NamedMetadata) bool {
+		isClang := named.Name == "llvm.ident" && len(named.Ops) > 0 &&
+			strings.Contains(named.Ops[0].At(0).Text(), "clang version")
+		return isClang || named.Name == BoundedIndicesName
+	})
+}
+
 // indexed follows indices into a t, after a step over whole ones if first has an index.
 func (l *Legalizer) indexed(base *ir.Value, flags ir.Flags, t *ir.Type, first, indices []*ir.Value) move {
 	m := move{from: base}
@@ -77,6 +90,9 @@ func (l *Legalizer) indexed(base *ir.Value, flags ir.Flags, t *ir.Type, first, i
 		}
 		m.offset = scaled(first[0], l.size(t), low, unbounded)
 	}
+	root := base.Op == ir.GlobalVar || base.Op == ir.Alloca
+	whole := root && m.isZero() && base.Elem == t // t is all of a variable, which no access may leave
+	bounded := l.bounded || len(first) == 0       // only a structured chain has no first index
 	for _, index := range indices {
 		if t.Kind == ir.StructKind {
 			m.offset, t = m.shifted(l.offsetOf(t, int(index.Bits))), t.Fields[index.Bits]
@@ -85,8 +101,11 @@ func (l *Legalizer) indexed(base *ir.Value, flags ir.Flags, t *ir.Type, first, i
 		if t.IsVector() && t.Elem.Bits%8 != 0 {
 			l.Refuse("load the whole vector", "a lane of %s has no address", t)
 		}
-		last := int64(min(t.Len-1, unbounded)) // length 0, which is the host's choice, wraps
-		m.offset, t = m.plus(scaled(index, l.size(t.Elem), 0, last)), t.Elem
+		low, high := int64(-unbounded), int64(unbounded)
+		if bounded || whole && len(indices) == 1 {
+			low, high = 0, int64(min(t.Len-1, unbounded)) // length 0, which is the host's choice, wraps
+		}
+		m.offset, t = m.plus(scaled(index, l.size(t.Elem), low, high)), t.Elem
 	}
 	return m
 }

@@ -1,6 +1,8 @@
 package shader
 
 import (
+	"slices"
+
 	"github.com/llspv/llspv/internal/llvm/ir"
 	"github.com/llspv/llspv/spvbin"
 )
@@ -15,8 +17,18 @@ func (b builder) synchronization(in *ir.Value, op spvbin.Op) *ir.Value {
 	if len(args) < scope+2 {
 		return in
 	}
-	if args[scope].IsZero() { // CrossDevice
+	// Vulkan wants constants. The widest scope and the strongest semantics do all that any others would.
+	if args[scope].IsZero() || args[scope].IsLocal() {
 		args[scope] = b.Int32(int(spvbin.ScopeDevice))
+	}
+	semantics := args[scope+1 : scope+2]
+	if op == spvbin.OpAtomicCompareExchange && len(args) > 3 {
+		semantics = args[2:4]
+	}
+	for i, v := range semantics {
+		if v.IsLocal() {
+			semantics[i] = b.Int32(int(spvbin.MemorySemanticsAcquireRelease | allMemory))
+		}
 	}
 	alone := args[scope].Op == ir.ConstInt && spvbin.Scope(args[scope].Bits) == spvbin.ScopeInvocation
 	fix := func(i int, banned spvbin.MemorySemantics) {
@@ -33,7 +45,8 @@ func (b builder) synchronization(in *ir.Value, op spvbin.Op) *ir.Value {
 		fix(2, acquire)
 	case op == spvbin.OpAtomicCompareExchange && len(args) > 3:
 		if args[2].Op == ir.ConstInt && args[3].Op == ir.ConstInt && vulkanSemantics(spvbin.MemorySemantics(args[3].Bits), release) != 0 {
-			args[2] = b.Int32(int(args[2].Bits) | int(acquire)) // failure may not be stronger than success
+			failure := vulkanSemantics(spvbin.MemorySemantics(args[3].Bits), release)
+			args[2] = b.Int32(int(args[2].Bits) | int(failure)) // failure may not be stronger than success
 		}
 		fix(2, 0)
 		fix(3, release)
@@ -81,5 +94,25 @@ func (l *Legalizer) checkExecutionScope(in *ir.Value, op spvbin.Op) {
 	}
 	if scope := spvbin.Scope(args[0].Bits); scope != spvbin.ScopeSubgroup && (!barrier || scope != spvbin.ScopeWorkgroup) {
 		l.Refuse("use the scope Subgroup or, for a barrier, Workgroup", "%s with the scope %s has no form in Vulkan", op, scope)
+	}
+}
+
+// markCoherent makes the writable resources Coherent if the module has one of LLVM's fences or
+// ordered atomic operations. Those order plain accesses too, and Vulkan's order only coherent ones.
+func (l *Legalizer) markCoherent() {
+	orders := func(in *ir.Value) bool { return in.Order >= ir.OrderAcquire || in.FailOrder >= ir.OrderAcquire }
+	if !slices.ContainsFunc(l.Funcs, func(f *ir.Func) bool { return f.HasInst(orders) }) {
+		return
+	}
+	for _, g := range l.Vars {
+		held := g.Elem
+		if IsDescriptorArray(&g.Value) {
+			held = held.Elem
+		}
+		_, marked := Decoration(l.Module, &g.Value, spvbin.DecorationCoherent)
+		writable := g.Type.Space == StorageSpace || g.Type.Space == HandleSpace && IsStorageImage(held)
+		if writable && !marked {
+			Decorate(l.Module, &g.Value, spvbin.DecorationCoherent)
+		}
 	}
 }

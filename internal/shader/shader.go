@@ -27,11 +27,15 @@ type Legalizer struct {
 	grains   map[*ir.Type]int64
 	tails    map[*ir.Type]tail // see flatBlock
 	builtIns map[spvbin.BuiltIn]*ir.Global
+	bounded  bool // see hasBoundedIndices
 }
 
 // NewLegalizer returns a Legalizer for the driver's module.
 func NewLegalizer(d *pass.Driver) *Legalizer {
-	return &Legalizer{Driver: d, holds: map[*ir.Type]bool{}, grains: map[*ir.Type]int64{}, tails: map[*ir.Type]tail{}}
+	return &Legalizer{
+		Driver: d, holds: map[*ir.Type]bool{}, grains: map[*ir.Type]int64{}, tails: map[*ir.Type]tail{},
+		bounded: hasBoundedIndices(d.Module),
+	}
 }
 
 // expand is [pass.Driver.Expand] with this package's builder.

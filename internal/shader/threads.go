@@ -1,8 +1,10 @@
 package shader
 
 import (
+	"slices"
 	"strings"
 
+	"github.com/llspv/llspv/internal/builtin"
 	"github.com/llspv/llspv/internal/llvm/ir"
 	"github.com/llspv/llspv/spvbin"
 )
@@ -109,4 +111,38 @@ func (b builder) wave(c call) *ir.Value {
 		return group(spvbin.OpGroupNonUniformBallotBitCount, b.I32, b.Int32(int(spvbin.GroupOperationExclusiveScan)), ballot())
 	}
 	return nil
+}
+
+// checkWaveSize refuses an entry point that asks for a wave size, if anything in the module could tell
+// one size from another. Only the pipeline can ask that of Vulkan.
+func (l *Legalizer) checkWaveSize() {
+	for _, f := range l.Funcs {
+		sizes, _ := f.Attrs.OfFunc().Lookup("hlsl.wavesize")
+		least, _, _ := strings.Cut(sizes, ",")
+		if least == "" || least == "0" || !IsEntry(f) {
+			continue
+		}
+		if !l.seesWaves() {
+			return
+		}
+		l.Within(f, func(*ir.Func) {
+			l.Refuse("remove [WaveSize], and require a subgroup size of "+least+" when creating the pipeline",
+				"Vulkan's SPIR-V cannot ask for a wave size")
+		})
+	}
+}
+
+// seesWaves reports whether the module has a subgroup operation, or a built-in variable that describes subgroups.
+func (l *Legalizer) seesWaves() bool {
+	for _, g := range l.Vars {
+		variable, ok := Decoration(l.Module, &g.Value, spvbin.DecorationBuiltIn)
+		if ok && strings.Contains(spvbin.BuiltIn(variable).String(), "Subgroup") {
+			return true
+		}
+	}
+	isWaveOperation := func(in *ir.Value) bool {
+		op := opOf(in)
+		return builtin.IsConvergent(op) && op != spvbin.OpControlBarrier && op != spvbin.OpMemoryBarrier
+	}
+	return slices.ContainsFunc(l.Funcs, func(f *ir.Func) bool { return f.HasInst(isWaveOperation) })
 }
