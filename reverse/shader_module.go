@@ -32,7 +32,9 @@ func (t *translator) isShader() bool {
 
 func (t *translator) translateShader() {
 	t.shader = &shaderState{layouts: map[layoutKey]*layout{}, views: map[uint32]view{}, flows: map[*ir.Func]*shaderFlow{}}
-	t.raiser = builtin.NewRaiser(t.m, builtin.Style{Env: builtin.SPVIR, Typed: t.typed, Globals: true, Shader: true, Defines: t.defines})
+	t.raiser = builtin.NewRaiser(t.m, builtin.Style{
+		Env: builtin.SPVIR, Typed: t.typed, Globals: true, Shader: true, Defines: t.defines,
+	})
 	t.findShaders()
 	t.setShaderTarget()
 	t.readShaderConstants()

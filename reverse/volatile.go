@@ -12,7 +12,8 @@ func (t *translator) isVolatile(e *entry) bool {
 		return false
 	}
 	if t.has(e, spvbin.DecorationVolatile) {
-		return true
+		// From OpenCL C a parameter has it for clGetKernelArgInfo. A cast may remove it, so each access says for itself.
+		return def.Op != spvbin.OpFunctionParameter || !t.isFromOpenCLC()
 	}
 	pointer := t.lookup(def.Operands[0])
 	if pointer.Op != spvbin.OpTypePointer {
@@ -24,6 +25,14 @@ func (t *translator) isVolatile(e *entry) bool {
 		}
 	}
 	return false
+}
+
+func (t *translator) isFromOpenCLC() bool {
+	if t.source.Operands == nil {
+		return false
+	}
+	language := spvbin.SourceLanguage(t.source.Operands[0])
+	return language == spvbin.SourceLanguageOpenCLC || language == spvbin.SourceLanguageCPPForOpenCL
 }
 
 // markVolatileAccesses makes volatile each access through a pointer that comes from a Volatile

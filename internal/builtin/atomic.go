@@ -98,7 +98,8 @@ func legacyAtomicRows(rows []row) []row {
 	add("inc", "T(*volatile T)", integers, spvbin.OpAtomicIIncrement)
 	add("dec", "T(*volatile T)", integers, spvbin.OpAtomicIDecrement)
 	add("cmpxchg", "T(*volatile T,T,T)", integers, spvbin.OpAtomicCompareExchange, withOrder(relaxed), arg(2), arg(1))
-	for _, opcode := range [...]spvbin.Op{spvbin.OpAtomicStore, spvbin.OpAtomicFlagTestAndSet, spvbin.OpAtomicFlagClear} {
+	exchanges := [...]spvbin.Op{spvbin.OpAtomicStore, spvbin.OpAtomicFlagTestAndSet, spvbin.OpAtomicFlagClear}
+	for _, opcode := range exchanges {
 		rows = append(rows, row{sig: "void()", op: Core(opcode), traits: legacy, raise: (*raising).asExchange})
 	}
 	return rows

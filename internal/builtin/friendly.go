@@ -42,7 +42,8 @@ func parseFriendly(name string) (op Op, postfix string, ok bool) {
 			if info == nil {
 				info = set.Lookup(cutModifiers(rest, &op))
 			}
-			if info == nil || op != (Op{}) && (op.Saturated || info.Name != "sqrt") { // only a root can be told how to round
+			// Only a root can be told how to round.
+			if info == nil || op != (Op{}) && (op.Saturated || info.Name != "sqrt") {
 				return Op{}, "", false
 			}
 			op.Opcode, op.Set, op.ExtInst = spvbin.OpExtInst, set, info.Value

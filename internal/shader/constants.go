@@ -35,7 +35,7 @@ func fixOperands(b builder, in *ir.Value) *ir.Value {
 	return result
 }
 
-// varyingOperand finds, among a call's Args, one that must be a constant and is not. It returns the values that it may have.
+// varyingOperand finds, among a call's Args, one that must be a constant and is not, and the values it may have.
 func (b builder) varyingOperand(in *ir.Value) (at int, choices []*ir.Value) {
 	const component = 3
 	op, maskAt := opOf(in), 3
