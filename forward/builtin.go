@@ -108,6 +108,7 @@ func (e *emitter) builtinOperands(in *ir.Value, op builtin.Op) []word {
 		r.words = append(r.words, e.setID(op.Set), op.ExtInst)
 	}
 	e.checkSortOfModule(op, info)
+	e.checkOperandCount(op.Opcode, len(r.rest))
 	r.read(info.Operands)
 	if len(r.rest) > 0 {
 		e.misused(in, op, "has too many operands")

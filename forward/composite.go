@@ -27,13 +27,14 @@ func (e *emitter) compositeOperation(v *ir.Value, operands []word) (spvbin.Op, [
 	case v.Op == ir.InsertElement && args[2].Op != ir.ConstInt:
 		return spvbin.OpVectorInsertDynamic, e.appendIDs(operands, args)
 	case v.Op == ir.ExtractElement || v.Op == ir.ExtractValue:
-		return spvbin.OpCompositeExtract, appendIndices(append(operands, e.id(args[0])), args[1:])
+		return spvbin.OpCompositeExtract, e.appendIndices(append(operands, e.id(args[0])), args[1:])
 	default:
-		return spvbin.OpCompositeInsert, appendIndices(append(operands, e.id(args[1]), e.id(args[0])), args[2:])
+		return spvbin.OpCompositeInsert, e.appendIndices(append(operands, e.id(args[1]), e.id(args[0])), args[2:])
 	}
 }
 
-func appendIndices(operands []word, indices []*ir.Value) []word {
+func (e *emitter) appendIndices(operands []word, indices []*ir.Value) []word {
+	e.checkLimit(mostIndices, len(indices))
 	for _, index := range indices {
 		operands = append(operands, word(index.Bits))
 	}

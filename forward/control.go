@@ -21,7 +21,7 @@ func (e *emitter) terminator(in *ir.Value) {
 	case ir.CondBr:
 		e.conditionalBranch(in)
 	case ir.Switch:
-		e.warnPast(mostCases, len(in.Args)/2-1)
+		e.checkLimit(mostCases, len(in.Args)/2-1)
 		e.args = e.appendIDs(e.args[:0], in.Args[:2])
 		for i := 2; i < len(in.Args); i += 2 {
 			e.args = append(appendLiteral(e.args, in.Args[i]), e.id(in.Args[i+1]))

@@ -28,6 +28,7 @@ func (e *emitter) decorate(id word, decoration spvbin.Decoration, operands ...wo
 		}
 		rest = rest[min(1, len(rest)):]
 	}
+	e.notePlaceOfDecoration()
 	start := e.open(&e.decorations, op)
 	e.decorations = append(append(e.decorations, id, word(decoration)), operands...)
 	e.close(&e.decorations, start)
@@ -69,8 +70,12 @@ func (e *emitter) decorateFrom(id word, list *ir.Metadata) {
 			}
 			given = nil
 		}
-		if spvbin.Decoration(decoration) != spvbin.DecorationRelaxedPrecision || e.env.Shader { // it would make a kernel a shader
-			e.decorateOnce(id, spvbin.Decoration(decoration), e.enumerantOperands(spvbin.KindDecoration, decoration, given))
+		switch d := spvbin.Decoration(decoration); {
+		case d == spvbin.DecorationRelaxedPrecision && !e.env.Shader: // it only allows, and would make a kernel a shader
+		case d == spvbin.DecorationNoContraction && !e.env.Shader && e.f != nil:
+			e.symbols[e.f.ID].fusing |= strictSum
+		default:
+			e.decorateOnce(id, d, e.enumerantOperands(spvbin.KindDecoration, decoration, given))
 		}
 	}
 }
@@ -81,16 +86,17 @@ func (e *emitter) decorateOnce(id word, decoration spvbin.Decoration, operands [
 	}
 }
 
-// singleDecorations are those that both the IR's own terms and !spirv.Decorations can give, and an id may have only once.
+// singleDecorations are those that both the IR's own terms and !spirv.Decorations can give. An id may have each
+// only once, and the first will do, since it is true or allowed whatever the second says.
 var singleDecorations = [...]spvbin.Decoration{
 	spvbin.DecorationAlignment, spvbin.DecorationLinkageAttributes, spvbin.DecorationBuiltIn, spvbin.DecorationMaxByteOffset,
-	spvbin.DecorationFPMaxErrorDecorationINTEL, spvbin.DecorationFPRoundingMode, spvbin.DecorationFPFastMathMode,
+	spvbin.DecorationFPMaxErrorDecorationINTEL, spvbin.DecorationFPFastMathMode,
 }
 
 // isDecorated reports whether the decorations just given to id include this one,
-// or another of a sort that an id may have only once.
+// or another of a sort that an id may have only once. With nil operands, any of the sort counts.
 func (e *emitter) isDecorated(id word, decoration spvbin.Decoration, operands []word) bool {
-	once := slices.Contains(singleDecorations[:], decoration)
+	once := operands == nil || slices.Contains(singleDecorations[:], decoration)
 	for rest := e.decorations[e.decoratedFrom:]; len(rest) > 0; rest = rest[rest[0]>>16:] {
 		if old := rest[1 : rest[0]>>16]; old[0] == id && old[1] == word(decoration) && (once || slices.Equal(old[2:], operands)) {
 			return true
@@ -105,6 +111,7 @@ func (e *emitter) enumerantOperands(kind spvbin.Kind, value word, given []*ir.Me
 	if info == nil {
 		e.malformed("a SPIR-V " + kind.String())
 	}
+	e.checkSort(kind, info)
 	var words []word
 	for _, operand := range info.Operands {
 		for first := true; first && operand.Count == spvbin.One || operand.Count != spvbin.One && len(given) > 0; first = false {
@@ -118,10 +125,14 @@ func (e *emitter) enumerantOperands(kind spvbin.Kind, value word, given []*ir.Me
 				words = spvbin.AppendString(words, untilNUL(given[0].Str))
 			case operand.Kind.Category() == spvbin.CategoryID:
 				constant := cmp.Or(given[0].At(0), given[0]).Value // a node around it may mark it as an id
-				if constant == nil {
+				if constant == nil || constant.Op == ir.Function {
 					e.malformed("a constant")
 				}
-				words = append(words, e.id(constant))
+				if kind == spvbin.KindExecutionMode && value == word(spvbin.ExecutionModeFPFastMathDefault) && words == nil {
+					words = append(words, e.typeID(constant.Type)) // metadata gives a type as a value of it
+				} else {
+					words = append(words, e.id(constant))
+				}
 			case operand.Kind.Lookup(given[0].Text()) != nil:
 				words = append(words, operand.Kind.Lookup(given[0].Text()).Value)
 			default:

@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"github.com/llspv/llspv/internal/diag"
-	"github.com/llspv/llspv/internal/limit"
 	"github.com/llspv/llspv/internal/llvm/ir"
 	"github.com/llspv/llspv/internal/target"
 	"github.com/llspv/llspv/spvbin"
@@ -46,17 +45,19 @@ type emitter struct {
 	shader shaderState
 	layout layoutState
 
-	untypedPointers bool
-	bound           word
-	pos             diag.Pos        // of what is being translated
-	constants       []word          // by constant ID
-	special         []bool          // by constant ID: the aggregate is a specialization constant
-	symbols         []symbol        // by the constant ID of a global
-	interned        map[string]word // by opcode and operands
-	setIDs          [spvbin.SetAuxData + 1]word
-	entries         []pendingEntry
-	scratch         []word
-	key             []byte
+	untypedPointers         bool
+	bound                   word
+	globalCount, localCount int             // of the variables written
+	pos                     diag.Pos        // of what is being translated
+	constants               []word          // by constant ID
+	special                 []bool          // by constant ID: the aggregate is a specialization constant
+	symbols                 []symbol        // by the constant ID of a global
+	interned                map[string]word // by opcode and operands
+	setIDs                  [spvbin.SetAuxData + 1]word
+	entries                 []pendingEntry
+	decorationPlaces        []decorationPlace
+	scratch                 []word
+	key                     []byte
 }
 
 func newEmitter(ctx context.Context, m *ir.Module, env *target.Env, opts *Options) *emitter {
@@ -81,8 +82,9 @@ func newEmitter(ctx context.Context, m *ir.Module, env *target.Env, opts *Option
 }
 
 func (e *emitter) newID() word {
-	if e.bound++; e.bound > limit.IDBound {
-		diag.Bail(limit.Exceeded(e.pos, "the id bound", uint64(e.bound), limit.IDBound))
+	e.bound++
+	if e.bound > mostIDs {
+		e.refusePast(universalLimit{"ids", mostIDs}, int(e.bound))
 	}
 	return e.bound - 1
 }
@@ -192,11 +194,9 @@ func (e *emitter) setID(set spvbin.Set) word {
 	return e.setIDs[set]
 }
 
-// longestName is what fits in one OpName. A name means nothing, so a longer one is left out.
-const longestName = 4 * (spvbin.MaxInstWords - 3)
-
+// name leaves out a name that is too long, since it means nothing.
 func (e *emitter) name(id word, name string) {
-	if name != "" && len(name) <= longestName {
+	if name != "" && len(name) <= mostCharacters.most {
 		e.putText(&e.names, spvbin.OpName, []word{id}, name)
 	}
 }

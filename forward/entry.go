@@ -36,6 +36,9 @@ func (e *emitter) kernel(f *ir.Func, declared []mode, strict bool) {
 		id = e.wrapper(f)
 	}
 	modes := slices.Concat(declared, e.attachedModes(f), e.vendorModes(f))
+	if slices.ContainsFunc(declared, func(m mode) bool { return m.mode == spvbin.ExecutionModeFPFastMathDefault }) {
+		strict = false // that mode says what may fuse
+	}
 	if contract := e.opts.FPContract; contract == FPContractOff || contract == FPContractOn && strict {
 		modes = append(modes, mode{mode: spvbin.ExecutionModeContractionOff})
 	}

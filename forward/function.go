@@ -194,9 +194,10 @@ func (e *emitter) temporary(op spvbin.Op, t *ir.Type, operands ...word) word {
 	return id
 }
 
-// copy makes in another name for an id. That takes an instruction only if a phi has named it already.
+// copy makes in another name for an id. That takes an instruction only if a phi has named it
+// already, or if it has decorations, which need not hold wherever the id is used.
 func (e *emitter) copy(in *ir.Value, id word) {
-	if e.locals[in.ID] == 0 {
+	if e.locals[in.ID] == 0 && (in.Meta == nil || e.m.AttachedNamed(in, "spirv.Decorations") == nil) {
 		e.locals[in.ID] = id
 		return
 	}

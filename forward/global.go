@@ -24,6 +24,8 @@ type symbol struct {
 func (e *emitter) variable(g *ir.Global) word {
 	outer := e.pos
 	e.pos = g.Pos
+	e.globalCount++
+	e.checkLimit(mostGlobals, e.globalCount)
 	e.checkVariable(g)
 	e.checkLayout(g.Elem)
 	class := e.storageClass(g.Type.Space)

@@ -30,6 +30,7 @@ func (e *emitter) link(id word, g *ir.Global) {
 
 // checkPublicName refuses a name by which nothing could find a linked global or a kernel.
 func (e *emitter) checkPublicName(g *ir.Global) {
+	e.checkLimit(mostCharacters, len(g.Name))
 	switch {
 	case g.Name == "" && (g.IsDeclaration() || g.Func() != nil && isKernel(g.Func())):
 		e.refuse("give it a name", "a kernel or an import has only a number, and SPIR-V finds those by name")

@@ -13,6 +13,8 @@ func (e *emitter) localVariables(entry *ir.Block) {
 			continue
 		}
 		e.pos = in.Pos
+		e.localCount++
+		e.checkLimit(mostLocals, e.localCount)
 		e.checkLayout(in.Elem)
 		if isPlainAlloca(in) {
 			typeID := e.typeID(in.Type)
@@ -131,7 +133,7 @@ var accessChains = [2][2]spvbin.Op{
 
 func (e *emitter) accessChain(v *ir.Value, operands []word) (spvbin.Op, []word) {
 	e.checkLayout(v.Elem)
-	e.warnPast(mostIndices, len(v.Args)-2)
+	e.checkLimit(mostIndices, len(v.Args)-2)
 	ops := accessChains[0]
 	if e.isUntyped(v.Args[0].Type) || e.isUntyped(v.Type) {
 		ops, operands = accessChains[1], append(operands, e.baseType(v.Elem))

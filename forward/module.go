@@ -74,8 +74,6 @@ func (e *emitter) assemble(addressing spvbin.AddressingModel, memory spvbin.Memo
 	if len(e.entries) == 0 {
 		e.needCapability(spvbin.CapabilityLinkage)
 	}
-	e.warnPast(mostGlobals, len(e.m.Vars))
-	e.warnPast(mostIDs, int(e.bound))
 	var head section
 	slices.Sort(e.capabilities)
 	for _, c := range e.capabilities {
@@ -88,17 +86,24 @@ func (e *emitter) assemble(addressing spvbin.AddressingModel, memory spvbin.Memo
 	head = append(head, e.imports...)
 	e.put(&head, spvbin.OpMemoryModel, word(addressing), word(memory))
 	e.putEntryPoints(&head)
-	words := joined(e.code, head, e.modes, e.strings, e.source, e.names, e.processed, e.aliasing, e.decorations,
-		e.forwardPointers, e.intTypes, e.intConstants, e.types, e.globals, e.assembly, e.debugInfo)
-	return &spvbin.Module{Version: e.version, Bound: spvbin.ID(e.bound), Words: words}
+	front := []section{head, e.modes, e.strings, e.source, e.names, e.processed, e.aliasing}
+	decorationsAt := sizeOf(front)
+	front = append(front, e.decorations, e.forwardPointers, e.intTypes, e.intConstants, e.types, e.globals, e.assembly, e.debugInfo)
+	m := &spvbin.Module{Version: e.version, Bound: spvbin.ID(e.bound), Words: joined(e.code, front...)}
+	e.validate(m, decorationsAt)
+	return m
+}
+
+func sizeOf(sections []section) (words int) {
+	for _, s := range sections {
+		words += len(s)
+	}
+	return words
 }
 
 // joined puts sections in front of the code, in its own memory if there is room.
 func joined(code section, front ...section) []word {
-	size := 0
-	for _, s := range front {
-		size += len(s)
-	}
+	size := sizeOf(front)
 	if len(code)+size > cap(code) {
 		return slices.Concat(append(front, code)...)
 	}

@@ -35,6 +35,12 @@ func (e *emitter) kernelPreamble() (spvbin.AddressingModel, spvbin.MemoryModel) 
 		addressing = spvbin.AddressingModelPhysical32
 	}
 	if _, memory, ok := e.namedPair("spirv.MemoryModel"); ok {
+		if info := spvbin.KindMemoryModel.Enumerant(memory); info != nil {
+			e.checkSort(spvbin.KindMemoryModel, info)
+		}
+		if spvbin.MemoryModel(memory) == spvbin.MemoryModelVulkan {
+			e.refuse("remove !spirv.MemoryModel", "a kernel cannot have Vulkan's memory model")
+		}
 		return addressing, spvbin.MemoryModel(memory)
 	}
 	return addressing, spvbin.MemoryModelOpenCL
@@ -52,6 +58,7 @@ func (e *emitter) declaredNeeds() {
 	for _, node := range e.m.NamedOps("spirv.Capability") {
 		for _, op := range node.Operands() {
 			if c := spvbin.Capability(e.literal(op)); capabilityInfo(c) != nil {
+				e.checkSort(spvbin.KindCapability, capabilityInfo(c))
 				e.needCapability(c)
 			} else {
 				e.refuse("remove it from !spirv.Capability", "%d is not a known SPIR-V capability", word(c))

@@ -13,6 +13,7 @@ import (
 type typeState struct {
 	typeIDs     []word     // by type ID
 	marks       []typeMark // by type ID
+	nesting     []int      // by the ID of a struct: how many levels of structs it is
 	openStructs int
 	deferred    []*ir.Type // pointers that are declared forward and not yet defined
 	lateTypes   bool       // a type has used a constant of the globals section, so later ones go there too
@@ -169,7 +170,7 @@ func (e *emitter) functionType(t *ir.Type) word {
 		e.refuse("pass the arguments in a struct or an array",
 			"UnsupportedVarArgFunction: Variadic functions other than 'printf' are not supported in SPIR-V.")
 	}
-	e.warnPast(mostParameters, len(t.Fields))
+	e.checkLimit(mostParameters, len(t.Fields))
 	operands := append(make([]word, 0, 1+len(t.Fields)), e.typeID(t.Elem))
 	for _, param := range t.Fields {
 		operands = append(operands, e.typeID(param))
@@ -190,13 +191,13 @@ func (e *emitter) structType(t *ir.Type) word {
 	e.name(id, t.Name)
 	e.marks[t.ID] |= markOpen
 	e.openStructs++
-	e.warnPast(mostMembers, len(t.Fields))
 	members := make([]word, len(t.Fields))
 	for i, field := range t.Fields {
 		members[i] = e.typeID(field)
 	}
 	e.openStructs--
 	e.marks[t.ID] &^= markOpen
+	e.checkStruct(t)
 	e.defineLong(e.typeSection(), spvbin.OpTypeStruct, 0, id, members)
 	if t.Packed {
 		e.decorate(id, spvbin.DecorationCPacked)

@@ -6,31 +6,38 @@ import (
 	"testing"
 )
 
-func TestWarnsOnlyPastAUniversalLimit(t *testing.T) {
+func TestRefusesOnlyPastAUniversalLimit(t *testing.T) {
 	list := func(item string, n int) string { return strings.TrimSuffix(strings.Repeat(item+", ", n), ", ") }
 	for limit, module := range map[universalLimit]func(n int) string{
 		mostParameters: func(n int) string { return "define void @f(" + list("i32", n) + ") { ret void }" },
 		mostMembers:    func(n int) string { return "@g = addrspace(1) global {" + list("i32", n) + "} zeroinitializer" },
-		mostCases: func(n int) string {
-			var cases strings.Builder
+		mostNesting: func(n int) string {
+			return "@g = addrspace(1) global " + strings.Repeat("{", n) + "i32" + strings.Repeat("}", n) + " zeroinitializer"
+		},
+		mostCharacters: func(n int) string { return "@" + strings.Repeat("g", n) + " = addrspace(1) global i32 0" },
+		mostArguments: func(n int) string {
+			return "declare i32 @printf(ptr addrspace(2), ...) define void @f(ptr addrspace(2) %p) { " +
+				"call i32 (ptr addrspace(2), ...) @printf(ptr addrspace(2) %p, " + list("i32 1", n-1) + ") ret void }"
+		},
+		mostGlobals: func(n int) string {
+			var globals strings.Builder
 			for i := range n {
-				fmt.Fprintf(&cases, "i32 %d, label %%end ", i)
+				fmt.Fprintf(&globals, "@%d = internal addrspace(1) global i32 0\n", i)
 			}
-			return "define void @f(i32 %x) { switch i32 %x, label %end [" + cases.String() + "] end: ret void }"
+			return globals.String()
 		},
 		mostIndices: func(n int) string {
 			nested := strings.Repeat("[1 x ", n) + "i32" + strings.Repeat("]", n)
 			return "define ptr @f(ptr %p) { %q = getelementptr " + nested + ", ptr %p, " + list("i32 0", 1+n) + " ret ptr %q }"
 		},
 	} {
-		for past := range 2 {
-			result, err := Translate(t.Context(), []byte(module(limit.most+past)), Options{})
-			if err != nil {
-				t.Fatal(err)
-			}
-			if len(result.Warnings) != past || past > 0 && !strings.Contains(result.Warnings[0].Cause, limit.what) {
-				t.Errorf("%d %s gave the warnings %v", limit.most+past, limit.what, result.Warnings)
-			}
+		result, err := Translate(t.Context(), []byte(module(limit.most)), Options{})
+		if err != nil || len(result.Warnings) > 0 {
+			t.Errorf("%d %s gave %v", limit.most, limit.what, err)
+		}
+		_, err = Translate(t.Context(), []byte(module(limit.most+1)), Options{})
+		if err == nil || !strings.Contains(err.Error(), limit.what) {
+			t.Errorf("%d %s gave %v", limit.most+1, limit.what, err)
 		}
 	}
 }

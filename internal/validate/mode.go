@@ -1,0 +1,117 @@
+package validate
+
+import (
+	"slices"
+
+	"github.com/llspv/llspv/spvbin"
+)
+
+// mostModes is the universal limit for one entry point.
+const mostModes = 255
+
+// computeModes are all that a compute shader may have. A kernel's follow from the capabilities that it may have.
+var computeModes = [...]spvbin.ExecutionMode{
+	spvbin.ExecutionModeLocalSize, spvbin.ExecutionModeLocalSizeId, spvbin.ExecutionModeDenormPreserve,
+	spvbin.ExecutionModeDenormFlushToZero, spvbin.ExecutionModeSignedZeroInfNanPreserve,
+	spvbin.ExecutionModeRoundingModeRTE, spvbin.ExecutionModeRoundingModeRTZ, spvbin.ExecutionModeFPFastMathDefault,
+	spvbin.ExecutionModeSubgroupUniformControlFlowKHR, spvbin.ExecutionModeMaximallyReconvergesKHR,
+	spvbin.ExecutionModeQuadDerivativesKHR, spvbin.ExecutionModeDerivativeGroupQuadsKHR,
+	spvbin.ExecutionModeDerivativeGroupLinearKHR, spvbin.ExecutionModeArithmeticPoisonKHR,
+	spvbin.ExecutionModeShader64BitIndexingEXT,
+}
+
+// subject returns the mode that stands for all that settle the same thing, and whether they do so for each width of float.
+func subject(mode spvbin.ExecutionMode) (_ spvbin.ExecutionMode, byWidth bool) {
+	switch mode {
+	case spvbin.ExecutionModeDenormPreserve, spvbin.ExecutionModeDenormFlushToZero:
+		return spvbin.ExecutionModeDenormPreserve, true
+	case spvbin.ExecutionModeRoundingModeRTE, spvbin.ExecutionModeRoundingModeRTZ,
+		spvbin.ExecutionModeRoundingModeRTPINTEL, spvbin.ExecutionModeRoundingModeRTNINTEL:
+		return spvbin.ExecutionModeRoundingModeRTE, true
+	case spvbin.ExecutionModeFloatingPointModeALTINTEL, spvbin.ExecutionModeFloatingPointModeIEEEINTEL:
+		return spvbin.ExecutionModeFloatingPointModeIEEEINTEL, true
+	case spvbin.ExecutionModeSignedZeroInfNanPreserve:
+		return mode, true
+	case spvbin.ExecutionModeLocalSizeId:
+		return spvbin.ExecutionModeLocalSize, false
+	case spvbin.ExecutionModeLocalSizeHintId:
+		return spvbin.ExecutionModeLocalSizeHint, false
+	case spvbin.ExecutionModeSubgroupsPerWorkgroupId:
+		return spvbin.ExecutionModeSubgroupsPerWorkgroup, false
+	case spvbin.ExecutionModeDerivativeGroupLinearKHR:
+		return spvbin.ExecutionModeDerivativeGroupQuadsKHR, false
+	default:
+		return mode, false
+	}
+}
+
+// mode returns what is wrong with an OpExecutionMode or OpExecutionModeId, or "".
+func (c *checker) mode(in spvbin.Inst) string {
+	entry, mode, operands := in.Operands[0], spvbin.ExecutionMode(in.Operands[1]), in.Operands[2:]
+	c.modeCounts[entry]++
+	switch {
+	case c.modeCounts[entry] > mostModes:
+		return "is past the 255 that SPIR-V promises an entry point"
+	case c.isShader() && !slices.Contains(computeModes[:], mode):
+		return "is not for a compute shader"
+	}
+	settled, byWidth := subject(mode)
+	about := topic{op: spvbin.OpExecutionMode, target: entry, value: uint32(settled)}
+	if byWidth && operands[0] != 16 && operands[0] != 32 && operands[0] != 64 {
+		return "needs the width of a float"
+	}
+	if byWidth || mode == spvbin.ExecutionModeFPFastMathDefault {
+		about.aspect = operands[0]
+	}
+	if !c.claim(about) {
+		return "contradicts an earlier one"
+	}
+	if !c.agreesOnFastMath(entry, mode) {
+		return "cannot join FPFastMathDefault with ContractionOff or SignedZeroInfNanPreserve"
+	}
+	if mode == spvbin.ExecutionModeFPFastMathDefault {
+		return c.fastMathDefault(operands[0], operands[1])
+	}
+	if in.Op == spvbin.OpExecutionModeId {
+		return c.counts(operands)
+	}
+	return ""
+}
+
+// agreesOnFastMath reports whether an entry point has only the newer or only the older modes for it.
+func (c *checker) agreesOnFastMath(entry uint32, mode spvbin.ExecutionMode) bool {
+	newer := mode == spvbin.ExecutionModeFPFastMathDefault
+	if !newer && mode != spvbin.ExecutionModeContractionOff && mode != spvbin.ExecutionModeSignedZeroInfNanPreserve {
+		return true
+	}
+	earlier, settled := c.newerFastMath[entry]
+	c.newerFastMath[entry] = newer
+	return !settled || earlier == newer
+}
+
+func (c *checker) fastMathDefault(typeID, modeID uint32) string {
+	c.hasFastMathDefault = true
+	n, ok := c.word(modeID)
+	mode := spvbin.FPFastMathMode(n)
+	for flag := range spvbin.KindFPFastMathMode.Enumerants(n) {
+		ok = ok && flag != nil
+	}
+	switch {
+	case c.definition(typeID).Op != spvbin.OpTypeFloat:
+		return "needs a type of float"
+	case !ok || mode&spvbin.FPFastMathModeFast != 0:
+		return "needs an i32 constant of fast-math flags, other than Fast"
+	}
+	return fastMathProblem(mode)
+}
+
+// counts checks operands that are sizes or numbers of things.
+func (c *checker) counts(ids []uint32) string {
+	for _, id := range ids {
+		n, ok := c.word(id)
+		if !ok || n == 0 {
+			return "needs i32 constants above zero"
+		}
+	}
+	return ""
+}

@@ -1,0 +1,146 @@
+// Package validate checks what the grammar cannot say of a module's decorations and execution modes: their
+// targets, the values of their operands, and which may stand together. It reads finished SPIR-V, so one check
+// serves what the emitter chose and what the IR spelled out. Package builtin checks the operands of instructions.
+package validate
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/llspv/llspv/spvbin"
+)
+
+// Fault is a decoration or an execution mode that makes its module invalid.
+type Fault struct {
+	spvbin.Inst
+
+	Problem string // a sentence, which names the decoration or the mode
+}
+
+// checker holds an index of a module whose instructions follow the grammar.
+type checker struct {
+	m *spvbin.Module
+
+	definitions  []int32 // by id: 1 + where its instruction is
+	firstBody    int     // where the first function is
+	capabilities []spvbin.Capability
+	entries      map[uint32]bool
+
+	kinds      []uint64 // by id: the bits that kindBit gives the decorations seen so far
+	seen       map[topic]bool
+	modeCounts map[uint32]int // by entry point
+
+	newerFastMath      map[uint32]bool // by entry point; see agreesOnFastMath
+	hasFastMathDefault bool
+}
+
+// topic is what at most one decoration or mode may speak of.
+type topic struct {
+	op     spvbin.Op // OpDecorate or OpExecutionMode
+	target uint32
+	value  uint32 // the decoration or the mode
+	aspect uint32 // such as the width of the floats, where there may be one for each
+}
+
+// Annotations returns the first fault in m's execution modes and decorations, or nil.
+func Annotations(m *spvbin.Module) *Fault {
+	c := &checker{
+		m: m, entries: map[uint32]bool{}, seen: map[topic]bool{},
+		modeCounts: map[uint32]int{}, newerFastMath: map[uint32]bool{},
+	}
+	c.index()
+	for in := range m.Insts() {
+		var kind spvbin.Kind
+		var problem string
+		switch in.Op {
+		case spvbin.OpExecutionMode, spvbin.OpExecutionModeId:
+			kind, problem = spvbin.KindExecutionMode, c.mode(in)
+		case spvbin.OpDecorate, spvbin.OpDecorateId:
+			kind, problem = spvbin.KindDecoration, c.decoration(in)
+		case spvbin.OpFunction:
+			return nil
+		default:
+		}
+		if problem != "" {
+			return &Fault{in, fmt.Sprintf("the %s %s %s", kind, kind.Format(in.Operands[1]), problem)}
+		}
+	}
+	return nil
+}
+
+func (c *checker) index() {
+	c.definitions = make([]int32, c.m.Bound)
+	c.kinds = make([]uint64, c.m.Bound)
+	c.firstBody = len(c.m.Words)
+	for in := range c.m.Insts() {
+		switch in.Op {
+		case spvbin.OpCapability:
+			c.capabilities = append(c.capabilities, spvbin.Capability(in.Operands[0]))
+		case spvbin.OpEntryPoint:
+			c.entries[in.Operands[1]] = true
+		case spvbin.OpFunction:
+			c.firstBody = min(c.firstBody, in.At)
+		default:
+		}
+		info := in.Op.Info()
+		switch {
+		case info.HasType():
+			c.definitions[in.Operands[1]] = int32(in.At) + 1
+		case info.HasResult():
+			c.definitions[in.Operands[0]] = int32(in.At) + 1
+		}
+	}
+}
+
+// definition returns the instruction that gives an id, or an OpNop if there is none.
+func (c *checker) definition(id uint32) spvbin.Inst {
+	if int(id) >= len(c.definitions) || c.definitions[id] == 0 {
+		return spvbin.Inst{}
+	}
+	in, _ := c.m.InstAt(int(c.definitions[id]) - 1)
+	return in
+}
+
+// typeOf returns the type of an instruction's result, or an OpNop.
+func (c *checker) typeOf(in spvbin.Inst) spvbin.Inst {
+	if !in.Op.Info().HasType() {
+		return spvbin.Inst{}
+	}
+	return c.definition(in.Operands[0])
+}
+
+func (c *checker) declares(capability spvbin.Capability) bool {
+	return slices.Contains(c.capabilities, capability)
+}
+
+func (c *checker) isShader() bool { return c.declares(spvbin.CapabilityShader) }
+
+// integer returns the value of an id that is an integer constant, and fits a word.
+func (c *checker) integer(id uint32) (uint32, bool) {
+	in := c.definition(id)
+	if in.Op != spvbin.OpConstant || c.typeOf(in).Op != spvbin.OpTypeInt {
+		return 0, false
+	}
+	return in.Operands[2], len(in.Operands) == 3 || slices.Max(in.Operands[3:]) == 0
+}
+
+// word is integer for a constant of 32 bits.
+func (c *checker) word(id uint32) (uint32, bool) {
+	value, ok := c.integer(id)
+	return value, ok && c.typeOf(c.definition(id)).Operands[1] == 32
+}
+
+// claim records a topic, and reports whether nothing spoke of it before.
+func (c *checker) claim(t topic) bool {
+	taken := c.seen[t]
+	c.seen[t] = true
+	return !taken
+}
+
+// unless returns the problem if what is needed does not hold.
+func unless(holds bool, problem string) string {
+	if holds {
+		return ""
+	}
+	return problem
+}
