@@ -157,6 +157,7 @@ func (a annotator) annotate(module string) string {
 func isBeyondTheJudge(complaint string) bool {
 	for _, phrase := range []string{
 		"Invalid capability operand", "Invalid decoration operand", "Invalid execution mode operand",
+		"Unhandled operand type", "expected no more operands", // llvm-spirv's grammar has more than Khronos's
 		"INTEL multiple times is not allowed", // one for each width, or each level of cache
 	} {
 		if strings.Contains(complaint, phrase) {

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/llspv/llspv/internal/diag"
+	"github.com/llspv/llspv/internal/linkage"
 	"github.com/llspv/llspv/internal/llvm/ir"
 	"github.com/llspv/llspv/spvbin"
 )
@@ -31,7 +32,7 @@ func (e *emitter) kernel(f *ir.Func, declared []mode, strict bool) {
 	e.pos = f.Pos
 	e.checkPublicName(&f.Global)
 	id := e.functionID(f)
-	if e.symbols[f.ID].called { // nothing may call an entry point
+	if e.symbols[f.ID].called || linkage.IsCallableKernel(f) { // nothing may call or export an entry point
 		e.link(id, &f.Global)
 		id = e.wrapper(f)
 	}

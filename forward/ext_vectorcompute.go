@@ -1,9 +1,9 @@
 package forward
 
 import (
-	"slices"
 	"strconv"
 
+	"github.com/llspv/llspv/internal/diag"
 	"github.com/llspv/llspv/internal/llvm/ir"
 	"github.com/llspv/llspv/internal/marks"
 	"github.com/llspv/llspv/spvbin"
@@ -66,7 +66,12 @@ var floatWidths = [...]word{16, 32, 64}
 
 func (e *emitter) decorateVectorComputeFunction(id word, f *ir.Func) {
 	if !e.hasVectorCompute() {
-		if slices.ContainsFunc(f.Attrs.OfFunc(), func(a ir.Attr) bool { return a.Key == marks.VectorFunction || a.Key == marks.FloatControl }) {
+		for _, name := range [...]string{marks.FloatControl, marks.SharedMemorySize, marks.NamedBarrierCount} {
+			if n, given := e.numberAttribute(f.Attrs.OfFunc(), name); n != 0 || given && name == marks.FloatControl {
+				diag.Bail(e.env.NeedsExtension(f.Pos, "the attribute "+name, spvbin.ExtINTELVectorCompute))
+			}
+		}
+		if _, given := f.Attrs.OfFunc().Lookup(marks.VectorFunction); given {
 			e.env.Warn(lossy(f.Pos, "the attributes for vector computing, such as %q, were left out", marks.VectorFunction).
 				Hint("keep them with --spirv-ext=+%s", spvbin.ExtINTELVectorCompute))
 		}

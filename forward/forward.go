@@ -39,6 +39,7 @@ func Translate(ctx context.Context, input []byte, opts Options) (_ *Result, err 
 		diag.Check(lower.Run(ctx, m, env))
 		if !env.Shader {
 			wasTyped := m.Typed
+			builtin.HintLinked(m)
 			diag.Check(env.Stage("infer pointees", func() error { return pointee.Apply(m) }))
 			if !wasTyped {
 				diag.Check(lower.HandleSelects(ctx, m, env))

@@ -3,6 +3,7 @@ package forward
 import (
 	"slices"
 
+	"github.com/llspv/llspv/internal/builtin"
 	"github.com/llspv/llspv/internal/diag"
 	"github.com/llspv/llspv/internal/llvm/ir"
 	"github.com/llspv/llspv/spvbin"
@@ -39,7 +40,8 @@ func (e *emitter) function(f *ir.Func) {
 	if f.Prefix != nil || f.Prologue != nil {
 		e.refuse("remove it", "a function's prefix or prologue data has no SPIR-V form")
 	}
-	e.warnOfAttributes(f)
+	e.checkAttributes(f)
+	e.checkArguments(f)
 	typeID := e.typeID(f.Elem)
 	id := e.functionID(f)
 	if !isKernel(f) {
@@ -55,13 +57,37 @@ func (e *emitter) function(f *ir.Func) {
 	e.f = nil
 }
 
-// warnOfAttributes names those that forbid an optimisation, and that SPIR-V has no word for.
-func (e *emitter) warnOfAttributes(f *ir.Func) {
-	for _, kind := range [...]ir.AttrKind{ir.AttrNullPointerIsValid, ir.AttrReturnsTwice} {
-		if f.Attrs.OfFunc().Has(kind) {
-			e.env.Warn(lossy(f.Pos, "SPIR-V has nothing like the attribute %s, so a driver will not heed it", kind).In(f.Name).
-				Hint("make sure that the code does not depend on it"))
+// checkAttributes refuses those that forbid an optimisation, and that SPIR-V has no word for, where they matter.
+func (e *emitter) checkAttributes(f *ir.Func) {
+	attrs := f.Attrs.OfFunc()
+	if attrs.Has(ir.AttrReturnsTwice) && f.IsDeclaration() {
+		e.refuse("use a loop or a result in place of the second return",
+			"the function has the attribute returns_twice, and in SPIR-V a call returns once")
+	}
+	if attrs.Has(ir.AttrNullPointerIsValid) && f.HasInst(mayAccessNull) {
+		e.refuse("compile without -fno-delete-null-pointer-checks, or remove the attribute",
+			"the function has the attribute null_pointer_is_valid, and in SPIR-V no memory is at a null pointer")
+	}
+}
+
+// mayAccessNull reports whether an instruction reads or writes other memory than a variable that it names.
+func mayAccessNull(in *ir.Value) bool {
+	isUnknown := func(v *ir.Value) bool {
+		for v.Op == ir.GetElementPtr || v.Op == ir.BitCast {
+			v = v.Args[0]
 		}
+		return v.Type.IsPointer() && v.Op != ir.Alloca && !v.IsGlobal()
+	}
+	switch in.Op {
+	case ir.Load:
+		return isUnknown(in.Args[0])
+	case ir.Store:
+		return isUnknown(in.Args[1])
+	case ir.Call:
+		_, isInstruction := builtin.Resolve(in.Callee())
+		return (isInstruction || in.Intrinsic() != "") && slices.ContainsFunc(in.CallArgs(), isUnknown)
+	default:
+		return false
 	}
 }
 

@@ -27,7 +27,7 @@ func (e *emitter) variable(g *ir.Global) word {
 	e.globalCount++
 	e.checkLimit(mostGlobals, e.globalCount)
 	e.checkVariable(g)
-	e.checkLayout(g.Elem)
+	e.checkLayout(g.Elem, g.Type.Space)
 	class := e.storageClass(g.Type.Space)
 	typeID := e.typeID(g.Type)
 	if class == spvbin.StorageClassFunction {
@@ -44,9 +44,8 @@ func (e *emitter) variable(g *ir.Global) word {
 	if g.Constant && !g.ExternallyInitialized {
 		e.decorate(id, spvbin.DecorationConstant)
 	}
-	if g.ExternallyInitialized && (g.Linkage.IsLocal() || class == spvbin.StorageClassUniformConstant) && g.Init != nil {
-		e.env.Warn(lossy(g.Pos, "SPIR-V has nothing like externally_initialized, so a driver may take an initializer for the value").
-			Hint("make @%s an external variable of the global address space", g.Name))
+	if g.ExternallyInitialized && g.Linkage.IsLocal() { // else a driver could take the initializer for the value
+		e.decorate(id, spvbin.DecorationVolatile)
 	}
 	e.align(id, g.Align)
 	if variable, ok := builtin.VariableOf(g); ok {

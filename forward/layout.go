@@ -12,8 +12,9 @@ import (
 // layoutState finds IR that was compiled for another data layout than the target's. A kernel's
 // SPIR-V states no sizes or offsets: a driver lays types out as OpenCL C does.
 type layoutState struct {
-	device   *ir.Layout  // nil for a shader, whose types state their layout
-	conflict *diag.Error // the first that checkLayout found
+	device    *ir.Layout  // nil for a shader, whose types state their layout
+	conflict  *diag.Error // the first that checkLayout found in private memory
+	conflicts map[*ir.Type]*diag.Error
 }
 
 const layoutHint = "compile the source for the SPIR target that it is to run on"
@@ -25,44 +26,87 @@ func (e *emitter) startLayout() {
 	}
 	device, err := ir.ParseLayout(target.Layout(e.env.PointerBits))
 	diag.Check(err)
-	e.layout.device = device
+	e.layout.device, e.layout.conflicts = device, map[*ir.Type]*diag.Error{}
 }
 
-// checkLayout notes a type in memory that a driver would lay out otherwise than the module does.
-func (e *emitter) checkLayout(t *ir.Type) {
-	if e.layout.device != nil && *ir.ByID(&e.marks, t.ID)&markLaidOut == 0 {
-		e.marks[t.ID] |= markLaidOut
-		e.compareLayouts(t)
-	}
-}
-
-func (e *emitter) compareLayouts(t *ir.Type) {
-	own, device := e.m.Layout(), e.layout.device
-	if t.Kind == ir.ArrayKind {
-		e.checkLayout(t.Elem)
-	}
-	for i := 0; t.Kind == ir.StructKind && i < len(t.Fields); i++ {
-		e.checkLayout(t.Fields[i])
-		if was, is := own.Offset(t, uint64(i)), device.Offset(t, uint64(i)); was != is && e.layout.conflict == nil {
-			e.layout.conflict = lossy(e.pos, "the data layout puts member %d of %s at byte %d, and a driver will put it at %d", i, t.Plain(), was, is)
-		}
-	}
-	if was, is := own.Size(t), device.Size(t); was != is && e.layout.conflict == nil {
-		e.layout.conflict = lossy(e.pos, "the data layout gives %s %d bytes, and a driver will give it %d", t.Plain(), was, is)
-	}
-}
-
-// finishLayout reports a conflict. Code that reaches memory only through its types holds under
-// any layout, and gets a warning. Any other may have the old offsets built in, and is refused.
-func (e *emitter) finishLayout() {
-	conflict := e.layout.conflict
-	if conflict == nil {
+// checkLayout looks at a type in memory of an address space. If a driver would lay it out otherwise than the module
+// does, it refuses memory that the host or another module may share, and leaves the rest to finishLayout.
+func (e *emitter) checkLayout(t *ir.Type, space ir.AddrSpace) {
+	if e.layout.device == nil || *ir.ByID(&e.marks, t.ID)&markLaidOut != 0 {
 		return
 	}
-	reinterpreting := []spvbin.Op{spvbin.OpBitcast, spvbin.OpConvertPtrToU, spvbin.OpConvertUToPtr, spvbin.OpCopyMemorySized}
-	if conflict.Hint(layoutHint); e.untypedPointers || slices.ContainsFunc(reinterpreting, func(op spvbin.Op) bool { return e.seenOps[op] }) {
-		conflict.Kind = diag.Unsupported
+	conflict := e.findConflict(t)
+	switch {
+	case conflict == nil:
+	case space != ir.PrivateSpace:
 		diag.Bail(conflict)
+	case e.layout.conflict == nil:
+		e.layout.conflict = conflict
 	}
-	e.env.Warn(conflict)
+}
+
+// checkArguments looks at what a function gets or gives as a whole, which its caller has laid out.
+func (e *emitter) checkArguments(f *ir.Func) {
+	for i, t := range f.Elem.Fields {
+		attrs := f.Attrs.OfParam(i)
+		isCopy := attrs.Has(ir.AttrByVal) || attrs.Has(ir.AttrSRet)
+		switch {
+		case isCopy && t.Elem != nil && isKernel(f):
+			e.checkLayout(t.Elem, ir.GlobalSpace)
+		case isCopy && t.Elem != nil:
+			e.checkLayout(t.Elem, t.Space)
+		case t.IsAggregate() && isKernel(f):
+			e.checkLayout(t, ir.GlobalSpace)
+		}
+	}
+}
+
+// findConflict returns where the two layouts first differ on a type, or nil.
+func (e *emitter) findConflict(t *ir.Type) *diag.Error {
+	if *ir.ByID(&e.marks, t.ID)&markLaidOut != 0 {
+		return nil
+	}
+	conflict, done := e.layout.conflicts[t]
+	if done {
+		return conflict
+	}
+	conflict = e.compareLayouts(t)
+	if conflict == nil {
+		e.marks[t.ID] |= markLaidOut
+	} else {
+		e.layout.conflicts[t] = conflict
+	}
+	return conflict
+}
+
+func (e *emitter) compareLayouts(t *ir.Type) *diag.Error {
+	own, device := e.m.Layout(), e.layout.device
+	differs := func(format string, args ...any) *diag.Error {
+		return diag.Errorf(e.pos, diag.Unsupported, format, args...).Hint(layoutHint)
+	}
+	if t.Kind == ir.ArrayKind {
+		return e.findConflict(t.Elem)
+	}
+	for i := 0; t.Kind == ir.StructKind && i < len(t.Fields); i++ {
+		if inner := e.findConflict(t.Fields[i]); inner != nil {
+			return inner
+		}
+		if was, is := own.Offset(t, uint64(i)), device.Offset(t, uint64(i)); was != is {
+			return differs("the data layout puts member %d of %s at byte %d, and a driver will put it at %d", i, t.Plain(), was, is)
+		}
+	}
+	if was, is := own.Size(t), device.Size(t); was != is {
+		return differs("the data layout gives %s %d bytes, and a driver will give it %d", t.Plain(), was, is)
+	}
+	return nil
+}
+
+// finishLayout settles a conflict in private memory. Code that reaches that only through its types
+// holds under any layout. Any other may have the old offsets built in, and is refused.
+func (e *emitter) finishLayout() {
+	reinterpreting := []spvbin.Op{spvbin.OpBitcast, spvbin.OpConvertPtrToU, spvbin.OpConvertUToPtr, spvbin.OpCopyMemorySized}
+	isSeen := func(op spvbin.Op) bool { return e.seenOps[op] }
+	if e.layout.conflict != nil && (e.untypedPointers || slices.ContainsFunc(reinterpreting, isSeen)) {
+		diag.Bail(e.layout.conflict)
+	}
 }

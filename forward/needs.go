@@ -161,8 +161,24 @@ func (e *emitter) useVersion(version spvbin.Version) bool {
 	return true
 }
 
-// warnOfDropped says that an enumerant was left out, and which flag would keep it.
-func (e *emitter) warnOfDropped(pos diag.Pos, kind spvbin.Kind, value word) {
+// hintModes are the execution modes that only tune the code, or promise something of how it is launched.
+var hintModes = [...]spvbin.ExecutionMode{
+	spvbin.ExecutionModeLocalSizeHint, spvbin.ExecutionModeLocalSizeHintId, spvbin.ExecutionModeVecTypeHint,
+	spvbin.ExecutionModeMaxWorkgroupSizeINTEL, spvbin.ExecutionModeMaxWorkDimINTEL, spvbin.ExecutionModeNoGlobalOffsetINTEL,
+	spvbin.ExecutionModeNumSIMDWorkitemsINTEL, spvbin.ExecutionModeSchedulerTargetFmaxMhzINTEL,
+	spvbin.ExecutionModeStreamingInterfaceINTEL, spvbin.ExecutionModeRegisterMapInterfaceINTEL,
+	spvbin.ExecutionModeMaximumRegistersINTEL, spvbin.ExecutionModeMaximumRegistersIdINTEL,
+	spvbin.ExecutionModeNamedMaximumRegistersINTEL,
+}
+
+// dropOrRefuse deals with an enumerant that the options do not allow. If a run could not
+// show the loss, it warns, and says which flag would keep it. Otherwise it refuses the module.
+func (e *emitter) dropOrRefuse(pos diag.Pos, kind spvbin.Kind, value word) {
+	if kind == spvbin.KindExecutionMode && !slices.Contains(hintModes[:], spvbin.ExecutionMode(value)) {
+		e.pos = pos
+		e.needEnum(kind, value)
+		e.refuse("remove it from the metadata", "the %s %s is not for a module of this target", kind, kind.Format(value))
+	}
 	info := kind.Enumerant(value)
 	needed := info
 	if e.available(info) && len(info.Capabilities) > 0 {

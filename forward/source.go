@@ -38,9 +38,6 @@ func (e *emitter) kernelPreamble() (spvbin.AddressingModel, spvbin.MemoryModel) 
 		if info := spvbin.KindMemoryModel.Enumerant(memory); info != nil {
 			e.checkSort(spvbin.KindMemoryModel, info)
 		}
-		if spvbin.MemoryModel(memory) == spvbin.MemoryModelVulkan {
-			e.refuse("remove !spirv.MemoryModel", "a kernel cannot have Vulkan's memory model")
-		}
 		return addressing, spvbin.MemoryModel(memory)
 	}
 	return addressing, spvbin.MemoryModelOpenCL

@@ -26,7 +26,7 @@ const (
 	markSeen                      // reachesCycle has been here
 	markAcyclic
 	markNullable // hasNull has said yes
-	markLaidOut  // checkLayout has been here
+	markLaidOut  // the module and the driver lay it out alike
 	markTyped    // pointers to it stay typed among untyped ones
 )
 

@@ -63,3 +63,16 @@ func (e *emitter) checkSort(kind spvbin.Kind, info *spvbin.Info) {
 			"the %s %s is not for a module of this target", kind, info.Name)
 	}
 }
+
+// checkCompanions refuses a capability that demands what the emitter does not write.
+func (e *emitter) checkCompanions(memory spvbin.MemoryModel) {
+	const hint = "remove what asks for it from the metadata"
+	for _, c := range e.capabilities {
+		switch {
+		case c == spvbin.CapabilityBindlessTextureNV:
+			e.refuse(hint, "the capability %s needs an addressing mode for images, which IR cannot give", c)
+		case c == spvbin.CapabilityVulkanMemoryModel && (!e.env.Shader || memory != spvbin.MemoryModelVulkan):
+			e.refuse(hint, "the capability %s needs a shader with that memory model", c)
+		}
+	}
+}

@@ -48,7 +48,7 @@ func (e *emitter) decorateVendorParameter(id word, f *ir.Func, i int) {
 
 func (e *emitter) decorateVendorVariable(id word, g *ir.Global) {
 	if pipe, ok := e.m.AttachedNamed(&g.Value, "io_pipe_id").At(0).Uint(); ok {
-		e.hintOnce(id, spvbin.DecorationIOPipeStorageINTEL, word(pipe))
+		e.decorateOnce(id, spvbin.DecorationIOPipeStorageINTEL, []word{word(pipe)}) // no hint: it says where the data goes
 	}
 	e.decorateVectorCompute(id, g.Attrs.OfFunc())
 }

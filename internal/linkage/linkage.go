@@ -71,3 +71,14 @@ func (f Form) Type() spvbin.LinkageType { return forms[f].spirv }
 
 // LLVM returns the linkage that the form comes back as.
 func (f Form) LLVM() ir.Linkage { return forms[f].llvm }
+
+// IsCallableKernel reports whether another module may call f, though it is a kernel. OpenCL C allows that, and
+// its kernels have metadata on their arguments. From LLVM 21 on such a call names a function with the kernel's body.
+func IsCallableKernel(f *ir.Func) bool {
+	const firstWithoutKernelCalls = 21
+	m := f.Module
+	if f.CallConv != ir.SPIRKernel || f.Linkage != ir.External || m.Release >= firstWithoutKernelCalls {
+		return false
+	}
+	return m.AttachedNamed(&f.Value, "kernel_arg_base_type") != nil && m.Lookup("__clang_ocl_kern_imp_"+f.Name) == nil
+}

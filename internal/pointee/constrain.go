@@ -16,6 +16,11 @@ func (p *pass) constrainModule() {
 	for g := range p.m.Globals() {
 		p.declare(g)
 	}
+	if p.rules == spirvRules {
+		for g := range p.m.Globals() {
+			p.constrainLinked(g)
+		}
+	}
 	for g := range p.m.Globals() {
 		switch terms := p.constants[g.ID]; {
 		case g.Init == nil || g.Op == ir.IFunc:
@@ -27,6 +32,34 @@ func (p *pass) constrainModule() {
 	}
 	for _, f := range p.m.Funcs {
 		p.constrainFunc(f)
+	}
+}
+
+// constrainLinked asks for i8 wherever a linked variable, or a linked function's result, has no hint. A linker needs
+// import and export to agree on those, and each module's uses would choose differently. It can cast arguments itself.
+// This comes before all uses, and so yields only to handles.
+func (p *pass) constrainLinked(g *ir.Global) {
+	f, whole := g.Func(), p.constants[g.ID].elem
+	switch {
+	case g.Linkage.IsLocal() || whole.isExact():
+	case f == nil:
+		p.preferBytes(whole)
+	case p.callees[f.ID] == byCallee && !f.CallConv.IsKernel() && f.Intrinsic == "":
+		p.preferBytes(p.part(whole, 0))
+	}
+}
+
+// preferBytes asks that the unknown in a term be i8, unless it is code, or in a vector, which SPIR-V cannot cast.
+func (p *pass) preferBytes(t term) {
+	for !t.isExact() {
+		switch shape := p.shape(t); {
+		case shape == nil:
+			p.equal(t, exact(p.m.I8))
+			return
+		case shape.IsVector(), shape.IsPointer() && shape.Space == ir.CodeSpace:
+			return
+		}
+		t = p.part(t, 0)
 	}
 }
 

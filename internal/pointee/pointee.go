@@ -11,7 +11,8 @@
 // Hints win over inference, except where an instruction fixes its own type.
 // Images, samplers and their like, which SPIR-V cannot cast, spread before any
 // other evidence. A pointer that nothing constrains points to i8, as does a
-// member of a struct that has no hint.
+// member of a struct that has no hint. In SPIR-V so does one in a linked variable
+// or in a linked function's result, so that two modules agree on it.
 package pointee
 
 import (

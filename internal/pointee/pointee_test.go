@@ -71,8 +71,8 @@ define void @f() {
   store float 0.0, ptr %b
   ret void
 }
-define ptr @same(ptr %p) { ret ptr %p }`,
-		want: []string{"bitcast float* %x to i32*", "define float* @same(i32* %p)", "bitcast i32* %p to float*"}},
+define internal ptr @same(ptr %p) { ret ptr %p }`,
+		want: []string{"bitcast float* %x to i32*", "define internal float* @same(i32* %p)", "bitcast i32* %p to float*"}},
 
 	{name: "pointers to pointers", source: `
 define float @f(ptr addrspace(1) %table, ptr %out) {
@@ -85,7 +85,7 @@ define float @f(ptr addrspace(1) %table, ptr %out) {
 }`, want: []string{"(float addrspace(3)* addrspace(1)* %table, float addrspace(4)** %out)", "store float addrspace(4)* null"}},
 
 	{name: "a phi's cast goes on its edge, once", casts: 1, source: `
-define ptr @f(i32 %n) {
+define internal ptr @f(i32 %n) {
 entry:
   %i = alloca i32
   %x = alloca float
@@ -99,7 +99,7 @@ join:
 
 	{name: "an invoke's result is cast on a new edge", casts: 1, source: `
 declare i32 @personality(...)
-define ptr @make() {
+define internal ptr @make() {
   %x = alloca float
   ret ptr %x
 }
@@ -171,30 +171,35 @@ define i32 @f(ptr %base, <2 x i64> %at, ptr %other) {
 }`, want: []string{"float* %other", "<2 x float*> undef", "extractelement <4 x float*>"}},
 
 	{name: "arrays that disagree go through memory", casts: 1, source: `
-define [2 x ptr] @f(i1 %c) {
+define internal [2 x ptr] @f(i1 %c) {
   %i = alloca i32
   %x = alloca float
   %a = insertvalue [2 x ptr] undef, ptr %i, 0
   %b = insertvalue [2 x ptr] undef, ptr %x, 1
   %s = select i1 %c, [2 x ptr] %a, [2 x ptr] %b
   ret [2 x ptr] %s
-}`, want: []string{"define [2 x i32*] @f", "alloca [2 x float*]", "load [2 x i32*]"}},
+}`, want: []string{"define internal [2 x i32*] @f", "alloca [2 x float*]", "load [2 x i32*]"}},
+
+	{name: "modules agree on linked variables and results", casts: 2, source: `
+@i = internal global i32 0
+@one = global ptr @i
+define ptr @f() { ret ptr @i }`, want: []string{"@one = global i8* bitcast", "define i8* @f"}},
 
 	{name: "initializers", casts: 4, source: `
 @i = global i32 0
 @x = global [4 x float] zeroinitializer
-@one = global ptr @i
-@late = global ptr null
-@table = global [3 x ptr] [ptr @i, ptr @x, ptr null]
+@one = internal global ptr @i
+@late = internal global ptr null
+@table = internal global [3 x ptr] [ptr @i, ptr @x, ptr null]
 @pair = global { ptr, i64 } { ptr @i, i64 ptrtoint (ptr getelementptr (i8, ptr @x, i64 4) to i64) }
-@self = global ptr @self
+@self = internal global ptr @self
 define void @f() {
   store ptr @x, ptr @late
   ret void
 }
 !named = !{!0}
 !0 = !{ptr @i, ptr null}`, want: []string{
-		"@one = global i32* @i", "@late = global [4 x float]* null", "[i32* @i, i32* bitcast ([4 x float]* @x to i32*), i32* null]",
+		"@one = internal global i32* @i", "@late = internal global [4 x float]* null", "[i32* @i, i32* bitcast ([4 x float]* @x to i32*), i32* null]",
 		"{ i8* bitcast (i32* @i to i8*)", "!{i32* @i, i8* null}"}},
 
 	{name: "indirect calls", casts: 1, source: `

@@ -96,6 +96,8 @@ func (c *checker) particular(d spvbin.Decoration, target spvbin.Inst, operands [
 		n, ok := c.word(operands[0])
 		scope := spvbin.Scope(n)
 		return unless(ok && (scope == spvbin.ScopeWorkgroup || scope == spvbin.ScopeSubgroup), "needs a group's scope, as an i32")
+	case spvbin.DecorationConditionalINTEL:
+		return "needs a specialization constant, which metadata cannot name"
 	case spvbin.DecorationAliasScopeINTEL, spvbin.DecorationNoAliasINTEL:
 		return unless(c.definition(operands[0]).Op == spvbin.OpAliasScopeListDeclINTEL, "needs a list of scopes")
 	case spvbin.DecorationNoSignedWrap, spvbin.DecorationNoUnsignedWrap:

@@ -2,6 +2,7 @@ package validate
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/llspv/llspv/spvbin"
 )
@@ -9,15 +10,31 @@ import (
 // mostModes is the universal limit for one entry point.
 const mostModes = 255
 
-// computeModes are all that a compute shader may have. A kernel's follow from the capabilities that it may have.
-var computeModes = [...]spvbin.ExecutionMode{
+// commonModes are the modes for both kernels and compute shaders.
+var commonModes = [...]spvbin.ExecutionMode{
 	spvbin.ExecutionModeLocalSize, spvbin.ExecutionModeLocalSizeId, spvbin.ExecutionModeDenormPreserve,
 	spvbin.ExecutionModeDenormFlushToZero, spvbin.ExecutionModeSignedZeroInfNanPreserve,
 	spvbin.ExecutionModeRoundingModeRTE, spvbin.ExecutionModeRoundingModeRTZ, spvbin.ExecutionModeFPFastMathDefault,
+	spvbin.ExecutionModeArithmeticPoisonKHR,
+}
+
+// computeModes are the others that a compute shader may have.
+var computeModes = [...]spvbin.ExecutionMode{
 	spvbin.ExecutionModeSubgroupUniformControlFlowKHR, spvbin.ExecutionModeMaximallyReconvergesKHR,
 	spvbin.ExecutionModeQuadDerivativesKHR, spvbin.ExecutionModeDerivativeGroupQuadsKHR,
-	spvbin.ExecutionModeDerivativeGroupLinearKHR, spvbin.ExecutionModeArithmeticPoisonKHR,
-	spvbin.ExecutionModeShader64BitIndexingEXT,
+	spvbin.ExecutionModeDerivativeGroupLinearKHR, spvbin.ExecutionModeShader64BitIndexingEXT,
+}
+
+// suitsStage reports whether a mode is for the module's entry points. The rest of a kernel's are one run, and Intel's.
+func (c *checker) suitsStage(mode spvbin.ExecutionMode) bool {
+	switch {
+	case slices.Contains(commonModes[:], mode):
+		return true
+	case c.isShader():
+		return slices.Contains(computeModes[:], mode)
+	}
+	isCore := mode >= spvbin.ExecutionModeVecTypeHint && mode <= spvbin.ExecutionModeLocalSizeHintId
+	return isCore || mode == spvbin.ExecutionModeLocalSizeHint || strings.HasSuffix(mode.String(), "INTEL")
 }
 
 // subject returns the mode that stands for all that settle the same thing, and whether they do so for each width of float.
@@ -52,8 +69,8 @@ func (c *checker) mode(in spvbin.Inst) string {
 	switch {
 	case c.modeCounts[entry] > mostModes:
 		return "is past the 255 that SPIR-V promises an entry point"
-	case c.isShader() && !slices.Contains(computeModes[:], mode):
-		return "is not for a compute shader"
+	case !c.suitsStage(mode):
+		return "is for another stage"
 	}
 	settled, byWidth := subject(mode)
 	about := topic{op: spvbin.OpExecutionMode, target: entry, value: uint32(settled)}
