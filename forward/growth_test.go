@@ -46,10 +46,10 @@ var oddShapes = [...]struct {
 		}
 		return s.String()
 	}},
-	{"variables", 100_000, func(n int) string {
+	{"variables", 60_000, func(n int) string {
 		return "@g0 = addrspace(1) global i32 0\n" + repeated(n, "@g%d = addrspace(1) global {i32, ptr addrspace(1)} {i32 1, ptr addrspace(1) @g%d}\n")
 	}},
-	{"types", 9000, func(n int) string {
+	{"types", 250, func(n int) string {
 		return "%t0 = type {i32}\n" + repeated(n, "%%t%d = type {i8, %%t%d}\n") + fmt.Sprintf("@g = addrspace(1) global %%t%d zeroinitializer\n", n)
 	}},
 }

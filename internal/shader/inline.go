@@ -11,27 +11,42 @@ import (
 // traced to their variables, and each call to an entry point. It refuses recursion.
 func (l *Legalizer) Inline() {
 	for _, f := range l.calleesFirst() {
-		if f.HasInst(l.mustInline) {
-			l.Within(f, func(f *ir.Func) {
-				var allocas []*ir.Value
-				l.expand(f, func(b builder, in *ir.Value) *ir.Value {
-					if !l.mustInline(in) {
-						return in
-					}
-					return b.inline(in, &allocas)
-				})
-				f.Blocks[0].Insts = append(allocas, f.Blocks[0].Insts...)
-				cfg.RemoveUnreachable(f)
-			})
+		// Only the functions that stay get copies. Filling each link of a chain of calls would take quadratic time.
+		vanishes := f.Linkage.IsLocal() && !IsEntry(f) && l.passesReference(f.Elem)
+		if !vanishes && f.HasInst(l.mustInline) {
+			l.Within(f, l.inlineInto)
 		}
 	}
 	l.dropUnusedFuncs()
 }
 
+// inlining is what the copies in one function leave to be done at the end.
+type inlining struct {
+	allocas  []*ir.Value     // for the entry block
+	replaced ir.Replacements // the results of the calls within copies
+}
+
+func (l *Legalizer) inlineInto(f *ir.Func) {
+	var rest inlining
+	l.expand(f, func(b builder, in *ir.Value) *ir.Value {
+		if !l.mustInline(in) {
+			return in
+		}
+		return b.inline(in, &rest)
+	})
+	f.Blocks[0].Insts = append(rest.allocas, f.Blocks[0].Insts...)
+	f.Replace(&rest.replaced)
+	cfg.RemoveUnreachable(f)
+}
+
+func (l *Legalizer) passesReference(signature *ir.Type) bool {
+	return l.holdsReference(signature.Elem) || slices.ContainsFunc(signature.Fields, l.holdsReference)
+}
+
 func (l *Legalizer) mustInline(in *ir.Value) bool {
 	callee := in.Callee()
 	return in.Op == ir.Call && callee != nil && !callee.IsDeclaration() && ir.Same(callee.Elem, in.Elem) && !in.Elem.Variadic &&
-		(IsEntry(callee) || l.holdsReference(in.Type) || slices.ContainsFunc(in.Elem.Fields, l.holdsReference))
+		(IsEntry(callee) || l.passesReference(in.Elem))
 }
 
 // calleesFirst returns the definitions, each after those that it calls.
@@ -63,15 +78,15 @@ func (l *Legalizer) calleesFirst() (order []*ir.Func) {
 	return order
 }
 
-// inline adds a copy of the callee's body, and returns its result.
-func (b builder) inline(call *ir.Value, allocas *[]*ir.Value) *ir.Value {
+// inline adds a copy of the callee's body, with the calls in it inlined too, and returns its result.
+func (b builder) inline(call *ir.Value, rest *inlining) *ir.Value {
 	callee, f := call.Callee(), b.Func
 	b.l.Spend(callee.NumValues())
 	copies := make([]*ir.Value, callee.NumValues())
 	for i, arg := range call.CallArgs() {
 		if byval := callee.Attrs.OfParam(i).Get(ir.AttrByVal); byval != nil && byval.Type != nil {
 			own := newAlloca(f, byval.Type)
-			*allocas = append(*allocas, own)
+			rest.allocas = append(rest.allocas, own)
 			b.Store(b.Load(byval.Type, arg, 0), own, 0)
 			arg = own
 		}
@@ -87,6 +102,7 @@ func (b builder) inline(call *ir.Value, allocas *[]*ir.Value) *ir.Value {
 	}
 	after := f.NewBlock(callee.Name + ".exit")
 	var results []*ir.Value
+	ends := make([]*ir.Block, callee.NumValues()) // by the ID of a label: the last block of its copy
 	b.Br(copies[callee.Blocks[0].ID].Block())
 	for _, block := range callee.Blocks {
 		b.Start(copies[block.ID].Block())
@@ -102,14 +118,26 @@ func (b builder) inline(call *ir.Value, allocas *[]*ir.Value) *ir.Value {
 			}
 			switch own.Loc = call.Loc; {
 			case in.Op == ir.Alloca && in.Args[0].Op == ir.ConstInt:
-				*allocas = append(*allocas, own)
+				rest.allocas = append(rest.allocas, own)
 			case in.Op == ir.Ret:
 				if len(own.Args) > 0 {
 					results = append(results, own.Args[0], &b.Block.Value)
 				}
 				b.Br(after)
+			case b.l.mustInline(own):
+				if result := b.inline(own, rest); result != nil {
+					rest.replaced.Set(own, result)
+				}
 			default:
 				b.Append(own)
+			}
+		}
+		ends[block.ID] = b.Block
+	}
+	for _, block := range callee.Blocks {
+		for _, phi := range block.Phis() {
+			for i := 1; i < len(phi.Args); i += 2 {
+				copies[phi.ID].Args[i] = &ends[phi.Args[i].ID].Value
 			}
 		}
 	}
@@ -119,7 +147,7 @@ func (b builder) inline(call *ir.Value, allocas *[]*ir.Value) *ir.Value {
 	case len(results) == 0:
 		return b.Poison(call.Type)
 	case len(results) == 2:
-		return results[0]
+		return rest.replaced.Get(results[0])
 	}
 	return b.Inst(ir.Phi, call.Type, results...)
 }

@@ -107,6 +107,8 @@ func (r *rewriter) rewrite(b builder, in *ir.Value) (result *ir.Value) {
 		return r.compare(b, in)
 	case in.Op == ir.GetElementPtr && in.Type.IsPointer():
 		r.shorten(b, in)
+	case in.Op == ir.Select && in.Type.IsPointer():
+		r.flatten(b, in)
 	case isCopy(in):
 		r.copy(b, in)
 		return nil
