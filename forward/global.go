@@ -27,7 +27,7 @@ func (e *emitter) variable(g *ir.Global) word {
 	e.globalCount++
 	e.checkLimit(mostGlobals, e.globalCount)
 	e.checkVariable(g)
-	e.checkLayout(g.Elem, g.Type.Space)
+	e.checkLayout(g.Elem, &g.Value)
 	class := e.storageClass(g.Type.Space)
 	typeID := e.typeID(g.Type)
 	if class == spvbin.StorageClassFunction {

@@ -13,7 +13,7 @@ import (
 // SPIR-V states no sizes or offsets: a driver lays types out as OpenCL C does.
 type layoutState struct {
 	device    *ir.Layout  // nil for a shader, whose types state their layout
-	conflict  *diag.Error // the first that checkLayout found in private memory
+	conflict  *diag.Error // the first that checkLayout found in the module's own memory
 	conflicts map[*ir.Type]*diag.Error
 }
 
@@ -29,34 +29,49 @@ func (e *emitter) startLayout() {
 	e.layout.device, e.layout.conflicts = device, map[*ir.Type]*diag.Error{}
 }
 
-// checkLayout looks at a type in memory of an address space. If a driver would lay it out otherwise than the module
+// checkLayout looks at a type in the memory at an address. If a driver would lay it out otherwise than the module
 // does, it refuses memory that the host or another module may share, and leaves the rest to finishLayout.
-func (e *emitter) checkLayout(t *ir.Type, space ir.AddrSpace) {
+func (e *emitter) checkLayout(t *ir.Type, address *ir.Value) {
 	if e.layout.device == nil || *ir.ByID(&e.marks, t.ID)&markLaidOut != 0 {
 		return
 	}
 	conflict := e.findConflict(t)
 	switch {
 	case conflict == nil:
-	case space != ir.PrivateSpace:
+	case isShared(address):
 		diag.Bail(conflict)
 	case e.layout.conflict == nil:
 		e.layout.conflict = conflict
 	}
 }
 
-// checkArguments looks at what a function gets or gives as a whole, which its caller has laid out.
+// isShared reports whether the host or another module may have laid out what is at an address.
+// A kernel stands for the memory of its arguments.
+func isShared(address *ir.Value) bool {
+	const most = 64 // keeps a long chain from taking quadratic time
+	for range most {
+		if address.Op == ir.GetElementPtr || address.Op == ir.BitCast {
+			address = address.Args[0]
+		}
+	}
+	if address.Op == ir.GlobalVar {
+		return !address.Global().Linkage.IsLocal() || address.Global().ExternallyInitialized
+	}
+	return address.Op == ir.Function || address.Type.Scalar().Space != ir.PrivateSpace
+}
+
+// checkArguments looks at what a function gets or gives as a whole. A kernel gets it from the host.
 func (e *emitter) checkArguments(f *ir.Func) {
 	for i, t := range f.Elem.Fields {
 		attrs := f.Attrs.OfParam(i)
-		isCopy := attrs.Has(ir.AttrByVal) || attrs.Has(ir.AttrSRet)
+		isCopy := t.IsPointer() && t.Elem != nil && (attrs.Has(ir.AttrByVal) || attrs.Has(ir.AttrSRet))
 		switch {
-		case isCopy && t.Elem != nil && isKernel(f):
-			e.checkLayout(t.Elem, ir.GlobalSpace)
-		case isCopy && t.Elem != nil:
-			e.checkLayout(t.Elem, t.Space)
+		case isCopy && isKernel(f):
+			e.checkLayout(t.Elem, &f.Value)
+		case isCopy:
+			e.checkLayout(t.Elem, f.Params[i])
 		case t.IsAggregate() && isKernel(f):
-			e.checkLayout(t, ir.GlobalSpace)
+			e.checkLayout(t, &f.Value)
 		}
 	}
 }
@@ -101,7 +116,7 @@ func (e *emitter) compareLayouts(t *ir.Type) *diag.Error {
 	return nil
 }
 
-// finishLayout settles a conflict in private memory. Code that reaches that only through its types
+// finishLayout settles a conflict in the module's own memory. Code that reaches that only through its types
 // holds under any layout. Any other may have the old offsets built in, and is refused.
 func (e *emitter) finishLayout() {
 	reinterpreting := []spvbin.Op{spvbin.OpBitcast, spvbin.OpConvertPtrToU, spvbin.OpConvertUToPtr, spvbin.OpCopyMemorySized}

@@ -15,7 +15,7 @@ func (e *emitter) localVariables(entry *ir.Block) {
 		e.pos = in.Pos
 		e.localCount++
 		e.checkLimit(mostLocals, e.localCount)
-		e.checkLayout(in.Elem, in.Type.Space)
+		e.checkLayout(in.Elem, in)
 		if isPlainAlloca(in) {
 			typeID := e.typeID(in.Type)
 			e.putVariable(&e.code, typeID, e.id(in), spvbin.StorageClassFunction, in.Type, 0)
@@ -76,14 +76,14 @@ func (e *emitter) alignVariable(id word, align ir.Align) {
 }
 
 func (e *emitter) load(in *ir.Value) {
-	e.checkLayout(in.Type, in.Args[0].Type.Space)
+	e.checkLayout(in.Type, in.Args[0])
 	e.args = e.appendAccess(append(e.args[:0], e.argument(in, 0)), in, in.Flags.Has(ir.Volatile), in.Align)
 	e.result(in, spvbin.OpLoad, e.args...)
 }
 
 func (e *emitter) store(in *ir.Value) {
 	e.checkWritable(in, in.Args[1])
-	e.checkLayout(in.Args[0].Type, in.Args[1].Type.Space)
+	e.checkLayout(in.Args[0].Type, in.Args[1])
 	value := e.id(in.Args[0])
 	e.args = e.appendAccess(append(e.args[:0], e.argument(in, 1), value), in, in.Flags.Has(ir.Volatile), in.Align)
 	e.put(&e.code, spvbin.OpStore, e.args...)
@@ -132,7 +132,7 @@ var accessChains = [2][2]spvbin.Op{
 }
 
 func (e *emitter) accessChain(v *ir.Value, operands []word) (spvbin.Op, []word) {
-	e.checkLayout(v.Elem, v.Args[0].Type.Scalar().Space)
+	e.checkLayout(v.Elem, v.Args[0])
 	e.checkLimit(mostIndices, len(v.Args)-2)
 	ops := accessChains[0]
 	if e.isUntyped(v.Args[0].Type) || e.isUntyped(v.Type) {

@@ -54,7 +54,7 @@ func (e *emitter) declaredModes() map[*ir.Func][]mode {
 		if e.allowed(spvbin.KindExecutionMode, number) {
 			modes[f] = append(modes[f], m)
 		} else {
-			e.dropOrRefuse(f.Pos, spvbin.KindExecutionMode, number)
+			e.warnOfDropped(f.Pos, spvbin.KindExecutionMode, number)
 		}
 	}
 	for _, row := range marks.Structors {
@@ -96,7 +96,7 @@ func (e *emitter) attachedModes(f *ir.Func) []mode {
 			continue
 		}
 		if !e.allowed(spvbin.KindExecutionMode, word(row.Mode)) {
-			e.dropOrRefuse(f.Pos, spvbin.KindExecutionMode, word(row.Mode))
+			e.warnOfDropped(f.Pos, spvbin.KindExecutionMode, word(row.Mode))
 			continue
 		}
 		operands := slices.Repeat([]word{1}, len(spvbin.KindExecutionMode.Enumerant(word(row.Mode)).Operands))

@@ -148,7 +148,8 @@ func (t *translator) declareVariable(e *entry, v variable) *ir.Global {
 	}
 	// A host or another module may set such a variable, so its initializer is not known to be its value.
 	isExposed := s.form == linkage.Export && g.Constant || s.form == linkage.None && t.has(e, spvbin.DecorationVolatile)
-	g.ExternallyInitialized = isExposed && !t.has(e, spvbin.DecorationConstant) && v.class != spvbin.StorageClassWorkgroup
+	isShared := v.class == spvbin.StorageClassCrossWorkgroup || v.class == spvbin.StorageClassUniformConstant
+	g.ExternallyInitialized = isExposed && isShared && !t.has(e, spvbin.DecorationConstant)
 	switch s.name {
 	case "llvm.used", "llvm.compiler.used":
 		g.Linkage, g.Section = ir.Appending, metadataSection

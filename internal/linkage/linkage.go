@@ -80,5 +80,6 @@ func IsCallableKernel(f *ir.Func) bool {
 	if f.CallConv != ir.SPIRKernel || f.Linkage != ir.External || m.Release >= firstWithoutKernelCalls {
 		return false
 	}
-	return m.AttachedNamed(&f.Value, "kernel_arg_base_type") != nil && m.Lookup("__clang_ocl_kern_imp_"+f.Name) == nil
+	isOpenCL := m.AttachedNamed(&f.Value, "kernel_arg_base_type") != nil && len(m.NamedOps("opencl.ocl.version")) > 0
+	return isOpenCL && m.Lookup("__clang_ocl_kern_imp_"+f.Name) == nil
 }
