@@ -48,6 +48,6 @@ func ExampleError() {
 	_, err = forward.Translate(context.Background(), []byte(source), opts)
 	fmt.Println(err)
 	// Output:
-	// run.ll, in run: enable it with --spirv-ext=+SPV_INTEL_function_pointers
+	// run.ll, in run: link the modules with llvm-link first, or pass --spirv-ext=+SPV_INTEL_function_pointers
 	// <nil>
 }

@@ -74,16 +74,8 @@ func (e *emitter) structors(modes map[*ir.Func][]mode, name string, when spvbin.
 		if len(entry.Args) < 2 || entry.Args[1].IsZero() {
 			continue
 		}
-		if entry.Args[0].Bits != marks.DefaultPriority {
-			e.env.Warn(lossy(list.Pos, "SPIR-V has no priorities, so a driver may run the kernels of @%s in any order", name).
-				Hint("call them, in order, from one kernel"))
-		}
-		if f := entry.Args[1].StripCasts().Func(); f != nil && isKernel(f) {
-			modes[f] = append(modes[f], mode{mode: when})
-		} else {
-			e.env.Warn(lossy(list.Pos, "@%s lists a function that is not a kernel, so no driver will run it", name).
-				Hint("make it a kernel, or call it from one"))
-		}
+		f := entry.Args[1].StripCasts().Func() // only a kernel's modes are written
+		modes[f] = append(modes[f], mode{mode: when})
 	}
 }
 

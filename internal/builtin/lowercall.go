@@ -93,6 +93,9 @@ func (c *lowering) emitMain(op Op, result *ir.Type, operands ...*ir.Value) *ir.V
 	if op == CL(spvbin.CLFma) && c.lowerer.env.Allows(spvbin.ExtKHRFma) {
 		op = Core(spvbin.OpFmaKHR)
 	}
+	if op == CL(spvbin.CLPrintf) {
+		operands = c.promoted(operands)
+	}
 	v := c.emit(op, result, operands...)
 	if ir.Same(result, c.call.Type) {
 		v.Flags, v.Meta = c.call.Flags&ir.FastMath|c.excludedClasses(), c.call.Meta

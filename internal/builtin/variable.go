@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"github.com/llspv/llspv/internal/builtin/mangle"
-	"github.com/llspv/llspv/internal/diag"
 	"github.com/llspv/llspv/internal/llvm/ir"
 	"github.com/llspv/llspv/spvbin"
 )
@@ -159,21 +158,32 @@ func variablesOf(m *ir.Module, match func(*ir.Global) bool) variables {
 // space, or as arrays, to vectors in the Input storage class. SPIR-V cannot cast a pointer out of that.
 func lowerVariables(m *ir.Module) {
 	vs := variablesOf(m, func(g *ir.Global) bool { return g.Type.Space != ir.InputSpace || g.Elem.IsAggregate() || isCast(m, g) })
-	if stuck := vs.move(ir.InputSpace); stuck != nil {
-		diag.Bail(diag.Errorf(stuck.Pos, diag.Unsupported, "the address of the built-in variable @%s is used for more than reading it", stuck.Name).
-			Hint("load the variable, and pass its value"))
-	}
+	vs.move(ir.InputSpace)
 }
 
-// move gives the variables' reads to new ones in an address space. It returns a variable that has other uses too, or nil.
-func (vs variables) move(space ir.AddrSpace) *ir.Global {
-	if len(vs.globals) == 0 {
+// movedSuffix ends the name of a built-in variable whose reads have gone to another.
+const movedSuffix = ".old"
+
+// InputFor returns the variable in the Input storage class that holds the value of g, if g is
+// a built-in variable that [Lower] had to leave because it is used for more than reading lanes.
+func InputFor(m *ir.Module, g *ir.Global) *ir.Global {
+	name, isMoved := strings.CutSuffix(g.Name, movedSuffix)
+	_, isBuiltin := VariableOf(g)
+	if !isMoved || !isBuiltin {
 		return nil
+	}
+	return m.Lookup(name)
+}
+
+// move gives the variables' reads to new ones in an address space. A variable that has other uses too stays.
+func (vs variables) move(space ir.AddrSpace) {
+	if len(vs.globals) == 0 {
+		return
 	}
 	m, moved := vs.m, make([]*ir.Global, len(vs.globals))
 	for i, g := range vs.globals {
 		name := g.Name
-		m.Rename(g, name+".old")
+		m.Rename(g, name+movedSuffix)
 		moved[i] = m.NewGlobal(ir.GlobalVar, name, vectorOf(m, g.Elem), space)
 		moved[i].Constant, moved[i].Pos, moved[i].Align, moved[i].Meta = true, g.Pos, g.Align, g.Meta
 	}
@@ -184,12 +194,6 @@ func (vs variables) move(space ir.AddrSpace) *ir.Global {
 		}
 		return v
 	})
-	for i, g := range vs.globals {
-		if m.Lookup(g.Name) == g {
-			return moved[i]
-		}
-	}
-	return nil
 }
 
 func laneAt(b *ir.Builder, v, index *ir.Value) *ir.Value {
@@ -202,14 +206,15 @@ func laneAt(b *ir.Builder, v, index *ir.Value) *ir.Value {
 // isCast reports whether the code casts a variable's address to another address space.
 func isCast(m *ir.Module, g *ir.Global) bool {
 	vs := variables{m: m, globals: []*ir.Global{g}}
+	isCastOfIt := func(v *ir.Value) bool {
+		if !v.Type.IsPointer() || v.Type.Space == g.Type.Space {
+			return false
+		}
+		_, ok := vs.partOf(v)
+		return ok
+	}
 	return slices.ContainsFunc(m.Funcs, func(f *ir.Func) bool {
-		return f.HasInst(func(in *ir.Value) bool {
-			if in.Op != ir.Load || in.Args[0].Type.Space == g.Type.Space {
-				return false
-			}
-			_, ok := vs.partOf(in.Args[0])
-			return ok
-		})
+		return f.HasInst(func(in *ir.Value) bool { return slices.ContainsFunc(in.Args, isCastOfIt) })
 	})
 }
 

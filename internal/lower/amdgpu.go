@@ -38,6 +38,7 @@ func mapAMDGPU(c *Context) {
 	if !isAMDGPU(c.Module) {
 		return
 	}
+	c.fromAMDGPU = true
 	a := &amdgpuMapper{Context: c, constant: ir.ConstantSpace, narrow: map[*ir.Type]bool{}}
 	c.ReplaceConstants(a.inspectConstant)
 	for _, g := range c.Vars {

@@ -30,15 +30,14 @@ func (c *Context) mustUnfold(in *ir.Value, i int) bool {
 }
 
 func (c *Context) holdsExpression(v *ir.Value) bool {
-	const without, with = 1, 2
 	if v.Op != ir.ConstAggregate {
 		return v.IsConstExpr()
 	}
-	if *ir.ByID(&c.exprs, v.ID) == 0 {
+	if *ir.ByID(&c.exprs, v.ID) == unasked {
 		holds := slices.ContainsFunc(v.Args, c.holdsExpression)
-		c.exprs[v.ID] = pick[uint8](holds, with, without)
+		c.exprs[v.ID] = pick(holds, yes, no)
 	}
-	return c.exprs[v.ID] == with
+	return c.exprs[v.ID] == yes
 }
 
 // isShownExpression reports whether v is an expression that a debug record shows, and that is safe to compute

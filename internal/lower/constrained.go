@@ -44,11 +44,26 @@ func constrained(operation string, plain func(builder, call) *ir.Value) func(bui
 			op := builtin.CL(spvbin.CLSqrt)
 			op.Rounding = rounding
 			return b.extended(op, k.args...)
-		case isDirected(mode):
-			b.c.Warn("only conversions have a rounding mode in SPIR-V", "constrained %s assumes %s, but the device rounds to nearest", operation, mode)
+		case !isDirected(mode) || operation == "frem": // a remainder is exact
+			return plain(b, k)
 		}
-		return plain(b, k)
+		return b.roundToInteger(k, mode)
 	}
+}
+
+// integerRoundings names the function that rounds to an integer in each mode.
+var integerRoundings = [...]struct{ mode, function string }{
+	{"round.towardzero", "trunc"}, {"round.upward", "ceil"}, {"round.downward", "floor"}, {"round.tonearestaway", "round"},
+}
+
+// roundToInteger computes rint and its kin in a directed mode, and refuses all else: the device rounds arithmetic to nearest.
+func (b builder) roundToInteger(k call, mode string) *ir.Value {
+	if !slices.Contains([]string{"rint", "nearbyint", "lrint", "llrint"}, k.name) {
+		b.c.Refuse("round to nearest; only conversions have a rounding mode in SPIR-V", "SPIR-V cannot compute %s with %s", k.name, mode)
+	}
+	at := slices.IndexFunc(integerRoundings[:], func(row struct{ mode, function string }) bool { return row.mode == mode })
+	rounded := call{k.in, integerRoundings[at].function, k.args[0].Type, k.args}
+	return b.Cast(ir.FPToSI, b.c.floatExpansion(rounded.name)(b, rounded), k.result)
 }
 
 // isDirected reports whether a rounding mode is another than the device's.
@@ -86,11 +101,7 @@ func (b builder) convertRounding(op ir.Op, k call) *ir.Value {
 		return builtin.Emit(b.Builder, builtin.Op{Opcode: opcode, Rounding: rounding}, k.result, x)
 	}
 	if isDirected(mode) {
-		const hint, problem = "round to nearest, towards zero, upward or downward, from a type that SPIR-V has", "SPIR-V cannot convert %s with %s"
-		if k.name == "fptrunc.round" { // here the mode is an order, and not an assumption
-			b.c.Refuse(hint, problem, x.Type, mode)
-		}
-		b.c.Warn(hint, problem, x.Type, mode)
+		b.c.Refuse("round to nearest, towards zero, upward or downward, from a type that SPIR-V has", "SPIR-V cannot convert %s with %s", x.Type, mode)
 	}
 	return b.Cast(op, x, k.result)
 }

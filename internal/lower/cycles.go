@@ -3,16 +3,14 @@ package lower
 import (
 	"slices"
 
-	"github.com/llspv/llspv/internal/diag"
 	"github.com/llspv/llspv/internal/llvm/ir"
-	"github.com/llspv/llspv/internal/target"
 )
 
 // A SPIR-V initializer names only what comes before it. The pointer that closes a
 // cycle starts as a marker, and the first kernel to find that there replaces it.
 var initializerCycles = Pass{
 	Name: "initializer-cycles", Doc: "set the pointers that close a cycle of global variables when a kernel starts",
-	enabled: func(env *target.Env) bool { return !env.Shader && !env.NoLegalize }, module: breakCycles,
+	enabled: emulatesForKernels, module: breakCycles,
 }
 
 // unsetPointer is no address of a variable, and no value that programs keep in a pointer.
@@ -21,9 +19,8 @@ const unsetPointer = 0xa5c3e1f7
 type cycleBreaker struct {
 	*Context
 
-	state     []visitState // by constant ID
-	late      []latePointer
-	isLibrary bool // another module's kernel may call into this one
+	state []visitState // by constant ID
+	late  []latePointer
 }
 
 type visitState uint8
@@ -43,30 +40,21 @@ type latePointer struct {
 
 func breakCycles(c *Context) {
 	holdsPointers := func(g *ir.Global) bool { return g.Init != nil && (len(g.Init.Args) > 0 || g.Init.IsGlobal()) }
-	isEntry := func(f *ir.Func) bool { return f.CallConv.IsKernel() && !f.IsDeclaration() }
-	if !slices.ContainsFunc(c.Vars, holdsPointers) || !slices.ContainsFunc(c.Funcs, isEntry) {
+	if !slices.ContainsFunc(c.Vars, holdsPointers) {
 		return
 	}
 	k := cycleBreaker{Context: c, state: make([]visitState, c.NumConstants())}
-	k.isLibrary = slices.ContainsFunc(c.Funcs, func(f *ir.Func) bool { return !f.IsDeclaration() && !isEntry(f) && !f.Linkage.IsLocal() })
 	for _, g := range c.Vars {
 		k.leadsBack(&g.Value)
 	}
 	if k.late == nil {
 		return
 	}
-	c.EachFunc(func(f *ir.Func) {
-		if first := f.Blocks[0].Insts; isEntry(f) {
-			at := first[slices.IndexFunc(first, func(in *ir.Value) bool { return in.Op != ir.Alloca })]
-			c.expand(f, func(b builder, in *ir.Value) *ir.Value {
-				if in == at {
-					b.callHelper(helper{"llspv.close.cycles", b.Void, k.storeLate})
-				}
-				return in
-			})
-			c.rewrote(f)
-		}
-	})
+	c.Pos = k.late[0].variable.Pos
+	b := c.define("llspv.close.cycles", c.FuncType(c.Void, nil, false))
+	k.storeLate(b)
+	b.Ret()
+	c.runFirst(b.Func)
 }
 
 // leadsBack reports whether v names a variable that is being visited. It first visits those that v names.
@@ -95,10 +83,7 @@ func (k *cycleBreaker) withoutCycles(g *ir.Global, v *ir.Value, offset uint64) *
 	case !t.IsPointer():
 		return v
 	}
-	if g.Constant = false; !g.Linkage.IsLocal() || k.isLibrary {
-		k.Env.Warn(diag.Errorf(g.Pos, diag.Lossy, "the initializer of @%s leads back to it, so it is complete only once a kernel of this module has run", g.Name).
-			Hint("if no other module reads it, give it and the functions that are not kernels internal linkage"))
-	}
+	g.Constant = false
 	k.late = append(k.late, latePointer{g, offset, v})
 	return k.marker(v.Type)
 }
@@ -108,7 +93,7 @@ func (k *cycleBreaker) marker(t *ir.Type) *ir.Value {
 	return k.Expr(ir.Value{Op: ir.IntToPtr, Type: t, Args: []*ir.Value{address}})
 }
 
-func (k *cycleBreaker) storeLate(b builder, _ []*ir.Value) *ir.Value {
+func (k *cycleBreaker) storeLate(b builder) {
 	device, _ := b.Scope("device")
 	for _, late := range k.late {
 		g, t := late.variable, late.value.Type
@@ -117,5 +102,4 @@ func (k *cycleBreaker) storeLate(b builder, _ []*ir.Value) *ir.Value {
 		swap.Align = alignAt(max(g.Align, b.Layout().Align(g.Elem)), late.offset)
 		swap.Order, swap.FailOrder, swap.Scope = ir.OrderAcqRel, ir.OrderAcquire, device
 	}
-	return nil
 }

@@ -56,7 +56,7 @@ func shortName(f *ir.Func) string { return strings.TrimPrefix(string(f.Intrinsic
 func (c *Context) needsOfIntrinsic(callee *ir.Func) needs {
 	cached := ir.ByID(&c.callNeeds, callee.ID)
 	if *cached == 0 {
-		*cached = known | when(isTrap(callee), needsTrap)
+		*cached = known | when(isTrap(callee), needsTrap) | when(isListIntrinsic(callee.Intrinsic), needsVariadic)
 		if c.expansionOf(shortName(callee)).expand != nil {
 			c.checkSignature(callee)
 			*cached |= needsIntrinsic

@@ -27,13 +27,22 @@ var kernelPasses = []*Pass{
 	&builtins,
 	&refusals,
 	&noLegalize,
+	&loopAllocas,
+	&printfStrings,
+	&functionPointers,
+	&functionCasts,
+	&variadics,
+	&constructors,
 	&initializerCycles,
 	&traps,
 	&blockOrder,
 	&constantExpressions,
 	&promotion,
+	&builtinVariables,
+	&constantMemory,
 	&freezes,
 	&byteTypes,
+	&longArrays,
 	&privateGlobals,
 	&allocaSpaces,
 	&kernelArguments,
@@ -53,9 +62,13 @@ var kernelPasses = []*Pass{
 	&pointerComparisons,
 	&selects,
 	&trivialOperations,
+	&longSwitches,
 	&allocas,
 	&inlineCopies,
 }
+
+// emulatesForKernels reports whether the emulations that need physical addresses are on.
+func emulatesForKernels(env *target.Env) bool { return !env.Shader && !env.NoLegalize }
 
 func passesFor(env *target.Env) []*Pass {
 	if env.Shader {

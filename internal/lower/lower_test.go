@@ -222,7 +222,13 @@ define ptr addrspace(1) @next() {
 }
 define spir_kernel void @k() {
   ret void
-}`, forward.Options{}, []string{"warning: .*complete only once a kernel"}},
+}`, forward.Options{}, []string{`%next = OpFunction[^\n]*\n.*OpLabel\n.*OpFunctionCall %void %llspv_close_cycles`, "!warning"}},
+	{"cycle that another module may read first", `@a = addrspace(1) global ptr addrspace(1) @a
+define spir_kernel void @k() {
+  ret void
+}`, forward.Options{}, []string{"warning: .*@a gets its value when the first kernel starts", `!"a" Export`}},
+	{"cycle in a library", `@a = addrspace(1) global ptr addrspace(1) @a`,
+		forward.Options{}, []string{"OpExecutionMode .* Initializer", `"a" Export`, "!warning"}},
 	{"alias", `@g = addrspace(1) global i32 0
 @h = internal alias i32, ptr addrspace(1) @g
 @other = alias i32 (), ptr @f
@@ -330,10 +336,10 @@ func TestRefusals(t *testing.T) {
 		opts               forward.Options
 	}{
 		{"", "invoke void @f(ptr %p) to label %a unwind label %b\na:\nret void\nb:\nlandingpad i32 cleanup", "-fno-exceptions", forward.Options{}},
-		{"", "va_arg ptr %p, i32", "va_arg has no SPIR-V form", forward.Options{}},
+		{"", "va_arg ptr %p, i32", "va_arg has no SPIR-V form", strict},
 		{"", "indirectbr ptr %p, [label %a]\na:", "indirectbr has no SPIR-V form", forward.Options{}},
 		{"", `call void asm "nop", ""()`, "SPV_INTEL_inline_assembly", forward.Options{}},
-		{"declare void @g(...)", "call void (...) @g(i32 1)", "Variadic functions", forward.Options{}},
+		{"declare void @g(...)", "call void (...) @g(i32 1)", "Variadic functions", strict},
 		{"", "call fp128 @llvm.sqrt.f128(fp128 poison)", "fp128 has no SPIR-V form", forward.Options{}},
 		{"", "sitofp i128 1 to x86_fp80", "x86_fp80 has no SPIR-V form", forward.Options{}},
 		{`target datalayout = "p:7:32"`, "store <2 x ptr> zeroinitializer, ptr %p", "cannot be packed", forward.Options{}},

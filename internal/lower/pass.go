@@ -35,6 +35,10 @@ type Context struct {
 
 	definedPhis map[*ir.Value]bool // see defineOperands
 
+	fromAMDGPU      bool   // the module was one for amdgcn
+	moduleSignature string // see signature
+	evaluatedSteps  uint64 // spent on constructors
+
 	scanner
 	typeFacts
 

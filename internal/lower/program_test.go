@@ -8,6 +8,7 @@ import (
 	"math/big"
 	"math/rand/v2"
 	"regexp"
+	"runtime"
 	"strconv"
 	"strings"
 	"testing"
@@ -232,7 +233,11 @@ func (p *program) check(t *testing.T, env target.Env) {
 		t.Fatal(err)
 	}
 	run := func(text []byte) []byte {
-		return judge.Run(t, layoutLine.ReplaceAll(text, nil), "lli-22", "-O0", "--fast-isel=false", "--dlopen=libgcc_s.so.1")
+		args := []string{"-O0", "--fast-isel=false", "--dlopen=libgcc_s.so.1"}
+		if runtime.GOARCH == "amd64" {
+			args = append(args, "-mattr=-avx512f") // with it, LLVM 22's code generator crashes on some vectors
+		}
+		return judge.Run(t, layoutLine.ReplaceAll(text, nil), "lli-22", args...)
 	}
 	want, got := bytes.Repeat(append([]byte{1}, make([]byte, resultLen-1)...), rows*len(p.cases)), run(lowered)
 	if !p.selfChecking {

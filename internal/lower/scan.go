@@ -40,18 +40,33 @@ const (
 	needsSelect
 	needsTrivial
 	needsVectorAddress
+	needsFunctionPointers
+	needsVariadic
+	needsPrintf
+	needsConstantCast
+	needsLongSwitch
 
 	oddType = oddVector | wideInt | narrowInt | emptyArray | holdsByte
 )
 
 // scanner holds what the scan has found, and its scratch space.
 type scanner struct {
-	funcNeeds []needs  // by the function's ID
-	callNeeds []needs  // by an intrinsic's ID
-	exprs     []uint8  // by constant ID; see holdsExpression
-	lastPred  []uint32 // by label ID: the serial of the last block seen to branch there
-	serial    uint32   // counts the blocks scanned, so lastPred is never cleared
+	funcNeeds     []needs  // by the function's ID
+	callNeeds     []needs  // by an intrinsic's ID
+	exprs         []answer // by constant ID; see holdsExpression
+	withFunctions []answer // by constant ID; see holdsFunction
+	lastPred      []uint32 // by label ID: the serial of the last block seen to branch there
+	serial        uint32   // counts the blocks scanned, so lastPred is never cleared
 }
+
+// answer is a cached truth.
+type answer uint8
+
+const (
+	unasked answer = iota
+	no
+	yes
+)
 
 func (s *scanner) forget(f *ir.Func) { *ir.ByID(&s.funcNeeds, f.ID) = 0 }
 
@@ -67,7 +82,7 @@ func (c *Context) needsOfFunc(f *ir.Func) needs {
 func (c *Context) scan(f *ir.Func) needs {
 	var n needs
 	if f.Intrinsic == "" {
-		n = c.traitsOf(f.Elem)&oddType | c.needsOfAttrs(f.Attrs)
+		n = c.traitsOf(f.Elem)&oddType | c.needsOfAttrs(f.Attrs) | when(f.Elem.Variadic && !f.IsDeclaration(), needsVariadic)
 	}
 	ir.ByID(&c.lastPred, int32(f.NumValues()))
 	entry := c.serial + 1
@@ -98,8 +113,12 @@ func (c *Context) needsOf(in *ir.Value) needs {
 	traits := c.traitsOf(in.Type)
 	for i, arg := range in.Args {
 		traits |= c.traitsOf(arg.Type)
-		if (arg.IsConstExpr() || arg.Op == ir.ConstAggregate) && c.mustUnfold(in, i) {
-			n = needsUnfolding
+		hasParts := arg.IsConstExpr() || arg.Op == ir.ConstAggregate
+		if hasParts && c.mustUnfold(in, i) {
+			n |= needsUnfolding
+		}
+		if (hasParts || arg.Op == ir.Function) && c.usesFunctionPointer(in, i) {
+			n |= needsFunctionPointers
 		}
 	}
 	if traits != known {
@@ -151,7 +170,12 @@ func (c *Context) needsByOp(in *ir.Value) needs {
 			when(in.Type.IsVector() && c.pointerLanes, needsVectorAddress)
 	case ir.AddrSpaceCast:
 		from := in.Args[0].Type.Scalar().Space
-		return when(in.Type.Scalar().Space == ir.PrivateSpace && (from == ir.GlobalSpace || from == ir.LocalSpace), needsFlatMemory)
+		return when(in.Type.Scalar().Space == ir.PrivateSpace && (from == ir.GlobalSpace || from == ir.LocalSpace), needsFlatMemory) |
+			when(crossesConstantSpace(in), needsConstantCast)
+	case ir.VAArg:
+		return pick(emulatesForKernels(c.Env), needsVariadic, needsRefusal)
+	case ir.Switch:
+		return when(isLongSwitch(in), needsLongSwitch)
 	case ir.PtrToAddr:
 		return needsConversion
 	case ir.ICmp:
@@ -168,8 +192,10 @@ func (c *Context) needsByOp(in *ir.Value) needs {
 func (c *Context) needsOfCall(in *ir.Value) needs {
 	callee := in.Callee()
 	switch {
-	case callee == nil || callee.Intrinsic == "":
-		return c.needsOfAttrs(in.Attrs)
+	case callee == nil:
+		return c.needsOfAttrs(in.Attrs) | when(isVariadicCall(in), needsVariadic) | when(c.usesFunctionPointer(in, 0), needsFunctionPointers)
+	case callee.Intrinsic == "":
+		return c.needsOfAttrs(in.Attrs) | when(isVariadicCall(in), needsVariadic) | when(hasMisplacedFormat(in), needsPrintf)
 	case callee.Intrinsic.IsDebug():
 		var n needs
 		c.MapOperands(in, func(v *ir.Value) *ir.Value {

@@ -11,11 +11,11 @@ import (
 // kernels, so that they see only whole accesses, and again after, for those that they add.
 func shaderPipeline() []*Pass {
 	first := []*Pass{
-		&aliases, &builtins, &refusals, &shaderPreparation, &shaderInlining, &blockOrder, &allocas,
+		&aliases, &builtins, &refusals, &loopAllocas, &constructors, &shaderPreparation, &traps, &shaderInlining, &blockOrder, &allocas,
 		&shaderHandles, &shaderResources, &shaderIntrinsics, &shaderMemory,
 	}
 	shared := slices.DeleteFunc(slices.Clone(kernelPasses), func(p *Pass) bool {
-		return slices.Contains([]*Pass{&amdgpuInput, &aliases, &builtins, &refusals, &oddStructuredGEPs, &memoryLayout}, p)
+		return slices.Contains([]*Pass{&amdgpuInput, &aliases, &builtins, &refusals, &loopAllocas, &constructors, &traps, &oddStructuredGEPs, &memoryLayout}, p)
 	})
 	return slices.Concat(first, shared, []*Pass{&shaderInstructions, &shaderMemory})
 }

@@ -207,7 +207,7 @@ func (b builder) reduce(operation string, k call) *ir.Value {
 	vector, step := k.args[len(k.args)-1], reduction(operation)
 	combine := func(x, y *ir.Value) *ir.Value { return step(b, k.in.Flags&ir.FastMath, x, y) }
 	lanes := b.each(vector.Type, func(i int) *ir.Value {
-		if b.c.isOdd(vector.Type) || b.c.Env.Shader {
+		if b.c.isOdd(vector.Type) || b.c.Env.Shader || vector.Type.Len == 1 {
 			return b.member(vector, i)
 		}
 		return b.core(spvbin.OpVectorExtractDynamic, k.result, vector, b.Int32(i)) // as llvm-spirv spells it
