@@ -17,6 +17,7 @@ func (e *emitter) builtinCall(in *ir.Value, op builtin.Op) {
 		return
 	case spvbin.OpCooperativeMatrixLengthKHR:
 		if args := in.CallArgs(); len(args) == 1 {
+			builtin.Check(e.m, e.env, op, in)
 			e.result(in, op.Opcode, e.typeID(args[0].Type))
 			return
 		}
@@ -52,6 +53,10 @@ func (e *emitter) needVersionForOperands(in *ir.Value, code spvbin.Op) {
 	case spvbin.OpGroupNonUniformBroadcast, spvbin.OpGroupNonUniformQuadBroadcast:
 		if !args[2].IsConstant() && !e.isSpecConstant(args[2]) {
 			e.needVersion(spvbin.Version15, code.String()+" from an invocation that is not a constant")
+		}
+	case spvbin.OpBitcast:
+		if from := args[0].Type; from.IsPointer() && in.Type.IsVector() || from.IsVector() && in.Type.IsPointer() {
+			e.needVersion(spvbin.Version15, code.String()+" between a pointer and a vector")
 		}
 	case spvbin.OpSelect:
 		if in.Type.IsAggregate() || args[0].Type.Lanes() != in.Type.Lanes() {
@@ -118,13 +123,13 @@ func (e *emitter) builtinOperands(in *ir.Value, op builtin.Op) []word {
 	return r.words
 }
 
-// checkSortOfModule refuses a kernel's instruction in a shader, and a shader's core instruction in a kernel.
+// checkSortOfModule refuses a kernel's instruction in a shader, and a shader's in a kernel.
 func (e *emitter) checkSortOfModule(op builtin.Op, info *spvbin.Info) {
 	suits := func(c spvbin.Capability) bool {
 		if e.env.Shader {
 			return !implies(c, spvbin.CapabilityKernel) && !implies(c, spvbin.CapabilityAddresses) && c != spvbin.CapabilityGroups
 		}
-		return op.Opcode > spvbin.OpPtrDiff || !implies(c, spvbin.CapabilityShader)
+		return !implies(c, spvbin.CapabilityShader)
 	}
 	if len(info.Capabilities) > 0 && !slices.ContainsFunc(info.Capabilities, suits) {
 		e.refuse("use another instruction, or another target triple", "%s needs the capability %s, which a module for this target cannot have", op, info.Capabilities[0])

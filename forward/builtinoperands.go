@@ -45,6 +45,8 @@ func (r *operandReader) readOne(kind spvbin.Kind) {
 	if category == spvbin.CategoryID {
 		if f := arg.StripCasts().Func(); f != nil && builtin.TakesFunction(r.op.Opcode) {
 			r.words = append(r.words, r.functionID(f))
+		} else if r.followsUnknownOrder(index) {
+			r.words = append(r.words, r.temporary(spvbin.OpCopyObject, arg.Type, r.id(arg)))
 		} else {
 			r.words = append(r.words, r.argument(r.call, index))
 		}
@@ -70,6 +72,19 @@ func (r *operandReader) readOne(kind spvbin.Kind) {
 	}
 }
 
+// followsUnknownOrder reports whether an operand is a constant order on failure, where that on success is not one.
+// Validators take an unknown order for the weakest, and so need both or neither to be constants.
+func (r *operandReader) followsUnknownOrder(index int) bool {
+	args := r.call.CallArgs()
+	return r.isOnFailure(index) && args[index].Op == ir.ConstInt && !args[index].IsZero() && args[index-1].Op != ir.ConstInt
+}
+
+func (r *operandReader) isOnFailure(index int) bool {
+	const onFailure = 3
+	code := r.op.Opcode
+	return index == onFailure && (code == spvbin.OpAtomicCompareExchange || code == spvbin.OpAtomicCompareExchangeWeak)
+}
+
 // access checks a mask whose own operands come next. It leaves out an alignment of zero, which claims nothing.
 func (r *operandReader) access(mask spvbin.MemoryAccess) spvbin.MemoryAccess {
 	switch {
@@ -92,6 +107,8 @@ func (r *operandReader) checkSynchronization(kind spvbin.Kind, arg *ir.Value, in
 	switch value, known := arg.Uint(); {
 	case !arg.Type.IsInt(32):
 		problem = "needs an i32 for each scope and memory semantics"
+	case !known && r.env.Shader:
+		problem = "needs a constant for each scope and memory semantics in a shader"
 	case known && kind == spvbin.KindIDScope:
 		problem = r.scopeProblem(spvbin.Scope(value), index)
 	case known:
@@ -109,6 +126,10 @@ func (r *operandReader) scopeProblem(scope spvbin.Scope, index int) string {
 	case scope == spvbin.ScopeSubgroup:
 	case code >= spvbin.OpGroupNonUniformElect && code <= spvbin.OpGroupNonUniformQuadSwap:
 		return "needs the Subgroup scope"
+	case code == spvbin.OpGroupNonUniformRotateKHR && (r.env.Shader || scope != spvbin.ScopeWorkgroup):
+		return "needs the Subgroup scope, or in a kernel the Workgroup scope"
+	case code == spvbin.OpReadClockKHR && scope != spvbin.ScopeDevice && (r.env.Shader || scope != spvbin.ScopeWorkgroup):
+		return "has a scope that no clock has"
 	case code == spvbin.OpControlBarrier && index == 0 && r.env.Shader && scope != spvbin.ScopeWorkgroup:
 		return "can only wait for a workgroup or a subgroup"
 	}
@@ -119,10 +140,9 @@ func (r *operandReader) orderProblem(semantics spvbin.MemorySemantics, index int
 	const (
 		acquire, release = spvbin.MemorySemanticsAcquire, spvbin.MemorySemanticsRelease
 		both, sequential = spvbin.MemorySemanticsAcquireRelease, spvbin.MemorySemanticsSequentiallyConsistent
-		onFailure        = 3
 	)
 	code, order := r.op.Opcode, semantics&(acquire|release|both|sequential)
-	fails := index == onFailure && (code == spvbin.OpAtomicCompareExchange || code == spvbin.OpAtomicCompareExchangeWeak)
+	fails := r.isOnFailure(index)
 	switch {
 	case order&(order-1) != 0:
 		return "has more than one memory order"

@@ -3,6 +3,7 @@ package builtin
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/llspv/llspv/internal/diag"
 	"github.com/llspv/llspv/internal/llvm/ir"
@@ -64,8 +65,13 @@ func (c *checker) check() {
 		c.op.Opcode, c.result = plain, c.result.Fields[1]
 	}
 	list, more := c.op.rule()
-	if list == nil && more == nil || c.holdsMatrix(c.result) || len(c.args) > 0 && c.holdsMatrix(c.args[0].Type) {
-		return // the emitter knows the rules for cooperative matrices
+	if list == nil && more == nil {
+		c.checkUnruled()
+		return
+	}
+	takesMatrix := c.holdsMatrix(c.result) || len(c.args) > 0 && c.holdsMatrix(c.args[0].Type)
+	if takesMatrix && !slices.ContainsFunc(list, func(w want) bool { return w == aMatrix }) {
+		return // the emitter knows what other instructions may do with cooperative matrices
 	}
 	if gives := c.op.givesValue(); gives == c.result.IsVoid() {
 		c.require(gives, "it gives no value")
@@ -89,6 +95,33 @@ func (c *checker) check() {
 	if more != nil {
 		detailed := *c // so that the common rules allocate nothing
 		more(&detailed)
+	}
+}
+
+// checkUnruled refuses an instruction that has no rule, unless the grammar and the emitter know enough of it.
+// The others declare things, end blocks, or need types and stages that IR cannot spell.
+func (c *checker) checkUnruled() {
+	if !c.settled {
+		return
+	}
+	name := c.op.Info().Name
+	known := strings.HasSuffix(name, "INTEL") || strings.HasSuffix(name, "ALTERA")
+	switch c.op.Opcode {
+	case spvbin.OpControlBarrier, spvbin.OpMemoryBarrier, spvbin.OpUntypedAccessChainKHR, spvbin.OpUntypedInBoundsAccessChainKHR:
+		known = true
+	case spvbin.OpAsmTargetINTEL, spvbin.OpAsmINTEL, spvbin.OpAsmCallINTEL, spvbin.OpLoopControlINTEL,
+		spvbin.OpAliasDomainDeclINTEL, spvbin.OpAliasScopeDeclINTEL, spvbin.OpAliasScopeListDeclINTEL,
+		spvbin.OpCompositeConstructContinuedINTEL, spvbin.OpConditionalExtensionINTEL,
+		spvbin.OpConditionalEntryPointINTEL, spvbin.OpConditionalCapabilityINTEL:
+		known = false
+	default:
+	}
+	if !known {
+		diag.Bail(diag.Errorf(c.pos, diag.Unsupported, "no call can stand for %s", c.op).
+			Hint("compute it with other instructions"))
+	}
+	if c.op.givesValue() {
+		c.require(!c.result.IsVoid(), "it gives a value")
 	}
 }
 

@@ -45,7 +45,8 @@ func kernels() sort {
 	for i, t := range types {
 		s.values = append(s.values, fmt.Sprintf("%s %%v%d", t, i))
 	}
-	s.start = "target triple = \"spir64-unknown-unknown\"\ndefine spir_func void @f(" + strings.Join(s.values, ", ") + ") {\n%own = alloca i32\n"
+	s.start = "target triple = \"spir64-unknown-unknown\"\ndefine spir_func void @f(" + strings.Join(s.values, ", ") + ") {\n%own = alloca i32\n" +
+		"%unknown = load i32, ptr %own\n"
 	s.values = append(s.values, "ptr %own")
 	return s
 }
@@ -54,7 +55,7 @@ func shaders() sort {
 	s := sort{env: "vulkan1.3", set: spvbin.SetGLSL, prefix: "glsl_", values: []string{"ptr %own", "ptr addrspace(3) @shared"}}
 	head := "target triple = \"spirv1.6-unknown-vulkan1.3-compute\"\n@shared = internal addrspace(3) global i32 undef\n" +
 		"attributes #0 = {\"hlsl.shader\"=\"compute\" \"hlsl.numthreads\"=\"1,1,1\"}\n"
-	body := "define void @main() #0 {\n%own = alloca float\n"
+	body := "define void @main() #0 {\n%own = alloca float\n%unknown = load i32, ptr addrspace(3) @shared\n"
 	for i, t := range []string{
 		`target("spirv.Sampler")`, `target("spirv.Image", float, 1, 0, 0, 0, 1, 0)`, `target("spirv.Image", i32, 5, 0, 0, 0, 2, 33)`,
 		`target("spirv.Image", float, 3, 0, 1, 0, 1, 0)`,
@@ -94,7 +95,9 @@ func (s *sort) accepted(t *testing.T, random *rand.Rand, name string, info *spvb
 		case operand.Kind == spvbin.KindIDRef:
 			call = append(call, pick())
 		case operand.Kind == spvbin.KindImageOperands:
-			call = append(call, "i32 2", pick())
+			call = append(call, "i32 "+strconv.Itoa([]int{2, 2, 2, 8, 16, 64, 128, 0x1000}[random.IntN(8)]), pick())
+		case operand.Kind.Category() == spvbin.CategoryID && random.IntN(6) == 0:
+			call = append(call, "i32 %unknown")
 		case operand.Kind == spvbin.KindIDMemorySemantics:
 			call = append(call, "i32 "+strconv.Itoa([]int{0, 0, 0x102, 0x104, 0x108, 0x110, 0x106}[random.IntN(7)]))
 		default:
@@ -129,7 +132,13 @@ func (s *sort) accepted(t *testing.T, random *rand.Rand, name string, info *spvb
 	return "", nil
 }
 
-// Whatever __spirv_* call of a core or extended instruction forward takes, spirv-val takes too.
+// isBeyondTheJudge reports whether spirv-val only objects to an extension that it does not know, such as OpenCL's for mipmaps.
+func (s *sort) isBeyondTheJudge(complaint string) bool {
+	return strings.Contains(complaint, "Invalid capability operand") || strings.Contains(complaint, "= OpTypeAvc") ||
+		s.set == spvbin.SetOpenCL && strings.Contains(complaint, "Lod can only be used with")
+}
+
+// Whatever __spirv_* call forward takes, spirv-val takes too.
 func TestAcceptedCallsAreValid(t *testing.T) {
 	judge.Find(t, "spirv-val")
 	random, opts := rand.New(rand.NewPCG(*seed, 0)), forward.Options{}
@@ -141,24 +150,28 @@ func TestAcceptedCallsAreValid(t *testing.T) {
 				if call, module := s.accepted(t, random, name, info, opts); module != nil {
 					taken++
 					_, err := judge.Try(t, module, "spirv-val", "--target-env", s.env, "-")
-					// OpenCL's extension for mipmaps allows a level on a read or a write, and spirv-val does not know that.
-					if err != nil && (s.set != spvbin.SetOpenCL || !strings.Contains(err.Error(), "Lod can only be used with")) {
+					if err != nil && !s.isBeyondTheJudge(err.Error()) {
 						t.Errorf("%s: %s: %s", s.env, call, strings.Join(strings.Fields(err.Error()), " "))
 					}
 				}
 			}
 		}
-		for op := spvbin.OpImageTexelPointer; op <= spvbin.OpPtrDiff; op++ {
-			if info := op.Info(); info != nil && builtin.IsExecutable(op) && (op < spvbin.OpPhi || op > spvbin.OpUnreachable) {
+		for op := spvbin.OpImageTexelPointer; op < 1<<13; op++ {
+			opts.Extensions = nil
+			if op > spvbin.OpPtrDiff {
+				opts.Extensions = spvbin.Extensions()
+			}
+			if info := op.Info(); info != nil && builtin.IsExecutable(op) {
 				try(info.Name, info)
 			}
 		}
+		opts.Extensions = nil
 		for number := range uint32(256) {
 			if info := s.set.Inst(number); info != nil {
 				try(s.prefix+info.Name, info)
 			}
 		}
-		if t.Logf("%s: %d of %d searches found a call that forward takes", s.env, taken, tried); taken < tried/4 {
+		if t.Logf("%s: %d of %d searches found a call that forward takes", s.env, taken, tried); taken < tried/10 {
 			t.Error("too few calls were taken")
 		}
 	}

@@ -218,3 +218,28 @@ func (c *checker) pipeAccess() {
 		}
 	}
 }
+
+func (c *checker) replicate() {
+	members := c.result.Fields
+	if c.result.IsVector() || c.result.Kind == ir.ArrayKind {
+		members = []*ir.Type{c.result.Elem}
+	}
+	differs := func(t *ir.Type) bool { return !c.same(t, c.args[0].Type) }
+	c.require(len(members) > 0 && !slices.ContainsFunc(members, differs), "each member of the result must have the operand's type")
+}
+
+func (c *checker) matrixProduct() {
+	const scope, rows, columns, use = 0, 1, 2, 3
+	var shapes [4][]uint32
+	for i, t := range [...]*ir.Type{c.args[0].Type, c.args[1].Type, c.args[2].Type, c.result} {
+		matrix, _ := OpaqueOf(c.m, t)
+		if len(matrix.Ints) <= use {
+			return // the emitter refuses the type
+		}
+		shapes[i] = matrix.Ints
+	}
+	a, b := shapes[0], shapes[1]
+	sum := []uint32{a[scope], a[rows], b[columns], uint32(spvbin.CooperativeMatrixUseMatrixAccumulatorKHR)}
+	c.require(a[scope] == b[scope] && a[columns] == b[rows] && slices.Equal(shapes[2], sum) && slices.Equal(shapes[3], sum),
+		"it multiplies an M by K and a K by N matrix, and adds an M by N accumulator, all of one scope")
+}

@@ -3,7 +3,7 @@ package builtin
 import "github.com/llspv/llspv/spvbin"
 
 // rule gives the types of a run of instructions, which the grammar does not: what the result must
-// be, and then each operand. Operands past the list are free, and so is an instruction with no rule.
+// be, and then each operand. Operands past the list are free. See checkUnruled for an instruction with no rule.
 // The first rule that has an instruction counts, so exceptions come before the runs that hold them.
 type rule[Number ~uint16 | ~uint32] struct {
 	first, last Number // last is zero for one instruction
@@ -195,6 +195,24 @@ var coreRules = [...]rule[spvbin.Op]{
 	{spvbin.OpGroupNonUniformRotateKHR, 0, wants{tPlain, byGrammar, asT, anInt, anInt | isConst}, nil},
 	{spvbin.OpSubgroupReadInvocationKHR, 0, wants{tPlain, asT, anInt}, nil},
 	{spvbin.OpSDot, spvbin.OpSUDotAccSat, wants{anInt, tInt | setsT, asT}, (*checker).integerDot},
+	{spvbin.OpUntypedPrefetchKHR, 0, wants{anything, pointsTo, anInt, aWord | isConst | andOn}, (*checker).prefetch},
+	{spvbin.OpUntypedGroupAsyncCopyKHR, 0, wants{anEvent, aWord, pointsTo, pointsTo, aWord, aSize, aSize, anEvent}, (*checker).asyncCopy},
+	{spvbin.OpCooperativeMatrixLoadKHR, 0, wants{aMatrix, pointsTo, aWord | isConst, anInt}, nil},
+	{spvbin.OpCooperativeMatrixStoreKHR, 0, wants{anything, pointsTo | writable, aMatrix, aWord | isConst, anInt}, nil},
+	{spvbin.OpCooperativeMatrixMulAddKHR, 0, wants{aMatrix, aMatrix, aMatrix, aMatrix}, (*checker).matrixProduct},
+	{spvbin.OpCooperativeMatrixLengthKHR, 0, wants{aWord, aMatrix}, nil},
+	{spvbin.OpCompositeConstructReplicateEXT, 0, nil, (*checker).replicate},
+	{spvbin.OpGroupIAddNonUniformAMD, 0, reduceIntegers, nil},
+	{spvbin.OpGroupFAddNonUniformAMD, spvbin.OpGroupFMinNonUniformAMD, reduceFloats, nil},
+	{spvbin.OpGroupFMaxNonUniformAMD, 0, reduceFloats, nil},
+	{spvbin.OpGroupUMinNonUniformAMD, spvbin.OpGroupSMaxNonUniformAMD, reduceIntegers, nil},
+	{spvbin.OpGroupNonUniformQuadAllKHR, spvbin.OpGroupNonUniformQuadAnyKHR, wants{aBool, aBool}, nil},
+	{spvbin.OpGroupNonUniformPartitionEXT, 0, wants{aBallot, tPlain}, nil},
+	{spvbin.OpPoisonKHR, 0, wants{anything}, nil},
+	{spvbin.OpFreezeKHR, 0, wants{anything, asT}, nil},
+	{spvbin.OpArithmeticFenceEXT, 0, onFloats, nil},
+	{spvbin.OpPredicatedLoadINTEL, 0, wants{tNumber, pointsTo, aBool, asT}, nil},
+	{spvbin.OpPredicatedStoreINTEL, 0, wants{anything, pointsTo | writable, tNumber, aBool}, nil},
 	{spvbin.OpReadClockKHR, 0, wants{tInt | w32 | w64 | n1 | n2}, (*checker).clock},
 	{spvbin.OpSubgroupShuffleINTEL, 0, wants{tPlain, asT, anInt}, nil},
 	{spvbin.OpSubgroupShuffleDownINTEL, spvbin.OpSubgroupShuffleUpINTEL, wants{tPlain, asT, asT, anInt}, nil},

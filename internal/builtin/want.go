@@ -76,6 +76,7 @@ const (
 	aPipe         = want(spvbin.OpTypePipe) << handleShift
 	aReservation  = want(spvbin.OpTypeReserveId) << handleShift
 	aPipeStorage  = want(spvbin.OpTypePipeStorage) << handleShift
+	aMatrix       = want(spvbin.OpTypeCooperativeMatrixKHR) << handleShift
 	aNamedBarrier = want(spvbin.OpTypeNamedBarrier) << handleShift
 )
 
