@@ -190,7 +190,7 @@ func (e *emitter) annotationDecorations(text string) []annotated {
 		return decorations
 	}
 	if !e.allowed(spvbin.KindDecoration, word(spvbin.DecorationUserSemantic)) {
-		e.warnOfDropped(e.pos, spvbin.KindDecoration, word(spvbin.DecorationUserSemantic))
+		e.dropOrRefuse(e.pos, spvbin.KindDecoration, word(spvbin.DecorationUserSemantic))
 		return nil
 	}
 	return []annotated{{spvbin.DecorationUserSemantic, spvbin.AppendString(nil, text)}}

@@ -72,6 +72,8 @@ func (e *emitter) decorateFrom(id word, list *ir.Metadata) {
 		}
 		switch d := spvbin.Decoration(decoration); {
 		case d == spvbin.DecorationRelaxedPrecision && !e.env.Shader: // it only allows, and would make a kernel a shader
+		case d == spvbin.DecorationLinkageAttributes && e.env.Shader:
+			e.refuse("give the symbol a linkage instead", "a shader cannot have LinkageAttributes in !spirv.Decorations")
 		case d == spvbin.DecorationNoContraction && !e.env.Shader && e.f != nil:
 			e.symbols[e.f.ID].fusing |= strictSum
 		default:

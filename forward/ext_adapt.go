@@ -29,6 +29,9 @@ func (e *emitter) adapt(in *ir.Value, op builtin.Op, operands []word) (builtin.O
 		}
 	case spvbin.OpCooperativeMatrixLoadKHR, spvbin.OpCooperativeMatrixStoreKHR:
 		operands[0] = e.unwrapped(in.CallArgs()[0].Type, operands[0])
+		if layout := in.CallArgs()[1]; op.Opcode == spvbin.OpCooperativeMatrixLoadKHR && layout.Op == ir.ConstInt {
+			operands[1] = e.id(e.m.Number(e.m.I32, layout.Bits)) // it must have 32 bits
+		}
 	case spvbin.OpPredicatedLoadINTEL, spvbin.OpPredicatedStoreINTEL:
 		// llvm-spirv takes the mask for an id, so one that says nothing is better left out.
 		if last := len(operands) - 1; last == 3 && operands[last] == 0 {

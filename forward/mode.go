@@ -14,13 +14,13 @@ type mode struct {
 	operands []word
 }
 
-// repeats reports whether m says again what an earlier mode has settled.
+// repeats reports whether m says again what an earlier mode has settled. Of two hints, the first counts.
 func (m mode) repeats(earlier mode) bool {
 	if m.mode != earlier.mode {
 		return false
 	}
 	switch m.mode {
-	case spvbin.ExecutionModeLocalSize, spvbin.ExecutionModeLocalSizeHint, spvbin.ExecutionModeVecTypeHint, spvbin.ExecutionModeSubgroupSize:
+	case spvbin.ExecutionModeLocalSizeHint, spvbin.ExecutionModeVecTypeHint:
 		return true
 	default:
 		return slices.Equal(m.operands, earlier.operands)
@@ -32,11 +32,33 @@ func (e *emitter) putMode(entry word, m mode) {
 	if m.mode == spvbin.ExecutionModeLocalSize && slices.Contains(m.operands, 0) {
 		e.refuse("give an unused dimension the size 1", "the work-group size has a dimension of 0")
 	}
+	if m.mode == spvbin.ExecutionModeNamedMaximumRegistersINTEL {
+		e.needEnum(spvbin.KindNamedMaximumNumberOfRegisters, m.operands[0])
+	}
 	op := spvbin.OpExecutionMode
 	if params := spvbin.KindExecutionMode.Enumerant(word(m.mode)).Operands; len(params) > 0 && params[0].Kind.Category() == spvbin.CategoryID {
 		op = spvbin.OpExecutionModeId
 	}
 	e.define(&e.modes, op, entry, word(m.mode), m.operands)
+}
+
+// putDemandedModes gives each entry point the mode that SPV_KHR_poison_freeze demands of all in a module that uses it.
+func (e *emitter) putDemandedModes() {
+	const demanded = spvbin.ExecutionModeArithmeticPoisonKHR
+	if !slices.Contains(e.capabilities, spvbin.CapabilityPoisonFreezeKHR) {
+		return
+	}
+	hasIt := map[word]bool{}
+	for rest := e.modes; len(rest) > 0; rest = rest[rest[0]>>16:] {
+		if rest[2] == word(demanded) {
+			hasIt[rest[1]] = true
+		}
+	}
+	for _, entry := range e.entries {
+		if !hasIt[entry.id] {
+			e.putMode(entry.id, mode{mode: demanded})
+		}
+	}
 }
 
 // declaredModes returns the modes that !spirv.ExecutionMode and the lists of constructors and destructors give.
@@ -54,7 +76,7 @@ func (e *emitter) declaredModes() map[*ir.Func][]mode {
 		if e.allowed(spvbin.KindExecutionMode, number) {
 			modes[f] = append(modes[f], m)
 		} else {
-			e.warnOfDropped(f.Pos, spvbin.KindExecutionMode, number)
+			e.dropOrRefuse(f.Pos, spvbin.KindExecutionMode, number)
 		}
 	}
 	for _, row := range marks.Structors {
@@ -88,7 +110,7 @@ func (e *emitter) attachedModes(f *ir.Func) []mode {
 			continue
 		}
 		if !e.allowed(spvbin.KindExecutionMode, word(row.Mode)) {
-			e.warnOfDropped(f.Pos, spvbin.KindExecutionMode, word(row.Mode))
+			e.dropOrRefuse(f.Pos, spvbin.KindExecutionMode, word(row.Mode))
 			continue
 		}
 		operands := slices.Repeat([]word{1}, len(spvbin.KindExecutionMode.Enumerant(word(row.Mode)).Operands))

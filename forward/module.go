@@ -74,6 +74,7 @@ func (e *emitter) assemble(addressing spvbin.AddressingModel, memory spvbin.Memo
 	if len(e.entries) == 0 {
 		e.needCapability(spvbin.CapabilityLinkage)
 	}
+	e.putDemandedModes()
 	e.checkCompanions(memory)
 	var head section
 	slices.Sort(e.capabilities)

@@ -171,9 +171,9 @@ var hintModes = [...]spvbin.ExecutionMode{
 	spvbin.ExecutionModeNamedMaximumRegistersINTEL,
 }
 
-// warnOfDropped deals with an enumerant that the options do not allow. If a run could not
+// dropOrRefuse deals with an enumerant that the options do not allow. If a run could not
 // show the loss, it warns, and says which flag would keep it. Otherwise it refuses the module.
-func (e *emitter) warnOfDropped(pos diag.Pos, kind spvbin.Kind, value word) {
+func (e *emitter) dropOrRefuse(pos diag.Pos, kind spvbin.Kind, value word) {
 	if kind == spvbin.KindExecutionMode && !slices.Contains(hintModes[:], spvbin.ExecutionMode(value)) {
 		e.pos = pos
 		e.needEnum(kind, value)

@@ -120,7 +120,7 @@ func (c *checker) checkUnruled() {
 		diag.Bail(diag.Errorf(c.pos, diag.Unsupported, "no call can stand for %s", c.op).
 			Hint("compute it with other instructions"))
 	}
-	if c.op.givesValue() {
+	if c.op.givesValue() && c.op.Opcode != spvbin.OpTaskSequenceGetINTEL { // a task may give nothing
 		c.require(!c.result.IsVoid(), "it gives a value")
 	}
 }

@@ -197,7 +197,7 @@ var coreRules = [...]rule[spvbin.Op]{
 	{spvbin.OpSDot, spvbin.OpSUDotAccSat, wants{anInt, tInt | setsT, asT}, (*checker).integerDot},
 	{spvbin.OpUntypedPrefetchKHR, 0, wants{anything, pointsTo, anInt, aWord | isConst | andOn}, (*checker).prefetch},
 	{spvbin.OpUntypedGroupAsyncCopyKHR, 0, wants{anEvent, aWord, pointsTo, pointsTo, aWord, aSize, aSize, anEvent}, (*checker).asyncCopy},
-	{spvbin.OpCooperativeMatrixLoadKHR, 0, wants{aMatrix, pointsTo, aWord | isConst, anInt}, nil},
+	{spvbin.OpCooperativeMatrixLoadKHR, 0, wants{aMatrix, pointsTo, anInt | isConst, anInt}, nil},
 	{spvbin.OpCooperativeMatrixStoreKHR, 0, wants{anything, pointsTo | writable, aMatrix, aWord | isConst, anInt}, nil},
 	{spvbin.OpCooperativeMatrixMulAddKHR, 0, wants{aMatrix, aMatrix, aMatrix, aMatrix}, (*checker).matrixProduct},
 	{spvbin.OpCooperativeMatrixLengthKHR, 0, wants{aWord, aMatrix}, nil},

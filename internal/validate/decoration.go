@@ -143,7 +143,9 @@ func (c *checker) convertsToFloat8(target spvbin.Inst) bool {
 func (c *checker) rounding(target spvbin.Inst, mode spvbin.FPRoundingMode) string {
 	if c.isShader() {
 		isKnown := mode == spvbin.FPRoundingModeRTE || mode == spvbin.FPRoundingModeRTZ
-		return unless(target.Op == spvbin.OpFConvert && isKnown, "is only for a conversion between floats, with RTE or RTZ")
+		stores := c.declares(spvbin.CapabilityStorageBuffer16BitAccess)
+		return unless(target.Op == spvbin.OpFConvert && isKnown && stores,
+			"is only for a conversion to a half that a buffer stores, with RTE or RTZ")
 	}
 	const problem = "is only for a conversion to or from a float"
 	switch target.Op {
@@ -210,7 +212,7 @@ func (c *checker) hasBody(in spvbin.Inst) bool {
 // access checks NonWritable and NonReadable.
 func (c *checker) access(d spvbin.Decoration, target spvbin.Inst) string {
 	found := c.placeOf(target)
-	if d == spvbin.DecorationNonWritable && found&localVariable != 0 && c.m.Version >= spvbin.Version14 {
+	if d == spvbin.DecorationNonWritable && found&localVariable != 0 && target.Op == spvbin.OpVariable && c.m.Version >= spvbin.Version14 {
 		return ""
 	}
 	return unless(found&resource != 0, "is only for a shader's buffers and storage images")

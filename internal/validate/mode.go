@@ -86,10 +86,17 @@ func (c *checker) mode(in spvbin.Inst) string {
 	if !c.agreesOnFastMath(entry, mode) {
 		return "cannot join FPFastMathDefault with ContractionOff or SignedZeroInfNanPreserve"
 	}
-	if mode == spvbin.ExecutionModeFPFastMathDefault {
+	size := c.groupSizes[entry]
+	switch {
+	case mode == spvbin.ExecutionModeLocalSize:
+		c.groupSizes[entry] = operands
+	case mode == spvbin.ExecutionModeDerivativeGroupQuadsKHR && size != nil:
+		return unless(size[0]%2 == 0 && size[1]%2 == 0, "needs a group of even width and height")
+	case mode == spvbin.ExecutionModeDerivativeGroupLinearKHR && size != nil:
+		return unless(size[0]*size[1]*size[2]%4 == 0, "needs a group of a multiple of four threads")
+	case mode == spvbin.ExecutionModeFPFastMathDefault:
 		return c.fastMathDefault(operands[0], operands[1])
-	}
-	if in.Op == spvbin.OpExecutionModeId {
+	case in.Op == spvbin.OpExecutionModeId:
 		return c.counts(operands)
 	}
 	return ""

@@ -28,7 +28,8 @@ type checker struct {
 
 	kinds      []uint64 // by id: the bits that kindBit gives the decorations seen so far
 	seen       map[topic]bool
-	modeCounts map[uint32]int // by entry point
+	modeCounts map[uint32]int      // by entry point
+	groupSizes map[uint32][]uint32 // by entry point
 
 	newerFastMath      map[uint32]bool // by entry point; see agreesOnFastMath
 	hasFastMathDefault bool
@@ -46,7 +47,7 @@ type topic struct {
 func Annotations(m *spvbin.Module) *Fault {
 	c := &checker{
 		m: m, entries: map[uint32]bool{}, seen: map[topic]bool{},
-		modeCounts: map[uint32]int{}, newerFastMath: map[uint32]bool{},
+		modeCounts: map[uint32]int{}, groupSizes: map[uint32][]uint32{}, newerFastMath: map[uint32]bool{},
 	}
 	c.index()
 	for in := range m.Insts() {
