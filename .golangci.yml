@@ -14,8 +14,8 @@ linters:
   settings:
     errcheck:
       exclude-functions: # they return their receiver
-        - (*github.com/llspv/llspv/internal/diag.Error).In
-        - (*github.com/llspv/llspv/internal/diag.Error).Hint
+        - (*github.com/llspv/llspv/internal/base/diag.Error).In
+        - (*github.com/llspv/llspv/internal/base/diag.Error).Hint
     nolintlint:
       require-explanation: true
       require-specific: true

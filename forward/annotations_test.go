@@ -9,7 +9,7 @@ import (
 	"testing"
 
 	"github.com/llspv/llspv/forward"
-	"github.com/llspv/llspv/internal/judge"
+	"github.com/llspv/llspv/internal/testing/judge"
 	"github.com/llspv/llspv/spvbin"
 )
 

@@ -1,6 +1,6 @@
 package forward
 
-import "github.com/llspv/llspv/internal/diag"
+import "github.com/llspv/llspv/internal/base/diag"
 
 // ErrorKind is the type of an [Error]'s Kind. Packages reverse, spvbin and roundtrip have the same errors, of these kinds.
 type ErrorKind = diag.Kind

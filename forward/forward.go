@@ -6,14 +6,17 @@ package forward
 import (
 	"cmp"
 	"context"
+	"errors"
 
-	"github.com/llspv/llspv/internal/builtin"
-	"github.com/llspv/llspv/internal/diag"
-	"github.com/llspv/llspv/internal/llvm"
+	"github.com/llspv/llspv/internal/base/diag"
+	"github.com/llspv/llspv/internal/dialect/builtin"
+	"github.com/llspv/llspv/internal/dialect/debuginfo"
+	"github.com/llspv/llspv/internal/dialect/pointee"
+	"github.com/llspv/llspv/internal/dialect/target"
+	"github.com/llspv/llspv/internal/irfile"
 	"github.com/llspv/llspv/internal/llvm/ir"
-	"github.com/llspv/llspv/internal/lower"
-	"github.com/llspv/llspv/internal/pointee"
-	"github.com/llspv/llspv/internal/target"
+	"github.com/llspv/llspv/internal/tospirv/emit"
+	"github.com/llspv/llspv/internal/tospirv/legalize"
 	"github.com/llspv/llspv/spvbin"
 )
 
@@ -29,31 +32,23 @@ type Result struct {
 // Translate turns an LLVM module into SPIR-V. It fails with an [*Error], or
 // with the context's error soon after the context ends.
 func Translate(ctx context.Context, input []byte, opts Options) (_ *Result, err error) {
-	source := diag.Source{Name: opts.Name, Data: input, Text: llvm.IsText(input)}
+	source := diag.Source{Name: opts.Name, Data: input, Text: irfile.IsText(input)}
 	defer addSourceLine(ctx, input, &err)
 	defer source.Guard(&err)
 	m, env := read(ctx, input, &opts)
-	trace := startTrace(ctx, input, m, &opts)
+	trace := emit.StartTrace(ctx, input, m, env)
 	var out *spvbin.Module
-	diag.Check(trace.follow(&env.Warnings, func() {
-		diag.Check(lower.Run(ctx, m, env))
+	diag.Check(trace.Follow(&env.Warnings, func() {
+		diag.Check(legalize.Run(ctx, m, env))
 		if !env.Shader {
 			wasTyped := m.Typed
 			builtin.HintLinked(m)
 			diag.Check(env.Stage("infer pointees", func() error { return pointee.Apply(m) }))
 			if !wasTyped {
-				diag.Check(lower.HandleSelects(ctx, m, env))
+				diag.Check(legalize.HandleSelects(ctx, m, env))
 			}
 		}
-		e := newEmitter(ctx, m, env, &opts)
-		e.tracer = trace
-		diag.Check(env.Stage("emit", func() error {
-			out = e.module()
-			return nil
-		}))
-		if trace != nil {
-			diag.Check(env.Stage("add notes", func() error { return e.addNotes(out) }))
-		}
+		out = emit.Module(ctx, m, env, trace)
 	}))
 	return &Result{Module: out, Warnings: source.LocateWarnings(env.Warnings)}, nil
 }
@@ -76,30 +71,38 @@ type Regularized struct {
 
 // Regularize returns the IR that Translate would turn into SPIR-V, and fails as Translate does.
 func Regularize(ctx context.Context, input []byte, opts RegularizeOptions) (_ *Regularized, err error) {
-	source := diag.Source{Name: opts.Name, Data: input, Text: llvm.IsText(input)}
+	source := diag.Source{Name: opts.Name, Data: input, Text: irfile.IsText(input)}
 	defer addSourceLine(ctx, input, &err)
 	defer source.Guard(&err)
 	m, env := read(ctx, input, &opts.Options)
-	diag.Check(lower.Regularize(ctx, m, env))
+	diag.Check(legalize.Regularize(ctx, m, env))
 	diag.Check(builtin.Spell(m))
-	written, err := llvm.Write(ctx, m, llvm.Output{Release: ir.Release(opts.LLVMVersion), Text: opts.Text})
+	written, err := irfile.Write(ctx, m, irfile.Output{Release: ir.Release(opts.LLVMVersion), Text: opts.Text})
 	diag.Check(err)
 	return &Regularized{IR: written, Warnings: source.LocateWarnings(env.Warnings)}, nil
 }
 
 // read returns the module, and the settings that the options and its triple give.
 func read(ctx context.Context, input []byte, opts *Options) (*ir.Module, *target.Env) {
-	env := &target.Env{
-		MaxVersion: cmp.Or(opts.MaxVersion, spvbin.Version16), Extensions: opts.Extensions,
-		NoLegalize: opts.NoLegalize, Mem2Reg: opts.Mem2Reg, KeepFMulAdd: opts.KeepFMulAdd, NoExtInsts: opts.NoExtInsts,
-		PassIntrinsics: opts.AllowIntrinsics, Trace: opts.Trace,
-	}
+	env := opts.env()
 	var m *ir.Module
 	diag.Check(env.Stage("read", func() (err error) {
-		m, err = llvm.Read(ctx, input)
+		m, err = irfile.Read(ctx, input)
 		return err
 	}))
 	m.Triple = cmp.Or(opts.Triple, m.Triple)
 	diag.Check(env.Configure(m))
 	return m, env
+}
+
+// addSourceLine, when deferred, adds the source line to an error. Passes have
+// changed the module by then, so it reads the input again.
+func addSourceLine(ctx context.Context, input []byte, err *error) {
+	located, ok := errors.AsType[*Error](*err)
+	if !ok || located.Offset < 0 || located.Kind == diag.Invalid || located.Kind == diag.Internal {
+		return
+	}
+	if m, err := irfile.Read(ctx, input); err == nil {
+		located.Cause += debuginfo.RemarkOnIR(m, diag.At(located.Offset))
+	}
 }

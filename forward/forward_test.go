@@ -10,8 +10,8 @@ import (
 	"testing"
 
 	"github.com/llspv/llspv/forward"
-	"github.com/llspv/llspv/internal/diag"
-	"github.com/llspv/llspv/internal/judge"
+	"github.com/llspv/llspv/internal/base/diag"
+	"github.com/llspv/llspv/internal/testing/judge"
 	"github.com/llspv/llspv/reverse"
 	"github.com/llspv/llspv/spvbin"
 )

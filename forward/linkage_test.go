@@ -7,8 +7,8 @@ import (
 	"testing"
 
 	"github.com/llspv/llspv/forward"
-	"github.com/llspv/llspv/internal/judge"
 	"github.com/llspv/llspv/internal/llvm/ir"
+	"github.com/llspv/llspv/internal/testing/judge"
 	"github.com/llspv/llspv/reverse"
 	"github.com/llspv/llspv/spvbin"
 )

@@ -1,8 +1,11 @@
 package forward
 
 import (
+	"cmp"
 	"time"
 
+	"github.com/llspv/llspv/internal/base/diag"
+	"github.com/llspv/llspv/internal/dialect/target"
 	"github.com/llspv/llspv/spvbin"
 )
 
@@ -71,3 +74,41 @@ const (
 	DebugInfoShader100                  // NonSemantic.Shader.DebugInfo.100
 	DebugInfoShader200                  // NonSemantic.Shader.DebugInfo.200
 )
+
+var debugSets = [...]spvbin.Set{
+	DebugInfoOpenCL100: spvbin.SetOpenCLDebug, DebugInfoLegacy: spvbin.SetLegacyDebug,
+	DebugInfoShader100: spvbin.SetShaderDebug100, DebugInfoShader200: spvbin.SetShaderDebug200,
+}
+
+var contractions = [...]target.Contraction{
+	FPContractOn: target.ContractAsMarked, FPContractOff: target.NeverContract, FPContractFast: target.AlwaysContract,
+}
+
+// env returns the options as the translator has them.
+func (o *Options) env() *target.Env {
+	if int(o.DebugInfo) >= len(debugSets) {
+		diag.Bail(diag.Errorf(0, diag.BadOption, "there is no debug instruction set %d", o.DebugInfo).
+			Hint("choose one of the DebugInfo constants"))
+	}
+	if int(o.FPContract) >= len(contractions) {
+		diag.Bail(diag.Errorf(0, diag.BadOption, "there is no mode of contraction %d", o.FPContract).
+			Hint("choose one of the FPContract constants"))
+	}
+	return &target.Env{
+		Trace:                o.Trace,
+		MaxVersion:           cmp.Or(o.MaxVersion, spvbin.Version16),
+		Extensions:           o.Extensions,
+		NoLegalize:           o.NoLegalize,
+		Mem2Reg:              o.Mem2Reg,
+		KeepFMulAdd:          o.KeepFMulAdd,
+		NoExtInsts:           o.NoExtInsts,
+		PassIntrinsics:       o.AllowIntrinsics,
+		Lossless:             o.Lossless,
+		Contraction:          contractions[o.FPContract],
+		FunctionPointerSpace: o.FunctionPointerSpace,
+		DebugSet:             debugSets[o.DebugInfo],
+		ExtraDIExpressions:   o.ExtraDIExpressions,
+		AuxData:              o.AuxData,
+		KernelArgTypeStrings: o.KernelArgTypeStrings,
+	}
+}

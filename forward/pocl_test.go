@@ -16,7 +16,7 @@ import (
 	"github.com/ebitengine/purego"
 
 	"github.com/llspv/llspv/forward"
-	"github.com/llspv/llspv/internal/judge"
+	"github.com/llspv/llspv/internal/testing/judge"
 	"github.com/llspv/llspv/reverse"
 	"github.com/llspv/llspv/spvbin"
 )

@@ -10,8 +10,8 @@ import (
 	"testing"
 
 	"github.com/llspv/llspv/forward"
-	"github.com/llspv/llspv/internal/diag"
-	"github.com/llspv/llspv/internal/llvm"
+	"github.com/llspv/llspv/internal/base/diag"
+	"github.com/llspv/llspv/internal/irfile"
 	"github.com/llspv/llspv/reverse"
 	"github.com/llspv/llspv/spvbin"
 )
@@ -48,7 +48,7 @@ func check(t *testing.T, input []byte, style uint8) {
 	opts := reverse.Options{LLVMVersion: 14 + int(style)%10, Env: reverse.Env(style / 10 % 3), Text: style/30%2 == 1}
 	result, err := reverse.Translate(t.Context(), input, opts)
 	if err == nil {
-		_, err = llvm.Read(t.Context(), result.IR)
+		_, err = irfile.Read(t.Context(), result.IR)
 	} else if e, ok := errors.AsType[*reverse.Error](err); ok && e.Kind != diag.Internal {
 		return
 	}

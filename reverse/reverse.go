@@ -11,11 +11,13 @@ import (
 	"context"
 	"time"
 
-	"github.com/llspv/llspv/internal/diag"
-	"github.com/llspv/llspv/internal/llvm"
+	"github.com/llspv/llspv/internal/base/diag"
+	"github.com/llspv/llspv/internal/dialect/builtin"
+	"github.com/llspv/llspv/internal/dialect/target"
+	"github.com/llspv/llspv/internal/irfile"
+	"github.com/llspv/llspv/internal/irfile/release"
 	"github.com/llspv/llspv/internal/llvm/ir"
-	"github.com/llspv/llspv/internal/llvm/release"
-	"github.com/llspv/llspv/internal/target"
+	"github.com/llspv/llspv/internal/tollvm"
 	"github.com/llspv/llspv/spvbin"
 )
 
@@ -85,34 +87,41 @@ func Translate(ctx context.Context, input []byte, opts Options) (_ *Result, err 
 	source := diag.Source{Name: opts.Name, Data: input}
 	defer source.Guard(&err)
 	diag.Check(opts.check())
-	var (
-		trace    = target.Trace(opts.Trace)
-		spv      *spvbin.Module
-		m        *ir.Module
-		output   = llvm.Output{Release: ir.Release(opts.LLVMVersion), Text: opts.Text}
-		warnings diag.Warnings
-		result   Result
-	)
+	trace := target.Trace(opts.Trace)
+	var spv *spvbin.Module
 	diag.Check(trace.Stage("decode", func() (err error) {
 		spv, err = spvbin.Decode(input)
 		return err
 	}))
 	diag.Check(target.Accept(spv, opts.MaxVersion, opts.DisabledExtensions))
-	diag.Check(trace.Stage("reverse", func() error {
-		if m = restore(ctx, spv, &opts, &warnings); m != nil {
-			return nil
-		}
-		t := newTranslator(ctx, spv, &opts)
-		err := t.translate()
-		m, output.Release, warnings = t.m, t.release, append(warnings, t.warnings...)
+	var translated tollvm.Result
+	diag.Check(trace.Stage("reverse", func() (err error) {
+		translated, err = tollvm.Run(ctx, spv, opts.config())
 		return err
 	}))
-	result.Warnings = source.LocateWarnings(warnings)
+	result := &Result{Warnings: source.LocateWarnings(translated.Warnings)}
 	diag.Check(trace.Stage("write", func() (err error) {
-		result.IR, err = llvm.Write(ctx, m, output)
+		result.IR, err = irfile.Write(ctx, translated.Module, irfile.Output{Release: translated.Release, Text: opts.Text})
 		return err
 	}))
-	return &result, nil
+	return result, nil
+}
+
+var builtinNames = [...]builtin.Env{OpenCL12: builtin.CL12, OpenCL20: builtin.CL20, SPIRVFriendly: builtin.SPVIR}
+
+func (o *Options) config() *tollvm.Config {
+	return &tollvm.Config{
+		Release:              ir.Release(o.LLVMVersion),
+		OpaquePointers:       o.OpaquePointers,
+		Triple:               o.Triple,
+		Builtins:             builtinNames[o.Env],
+		BuiltinGlobals:       o.BuiltinGlobals,
+		FunctionPointerSpace: o.FunctionPointerSpace,
+		SpecValues:           o.SpecValues,
+		KernelArgNames:       o.KernelArgNames,
+		KernelArgTypeStrings: o.KernelArgTypeStrings,
+		AuxData:              o.AuxData,
+	}
 }
 
 func (o *Options) check() error {
@@ -126,4 +135,6 @@ func (o *Options) check() error {
 	return nil
 }
 
-func (o *Options) release() ir.Release { return cmp.Or(ir.Release(o.LLVMVersion), llvm.DefaultRelease) }
+func (o *Options) release() ir.Release {
+	return cmp.Or(ir.Release(o.LLVMVersion), irfile.DefaultRelease)
+}

@@ -12,11 +12,11 @@ import (
 	"context"
 
 	"github.com/llspv/llspv/forward"
+	"github.com/llspv/llspv/internal/base/diag"
 	"github.com/llspv/llspv/internal/check/compare"
-	"github.com/llspv/llspv/internal/diag"
-	"github.com/llspv/llspv/internal/llvm"
+	"github.com/llspv/llspv/internal/irfile"
 	"github.com/llspv/llspv/internal/llvm/ir"
-	"github.com/llspv/llspv/internal/lower"
+	"github.com/llspv/llspv/internal/tospirv/legalize"
 	"github.com/llspv/llspv/reverse"
 	"github.com/llspv/llspv/spvbin"
 )
@@ -82,11 +82,11 @@ func (opts *Options) compare(ctx context.Context, a, b *ir.Module) *Report {
 type trip struct {
 	spirv, regenerated []byte
 	warnings           []*Error
-	passes             lower.Report
+	passes             legalize.Report
 }
 
 func translateThereAndBack(ctx context.Context, input []byte, opts *Options) trip {
-	reporting, passes := lower.WithReport(ctx)
+	reporting, passes := legalize.WithReport(ctx)
 	there, err := forward.Translate(reporting, input, opts.Forward)
 	diag.Check(err)
 	spirv := there.Module.Binary()
@@ -97,8 +97,8 @@ func translateThereAndBack(ctx context.Context, input []byte, opts *Options) tri
 }
 
 func audit(ctx context.Context, input []byte, opts *Options) trip {
-	bitcode, err := llvm.Write(ctx, read(ctx, input, opts.Name), llvm.Output{Release: ir.Release(opts.Reverse.LLVMVersion)})
-	diag.Check(diag.Source{Name: opts.Name, Data: input, Text: llvm.IsText(input)}.Locate(err))
+	bitcode, err := irfile.Write(ctx, read(ctx, input, opts.Name), irfile.Output{Release: ir.Release(opts.Reverse.LLVMVersion)})
+	diag.Check(diag.Source{Name: opts.Name, Data: input, Text: irfile.IsText(input)}.Locate(err))
 	spirv, regenerated, err := opts.Translator(ctx, bitcode)
 	diag.Check(err)
 	return trip{spirv: spirv, regenerated: regenerated}
@@ -108,7 +108,7 @@ func audit(ctx context.Context, input []byte, opts *Options) trip {
 func reverseLike(m *ir.Module, opts reverse.Options) reverse.Options {
 	opts.Text, opts.OpaquePointers = false, !m.Typed
 	if opts.LLVMVersion == 0 {
-		opts.LLVMVersion = int(llvm.ReleaseFor(m))
+		opts.LLVMVersion = int(irfile.ReleaseFor(m))
 	}
 	return opts
 }
@@ -125,7 +125,7 @@ func load(ctx context.Context, data []byte, name string, opts reverse.Options) (
 }
 
 func read(ctx context.Context, data []byte, name string) *ir.Module {
-	m, err := llvm.Read(ctx, data)
-	diag.Check(diag.Source{Name: name, Data: data, Text: llvm.IsText(data)}.Locate(err))
+	m, err := irfile.Read(ctx, data)
+	diag.Check(diag.Source{Name: name, Data: data, Text: irfile.IsText(data)}.Locate(err))
 	return m
 }

@@ -13,7 +13,7 @@ import (
 
 	"github.com/llspv/llspv/forward"
 	"github.com/llspv/llspv/internal/check/compare"
-	"github.com/llspv/llspv/internal/judge"
+	"github.com/llspv/llspv/internal/testing/judge"
 )
 
 // TestNamesInReportsStay guards the words that programs look for in reports. More may come.

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/llspv/llspv/internal/judge"
+	"github.com/llspv/llspv/internal/testing/judge"
 	"github.com/llspv/llspv/spvbin"
 )
 

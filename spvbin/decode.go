@@ -1,8 +1,8 @@
 package spvbin
 
 import (
-	"github.com/llspv/llspv/internal/diag"
-	"github.com/llspv/llspv/internal/limit"
+	"github.com/llspv/llspv/internal/base/diag"
+	"github.com/llspv/llspv/internal/base/limit"
 )
 
 // Decode reads a module: words in either byte order, or llvm-spirv's text form.

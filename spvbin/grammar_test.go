@@ -9,7 +9,7 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/llspv/llspv/internal/judge"
+	"github.com/llspv/llspv/internal/testing/judge"
 	"github.com/llspv/llspv/spvbin"
 )
 

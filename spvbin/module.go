@@ -11,7 +11,7 @@ import (
 	"fmt"
 	"iter"
 
-	"github.com/llspv/llspv/internal/diag"
+	"github.com/llspv/llspv/internal/base/diag"
 )
 
 //go:generate go run ./internal/gen

@@ -7,8 +7,8 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/llspv/llspv/internal/diag"
-	"github.com/llspv/llspv/internal/limit"
+	"github.com/llspv/llspv/internal/base/diag"
+	"github.com/llspv/llspv/internal/base/limit"
 )
 
 // IsText reports whether data starts as llvm-spirv's text form does: with the

@@ -11,7 +11,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/llspv/llspv/internal/diag"
+	"github.com/llspv/llspv/internal/base/diag"
 )
 
 func roundtripFlags() []option {

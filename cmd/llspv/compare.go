@@ -12,7 +12,7 @@ import (
 
 	"github.com/llspv/llspv/cmd/llspv/internal/report"
 	"github.com/llspv/llspv/forward"
-	"github.com/llspv/llspv/internal/diag"
+	"github.com/llspv/llspv/internal/base/diag"
 	"github.com/llspv/llspv/roundtrip"
 )
 

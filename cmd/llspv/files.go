@@ -12,8 +12,8 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/llspv/llspv/internal/diag"
-	"github.com/llspv/llspv/internal/limit"
+	"github.com/llspv/llspv/internal/base/diag"
+	"github.com/llspv/llspv/internal/base/limit"
 )
 
 // standardStream, as a file name, is standard input or output.

@@ -13,7 +13,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/llspv/llspv/internal/judge"
+	"github.com/llspv/llspv/internal/testing/judge"
 )
 
 var shipping = flag.Bool("shipping", judge.Required(), "also build a release archive and install from a git URL, which takes a minute")
@@ -86,7 +86,7 @@ func TestShipping(t *testing.T) {
 	t.Run("archive", func(t *testing.T) {
 		out := t.TempDir()
 		name := strings.Join([]string{"llspv_v9.8.7", runtime.GOOS, runtime.GOARCH}, "_")
-		shell(t, clone, `go run ./internal/dist -version v9.8.7 -o "$OUT" `+runtime.GOOS+"/"+runtime.GOARCH, "OUT="+out)
+		shell(t, clone, `go run ./internal/tools/dist -version v9.8.7 -o "$OUT" `+runtime.GOOS+"/"+runtime.GOARCH, "OUT="+out)
 		listed := strings.Fields(shell(t, out, "tar -xzf "+name+".tar.gz; tar -tzf "+name+".tar.gz"))
 		for _, file := range []string{"LICENSE", "README.md", "docs/cli.md", "examples/saxpy.ll"} {
 			if !slices.Contains(listed, name+"/"+file) {

@@ -12,7 +12,7 @@ import (
 
 	"golang.org/x/term"
 
-	"github.com/llspv/llspv/internal/diag"
+	"github.com/llspv/llspv/internal/base/diag"
 )
 
 // conversion turns one input into one output.

@@ -12,7 +12,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/llspv/llspv/internal/limit"
+	"github.com/llspv/llspv/internal/base/limit"
 	"github.com/llspv/llspv/internal/llvm/ir"
 )
 

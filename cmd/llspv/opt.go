@@ -5,11 +5,11 @@ import (
 	"context"
 	"strings"
 
-	"github.com/llspv/llspv/internal/diag"
-	"github.com/llspv/llspv/internal/llvm"
+	"github.com/llspv/llspv/internal/base/diag"
+	"github.com/llspv/llspv/internal/dialect/target"
+	"github.com/llspv/llspv/internal/irfile"
 	"github.com/llspv/llspv/internal/llvm/ir"
-	"github.com/llspv/llspv/internal/lower"
-	"github.com/llspv/llspv/internal/target"
+	"github.com/llspv/llspv/internal/tospirv/legalize"
 	"github.com/llspv/llspv/spvbin"
 )
 
@@ -42,14 +42,14 @@ func optCommand() command {
 
 func optDetails() string {
 	lines := []string{optExamples}
-	for _, pass := range lower.Passes() {
+	for _, pass := range legalize.Passes() {
 		lines = append(lines, "  "+pass.Name+": "+pass.Doc)
 	}
 	return strings.Join(lines, "\n")
 }
 
 func optimize(ctx context.Context, j *job) (output []byte, err error) {
-	source := diag.Source{Name: j.name, Data: j.input, Text: llvm.IsText(j.input)}
+	source := diag.Source{Name: j.name, Data: j.input, Text: irfile.IsText(j.input)}
 	defer source.Guard(&err)
 	env := &target.Env{
 		MaxVersion: cmp.Or(j.forward.MaxVersion, spvbin.Version16), Extensions: j.forward.Extensions,
@@ -57,7 +57,7 @@ func optimize(ctx context.Context, j *job) (output []byte, err error) {
 	}
 	var m *ir.Module
 	diag.Check(env.Stage("read", func() (err error) {
-		m, err = llvm.Read(ctx, j.input)
+		m, err = irfile.Read(ctx, j.input)
 		return err
 	}))
 	m.Triple = cmp.Or(j.forward.Triple, m.Triple)
@@ -66,12 +66,12 @@ func optimize(ctx context.Context, j *job) (output []byte, err error) {
 		layout := m.DataLayout
 		_ = env.Configure(m)
 		m.DataLayout = layout
-		diag.Check(lower.RunNamed(ctx, m, env, j.passes))
+		diag.Check(legalize.RunNamed(ctx, m, env, j.passes))
 		diag.Check(env.Stage("verify", func() error { return ir.Verify(m) }))
 	}
 	j.warn(source.LocateWarnings(env.Warnings))
 	err = env.Stage("write", func() (err error) {
-		output, err = llvm.Write(ctx, m, llvm.Output{Release: ir.Release(j.reverse.LLVMVersion), Text: j.reverse.Text})
+		output, err = irfile.Write(ctx, m, irfile.Output{Release: ir.Release(j.reverse.LLVMVersion), Text: j.reverse.Text})
 		return err
 	})
 	return output, err

@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"github.com/llspv/llspv/forward"
-	"github.com/llspv/llspv/internal/llvm/release"
+	"github.com/llspv/llspv/internal/irfile/release"
 	"github.com/llspv/llspv/reverse"
 	"github.com/llspv/llspv/spvbin"
 )

@@ -8,8 +8,8 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/llspv/llspv/internal/diag"
-	"github.com/llspv/llspv/internal/ieee"
+	"github.com/llspv/llspv/internal/base/diag"
+	"github.com/llspv/llspv/internal/base/ieee"
 	"github.com/llspv/llspv/spvbin"
 )
 

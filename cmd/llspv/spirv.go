@@ -4,10 +4,10 @@ import (
 	"context"
 	"fmt"
 
-	"github.com/llspv/llspv/internal/diag"
-	"github.com/llspv/llspv/internal/llvm"
-	"github.com/llspv/llspv/internal/marks"
-	"github.com/llspv/llspv/internal/target"
+	"github.com/llspv/llspv/internal/base/diag"
+	"github.com/llspv/llspv/internal/dialect/kernel"
+	"github.com/llspv/llspv/internal/dialect/target"
+	"github.com/llspv/llspv/internal/irfile"
 	"github.com/llspv/llspv/spvbin"
 )
 
@@ -17,7 +17,7 @@ func needSPIRV(input []byte) error {
 		return nil
 	}
 	const phrase = `Invalid SPIR-V binary: "InvalidMagicNumber: Invalid Magic Number."`
-	if what, hint := llvm.Identify(input); what != "" {
+	if what, hint := irfile.Identify(input); what != "" {
 		return diag.Errorf(0, diag.Invalid, "the input is %s, not SPIR-V. %s", what, phrase).Hint("%s", hint)
 	}
 	return diag.Errorf(0, diag.Invalid, phrase).Hint("give SPIR-V as a binary, or as the text that -spirv-text writes")
@@ -38,17 +38,17 @@ func (j *job) decode() *spvbin.Module {
 func reformat(_ context.Context, j *job) ([]byte, error) {
 	m := j.decode()
 	diag.Check(target.Accept(m, j.reverse.MaxVersion, j.reverse.DisabledExtensions))
-	kernel := false
+	isKernel := false
 	for in := range m.Insts() {
 		switch info := in.Op.Info(); {
 		case in.Op == spvbin.OpMemoryModel:
-			kernel = len(in.Operands) == 2 && spvbin.MemoryModel(in.Operands[1]) == spvbin.MemoryModelOpenCL
-		case kernel && info != nil && len(info.Capabilities) == 1 && info.Capabilities[0] == spvbin.CapabilityShader:
+			isKernel = len(in.Operands) == 2 && spvbin.MemoryModel(in.Operands[1]) == spvbin.MemoryModelOpenCL
+		case isKernel && info != nil && len(info.Capabilities) == 1 && info.Capabilities[0] == spvbin.CapabilityShader:
 			return nil, diag.Errorf(0, diag.Unsupported, "UnimplementedOpCode: Unimplemented opcode %d: %s is for shaders, "+
 				"and this module has OpenCL's memory model", in.Op, in.Op).Hint("remove the instruction, or make the module a shader")
 		}
 	}
-	diag.Check(marks.CheckModule(m))
+	diag.Check(kernel.CheckModule(m))
 	return j.encode(m), nil
 }
 

@@ -4,7 +4,7 @@ import (
 	"context"
 
 	"github.com/llspv/llspv/forward"
-	"github.com/llspv/llspv/internal/diag"
+	"github.com/llspv/llspv/internal/base/diag"
 	"github.com/llspv/llspv/reverse"
 	"github.com/llspv/llspv/spvbin"
 )

@@ -5,8 +5,8 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/llspv/llspv/internal/diag"
-	"github.com/llspv/llspv/internal/variants"
+	"github.com/llspv/llspv/internal/base/diag"
+	"github.com/llspv/llspv/internal/spirv/variants"
 )
 
 // variantSettings choose among the variants of SPV_INTEL_function_variants.

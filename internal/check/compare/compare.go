@@ -10,7 +10,7 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/llspv/llspv/internal/diag"
+	"github.com/llspv/llspv/internal/base/diag"
 	"github.com/llspv/llspv/internal/llvm/ir"
 )
 

@@ -3,7 +3,7 @@ package compare
 import (
 	"testing"
 
-	"github.com/llspv/llspv/internal/judge"
+	"github.com/llspv/llspv/internal/testing/judge"
 )
 
 func TestMain(m *testing.M) { judge.RunSeeded(m) }

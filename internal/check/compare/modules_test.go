@@ -10,15 +10,15 @@ import (
 
 	"pgregory.net/rapid"
 
-	"github.com/llspv/llspv/internal/judge"
-	"github.com/llspv/llspv/internal/llvm"
+	"github.com/llspv/llspv/internal/irfile"
 	"github.com/llspv/llspv/internal/llvm/ir"
-	"github.com/llspv/llspv/internal/llvm/irtest"
+	"github.com/llspv/llspv/internal/testing/irtest"
+	"github.com/llspv/llspv/internal/testing/judge"
 )
 
 func read(t *testing.T, data []byte) *ir.Module {
 	t.Helper()
-	m, err := llvm.Read(t.Context(), data)
+	m, err := irfile.Read(t.Context(), data)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -59,7 +59,7 @@ func TestAnyModuleMatchesItself(t *testing.T) {
 	rapid.Check(t, func(rt *rapid.T) {
 		m := irtest.Module().Draw(rt, "module")
 		write := func() []byte {
-			data, err := llvm.Write(t.Context(), m, llvm.Output{Release: 22})
+			data, err := irfile.Write(t.Context(), m, irfile.Output{Release: 22})
 			if err != nil {
 				rt.Fatal(err)
 			}

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/llspv/llspv/internal/diag"
+	"github.com/llspv/llspv/internal/base/diag"
 )
 
 const (

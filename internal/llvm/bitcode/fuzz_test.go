@@ -5,27 +5,27 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/llspv/llspv/internal/llvm"
+	"github.com/llspv/llspv/internal/irfile"
 	"github.com/llspv/llspv/internal/llvm/bitcode"
-	"github.com/llspv/llspv/internal/llvm/irtest"
+	"github.com/llspv/llspv/internal/testing/irtest"
 )
 
-func convert(t testing.TB, input []byte, out llvm.Output) ([]byte, error) {
+func convert(t testing.TB, input []byte, out irfile.Output) ([]byte, error) {
 	t.Helper()
-	m, err := llvm.Read(t.Context(), input)
+	m, err := irfile.Read(t.Context(), input)
 	if err != nil {
 		t.Fatal(err)
 	}
-	return llvm.Write(t.Context(), m, out)
+	return irfile.Write(t.Context(), m, out)
 }
 
 // seeds returns our samples as bitcode: as old clangs wrote it, and with typed pointers and with opaque ones.
 func seeds(t testing.TB) (all [][]byte) {
-	for _, data := range irtest.Samples(t, "../testdata/old/*.bc") {
+	for _, data := range irtest.Samples(t, "../../irfile/testdata/old/*.bc") {
 		all = append(all, data)
 	}
-	for _, source := range irtest.Samples(t, "../testdata/*/*.ll") {
-		for _, out := range []llvm.Output{{Release: 14}, {Release: 23}} {
+	for _, source := range irtest.Samples(t, "../../irfile/testdata/*/*.ll") {
+		for _, out := range []irfile.Output{{Release: 14}, {Release: 23}} {
 			if data, err := convert(t, source, out); err == nil {
 				all = append(all, data)
 			}
@@ -50,14 +50,14 @@ func FuzzRecords(f *testing.F) {
 
 func TestSameModuleInAnotherEncoding(t *testing.T) {
 	for _, data := range seeds(t) {
-		want, err := convert(t, data, llvm.Output{Text: true})
+		want, err := convert(t, data, irfile.Output{Text: true})
 		if err != nil {
 			t.Fatal(err)
 		}
 		wrapped := []byte("\xde\xc0\x17\x0b\x00\x00\x00\x00\x14\x00\x00\x00")
 		wrapped = append(append(binary.LittleEndian.AppendUint64(wrapped, uint64(len(data))), data...), "padding"...)
 		for _, other := range [][]byte{bitcode.Assemble(bitcode.List(data)), wrapped} {
-			got, _ := convert(t, other, llvm.Output{Text: true})
+			got, _ := convert(t, other, irfile.Output{Text: true})
 			irtest.Same(t, want, got)
 		}
 	}
@@ -73,7 +73,7 @@ func TestEveryCutIsRefused(t *testing.T) {
 }
 
 func TestNewerBitcode(t *testing.T) {
-	data, err := convert(t, []byte("define void @f() { fence seq_cst\n ret void }"), llvm.Output{Release: 23})
+	data, err := convert(t, []byte("define void @f() { fence seq_cst\n ret void }"), irfile.Output{Release: 23})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -3,7 +3,7 @@ package bitcode
 import (
 	"math/big"
 
-	"github.com/llspv/llspv/internal/limit"
+	"github.com/llspv/llspv/internal/base/limit"
 	"github.com/llspv/llspv/internal/llvm/ir"
 )
 

@@ -3,7 +3,7 @@ package bitcode
 import (
 	"slices"
 
-	"github.com/llspv/llspv/internal/diag"
+	"github.com/llspv/llspv/internal/base/diag"
 	"github.com/llspv/llspv/internal/llvm/ir"
 )
 

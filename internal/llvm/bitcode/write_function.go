@@ -4,7 +4,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/llspv/llspv/internal/diag"
+	"github.com/llspv/llspv/internal/base/diag"
 	"github.com/llspv/llspv/internal/llvm/ir"
 )
 

@@ -8,7 +8,7 @@ import (
 	"math"
 	"math/big"
 
-	"github.com/llspv/llspv/internal/ieee"
+	"github.com/llspv/llspv/internal/base/ieee"
 	"github.com/llspv/llspv/internal/llvm/ir"
 )
 

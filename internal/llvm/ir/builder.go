@@ -1,6 +1,6 @@
 package ir
 
-import "github.com/llspv/llspv/internal/diag"
+import "github.com/llspv/llspv/internal/base/diag"
 
 // Builder appends instructions to a block. It folds nothing. It embeds the
 // module, so types and constants are at hand.

@@ -4,7 +4,7 @@ import (
 	"iter"
 	"slices"
 
-	"github.com/llspv/llspv/internal/diag"
+	"github.com/llspv/llspv/internal/base/diag"
 )
 
 // MDKind is the sort of a piece of metadata.

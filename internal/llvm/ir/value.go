@@ -3,7 +3,7 @@ package ir
 import (
 	"iter"
 
-	"github.com/llspv/llspv/internal/diag"
+	"github.com/llspv/llspv/internal/base/diag"
 )
 
 // Value is an instruction, a constant, a parameter, a block's label or a

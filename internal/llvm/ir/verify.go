@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/llspv/llspv/internal/diag"
+	"github.com/llspv/llspv/internal/base/diag"
 )
 
 // Verify reports the first place where m breaks the rules of LLVM IR, in time

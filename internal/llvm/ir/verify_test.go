@@ -6,11 +6,11 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/llspv/llspv/internal/diag"
-	"github.com/llspv/llspv/internal/judge"
-	"github.com/llspv/llspv/internal/limit"
+	"github.com/llspv/llspv/internal/base/diag"
+	"github.com/llspv/llspv/internal/base/limit"
 	"github.com/llspv/llspv/internal/llvm/ir"
 	"github.com/llspv/llspv/internal/llvm/text"
+	"github.com/llspv/llspv/internal/testing/judge"
 )
 
 // inFunction puts statements, apart by ";", in a function with a parameter of each common type.

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/llspv/llspv/internal/limit"
+	"github.com/llspv/llspv/internal/base/limit"
 )
 
 type typeFacts struct {

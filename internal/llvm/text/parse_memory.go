@@ -3,7 +3,7 @@ package text
 import (
 	"strings"
 
-	"github.com/llspv/llspv/internal/limit"
+	"github.com/llspv/llspv/internal/base/limit"
 	"github.com/llspv/llspv/internal/llvm/ir"
 )
 

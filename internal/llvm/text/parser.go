@@ -16,8 +16,8 @@ import (
 	"strings"
 	"unsafe"
 
-	"github.com/llspv/llspv/internal/diag"
-	"github.com/llspv/llspv/internal/limit"
+	"github.com/llspv/llspv/internal/base/diag"
+	"github.com/llspv/llspv/internal/base/limit"
 	"github.com/llspv/llspv/internal/llvm/ir"
 )
 

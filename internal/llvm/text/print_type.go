@@ -3,8 +3,8 @@ package text
 import (
 	"slices"
 
-	"github.com/llspv/llspv/internal/diag"
-	"github.com/llspv/llspv/internal/limit"
+	"github.com/llspv/llspv/internal/base/diag"
+	"github.com/llspv/llspv/internal/base/limit"
 	"github.com/llspv/llspv/internal/llvm/ir"
 )
 

@@ -1,0 +1,163 @@
+package lossless
+
+import (
+	"slices"
+
+	"github.com/llspv/llspv/internal/llvm/ir"
+	"github.com/llspv/llspv/spvbin"
+)
+
+// A claim is an attribute, a flag or metadata that gives poison or undefined behaviour where it is false.
+
+const claimedFlags = ir.NUW | ir.NSW | ir.Exact | ir.Disjoint | ir.NonNeg | ir.SameSign | ir.InBounds | ir.NUSW |
+	ir.NoNaNs | ir.NoInfs | ir.Tail
+
+var claimedAttributes = []ir.AttrKind{
+	ir.AttrAlign, ir.AttrAllocAlign, ir.AttrAllocKind, ir.AttrAllocPtr, ir.AttrAllocSize, ir.AttrCaptures,
+	ir.AttrDeadOnReturn, ir.AttrDeadOnUnwind, ir.AttrDereferenceable, ir.AttrDereferenceableOrNull,
+	ir.AttrInitializes, ir.AttrMemory, ir.AttrMustProgress, ir.AttrNoAlias, ir.AttrNoCallback,
+	ir.AttrNoCreateUndefOrPoison, ir.AttrNoDivergenceSource, ir.AttrNoFPClass, ir.AttrNoFree, ir.AttrNonNull,
+	ir.AttrNoRecurse, ir.AttrNoReturn, ir.AttrNoSync, ir.AttrNoUndef, ir.AttrRange, ir.AttrReadNone,
+	ir.AttrReadOnly, ir.AttrReturned, ir.AttrSpeculatable, ir.AttrWillReturn, ir.AttrWritable, ir.AttrWriteOnly,
+}
+
+var claimedAttachments = []string{
+	"alias.scope", "align", "callees", "captures", "dereferenceable", "dereferenceable_or_null", "invariant.group",
+	"invariant.load", "llvm.access.group", "llvm.mem.parallel_loop_access", "noalias", "noalias.addrspace",
+	"nofpclass", "nofree", "nonnull", "noundef", "range", "tbaa", "tbaa.struct",
+}
+
+// dropClaims takes from all that an edit affects the claims that only the notes make.
+func (s *stitcher) dropClaims() {
+	affected := s.affected()
+	converges := slices.ContainsFunc(s.m.Funcs, func(f *ir.Func) bool {
+		return affected[&f.Global] && f.HasInst(callsConvergent)
+	})
+	for _, g := range s.defs {
+		if !affected[g.Global] || g.IsDeclaration() && !g.failed {
+			continue
+		}
+		twin := &ir.Global{} // one that became no symbol has nothing said of it
+		if g.place > 0 {
+			if v := s.valueOf(spvbin.ID(s.symbols[g.place-1].id())); v != nil && v.IsGlobal() {
+				twin = v.Global()
+			}
+		}
+		g.UnnamedAddr = 0
+		if g.body == nil {
+			continue
+		}
+		g.Attrs = withoutClaims(g.Attrs, twin.Attrs)
+		if converges { // the edit may have added the barrier
+			g.Attrs.Fn = g.Attrs.Fn.With(ir.Attr{Kind: ir.AttrConvergent})
+		}
+		s.dropClaimsOfBody(g.body)
+	}
+}
+
+func callsConvergent(in *ir.Value) bool {
+	return in.Callee() != nil && in.Callee().Attrs.OfFunc().Has(ir.AttrConvergent)
+}
+
+// withoutClaims returns a copy of list with only those claims that stated has too.
+func withoutClaims(list, stated *ir.AttrList) *ir.AttrList {
+	filter := func(set, stated ir.AttrSet) ir.AttrSet {
+		return slices.DeleteFunc(slices.Clone(set), func(a ir.Attr) bool {
+			if a.Kind == ir.AttrAlign && set.Has(ir.AttrByVal) { // it says how to make the copy
+				return false
+			}
+			same := stated.Get(a.Kind)
+			return slices.Contains(claimedAttributes, a.Kind) && (same == nil || same.Int != a.Int || a.Ranges != nil)
+		})
+	}
+	list = list.Clone(0)
+	list.Fn, list.Ret = filter(list.Fn, stated.OfFunc()), filter(list.Ret, stated.OfResult())
+	for i, set := range list.Params {
+		list.Params[i] = filter(set, stated.OfParam(i))
+	}
+	return list
+}
+
+func (s *stitcher) dropClaimsOfBody(fn *bodyReader) {
+	if fn.useless {
+		return
+	}
+	unfounded := map[*ir.Value]bool{}
+	for i := range fn.entries {
+		e := &fn.entries[i]
+		if e.dropped || e.has&isLabel != 0 {
+			continue
+		}
+		s.dropClaimsOf(e, s.plainOf(fn, e))
+		unfounded[e.Value] = isPromise(e.Value) && !fn.statesPromise(e)
+	}
+	fn.f.Expand(func(b *ir.Builder, in *ir.Value) *ir.Value {
+		switch {
+		case !unfounded[in]:
+			return in
+		case in.Type.IsVoid():
+			return nil
+		}
+		return b.Poison(in.Type)
+	})
+}
+
+// isPromise reports whether an instruction does nothing but make a claim.
+func isPromise(in *ir.Value) bool {
+	switch in.Intrinsic() {
+	case "llvm.assume", "llvm.invariant.start", "llvm.invariant.end", ir.LifetimeStart, ir.LifetimeEnd:
+		return true
+	}
+	return false
+}
+
+// statesPromise reports whether the SPIR-V holds an entry's promise too.
+func (fn *bodyReader) statesPromise(e *entry) bool {
+	if e.run == none {
+		return false
+	}
+	r := fn.b.runs[e.run]
+	op := fn.b.instAt(r.start + r.length - 1).Op
+	return op == spvbin.OpAssumeTrueKHR || op == spvbin.OpLifetimeStart || op == spvbin.OpLifetimeStop
+}
+
+// plainOf returns what the plain translation made of an entry's result, if that is the same operation; else a blank.
+func (s *stitcher) plainOf(fn *bodyReader, e *entry) *ir.Value {
+	if e.run != none && e.result != none {
+		id := s.resultOf(fn.b.instAt(fn.b.runs[e.run].start + e.result))
+		if v := s.valueOf(spvbin.ID(id)); v != nil && v.Op == e.Op && ir.Same(v.Type, e.Type) {
+			return v
+		}
+	}
+	return &ir.Value{}
+}
+
+func (s *stitcher) dropClaimsOf(e *entry, plain *ir.Value) {
+	e.Flags &^= claimedFlags &^ plain.Flags
+	if e.Attrs != nil {
+		e.Attrs = withoutClaims(e.Attrs, nil)
+	}
+	for _, name := range claimedAttachments {
+		if s.m.AttachedNamed(e.Value, name) != nil {
+			s.m.Detach(e.Value, s.m.AttachKind(name))
+		}
+	}
+	if loop := e.Attached(ir.AttachLoop); loop != nil && loop.Distinct {
+		loop.Ops = slices.DeleteFunc(loop.Ops, func(property *ir.Metadata) bool {
+			return property.At(0).Text() == "llvm.loop.mustprogress"
+		})
+	}
+	if e.has&hasAlign != 0 && (e.Op == ir.Load || e.Op == ir.Store) && e.Order == ir.NotAtomic {
+		accessed := e.Type
+		if e.Op == ir.Store {
+			accessed = e.Args[0].Type
+		}
+		e.Align = min(e.Align, s.m.Layout().Align(accessed.Scalar()))
+	}
+	switch e.Intrinsic() {
+	case "llvm.abs", "llvm.ctlz", "llvm.cttz": // the second argument makes one input give poison
+		if len(e.Args) > 2 {
+			e.Args[2] = s.m.Bool(false)
+		}
+	}
+}

@@ -1,0 +1,131 @@
+package tollvm
+
+import (
+	"math"
+
+	"github.com/llspv/llspv/internal/llvm/ir"
+	"github.com/llspv/llspv/spvbin"
+)
+
+// addAttributes gives f what the controls and decorations of fn and its parameters say.
+func (t *translator) addAttributes(f *ir.Func, fn *function, params []uint32) {
+	e, list := t.entry(fn.id()), f.Attrs.Clone(0)
+	attrs := append(t.controlAttributes(spvbin.FunctionControl(fn.def.Operands[2])), list.Fn...)
+	if fn.blocks > 0 && !fn.isEntry && e.calls > 0 && isLibraryName(f.Name) {
+		attrs = append(attrs, ir.Attr{Kind: ir.AttrNoBuiltin})
+	}
+	if e.decorations != 0 {
+		attrs = append(attrs, t.vectorComputeAttributes(e)...)
+		if t.has(e, spvbin.DecorationReferencedIndirectlyINTEL) {
+			attrs = append(attrs, stringAttribute("referenced-indirectly", ""))
+		}
+		list.Ret = t.valueAttributes(list.Ret, e, f.Result(), false)
+	}
+	if list.Fn = ir.NewAttrSet(attrs...); list.Fn.Has(ir.AttrNoInline) && list.Fn.Has(ir.AttrAlwaysInline) {
+		list.Fn = list.Fn.Without(ir.AttrAlwaysInline)
+	}
+	for i, id := range params {
+		if param := t.entry(spvbin.ID(id)); param.decorations != 0 {
+			if len(list.Params) < len(params) {
+				list = list.Clone(len(params))
+			}
+			list.Params[i] = t.valueAttributes(list.Params[i], param, t.parameterType(f, i, param), true)
+			if f.CallConv == ir.SPIRKernel { // LLVM lets no kernel return in memory
+				list.Params[i] = list.Params[i].Without(ir.AttrSRet)
+			}
+		}
+	}
+	f.Attrs = list
+}
+
+// parameterType prefers the parameter's own type, which has a pointee where the function's type may not.
+func (t *translator) parameterType(f *ir.Func, i int, param *entry) *ir.Type {
+	if typ := t.typ(t.definition(param).Operands[0]); ir.Same(typ, f.Params[i].Type) {
+		return typ
+	}
+	return f.Params[i].Type
+}
+
+func (t *translator) controlAttributes(control spvbin.FunctionControl) []ir.Attr {
+	attrs := append(make([]ir.Attr, 0, 3), ir.Attr{Kind: ir.AttrNoUnwind})
+	if control&spvbin.FunctionControlOptNoneEXT != 0 {
+		attrs = append(attrs, ir.Attr{Kind: ir.AttrOptNone})
+	}
+	switch {
+	case control&(spvbin.FunctionControlDontInline|spvbin.FunctionControlOptNoneEXT) != 0:
+		attrs = append(attrs, ir.Attr{Kind: ir.AttrNoInline})
+	case control&spvbin.FunctionControlInline != 0:
+		attrs = append(attrs, ir.Attr{Kind: ir.AttrAlwaysInline})
+	}
+	// LLVM's backend and llvm-spirv up to 15 mark as Const what reads memory, and linking hides who wrote a function.
+	if control&(spvbin.FunctionControlPure|spvbin.FunctionControlConst) != 0 {
+		attrs = append(attrs, ir.Attr{Kind: ir.AttrMemory, Int: uint64(ir.Everywhere(ir.ReadAccess))})
+	}
+	return attrs
+}
+
+func stringAttribute(key, value string) ir.Attr {
+	return ir.Attr{Kind: ir.AttrString, Key: key, Val: value}
+}
+
+// valueAttributes adds to set what the decorations of a parameter, or those of a function, say of that parameter or its result.
+func (t *translator) valueAttributes(set ir.AttrSet, e *entry, typ *ir.Type, isParam bool) ir.AttrSet {
+	var attrs []ir.Attr
+	for d := range t.decorations(e) {
+		switch {
+		case d.kind == spvbin.DecorationFuncParamAttr:
+			if a, ok := t.parameterAttribute(spvbin.FunctionParameterAttribute(d.words[0]), typ, isParam); ok {
+				attrs = append(attrs, a)
+			}
+		case d.kind == spvbin.DecorationSingleElementVectorINTEL, isParam && vectorComputeAttribute(d.kind) != "":
+			attrs = append(attrs, vectorComputeValue(d))
+		}
+	}
+	if isParam && typ.IsPointer() {
+		if align := t.alignmentOf(e); align != 0 {
+			attrs = append(attrs, ir.Attr{Kind: ir.AttrAlign, Int: align.Bytes()})
+		}
+	}
+	if set = ir.NewAttrSet(append(attrs, set...)...); set.Has(ir.AttrReadNone) && set.Has(ir.AttrReadOnly) {
+		return set.Without(ir.AttrReadOnly)
+	}
+	return set
+}
+
+// parameterAttribute reports false for one that LLVM lacks, or does not allow on the type.
+func (t *translator) parameterAttribute(attribute spvbin.FunctionParameterAttribute, typ *ir.Type, isParam bool) (ir.Attr, bool) {
+	isPointerParam := isParam && typ.IsPointer()
+	switch attribute {
+	case spvbin.FunctionParameterAttributeZext:
+		return ir.Attr{Kind: ir.AttrZeroExt}, typ.IsInteger()
+	case spvbin.FunctionParameterAttributeSext:
+		return ir.Attr{Kind: ir.AttrSignExt}, typ.IsInteger()
+	case spvbin.FunctionParameterAttributeByVal:
+		if isPointerParam && t.m.Layout().Size(t.pointee(typ)) > math.MaxUint32 {
+			t.unsupported("an argument of 4 GiB or more")
+		}
+		return ir.Attr{Kind: ir.AttrByVal, Type: t.pointee(typ)}, isPointerParam
+	case spvbin.FunctionParameterAttributeSret:
+		return ir.Attr{Kind: ir.AttrSRet, Type: typ.Elem}, isPointerParam && typ.Elem != nil
+	case spvbin.FunctionParameterAttributeNoAlias:
+		return ir.Attr{Kind: ir.AttrNoAlias}, typ.IsPointer()
+	case spvbin.FunctionParameterAttributeNoCapture:
+		return ir.Attr{Kind: ir.AttrCaptures}, isPointerParam
+	case spvbin.FunctionParameterAttributeNoWrite:
+		return ir.Attr{Kind: ir.AttrReadOnly}, isPointerParam
+	case spvbin.FunctionParameterAttributeNoReadWrite:
+		return ir.Attr{Kind: ir.AttrReadNone}, isPointerParam
+	default:
+		return ir.Attr{}, false
+	}
+}
+
+// hasAttribute reports whether a parameter has a FuncParamAttr decoration.
+func (t *translator) hasAttribute(e *entry, attribute spvbin.FunctionParameterAttribute) bool {
+	for d := range t.decorations(e) {
+		if d.kind == spvbin.DecorationFuncParamAttr && d.words[0] == uint32(attribute) {
+			return true
+		}
+	}
+	return false
+}

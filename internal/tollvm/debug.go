@@ -1,0 +1,109 @@
+package tollvm
+
+import (
+	"errors"
+	"strings"
+
+	"github.com/llspv/llspv/internal/base/diag"
+	"github.com/llspv/llspv/internal/dialect/debuginfo"
+	"github.com/llspv/llspv/internal/llvm/ir"
+	"github.com/llspv/llspv/spvbin"
+)
+
+// debugReader joins the translator to the reader of debug information, whose input it is.
+type debugReader struct {
+	t      *translator
+	reader *debuginfo.Reader
+}
+
+// startDebug reads the debug information at module scope, if the module has any.
+func (t *translator) startDebug() {
+	if len(t.strings) == 0 { // each line and each source names its file by one
+		return
+	}
+	d := &debugReader{t: t}
+	if d.reader = debuginfo.NewReader(t.m, t.spv, d, t.extInsts, t.release); d.reader != nil {
+		t.debug = d
+	}
+}
+
+func (t *translator) debugBody(fn *function) {
+	if !fn.copied { // LLVM lets only one function have a subprogram
+		t.debug.reader.ReadBody(fn.Func, fn.def.At, fn.end)
+	}
+}
+
+func (t *translator) finishDebug() {
+	if t.debug == nil {
+		return
+	}
+	t.debug.reader.Finish()
+	if lost := t.debug.reader.Lost(); len(lost) > 0 {
+		t.warnings.Add(diag.Errorf(0, diag.Lossy, "debug information that LLVM would not take was dropped: %s", strings.Join(lost, "; ")).
+			Hint("docs/debug-info.md says what is kept; spirv-val may say more"))
+	}
+}
+
+// addSourceLine, when deferred, adds the source line to an error.
+func (t *translator) addSourceLine(err *error) {
+	e, ok := errors.AsType[*diag.Error](*err)
+	if !ok || t.debug == nil || e.Pos == 0 {
+		return
+	}
+	var ignored error // a damaged line is no reason to hide the first error
+	defer diag.Catch(&ignored)
+	e.Cause += t.debug.reader.RemarkOnSPIRV(e.Pos)
+}
+
+// entry returns nil for an id that nothing defines.
+func (d *debugReader) entry(id uint32) *entry {
+	if spvbin.ID(id) >= d.t.spv.Bound {
+		return nil
+	}
+	if e := d.t.entry(spvbin.ID(id)); e.def != 0 {
+		return e
+	}
+	return nil
+}
+
+func (d *debugReader) Definition(id uint32) spvbin.Inst {
+	if e := d.entry(id); e != nil {
+		return d.t.definition(e)
+	}
+	return spvbin.Inst{}
+}
+
+func (d *debugReader) Set(id uint32) spvbin.Set {
+	if d.Definition(id).Op != spvbin.OpExtInstImport {
+		return 0
+	}
+	return spvbin.Set(d.entry(id).measure)
+}
+
+func (d *debugReader) Name(id uint32) string {
+	if e := d.entry(id); e != nil {
+		return d.t.nameOf(e)
+	}
+	return ""
+}
+
+func (d *debugReader) Value(id uint32) *ir.Value {
+	t, e := d.t, d.entry(id)
+	if e == nil {
+		return nil
+	}
+	v := e.value
+	if v == nil {
+		switch t.definition(e).Op {
+		case spvbin.OpConstant, spvbin.OpConstantTrue, spvbin.OpConstantFalse, spvbin.OpConstantNull, spvbin.OpConstantComposite, spvbin.OpUndef,
+			spvbin.OpSpecConstant, spvbin.OpSpecConstantTrue, spvbin.OpSpecConstantFalse:
+			v = t.constant(id)
+		default:
+			return nil
+		}
+	}
+	if v.IsLocal() && (t.fn == nil || !t.isLocal(e) || !v.IsInst() && v.Op != ir.Param) || v.Type.IsVoid() || v.Op == ir.InlineAsm {
+		return nil
+	}
+	return v
+}

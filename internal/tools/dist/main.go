@@ -1,0 +1,122 @@
+// Dist builds the release archives: a static llspv with its licence, manual and examples,
+// for Linux, macOS and Windows on amd64 and arm64. From the repository's root:
+//
+//	go run ./internal/tools/dist [-version v1.2.3] [-o dist] [OS/ARCH...]
+package main
+
+import (
+	"archive/tar"
+	"archive/zip"
+	"bytes"
+	"cmp"
+	"compress/gzip"
+	"crypto/sha256"
+	"errors"
+	"flag"
+	"fmt"
+	"io/fs"
+	"log"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+)
+
+func main() {
+	log.SetFlags(0)
+	version := flag.String("version", "", "the version to stamp in (default: what git describe says)")
+	output := flag.String("o", "dist", "the folder for the archives")
+	flag.Parse()
+	if err := release(*version, *output, flag.Args()); err != nil {
+		log.Fatal("dist: ", err)
+	}
+}
+
+func release(version, output string, platforms []string) error {
+	if version == "" {
+		described, err := exec.Command("git", "describe", "--tags", "--always", "--dirty").Output()
+		if err != nil {
+			return fmt.Errorf("git cannot name the version, so give it with -version: %w", err)
+		}
+		version = strings.TrimSpace(string(described))
+	}
+	if len(platforms) == 0 {
+		platforms = []string{"linux/amd64", "linux/arm64", "darwin/amd64", "darwin/arm64", "windows/amd64", "windows/arm64"}
+	}
+	if err := os.MkdirAll(output, 0o777); err != nil {
+		return err
+	}
+	var sums []byte
+	for _, platform := range platforms {
+		name, archive, err := build(version, platform)
+		if err != nil {
+			return fmt.Errorf("%s: %w", platform, err)
+		}
+		if err := os.WriteFile(filepath.Join(output, name), archive, 0o666); err != nil {
+			return err
+		}
+		sums = fmt.Appendf(sums, "%x  %s\n", sha256.Sum256(archive), name)
+		fmt.Println(filepath.Join(output, name))
+	}
+	return os.WriteFile(filepath.Join(output, "SHA256SUMS"), sums, 0o666)
+}
+
+// build returns the name and the contents of one platform's archive, which holds one folder of the same name.
+func build(version, platform string) (name string, archive []byte, err error) {
+	system, arch, _ := strings.Cut(platform, "/")
+	name = strings.Join([]string{"llspv", version, system, arch}, "_")
+	stage, err := os.MkdirTemp("", "llspv-dist")
+	if err != nil {
+		return "", nil, err
+	}
+	defer func() { err = errors.Join(err, os.RemoveAll(stage)) }()
+	folder := filepath.Join(stage, name)
+	if err := copyDocuments(folder); err != nil {
+		return "", nil, err
+	}
+	// The tag leaves out urfave/cli's writer of man pages, whose start-up takes longer than a small translation.
+	compile := exec.Command("go", "build", "-trimpath", "-tags=urfave_cli_no_docs", "-ldflags=-s -w -X main.version="+version, "-o", folder, "./cmd/llspv")
+	compile.Env, compile.Stderr = append(os.Environ(), "CGO_ENABLED=0", "GOOS="+system, "GOARCH="+arch), os.Stderr
+	if err := compile.Run(); err != nil {
+		return "", nil, err
+	}
+	if system == "windows" {
+		archive, err = zipOf(os.DirFS(stage))
+		return name + ".zip", archive, err
+	}
+	archive, err = tarOf(os.DirFS(stage))
+	return name + ".tar.gz", archive, err
+}
+
+func copyDocuments(folder string) error {
+	for _, name := range []string{"docs", "examples"} {
+		if err := os.CopyFS(filepath.Join(folder, name), os.DirFS(name)); err != nil {
+			return err
+		}
+	}
+	for _, name := range []string{"LICENSE", "README.md"} {
+		text, err := os.ReadFile(name)
+		if err != nil {
+			return err
+		}
+		if err := os.WriteFile(filepath.Join(folder, name), text, 0o666); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func zipOf(files fs.FS) ([]byte, error) {
+	var out bytes.Buffer
+	archive := zip.NewWriter(&out)
+	err := cmp.Or(archive.AddFS(files), archive.Close())
+	return out.Bytes(), err
+}
+
+func tarOf(files fs.FS) ([]byte, error) {
+	var out bytes.Buffer
+	compressed := gzip.NewWriter(&out)
+	archive := tar.NewWriter(compressed)
+	err := cmp.Or(archive.AddFS(files), archive.Close(), compressed.Close())
+	return out.Bytes(), err
+}

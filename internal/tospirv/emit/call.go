@@ -1,0 +1,92 @@
+package emit
+
+import (
+	"github.com/llspv/llspv/internal/dialect/spvop"
+	"github.com/llspv/llspv/internal/llvm/ir"
+	"github.com/llspv/llspv/spvbin"
+)
+
+func (e *emitter) call(in *ir.Value) {
+	callee := in.Callee()
+	if op, ok := spvop.Resolve(callee); ok {
+		e.builtinCall(in, op)
+		return
+	}
+	if handle := vendorHandler(callee); handle != nil {
+		handle(e, in)
+		return
+	}
+	if callee != nil && callee.Intrinsic != "" {
+		if handle := e.intrinsicHandler(callee.Intrinsic); handle != nil {
+			handle(e, in)
+			return
+		}
+		if !e.env.Passes(callee.Name) {
+			e.refuseIntrinsic(callee)
+		}
+	}
+	for _, bundle := range in.Bundles() {
+		if bundle.Tag != "convergencectrl" {
+			e.refuseInstruction(in, "remove the bundle", "has the operand bundle \""+bundle.Tag+"\", which has no SPIR-V form")
+		}
+	}
+	switch {
+	case in.Args[0].Op == ir.InlineAsm:
+		e.asmCall(in)
+	case callee == nil || !ir.Same(callee.Elem, in.Elem):
+		e.symbols[e.f.ID].fusing |= strictSum // the callee is unknown
+		e.indirectCall(in)
+	default:
+		if in.Elem.Variadic {
+			e.typeID(in.Elem) // refuses it
+		}
+		e.symbols[callee.ID].called = true
+		e.args = e.appendArguments(append(e.args[:0], e.functionID(callee)), in)
+		e.result(in, spvbin.OpFunctionCall, e.args...)
+	}
+}
+
+func (e *emitter) appendArguments(operands []word, call *ir.Value) []word {
+	for i := range call.CallArgs() {
+		operands = append(operands, e.argument(call, i))
+	}
+	return operands
+}
+
+// intrinsicHandler returns what translates an intrinsic that lowering leaves, or nil.
+func (e *emitter) intrinsicHandler(intrinsic ir.Intrinsic) func(*emitter, *ir.Value) {
+	switch intrinsic {
+	case "llvm.memcpy", "llvm.memcpy.inline":
+		return (*emitter).copyMemory
+	case "llvm.lifetime.start", "llvm.lifetime.end":
+		return (*emitter).lifetime
+	case "llvm.var.annotation", "llvm.ptr.annotation", "llvm.annotation":
+		return (*emitter).annotation
+	case "llvm.experimental.noalias.scope.decl":
+		return func(*emitter, *ir.Value) {} // the scopes are declared where they are used
+	case "llvm.structured.gep":
+		return (*emitter).structuredGEP
+	case "llvm.trap":
+		if e.env.Allows(spvbin.ExtKHRAbort) {
+			return func(*emitter, *ir.Value) {} // lowering leaves it before an unreachable, which becomes the abort
+		}
+	case "llvm.stacksave", "llvm.stackrestore":
+		if e.env.Allows(spvbin.ExtINTELVariableLengthArray) {
+			return (*emitter).stackMark
+		}
+	}
+	if intrinsic.IsDebug() {
+		return func(*emitter, *ir.Value) {}
+	}
+	return nil
+}
+
+func (e *emitter) refuseIntrinsic(callee *ir.Func) {
+	const unexpected = "InvalidFunctionCall: Unexpected llvm intrinsic:\n"
+	if callee.Intrinsic == "llvm.stacksave" || callee.Intrinsic == "llvm.stackrestore" {
+		e.refuse("enable it with --spirv-ext=+SPV_INTEL_variable_length_array", unexpected+
+			"Translation of %s intrinsic requires SPV_INTEL_variable_length_array extension or -spirv-allow-unknown-intrinsics option.\n"+
+			"call %s @%s()", callee.Intrinsic, callee.Result().Plain(), callee.Name)
+	}
+	e.refuse("if the driver knows it, pass --spirv-allow-unknown-intrinsics="+string(callee.Intrinsic), unexpected+"%s", callee.Name)
+}

@@ -1,0 +1,212 @@
+package emit
+
+import (
+	"slices"
+
+	"github.com/llspv/llspv/internal/base/diag"
+	"github.com/llspv/llspv/internal/base/limit"
+	"github.com/llspv/llspv/internal/llvm/ir"
+	"github.com/llspv/llspv/spvbin"
+)
+
+// id returns the id of any value. A local value gets its id on first mention,
+// so a phi can name a later one; a constant is written on first mention.
+func (e *emitter) id(v *ir.Value) word {
+	if v.IsLocal() {
+		id := e.locals[v.ID]
+		if id == 0 {
+			id = e.newID()
+			e.locals[v.ID] = id
+			e.name(id, v.Name)
+		}
+		return id
+	}
+	if v.Op == ir.MetadataValue {
+		e.refuse("remove the call", "metadata as an argument has no SPIR-V form")
+	}
+	if v.Op <= ir.IFunc || len(v.Args) > 0 {
+		e.noteUse(v)
+	}
+	if id := *ir.ByID(&e.constants, v.ID); id != 0 {
+		return id
+	}
+	id := e.newConstant(v)
+	e.constants[v.ID] = id
+	return id
+}
+
+func (e *emitter) newConstant(c *ir.Value) word {
+	switch c.Op {
+	case ir.GlobalVar:
+		return e.variable(c.Global())
+	case ir.Function:
+		return e.functionPointer(c.Func())
+	case ir.ConstInt, ir.ConstFloat:
+		return e.number(c)
+	case ir.ConstZero:
+		return e.zero(c.Type)
+	case ir.Undef, ir.Poison:
+		return e.intern(&e.globals, spvbin.OpUndef, e.typeID(c.Type))
+	case ir.ConstAggregate, ir.ConstData:
+		return e.composite(c)
+	default:
+		if !c.IsConstExpr() {
+			e.refuse("remove its use from device code", "%s has no SPIR-V form", c.Describe())
+		}
+		return e.constantExpression(c)
+	}
+}
+
+// constantSection keeps integers ahead of the types, which may need them as lengths.
+func (e *emitter) constantSection(t *ir.Type) *section {
+	if t.IsInteger() && t.Bits > 1 {
+		return &e.intConstants
+	}
+	return &e.globals
+}
+
+func (e *emitter) number(c *ir.Value) word {
+	typeID := e.typeID(c.Type)
+	if c.Type.IsInt(1) {
+		return e.intern(&e.globals, [...]spvbin.Op{spvbin.OpConstantFalse, spvbin.OpConstantTrue}[c.Bits], typeID)
+	}
+	id := e.newID()
+	e.scratch = appendLiteral(e.scratch[:0], c)
+	e.define(e.constantSection(c.Type), spvbin.OpConstant, typeID, id, e.scratch)
+	return id
+}
+
+// appendLiteral appends a number's bits, low word first.
+func appendLiteral(words []word, c *ir.Value) []word {
+	switch bits := c.Type.Bits; {
+	case bits <= 32:
+		return append(words, word(c.Bits))
+	case bits <= 64:
+		return append(words, word(c.Bits), word(c.Bits>>32))
+	}
+	bytes := c.Big().FillBytes(make([]byte, (c.Type.Bits+31)/32*4))
+	for end := len(bytes); end > 0; end -= 4 {
+		words = append(words, word(bytes[end-1])|word(bytes[end-2])<<8|word(bytes[end-3])<<16|word(bytes[end-4])<<24)
+	}
+	return words
+}
+
+func (e *emitter) zero(t *ir.Type) word {
+	if !e.hasNull(t) {
+		// An image or a sampler has no null. Using a null one is undefined, so nothing is lost.
+		return e.zeroWithoutNull(t)
+	}
+	return e.intern(&e.globals, spvbin.OpConstantNull, e.typeID(t))
+}
+
+func (e *emitter) zeroWithoutNull(t *ir.Type) word {
+	if !t.IsAggregate() {
+		return e.id(e.m.Undef(t))
+	}
+	return e.composite(e.m.Zero(t))
+}
+
+func (e *emitter) hasNull(t *ir.Type) bool {
+	switch {
+	case t.Kind == ir.ArrayKind:
+		return e.hasNull(t.Elem)
+	case t.Kind == ir.StructKind:
+		if *ir.ByID(&e.marks, t.ID)&markNullable == 0 {
+			if slices.ContainsFunc(t.Fields, func(field *ir.Type) bool { return !e.hasNull(field) }) {
+				return false
+			}
+			e.marks[t.ID] |= markNullable
+		}
+		return true
+	}
+	return !slices.Contains([]spvbin.Op{spvbin.OpTypeImage, spvbin.OpTypeSampledImage, spvbin.OpTypeSampler, spvbin.OpTypePipe}, e.opaqueOp(t))
+}
+
+func (e *emitter) composite(c *ir.Value) word {
+	count := c.Type.NumMembers()
+	if c.Op == ir.ConstZero && count > limit.Expansion {
+		diag.Bail(limit.Exceeded(e.pos, "the length of a zero array of handles", count, limit.Expansion))
+	}
+	members, op := make([]word, count), spvbin.OpConstantComposite
+	for i := range members {
+		member := e.asOperand(e.m.Member(c, uint64(i)))
+		if members[i] = e.id(member); e.isSpecial(member) {
+			op = spvbin.OpSpecConstantComposite
+		}
+	}
+	typeID, id := e.typeID(c.Type), e.newID()
+	e.defineLong(&e.globals, op, typeID, id, members)
+	*ir.ByID(&e.special, c.ID) = op == spvbin.OpSpecConstantComposite
+	return id
+}
+
+// asOperand returns a constant in a form that a composite may hold: not a variable itself, but an address computed from it.
+func (e *emitter) asOperand(c *ir.Value) *ir.Value {
+	g := c
+	for g.Op.IsCast() && e.isNoOp(g) {
+		g = g.Args[0]
+	}
+	if g.Op != ir.GlobalVar {
+		return c
+	}
+	return e.m.Expr(ir.Value{Op: ir.GetElementPtr, Flags: ir.InBounds, Type: g.Type, Elem: g.Elem, Args: []*ir.Value{g, e.m.Int32(0)}})
+}
+
+// isSpecial reports whether a translated constant is known only once the module is loaded.
+func (e *emitter) isSpecial(c *ir.Value) bool {
+	return c.IsConstExpr() || c.Op == ir.GlobalVar || c.Op == ir.ConstAggregate && *ir.ByID(&e.special, c.ID)
+}
+
+// constantExpression writes OpSpecConstantOp, by way of the instruction that the expression stands for.
+func (e *emitter) constantExpression(c *ir.Value) word {
+	if c.Op.IsCast() && e.isNoOp(c) {
+		return e.id(c.Args[0])
+	}
+	if c.Op == ir.BitCast && decays(c) {
+		zero := e.m.Int32(0)
+		return e.id(e.m.Expr(ir.Value{
+			Op: ir.GetElementPtr, Flags: ir.InBounds, Type: c.Type, Elem: c.Args[0].Elem, Args: []*ir.Value{c.Args[0], zero, zero},
+		}))
+	}
+	op, operands := e.operation(c, nil)
+	if c.Op == ir.GetElementPtr && e.chainType(c) != e.typeID(c.Type) {
+		op, operands = spvbin.OpBitcast, []word{e.specOperation(op, e.chainType(c), operands)}
+	}
+	return e.specOperation(op, e.typeID(c.Type), operands)
+}
+
+// decays reports whether a bitcast turns the address of an array into that of its first element.
+func decays(cast *ir.Value) bool {
+	g := cast.Args[0]
+	return g.Op == ir.GlobalVar && g.Elem.Kind == ir.ArrayKind && cast.Type.IsPointer() && g.Elem.Elem == cast.Type.Elem
+}
+
+func (e *emitter) specOperation(op spvbin.Op, typeID word, operands []word) word {
+	id := e.newID()
+	e.needOp(op)
+	e.define(&e.globals, spvbin.OpSpecConstantOp, typeID, id, slices.Insert(operands, 0, word(op)))
+	return id
+}
+
+var continuations = [...][2]spvbin.Op{
+	{spvbin.OpTypeStruct, spvbin.OpTypeStructContinuedINTEL},
+	{spvbin.OpConstantComposite, spvbin.OpConstantCompositeContinuedINTEL},
+	{spvbin.OpSpecConstantComposite, spvbin.OpSpecConstantCompositeContinuedINTEL},
+}
+
+// defineLong is define for a struct or a composite, which SPV_INTEL_long_composites can continue.
+func (e *emitter) defineLong(s *section, op spvbin.Op, typeID, id word, members []word) {
+	room := spvbin.MaxInstWords - 2 - int(min(typeID, 1))
+	if len(members) <= room {
+		e.define(s, op, typeID, id, members)
+		return
+	}
+	if !e.env.Allows(spvbin.ExtINTELLongComposites) {
+		diag.Bail(e.tooLong(op, spvbin.MaxInstWords-room+len(members)).Hint("enable it with --spirv-ext=+SPV_INTEL_long_composites"))
+	}
+	e.define(s, op, typeID, id, members[:room])
+	continued := continuations[slices.IndexFunc(continuations[:], func(row [2]spvbin.Op) bool { return row[0] == op })][1]
+	for rest := range slices.Chunk(members[room:], spvbin.MaxInstWords-1) {
+		e.put(s, continued, rest...)
+	}
+}

@@ -1,0 +1,58 @@
+package emit
+
+import (
+	"github.com/llspv/llspv/internal/llvm/ir"
+	"github.com/llspv/llspv/spvbin"
+)
+
+func (e *emitter) terminator(in *ir.Value) {
+	if merge, ok := e.merges[e.block]; ok {
+		e.putMerge(merge)
+	}
+	switch in.Op {
+	case ir.Ret:
+		if len(in.Args) == 0 {
+			e.put(&e.code, spvbin.OpReturn)
+		} else {
+			e.put(&e.code, spvbin.OpReturnValue, e.id(in.Args[0]))
+		}
+	case ir.Br:
+		e.put(&e.code, spvbin.OpBranch, e.id(in.Args[0]))
+	case ir.CondBr:
+		e.conditionalBranch(in)
+	case ir.Switch:
+		e.checkLimit(mostCases, len(in.Args)/2-1)
+		e.args = e.appendIDs(e.args[:0], in.Args[:2])
+		for i := 2; i < len(in.Args); i += 2 {
+			e.args = append(appendLiteral(e.args, in.Args[i]), e.id(in.Args[i+1]))
+		}
+		e.put(&e.code, spvbin.OpSwitch, e.args...)
+	default:
+		if n := len(e.block.Insts); n > 1 && e.block.Insts[n-2].Intrinsic() == "llvm.trap" && e.env.Allows(spvbin.ExtKHRAbort) {
+			e.put(&e.code, spvbin.OpAbortKHR, e.typeID(e.m.I32), e.id(e.m.Int32(0)))
+		} else {
+			e.put(&e.code, spvbin.OpUnreachable)
+		}
+	}
+}
+
+func (e *emitter) conditionalBranch(in *ir.Value) {
+	if in.Args[1] == in.Args[2] { // from 1.6 the two targets must differ
+		e.put(&e.code, spvbin.OpBranch, e.id(in.Args[1]))
+		return
+	}
+	e.args = e.appendIDs(e.args[:0], in.Args)
+	if profile := in.Attached(ir.AttachProf).Operands(); len(profile) >= 3 && profile[0].Text() == "branch_weights" {
+		taken, ok := profile[len(profile)-2].Uint()
+		other, otherOK := profile[len(profile)-1].Uint()
+		if sum := taken + other; ok && otherOK && sum != 0 && (taken|other|sum)>>32 == 0 {
+			e.args = append(e.args, word(taken), word(other))
+		}
+	}
+	e.put(&e.code, spvbin.OpBranchConditional, e.args...)
+}
+
+func (e *emitter) phi(in *ir.Value) {
+	e.args = e.appendIDs(e.args[:0], in.Args)
+	e.result(in, spvbin.OpPhi, e.args...)
+}

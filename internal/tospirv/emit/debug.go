@@ -1,0 +1,136 @@
+package emit
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/llspv/llspv/internal/base/diag"
+	"github.com/llspv/llspv/internal/dialect/debuginfo"
+	"github.com/llspv/llspv/internal/llvm/ir"
+	"github.com/llspv/llspv/spvbin"
+)
+
+// debugWriter joins the emitter to the writer of debug information, whose output it is.
+type debugWriter struct {
+	e      *emitter
+	writer *debuginfo.Writer
+	set    spvbin.Set
+
+	block      *ir.Block
+	start, end int // where the last location is in the code
+	warning    *diag.Error
+	lost       int // how many losses the warning lists
+}
+
+// startDebug writes the debug information at module scope, if the module has any.
+func (e *emitter) startDebug() {
+	if !debuginfo.Present(e.m) {
+		return
+	}
+	d := &debugWriter{e: e, set: e.env.DebugSet}
+	if e.env.Shader && d.set != spvbin.SetShaderDebug200 { // Vulkan drivers take only non-semantic sets
+		d.set = spvbin.SetShaderDebug100
+	}
+	// To choose a non-semantic set is to allow its extension.
+	if strings.HasPrefix(d.set.String(), "NonSemantic.") && !slices.Contains(e.extensions, spvbin.ExtKHRNonSemanticInfo) {
+		e.extensions = append(e.extensions, spvbin.ExtKHRNonSemanticInfo)
+	}
+	e.debug, e.pos = d, 0
+	d.writer = debuginfo.NewWriter(e.m, d, d.set, e.env.ExtraDIExpressions)
+	d.warn()
+}
+
+// debugInstruction writes the location of an instruction. It reports true for a debug record, which it writes whole.
+func (e *emitter) debugInstruction(in *ir.Value) bool {
+	d := e.debug
+	if d.block != e.block {
+		d.block = e.block
+		d.writer.StartBlock(e.f, e.block)
+	} else if len(e.code) == d.end { // the last instruction came to nothing
+		e.code = e.code[:d.start]
+		d.writer.Retract()
+	}
+	isRecord := in.Intrinsic().IsDebug()
+	if d.start, d.end = len(e.code), -1; isRecord {
+		d.writer.Record(in)
+	} else {
+		d.writer.Locate(in)
+		d.end = len(e.code)
+	}
+	d.warn()
+	return isRecord
+}
+
+// warn keeps one warning up to date with all that has been lost.
+func (d *debugWriter) warn() {
+	lost := d.writer.Lost()
+	if len(lost) == d.lost || d.e.env.Lossless {
+		return
+	}
+	w := lossy(0, "debug information that %s cannot express was dropped: %s", d.set, strings.Join(lost, "; "))
+	if d.lost = len(lost); d.warning == nil {
+		d.warning = w.Hint("docs/debug-info.md says what each set keeps; --lossless keeps all of it for the way back")
+		d.e.env.Warn(w)
+	}
+	d.warning.Cause = w.Cause
+}
+
+func (d *debugWriter) NewID() word               { return d.e.newID() }
+func (d *debugWriter) StringID(text string) word { return d.e.stringID(text) }
+func (d *debugWriter) Name(id word, name string) { d.e.name(id, name) }
+
+func (d *debugWriter) ValueID(v *ir.Value) word {
+	switch e := d.e; {
+	case v.Op == ir.Function:
+		return e.functionID(v.Func())
+	case v.IsLocal():
+		return e.locals[v.ID]
+	case v.Op == ir.GlobalVar && *ir.ByID(&e.constants, v.ID) == 0:
+		return 0
+	case v.Op == ir.ConstZero && v.Type.IsPointer(): // the pointer's type might need a capability, or have no pointee
+		return e.id(e.m.Number(e.m.IntType(e.env.PointerBits), 0))
+	default:
+		return e.id(v)
+	}
+}
+
+func (d *debugWriter) IsVariable(v *ir.Value) bool {
+	return v.Op == ir.Param || (v.Op == ir.Alloca && isPlainAlloca(v) || v.Op == ir.GlobalVar) && !d.e.untypedPointers
+}
+
+func (d *debugWriter) UseClass(class spvbin.StorageClass) bool {
+	if !d.e.allowed(spvbin.KindStorageClass, word(class)) {
+		return false
+	}
+	d.e.needEnum(spvbin.KindStorageClass, word(class))
+	return true
+}
+
+func (d *debugWriter) Declare(id word, op spvbin.DebugOp, operands []word) {
+	d.put(&d.e.debugInfo, id, op, operands)
+}
+
+func (d *debugWriter) State(id word, op spvbin.DebugOp, operands []word) {
+	d.put(&d.e.code, id, op, operands)
+}
+
+func (d *debugWriter) put(s *section, id word, op spvbin.DebugOp, operands []word) {
+	void, set := d.e.typeID(d.e.m.Void), d.e.setID(d.set)
+	start := d.e.open(s, spvbin.OpExtInst)
+	*s = append(append(*s, void, id, set, word(op)), operands...)
+	d.e.close(s, start)
+}
+
+func (d *debugWriter) Line(file, line, column word) {
+	if file == 0 {
+		d.e.put(&d.e.code, spvbin.OpNoLine)
+	} else {
+		d.e.put(&d.e.code, spvbin.OpLine, file, line, column)
+	}
+}
+
+func (d *debugWriter) Processed(text string) {
+	if d.e.useVersion(spvbin.Version11) {
+		d.e.putText(&d.e.processed, spvbin.OpModuleProcessed, nil, text)
+	}
+}

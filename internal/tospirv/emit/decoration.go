@@ -1,0 +1,256 @@
+package emit
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/llspv/llspv/internal/dialect/kernel"
+	"github.com/llspv/llspv/internal/llvm/ir"
+	"github.com/llspv/llspv/spvbin"
+)
+
+// decorate adds a decoration, and records what it and its operands need.
+func (e *emitter) decorate(id word, decoration spvbin.Decoration, operands ...word) {
+	e.needEnum(spvbin.KindDecoration, word(decoration))
+	op, rest := spvbin.OpDecorate, operands
+	for _, operand := range spvbin.KindDecoration.Enumerant(word(decoration)).Operands {
+		switch category := operand.Kind.Category(); {
+		case len(rest) == 0:
+		case operand.Kind == spvbin.KindLiteralString:
+			_, length := spvbin.String(rest)
+			rest = rest[length:]
+			continue
+		case category == spvbin.CategoryID:
+			op = spvbin.OpDecorateId
+		case category != spvbin.CategoryLiteral:
+			e.needEnum(operand.Kind, rest[0])
+		}
+		rest = rest[min(1, len(rest)):]
+	}
+	e.notePlaceOfDecoration()
+	start := e.open(&e.decorations, op)
+	e.decorations = append(append(e.decorations, id, word(decoration)), operands...)
+	e.close(&e.decorations, start)
+}
+
+func hasOperands(decoration spvbin.Decoration) bool {
+	return len(spvbin.KindDecoration.Enumerant(word(decoration)).Operands) > 0
+}
+
+// hint adds a decoration that only helps the optimiser, if the options allow it.
+func (e *emitter) hint(id word, decoration spvbin.Decoration, operands ...word) {
+	if e.allowed(spvbin.KindDecoration, word(decoration)) {
+		e.decorate(id, decoration, operands...)
+	}
+}
+
+// hintOnce is hint for what !spirv.Decorations may have said already.
+func (e *emitter) hintOnce(id word, decoration spvbin.Decoration, operands ...word) {
+	if !e.isDecorated(id, decoration, operands) {
+		e.hint(id, decoration, operands...)
+	}
+}
+
+func (e *emitter) align(id word, align ir.Align) {
+	if align != 0 {
+		e.hint(id, spvbin.DecorationAlignment, alignment(align))
+	}
+}
+
+// decorateFrom adds the decorations of a !spirv.Decorations node: each is its number and then its operands.
+func (e *emitter) decorateFrom(id word, list *ir.Metadata) {
+	for _, node := range list.Operands() {
+		decoration := e.literal(node.At(0))
+		given := node.Ops[1:]
+		if info := spvbin.KindDecoration.Enumerant(decoration); info != nil && len(info.Operands) == 0 && len(given) == 1 {
+			// SYCL compilers give each property a value, which says whether one that has no operand holds.
+			if holds, isNumber := given[0].Uint(); isNumber && holds == 0 {
+				continue
+			}
+			given = nil
+		}
+		switch d := spvbin.Decoration(decoration); {
+		case d == spvbin.DecorationRelaxedPrecision && !e.env.Shader: // it only allows, and would make a kernel a shader
+		case d == spvbin.DecorationLinkageAttributes && e.env.Shader:
+			e.refuse("give the symbol a linkage instead", "a shader cannot have LinkageAttributes in !spirv.Decorations")
+		case d == spvbin.DecorationNoContraction && !e.env.Shader && e.f != nil:
+			e.symbols[e.f.ID].fusing |= strictSum
+		default:
+			e.decorateOnce(id, d, e.enumerantOperands(spvbin.KindDecoration, decoration, given))
+		}
+	}
+}
+
+func (e *emitter) decorateOnce(id word, decoration spvbin.Decoration, operands []word) {
+	if !e.isDecorated(id, decoration, operands) {
+		e.decorate(id, decoration, operands...)
+	}
+}
+
+// singleDecorations are those that both the IR's own terms and !spirv.Decorations can give. An id may have each
+// only once, and the first will do, since it is true or allowed whatever the second says.
+var singleDecorations = [...]spvbin.Decoration{
+	spvbin.DecorationAlignment, spvbin.DecorationLinkageAttributes, spvbin.DecorationBuiltIn, spvbin.DecorationMaxByteOffset,
+	spvbin.DecorationFPMaxErrorDecorationINTEL, spvbin.DecorationFPFastMathMode,
+}
+
+// isDecorated reports whether the decorations just given to id include this one,
+// or another of a sort that an id may have only once. With nil operands, any of the sort counts.
+func (e *emitter) isDecorated(id word, decoration spvbin.Decoration, operands []word) bool {
+	once := operands == nil || slices.Contains(singleDecorations[:], decoration)
+	for rest := e.decorations[e.decoratedFrom:]; len(rest) > 0; rest = rest[rest[0]>>16:] {
+		if old := rest[1 : rest[0]>>16]; old[0] == id && old[1] == word(decoration) && (once || slices.Equal(old[2:], operands)) {
+			return true
+		}
+	}
+	return false
+}
+
+// enumerantOperands returns metadata as the parameters of a decoration or an execution mode.
+func (e *emitter) enumerantOperands(kind spvbin.Kind, value word, given []*ir.Metadata) []word {
+	info := kind.Enumerant(value)
+	if info == nil {
+		e.malformed("a SPIR-V " + kind.String())
+	}
+	e.checkSort(kind, info)
+	var words []word
+	for _, operand := range info.Operands {
+		for first := true; first && operand.Count == spvbin.One || operand.Count != spvbin.One && len(given) > 0; first = false {
+			switch {
+			case len(given) == 0 || given[0] == nil:
+				e.malformed("an operand of " + info.Name)
+			case operand.Kind == spvbin.KindLiteralString:
+				if given[0].Kind != ir.MDString {
+					e.malformed("a string")
+				}
+				words = spvbin.AppendString(words, untilNUL(given[0].Str))
+			case operand.Kind.Category() == spvbin.CategoryID:
+				constant := cmp.Or(given[0].At(0), given[0]).Value // a node around it may mark it as an id
+				if constant == nil || constant.Op == ir.Function {
+					e.malformed("a constant")
+				}
+				if kind == spvbin.KindExecutionMode && value == word(spvbin.ExecutionModeFPFastMathDefault) && words == nil {
+					words = append(words, e.typeID(constant.Type)) // metadata gives a type as a value of it
+				} else {
+					words = append(words, e.id(constant))
+				}
+			case operand.Kind.Lookup(given[0].Text()) != nil:
+				words = append(words, operand.Kind.Lookup(given[0].Text()).Value)
+			default:
+				words = append(words, e.literal(given[0]))
+			}
+			given = given[1:]
+		}
+	}
+	if len(given) > 0 {
+		e.malformed("the end of " + info.Name)
+	}
+	return words
+}
+
+var parameterAttributes = [...]struct {
+	kind      ir.AttrKind
+	attribute spvbin.FunctionParameterAttribute
+}{
+	{ir.AttrByVal, spvbin.FunctionParameterAttributeByVal},
+	{ir.AttrNoAlias, spvbin.FunctionParameterAttributeNoAlias},
+	{ir.AttrCaptures, spvbin.FunctionParameterAttributeNoCapture},
+	{ir.AttrSRet, spvbin.FunctionParameterAttributeSret},
+	{ir.AttrReadOnly, spvbin.FunctionParameterAttributeNoWrite},
+	{ir.AttrReadNone, spvbin.FunctionParameterAttributeNoReadWrite},
+	{ir.AttrZeroExt, spvbin.FunctionParameterAttributeZext},
+	{ir.AttrSignExt, spvbin.FunctionParameterAttributeSext},
+}
+
+// parameterAttributesOf appends the SPIR-V attributes that attrs have.
+func parameterAttributesOf(attrs ir.AttrSet, found []spvbin.FunctionParameterAttribute) []spvbin.FunctionParameterAttribute {
+	for _, row := range parameterAttributes {
+		if attrs.Has(row.kind) && (row.kind != ir.AttrCaptures || attrs.NoCapture()) {
+			found = append(found, row.attribute)
+		}
+	}
+	return found
+}
+
+func (e *emitter) parameterAttributes(id word, attrs ir.AttrSet) {
+	var room [len(parameterAttributes)]spvbin.FunctionParameterAttribute
+	for _, attribute := range parameterAttributesOf(attrs, room[:0]) {
+		if attribute == spvbin.FunctionParameterAttributeNoReadWrite && e.hasEarlyReaders() { // they crash on it
+			attribute = spvbin.FunctionParameterAttributeNoWrite
+		}
+		e.hint(id, spvbin.DecorationFuncParamAttr, word(attribute))
+	}
+}
+
+func (e *emitter) decorateParameter(id word, f *ir.Func, i int) {
+	e.decoratedFrom = len(e.decorations)
+	attrs, t := f.Attrs.OfParam(i), f.Elem.Fields[i]
+	if !t.IsPointer() {
+		e.parameterAttributes(id, attrs)
+	} else if e.opaqueOp(t) == spvbin.OpNop {
+		e.decoratePointer(id, attrs, e.m.AttachedNamed(&f.Value, "kernel_arg_type_qual").At(i).Text())
+	}
+	if f.Meta != nil {
+		e.decorateFrom(id, e.m.AttachedNamed(&f.Value, "spirv.ParameterDecorations").At(i))
+	}
+	e.decorateVendorParameter(id, f, i)
+}
+
+func (e *emitter) decoratePointer(id word, attrs ir.AttrSet, qualifiers string) {
+	if strings.Contains(qualifiers, "volatile") {
+		e.decorate(id, spvbin.DecorationVolatile)
+	}
+	if strings.Contains(qualifiers, "restrict") {
+		attrs = attrs.With(ir.Attr{Kind: ir.AttrNoAlias})
+	}
+	e.parameterAttributes(id, attrs)
+	if attr := attrs.Get(ir.AttrAlign); attr != nil {
+		e.align(id, ir.AlignOf(attr.Int))
+	}
+}
+
+func (e *emitter) decorateFunction(id word, f *ir.Func) {
+	e.decoratedFrom = len(e.decorations)
+	e.decorateFrom(id, e.m.AttachedNamed(&f.Value, "spirv.Decorations"))
+	e.decorateVendorFunction(id, f)
+}
+
+// decorateInstruction translates the attachments of an instruction that has been written.
+func (e *emitter) decorateInstruction(in *ir.Value) {
+	id := e.locals[in.ID]
+	if id == 0 {
+		return
+	}
+	e.decorateFrom(id, e.m.AttachedNamed(in, "spirv.Decorations"))
+	e.decorateVendorInstruction(id, in)
+}
+
+// decorateFlags keeps the flags that SPIR-V has a decoration for. Losing one is always safe.
+func (e *emitter) decorateFlags(id word, in *ir.Value) {
+	switch in.Op {
+	case ir.Add, ir.Sub, ir.Mul, ir.Shl:
+		if in.Flags.Has(ir.NSW) && !in.Type.Scalar().IsInt(1) {
+			e.hint(id, spvbin.DecorationNoSignedWrap)
+		}
+		if in.Flags.Has(ir.NUW) && !in.Type.Scalar().IsInt(1) {
+			e.hint(id, spvbin.DecorationNoUnsignedWrap)
+		}
+	case ir.FAdd, ir.FSub, ir.FMul, ir.FDiv, ir.FRem:
+		e.fastMath(id, in.Flags)
+	default:
+	}
+}
+
+func (e *emitter) fastMath(id word, flags ir.Flags) {
+	const vendors = spvbin.FPFastMathModeAllowContract | spvbin.FPFastMathModeAllowReassoc
+	mode := kernel.FastMathMode(flags)
+	if !e.env.Allows(spvbin.ExtINTELFpFastMathMode) {
+		mode &^= vendors
+	} else if mode&vendors != 0 {
+		e.needCapability(spvbin.CapabilityFPFastMathModeINTEL)
+	}
+	if mode != 0 {
+		e.hint(id, spvbin.DecorationFPFastMathMode, word(mode))
+	}
+}

@@ -1,0 +1,109 @@
+package emit
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/llspv/llspv/internal/base/diag"
+	"github.com/llspv/llspv/internal/dialect/linkage"
+	"github.com/llspv/llspv/internal/dialect/target"
+	"github.com/llspv/llspv/internal/llvm/ir"
+	"github.com/llspv/llspv/spvbin"
+)
+
+func isKernel(f *ir.Func) bool { return f.CallConv == ir.SPIRKernel && !f.IsDeclaration() }
+
+// kernels writes the entry points and their execution modes.
+func (e *emitter) kernels() {
+	modes := e.declaredModes()
+	if !slices.ContainsFunc(e.m.Funcs, isKernel) {
+		return
+	}
+	fusings := e.spreadFusing()
+	for _, f := range e.m.Funcs {
+		if isKernel(f) {
+			diag.Poll(e.ctx)
+			e.kernel(f, modes[f], fusings[f.ID].isForbidden())
+		}
+	}
+}
+
+func (e *emitter) kernel(f *ir.Func, declared []mode, strict bool) {
+	defer diag.Within(f.Name, &e.pos)
+	e.pos = f.Pos
+	e.checkPublicName(&f.Global)
+	id := e.functionID(f)
+	if e.symbols[f.ID].called || linkage.IsCallableKernel(f) { // nothing may call or export an entry point
+		e.link(id, &f.Global)
+		id = e.wrapper(f)
+	}
+	modes := slices.Concat(declared, e.attachedModes(f), e.vendorModes(f))
+	if slices.ContainsFunc(declared, func(m mode) bool { return m.mode == spvbin.ExecutionModeFPFastMathDefault }) {
+		strict = false // that mode says what may fuse
+	}
+	if contract := e.env.Contraction; contract == target.NeverContract || contract == target.ContractAsMarked && strict {
+		modes = append(modes, mode{mode: spvbin.ExecutionModeContractionOff})
+	}
+	for i, m := range modes {
+		if !slices.ContainsFunc(modes[:i], m.repeats) {
+			e.putMode(id, m)
+		}
+	}
+	e.entryPoint(spvbin.ExecutionModelKernel, id, f)
+	if e.env.KernelArgTypeStrings {
+		e.argumentString(f, "kernel_arg_type")
+		e.argumentString(f, "kernel_arg_type_qual")
+	}
+}
+
+// pendingEntry is an OpEntryPoint, which waits for the module's version to settle what its interface lists.
+type pendingEntry struct {
+	model    spvbin.ExecutionModel
+	id       word
+	function *ir.Func
+}
+
+func (e *emitter) entryPoint(model spvbin.ExecutionModel, id word, f *ir.Func) {
+	e.needEnum(spvbin.KindExecutionModel, word(model))
+	e.entries = append(e.entries, pendingEntry{model, id, f})
+}
+
+func (e *emitter) putEntryPoints(s *section) {
+	for _, entry := range e.entries {
+		var ids []word
+		diag.Poll(e.ctx)
+		e.pos = entry.function.Pos
+		for _, g := range e.reach(entry.function) {
+			if e.isInterface(g) {
+				ids = append(ids, e.constants[g.ID])
+			}
+		}
+		e.putText(s, spvbin.OpEntryPoint, []word{word(entry.model), entry.id}, entry.function.Name, ids...)
+	}
+}
+
+// wrapper writes a function that only calls f, and returns its id.
+func (e *emitter) wrapper(f *ir.Func) word {
+	e.locals = make([]word, f.NumValues())
+	id := e.newID()
+	e.header(f, e.typeID(f.Elem), id)
+	e.put(&e.code, spvbin.OpLabel, e.newID())
+	e.temporary(spvbin.OpFunctionCall, f.Result(), e.appendIDs([]word{e.functionID(f)}, f.Params)...)
+	e.put(&e.code, spvbin.OpReturn)
+	e.put(&e.code, spvbin.OpFunctionEnd)
+	return id
+}
+
+// argumentString keeps one list of kernel argument metadata where llvm-spirv's reader looks for it.
+func (e *emitter) argumentString(f *ir.Func, name string) {
+	node := e.m.AttachedNamed(&f.Value, name)
+	if node == nil {
+		return
+	}
+	var text strings.Builder
+	text.WriteString(name + "." + f.Name + ".")
+	for _, op := range node.Operands() {
+		text.WriteString(op.Text() + ",")
+	}
+	e.stringID(text.String())
+}

@@ -1,0 +1,130 @@
+package emit
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/llspv/llspv/internal/base/diag"
+	"github.com/llspv/llspv/internal/dialect/builtin"
+	"github.com/llspv/llspv/internal/dialect/kernel"
+	"github.com/llspv/llspv/internal/dialect/mangle"
+	"github.com/llspv/llspv/internal/llvm/ir"
+	"github.com/llspv/llspv/spvbin"
+)
+
+// LLVM has no floats of 8 or 4 bits. They travel in integers, perhaps several
+// to one, and have a type of their own only around the instruction that converts them.
+
+func smallConversion(f *ir.Func) (kernel.Conversion, bool) {
+	name, _ := mangle.Base(f.Name)
+	return kernel.ConversionNamed(name)
+}
+
+// convertSmall translates a call to a function such as __builtin_spirv_ConvertE4M3ToFP16EXT.
+func (e *emitter) convertSmall(in *ir.Value) {
+	c, _ := smallConversion(in.Callee())
+	e.needSmallNumbers(in.Callee(), c)
+	args, op := in.CallArgs(), c.Op()
+	seeds := len(args) - 1
+	if c.Stochastic && seeds != 1 && seeds != 2 || !c.Stochastic && seeds != 0 {
+		diag.Bail(kernel.Misuse(e.pos, op, c.Name()+" has the wrong number of arguments"))
+	}
+	lanes := e.lanesIn(args[0].Type, c.From)
+	if lanes == 0 || lanes != e.lanesIn(in.Type, c.To) {
+		err := kernel.Misuse(e.pos, op, c.Name()+" cannot turn "+args[0].Type.String()+" into "+in.Type.String())
+		diag.Bail(err.Hint("give both sides as many numbers of their formats; the type i4 needs --spirv-ext=+SPV_INTEL_int4"))
+	}
+	operands := e.appendIDs(nil, args)
+	if from := e.formatType(args[0].Type, c.From, lanes); from != e.typeID(args[0].Type) {
+		id := e.newID()
+		e.define(&e.code, spvbin.OpBitcast, from, id, operands[:1])
+		operands[0] = id
+	}
+	to := e.formatType(in.Type, c.To, lanes)
+	if to == e.typeID(in.Type) {
+		e.result(in, op, operands...)
+		return
+	}
+	id := e.newID()
+	if e.define(&e.code, op, to, id, operands); c.Saturates() {
+		e.decorate(id, spvbin.DecorationSaturatedToLargestFloat8NormalConversionEXT)
+	}
+	e.result(in, spvbin.OpBitcast, id)
+}
+
+// needSmallNumbers refuses a float8 conversion in llvm-spirv's words, if no extension for small numbers is enabled.
+func (e *emitter) needSmallNumbers(f *ir.Func, c kernel.Conversion) {
+	if c.From.Bits() != 8 && c.To.Bits() != 8 || e.env.Allows(spvbin.ExtEXTFloat8) || e.env.Allows(spvbin.ExtINTELInt4) {
+		return
+	}
+	words := []string{"declare"}
+	if f.DSOLocal {
+		words = append(words, "dso_local")
+	}
+	if f.CallConv == ir.SPIRFunc {
+		words = append(words, "spir_func")
+	}
+	result, params, _ := strings.Cut(f.Elem.String(), " (")
+	diag.Bail(diag.Errorf(e.pos, diag.NeedsExtension, "RequiresExtension: Feature requires the following SPIR-V extension:\n"+
+		" One of the following extensions: SPV_EXT_float8, SPV_INTEL_int4 should be enabled to process conversion builtins\n%s %s @%s(%s",
+		strings.Join(words, " "), result, f.Name, params).Hint("enable it with --spirv-ext=+SPV_EXT_float8"))
+}
+
+// wholeMatrix is the number of lanes that a cooperative matrix counts as.
+const wholeMatrix = -1
+
+// lanesIn returns how many numbers of a format a type holds, or 0 if it cannot hold them.
+func (e *emitter) lanesIn(t *ir.Type, format kernel.Format) int {
+	scalar, lanes := t.Scalar(), max(1, int(t.Len))
+	if matrix, ok := e.matrixOf(t); ok {
+		scalar, lanes = matrix.Types[0], wholeMatrix
+	}
+	switch {
+	case format == kernel.FP16 && scalar.Kind == ir.HalfKind, format == kernel.BF16 && scalar.Kind == ir.BFloatKind:
+		return lanes
+	case format < kernel.Int4 || !scalar.IsInteger() || scalar.Bits%format.Bits() != 0:
+		return 0
+	case lanes == wholeMatrix && scalar.Bits != format.Bits():
+		return 0
+	}
+	return lanes * (scalar.Bits / format.Bits())
+}
+
+// formatType returns the SPIR-V type of the numbers that a value of type t holds.
+func (e *emitter) formatType(t *ir.Type, format kernel.Format, lanes int) word {
+	if format < kernel.Int4 || format == kernel.Int4 && lanes == wholeMatrix {
+		return e.typeID(t)
+	}
+	var scalar word
+	if format == kernel.Int4 {
+		scalar = e.typeID(e.m.IntType(format.Bits()))
+	} else {
+		e.needEnum(spvbin.KindFPEncoding, word(format.Encoding()))
+		scalar = e.internType(spvbin.OpTypeFloat, word(format.Bits()), word(format.Encoding()))
+	}
+	switch {
+	case lanes == wholeMatrix:
+		matrix, _ := e.matrixOf(t)
+		return e.smallMatrix(matrix, scalar, format)
+	case lanes == 1 && !t.IsVector():
+		return scalar
+	case lanes == 8 || lanes == 16:
+		e.needCapability(spvbin.CapabilityVector16)
+	case !slices.Contains([]int{2, 3, 4, int(t.Len)}, lanes):
+		e.typeID(e.m.Vector(e.m.I8, lanes)) // takes the extension for such a length
+	}
+	return e.internType(spvbin.OpTypeVector, scalar, word(lanes))
+}
+
+func (e *emitter) smallMatrix(matrix builtin.Opaque, component word, format kernel.Format) word {
+	if format.Bits() == 8 {
+		e.needCapability(spvbin.CapabilityFloat8CooperativeMatrixEXT)
+	} else {
+		e.needCapability(spvbin.CapabilityFloat4E2M1CooperativeMatrixINTEL)
+	}
+	operands := []word{component}
+	for _, n := range matrix.Ints {
+		operands = append(operands, e.id(e.m.Int32(int(n))))
+	}
+	return e.internType(matrix.Opcode, operands...)
+}

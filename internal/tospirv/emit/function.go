@@ -1,0 +1,242 @@
+package emit
+
+import (
+	"slices"
+
+	"github.com/llspv/llspv/internal/base/diag"
+	"github.com/llspv/llspv/internal/dialect/spvop"
+	"github.com/llspv/llspv/internal/llvm/ir"
+	"github.com/llspv/llspv/spvbin"
+)
+
+// functionState is what the emitter knows of the function that it is in.
+type functionState struct {
+	f             *ir.Func
+	block         *ir.Block
+	locals        []word // by value ID
+	merges        map[*ir.Block]loopMerge
+	arrays        map[*ir.Value]word // the variable behind each alloca of several elements
+	decoratedFrom int                // where the decorations of what is being translated start
+	specConstants map[*ir.Value]word
+	args          []word // the operands of the instruction being built
+}
+
+// functionID returns the id of the OpFunction that calls reach.
+func (e *emitter) functionID(f *ir.Func) word {
+	e.noteUse(&f.Value)
+	s := &e.symbols[f.ID]
+	if s.function == 0 {
+		s.function = e.newID()
+		e.name(s.function, f.Name)
+	}
+	return s.function
+}
+
+func (e *emitter) function(f *ir.Func) {
+	defer diag.Within(f.Name, &e.pos)
+	e.f, e.pos = f, f.Pos
+	e.locals = slices.Grow(e.locals[:0], f.NumValues())[:f.NumValues()]
+	clear(e.locals)
+	if f.Prefix != nil || f.Prologue != nil {
+		e.refuse("remove it", "a function's prefix or prologue data has no SPIR-V form")
+	}
+	e.checkAttributes(f)
+	e.checkArguments(f)
+	typeID := e.typeID(f.Elem)
+	id := e.functionID(f)
+	if !isKernel(f) {
+		e.link(id, &f.Global)
+	}
+	e.header(f, typeID, id)
+	if f.IsDeclaration() {
+		e.symbols[f.ID].fusing |= strictSum // its body is unknown
+	} else {
+		e.body(f)
+	}
+	e.put(&e.code, spvbin.OpFunctionEnd)
+	e.f = nil
+}
+
+// checkAttributes refuses those that forbid an optimisation, and that SPIR-V has no word for, where they matter.
+func (e *emitter) checkAttributes(f *ir.Func) {
+	attrs := f.Attrs.OfFunc()
+	if attrs.Has(ir.AttrReturnsTwice) && f.IsDeclaration() {
+		e.refuse("use a loop or a result in place of the second return",
+			"the function has the attribute returns_twice, and in SPIR-V a call returns once")
+	}
+	if attrs.Has(ir.AttrNullPointerIsValid) && f.HasInst(mayAccessNull) {
+		e.refuse("compile without -fno-delete-null-pointer-checks, or remove the attribute",
+			"the function has the attribute null_pointer_is_valid, and in SPIR-V no memory is at a null pointer")
+	}
+}
+
+// mayAccessNull reports whether an instruction reads or writes other memory than a variable that it names.
+func mayAccessNull(in *ir.Value) bool {
+	isUnknown := func(v *ir.Value) bool {
+		for v.Op == ir.GetElementPtr || v.Op == ir.BitCast {
+			v = v.Args[0]
+		}
+		return v.Type.IsPointer() && v.Op != ir.Alloca && !v.IsGlobal()
+	}
+	switch in.Op {
+	case ir.Load:
+		return isUnknown(in.Args[0])
+	case ir.Store:
+		return isUnknown(in.Args[1])
+	case ir.Call:
+		_, isInstruction := spvop.Resolve(in.Callee())
+		return (isInstruction || in.Intrinsic() != "") && slices.ContainsFunc(in.CallArgs(), isUnknown)
+	default:
+		return false
+	}
+}
+
+// header writes OpFunction and the parameters, with their decorations.
+func (e *emitter) header(f *ir.Func, typeID, id word) {
+	e.put(&e.code, spvbin.OpFunction, e.typeID(f.Result()), id, word(e.functionControl(f)), typeID)
+	if !f.Result().IsPointer() {
+		e.parameterAttributes(id, f.Attrs.OfResult())
+	}
+	e.decorateFunction(id, f)
+	argNames := e.m.AttachedNamed(&f.Value, "kernel_arg_name")
+	for i, param := range f.Params {
+		if param.Name == "" {
+			param.Name = argNames.At(i).Text()
+		}
+		e.put(&e.code, spvbin.OpFunctionParameter, e.typeID(f.Elem.Fields[i]), e.id(param))
+		e.decorateParameter(e.id(param), f, i)
+	}
+}
+
+func (e *emitter) functionControl(f *ir.Func) spvbin.FunctionControl {
+	var control spvbin.FunctionControl
+	for _, attr := range f.Attrs.OfFunc() {
+		switch attr.Kind {
+		case ir.AttrAlwaysInline:
+			control |= spvbin.FunctionControlInline
+		case ir.AttrNoInline:
+			control |= spvbin.FunctionControlDontInline
+		case ir.AttrOptNone:
+			if e.allowed(spvbin.KindFunctionControl, word(spvbin.FunctionControlOptNoneEXT)) {
+				control |= spvbin.FunctionControlOptNoneEXT
+				e.needEnum(spvbin.KindFunctionControl, word(control))
+			}
+		default:
+		}
+	}
+	return control
+}
+
+func (e *emitter) body(f *ir.Func) {
+	if e.env.Shader {
+		e.shaderMerges(f)
+	}
+	for _, b := range f.Blocks {
+		e.id(&b.Value)
+	}
+	if !e.env.Shader {
+		e.findLoopMerges(f)
+	}
+	for _, b := range f.Blocks {
+		diag.Poll(e.ctx)
+		e.block = b
+		e.put(&e.code, spvbin.OpLabel, e.locals[b.ID])
+		if b == f.Blocks[0] {
+			e.localVariables(b)
+		}
+		for _, in := range b.Insts {
+			if in.Pos != 0 {
+				e.pos = in.Pos
+			}
+			e.decoratedFrom = len(e.decorations)
+			if e.debug == nil || !e.debugInstruction(in) {
+				e.instruction(in)
+			}
+		}
+	}
+}
+
+func (e *emitter) instruction(in *ir.Value) {
+	if e.env.Shader && e.shaderInstruction(in) {
+		return
+	}
+	switch in.Op {
+	case ir.Ret, ir.Br, ir.CondBr, ir.Switch, ir.Unreachable:
+		e.terminator(in)
+	case ir.Phi:
+		e.phi(in)
+	case ir.Alloca:
+		e.alloca(in)
+	case ir.Load:
+		e.load(in)
+	case ir.Store:
+		e.store(in)
+	case ir.Call:
+		e.call(in)
+	default:
+		e.compute(in)
+	}
+	if in.Meta != nil {
+		e.decorateInstruction(in)
+	}
+}
+
+// compute writes an instruction that could also be a constant expression.
+func (e *emitter) compute(in *ir.Value) {
+	if source := e.sameAs(in); source != nil {
+		e.copy(in, e.id(source))
+		return
+	}
+	op, operands := e.operation(in, e.args[:0])
+	e.args = operands
+	if in.Op == ir.GetElementPtr && e.untypedPointers && e.chainType(in) != e.typeID(in.Type) {
+		chain := e.newID()
+		e.define(&e.code, op, e.chainType(in), chain, operands)
+		op, operands = spvbin.OpBitcast, []word{chain}
+	}
+	id := e.result(in, op, operands...)
+	if in.Flags != 0 {
+		e.decorateFlags(id, in)
+	}
+}
+
+// result writes the instruction that defines in, and returns its id.
+func (e *emitter) result(in *ir.Value, op spvbin.Op, operands ...word) word {
+	if in.Type.Scalar().Kind == ir.HalfKind {
+		e.needCapability(spvbin.CapabilityFloat16) // Float16Buffer allows only pointers to half
+	}
+	e.needArithmetic(in, op)
+	e.noteFusing(in, op)
+	typeID := e.typeID(in.Type)
+	id := e.id(in)
+	e.define(&e.code, op, typeID, id, operands)
+	return id
+}
+
+// temporary writes an instruction that stands for no LLVM value, and returns its id.
+func (e *emitter) temporary(op spvbin.Op, t *ir.Type, operands ...word) word {
+	typeID, id := e.typeID(t), e.newID()
+	e.define(&e.code, op, typeID, id, operands)
+	return id
+}
+
+// copy makes in another name for an id. That takes an instruction only if a phi has named it
+// already, or if it has decorations, which need not hold wherever the id is used.
+func (e *emitter) copy(in *ir.Value, id word) {
+	if e.locals[in.ID] == 0 && (in.Meta == nil || e.m.AttachedNamed(in, "spirv.Decorations") == nil) {
+		e.locals[in.ID] = id
+		return
+	}
+	e.result(in, spvbin.OpCopyObject, id)
+}
+
+func (e *emitter) appendIDs(words []word, values []*ir.Value) []word {
+	for _, v := range values {
+		words = append(words, e.id(v))
+	}
+	return words
+}
+
+func (e *emitter) refuseInstruction(in *ir.Value, hint, why string) {
+	e.refuse(hint, "InvalidInstruction: Can't translate llvm instruction:\n%s %s", in.Describe(), why)
+}

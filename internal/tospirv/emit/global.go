@@ -1,0 +1,125 @@
+package emit
+
+import (
+	"github.com/llspv/llspv/internal/base/diag"
+	"github.com/llspv/llspv/internal/dialect/builtin"
+	"github.com/llspv/llspv/internal/dialect/kernel"
+	"github.com/llspv/llspv/internal/dialect/linkage"
+	"github.com/llspv/llspv/internal/llvm/ir"
+	"github.com/llspv/llspv/internal/llvm/text"
+	"github.com/llspv/llspv/spvbin"
+)
+
+// symbol is what the emitter has learnt of one global.
+type symbol struct {
+	function word        // a function's id
+	uses     []*ir.Value // the globals, and the constants that may hold them, that a function names
+	fusing   fusing      // what a function has, or may have
+	open     bool        // a variable's initializer is being translated
+	called   bool        // some call names the function
+	unused   bool        // nothing needs the declaration
+}
+
+// variable writes a global variable.
+func (e *emitter) variable(g *ir.Global) word {
+	outer := e.pos
+	e.pos = g.Pos
+	e.globalCount++
+	e.checkLimit(mostGlobals, e.globalCount)
+	e.checkVariable(g)
+	e.checkLayout(g.Elem, &g.Value)
+	class := e.storageClass(g.Type.Space)
+	typeID := e.typeID(g.Type)
+	if class == spvbin.StorageClassFunction {
+		class, typeID = e.privateVariableType(g)
+	}
+	e.symbols[g.ID].open = true
+	initializer := e.initializer(g)
+	e.symbols[g.ID].open = false
+	id := e.newID()
+	e.name(id, g.Name)
+	e.putVariable(&e.globals, typeID, id, class, g.Type, initializer)
+	e.decoratedFrom = len(e.decorations)
+	e.link(id, g)
+	if g.Constant && !g.ExternallyInitialized {
+		e.decorate(id, spvbin.DecorationConstant)
+	}
+	if g.ExternallyInitialized && g.Linkage.IsLocal() { // else a driver could take the initializer for the value
+		e.decorate(id, spvbin.DecorationVolatile)
+	}
+	e.align(id, g.Align)
+	if variable, ok := builtin.VariableOf(g); ok {
+		e.decorate(id, spvbin.DecorationBuiltIn, word(variable))
+	}
+	e.decorateFrom(id, e.m.AttachedNamed(&g.Value, "spirv.Decorations"))
+	e.decorateVendorVariable(id, g)
+	e.pos = outer
+	return id
+}
+
+// initializer returns the id of a variable's first value, or 0 for none. Readers take an
+// exported variable with none for a common one, and OpUndef cannot be an initializer.
+func (e *emitter) initializer(g *ir.Global) word {
+	form, _ := e.linkageOf(g)
+	switch {
+	case form == linkage.Import:
+		return 0
+	case !g.Init.IsUndefined():
+		e.checkLength(g)
+		return e.id(g.Init)
+	case g.Type.Space == ir.LocalSpace || e.env.Shader:
+		return 0
+	case g.Elem.Kind == ir.StructKind && len(g.Elem.Fields) > 0:
+		return e.composite(e.m.Undef(g.Elem))
+	case form != linkage.None && e.hasNull(g.Elem):
+		return e.zero(g.Elem)
+	}
+	return 0
+}
+
+// checkLength refuses, in llvm-spirv's words, an array that one instruction cannot list.
+func (e *emitter) checkLength(g *ir.Global) {
+	const most = spvbin.MaxInstWords - 3
+	if g.Elem.Kind == ir.ArrayKind && g.Elem.Len > most && !g.Init.IsZero() && !e.env.Allows(spvbin.ExtINTELLongComposites) {
+		diag.Bail(diag.Errorf(e.pos, diag.NeedsExtension, tooManyWords+"Global variable has a constant array initializer with a number of "+
+			"elements greater than OpConstantComposite can have (%d). Should the array be split?\nOriginal LLVM value:\n%s", most, e.quote(g)).
+			Hint("split it, or enable long ones with --spirv-ext=+SPV_INTEL_long_composites"))
+	}
+}
+
+// quote returns the start of a variable's definition.
+func (e *emitter) quote(g *ir.Global) string {
+	const most = 200
+	line := text.Variable(e.m, g)
+	if len(line) > most {
+		return line[:most] + "..."
+	}
+	return line
+}
+
+func (e *emitter) checkVariable(g *ir.Global) {
+	switch {
+	case e.symbols[g.ID].open:
+		e.refuse("set the pointer at run time", "the initializer of @%s leads back to @%s, and SPIR-V constants cannot form a cycle", g.Name, g.Name)
+	case g.Type.Space == ir.InputSpace && g.Init != nil && !g.Init.IsUndefined():
+		e.refuse("declare it external", "the input variable @%s cannot have an initializer", g.Name)
+	case g.TLS != 0:
+		e.refuse("make it a local variable of the kernel", "the thread-local variable @%s has no SPIR-V form", g.Name)
+	case g.Type.Space == ir.PrivateSpace && !e.env.VectorCompute || g.Type.Space == ir.GenericSpace:
+		e.refuse("put it in address space 1, 2 or 3", "InvalidInstruction: Can't translate llvm instruction:\n"+
+			"Global variable cannot have %s storage class. Consider setting a proper address space.\nOriginal LLVM value:\n%s",
+			kernel.StorageClasses[g.Type.Space], e.quote(g))
+	}
+}
+
+// putVariable appends a variable whose address is a pointer. initializer may be 0.
+func (e *emitter) putVariable(s *section, typeID, id word, class spvbin.StorageClass, pointer *ir.Type, initializer word) {
+	op, operands := spvbin.OpVariable, []word{word(class)}
+	if e.isUntyped(pointer) && class != spvbin.StorageClassPrivate {
+		op, operands = spvbin.OpUntypedVariableKHR, append(operands, e.typeID(pointer.Elem))
+	}
+	if initializer != 0 {
+		operands = append(operands, initializer)
+	}
+	e.define(s, op, typeID, id, operands)
+}

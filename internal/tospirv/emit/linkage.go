@@ -1,0 +1,108 @@
+package emit
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/llspv/llspv/internal/dialect/linkage"
+	"github.com/llspv/llspv/internal/dialect/spvop"
+	"github.com/llspv/llspv/internal/llvm/ir"
+	"github.com/llspv/llspv/spvbin"
+)
+
+func (e *emitter) linkageOf(g *ir.Global) (linkage.Form, bool) {
+	return linkage.Of(g, e.env.Allows(spvbin.ExtKHRLinkonceOdr))
+}
+
+// link gives a global its LinkageAttributes.
+func (e *emitter) link(id word, g *ir.Global) {
+	if g.Section != "" && !e.env.Lossless {
+		e.env.Warn(lossy(g.Pos, "SPIR-V has no sections, so %q was left out", g.Section).Hint("--lossless keeps it for the way back"))
+	}
+	form, _ := e.linkageOf(g)
+	if form == linkage.None {
+		return
+	}
+	e.checkPublicName(g)
+	e.scratch = append(spvbin.AppendString(e.scratch[:0], g.Name), word(form.Type()))
+	e.decorate(id, spvbin.DecorationLinkageAttributes, e.scratch...)
+}
+
+// checkPublicName refuses a name by which nothing could find a linked global or a kernel.
+func (e *emitter) checkPublicName(g *ir.Global) {
+	e.checkLimit(mostCharacters, len(g.Name))
+	switch {
+	case g.Name == "" && (g.IsDeclaration() || g.Func() != nil && isKernel(g.Func())):
+		e.refuse("give it a name", "a kernel or an import has only a number, and SPIR-V finds those by name")
+	case strings.ContainsRune(g.Name, 0):
+		e.refuse("rename it", "the name %q holds a zero byte, which a SPIR-V string cannot", g.Name)
+	}
+}
+
+// warnOfLinkage gives the module one warning for all the linkages that it could not keep.
+func (e *emitter) warnOfLinkage() {
+	var changes []string
+	var first *ir.Global
+	var seen [ir.NumLinkages]bool
+	hint := "--lossless keeps it for the way back"
+	for g := range e.m.Globals() {
+		form, kept := e.linkageOf(g)
+		if kept || seen[g.Linkage] || e.isCompilerData(g) || g.Func() != nil && isKernel(g.Func()) || e.symbols[g.ID].unused {
+			continue
+		}
+		if seen[g.Linkage] = true; first == nil {
+			first = g
+		}
+		changes = append(changes, fmt.Sprintf("%s (first on @%s) became %s", g.Linkage, g.Name, form.LLVM()))
+		if _, would := linkage.Of(g, true); would {
+			hint = "--spirv-ext=+SPV_KHR_linkonce_odr keeps linkonce_odr, and --lossless keeps any linkage for the way back"
+		}
+	}
+	if first != nil {
+		e.env.Warn(lossy(first.Pos, "linkage that SPIR-V cannot hold: %s", strings.Join(changes, "; ")).Hint("%s", hint))
+	}
+}
+
+// findUnusedImports marks the declarations that nothing calls, which a linker would fail to resolve.
+func (e *emitter) findUnusedImports() {
+	if e.env.Lossless || e.env.Allows(spvbin.ExtINTELFunctionPointers) {
+		return
+	}
+	unused := 0
+	for _, f := range e.m.Funcs {
+		if f.IsDeclaration() && e.isImported(f) {
+			e.symbols[f.ID].unused = true
+			unused++
+		}
+	}
+	for i := 0; i < len(e.m.Funcs) && unused > 0; i++ {
+		for in := range e.m.Funcs[i].Insts() {
+			if in.Op != ir.Call {
+				continue
+			}
+			for _, arg := range in.Args {
+				if arg = arg.StripCasts(); arg.Op == ir.Function && e.symbols[arg.ID].unused {
+					e.symbols[arg.ID].unused = false
+					unused--
+				}
+			}
+		}
+	}
+}
+
+// isImported reports whether a declaration becomes a SPIR-V function, and not an instruction or nothing.
+func (e *emitter) isImported(f *ir.Func) bool {
+	if e.symbols[f.ID].unused {
+		return false
+	}
+	if vendorHandler(f) != nil {
+		return false
+	}
+	if f.Intrinsic != "" {
+		return e.env.Passes(f.Name) && e.intrinsicHandler(f.Intrinsic) == nil
+	}
+	if _, ok := spvop.Resolve(f); ok {
+		return false
+	}
+	return !f.Elem.Variadic // a call to one is refused, and an unused one means nothing
+}

@@ -1,0 +1,123 @@
+package emit
+
+import (
+	"math"
+	"slices"
+
+	"github.com/llspv/llspv/internal/llvm/ir"
+	"github.com/llspv/llspv/spvbin"
+)
+
+// kernelPreamble translates the named metadata that describes a module of kernels, and returns its models.
+func (e *emitter) kernelPreamble() (spvbin.AddressingModel, spvbin.MemoryModel) {
+	e.needCapability(spvbin.CapabilityAddresses)
+	e.needCapability(spvbin.CapabilityKernel)
+	e.setID(spvbin.SetOpenCL)
+	for _, name := range e.namedStrings("opencl.used.extensions", "spirv.SourceExtension") {
+		e.putText(&e.source, spvbin.OpSourceExtension, nil, name)
+		if name == "cl_khr_fp16" {
+			e.needCapability(spvbin.CapabilityFloat16)
+		}
+	}
+	language, version := e.sourceLanguage()
+	e.put(&e.source, spvbin.OpSource, word(language), version)
+	for _, feature := range e.namedStrings("opencl.used.optional.core.features") {
+		switch feature {
+		case "cl_doubles":
+			e.needCapability(spvbin.CapabilityFloat64)
+		case "cl_images":
+			e.needCapability(spvbin.CapabilityImageBasic)
+		}
+	}
+	e.declaredNeeds()
+	addressing := spvbin.AddressingModelPhysical64
+	if e.env.PointerBits == 32 {
+		addressing = spvbin.AddressingModelPhysical32
+	}
+	if _, memory, ok := e.namedPair("spirv.MemoryModel"); ok {
+		if info := spvbin.KindMemoryModel.Enumerant(memory); info != nil {
+			e.checkSort(spvbin.KindMemoryModel, info)
+		}
+		return addressing, spvbin.MemoryModel(memory)
+	}
+	return addressing, spvbin.MemoryModelOpenCL
+}
+
+// declaredNeeds adds the capabilities and extensions that the module's metadata asks for.
+func (e *emitter) declaredNeeds() {
+	for _, name := range e.namedStrings("spirv.Extension") {
+		ext, ok := spvbin.LookupExtension(name)
+		if !ok {
+			e.refuse("remove it from !spirv.Extension", "%s is not a known SPIR-V extension", name)
+		}
+		e.needExtension(ext, "!spirv.Extension")
+	}
+	for _, node := range e.m.NamedOps("spirv.Capability") {
+		for _, op := range node.Operands() {
+			if c := spvbin.Capability(e.literal(op)); capabilityInfo(c) != nil {
+				e.checkSort(spvbin.KindCapability, capabilityInfo(c))
+				e.needCapability(c)
+			} else {
+				e.refuse("remove it from !spirv.Capability", "%d is not a known SPIR-V capability", word(c))
+			}
+		}
+	}
+}
+
+func (e *emitter) sourceLanguage() (spvbin.SourceLanguage, word) {
+	if major, minor, ok := e.namedPair("opencl.cxx.version"); ok {
+		if major == 1 {
+			return spvbin.SourceLanguageCPPForOpenCL, 100000 + 1000*minor
+		}
+		return spvbin.SourceLanguageCPPForOpenCL, 100*major + minor
+	}
+	if language, version, ok := e.namedPair("spirv.Source"); ok && spvbin.KindSourceLanguage.Enumerant(language) != nil {
+		return spvbin.SourceLanguage(language), version
+	}
+	if major, minor, ok := e.namedPair("opencl.ocl.version"); ok {
+		if major == 2 && minor == 1 { // only OpenCL C++ has this version
+			return spvbin.SourceLanguageOpenCLCPP, 201000
+		}
+		return spvbin.SourceLanguageOpenCLC, 1000 * (100*major + minor)
+	}
+	return spvbin.SourceLanguageUnknown, 0
+}
+
+// namedPair returns the two integers that start named metadata.
+func (e *emitter) namedPair(name string) (first, second word, ok bool) {
+	nodes := e.m.NamedOps(name)
+	if len(nodes) == 0 {
+		return 0, 0, false
+	}
+	a, okA := nodes[0].At(0).Uint()
+	b, okB := nodes[0].At(1).Uint()
+	return word(a), word(b), okA && okB
+}
+
+// namedStrings returns, sorted and once each, the strings in the nodes of named metadata.
+func (e *emitter) namedStrings(names ...string) []string {
+	var found []string
+	for _, name := range names {
+		for _, node := range e.m.NamedOps(name) {
+			for _, op := range node.Operands() {
+				if op.Text() != "" {
+					found = append(found, op.Text())
+				}
+			}
+		}
+	}
+	slices.Sort(found)
+	return slices.Compact(found)
+}
+
+// literal returns metadata that must be an integer that fits a word, signed or not.
+func (e *emitter) literal(md *ir.Metadata) word {
+	n, ok := md.Uint()
+	if !ok {
+		e.malformed("an integer")
+	}
+	if n > math.MaxUint32 && int64(n) != int64(int32(n)) {
+		e.malformed("an integer of 32 bits")
+	}
+	return word(n)
+}

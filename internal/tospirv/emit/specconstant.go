@@ -1,0 +1,77 @@
+package emit
+
+import (
+	"github.com/llspv/llspv/internal/dialect/spvop"
+	"github.com/llspv/llspv/internal/llvm/ir"
+	"github.com/llspv/llspv/spvbin"
+)
+
+// isSpecConstant reports whether v is a call that stands for a specialization constant.
+func (e *emitter) isSpecConstant(v *ir.Value) bool {
+	op, ok := spvop.Resolve(v.Callee())
+	return ok && (op.Opcode == spvbin.OpSpecConstant || op.Opcode == spvbin.OpSpecConstantComposite)
+}
+
+// specConstant returns the module-level constant that such a call stands for.
+func (e *emitter) specConstant(in *ir.Value) word {
+	if id, ok := e.specConstants[in]; ok {
+		return id
+	}
+	var id word
+	if op, _ := spvop.Resolve(in.Callee()); op.Opcode == spvbin.OpSpecConstant {
+		id = e.scalarSpecConstant(in, op)
+	} else {
+		id = e.compositeSpecConstant(in, op)
+	}
+	if e.specConstants == nil {
+		e.specConstants = map[*ir.Value]word{}
+	}
+	e.specConstants[in] = id
+	return id
+}
+
+// scalarSpecConstant takes the SpecId and the default value.
+func (e *emitter) scalarSpecConstant(in *ir.Value, op spvop.Op) word {
+	args := in.CallArgs()
+	if len(args) != 2 || args[0].Op != ir.ConstInt || args[1].Op != ir.ConstInt && args[1].Op != ir.ConstFloat ||
+		args[1].Type != in.Type && !in.Type.IsInt(1) {
+		e.misused(in, op, "needs a constant id and a constant default value")
+	}
+	typeID, id := e.typeID(in.Type), e.newID()
+	switch {
+	case !in.Type.IsInt(1):
+		e.define(e.constantSection(in.Type), spvbin.OpSpecConstant, typeID, id, appendLiteral(nil, args[1]))
+	case args[1].IsZero():
+		e.put(&e.globals, spvbin.OpSpecConstantFalse, typeID, id)
+	default:
+		e.put(&e.globals, spvbin.OpSpecConstantTrue, typeID, id)
+	}
+	if !e.env.Shader {
+		e.useVersion(spvbin.Version11) // in 1.0 only shaders can be specialized
+	}
+	e.decorate(id, spvbin.DecorationSpecId, word(args[0].Bits))
+	return id
+}
+
+func (e *emitter) compositeSpecConstant(in *ir.Value, op spvop.Op) word {
+	args := in.CallArgs()
+	if uint64(len(args)) != in.Type.NumMembers() {
+		e.misused(in, op, "needs one operand for each member")
+	}
+	members := make([]word, len(args))
+	for i, arg := range args {
+		switch {
+		case !ir.Same(arg.Type, in.Type.Member(uint64(i))):
+			e.misused(in, op, "has an operand that is not of its member's type")
+		case arg.IsConstant():
+			members[i] = e.id(arg)
+		case e.isSpecConstant(arg):
+			members[i] = e.specConstant(arg)
+		default:
+			e.misused(in, op, "has an operand that is not a constant")
+		}
+	}
+	typeID, id := e.typeID(in.Type), e.newID()
+	e.defineLong(&e.globals, spvbin.OpSpecConstantComposite, typeID, id, members)
+	return id
+}

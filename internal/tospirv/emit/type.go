@@ -1,0 +1,259 @@
+package emit
+
+import (
+	"slices"
+
+	"github.com/llspv/llspv/internal/base/diag"
+	"github.com/llspv/llspv/internal/dialect/builtin"
+	"github.com/llspv/llspv/internal/dialect/kernel"
+	"github.com/llspv/llspv/internal/llvm/ir"
+	"github.com/llspv/llspv/spvbin"
+)
+
+type typeState struct {
+	typeIDs     []word     // by type ID
+	marks       []typeMark // by type ID
+	nesting     []int      // by the ID of a struct: how many levels of structs it is
+	openStructs int
+	deferred    []*ir.Type // pointers that are declared forward and not yet defined
+	lateTypes   bool       // a type has used a constant of the globals section, so later ones go there too
+}
+
+type typeMark uint8
+
+const (
+	markOpen typeMark = 1 << iota // the struct's members are being translated
+	markSeen                      // reachesCycle has been here
+	markAcyclic
+	markNullable // hasNull has said yes
+	markLaidOut  // the module and the driver lay it out alike
+	markTyped    // pointers to it stay typed among untyped ones
+)
+
+func (e *emitter) typeSection() *section {
+	if e.lateTypes {
+		return &e.globals
+	}
+	return &e.types
+}
+
+func (e *emitter) internType(op spvbin.Op, operands ...word) word {
+	return e.intern(e.typeSection(), op, 0, operands...)
+}
+
+// typeID returns the id of a type, which it writes on first use.
+func (e *emitter) typeID(t *ir.Type) word {
+	if int(t.ID) < len(e.typeIDs) && e.typeIDs[t.ID] != 0 {
+		return e.typeIDs[t.ID]
+	}
+	id := e.newType(t)
+	*ir.ByID(&e.typeIDs, t.ID) = id
+	for e.openStructs == 0 && len(e.deferred) > 0 {
+		pointer := e.deferred[0]
+		e.deferred = e.deferred[1:]
+		e.openStructs++ // keeps this loop the only one that drains the list
+		pointee := e.typeID(pointer.Elem)
+		e.openStructs--
+		e.put(e.typeSection(), spvbin.OpTypePointer, e.typeIDs[pointer.ID], word(e.storageClass(pointer.Space)), pointee)
+	}
+	return id
+}
+
+func (e *emitter) newType(t *ir.Type) word {
+	if e.env.Shader {
+		if id := e.shaderType(t); id != 0 {
+			return id
+		}
+	}
+	if opaque, ok := builtin.OpaqueOf(e.m, t); ok {
+		return e.opaqueType(opaque)
+	}
+	switch t.Kind {
+	case ir.VoidKind:
+		return e.internType(spvbin.OpTypeVoid)
+	case ir.IntKind:
+		return e.intType(t.Bits)
+	case ir.HalfKind, ir.FloatKind, ir.DoubleKind:
+		e.needWidth(floatCapabilities, t.Bits)
+		return e.internType(spvbin.OpTypeFloat, word(t.Bits))
+	case ir.BFloatKind:
+		e.needExtension(spvbin.ExtKHRBfloat16, "bfloat type")
+		e.needCapability(spvbin.CapabilityBFloat16TypeKHR)
+		return e.internType(spvbin.OpTypeFloat, 16, word(spvbin.FPEncodingBFloat16KHR))
+	case ir.PointerKind:
+		return e.pointerType(t)
+	case ir.VectorKind:
+		return e.vectorType(t)
+	case ir.ArrayKind:
+		length := e.id(e.m.Number(e.m.IntType(e.env.PointerBits), e.arrayLength(t)))
+		return e.internType(spvbin.OpTypeArray, e.typeID(t.Elem), length)
+	case ir.StructKind:
+		return e.structType(t)
+	case ir.FuncKind:
+		return e.functionType(t)
+	case ir.TokenKind:
+		if !e.env.Allows(spvbin.ExtINTELTokenType) {
+			e.refuse("enable it with --spirv-ext=+SPV_INTEL_token_type",
+				"InvalidModule: Invalid SPIR-V module: LLVM module contains token type, which doesn't have a counterpart in SPIR-V")
+		}
+		return e.internType(spvbin.OpTypeTokenINTEL)
+	default:
+		e.refuse("use a type that the device has", "the type %s has no SPIR-V form", t)
+		return 0
+	}
+}
+
+func (e *emitter) arrayLength(t *ir.Type) uint64 {
+	if t.Len == 0 || t.Len>>(e.env.PointerBits-1) != 0 {
+		e.refuse("give the array a length that the device can address", "the type %s has no SPIR-V form", t)
+	}
+	return t.Len
+}
+
+// widthCapability is the capability that numbers of a width need.
+type widthCapability struct {
+	bits       int
+	capability spvbin.Capability
+}
+
+var (
+	intCapabilities   = []widthCapability{{8, spvbin.CapabilityInt8}, {16, spvbin.CapabilityInt16}, {64, spvbin.CapabilityInt64}}
+	floatCapabilities = []widthCapability{{16, spvbin.CapabilityFloat16Buffer}, {64, spvbin.CapabilityFloat64}}
+)
+
+func (e *emitter) needWidth(table []widthCapability, bits int) bool {
+	at := slices.IndexFunc(table, func(row widthCapability) bool { return row.bits == bits })
+	if at >= 0 {
+		e.needCapability(table[at].capability)
+	}
+	return at >= 0
+}
+
+func (e *emitter) intType(bits int) word {
+	switch {
+	case bits == 1:
+		return e.internType(spvbin.OpTypeBool)
+	case bits == 32 || e.needWidth(intCapabilities, bits):
+	case bits == 4 && e.env.Allows(spvbin.ExtINTELInt4):
+		e.needCapability(spvbin.CapabilityInt4TypeINTEL)
+	case e.allowed(spvbin.KindCapability, word(spvbin.CapabilityArbitraryPrecisionIntegersINTEL)):
+		e.needCapability(spvbin.CapabilityArbitraryPrecisionIntegersINTEL)
+	default:
+		diag.Bail(diag.Errorf(e.pos, diag.NeedsExtension, "InvalidBitWidth: Invalid bit width in input: %d", bits).
+			Hint("enable it with --spirv-ext=+SPV_INTEL_arbitrary_precision_integers"))
+	}
+	return e.intern(&e.intTypes, spvbin.OpTypeInt, 0, word(bits), 0)
+}
+
+func (e *emitter) vectorType(t *ir.Type) word {
+	if t.Scalable {
+		e.refuse("use a vector of fixed length", "the type %s has no SPIR-V form", t)
+	}
+	if t.Elem.IsPointer() {
+		e.needExtension(spvbin.ExtINTELMaskedGatherScatter, "vector of pointers")
+		e.needCapability(spvbin.CapabilityMaskedGatherScatterINTEL)
+	}
+	switch {
+	case t.Len >= 2 && t.Len <= 4:
+	case t.Len == 8 || t.Len == 16:
+		e.needCapability(spvbin.CapabilityVector16)
+	case e.env.Allows(spvbin.ExtINTELVectorCompute) && (!e.env.Allows(spvbin.ExtEXTLongVector) || e.env.VectorCompute):
+		e.needCapability(spvbin.CapabilityVectorAnyINTEL)
+	default:
+		e.needLongVector(t)
+	}
+	return e.internType(spvbin.OpTypeVector, e.typeID(t.Elem), word(t.Len))
+}
+
+func (e *emitter) functionType(t *ir.Type) word {
+	if t.Variadic {
+		e.refuse("pass the arguments in a struct or an array",
+			"UnsupportedVarArgFunction: Variadic functions other than 'printf' are not supported in SPIR-V.")
+	}
+	e.checkLimit(mostParameters, len(t.Fields))
+	operands := append(make([]word, 0, 1+len(t.Fields)), e.typeID(t.Elem))
+	for _, param := range t.Fields {
+		operands = append(operands, e.typeID(param))
+	}
+	return e.internType(spvbin.OpTypeFunction, operands...)
+}
+
+func (e *emitter) structType(t *ir.Type) word {
+	if t.Opaque {
+		id := e.newID()
+		e.putText(e.typeSection(), spvbin.OpTypeOpaque, []word{id}, t.Name)
+		return id
+	}
+	if *ir.ByID(&e.marks, t.ID)&markOpen != 0 {
+		e.refuse("point to the struct itself", "%s refers to itself through a pointer to something that is not a struct", t)
+	}
+	id := e.newID()
+	e.name(id, t.Name)
+	e.marks[t.ID] |= markOpen
+	e.openStructs++
+	members := make([]word, len(t.Fields))
+	for i, field := range t.Fields {
+		members[i] = e.typeID(field)
+	}
+	e.openStructs--
+	e.marks[t.ID] &^= markOpen
+	e.checkStruct(t)
+	e.defineLong(e.typeSection(), spvbin.OpTypeStruct, 0, id, members)
+	if t.Packed {
+		e.decorate(id, spvbin.DecorationCPacked)
+	}
+	return id
+}
+
+func (e *emitter) pointerType(t *ir.Type) word {
+	class := e.storageClass(t.Space)
+	switch {
+	case class == spvbin.StorageClassCrossWorkgroup && t.Space != ir.GlobalSpace:
+		return e.typeID(e.m.PointerTo(t.Elem, ir.GlobalSpace))
+	case t.Elem.Kind == ir.FuncKind:
+		return e.functionPointerType(t, class)
+	case e.isUntyped(t):
+		if t.Elem.Bits != 0 || t.Elem.Kind == ir.StructKind && e.openStructs == 0 {
+			e.typeID(t.Elem) // llvm-spirv declares the pointee first all the same
+		}
+		return e.untypedPointerType(class)
+	case e.openStructs > 0 && t.Elem.Kind == ir.StructKind && *ir.ByID(&e.typeIDs, t.Elem.ID) == 0 && e.reachesCycle(t.Elem):
+		id := e.newID()
+		e.put(&e.forwardPointers, spvbin.OpTypeForwardPointer, id, word(class))
+		e.deferred = append(e.deferred, t)
+		return id
+	}
+	pointee := e.typeID(t.Elem)
+	if id := *ir.ByID(&e.typeIDs, t.ID); id != 0 {
+		return id // the pointee refers back to this pointer, and declared it forward
+	}
+	return e.internType(spvbin.OpTypePointer, word(class), pointee)
+}
+
+// reachesCycle reports whether some struct that t leads to leads back to itself.
+func (e *emitter) reachesCycle(t *ir.Type) bool {
+	if mark := *ir.ByID(&e.marks, t.ID); mark&markSeen != 0 {
+		return mark&markAcyclic == 0
+	}
+	e.marks[t.ID] |= markSeen
+	if t.Elem != nil && e.reachesCycle(t.Elem) || slices.ContainsFunc(t.Fields, e.reachesCycle) {
+		return true
+	}
+	e.marks[t.ID] |= markAcyclic
+	return false
+}
+
+func (e *emitter) storageClass(space ir.AddrSpace) spvbin.StorageClass {
+	if int(space) >= len(kernel.StorageClasses) || space == ir.OutputSpace && !e.env.Shader {
+		e.refuse("use the address spaces of the SPIR target, 0 to 4", "address space %d has no SPIR-V storage class", space)
+	}
+	class := kernel.StorageClasses[space]
+	if space == ir.CodeSpace && !e.env.FunctionPointerSpace {
+		return spvbin.StorageClassFunction
+	}
+	if (space == ir.DeviceSpace || space == ir.HostSpace) && !e.allowed(spvbin.KindStorageClass, word(class)) {
+		return spvbin.StorageClassCrossWorkgroup // both are parts of global memory
+	}
+	e.needEnum(spvbin.KindStorageClass, word(class))
+	return class
+}

@@ -1,0 +1,80 @@
+package emit
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/llspv/llspv/internal/base/diag"
+	"github.com/llspv/llspv/internal/spirv/validate"
+	"github.com/llspv/llspv/spvbin"
+)
+
+// decorationPlace says that the decorations from an offset in their section on came from a place in the input.
+type decorationPlace struct {
+	from int
+	pos  diag.Pos
+}
+
+func (e *emitter) notePlaceOfDecoration() {
+	if n := len(e.decorationPlaces); n == 0 || e.decorationPlaces[n-1].pos != e.pos {
+		e.decorationPlaces = append(e.decorationPlaces, decorationPlace{len(e.decorations), e.pos})
+	}
+}
+
+// validate refuses a module with a decoration or a mode that cannot be. Its decorations start at the word given.
+func (e *emitter) validate(m *spvbin.Module, decorationsAt int) {
+	fault := validate.Annotations(m)
+	if fault == nil {
+		return
+	}
+	hint := "correct or remove it in !spirv.ExecutionMode"
+	for _, entry := range e.entries {
+		if entry.id == fault.Operands[0] {
+			e.pos = entry.function.Pos
+		}
+	}
+	if fault.At >= decorationsAt {
+		hint = "correct or remove it in !spirv.Decorations, or in the name of the function that is called"
+		after, _ := slices.BinarySearchFunc(e.decorationPlaces, fault.At-decorationsAt+1, func(p decorationPlace, at int) int {
+			return cmp.Compare(p.from, at)
+		})
+		if after > 0 {
+			e.pos = e.decorationPlaces[after-1].pos
+		}
+	}
+	diag.Bail(diag.Errorf(e.pos, diag.Invalid, "%s", fault.Problem).Hint("%s", hint))
+}
+
+// checkSort refuses what metadata asks for if only the other sort of module can have it.
+// Its capability would make a kernel a shader too, or a shader a kernel.
+func (e *emitter) checkSort(kind spvbin.Kind, info *spvbin.Info) {
+	choices := info.Capabilities
+	if kind == spvbin.KindCapability {
+		choices = []spvbin.Capability{spvbin.Capability(info.Value)}
+	}
+	suits := func(c spvbin.Capability) bool {
+		if e.env.Shader {
+			return !implies(c, spvbin.CapabilityKernel) && !implies(c, spvbin.CapabilityAddresses)
+		}
+		return !implies(c, spvbin.CapabilityShader)
+	}
+	if len(choices) > 0 && !slices.ContainsFunc(choices, suits) {
+		e.refuse("remove it from the metadata, or use another target triple",
+			"the %s %s is not for a module of this target", kind, info.Name)
+	}
+}
+
+// checkCompanions refuses a capability that demands what the emitter does not write.
+func (e *emitter) checkCompanions(memory spvbin.MemoryModel) {
+	const hint = "remove what asks for it from the metadata"
+	for _, c := range e.capabilities {
+		switch {
+		case c == spvbin.CapabilityBindlessTextureNV:
+			e.refuse(hint, "the capability %s needs an addressing mode for images, which IR cannot give", c)
+		case c == spvbin.CapabilityCooperativeMatrixKHR && e.env.Shader && memory != spvbin.MemoryModelVulkan:
+			e.refuse("use vectors", "a shader's cooperative matrices need Vulkan's memory model, which the module lacks")
+		case c == spvbin.CapabilityVulkanMemoryModel && (!e.env.Shader || memory != spvbin.MemoryModelVulkan):
+			e.refuse(hint, "the capability %s needs a shader with that memory model", c)
+		}
+	}
+}

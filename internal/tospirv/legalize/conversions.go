@@ -1,0 +1,35 @@
+package legalize
+
+import "github.com/llspv/llspv/internal/llvm/ir"
+
+var conversions = Pass{
+	Name: "conversions", Doc: "give indices, addresses and conversions of floats the integers that SPIR-V has",
+	when: needsConversion, inst: lowerConversion,
+}
+
+func lowerConversion(b builder, in *ir.Value) *ir.Value {
+	x, last := in.Args[0], len(in.Args)-1
+	widen := func(at int, extend ir.Op, t *ir.Type) {
+		if arg := in.Args[at]; b.c.isOddInt(arg.Type) {
+			in.Args[at] = b.resize(extend, arg, b.Like(arg.Type, t))
+		}
+	}
+	switch in.Op {
+	case ir.GetElementPtr:
+		for at := range in.Args {
+			widen(at, ir.SExt, b.indexType(in))
+		}
+	case ir.PtrToInt, ir.PtrToAddr:
+		return b.zext(b.addressOf(x), in.Type)
+	case ir.IntToPtr:
+		widen(0, ir.ZExt, b.IntType(b.Layout().PointerBits(in.Type.Scalar().Space)))
+	case ir.FPToUI, ir.FPToSI:
+		return b.zext(b.Cast(in.Op, x, b.Like(in.Type, b.wordFor(in.Type))), in.Type)
+	default: // an index, a count or the integer that becomes a float
+		widen(last, pick(in.Op == ir.SIToFP, ir.SExt, ir.ZExt), b.wordFor(in.Args[last].Type))
+	}
+	return in
+}
+
+// wordFor returns the integer of 32 or 64 bits that holds a lane of t.
+func (b builder) wordFor(t *ir.Type) *ir.Type { return pick(t.Scalar().Bits > 32, b.I64, b.I32) }

@@ -1,0 +1,13 @@
+package legalize
+
+import (
+	"github.com/llspv/llspv/internal/dialect/target"
+	"github.com/llspv/llspv/internal/llvm/ir"
+	"github.com/llspv/llspv/internal/llvm/ssa"
+)
+
+var promotion = Pass{
+	Name: "mem2reg", Doc: "turn the allocas that are only loaded and stored into values",
+	enabled:  func(env *target.Env) bool { return env.Mem2Reg },
+	function: func(_ *Context, f *ir.Func) bool { return ssa.Promote(f, func(*ir.Value) bool { return true }) },
+}

@@ -1,0 +1,223 @@
+package legalize
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/llspv/llspv/internal/llvm/ir"
+	"github.com/llspv/llspv/spvbin"
+)
+
+// vectorExpansion knows the intrinsics that move or combine lanes.
+func vectorExpansion(name string) func(builder, call) *ir.Value {
+	switch name = vectorOperation(name); name {
+	case "vector.reverse":
+		return permute(func(k call, i int) int { return k.result.Lanes() - 1 - i })
+	case "vector.splice", "vector.splice.left", "vector.splice.right":
+		return splice
+	case "vector.extract":
+		return permute(func(k call, i int) int { return int(k.args[1].Bits) + i })
+	case "vector.insert":
+		return permute(func(k call, i int) int {
+			at := i - int(k.args[2].Bits)
+			return pick(at >= 0 && at < k.args[1].Type.Lanes(), k.result.Lanes()+at, i)
+		})
+	case "vector.interleave":
+		return permute(func(k call, i int) int { return i%len(k.args)*k.args[0].Type.Lanes() + i/len(k.args) })
+	case "matrix.transpose":
+		return permute(func(k call, i int) int {
+			rows, columns := int(k.args[1].Bits), max(int(k.args[2].Bits), 1)
+			return i%columns*rows + i/columns
+		})
+	case "vector.deinterleave":
+		return deinterleave
+	case "stepvector":
+		return func(b builder, k call) *ir.Value {
+			return b.build(k.result, func(i int) *ir.Value { return b.Int(k.result.Elem, int64(i)) })
+		}
+	case "get.active.lane.mask":
+		return activeLanes
+	case "cttz.elts":
+		return firstSetLane
+	case "vector.extract.last.active":
+		return lastActiveLane
+	case "vector.partial.reduce.add":
+		return addPartially
+	case "vector.compress":
+		return compress
+	case "matrix.multiply":
+		return multiplyMatrices
+	}
+	if operation, ok := strings.CutPrefix(name, "vector.reduce."); ok && reduction(operation) != nil {
+		return func(b builder, k call) *ir.Value { return b.reduce(operation, k) }
+	}
+	return nil
+}
+
+// vectorOperation takes off the prefix that such an intrinsic once had, and the factor of an interleaving.
+func vectorOperation(name string) string {
+	if name = strings.TrimPrefix(name, "experimental."); strings.Contains(name, "interleave") {
+		return strings.TrimRight(name, "2345678")
+	}
+	return name
+}
+
+// permute makes lane i of the result from the lane that source gives, counted through all the vector arguments.
+func permute(source func(k call, i int) int) func(builder, call) *ir.Value {
+	return func(b builder, k call) *ir.Value {
+		var lanes []*ir.Value
+		for _, arg := range k.args {
+			if arg.Type.IsVector() {
+				lanes = append(lanes, b.members(arg)...)
+			}
+		}
+		return b.build(k.result, func(i int) *ir.Value {
+			if from := source(k, i); from >= 0 && from < len(lanes) {
+				return lanes[from]
+			}
+			return b.Poison(k.result.Elem)
+		})
+	}
+}
+
+func splice(b builder, k call) *ir.Value {
+	lanes, offset := slices.Concat(b.members(k.args[0]), b.members(k.args[1])), k.args[2]
+	switch size := b.like(offset, k.result.Lanes()); {
+	case strings.HasSuffix(k.name, "right"):
+		offset = b.sub(size, offset)
+	case strings.HasSuffix(k.name, "splice") && offset.Signed() < 0:
+		offset = b.add(size, offset)
+	}
+	return b.build(k.result, func(i int) *ir.Value { return b.laneAt(lanes[i:][:len(lanes)/2+1], offset) })
+}
+
+// laneAt returns the lane that an index selects, or any for an index past the end.
+func (b builder) laneAt(lanes []*ir.Value, index *ir.Value) *ir.Value {
+	result := lanes[0]
+	for i, lane := range lanes[1:] {
+		result = b.choose(b.isLane(index, i+1), lane, result)
+	}
+	return result
+}
+
+func (b builder) isLane(index *ir.Value, i int) *ir.Value {
+	if widthOf(index) < 32 && i>>widthOf(index) != 0 {
+		return b.Bool(false)
+	}
+	return b.cmp(ir.EQ, index, b.like(index, i))
+}
+
+func deinterleave(b builder, k call) *ir.Value {
+	return b.build(k.result, func(field int) *ir.Value {
+		return b.build(k.result.Fields[field], func(i int) *ir.Value { return b.member(k.args[0], i*len(k.result.Fields)+field) })
+	})
+}
+
+func activeLanes(b builder, k call) *ir.Value {
+	base, end := k.args[0], k.args[1]
+	left := b.choose(b.cmp(ir.ULT, base, end), b.sub(end, base), b.Zero(end.Type))
+	left = b.zext(left, b.IntType(max(widthOf(left), 32)))
+	return b.build(k.result, func(i int) *ir.Value { return b.cmp(ir.UGT, left, b.like(left, i)) })
+}
+
+func firstSetLane(b builder, k call) *ir.Value {
+	first := b.Int(k.result, int64(k.args[0].Type.Len))
+	for i, lane := range slices.Backward(b.members(k.args[0])) {
+		first = b.choose(b.isNonzero(lane), b.like(first, i), first)
+	}
+	return first
+}
+
+func lastActiveLane(b builder, k call) *ir.Value {
+	last := k.args[2]
+	for i, lane := range b.members(k.args[0]) {
+		last = b.choose(b.member(k.args[1], i), lane, last)
+	}
+	return last
+}
+
+func addPartially(b builder, k call) *ir.Value {
+	sums := b.members(k.args[0])
+	for i, lane := range b.members(k.args[1]) {
+		sums[i%len(sums)] = b.add(sums[i%len(sums)], lane)
+	}
+	return b.join(k.result, sums...)
+}
+
+func compress(b builder, k call) *ir.Value {
+	result, next := b.members(k.args[2]), b.Int32(0)
+	for i, lane := range b.members(k.args[0]) {
+		chosen := b.member(k.args[1], i)
+		for to := range i + 1 {
+			result[to] = b.choose(b.and(chosen, b.isLane(next, to)), lane, result[to])
+		}
+		next = b.add(next, b.zext(chosen, b.I32))
+		b.c.Spend(i)
+	}
+	return b.join(k.result, result...)
+}
+
+// multiplyMatrices takes and gives matrices in column-major order.
+func multiplyMatrices(b builder, k call) *ir.Value {
+	x, y, rows, inner := b.members(k.args[0]), b.members(k.args[1]), int(k.args[2].Bits), int(k.args[3].Bits)
+	if columns := int(k.args[4].Bits); rows*inner != len(x) || inner*columns != len(y) || rows*columns != k.result.Lanes() {
+		b.c.Refuse("make the dimensions agree with the vectors", "the shapes in llvm.matrix.multiply do not fit")
+	}
+	floats := k.result.Elem.IsFloat()
+	return b.build(k.result, func(i int) *ir.Value {
+		b.c.Spend(inner)
+		var sum *ir.Value
+		for j := range inner {
+			if term := b.Binary(pick(floats, ir.FMul, ir.Mul), x[j*rows+i%rows], y[i/rows*inner+j]); j == 0 {
+				sum = term
+			} else {
+				sum = b.Binary(pick(floats, ir.FAdd, ir.Add), sum, term)
+			}
+		}
+		return sum
+	})
+}
+
+func reduction(operation string) func(b builder, flags ir.Flags, x, y *ir.Value) *ir.Value {
+	switch operation {
+	case "smax", "smin", "umax", "umin":
+		return func(b builder, _ ir.Flags, x, y *ir.Value) *ir.Value { return b.best(winner(operation), x, y) }
+	case "fmax", "fmin":
+		return func(b builder, flags ir.Flags, x, y *ir.Value) *ir.Value {
+			return b.math(operation[1:]+"num", flags, x, y)
+		}
+	case "fmaximum", "fminimum", "fmaximumnum", "fminimumnum":
+		return func(b builder, flags ir.Flags, x, y *ir.Value) *ir.Value {
+			return b.extremum(operation[1:], flags, x, y)
+		}
+	}
+	for _, op := range [...]ir.Op{ir.Add, ir.Mul, ir.And, ir.Or, ir.Xor, ir.FAdd, ir.FMul} {
+		if op.String() == operation {
+			return func(b builder, flags ir.Flags, x, y *ir.Value) *ir.Value {
+				result := b.Binary(op, x, y)
+				result.Flags = flags
+				return result
+			}
+		}
+	}
+	return nil
+}
+
+func (b builder) reduce(operation string, k call) *ir.Value {
+	vector, step := k.args[len(k.args)-1], reduction(operation)
+	combine := func(x, y *ir.Value) *ir.Value { return step(b, k.in.Flags&ir.FastMath, x, y) }
+	lanes := b.each(vector.Type, func(i int) *ir.Value {
+		if b.c.isOdd(vector.Type) || b.c.Env.Shader || vector.Type.Len == 1 {
+			return b.member(vector, i)
+		}
+		return b.core(spvbin.OpVectorExtractDynamic, k.result, vector, b.Int32(i)) // as llvm-spirv spells it
+	})
+	if len(k.args) == 1 {
+		return reduceTree(lanes, combine)
+	}
+	result := k.args[0] // a sum or product of floats is taken in order
+	for _, lane := range lanes {
+		result = combine(result, lane)
+	}
+	return result
+}

@@ -1,0 +1,99 @@
+package logical
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/llspv/llspv/internal/dialect/vulkan"
+	"github.com/llspv/llspv/internal/llvm/ir"
+)
+
+// dropUnusedFuncs removes the functions that no entry point, export or variable reaches.
+func (l *Legalizer) dropUnusedFuncs() { l.dropUnused(false) }
+
+// dropUnusedGlobals removes the functions and the variables that no entry point or export reaches.
+func (l *Legalizer) dropUnusedGlobals() { l.dropUnused(true) }
+
+func (l *Legalizer) dropUnused(variables bool) {
+	used := make([]bool, l.NumConstants())
+	var work []*ir.Value
+	use := func(v *ir.Value) {
+		if v != nil && v.IsConstant() && !used[v.ID] {
+			used[v.ID], work = true, append(work, v)
+		}
+	}
+	for g := range l.Globals() {
+		f := g.Func()
+		if f == nil && (!variables || g.Op != ir.GlobalVar) || f != nil && (vulkan.IsEntry(f) || !f.IsDeclaration() && !f.Linkage.IsLocal()) {
+			use(&g.Value)
+		}
+	}
+	for len(work) > 0 {
+		v := work[len(work)-1]
+		work = work[:len(work)-1]
+		for _, arg := range v.Args {
+			use(arg)
+		}
+		if f := v.Func(); f != nil {
+			for in := range f.Insts() {
+				for _, arg := range in.Args {
+					use(arg)
+				}
+			}
+		} else if g := v.Global(); g != nil {
+			use(g.Init)
+		}
+	}
+	l.RemoveGlobals(func(g *ir.Global) bool { return !used[g.ID] })
+	for md := range l.Nodes() {
+		if v := md.Value; v != nil && v.IsConstant() && int(v.ID) < len(used) && !used[v.ID] && v.Type.IsPointer() {
+			md.Value = l.Poison(v.Type)
+		}
+	}
+}
+
+// isPure reports whether an instruction does nothing but give its value.
+func isPure(in *ir.Value) bool {
+	switch in.Op {
+	case ir.Call:
+		name := string(in.Intrinsic())
+		return name == string(vulkan.StructuredGEP) || strings.HasPrefix(name, resourcePrefix+"get") || isBinding(in) ||
+			name == resourcePrefix+"nonuniformindex" || strings.HasPrefix(name, "llvm.spv.thread.id") || isAddressOp(opOf(in))
+	case ir.Load:
+		return !in.Flags.Has(ir.Volatile) && in.Order == ir.NotAtomic
+	case ir.Store, ir.Fence, ir.CmpXchg, ir.AtomicRMW:
+		return false
+	default:
+		return !in.Op.IsTerminator()
+	}
+}
+
+// sweep removes the pure instructions that nothing needs. Given a test, it keeps those that it selects.
+func (l *Legalizer) sweep(f *ir.Func, keep func(*ir.Value) bool) {
+	needed := make([]bool, f.NumValues())
+	var work []*ir.Value
+	for in := range f.Insts() {
+		if !isPure(in) || keep != nil && keep(in) {
+			needed[in.ID], work = true, append(work, in)
+		}
+	}
+	for len(work) > 0 {
+		in := work[len(work)-1]
+		work = work[:len(work)-1]
+		for _, arg := range in.Args {
+			if arg.IsInst() && !needed[arg.ID] {
+				needed[arg.ID], work = true, append(work, arg)
+			}
+		}
+	}
+	var gone ir.Replacements // only debug records can still name these
+	for _, b := range f.Blocks {
+		b.Insts = slices.DeleteFunc(b.Insts, func(in *ir.Value) bool {
+			if !needed[in.ID] && !in.Type.IsVoid() {
+				gone.Set(in, l.Poison(in.Type))
+			}
+			return !needed[in.ID]
+		})
+	}
+	f.Replace(&gone)
+}

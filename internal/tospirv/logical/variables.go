@@ -1,0 +1,251 @@
+package logical
+
+import (
+	"math/big"
+	"slices"
+
+	"github.com/llspv/llspv/internal/dialect/vulkan"
+	"github.com/llspv/llspv/internal/llvm/ir"
+	"github.com/llspv/llspv/spvbin"
+)
+
+// typeGlobal gives a global its storage class and a type that the class allows.
+func (l *Legalizer) typeGlobal(g *ir.Global) {
+	space, t := g.Type.Space, g.Elem
+	switch {
+	case space == vulkan.HandleSpace && (vulkan.IsHandle(t) || vulkan.IsDescriptorArray(&g.Value)):
+		l.checkBound(g)
+	case vulkan.IsDescriptorArray(&g.Value):
+		l.checkBound(g)
+		t = l.Array(l.blockType(t.Elem, space), t.Len)
+	case vulkan.IsLaidOut(space):
+		if t = l.blockType(t, space); space != vulkan.PushConstantSpace {
+			l.checkBound(g)
+		}
+	case space == ir.InputSpace:
+		if _, ok := vulkan.Decoration(l.Module, &g.Value, spvbin.DecorationBuiltIn); !ok {
+			l.Refuse("pass it in a buffer", "the input %s is not built in, and a compute shader has no others", g.Describe())
+		}
+	case space == ir.LocalSpace:
+		if t = l.memoryType(t, false); g.Init != nil && !g.Init.IsUndefined() && !g.Init.IsZero() {
+			l.Refuse("store the values at the start of the shader", "the shared variable %s cannot have an initial value other than zero", g.Describe())
+		}
+	case g.Init == nil:
+		l.Refuse("define it, or put it in a buffer", "%s is not defined, and a shader cannot import it", g.Describe())
+	case space == vulkan.PrivateSpace || space == vulkan.FunctionSpace || g.Constant:
+		space, t = vulkan.PrivateSpace, l.memoryType(t, false)
+	default:
+		l.Refuse("make it static or groupshared, or put it in a buffer", "%s is in address space %d, which a compute shader lacks", g.Describe(), space)
+	}
+	if g.Init != nil && t != g.Elem {
+		g.Init = l.converted(g.Init, t)
+	}
+	g.Elem, g.Type = t, l.PointerTo(t, space)
+}
+
+func (l *Legalizer) checkBound(g *ir.Global) {
+	_, hasSet := vulkan.Decoration(l.Module, &g.Value, spvbin.DecorationDescriptorSet)
+	if _, hasBinding := vulkan.Decoration(l.Module, &g.Value, spvbin.DecorationBinding); !hasSet || !hasBinding {
+		l.Refuse("give it DescriptorSet and Binding in !spirv.Decorations", "the resource %s has no binding", g.Describe())
+	}
+}
+
+func (l *Legalizer) typeAlloca(in *ir.Value) {
+	count, ok := in.Args[0].Uint()
+	if !ok {
+		l.Refuse("give the array a constant length", "alloca of a variable size has no logical form")
+	}
+	if count != 1 {
+		in.Elem, in.Args[0] = l.Array(in.Elem, count), l.Int32(1)
+	}
+	l.Detach(in, l.AttachKind(vulkan.DecorationsName)) // all that it may have are hints, and NonWritable needs SPIR-V 1.4
+	in.Elem = l.memoryType(in.Elem, false)
+	in.Type = l.PointerTo(in.Elem, vulkan.FunctionSpace)
+}
+
+// typeParameters takes the pointee of each pointer parameter from its attributes, or else from the
+// largest type that it is used as. One that is accessed past that points to an array of words.
+func (l *Legalizer) typeParameters(f *ir.Func) {
+	if !slices.ContainsFunc(f.Elem.Fields, l.holdsReference) {
+		return
+	}
+	pointees, reached := l.parameterUses(f)
+	types := slices.Clone(f.Elem.Fields)
+	for i, param := range f.Params {
+		if !l.holdsReference(param.Type) {
+			continue
+		}
+		if space := param.Type.Space; !param.Type.IsPointer() || space != vulkan.FunctionSpace && space != vulkan.PrivateSpace && space != ir.LocalSpace {
+			l.Refuse("do not export the function", "a parameter of type %s has no logical form", param.Type)
+		}
+		pointee := l.larger(pointees[i], param.Type.Elem)
+		for _, attr := range f.Attrs.OfParam(i) {
+			pointee = l.larger(pointee, attr.Type)
+		}
+		if pointee == nil || l.size(pointee) == 0 {
+			pointee = l.I32
+		}
+		if reached[i] > l.size(pointee) {
+			pointee = l.Array(l.I32, uint64(reached[i]+3)/4)
+		}
+		param.Type = l.PointerTo(l.memoryType(pointee, false), param.Type.Space)
+		types[i] = param.Type
+	}
+	f.Elem = l.FuncType(f.Result(), types, f.Elem.Variadic)
+}
+
+// larger returns the larger of two types, or the first if they are of one size. Either may be nil.
+func (l *Legalizer) larger(x, y *ir.Type) *ir.Type {
+	if y != nil && !y.Opaque && y.Kind != ir.FuncKind && (x == nil || l.size(y) > l.size(x)) {
+		return y
+	}
+	return x
+}
+
+// parameterUses returns the largest type that each parameter is used as, and how far accesses with a known bound reach.
+func (l *Legalizer) parameterUses(f *ir.Func) (pointees []*ir.Type, reached []int64) {
+	pointees, reached = make([]*ir.Type, len(f.Params)), make([]int64, len(f.Params))
+	tracer := l.newTracer()
+	reach := func(pointer *ir.Value, size int64) {
+		const farthest = 1 << 16 // a greater bound on an index is only that of its type
+		p := tracer.placeOf(pointer)
+		if _, high := p.span(); p.selector == nil && p.root.Op == ir.Param && (len(p.terms) == 0 || high < farthest) {
+			reached[p.root.Bits] = max(reached[p.root.Bits], min(high+size, vulkan.LargestSize))
+		}
+	}
+	for in := range f.Insts() {
+		var pointer *ir.Value
+		var t *ir.Type
+		switch l.At(in); {
+		case in.Op == ir.Load:
+			pointer, t = in.Args[0], in.Type
+		case in.Op == ir.Store:
+			pointer, t = in.Args[1], in.Args[0].Type
+		case in.Op == ir.AtomicRMW || in.Op == ir.CmpXchg:
+			pointer, t = in.Args[0], in.Args[1].Type
+		case in.Op == ir.GetElementPtr && len(in.Args) > 2 && in.Args[1].IsZero():
+			pointer, t = in.Args[0], in.Elem
+		case vulkan.ChainType(in) != nil:
+			pointer, t = in.Args[1], vulkan.ChainType(in)
+		case isCopy(in) && in.Args[3].Op == ir.ConstInt:
+			reach(in.Args[1], clamp(in.Args[3].Signed()))
+			reach(in.Args[2], clamp(in.Args[3].Signed()))
+		}
+		if t == nil {
+			continue
+		}
+		if reach(pointer, l.storeSize(t)); pointer.Op == ir.Param {
+			pointees[pointer.Bits] = l.larger(pointees[pointer.Bits], t)
+		}
+	}
+	return pointees, reached
+}
+
+// memoryType returns a type of t's size whose numbers, at the same offsets, are
+// ones that a shader has. With scalars set, it holds no vector and no i1 either.
+func (l *Legalizer) memoryType(t *ir.Type, scalars bool) *ir.Type {
+	return l.retyped(t, map[*ir.Type]*ir.Type{}, func(t *ir.Type) *ir.Type {
+		short := !t.IsVector() || t.Len >= 2 && t.Len <= 4
+		switch {
+		case t.Kind == ir.ArrayKind && t.Len == 0 && !scalars:
+			return l.Struct(false)
+		case t.IsAggregate():
+			return nil
+		case vulkan.IsPadding(t), isPlain(t) && !(scalars && t.IsVector()), t.Scalar().IsInt(1) && short && !scalars:
+			return t
+		case t.IsVector() && isPlain(t.Elem):
+			return l.Array(t.Elem, uint64(l.size(t)/l.size(t.Elem)))
+		case t.Name == vulkan.LayoutType:
+			l.Refuse("copy its members one by one", "%s outside a buffer has no logical form", t)
+		}
+		unit := gcd(4, l.size(t))
+		return l.Array(l.IntType(int(8*unit)), uint64(l.size(t)/unit))
+	})
+}
+
+// retyped rebuilds t from what change gives for its parts, at the same offsets.
+// Change returns nil to have an aggregate rebuilt. The result is nil if two parts come to overlap.
+func (l *Legalizer) retyped(t *ir.Type, done map[*ir.Type]*ir.Type, change func(*ir.Type) *ir.Type) (made *ir.Type) {
+	if made, ok := done[t]; ok {
+		return made
+	}
+	defer func() { done[t] = made }()
+	if vulkan.IsPadding(t) {
+		return t
+	}
+	if t.Opaque {
+		l.Refuse("define the type", "a variable cannot hold %s", t)
+	}
+	if made = change(t); made != nil {
+		return made
+	}
+	if t.Kind == ir.ArrayKind {
+		if elem := l.retyped(t.Elem, done, change); elem != nil && l.size(elem) == l.size(t.Elem) {
+			return l.Array(elem, t.Len)
+		}
+		return nil
+	}
+	var members []vulkan.Member
+	same := true
+	for i, field := range t.Fields {
+		part := l.retyped(field, done, change)
+		if part == nil {
+			return nil
+		}
+		if same = same && part == field; !vulkan.IsPadding(part) {
+			members = append(members, vulkan.Member{part, uint64(l.offsetOf(t, i))})
+		}
+	}
+	if same {
+		return t
+	}
+	return l.paddedStruct(t.Name, members, uint64(l.size(t)))
+}
+
+// paddedStruct returns nil if the members overlap.
+func (l *Legalizer) paddedStruct(name string, members []vulkan.Member, size uint64) *ir.Type {
+	if len(members) > 0 && vulkan.IsEndless(members[len(members)-1].Type) {
+		size = 0
+	}
+	fields, ok := vulkan.PaddedFields(l.Module, members, size)
+	if !ok {
+		return nil
+	}
+	if name == "" {
+		return l.Struct(true, fields...)
+	}
+	t := l.NewStruct(name)
+	t.SetBody(true, fields)
+	return t
+}
+
+// converted returns a constant as one of the type that memoryType gave for its own.
+func (l *Legalizer) converted(c *ir.Value, t *ir.Type) *ir.Value {
+	switch {
+	case c.Type == t:
+		return c
+	case c.IsZero():
+		return l.Zero(t)
+	case c.IsUndefined() || vulkan.IsVacant(t):
+		return l.Undef(t)
+	case c.Op != ir.ConstAggregate && c.Op != ir.ConstData && c.Op != ir.ConstInt || c.Type.IsVector() && !isPlain(c.Type.Elem):
+		l.Refuse(tracingHint, "an initial value of type %s has no logical form", c.Type)
+	}
+	l.Spend(int(t.NumMembers()))
+	members, next := make([]*ir.Value, t.NumMembers()), uint64(0)
+	for i := range members {
+		member := t.Member(uint64(i))
+		for c.Type.Kind == ir.StructKind && next < c.Type.NumMembers() && vulkan.IsPadding(c.Type.Fields[next]) {
+			next++
+		}
+		switch {
+		case c.Op == ir.ConstInt:
+			members[i] = l.BigNumber(member, new(big.Int).Rsh(c.Big(), uint(i*member.Bits)))
+		case vulkan.IsPadding(member) || next >= c.Type.NumMembers():
+			members[i] = l.Zero(member)
+		default:
+			members[i], next = l.converted(l.Member(c, next), member), next+1
+		}
+	}
+	return l.Aggregate(t, members)
+}
