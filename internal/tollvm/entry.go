@@ -6,6 +6,7 @@ import (
 
 	"github.com/llspv/llspv/internal/base/diag"
 	"github.com/llspv/llspv/internal/dialect/linkage"
+	"github.com/llspv/llspv/internal/llvm/ir"
 	"github.com/llspv/llspv/spvbin"
 )
 
@@ -48,7 +49,10 @@ func (t *translator) findKernels() {
 // to an entry point: they give the body to a function of the same name, which the entry point calls.
 func (t *translator) foldWrapper(wrapper *function) {
 	inner := t.onlyCallee(wrapper)
-	if inner == nil || inner.isEntry || inner.blocks == 0 || inner.def.Operands[3] != wrapper.def.Operands[3] {
+	if inner == nil || inner.isEntry || inner.blocks == 0 {
+		return
+	}
+	if !ir.Same(t.typ(inner.def.Operands[3]), t.typ(wrapper.def.Operands[3])) {
 		return
 	}
 	e := t.entry(inner.id())
@@ -79,7 +83,7 @@ func (t *translator) mayCallKernels() bool {
 	return t.opts.Release != 0 && t.release < firstWithoutKernelCalls
 }
 
-// onlyCallee returns the function to which fn passes its parameters, if it does nothing else.
+// onlyCallee returns the function to which fn passes its parameters, if it does nothing else but cast them.
 func (t *translator) onlyCallee(fn *function) *function {
 	params, in := t.parameters(fn)
 	var callee *function
@@ -87,6 +91,8 @@ func (t *translator) onlyCallee(fn *function) *function {
 		switch {
 		case in.Op == spvbin.OpFunctionCall && callee == nil && slices.Equal(in.Operands[3:], params):
 			callee = t.functionAt(in.Operands[2])
+		case in.Op == spvbin.OpBitcast && callee == nil && slices.Contains(params, in.Operands[2]):
+			params[slices.Index(params, in.Operands[2])] = in.Operands[1]
 		case in.Op == spvbin.OpReturn:
 			return callee
 		case in.Op == spvbin.OpExtInst && t.isSemantic(in), in.Op != spvbin.OpLabel && !isDebugOnly(in.Op):

@@ -69,8 +69,14 @@ func run(m *ir.Module, rules rules) (err error) {
 	}
 	p.constrainModule()
 	p.solve()
+	wasTyped := m.Typed
 	m.Typed = true
 	p.settleModule()
+	if rules == spirvRules && !wasTyped {
+		for _, f := range m.Funcs {
+			p.linkKernel(f)
+		}
+	}
 	newRewriter(p).rewriteModule()
 	return nil
 }

@@ -10,7 +10,7 @@ const (
 
 	// Local values that are not instructions.
 
-	Param // Bits is its index
+	Param // Bits is its index; a kernel's may have in Elem the pointee that its entry point shows
 	Label // see Value.Block
 
 	// Globals. Elem is the type of what the address holds.

@@ -82,13 +82,27 @@ func (e *emitter) putEntryPoints(s *section) {
 	}
 }
 
-// wrapper writes a function that only calls f, and returns its id.
+// wrapper writes a function that only calls f, and returns its id. Where f takes
+// a pointer to bytes for the sake of linking, the wrapper takes what the pointer is used as.
 func (e *emitter) wrapper(f *ir.Func) word {
-	e.locals = make([]word, f.NumValues())
+	types := slices.Clone(f.Elem.Fields)
+	for i, param := range f.Params {
+		if param.Elem != nil {
+			types[i] = e.m.PointerTo(param.Elem, param.Type.Space)
+		}
+	}
+	e.locals = slices.Grow(e.locals[:0], f.NumValues())[:f.NumValues()]
+	clear(e.locals)
 	id := e.newID()
-	e.header(f, e.typeID(f.Elem), id)
+	e.header(f, e.m.FuncType(f.Result(), types, false), id)
 	e.put(&e.code, spvbin.OpLabel, e.newID())
-	e.temporary(spvbin.OpFunctionCall, f.Result(), e.appendIDs([]word{e.functionID(f)}, f.Params)...)
+	operands := e.appendIDs([]word{e.functionID(f)}, f.Params)
+	for i, t := range f.Elem.Fields {
+		if e.typeID(t) != e.typeID(types[i]) {
+			operands[1+i] = e.temporary(spvbin.OpBitcast, t, operands[1+i])
+		}
+	}
+	e.temporary(spvbin.OpFunctionCall, f.Result(), operands...)
 	e.put(&e.code, spvbin.OpReturn)
 	e.put(&e.code, spvbin.OpFunctionEnd)
 	return id

@@ -42,12 +42,12 @@ func (e *emitter) function(f *ir.Func) {
 	}
 	e.checkAttributes(f)
 	e.checkArguments(f)
-	typeID := e.typeID(f.Elem)
+	e.typeID(f.Elem)
 	id := e.functionID(f)
 	if !isKernel(f) {
 		e.link(id, &f.Global)
 	}
-	e.header(f, typeID, id)
+	e.header(f, f.Elem, id)
 	if f.IsDeclaration() {
 		e.symbols[f.ID].fusing |= strictSum // its body is unknown
 	} else {
@@ -92,7 +92,8 @@ func mayAccessNull(in *ir.Value) bool {
 }
 
 // header writes OpFunction and the parameters, with their decorations.
-func (e *emitter) header(f *ir.Func, typeID, id word) {
+func (e *emitter) header(f *ir.Func, signature *ir.Type, id word) {
+	typeID := e.typeID(signature)
 	e.put(&e.code, spvbin.OpFunction, e.typeID(f.Result()), id, word(e.functionControl(f)), typeID)
 	if !f.Result().IsPointer() {
 		e.parameterAttributes(id, f.Attrs.OfResult())
@@ -103,7 +104,7 @@ func (e *emitter) header(f *ir.Func, typeID, id word) {
 		if param.Name == "" {
 			param.Name = argNames.At(i).Text()
 		}
-		e.put(&e.code, spvbin.OpFunctionParameter, e.typeID(f.Elem.Fields[i]), e.id(param))
+		e.put(&e.code, spvbin.OpFunctionParameter, e.typeID(signature.Fields[i]), e.id(param))
 		e.decorateParameter(e.id(param), f, i)
 	}
 }
