@@ -2,6 +2,7 @@ package emit
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/llspv/llspv/internal/base/diag"
 	"github.com/llspv/llspv/internal/dialect/spvop"
@@ -27,9 +28,18 @@ func (e *emitter) functionID(f *ir.Func) word {
 	s := &e.symbols[f.ID]
 	if s.function == 0 {
 		s.function = e.newID()
-		e.name(s.function, f.Name)
+		e.name(s.function, harmlessName(f))
 	}
 	return s.function
+}
+
+// harmlessName returns a function's OpName. The Khronos reader takes one that
+// starts with "spirv." for an intrinsic's, drops the body, and refuses the module.
+func harmlessName(f *ir.Func) string {
+	if f.Linkage.IsLocal() && strings.HasPrefix(f.Name, "spirv.") {
+		return "local." + f.Name
+	}
+	return f.Name
 }
 
 func (e *emitter) function(f *ir.Func) {
