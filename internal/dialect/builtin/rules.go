@@ -198,7 +198,7 @@ var coreRules = [...]rule[spvbin.Op]{
 	{spvbin.OpUntypedPrefetchKHR, 0, wants{anything, pointsTo, anInt, aWord | isConst | andOn}, (*checker).prefetch},
 	{spvbin.OpUntypedGroupAsyncCopyKHR, 0, wants{anEvent, aWord, pointsTo, pointsTo, aWord, aSize, aSize, anEvent}, (*checker).asyncCopy},
 	{spvbin.OpCooperativeMatrixLoadKHR, 0, wants{aMatrix, pointsTo, anInt | isConst, anInt}, nil},
-	{spvbin.OpCooperativeMatrixStoreKHR, 0, wants{anything, pointsTo | writable, aMatrix, aWord | isConst, anInt}, nil},
+	{spvbin.OpCooperativeMatrixStoreKHR, 0, wants{anything, pointsTo | writable, aMatrix, anInt | isConst, anInt}, nil},
 	{spvbin.OpCooperativeMatrixMulAddKHR, 0, wants{aMatrix, aMatrix, aMatrix, aMatrix}, (*checker).matrixProduct},
 	{spvbin.OpCooperativeMatrixLengthKHR, 0, wants{aWord, aMatrix}, nil},
 	{spvbin.OpCompositeConstructReplicateEXT, 0, nil, (*checker).replicate},

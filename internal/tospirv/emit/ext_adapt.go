@@ -29,8 +29,12 @@ func (e *emitter) adapt(in *ir.Value, op spvop.Op, operands []word) (spvop.Op, [
 		}
 	case spvbin.OpCooperativeMatrixLoadKHR, spvbin.OpCooperativeMatrixStoreKHR:
 		operands[0] = e.unwrapped(in.CallArgs()[0].Type, operands[0])
-		if layout := in.CallArgs()[1]; op.Opcode == spvbin.OpCooperativeMatrixLoadKHR && layout.Op == ir.ConstInt {
-			operands[1] = e.id(e.m.Number(e.m.I32, layout.Bits)) // it must have 32 bits
+		layoutAt := 1
+		if op.Opcode == spvbin.OpCooperativeMatrixStoreKHR {
+			layoutAt = 2
+		}
+		if layout := in.CallArgs()[layoutAt]; layout.Op == ir.ConstInt {
+			operands[layoutAt] = e.id(e.m.Number(e.m.I32, layout.Bits)) // it must have 32 bits
 		}
 	case spvbin.OpPredicatedLoadINTEL, spvbin.OpPredicatedStoreINTEL:
 		// llvm-spirv takes the mask for an id, so one that says nothing is better left out.
