@@ -50,6 +50,10 @@ type Options struct {
 	// KernelArgTypeStrings keeps kernel_arg_type and kernel_arg_type_qual in OpStrings.
 	KernelArgTypeStrings bool
 
+	// VerifyEach verifies the IR after each pass. A failure is of kind Internal, and names the pass.
+	VerifyEach bool
+	// Rewrote, if not nil, is told of each function that a pass changes, in order and maybe more than once.
+	Rewrote func(function, pass string)
 	// Trace, if not nil, is told how long each stage took.
 	Trace func(stage string, took time.Duration)
 }
@@ -96,6 +100,9 @@ func (o *Options) env() *target.Env {
 	}
 	return &target.Env{
 		Trace:                o.Trace,
+		Rewrote:              o.Rewrote,
+		VerifyEach:           o.VerifyEach,
+		Triple:               o.Triple,
 		MaxVersion:           cmp.Or(o.MaxVersion, spvbin.Version16),
 		Extensions:           o.Extensions,
 		NoLegalize:           o.NoLegalize,

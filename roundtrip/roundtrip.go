@@ -10,13 +10,13 @@ package roundtrip
 import (
 	"cmp"
 	"context"
+	"slices"
 
 	"github.com/llspv/llspv/forward"
 	"github.com/llspv/llspv/internal/base/diag"
 	"github.com/llspv/llspv/internal/check/compare"
 	"github.com/llspv/llspv/internal/irfile"
 	"github.com/llspv/llspv/internal/llvm/ir"
-	"github.com/llspv/llspv/internal/tospirv/legalize"
 	"github.com/llspv/llspv/reverse"
 	"github.com/llspv/llspv/spvbin"
 )
@@ -82,12 +82,17 @@ func (opts *Options) compare(ctx context.Context, a, b *ir.Module) *Report {
 type trip struct {
 	spirv, regenerated []byte
 	warnings           []*Error
-	passes             legalize.Report
+	passes             map[string][]string // that rewrote each function, in order
 }
 
 func translateThereAndBack(ctx context.Context, input []byte, opts *Options) trip {
-	reporting, passes := legalize.WithReport(ctx)
-	there, err := forward.Translate(reporting, input, opts.Forward)
+	passes := map[string][]string{}
+	opts.Forward.Rewrote = func(function, pass string) {
+		if !slices.Contains(passes[function], pass) {
+			passes[function] = append(passes[function], pass)
+		}
+	}
+	there, err := forward.Translate(ctx, input, opts.Forward)
 	diag.Check(err)
 	spirv := there.Module.Binary()
 	opts.Reverse.Name = opts.Name + " (as SPIR-V)"

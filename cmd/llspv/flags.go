@@ -42,6 +42,11 @@ func outputFlags() []option {
 		},
 		{name: "S", usage: "write LLVM IR as text, not bitcode", set: toggle(func(s *settings, on bool) { s.reverse.Text = on })},
 		{name: "time-passes", usage: "print how long each stage took", set: toggle(func(s *settings, on bool) { s.timePasses = on })},
+		{
+			name: "print-after", value: "PASS,...", usage: "print the IR after these passes, to standard error",
+			set: text(func(s *settings, value string) { s.printAfter = append(s.printAfter, passNames(value)...) }),
+		},
+		{name: "verify-each", usage: "verify the IR after each pass", set: toggle(func(s *settings, on bool) { s.forward.VerifyEach = on })},
 	}
 }
 

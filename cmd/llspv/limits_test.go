@@ -60,7 +60,7 @@ func limitCases() []limitCase {
 		{"members", "", kernelWith("%a = load <4000000 x i32>, ptr addrspace(1) %p\n%b = add <4000000 x i32> %a, %a\nstore <4000000 x i32> %b, ptr addrspace(1) %p"), 1 << 16},
 		{"added instructions", "", kernelWith("%v0 = load <6000 x i7>, ptr addrspace(1) %p\n" +
 			repeated(0, 20000, "%%v%[2]d = sdiv <6000 x i7> %%v%[1]d, %%v0") + "store <6000 x i7> %v20000, ptr addrspace(1) %p"), limit.Expansion},
-		{"words", "", kernelTriple + "@g = addrspace(1) global [70000 x i32] [" + strings.Repeat("i32 1, ", 69999) + "i32 2]", 65535},
+		{"words", "--no-legalize", kernelTriple + "@g = addrspace(1) global [70000 x i32] [" + strings.Repeat("i32 1, ", 69999) + "i32 2]", 65535},
 		{"type aliases", "opt", "%t0 = type [1 x i8]\n" + repeated(0, 40, "%%t%[2]d = type [1 x { %%t%[1]d, %%t%[1]d }]") + "@g = external global %t40", limit.Expansion},
 		{"text of a type", "opt -S", "@g = external global { " + strings.Repeat("double, ", 550_000) + "i8 }", limit.Expansion},
 		{"text of a module", "opt -S --llvm-version=14", kernelWith("%a = alloca { " + strings.Repeat("double, ", 100_000) + "i8 }\n" +

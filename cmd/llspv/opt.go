@@ -1,16 +1,11 @@
 package main
 
 import (
-	"cmp"
 	"context"
+	"slices"
 	"strings"
 
-	"github.com/llspv/llspv/internal/base/diag"
-	"github.com/llspv/llspv/internal/dialect/target"
-	"github.com/llspv/llspv/internal/irfile"
-	"github.com/llspv/llspv/internal/llvm/ir"
-	"github.com/llspv/llspv/internal/tospirv/legalize"
-	"github.com/llspv/llspv/spvbin"
+	"github.com/llspv/llspv/forward"
 )
 
 const optExamples = `With no passes, opt converts between text, bitcode and LLVM releases. Without -o, text
@@ -25,7 +20,7 @@ Passes:`
 
 func optCommand() command {
 	passes := option{name: "passes", value: "NAME,...", usage: "run these passes, in order", set: text(func(s *settings, value string) {
-		s.passes = append(s.passes, strings.FieldsFunc(value, func(r rune) bool { return r == ',' })...)
+		s.passes = append(s.passes, passNames(value)...)
 	})}
 	return command{
 		name: "opt", inputs: "[flags] INPUT", summary: "read LLVM IR, run named passes, and write LLVM IR", details: optDetails,
@@ -40,39 +35,40 @@ func optCommand() command {
 	}
 }
 
+func passNames(list string) []string {
+	return strings.FieldsFunc(list, func(r rune) bool { return r == ',' })
+}
+
 func optDetails() string {
 	lines := []string{optExamples}
-	for _, pass := range legalize.Passes() {
-		lines = append(lines, "  "+pass.Name+": "+pass.Doc)
+	for _, pass := range forward.Passes() {
+		lines = append(lines, "  "+pass.Name+": "+pass.Summary)
 	}
 	return strings.Join(lines, "\n")
 }
 
-func optimize(ctx context.Context, j *job) (output []byte, err error) {
-	source := diag.Source{Name: j.name, Data: j.input, Text: irfile.IsText(j.input)}
-	defer source.Guard(&err)
-	env := &target.Env{
-		MaxVersion: cmp.Or(j.forward.MaxVersion, spvbin.Version16), Extensions: j.forward.Extensions,
-		NoLegalize: j.forward.NoLegalize, Trace: j.trace(),
+func optimize(ctx context.Context, j *job) ([]byte, error) {
+	for _, pass := range j.printAfter {
+		if !slices.Contains(j.passes, pass) {
+			return nil, badUsage("--print-after names %s, and --passes does not", pass).Hint("add it to --passes")
+		}
 	}
-	var m *ir.Module
-	diag.Check(env.Stage("read", func() (err error) {
-		m, err = irfile.Read(ctx, j.input)
-		return err
-	}))
-	m.Triple = cmp.Or(j.forward.Triple, m.Triple)
-	if len(j.passes) > 0 {
-		// Passes also run on IR for other targets, whose triple Configure refuses; it then changes nothing that they need.
-		layout := m.DataLayout
-		_ = env.Configure(m)
-		m.DataLayout = layout
-		diag.Check(legalize.RunNamed(ctx, m, env, j.passes))
-		diag.Check(env.Stage("verify", func() error { return ir.Verify(m) }))
+	for i, pass := range j.passes {
+		if !slices.Contains(j.printAfter, pass) {
+			continue
+		}
+		opts := j.regularizeOptions()
+		opts.Text, opts.Trace = true, nil
+		soFar, err := forward.RunPasses(ctx, j.input, j.passes[:i+1], opts)
+		if err != nil {
+			return nil, err
+		}
+		j.printIR(pass, soFar.IR)
 	}
-	j.warn(source.LocateWarnings(env.Warnings))
-	err = env.Stage("write", func() (err error) {
-		output, err = irfile.Write(ctx, m, irfile.Output{Release: ir.Release(j.reverse.LLVMVersion), Text: j.reverse.Text})
-		return err
-	})
-	return output, err
+	result, err := forward.RunPasses(ctx, j.input, j.passes, j.regularizeOptions())
+	if err != nil {
+		return nil, err
+	}
+	j.warn(result.Warnings)
+	return result.IR, nil
 }

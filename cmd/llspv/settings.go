@@ -29,6 +29,7 @@ type settings struct {
 	specConstants string
 	variants      variantSettings
 	passes        []string
+	printAfter    []string
 
 	exact            bool
 	reports          [reportFormats]string // where each goes, if it is wanted

@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"fmt"
 
 	"github.com/llspv/llspv/forward"
 	"github.com/llspv/llspv/internal/base/diag"
@@ -99,7 +100,30 @@ func (j *job) forwardOptions() forward.Options {
 	return opts
 }
 
+func (j *job) regularizeOptions() forward.RegularizeOptions {
+	return forward.RegularizeOptions{Options: j.forwardOptions(), LLVMVersion: j.reverse.LLVMVersion, Text: j.reverse.Text}
+}
+
+// printAfterPasses serves --print-after. It runs the passes anew for each, since printing spells the IR another way.
+func (j *job) printAfterPasses(ctx context.Context) error {
+	for _, pass := range j.printAfter {
+		opts := j.regularizeOptions()
+		opts.StopAfter, opts.Text, opts.Trace = pass, true, nil
+		result, err := forward.Regularize(ctx, j.input, opts)
+		if err != nil {
+			return err
+		}
+		j.printIR(pass, result.IR)
+	}
+	return nil
+}
+
+func (j *job) printIR(pass string, text []byte) {
+	fmt.Fprintf(&j.messages, "; IR after %s\n%s", pass, text)
+}
+
 func toSPIRV(ctx context.Context, j *job) ([]byte, error) {
+	diag.Check(j.printAfterPasses(ctx))
 	result, err := forward.Translate(ctx, j.input, j.forwardOptions())
 	if err != nil {
 		return nil, err
@@ -109,8 +133,8 @@ func toSPIRV(ctx context.Context, j *job) ([]byte, error) {
 }
 
 func regularize(ctx context.Context, j *job) ([]byte, error) {
-	opts := forward.RegularizeOptions{Options: j.forwardOptions(), LLVMVersion: j.reverse.LLVMVersion, Text: j.reverse.Text}
-	result, err := forward.Regularize(ctx, j.input, opts)
+	diag.Check(j.printAfterPasses(ctx))
+	result, err := forward.Regularize(ctx, j.input, j.regularizeOptions())
 	if err != nil {
 		return nil, err
 	}

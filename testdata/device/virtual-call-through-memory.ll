@@ -5,8 +5,8 @@ target datalayout = "e-i64:64-v16:16-v24:32-v32:32-v48:64-v96:128-v192:256-v256:
 target triple = "spir64-unknown-unknown"
 
 %pair = type { i32, i32 }
-@adder = linkonce_odr addrspace(1) constant { [3 x ptr addrspace(1)] } { [3 x ptr addrspace(1)] [ptr addrspace(1) null, ptr addrspace(1) addrspacecast (ptr @add to ptr addrspace(1)), ptr addrspace(1) addrspacecast (ptr @fail to ptr addrspace(1))] }
-@multiplier = linkonce_odr addrspace(1) constant { [3 x ptr addrspace(1)] } { [3 x ptr addrspace(1)] [ptr addrspace(1) null, ptr addrspace(1) addrspacecast (ptr @multiply to ptr addrspace(1)), ptr addrspace(1) addrspacecast (ptr @fail to ptr addrspace(1))] }
+@adder = linkonce_odr unnamed_addr addrspace(1) constant { [3 x ptr addrspace(1)] } { [3 x ptr addrspace(1)] [ptr addrspace(1) null, ptr addrspace(1) addrspacecast (ptr @add to ptr addrspace(1)), ptr addrspace(1) addrspacecast (ptr @fail to ptr addrspace(1))] }
+@multiplier = linkonce_odr unnamed_addr addrspace(1) constant { [3 x ptr addrspace(1)] } { [3 x ptr addrspace(1)] [ptr addrspace(1) null, ptr addrspace(1) addrspacecast (ptr @multiply to ptr addrspace(1)), ptr addrspace(1) addrspacecast (ptr @fail to ptr addrspace(1))] }
 @object = internal addrspace(1) global ptr addrspace(1) null, align 8
 
 declare void @llvm.trap()

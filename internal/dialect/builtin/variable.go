@@ -148,7 +148,7 @@ func loadVariable(b *ir.Builder, g *ir.Global) *ir.Value {
 func variablesOf(m *ir.Module, match func(*ir.Global) bool) variables {
 	vs := variables{m: m, clear: map[*ir.Value]bool{}}
 	for _, g := range m.Vars {
-		if _, ok := VariableOf(g); ok && laneOf(g.Elem).Bits > 0 && match(g) {
+		if _, ok := VariableOf(g); ok && laneOf(g.Elem).Bits > 0 && !wasMoved(g) && match(g) {
 			vs.globals = append(vs.globals, g)
 		}
 	}
@@ -168,12 +168,15 @@ const movedSuffix = ".old"
 // InputFor returns the variable in the Input storage class that holds the value of g, if g is
 // a built-in variable that [Lower] had to leave because it is used for more than reading lanes.
 func InputFor(m *ir.Module, g *ir.Global) *ir.Global {
-	name, isMoved := strings.CutSuffix(g.Name, movedSuffix)
-	_, isBuiltin := VariableOf(g)
-	if !isMoved || !isBuiltin {
+	v, isBuiltin := VariableOf(g)
+	if !isBuiltin || !wasMoved(g) {
 		return nil
 	}
-	return m.Lookup(name)
+	return Variable(m, v, vectorOf(m, g.Elem))
+}
+
+func wasMoved(g *ir.Global) bool {
+	return strings.HasSuffix(g.Name, movedSuffix)
 }
 
 // move gives the variables' reads to new ones in an address space. A variable that has other uses too stays.

@@ -14,6 +14,11 @@ import (
 type Env struct {
 	Trace
 
+	// Rewrote, unless nil, is told of each function that a pass changes.
+	Rewrote    func(function, pass string)
+	VerifyEach bool // verify the IR after each pass
+
+	Triple                 string // unless empty, it overrides the module's
 	MinVersion, MaxVersion spvbin.Version
 	PointerBits            int                // 32 or 64
 	Extensions             []spvbin.Extension // those that may be used

@@ -6,12 +6,9 @@ import (
 	"testing"
 
 	"github.com/llspv/llspv/forward"
-	"github.com/llspv/llspv/internal/dialect/target"
 	"github.com/llspv/llspv/internal/irfile"
-	"github.com/llspv/llspv/internal/tospirv/legalize"
 	"github.com/llspv/llspv/reverse"
 	"github.com/llspv/llspv/roundtrip"
-	"github.com/llspv/llspv/spvbin"
 )
 
 // inputs is one module in each form.
@@ -84,14 +81,11 @@ func losslessTrip(ctx context.Context, in *inputs) ([]byte, error) {
 }
 
 func structurize(ctx context.Context, in *inputs) ([]byte, error) {
-	m, err := irfile.Read(ctx, in.bitcode)
+	result, err := forward.RunPasses(ctx, in.bitcode, []string{"structurize"}, forward.RegularizeOptions{})
 	if err != nil {
 		return nil, err
 	}
-	if err := legalize.RunNamed(ctx, m, &target.Env{MaxVersion: spvbin.Version16}, []string{"structurize"}); err != nil {
-		return nil, err
-	}
-	return irfile.Write(ctx, m, irfile.Output{})
+	return result.IR, nil
 }
 
 func compare(ctx context.Context, in *inputs) ([]byte, error) {

@@ -100,7 +100,7 @@ func (e *emitter) decorateBuiltin(id word, in *ir.Value, op spvop.Op) {
 	}
 	// Fast math on an extended instruction takes version 1.6, which is too high a price for a module in plain OpenCL C.
 	if op.Set == spvbin.SetOpenCL && in.Flags.Has(ir.FastMath) &&
-		in.Callee() != nil && spvop.IsCalledByName(in.Callee()) && e.useVersion(spvbin.Version16) {
+		(e.env.MinVersion >= spvbin.Version16 || in.Callee() != nil && spvop.IsCalledByName(in.Callee())) && e.useVersion(spvbin.Version16) {
 		e.fastMath(id, in.Flags)
 	}
 }

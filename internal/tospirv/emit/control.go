@@ -52,7 +52,15 @@ func (e *emitter) conditionalBranch(in *ir.Value) {
 	e.put(&e.code, spvbin.OpBranchConditional, e.args...)
 }
 
+// phi names each predecessor once. LLVM has an entry for each edge.
 func (e *emitter) phi(in *ir.Value) {
-	e.args = e.appendIDs(e.args[:0], in.Args)
+	e.args = e.args[:0]
+	for value, from := range in.Incoming() {
+		namedBy := ir.ByID(&e.lastPhi, from.ID)
+		if *namedBy != in {
+			*namedBy = in
+			e.args = append(e.args, e.id(value), e.id(&from.Value))
+		}
+	}
 	e.result(in, spvbin.OpPhi, e.args...)
 }

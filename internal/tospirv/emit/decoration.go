@@ -238,6 +238,11 @@ func (e *emitter) decorateFlags(id word, in *ir.Value) {
 		}
 	case ir.FAdd, ir.FSub, ir.FMul, ir.FDiv, ir.FRem:
 		e.fastMath(id, in.Flags)
+	case ir.FNeg, ir.FCmp:
+		// These take the decoration from 1.6, which few drivers read: a hint is not worth raising the version.
+		if e.env.MinVersion >= spvbin.Version16 {
+			e.fastMath(id, in.Flags)
+		}
 	default:
 	}
 }

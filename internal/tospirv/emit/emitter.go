@@ -12,6 +12,7 @@ import (
 	"github.com/llspv/llspv/internal/base/diag"
 	"github.com/llspv/llspv/internal/dialect/target"
 	"github.com/llspv/llspv/internal/llvm/ir"
+	"github.com/llspv/llspv/internal/llvm/structurize"
 	"github.com/llspv/llspv/spvbin"
 )
 
@@ -43,6 +44,8 @@ type emitter struct {
 	env *target.Env
 
 	tracer *Tracer // nil without lossless notes
+
+	constructs map[*ir.Func][]structurize.Construct
 
 	debug  *debugWriter // nil without debug information
 	shader shaderState

@@ -6,6 +6,7 @@ import (
 
 	"github.com/llspv/llspv/internal/base/diag"
 	"github.com/llspv/llspv/internal/dialect/spvop"
+	"github.com/llspv/llspv/internal/dialect/vulkan"
 	"github.com/llspv/llspv/internal/llvm/ir"
 	"github.com/llspv/llspv/spvbin"
 )
@@ -14,7 +15,8 @@ import (
 type functionState struct {
 	f             *ir.Func
 	block         *ir.Block
-	locals        []word // by value ID
+	locals        []word      // by value ID
+	lastPhi       []*ir.Value // by the ID of a block: the last phi that named it
 	merges        map[*ir.Block]loopMerge
 	arrays        map[*ir.Value]word // the variable behind each alloca of several elements
 	decoratedFrom int                // where the decorations of what is being translated start
@@ -54,7 +56,8 @@ func (e *emitter) function(f *ir.Func) {
 	e.checkArguments(f)
 	e.typeID(f.Elem)
 	id := e.functionID(f)
-	if !isKernel(f) {
+	isEntry := isKernel(f) || e.env.Shader && vulkan.IsEntry(f)
+	if !isEntry {
 		e.link(id, &f.Global)
 	}
 	e.header(f, f.Elem, id)
@@ -111,10 +114,10 @@ func (e *emitter) header(f *ir.Func, signature *ir.Type, id word) {
 	e.decorateFunction(id, f)
 	argNames := e.m.AttachedNamed(&f.Value, "kernel_arg_name")
 	for i, param := range f.Params {
-		if param.Name == "" {
-			param.Name = argNames.At(i).Text()
-		}
 		e.put(&e.code, spvbin.OpFunctionParameter, e.typeID(signature.Fields[i]), e.id(param))
+		if param.Name == "" {
+			e.name(e.id(param), argNames.At(i).Text())
+		}
 		e.decorateParameter(e.id(param), f, i)
 	}
 }

@@ -7,13 +7,23 @@ import (
 	"github.com/llspv/llspv/internal/base/diag"
 	"github.com/llspv/llspv/internal/dialect/target"
 	"github.com/llspv/llspv/internal/llvm/ir"
+	"github.com/llspv/llspv/internal/llvm/structurize"
 	"github.com/llspv/llspv/spvbin"
 )
 
-// Module translates m, whose pointer types all have pointees. With a tracer, it adds lossless notes. It fails by [diag.Bail].
-func Module(ctx context.Context, m *ir.Module, env *target.Env, tracer *Tracer) (out *spvbin.Module) {
-	e := newEmitter(ctx, m, env)
-	e.tracer = tracer
+// Input is a module after its passes, with all else that the emitter reads.
+type Input struct {
+	Module     *ir.Module // a kernel's pointer types all have pointees
+	Env        *target.Env
+	Constructs map[*ir.Func][]structurize.Construct // of a shader's functions
+	Tracer     *Tracer                              // nil unless lossless notes are wanted
+}
+
+// Module writes the SPIR-V, and leaves the IR as it is. It fails by [diag.Bail].
+func Module(ctx context.Context, input Input) (out *spvbin.Module) {
+	env, tracer := input.Env, input.Tracer
+	e := newEmitter(ctx, input.Module, env)
+	e.tracer, e.constructs = tracer, input.Constructs
 	diag.Check(env.Stage("emit", func() error {
 		out = e.module()
 		return nil

@@ -9,16 +9,13 @@ import (
 	"github.com/llspv/llspv/internal/dialect/vulkan"
 	"github.com/llspv/llspv/internal/llvm/ir"
 	"github.com/llspv/llspv/internal/llvm/ssa"
-	"github.com/llspv/llspv/internal/llvm/structurize"
 	"github.com/llspv/llspv/spvbin"
 )
 
-// shaderMerges structurizes f, and finds the merge instruction of each header.
+// shaderMerges finds the merge instruction of each header.
 func (e *emitter) shaderMerges(f *ir.Func) {
 	const deepest = 1023
-	constructs, _, err := structurize.Structurize(f, func(v *ir.Value) bool { return v.Type.IsPointer() || v.Type.Kind == ir.TargetKind })
-	diag.Check(err)
-	e.locals = append(e.locals, make([]word, f.NumValues()-len(e.locals))...)
+	constructs := e.constructs[f]
 	e.merges = make(map[*ir.Block]loopMerge, len(constructs))
 	for _, c := range constructs {
 		if c.Depth > deepest {
@@ -60,8 +57,6 @@ func shaderLoopControl(latch *ir.Value) spvbin.LoopControl {
 // shaderInstruction writes the instructions that differ from a kernel's, and reports whether in is one.
 func (e *emitter) shaderInstruction(in *ir.Value) bool {
 	switch {
-	case in.Op == ir.Phi:
-		e.shaderPhi(in)
 	case in.Op == ir.FAdd || in.Op == ir.FSub || in.Op == ir.FMul || in.Op == ir.FDiv || in.Op == ir.FRem:
 		e.keepGrouping(in, e.result(in, e.arithmetic(in), e.id(in.Args[0]), e.id(in.Args[1])))
 	case in.Op == ir.Load && in.Type.Kind == ir.TargetKind:
@@ -84,18 +79,6 @@ func (e *emitter) keepGrouping(in *ir.Value, id word) {
 	if !in.Flags.Has(ir.Reassoc) {
 		e.decorate(id, spvbin.DecorationNoContraction)
 	}
-}
-
-// shaderPhi names each predecessor once. The structurizer has an entry for each edge.
-func (e *emitter) shaderPhi(in *ir.Value) {
-	e.args = e.args[:0]
-	seen := make(map[*ir.Block]bool, len(in.Args)/2)
-	for value, from := range in.Incoming() {
-		if !seen[from] {
-			seen[from], e.args = true, append(e.args, e.id(value), e.id(&from.Value))
-		}
-	}
-	e.result(in, spvbin.OpPhi, e.args...)
 }
 
 // typedResult is result with a type that in's own does not give. It marks what comes of an index that may vary among threads.

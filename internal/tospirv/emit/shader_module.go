@@ -25,7 +25,7 @@ func (e *emitter) shaderModule() *spvbin.Module {
 	var entries []*ir.Func
 	for _, f := range e.m.Funcs {
 		if vulkan.IsEntry(f) {
-			entries, f.Linkage = append(entries, f), ir.Internal
+			entries = append(entries, f)
 		}
 	}
 	for _, g := range e.m.Vars {

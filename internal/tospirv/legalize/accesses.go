@@ -8,9 +8,21 @@ import (
 	"github.com/llspv/llspv/internal/llvm/ir"
 )
 
-var accesses = Pass{
-	Name: "accesses", Doc: "load and store the types that SPIR-V lacks piece by piece",
-	when: needsAccess, inst: lowerAccess,
+var Accesses = Pass{
+	name: "accesses",
+	doc:  "load and store the types that SPIR-V lacks piece by piece",
+	when: &oddAccess,
+	inst: lowerAccess,
+}
+
+var oddAccess = trigger{
+	ops: []ir.Op{ir.Load, ir.Store}, traits: oddType | holdsBool,
+	wants: func(c *Context, in *ir.Value) bool {
+		if in.Op == ir.Load {
+			return c.accessedAsBytes(in.Type, in.Args[0])
+		}
+		return c.accessedAsBytes(in.Args[0].Type, in.Args[1])
+	},
 }
 
 // access is a builder for the pieces of one load or store.

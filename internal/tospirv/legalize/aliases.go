@@ -5,7 +5,11 @@ import (
 	"github.com/llspv/llspv/internal/llvm/ir"
 )
 
-var aliases = Pass{Name: "aliases", Doc: "replace each alias by what it names", module: resolveAliases}
+var Aliases = Pass{
+	name:   "aliases",
+	doc:    "replace each alias by what it names",
+	module: resolveAliases,
+}
 
 func resolveAliases(c *Context) {
 	if len(c.Aliases) == 0 {

@@ -6,16 +6,22 @@ import (
 	"github.com/llspv/llspv/internal/llvm/ir"
 )
 
-var allocas = Pass{
-	Name: "allocas", Doc: "move allocas of a fixed size to the start of the entry block",
-	when: needsAllocas, function: hoistAllocas,
+var Allocas = Pass{
+	name:     "allocas",
+	doc:      "move allocas of a fixed size to the start of the entry block",
+	when:     &allocaPastEntry,
+	function: hoistAllocas,
 }
 
 // This comes before any pass that adds allocas of its own, which need no memory for each turn.
-var loopAllocas = Pass{
-	Name: "loop-allocas", Doc: "refuse an alloca in a loop that may still be in use when the next turn makes another",
-	when: needsAllocas, function: checkLoopAllocas,
+var LoopAllocas = Pass{
+	name:     "loop-allocas",
+	doc:      "refuse an alloca in a loop that may still be in use when the next turn makes another",
+	when:     &allocaPastEntry,
+	function: checkLoopAllocas,
 }
+
+var allocaPastEntry = trigger{traits: lateAlloca}
 
 func isStaticAlloca(in *ir.Value) bool { return in.Op == ir.Alloca && in.Args[0].Op == ir.ConstInt }
 

@@ -1,14 +1,21 @@
 package legalize
 
 import (
-	"github.com/llspv/llspv/internal/dialect/target"
 	"github.com/llspv/llspv/internal/llvm/ir"
 )
 
 // What this pass cannot move is left for the emitter to refuse.
-var allocaSpaces = Pass{
-	Name: "alloca-spaces", Doc: "move allocas of other address spaces to the private one",
-	enabled: func(env *target.Env) bool { return !env.Shader }, when: needsAllocaSpace, function: moveAllocas,
+var AllocaSpaces = Pass{
+	name:     "alloca-spaces",
+	doc:      "move allocas of other address spaces to the private one",
+	enabled:  forKernels,
+	when:     &allocaElsewhere,
+	function: moveAllocas,
+}
+
+var allocaElsewhere = trigger{
+	ops:   []ir.Op{ir.Alloca},
+	wants: func(_ *Context, in *ir.Value) bool { return in.Type.Space != ir.PrivateSpace },
 }
 
 func moveAllocas(c *Context, f *ir.Func) (changed bool) {

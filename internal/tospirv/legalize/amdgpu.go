@@ -9,7 +9,11 @@ import (
 	"github.com/llspv/llspv/spvbin"
 )
 
-var amdgpuInput = Pass{Name: "amdgpu-input", Doc: "map AMDGPU's kernels, address spaces and intrinsics to SPIR's", module: mapAMDGPU}
+var AMDGPUInput = Pass{
+	name:   "amdgpu-input",
+	doc:    "map AMDGPU's kernels, address spaces and intrinsics to SPIR's",
+	module: mapAMDGPU,
+}
 
 // AMDGPU's address spaces.
 const (
@@ -23,6 +27,9 @@ const (
 )
 
 const narrowHint = "keep a flat pointer or an index in its place"
+
+// fromAMDGPU names the metadata that marks a module which was one for amdgcn, since its conventions for calls stay.
+const fromAMDGPU = "llspv.amdgpu"
 
 func isAMDGPU(m *ir.Module) bool { return strings.HasPrefix(m.Triple, "amdgcn") }
 
@@ -38,7 +45,7 @@ func mapAMDGPU(c *Context) {
 	if !isAMDGPU(c.Module) {
 		return
 	}
-	c.fromAMDGPU = true
+	c.AddNamed(fromAMDGPU)
 	a := &amdgpuMapper{Context: c, constant: ir.ConstantSpace, narrow: map[*ir.Type]bool{}}
 	c.ReplaceConstants(a.inspectConstant)
 	for _, g := range c.Vars {
@@ -157,7 +164,7 @@ func (c *Context) mapAMDGPUBody(f *ir.Func, fields []launchField) {
 		}
 		return b.withGenericPointers(in)
 	})
-	c.rewrote(f)
+	c.Rewrote(f)
 }
 
 func (b builder) amdgpuIntrinsic(name string, in *ir.Value) *ir.Value {

@@ -8,9 +8,16 @@ import (
 	"github.com/llspv/llspv/spvbin"
 )
 
-var atomics = Pass{
-	Name: "atomics", Doc: "turn atomic operations and fences into SPIR-V's, or into compare-and-swap loops",
-	when: needsAtomic, inst: lowerAtomic,
+var Atomics = Pass{
+	name: "atomics",
+	doc:  "turn atomic operations and fences into SPIR-V's, or into compare-and-swap loops",
+	when: &atomicAccess,
+	inst: lowerAtomic,
+}
+
+var atomicAccess = trigger{
+	ops:   []ir.Op{ir.Load, ir.Store, ir.Fence, ir.CmpXchg, ir.AtomicRMW},
+	wants: func(_ *Context, in *ir.Value) bool { return in.Order != ir.NotAtomic },
 }
 
 var atomicOpcodes = [ir.NumRMWOps]spvbin.Op{

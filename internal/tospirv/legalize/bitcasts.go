@@ -2,10 +2,14 @@ package legalize
 
 import "github.com/llspv/llspv/internal/llvm/ir"
 
-var bitcasts = Pass{
-	Name: "bitcasts", Doc: "regroup the bits by shifts where a bitcast has i1 or a type that SPIR-V lacks",
-	when: needsBitcast, function: lowerBitcasts,
+var Bitcasts = Pass{
+	name:     "bitcasts",
+	doc:      "regroup the bits by shifts where a bitcast has i1 or a type that SPIR-V lacks",
+	when:     &oddBitcast,
+	function: lowerBitcasts,
 }
+
+var oddBitcast = trigger{ops: []ir.Op{ir.BitCast}, traits: oddType | holdsBool}
 
 // lowerBitcasts computes a lane of a bitcast where it is picked, and keeps only the lanes that are used.
 func lowerBitcasts(c *Context, f *ir.Func) bool {
@@ -23,7 +27,7 @@ func lowerBitcasts(c *Context, f *ir.Func) bool {
 		switch cast := regrouped[in.ID]; {
 		case cast != nil:
 			return b.regroup(cast.Args[0], in.Type)(int(in.Args[1].Bits))
-		case in.Op == ir.BitCast && c.needsOf(in)&needsBitcast != 0:
+		case c.firesOn(&oddBitcast, in):
 			return lowerBitcast(b, in)
 		}
 		return in

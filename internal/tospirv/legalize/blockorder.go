@@ -7,10 +7,14 @@ import (
 	"github.com/llspv/llspv/internal/llvm/ssa"
 )
 
-var blockOrder = Pass{
-	Name: "block-order", Doc: "put each block after those that dominate it",
-	when: needsBlockOrder, function: orderBlocks,
+var BlockOrder = Pass{
+	name:     "block-order",
+	doc:      "put each block after those that dominate it",
+	when:     &blockBeforeDominator,
+	function: orderBlocks,
 }
+
+var blockBeforeDominator = trigger{traits: blocksOutOfOrder}
 
 // orderBlocks moves as little as it can. Afterwards every value is defined
 // before its uses, phis aside, and the other passes rely on that.

@@ -2,14 +2,27 @@ package legalize
 
 import "github.com/llspv/llspv/internal/llvm/ir"
 
-var bools = Pass{
-	Name: "bools", Doc: "rewrite arithmetic, ordering and casts of i1, which has no bits in SPIR-V",
-	when: needsBool, function: lowerBools,
+var Bools = Pass{
+	name:     "bools",
+	doc:      "rewrite arithmetic, ordering and casts of i1, which has no bits in SPIR-V",
+	when:     &boolAsNumber,
+	function: lowerBools,
+}
+
+var boolAsNumber = trigger{
+	ops: []ir.Op{
+		ir.Add, ir.Sub, ir.Mul, ir.UDiv, ir.SDiv, ir.URem, ir.SRem, ir.Shl, ir.LShr, ir.AShr,
+		ir.Trunc, ir.ZExt, ir.SExt, ir.Switch, ir.ICmp,
+	},
+	traits: holdsBool,
+	wants: func(_ *Context, in *ir.Value) bool {
+		return in.Op != ir.ICmp || in.Pred > ir.NE && isBool(in.Args[0].Type)
+	},
 }
 
 func lowerBools(c *Context, f *ir.Func) bool {
 	var asWord []*ir.Value // by ID: the i32 that a shift's result was made from
-	c.expandNeeding(f, needsBool, func(b builder, in *ir.Value) *ir.Value {
+	c.expandWanted(f, &boolAsNumber, func(b builder, in *ir.Value) *ir.Value {
 		switch x := in.Args[0]; {
 		case in.Op == ir.Shl || in.Op == ir.LShr: // through i32, as llvm-spirv does; only a shift by zero is defined
 			word := b.ints(in.Type, 32)

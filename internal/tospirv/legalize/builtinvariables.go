@@ -4,15 +4,16 @@ import (
 	"slices"
 
 	"github.com/llspv/llspv/internal/dialect/builtin"
-	"github.com/llspv/llspv/internal/dialect/target"
 	"github.com/llspv/llspv/internal/llvm/ir"
 )
 
 // The builtins pass has turned the plain reads of a built-in variable into loads from the Input storage class.
 // No pointer can be cast out of that, so any other read gets a private copy.
-var builtinVariables = Pass{
-	Name: "builtin-variables", Doc: "copy a built-in variable whose address is used for more than reading lanes",
-	enabled: func(env *target.Env) bool { return !env.Shader }, module: copyBuiltinVariables,
+var BuiltinVariables = Pass{
+	name:    "builtin-variables",
+	doc:     "copy a built-in variable whose address is used for more than reading lanes",
+	enabled: forKernels,
+	module:  copyBuiltinVariables,
 }
 
 func copyBuiltinVariables(c *Context) {

@@ -2,8 +2,9 @@ package legalize
 
 import "github.com/llspv/llspv/internal/llvm/ir"
 
-var byteTypes = Pass{
-	Name: "byte-types", Doc: "hold the values of LLVM's byte types in integers",
+var ByteTypes = Pass{
+	name: "byte-types",
+	doc:  "hold the values of LLVM's byte types in integers",
 	module: func(c *Context) {
 		retyping{trait: holdsByte, split: splitByte, constant: byteConstant, operation: onBytes}.run(c)
 	},

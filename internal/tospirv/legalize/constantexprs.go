@@ -8,9 +8,23 @@ import (
 	"github.com/llspv/llspv/spvbin"
 )
 
-var constantExpressions = Pass{
-	Name: "constant-expressions", Doc: "turn the constant expressions in function bodies into instructions",
-	when: needsUnfolding, function: unfoldConstants,
+var ConstantExpressions = Pass{
+	name:     "constant-expressions",
+	doc:      "turn the constant expressions in function bodies into instructions",
+	when:     &expressionOperand,
+	function: unfoldConstants,
+}
+
+var expressionOperand = trigger{
+	traits: compoundOperand,
+	wants: func(c *Context, in *ir.Value) bool {
+		for i, arg := range in.Args {
+			if arg.IsConstant() && c.mustUnfold(in, i) {
+				return true
+			}
+		}
+		return c.traitsOfRecord(in)&shownExpression != 0
+	},
 }
 
 // mustUnfold reports whether operand i, an expression or an aggregate, has to become instructions.

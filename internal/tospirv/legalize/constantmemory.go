@@ -9,9 +9,17 @@ import (
 
 // SPIR-V's generic space leaves constant memory out, but C++ front ends cast to it all the same.
 // A host passes the same buffers for constant memory as for global memory, so that can take its place.
-var constantMemory = Pass{
-	Name: "constant-memory", Doc: "move constant memory that is cast to another address space to global memory",
-	enabled: emulatesForKernels, module: lowerConstantCasts,
+var ConstantMemory = Pass{
+	name:    "constant-memory",
+	doc:     "move constant memory that is cast to another address space to global memory",
+	enabled: emulatesForKernels,
+	when:    &constantCast,
+	module:  lowerConstantCasts,
+}
+
+var constantCast = trigger{
+	ops:   []ir.Op{ir.AddrSpaceCast},
+	wants: func(_ *Context, in *ir.Value) bool { return crossesConstantSpace(in) },
 }
 
 // crossesConstantSpace reports whether v casts a pointer other than null to or from constant memory.
@@ -41,13 +49,13 @@ func lowerConstantCasts(c *Context) {
 	c.Typed = false
 	c.EachFunc(func(f *ir.Func) {
 		c.expand(f, builder.withGenericPointers)
-		c.rewrote(f)
+		c.Rewrote(f)
 	})
 	c.retypeMemoryIntrinsics()
-	if printfStrings.enabled(c.Env) {
+	if PrintfStrings.Enabled(c.Env) {
 		lowerPrintf(c)
-		c.forEachNeeding(needsUnfolding, func(f *ir.Func) { unfoldConstants(c, f) })
-		clear(c.funcNeeds)
+		c.forEachWanted(&expressionOperand, func(f *ir.Func) { unfoldConstants(c, f) })
+		c.Forget(nil)
 	}
 }
 
@@ -62,8 +70,7 @@ func (c *Context) castsConstantMemory() bool {
 		return crossesConstantSpace(v) || slices.ContainsFunc(v.Args, holdsCast)
 	}
 	inInitializer := func(g *ir.Global) bool { return g.Init != nil && !isCompilerData(g) && holdsCast(g.Init) }
-	inCode := func(f *ir.Func) bool { return c.needsOfFunc(f)&needsConstantCast != 0 }
-	return slices.ContainsFunc(c.Funcs, inCode) || slices.ContainsFunc(c.Vars, inInitializer)
+	return slices.ContainsFunc(c.Funcs, c.firesIn(&constantCast)) || slices.ContainsFunc(c.Vars, inInitializer)
 }
 
 // moveCastVariables moves the internal variables whose own address is cast, if nothing else needs them where they are.

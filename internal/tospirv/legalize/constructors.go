@@ -8,8 +8,9 @@ import (
 	"github.com/llspv/llspv/spvbin"
 )
 
-var constructors = Pass{
-	Name: "constructors", Doc: "evaluate global constructors, or run them once before the first kernel",
+var Constructors = Pass{
+	name: "constructors",
+	doc:  "evaluate global constructors, or run them once before the first kernel",
 	module: func(c *Context) {
 		if c.Env.Shader {
 			c.checkShaderStructors()
@@ -75,7 +76,7 @@ func (c *Context) hollowKernels(entries []structor) map[*ir.Global]bool {
 				site.call.Args[0], site.call.CallConv = &body.Value, body.CallConv
 			}
 			c.startBody(kernel).Ret()
-			c.rewrote(kernel)
+			c.Rewrote(kernel)
 			bodies[kernel] = body
 			kernels[&kernel.Global] = true
 		}

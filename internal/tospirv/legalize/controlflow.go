@@ -7,11 +7,9 @@ import (
 	"github.com/llspv/llspv/internal/llvm/structurize"
 )
 
-// standalonePasses are in neither list, and run only by name.
-var standalonePasses = []*Pass{&unifyExits, &structuring, &genericArithmetic}
-
-var unifyExits = Pass{
-	Name: "unify-exits", Doc: "leave each function one exit",
+var UnifyExits = Pass{
+	name: "unify-exits",
+	doc:  "leave each function one exit",
 	function: func(c *Context, f *ir.Func) bool {
 		if isAMDGPU(c.Module) {
 			return ssa.UnifyExits(f, "llvm.amdgcn.unreachable")
@@ -20,12 +18,19 @@ var unifyExits = Pass{
 	},
 }
 
-var structuring = Pass{
-	Name: "structurize", Doc: "turn any control flow into the nested selections and loops that Vulkan demands",
-	function: func(_ *Context, f *ir.Func) bool {
+var Structurize = Pass{
+	name: "structurize",
+	doc:  "turn any control flow into the nested selections and loops that Vulkan demands",
+	function: func(c *Context, f *ir.Func) bool {
+		// No phi may carry a shader's pointer or handle, so those are computed again where they are needed.
+		var recompute func(*ir.Value) bool
+		if c.Env.Shader {
+			recompute = func(v *ir.Value) bool { return v.Type.IsPointer() || v.Type.Kind == ir.TargetKind }
+		}
 		blocks := len(f.Blocks)
-		_, changed, err := structurize.Structurize(f, nil)
+		constructs, changed, err := structurize.Structurize(f, recompute)
 		diag.Check(err)
+		c.Constructs[f] = constructs
 		return changed || len(f.Blocks) != blocks
 	},
 }

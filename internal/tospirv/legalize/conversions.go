@@ -2,9 +2,29 @@ package legalize
 
 import "github.com/llspv/llspv/internal/llvm/ir"
 
-var conversions = Pass{
-	Name: "conversions", Doc: "give indices, addresses and conversions of floats the integers that SPIR-V has",
-	when: needsConversion, inst: lowerConversion,
+var Conversions = Pass{
+	name: "conversions",
+	doc:  "give indices, addresses and conversions of floats the integers that SPIR-V has",
+	when: &oddConversion,
+	inst: lowerConversion,
+}
+
+var oddConversion = trigger{
+	ops: []ir.Op{
+		ir.GetElementPtr, ir.PtrToInt, ir.PtrToAddr, ir.IntToPtr, ir.Alloca, ir.ExtractElement, ir.InsertElement,
+		ir.UIToFP, ir.SIToFP, ir.FPToUI, ir.FPToSI,
+	},
+	wants: func(c *Context, in *ir.Value) bool {
+		switch in.Op {
+		case ir.PtrToAddr:
+			return true
+		case ir.ExtractElement, ir.InsertElement:
+			return c.isOddInt(in.Args[len(in.Args)-1].Type)
+		case ir.UIToFP, ir.SIToFP, ir.FPToUI, ir.FPToSI:
+			return c.traitsOfInst(in)&(narrowInt|holdsBool) != 0
+		}
+		return c.traitsOfInst(in)&(oddType&^oddVector|holdsBool) != 0
+	},
 }
 
 func lowerConversion(b builder, in *ir.Value) *ir.Value {

@@ -8,9 +8,11 @@ import (
 
 // A SPIR-V initializer names only what comes before it. The pointer that closes a
 // cycle starts as a marker, and the first kernel to find that there replaces it.
-var initializerCycles = Pass{
-	Name: "initializer-cycles", Doc: "set the pointers that close a cycle of global variables when a kernel starts",
-	enabled: emulatesForKernels, module: breakCycles,
+var InitializerCycles = Pass{
+	name:    "initializer-cycles",
+	doc:     "set the pointers that close a cycle of global variables when a kernel starts",
+	enabled: emulatesForKernels,
+	module:  breakCycles,
 }
 
 // unsetPointer is no address of a variable, and no value that programs keep in a pointer.

@@ -1,34 +1,22 @@
 package legalize
 
 import (
-	"testing"
-
-	"github.com/llspv/llspv/internal/dialect/target"
 	"github.com/llspv/llspv/internal/llvm/ir"
+	"github.com/llspv/llspv/internal/tospirv/pass"
 )
 
-// RegularizeVerifying is Regularize with the verifier after each pass. It also checks that no work is left, and that each instruction has a place.
-func RegularizeVerifying(t *testing.T, m *ir.Module, env *target.Env) (Report, error) {
-	t.Helper()
-	c := newContext(t.Context(), m, env)
-	c.report = Report{}
-	c.afterPass = func() {
-		if err := ir.Verify(m); err != nil {
-			t.Fatalf("after %s: %v", c.pass.Name, err)
+// PassesWanting returns the names of the driver's passes whose triggers fire in f, but for those that may leave what they want.
+func PassesWanting(d *pass.Driver, f *ir.Func) (names []string) {
+	c := contextOf(d)
+	c.Forget(f)
+	for _, p := range d.Passes {
+		own, isOwn := p.(*Pass)
+		if isOwn && own.when != nil && own != &BlockOrder && own != &Traps && c.firesIn(own.when)(f) {
+			names = append(names, own.name)
 		}
 	}
-	if err := c.run(passesFor(env)); err != nil {
-		return nil, err
+	if c.firesIn(&trigger{traits: oddType})(f) {
+		names = append(names, "a type that SPIR-V lacks")
 	}
-	for _, f := range m.Funcs {
-		if left := c.scan(f) &^ (needsPhiEdges | needsBlockOrder | needsTrap); left != 0 {
-			t.Errorf("@%s still needs %#b", f.Name, left)
-		}
-		for in := range f.Insts() {
-			if in.Pos == 0 {
-				t.Errorf("%s in @%s has no place", in.Describe(), f.Name)
-			}
-		}
-	}
-	return c.report, nil
+	return names
 }

@@ -80,7 +80,7 @@ func (b builder) withGenericPointers(in *ir.Value) *ir.Value {
 func (c *Context) flattenFunc(f *ir.Func) {
 	c.expand(f, builder.withGenericPointers)
 	unfoldConstants(c, f)
-	c.rewrote(f)
+	c.Rewrote(f)
 }
 
 // genericByVal returns the byval arguments that are generic. SPIR-V wants them private.

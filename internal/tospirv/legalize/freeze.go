@@ -10,10 +10,14 @@ import (
 // Core SPIR-V cannot fix an undefined value, so this pass keeps one from arising. It follows what feeds a freeze,
 // also through calls, and gives each step a result for every input. What comes from out of sight goes through
 // volatile memory, which makes it some bits.
-var freezes = Pass{
-	Name: "freeze", Doc: "remove freeze, and the sources of undefined values that it guards against",
+var Freezes = Pass{
+	name:   "freeze",
+	doc:    "remove freeze, and the sources of undefined values that it guards against",
+	when:   &anyFreeze,
 	module: removeFreezes,
 }
+
+var anyFreeze = trigger{ops: []ir.Op{ir.Freeze}}
 
 const poisonFlags = ir.NUW | ir.NSW | ir.Exact | ir.Disjoint | ir.NonNeg | ir.SameSign | ir.NoNaNs | ir.NoInfs
 
@@ -38,7 +42,7 @@ type feeder struct {
 
 func removeFreezes(c *Context) {
 	s := &settler{Context: c, feeds: map[*ir.Value]bool{}, funcs: map[*ir.Func]bool{}}
-	c.forEachNeeding(needsFreeze, func(f *ir.Func) {
+	c.forEachWanted(&anyFreeze, func(f *ir.Func) {
 		s.funcs[f] = true
 		for in := range f.Insts() {
 			if in.Op == ir.Freeze && !s.isKept(in) {
@@ -141,7 +145,7 @@ func (s *settler) rewrite(f *ir.Func) {
 		s.atStart(f, func(b builder) { replaced.Set(param, b.pinned(replaceParam(f, param))) })
 		f.Replace(&replaced)
 	}
-	s.rewrote(f)
+	s.Rewrote(f)
 }
 
 // alwaysDefined returns in, or a value that is equal to it wherever it is defined, and is defined everywhere.

@@ -8,11 +8,13 @@ import (
 
 // clang keeps the functions of a virtual table as pointers to global memory. SPIR-V
 // casts only to and from the generic space, so such an address goes through an integer.
-var functionCasts = Pass{
-	Name: "function-casts", Doc: "cast the address of a function between named address spaces through an integer",
+var FunctionCasts = Pass{
+	name: "function-casts",
+	doc:  "cast the address of a function between named address spaces through an integer",
 	enabled: func(env *target.Env) bool {
 		return emulatesForKernels(env) && env.Allows(spvbin.ExtINTELFunctionPointers)
 	},
+	when:   &functionAddress,
 	module: lowerFunctionCasts,
 }
 
@@ -25,7 +27,7 @@ func lowerFunctionCasts(c *Context) {
 		address := c.Expr(ir.Value{Op: ir.PtrToInt, Type: word, Args: v.Args})
 		return c.Expr(ir.Value{Op: ir.IntToPtr, Type: v.Type, Args: []*ir.Value{address}})
 	})
-	c.forEachNeeding(needsFunctionPointers, func(f *ir.Func) {
+	c.forEachWanted(&functionAddress, func(f *ir.Func) {
 		casts := castsOfFunctions(c, f)
 		before := f.NumValues()
 		c.expand(f, func(b builder, in *ir.Value) *ir.Value {
@@ -35,7 +37,7 @@ func lowerFunctionCasts(c *Context) {
 			return in
 		})
 		if f.NumValues() > before {
-			c.rewrote(f)
+			c.Rewrote(f)
 		}
 	})
 }

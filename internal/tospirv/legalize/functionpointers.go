@@ -16,12 +16,26 @@ import (
 // A function has no address in core SPIR-V, so it gets a number, and an indirect call becomes a switch:
 //
 //	call i32 %f(i32 %x)    switch i32 (ptrtoint %f), label %trap [i32 4096, label %call.twice ...]
-var functionPointers = Pass{
-	Name: "function-pointers", Doc: "number the functions whose address is taken, and make a switch of each indirect call",
+var FunctionPointers = Pass{
+	name: "function-pointers",
+	doc:  "number the functions whose address is taken, and make a switch of each indirect call",
 	enabled: func(env *target.Env) bool {
 		return emulatesForKernels(env) && !env.Allows(spvbin.ExtINTELFunctionPointers)
 	},
+	when:   &functionAddress,
 	module: lowerFunctionPointers,
+}
+
+var functionAddress = trigger{
+	traits: compoundOperand | indirectCall,
+	wants: func(c *Context, in *ir.Value) bool {
+		for i := range in.Args {
+			if c.usesFunctionPointer(in, i) {
+				return true
+			}
+		}
+		return false
+	},
 }
 
 const functionPointerHint = "link the modules with llvm-link first, or pass --spirv-ext=+SPV_INTEL_function_pointers"
@@ -42,7 +56,7 @@ type numberedFunctions struct {
 
 func lowerFunctionPointers(c *Context) {
 	holdsFunction := func(g *ir.Global) bool { return g.Init != nil && !isCompilerData(g) && c.holdsFunction(g.Init) }
-	usesPointers := func(f *ir.Func) bool { return c.needsOfFunc(f)&needsFunctionPointers != 0 }
+	usesPointers := c.firesIn(&functionAddress)
 	if !slices.ContainsFunc(c.Vars, holdsFunction) && !slices.ContainsFunc(c.Funcs, usesPointers) {
 		c.dropFunctionHints()
 		return
@@ -53,7 +67,7 @@ func lowerFunctionPointers(c *Context) {
 		casts: map[*ir.Value]bool{}, callees: map[*ir.Value][]*ir.Func{},
 	}
 	n.refuseImports()
-	c.forEachNeeding(needsFunctionPointers, n.findCallees)
+	c.forEachWanted(&functionAddress, n.findCallees)
 	for _, g := range c.Vars {
 		if holdsFunction(g) {
 			g.Init = n.withNumbers(g.Init)
@@ -68,7 +82,7 @@ func lowerFunctionPointers(c *Context) {
 	}
 	c.dropFunctionHints()
 	diag.Check(builtin.Lower(c.Module, c.Env)) // a builtin whose address was taken now has a call
-	clear(c.funcNeeds)
+	c.Forget(nil)
 }
 
 // usesFunctionPointer reports whether operand i makes an indirect call, or takes the address of a function.
@@ -213,7 +227,7 @@ func (n *numberedFunctions) rewriteCalls(f *ir.Func) {
 		}
 		return b.Call(n.switchFor(in), slices.Concat([]*ir.Value{number}, in.CallArgs())...)
 	})
-	n.rewrote(f)
+	n.Rewrote(f)
 }
 
 // switchFor returns the function that takes a number and a call's arguments, and calls any function of that type.

@@ -2,9 +2,9 @@ package legalize
 
 import "github.com/llspv/llspv/internal/llvm/ir"
 
-var genericArithmetic = Pass{
-	Name:     "insert-generic-ptr-arithmetic-metadata",
-	Doc:      "mark each cast to the generic address space whose pointer becomes an integer that arithmetic uses",
+var GenericArithmetic = Pass{
+	name:     "insert-generic-ptr-arithmetic-metadata",
+	doc:      "mark each cast to the generic address space whose pointer becomes an integer that arithmetic uses",
 	function: markGenericArithmetic,
 }
 

@@ -56,5 +56,5 @@ func (c *Context) placeHelpers() {
 	for _, f := range c.Funcs {
 		place(f)
 	}
-	c.Funcs = order
+	c.Funcs, c.helpersOf = order, nil
 }

@@ -5,7 +5,8 @@ import (
 	"github.com/llspv/llspv/spvbin"
 )
 
-var inlineCopies = Pass{
-	Name: "inline-copies", Doc: "make inline functions and constants internal, so that modules that each have a copy link",
+var InlineCopies = Pass{
+	name:   "inline-copies",
+	doc:    "make inline functions and constants internal, so that modules that each have a copy link",
 	module: func(c *Context) { linkage.SettleCopies(c.Module, c.Env.Allows(spvbin.ExtKHRLinkonceOdr)) },
 }

@@ -10,8 +10,9 @@ import (
 
 // An integer becomes words, the lowest first: one of the next width that SPIR-V
 // has, or several of 64 bits. The bits above its own are always clear.
-var integers = Pass{
-	Name: "integers", Doc: "compute integers of the widths that SPIR-V lacks in words that it has",
+var Integers = Pass{
+	name: "integers",
+	doc:  "compute integers of the widths that SPIR-V lacks in words that it has",
 	module: func(c *Context) {
 		retyping{
 			trait: narrowInt | wideInt, split: splitInteger, constant: constantWords, operation: onWords,

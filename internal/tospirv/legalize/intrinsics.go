@@ -9,9 +9,16 @@ import (
 	"github.com/llspv/llspv/spvbin"
 )
 
-var intrinsics = Pass{
-	Name: "intrinsics", Doc: "replace each intrinsic by its SPIR-V instruction or by an expansion",
+var Intrinsics = Pass{
+	name:   "intrinsics",
+	doc:    "replace each intrinsic by its SPIR-V instruction or by an expansion",
+	when:   &expandedCall,
 	module: lowerIntrinsics,
+}
+
+var expandedCall = trigger{
+	ops:   []ir.Op{ir.Call},
+	wants: func(c *Context, in *ir.Value) bool { return c.isExpanded(in.Callee()) },
 }
 
 // expandedIntrinsics is reported beside the pass's name for a function in which an intrinsic took more than one instruction.
@@ -53,27 +60,31 @@ func (c *Context) expansionOf(name string) expansion {
 
 func shortName(f *ir.Func) string { return strings.TrimPrefix(string(f.Intrinsic), "llvm.") }
 
-func (c *Context) needsOfIntrinsic(callee *ir.Func) needs {
-	cached := ir.ByID(&c.callNeeds, callee.ID)
-	if *cached == 0 {
-		*cached = known | when(isTrap(callee), needsTrap) | when(isListIntrinsic(callee.Intrinsic), needsVariadic)
-		if c.expansionOf(shortName(callee)).expand != nil {
-			c.checkSignature(callee)
-			*cached |= needsIntrinsic
+// isExpanded reports whether f, which may be nil, is an intrinsic that this pass replaces.
+func (c *Context) isExpanded(f *ir.Func) bool {
+	if f == nil || f.Intrinsic == "" {
+		return false
+	}
+	cached := ir.ByID(&c.expanded, f.ID)
+	if *cached == unasked {
+		*cached = no
+		if c.expansionOf(shortName(f)).expand != nil {
+			c.checkSignature(f)
+			*cached = yes
 		}
 	}
-	return *cached &^ known
+	return *cached == yes
 }
 
 func lowerIntrinsics(c *Context) {
-	c.forEachNeeding(needsIntrinsic, func(f *ir.Func) {
+	c.forEachWanted(&expandedCall, func(f *ir.Func) {
 		expanded := false
 		firstNew := int32(f.NumValues())
 		c.expand(f, func(b builder, in *ir.Value) *ir.Value {
-			switch callee := in.Callee(); {
+			switch {
 			case in.Op == ir.ExtractValue && in.Args[0].ID >= firstNew && isConstruction(in.Args[0]):
 				return in.Args[0].CallArgs()[in.Args[1].Bits]
-			case callee == nil || callee.Intrinsic == "" || c.needsOfIntrinsic(callee)&needsIntrinsic == 0:
+			case !c.isExpanded(in.Callee()):
 				return c.withoutConvergenceToken(in)
 			}
 			before := f.NumValues()
@@ -81,14 +92,12 @@ func lowerIntrinsics(c *Context) {
 			expanded = expanded || f.NumValues() > before+1
 			return result
 		})
-		if c.rewrote(f); expanded {
-			c.note(f, expandedIntrinsics)
+		c.Rewrote(f)
+		if expanded {
+			c.Report(f, expandedIntrinsics)
 		}
 	})
-	c.RemoveGlobals(func(g *ir.Global) bool {
-		f := g.Func()
-		return f != nil && f.Intrinsic != "" && f.IsDeclaration() && c.needsOfIntrinsic(f)&needsIntrinsic != 0
-	})
+	c.RemoveGlobals(func(g *ir.Global) bool { return g.IsDeclaration() && c.isExpanded(g.Func()) })
 }
 
 func isConstruction(v *ir.Value) bool {

@@ -4,14 +4,14 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/llspv/llspv/internal/dialect/target"
 	"github.com/llspv/llspv/internal/llvm/ir"
 )
 
 // The host sets an argument's bytes. A byval pointer takes them as they are, whatever their type.
-var kernelArguments = Pass{
-	Name: "kernel-arguments", Doc: "pass a kernel's byref arguments, and those of types that SPIR-V lacks, byval",
-	enabled: func(env *target.Env) bool { return !env.Shader },
+var KernelArguments = Pass{
+	name:    "kernel-arguments",
+	doc:     "pass a kernel's byref arguments, and those of types that SPIR-V lacks, byval",
+	enabled: forKernels,
 	module:  func(c *Context) { c.copyArguments(c.copiedByHost) },
 }
 
@@ -39,7 +39,7 @@ func (c *Context) copyArguments(choose func(*ir.Func) []copiedArgument) {
 		c.expand(f, func(b builder, in *ir.Value) *ir.Value {
 			if callee := in.Callee(); callee != nil && *ir.ByID(&byCallee, callee.ID) != nil && len(in.CallArgs()) == len(callee.Params) {
 				b.passCopies(in, byCallee[callee.ID])
-				c.rewrote(f)
+				c.Rewrote(f)
 			}
 			return in
 		})
@@ -96,7 +96,7 @@ func (c *Context) receiveCopies(f *ir.Func, copied []copiedArgument) {
 		c.Refuse("copy the argument to a local variable first", "SPIR-V has a kernel's byref argument in private memory, but a use needs it where it was")
 	}
 	c.relocate(byRef, ir.PrivateSpace)
-	c.rewrote(f)
+	c.Rewrote(f)
 }
 
 // replaceParam gives f a new parameter in place of old, of the type that f's own now says.

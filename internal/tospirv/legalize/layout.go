@@ -7,9 +7,40 @@ import (
 	"github.com/llspv/llspv/internal/tospirv/pass"
 )
 
-var memoryLayout = Pass{
-	Name: "memory-layout", Doc: "give allocas and offsets over types that SPIR-V lacks the same layout in types that it has",
-	when: needsLayout, function: lowerLayout,
+var MemoryLayout = Pass{
+	name:     "memory-layout",
+	doc:      "give allocas and offsets over types that SPIR-V lacks the same layout in types that it has",
+	when:     &oddMemory,
+	function: lowerLayout,
+}
+
+var oddMemory = trigger{
+	ops: []ir.Op{ir.Alloca, ir.GetElementPtr, ir.Call},
+	wants: func(c *Context, in *ir.Value) bool {
+		switch in.Op {
+		case ir.Alloca:
+			return c.isOdd(in.Elem)
+		case ir.GetElementPtr:
+			return c.storedAsBytes(in.Elem, in.Type.Scalar().Space)
+		}
+		return c.hasOddAttrType(in.Attrs) && in.Intrinsic() == ""
+	},
+	wantsSignature: func(c *Context, f *ir.Func) bool { return c.hasOddAttrType(f.Attrs) },
+}
+
+// hasOddAttrType looks at the types in byval, sret and the like.
+func (c *Context) hasOddAttrType(list *ir.AttrList) bool {
+	if list == nil {
+		return false
+	}
+	for _, set := range list.Params {
+		for i := range set {
+			if set[i].Type != nil && c.isOdd(set[i].Type) {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // storedAsBytes reports whether memory of type t needs another type. A SPIR-V
@@ -32,7 +63,7 @@ func (c *Context) accessedAsBytes(t *ir.Type, pointer *ir.Value) bool {
 
 func lowerLayout(c *Context, f *ir.Func) bool {
 	f.Attrs = c.withStorageTypes(f.Attrs)
-	c.expandNeeding(f, needsLayout, func(b builder, in *ir.Value) *ir.Value {
+	c.expandWanted(f, &oddMemory, func(b builder, in *ir.Value) *ir.Value {
 		switch in.Op {
 		case ir.Alloca:
 			in.Align, in.Elem = max(in.Align, c.Layout().Align(in.Elem)), c.variableType(in.Elem)
@@ -48,7 +79,7 @@ func lowerLayout(c *Context, f *ir.Func) bool {
 }
 
 func (c *Context) withStorageTypes(list *ir.AttrList) *ir.AttrList {
-	if c.needsOfAttrs(list) == 0 {
+	if !c.hasOddAttrType(list) {
 		return list
 	}
 	list = list.Clone(0)

@@ -13,11 +13,10 @@ import (
 	"github.com/llspv/llspv/internal/irfile"
 	"github.com/llspv/llspv/internal/llvm/ir"
 	"github.com/llspv/llspv/internal/testing/judge"
-	"github.com/llspv/llspv/internal/tospirv/legalize"
 	"github.com/llspv/llspv/spvbin"
 )
 
-func lowered(t *testing.T, source string, opts forward.Options) (*ir.Module, legalize.Report) {
+func lowered(t *testing.T, source string, opts forward.Options) (*ir.Module, map[string][]string) {
 	t.Helper()
 	m, err := irfile.Read(t.Context(), []byte(source))
 	if err != nil {
@@ -27,11 +26,7 @@ func lowered(t *testing.T, source string, opts forward.Options) (*ir.Module, leg
 	if err := env.Configure(m); err != nil {
 		t.Fatal(err)
 	}
-	report, err := legalize.RegularizeVerifying(t, m, env)
-	if err != nil {
-		t.Fatal(err)
-	}
-	return m, report
+	return m, runPipeline(t, m, env)
 }
 
 func allowing(extensions ...spvbin.Extension) forward.Options {
@@ -56,7 +51,7 @@ bad:
   unreachable
 good:
   ret i32 1
-}`, forward.Options{}, []string{"!OpUnreachable", "warning: .*llvm.trap"}},
+}`, forward.Options{}, []string{`OpFunctionCall %void %fail %trapped\n.*OpLoad %uint %trapped`, "!warning"}},
 	{"abort", `define i32 @f(i1 %c) {
 entry:
   br i1 %c, label %bad, label %worse
@@ -98,28 +93,7 @@ declare i32 @printf(ptr, ...)
 define void @f() {
   call i32 (ptr, ...) @printf(ptr @format, i32 1)
   ret void
-}`, forward.Options{}, []string{`%format = OpVariable \S+ UniformConstant`}},
-	{"address of an alloca in a loop", `define void @f(ptr %list, i1 %c) {
-entry:
-  br label %loop
-loop:
-  %node = alloca i32
-  store ptr %node, ptr %list
-  br i1 %c, label %loop, label %end
-end:
-  ret void
-}`, forward.Options{}, []string{"warning: .*share its memory"}},
-	{"address of an alloca in a loop passed on", `declare void @keep(ptr)
-define void @f(i1 %c) {
-entry:
-  br label %loop
-loop:
-  %node = alloca i32
-  call void @keep(ptr %node)
-  br i1 %c, label %loop, label %end
-end:
-  ret void
-}`, forward.Options{}, []string{"warning: .*share its memory"}},
+}`, forward.Options{}, []string{`OpVariable \S+ UniformConstant`, "!%format"}},
 	{"choice among private tables", `@small = private unnamed_addr constant [2 x i32] [i32 1, i32 2]
 @large = private unnamed_addr constant [64 x i32] zeroinitializer
 @one = private constant i32 1
@@ -267,7 +241,7 @@ define i24 @f(%s* %p, i128 addrspace(1)* %q) {
   fence syncscope("device") seq_cst
   cmpxchg ptr addrspace(1) %p, i32 5, i32 6 syncscope("subgroup") release acquire
   ret void
-}`, forward.Options{}, []string{"OpMemoryBarrier %uint_1 %uint_784", `OpAtomicCompareExchange %uint \S+ %uint_3 %uint_8 %uint_2 %uint_6 %uint_5`}},
+}`, forward.Options{}, []string{"OpMemoryBarrier %uint_1 %uint_2832", `OpAtomicCompareExchange %uint \S+ %uint_3 %uint_2824 %uint_2818 %uint_6 %uint_5`}},
 	{"hints", `declare void @barrier() convergent
 define i32 @f(i1 %c, ptr %p) convergent {
   %token = call token @llvm.experimental.convergence.entry()
@@ -382,7 +356,7 @@ define i24 @odd(i24 %x) {
   %r = call i24 @llvm.smax.i24(i24 %x, i24 1)
   ret i24 %r
 }`, forward.Options{})
-	want := legalize.Report{"plain": nil, "direct": {"intrinsics"}, "odd": {"intrinsics", "intrinsic-expansions", "integers"}}
+	want := map[string][]string{"plain": nil, "direct": {"intrinsics"}, "odd": {"intrinsics", "intrinsic-expansions", "integers"}}
 	for name, passes := range want {
 		if !slices.Equal(report[name], passes) {
 			t.Errorf("@%s was rewritten by %v, want %v", name, report[name], passes)
@@ -426,25 +400,5 @@ func TestDebugInformationSurvives(t *testing.T) {
 	}
 	if kept := judge.Run(t, text, "opt-22", "-S", "-passes=verify"); strings.Count(string(kept), "#dbg_value") != 2 {
 		t.Errorf("LLVM discards the debug information:\n%s", kept)
-	}
-}
-
-func BenchmarkRun(b *testing.B) {
-	for _, name := range []string{"libclc.bc", "darktable.bc"} {
-		data := judge.Bench(b, name)
-		b.Run(name, func(b *testing.B) {
-			b.ReportAllocs()
-			for b.Loop() {
-				b.StopTimer()
-				m, err := irfile.Read(b.Context(), data)
-				if err != nil {
-					b.Fatal(err)
-				}
-				b.StartTimer()
-				if err := legalize.Run(b.Context(), m, &target.Env{PointerBits: 64}); err != nil {
-					b.Fatal(err)
-				}
-			}
-		})
 	}
 }

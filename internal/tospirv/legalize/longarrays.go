@@ -10,8 +10,9 @@ import (
 
 // One instruction lists all the elements of a constant, and has at most 65,535 words. So
 // [70000 x i8] becomes { [2 x [32768 x i8]], [4464 x i8] }, which has the same bytes.
-var longArrays = Pass{
-	Name: "long-arrays", Doc: "nest the arrays in an initializer that are too long for one instruction",
+var LongArrays = Pass{
+	name: "long-arrays",
+	doc:  "nest the arrays in an initializer that are too long for one instruction",
 	enabled: func(env *target.Env) bool {
 		return emulatesForKernels(env) && !env.Allows(spvbin.ExtINTELLongComposites)
 	},

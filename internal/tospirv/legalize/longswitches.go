@@ -6,9 +6,16 @@ import (
 	"github.com/llspv/llspv/internal/llvm/ir"
 )
 
-var longSwitches = Pass{
-	Name: "long-switches", Doc: "split a switch of more cases than a driver need take",
-	when: needsLongSwitch, function: splitSwitches,
+var LongSwitches = Pass{
+	name:     "long-switches",
+	doc:      "split a switch of more cases than a driver need take",
+	when:     &longSwitch,
+	function: splitSwitches,
+}
+
+var longSwitch = trigger{
+	ops:   []ir.Op{ir.Switch},
+	wants: func(_ *Context, in *ir.Value) bool { return isLongSwitch(in) },
 }
 
 // mostCases is SPIR-V's universal limit.

@@ -33,7 +33,7 @@ func (c *Context) atStart(f *ir.Func, add func(builder)) {
 		}
 		return in
 	})
-	c.rewrote(f)
+	c.Rewrote(f)
 }
 
 // callAsDeclared adds a call with the attributes, such as byval, that say how the callee takes its arguments.

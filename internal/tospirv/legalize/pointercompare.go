@@ -5,9 +5,18 @@ import (
 	"github.com/llspv/llspv/spvbin"
 )
 
-var pointerComparisons = Pass{
-	Name: "pointer-comparisons", Doc: "compare pointers as integers where SPIR-V cannot compare them",
-	when: needsPointerComparison, inst: compareAddresses,
+var PointerComparisons = Pass{
+	name: "pointer-comparisons",
+	doc:  "compare pointers as integers where SPIR-V cannot compare them",
+	when: &pointerOrdering,
+	inst: compareAddresses,
+}
+
+var pointerOrdering = trigger{
+	ops: []ir.Op{ir.ICmp},
+	wants: func(c *Context, in *ir.Value) bool {
+		return in.Args[0].Type.Scalar().IsPointer() && !c.comparesPointers(in)
+	},
 }
 
 // comparesPointers reports whether OpPtrEqual or OpPtrNotEqual does the comparison.

@@ -14,12 +14,19 @@ import (
 
 // OpenCL's printf wants its format, and what it prints with %s, as literals in constant memory.
 // HIP, SYCL and C keep strings elsewhere, and may choose among them at run time.
-var printfStrings = Pass{
-	Name: "printf", Doc: "give printf copies of its strings in constant memory",
+var PrintfStrings = Pass{
+	name: "printf",
+	doc:  "give printf copies of its strings in constant memory",
 	enabled: func(env *target.Env) bool {
 		return emulatesForKernels(env) && !env.Allows(spvbin.ExtEXTRelaxedPrintfStringAddressSpace)
 	},
+	when:   &misplacedFormat,
 	module: lowerPrintf,
+}
+
+var misplacedFormat = trigger{
+	ops:   []ir.Op{ir.Call},
+	wants: func(_ *Context, in *ir.Value) bool { return hasMisplacedFormat(in) },
 }
 
 // hasMisplacedFormat reports whether in calls printf with a format outside constant memory.
@@ -49,7 +56,7 @@ func lowerPrintf(c *Context) {
 	s := &stringMover{
 		Context: c, literals: map[use][]literal{}, copies: map[string]*ir.Value{}, originals: map[*ir.Global]bool{},
 	}
-	c.forEachNeeding(needsPrintf, func(f *ir.Func) {
+	c.forEachWanted(&misplacedFormat, func(f *ir.Func) {
 		if s.origins == nil {
 			s.origins = c.newOriginFinder()
 		}
@@ -60,11 +67,11 @@ func lowerPrintf(c *Context) {
 			}
 		}
 	})
-	c.forEachNeeding(needsPrintf, func(f *ir.Func) {
-		c.expandNeeding(f, needsPrintf, func(b builder, in *ir.Value) *ir.Value {
+	c.forEachWanted(&misplacedFormat, func(f *ir.Func) {
+		c.expandWanted(f, &misplacedFormat, func(b builder, in *ir.Value) *ir.Value {
 			return s.printOneOf(b, in, s.literals[use{in, 1}])
 		})
-		c.rewrote(f)
+		c.Rewrote(f)
 	})
 	c.removeUnused(s.originals)
 }

@@ -8,17 +8,27 @@ import (
 	"github.com/llspv/llspv/internal/llvm/ir"
 )
 
-var privateGlobals = Pass{
-	Name: "private-globals", Doc: "move global variables out of the private address space, or copy them into the functions that read them",
-	enabled: func(env *target.Env) bool { return !env.Shader && !env.VectorCompute }, module: lowerPrivateGlobals,
+var PrivateGlobals = Pass{
+	name:    "private-globals",
+	doc:     "move global variables out of the private address space, or copy them into the functions that read them",
+	enabled: func(env *target.Env) bool { return !env.Shader && !env.VectorCompute },
+	when:    &castToPrivate,
+	module:  lowerPrivateGlobals,
+}
+
+var castToPrivate = trigger{
+	ops: []ir.Op{ir.AddrSpaceCast},
+	wants: func(_ *Context, in *ir.Value) bool {
+		from := in.Args[0].Type.Scalar().Space
+		return in.Type.Scalar().Space == ir.PrivateSpace && (from == ir.GlobalSpace || from == ir.LocalSpace)
+	},
 }
 
 // maxCopiedBytes is the size above which a constant is moved rather than copied, if both would do.
 const maxCopiedBytes = 64
 
 func lowerPrivateGlobals(c *Context) {
-	castsToPrivate := func(f *ir.Func) bool { return c.needsOfFunc(f)&needsFlatMemory != 0 }
-	if !c.placePrivateGlobals() || slices.ContainsFunc(c.Funcs, castsToPrivate) {
+	if !c.placePrivateGlobals() || slices.ContainsFunc(c.Funcs, c.firesIn(&castToPrivate)) {
 		c.flattenPrivateSpace()
 	}
 }
@@ -136,5 +146,5 @@ func (c *Context) copyGlobals(f *ir.Func, globals []*ir.Global) {
 		c.MapOperands(in, func(v *ir.Value) *ir.Value { return pick(v.Op == ir.GlobalVar && copies[v] != nil, copies[v], v) })
 	}
 	unfoldConstants(c, f) // those of the initializers
-	c.rewrote(f)
+	c.Rewrote(f)
 }

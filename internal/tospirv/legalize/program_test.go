@@ -17,7 +17,6 @@ import (
 	"github.com/llspv/llspv/internal/dialect/target"
 	"github.com/llspv/llspv/internal/irfile"
 	"github.com/llspv/llspv/internal/testing/judge"
-	"github.com/llspv/llspv/internal/tospirv/legalize"
 )
 
 var (
@@ -224,9 +223,7 @@ func (p *program) check(t *testing.T, env target.Env) {
 		t.Fatal(err)
 	}
 	m.DataLayout, env.PointerBits = hostLayout, 64
-	if _, err := legalize.RegularizeVerifying(t, m, &env); err != nil {
-		t.Fatal(err)
-	}
+	runPipeline(t, m, &env)
 	playDevice(t, m)
 	lowered, err := irfile.Write(t.Context(), m, irfile.Output{Release: 22, Text: true})
 	if err != nil {

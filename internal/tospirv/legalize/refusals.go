@@ -12,22 +12,30 @@ import (
 
 const legalizeHint = "translate without --no-legalize, and without LLSPV_NO_LEGALIZE"
 
-var refusals = Pass{
-	Name: "refusals", Doc: "refuse exceptions, computed jumps and variable arguments, which SPIR-V cannot express",
-	when: needsRefusal, inst: refuseInstruction,
+var Refusals = Pass{
+	name: "refusals",
+	doc:  "refuse exceptions, computed jumps and variable arguments, which SPIR-V cannot express",
+	when: &untranslatable,
+	inst: refuseInstruction,
 }
 
-// remedy returns the way out for an instruction that nothing can translate, or "" for any other.
+var untranslatable = trigger{
+	ops: []ir.Op{
+		ir.Invoke, ir.Resume, ir.LandingPad, ir.CatchSwitch, ir.CatchRet, ir.CleanupRet, ir.CatchPad, ir.CleanupPad,
+		ir.IndirectBr, ir.CallBr, ir.VAArg,
+	},
+	wants: func(c *Context, in *ir.Value) bool { return in.Op != ir.VAArg || !emulatesForKernels(c.Env) },
+}
+
+// remedy returns the way out for an instruction that nothing can translate.
 func remedy(op ir.Op) string {
 	switch op {
-	case ir.Invoke, ir.Resume, ir.LandingPad, ir.CatchSwitch, ir.CatchRet, ir.CleanupRet, ir.CatchPad, ir.CleanupPad:
-		return "a device has no exceptions; compile with -fno-exceptions"
 	case ir.IndirectBr, ir.CallBr:
 		return "branch with a switch"
 	case ir.VAArg:
 		return "pass the arguments in a struct or an array"
 	default:
-		return ""
+		return "a device has no exceptions; compile with -fno-exceptions"
 	}
 }
 
@@ -36,9 +44,11 @@ func refuseInstruction(b builder, in *ir.Value) *ir.Value {
 	return in
 }
 
-var noLegalize = Pass{
-	Name: "no-legalize", Doc: "refuse the types that SPIR-V lacks, as llvm-spirv does",
-	enabled: func(env *target.Env) bool { return env.NoLegalize }, module: refuseOddTypes,
+var NoLegalize = Pass{
+	name:    "no-legalize",
+	doc:     "refuse the types that SPIR-V lacks, as llvm-spirv does",
+	enabled: func(env *target.Env) bool { return env.NoLegalize },
+	module:  refuseOddTypes,
 }
 
 func refuseOddTypes(c *Context) {
@@ -46,7 +56,8 @@ func refuseOddTypes(c *Context) {
 		c.Pos = g.Pos
 		c.refuseOdd(g.Elem)
 	}
-	c.forEachNeeding(oddType|needsLayout, func(f *ir.Func) {
+	hasOddValues, hasOddMemory := c.firesIn(&trigger{traits: oddType}), c.firesIn(&oddMemory)
+	check := func(f *ir.Func) {
 		c.refuseOdd(f.Elem)
 		for in := range f.Insts() { // llvm-spirv comes to the results of bitcasts first
 			if c.Pos = in.Pos; in.Op == ir.BitCast && !isEmulated(in) {
@@ -66,7 +77,12 @@ func refuseOddTypes(c *Context) {
 				}
 			}
 		}
-	})
+	}
+	for _, f := range c.Funcs {
+		if hasOddValues(f) || hasOddMemory(f) {
+			c.Within(f, check)
+		}
+	}
 }
 
 // isEmulated reports whether llvm-spirv takes v in an odd type, if its users only widen it or pick its lanes.

@@ -168,7 +168,7 @@ func (c *Context) relocate(g group, space ir.AddrSpace) {
 			c.adapt(in, space)
 		}
 		for _, f := range o.users {
-			c.rewrote(f)
+			c.Rewrote(f)
 		}
 	}
 }

@@ -10,7 +10,7 @@ import (
 // retyping replaces each value of some types by parts of one other type. Where a value has to be whole,
 // as an argument or in an aggregate, it is its one part or an array of them.
 type retyping struct {
-	trait  needs
+	trait  traits
 	remedy string // ends the hint for a builtin that is called with such a type
 
 	split     func(*Context, *ir.Type) (part *ir.Type, n int) // of a type with the trait; n is 0 for one that only holds such types
@@ -33,7 +33,7 @@ type splitter struct {
 
 func (r retyping) run(c *Context) {
 	s := &splitter{builder: builder{c: c}, retyping: r}
-	c.forEachNeeding(r.trait, s.function)
+	c.forEachWanted(&trigger{traits: r.trait}, s.function)
 }
 
 func (s *splitter) changes(t *ir.Type) bool { return s.c.traitsOf(t)&s.trait != 0 }
@@ -133,7 +133,7 @@ func (s *splitter) function(f *ir.Func) {
 				s.parts[old.ID] = s.takeApart(old.Type, f.Params[i])
 			}
 		}
-		if params = nil; s.c.needsOf(in)&s.trait == 0 {
+		if params = nil; s.c.traitsOfInst(in)&s.trait == 0 {
 			return in
 		}
 		return s.rewrite(in, firstNew)
@@ -146,7 +146,7 @@ func (s *splitter) function(f *ir.Func) {
 		}
 	}
 	removeUnused(f, firstNew)
-	s.c.rewrote(f)
+	s.c.Rewrote(f)
 }
 
 func (s *splitter) rewrite(in *ir.Value, firstNew int) *ir.Value {

@@ -1,62 +1,49 @@
 package legalize
 
 import (
+	"slices"
+
 	"github.com/llspv/llspv/internal/llvm/ir"
-	"github.com/llspv/llspv/spvbin"
 )
 
-// needs is a set of reasons to run a pass.
-type needs uint64
+// trigger says which instructions a pass wants. One walk of a function tries the triggers
+// of all passes, and a pass never sees a function in which its own found nothing.
+type trigger struct {
+	// ops are those of the instructions. With none, any op will do, and there must be traits.
+	ops []ir.Op
+	// traits, unless empty, must meet those of the instruction. If the trigger
+	// says nothing else, they may also be those of the function as a whole.
+	traits traits
+	// wants, unless nil, chooses among the instructions that are left.
+	wants func(*Context, *ir.Value) bool
+	// wantsSignature, unless nil, chooses functions for their type or attributes, also declarations.
+	wantsSignature func(*Context, *ir.Func) bool
+}
 
-const (
-	known needs = 1 << iota // tells a cached empty set from no entry
+// onlyTraits reports whether the traits of a function tell if the trigger fires in it.
+func (t *trigger) onlyTraits() bool { return t.ops == nil && t.wants == nil }
 
-	// Traits of types, which an instruction has if any of its values does.
-	oddVector
-	wideInt
-	narrowInt
-	emptyArray
-	holdsByte
-	holdsBool
+// triggerSet has a bit for each of a scanner's triggers.
+type triggerSet uint64
 
-	needsBlockOrder
-	needsPhiEdges
-	needsAllocas
-	needsAllocaSpace
-	needsFlatMemory
-	needsUnfolding
-	needsFreeze
-	needsIntrinsic
-	needsTrap
-	needsRefusal
-	needsAtomic
-	needsAccess
-	needsBitcast
-	needsConversion
-	needsLayout
-	needsWideOperation
-	needsBool
-	needsPointerComparison
-	needsSelect
-	needsTrivial
-	needsVectorAddress
-	needsFunctionPointers
-	needsVariadic
-	needsPrintf
-	needsConstantCast
-	needsLongSwitch
+// findings is what the walk of a function found.
+type findings struct {
+	traits traits // zero until the function is walked
+	fired  triggerSet
+}
 
-	oddType = oddVector | wideInt | narrowInt | emptyArray | holdsByte
-)
-
-// scanner holds what the scan has found, and its scratch space.
+// scanner holds what the walks have found, and their scratch space.
 type scanner struct {
-	funcNeeds     []needs  // by the function's ID
-	callNeeds     []needs  // by an intrinsic's ID
-	exprs         []answer // by constant ID; see holdsExpression
-	withFunctions []answer // by constant ID; see holdsFunction
-	lastPred      []uint32 // by label ID: the serial of the last block seen to branch there
-	serial        uint32   // counts the blocks scanned, so lastPred is never cleared
+	triggers []*trigger         // at most 64, by their bit
+	byOp     [ir.NumOps][]uint8 // the bits of those that may fire on each op
+	anyOp    []uint8            // the bits of those that may fire on any instruction with their traits
+	found    []findings         // by the ID of a function
+	lastPred []uint32           // by the ID of a label: the serial of the last block seen to branch there
+	serial   uint32             // counts the blocks walked, so that lastPred is never cleared
+
+	expanded      []answer // by the ID of an intrinsic; see isExpanded
+	exprs         []answer // by the ID of a constant; see holdsExpression
+	withFunctions []answer // by the ID of a constant; see holdsFunction
 }
 
 // answer is a cached truth.
@@ -68,167 +55,147 @@ const (
 	yes
 )
 
-func (s *scanner) forget(f *ir.Func) { *ir.ByID(&s.funcNeeds, f.ID) = 0 }
-
-func (c *Context) needsOfFunc(f *ir.Func) needs {
-	if n := *ir.ByID(&c.funcNeeds, f.ID); n != 0 {
-		return n
+// Forget has a function walked anew, or every function if f is nil.
+func (s *scanner) Forget(f *ir.Func) {
+	if f == nil {
+		clear(s.found)
+		return
 	}
-	n := known | c.scan(f)
-	c.funcNeeds[f.ID] = n
-	return n
+	*ir.ByID(&s.found, f.ID) = findings{}
 }
 
-func (c *Context) scan(f *ir.Func) needs {
-	var n needs
-	if f.Intrinsic == "" {
-		n = c.traitsOf(f.Elem)&oddType | c.needsOfAttrs(f.Attrs) | when(f.Elem.Variadic && !f.IsDeclaration(), needsVariadic)
+// watch has the walks try a trigger, and returns its bit.
+func (s *scanner) watch(t *trigger) triggerSet {
+	bit := slices.Index(s.triggers, t)
+	if bit >= 0 {
+		return 1 << bit
 	}
+	bit = len(s.triggers)
+	if bit == 64 {
+		panic("too many triggers for a triggerSet")
+	}
+	s.triggers = append(s.triggers, t)
+	for _, op := range t.ops {
+		s.byOp[op] = append(s.byOp[op], uint8(bit))
+	}
+	if t.ops == nil {
+		s.anyOp = append(s.anyOp, uint8(bit))
+	}
+	s.Forget(nil)
+	return 1 << bit
+}
+
+// firesIn returns the test of whether a trigger fires in a function.
+func (c *Context) firesIn(t *trigger) func(*ir.Func) bool {
+	if t.onlyTraits() {
+		return func(f *ir.Func) bool { return c.findingsOf(f).traits&t.traits != 0 }
+	}
+	bit := c.watch(t)
+	return func(f *ir.Func) bool { return c.findingsOf(f).fired&bit != 0 }
+}
+
+// firesOn reports whether a trigger wants an instruction.
+func (c *Context) firesOn(t *trigger, in *ir.Value) bool {
+	if t.ops != nil && !slices.Contains(t.ops, in.Op) {
+		return false
+	}
+	if t.traits != 0 && c.traitsOfInst(in)&t.traits == 0 {
+		return false
+	}
+	return t.wants == nil || t.wants(c, in)
+}
+
+func (c *Context) findingsOf(f *ir.Func) findings {
+	if ir.ByID(&c.found, f.ID).traits == 0 {
+		c.found[f.ID] = c.scan(f)
+	}
+	return c.found[f.ID]
+}
+
+func (c *Context) scan(f *ir.Func) findings {
+	found := c.scanSignature(f)
 	ir.ByID(&c.lastPred, int32(f.NumValues()))
 	entry := c.serial + 1
 	for i, b := range f.Blocks {
+		c.serial++
 		// If every block follows a predecessor, every block follows its dominators.
-		if c.serial++; i > 0 && c.lastPred[b.ID] < entry {
-			n |= needsBlockOrder
+		if i > 0 && c.lastPred[b.ID] < entry {
+			found.traits |= blocksOutOfOrder
 		}
 		for _, in := range b.Insts {
 			if i > 0 && isStaticAlloca(in) {
-				n |= needsAllocas
+				found.traits |= lateAlloca
 			}
-			n |= c.needsOf(in)
+			own := c.traitsOfInst(in)
+			found.traits |= own
+			found.fired = c.try(c.byOp[in.Op], in, own, found.fired)
+			if own != known {
+				found.fired = c.try(c.anyOp, in, own, found.fired)
+			}
 		}
 		for next := range b.Succs() {
-			if c.lastPred[next.ID] == c.serial && next.Insts[0].Op == ir.Phi {
-				n |= needsPhiEdges
-			}
 			c.lastPred[next.ID] = c.serial
 		}
 	}
-	return n
+	return found
 }
 
-// needsOf returns the passes that an instruction needs, whatever its place.
-func (c *Context) needsOf(in *ir.Value) needs {
-	var n needs
-	traits := c.traitsOf(in.Type)
+func (c *Context) scanSignature(f *ir.Func) findings {
+	found := findings{traits: known}
+	if f.Intrinsic != "" {
+		return found
+	}
+	found.traits |= c.traitsOf(f.Elem)
+	for bit, t := range c.triggers {
+		if t.wantsSignature != nil && t.wantsSignature(c, f) {
+			found.fired |= 1 << bit
+		}
+	}
+	return found
+}
+
+// try adds to fired those of some triggers that want an instruction with these traits.
+func (c *Context) try(bits []uint8, in *ir.Value, own traits, fired triggerSet) triggerSet {
+	for _, bit := range bits {
+		t := c.triggers[bit]
+		if t.traits != 0 && own&t.traits == 0 {
+			continue
+		}
+		if t.wants == nil || t.wants(c, in) {
+			fired |= 1 << bit
+		}
+	}
+	return fired
+}
+
+// traitsOfInst returns the traits of an instruction's result and operands, and of the values that a debug record shows.
+func (c *Context) traitsOfInst(in *ir.Value) traits {
+	own := c.traitsOf(in.Type)
 	for i, arg := range in.Args {
-		traits |= c.traitsOf(arg.Type)
-		hasParts := arg.IsConstExpr() || arg.Op == ir.ConstAggregate
-		if hasParts && c.mustUnfold(in, i) {
-			n |= needsUnfolding
-		}
-		if (hasParts || arg.Op == ir.Function) && c.usesFunctionPointer(in, i) {
-			n |= needsFunctionPointers
+		own |= c.traitsOf(arg.Type)
+		switch {
+		case arg.IsConstExpr(), arg.Op == ir.ConstAggregate, arg.Op == ir.Function && (i > 0 || in.Op != ir.Call):
+			own |= compoundOperand
+		case arg.Op == ir.MetadataValue && i == 1:
+			own |= c.traitsOfRecord(in)
 		}
 	}
-	if traits != known {
-		n |= traits&oddType | c.needsByType(in, traits)
+	if in.Op == ir.Call && in.Args[0].Op != ir.Function {
+		own |= indirectCall
 	}
-	return n | c.needsByOp(in)
+	return own
 }
 
-// needsByType is given an instruction that touches i1 or a type that SPIR-V lacks.
-func (c *Context) needsByType(in *ir.Value, traits needs) needs {
-	switch in.Op {
-	case ir.Load:
-		return when(c.accessedAsBytes(in.Type, in.Args[0]), needsAccess)
-	case ir.Store:
-		return when(c.accessedAsBytes(in.Args[0].Type, in.Args[1]), needsAccess)
-	case ir.BitCast:
-		return needsBitcast
-	case ir.GetElementPtr, ir.PtrToInt, ir.IntToPtr, ir.Alloca:
-		return when(traits&^oddVector != known, needsConversion)
-	case ir.ExtractElement, ir.InsertElement:
-		return when(c.isOddInt(in.Args[len(in.Args)-1].Type), needsConversion)
-	case ir.UIToFP, ir.SIToFP, ir.FPToUI, ir.FPToSI:
-		return when(traits&wideInt != 0, needsWideOperation) | when(traits&(narrowInt|holdsBool) != 0, needsConversion)
-	case ir.UDiv, ir.SDiv, ir.URem, ir.SRem:
-		return when(traits&wideInt != 0, needsWideOperation) | when(traits&holdsBool != 0, needsBool)
-	case ir.Add, ir.Sub, ir.Mul, ir.Shl, ir.LShr, ir.AShr, ir.Trunc, ir.ZExt, ir.SExt, ir.Switch:
-		return when(traits&holdsBool != 0, needsBool)
-	case ir.ICmp:
-		return when(in.Pred > ir.NE && isBool(in.Args[0].Type), needsBool)
-	default:
+func (c *Context) traitsOfRecord(in *ir.Value) (own traits) {
+	if !in.Intrinsic().IsDebug() {
 		return 0
 	}
-}
-
-func (c *Context) needsByOp(in *ir.Value) needs {
-	switch in.Op {
-	case ir.Call:
-		return c.needsOfCall(in)
-	case ir.Load, ir.Store:
-		return when(in.Order != ir.NotAtomic, needsAtomic)
-	case ir.Fence, ir.CmpXchg, ir.AtomicRMW:
-		return needsAtomic
-	case ir.Freeze:
-		return needsFreeze
-	case ir.Alloca:
-		return when(c.isOdd(in.Elem), needsLayout) | when(in.Type.Space != ir.PrivateSpace, needsAllocaSpace)
-	case ir.GetElementPtr:
-		return when(c.storedAsBytes(in.Elem, in.Type.Scalar().Space), needsLayout) | when(len(in.Args) == 1, needsTrivial) |
-			when(in.Type.IsVector() && c.pointerLanes, needsVectorAddress)
-	case ir.AddrSpaceCast:
-		from := in.Args[0].Type.Scalar().Space
-		return when(in.Type.Scalar().Space == ir.PrivateSpace && (from == ir.GlobalSpace || from == ir.LocalSpace), needsFlatMemory) |
-			when(crossesConstantSpace(in), needsConstantCast)
-	case ir.VAArg:
-		return pick(emulatesForKernels(c.Env), needsVariadic, needsRefusal)
-	case ir.Switch:
-		return when(isLongSwitch(in), needsLongSwitch)
-	case ir.PtrToAddr:
-		return needsConversion
-	case ir.ICmp:
-		return when(in.Args[0].Type.Scalar().IsPointer() && !c.comparesPointers(in), needsPointerComparison)
-	case ir.Select:
-		return when(!c.selectsDirectly(in), needsSelect)
-	case ir.FCmp, ir.CondBr, ir.ExtractElement, ir.InsertElement:
-		return when(isTrivial(in), needsTrivial)
-	default:
-		return when(remedy(in.Op) != "", needsRefusal)
-	}
-}
-
-func (c *Context) needsOfCall(in *ir.Value) needs {
-	callee := in.Callee()
-	switch {
-	case callee == nil:
-		return c.needsOfAttrs(in.Attrs) | when(isVariadicCall(in), needsVariadic) | when(c.usesFunctionPointer(in, 0), needsFunctionPointers)
-	case callee.Intrinsic == "":
-		return c.needsOfAttrs(in.Attrs) | when(isVariadicCall(in), needsVariadic) | when(hasMisplacedFormat(in), needsPrintf)
-	case callee.Intrinsic.IsDebug():
-		var n needs
-		c.MapOperands(in, func(v *ir.Value) *ir.Value {
-			n |= c.traitsOf(v.Type)&oddType | when(isShownExpression(in, v), needsUnfolding)
-			return v
-		})
-		return n
-	}
-	return c.needsOfIntrinsic(callee)
-}
-
-// needsOfAttrs looks at the types in byval, sret and the like.
-func (c *Context) needsOfAttrs(list *ir.AttrList) needs {
-	if list == nil {
-		return 0
-	}
-	for _, set := range list.Params {
-		for i := range set {
-			if t := set[i].Type; t != nil && c.isOdd(t) {
-				return needsLayout
-			}
+	c.MapOperands(in, func(v *ir.Value) *ir.Value {
+		own |= c.traitsOf(v.Type) & oddType
+		if isShownExpression(in, v) {
+			own |= compoundOperand | shownExpression
 		}
-	}
-	return 0
-}
-
-func when(condition bool, n needs) needs {
-	if condition {
-		return n
-	}
-	return 0
-}
-
-func (c *Context) allowsVersion(v spvbin.Version) bool {
-	return c.Env.MaxVersion == 0 || c.Env.MaxVersion >= v
+		return v
+	})
+	return own
 }

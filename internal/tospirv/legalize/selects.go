@@ -1,27 +1,21 @@
 package legalize
 
 import (
-	"context"
-	"slices"
-
 	"github.com/llspv/llspv/internal/dialect/builtin"
-	"github.com/llspv/llspv/internal/dialect/target"
 	"github.com/llspv/llspv/internal/llvm/ir"
 	"github.com/llspv/llspv/spvbin"
 )
 
-var selects = Pass{
-	Name: "selects", Doc: "rewrite selects of opaque objects and, below SPIR-V 1.4, of whole vectors and aggregates",
-	when: needsSelect, inst: lowerSelect,
+var Selects = Pass{
+	name: "selects",
+	doc:  "rewrite selects of opaque objects and, below SPIR-V 1.4, of whole vectors and aggregates",
+	when: &oddSelect,
+	inst: lowerSelect,
 }
 
-// HandleSelects follows [Run] and pointee inference, which alone tells that an opaque pointer is an image or a sampler.
-func HandleSelects(ctx context.Context, m *ir.Module, env *target.Env) error {
-	isHandle := func(t *ir.Type) bool { return t.IsPointer() && t.Elem != nil && t.Elem.Opaque }
-	if !slices.ContainsFunc(m.Types(), isHandle) {
-		return nil
-	}
-	return newContext(ctx, m, env).run([]*Pass{&selects})
+var oddSelect = trigger{
+	ops:   []ir.Op{ir.Select},
+	wants: func(c *Context, in *ir.Value) bool { return !c.selectsDirectly(in) },
 }
 
 // selectsDirectly reports whether OpSelect takes these operands.

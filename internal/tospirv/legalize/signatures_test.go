@@ -9,10 +9,6 @@ import (
 
 	"github.com/llspv/llspv/forward"
 	"github.com/llspv/llspv/internal/base/diag"
-	"github.com/llspv/llspv/internal/dialect/target"
-	"github.com/llspv/llspv/internal/irfile"
-	"github.com/llspv/llspv/internal/llvm/ir"
-	"github.com/llspv/llspv/internal/tospirv/legalize"
 )
 
 // TestAnySignature declares intrinsics with types at random. Each call is refused, or becomes valid IR.
@@ -43,20 +39,13 @@ func TestAnySignature(t *testing.T) {
 			call = "%r = " + call + "\nstore " + result + " %r, ptr null"
 		}
 		source := []byte("define void @f() {\n" + call + "\nret void\n}")
-		_, err := forward.Translate(t.Context(), source, forward.Options{})
+		_, err := forward.Translate(t.Context(), source, forward.Options{VerifyEach: true})
 		if refusal := (*forward.Error)(nil); errors.As(err, &refusal) && refusal.Kind == diag.Internal {
 			t.Fatalf("%s: %v", call, err)
 		} else if err != nil {
 			continue
 		}
 		accepted++
-		m, _ := irfile.Read(t.Context(), source)
-		if err := legalize.Regularize(t.Context(), m, &target.Env{}); err != nil {
-			t.Fatalf("%s: %v", call, err)
-		}
-		if err := ir.Verify(m); err != nil {
-			t.Fatalf("%s: %v", call, err)
-		}
 	}
 	if accepted < 20 {
 		t.Errorf("only %d calls were accepted", accepted)

@@ -7,8 +7,9 @@ import (
 	"github.com/llspv/llspv/internal/llvm/ir"
 )
 
-var oddStructuredGEPs = Pass{
-	Name: "odd-structured-geps", Doc: "turn llvm.structured.gep on types that SPIR-V lacks into getelementptr",
+var OddStructuredGEPs = Pass{
+	name: "odd-structured-geps",
+	doc:  "turn llvm.structured.gep on types that SPIR-V lacks into getelementptr",
 	module: func(c *Context) {
 		if !slices.ContainsFunc(c.Funcs, func(f *ir.Func) bool { return f.Intrinsic == vulkan.StructuredGEP }) {
 			return
@@ -16,7 +17,7 @@ var oddStructuredGEPs = Pass{
 		for _, f := range c.Funcs {
 			before := f.NumValues()
 			if c.expand(f, plainGEP); f.NumValues() != before {
-				c.rewrote(f)
+				c.Rewrote(f)
 			}
 		}
 	},

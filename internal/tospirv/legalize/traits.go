@@ -8,11 +8,37 @@ import (
 	"github.com/llspv/llspv/spvbin"
 )
 
+// traits is a set of things that some pass has to deal with.
+type traits uint16
+
+const (
+	known traits = 1 << iota // tells a cached empty set from no entry
+
+	// Those of a type. An instruction has those of its result and its operands.
+	oddVector
+	wideInt
+	narrowInt
+	emptyArray
+	holdsByte
+	holdsBool
+
+	// Those of an instruction. A function has those of its type and its instructions.
+	compoundOperand // a constant with parts, or a function other than the callee
+	shownExpression // see isShownExpression
+	indirectCall
+
+	// Those of a function as a whole.
+	blocksOutOfOrder
+	lateAlloca // one of a fixed size, past the entry block
+
+	oddType = oddVector | wideInt | narrowInt | emptyArray | holdsByte
+)
+
 // typeFacts knows which types SPIR-V lacks, given the enabled extensions.
 type typeFacts struct {
 	anyWidth, int4, anyLanes, pointerLanes, shader bool
 
-	traits  []needs    // by type ID
+	byType  []traits   // by type ID
 	storage []*ir.Type // by type ID
 }
 
@@ -27,14 +53,14 @@ func newTypeFacts(env *target.Env) typeFacts {
 }
 
 // traitsOf returns what a value of type t holds that may need a pass. It does not look behind pointers.
-func (f *typeFacts) traitsOf(t *ir.Type) needs {
-	if int(t.ID) < len(f.traits) && f.traits[t.ID] != 0 {
-		return f.traits[t.ID]
+func (f *typeFacts) traitsOf(t *ir.Type) traits {
+	if int(t.ID) < len(f.byType) && f.byType[t.ID] != 0 {
+		return f.byType[t.ID]
 	}
 	return f.findTraits(t)
 }
 
-func (f *typeFacts) findTraits(t *ir.Type) needs {
+func (f *typeFacts) findTraits(t *ir.Type) traits {
 	found := known
 	switch t.Kind {
 	case ir.IntKind:
@@ -59,11 +85,11 @@ func (f *typeFacts) findTraits(t *ir.Type) needs {
 		}
 	default:
 	}
-	*ir.ByID(&f.traits, t.ID) = found
+	*ir.ByID(&f.byType, t.ID) = found
 	return found
 }
 
-func (f *typeFacts) traitsOfWidth(width int) needs {
+func (f *typeFacts) traitsOfWidth(width int) traits {
 	switch {
 	case width == 1:
 		return holdsBool
@@ -97,3 +123,7 @@ func ceilWidth(width int) int { return max(8, 1<<bits.Len(uint(width-1))) }
 func isBool(t *ir.Type) bool { return t.Scalar().IsInt(1) }
 
 func widthOf(v *ir.Value) int { return v.Type.Scalar().Bits }
+
+func (c *Context) allowsVersion(v spvbin.Version) bool {
+	return c.Env.MaxVersion == 0 || c.Env.MaxVersion >= v
+}

@@ -8,7 +8,17 @@ import (
 
 // Core SPIR-V cannot end a work-item from inside a function. So a function that may trap takes a pointer
 // to a flag, a trap sets the flag and returns, and each caller returns too when it finds the flag set.
-var traps = Pass{Name: "traps", Doc: "end the work-item at llvm.trap, through all its callers", module: lowerTraps}
+var Traps = Pass{
+	name:   "traps",
+	doc:    "end the work-item at llvm.trap, through all its callers",
+	when:   &trapCall,
+	module: lowerTraps,
+}
+
+var trapCall = trigger{
+	ops:   []ir.Op{ir.Call},
+	wants: func(_ *Context, in *ir.Value) bool { return in.Callee() != nil && isTrap(in.Callee()) },
+}
 
 func isTrap(f *ir.Func) bool { return f.Intrinsic == "llvm.trap" || f.Intrinsic == "llvm.ubsantrap" }
 
@@ -21,11 +31,11 @@ type trapUnwinder struct {
 
 func lowerTraps(c *Context) {
 	if c.Env.Allows(spvbin.ExtKHRAbort) && !c.Env.Shader {
-		c.forEachNeeding(needsTrap, c.abortAtTraps)
+		c.forEachWanted(&trapCall, c.abortAtTraps)
 		return
 	}
 	var trapping []*ir.Func
-	c.forEachNeeding(needsTrap, func(f *ir.Func) { trapping = append(trapping, f) })
+	c.forEachWanted(&trapCall, func(f *ir.Func) { trapping = append(trapping, f) })
 	if trapping == nil {
 		return
 	}
@@ -164,7 +174,7 @@ func (u trapUnwinder) leaveAtTraps(f *ir.Func, flag *ir.Value, stop func(builder
 	b.Pos = f.Pos
 	b.Start(exit)
 	stop(b)
-	u.rewrote(f)
+	u.Rewrote(f)
 }
 
 func (u trapUnwinder) callWithFlag(b builder, in, flag *ir.Value, exit *ir.Block) *ir.Value {
@@ -213,7 +223,7 @@ func lastBeforeUnreachable(f *ir.Func) []bool {
 // abortAtTraps leaves each trap as llvm.trap and unreachable, which are one terminator to the emitter.
 func (c *Context) abortAtTraps(f *ir.Func) {
 	ends, before := lastBeforeUnreachable(f), f.NumValues()
-	c.expandNeeding(f, needsTrap, func(b builder, in *ir.Value) *ir.Value {
+	c.expandWanted(f, &trapCall, func(b builder, in *ir.Value) *ir.Value {
 		if ends[in.ID] && in.Intrinsic() == "llvm.trap" {
 			return in
 		}
@@ -225,6 +235,6 @@ func (c *Context) abortAtTraps(f *ir.Func) {
 		return nil
 	})
 	if f.NumValues() > before {
-		c.rewrote(f)
+		c.Rewrote(f)
 	}
 }

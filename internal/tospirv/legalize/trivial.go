@@ -2,15 +2,24 @@ package legalize
 
 import "github.com/llspv/llspv/internal/llvm/ir"
 
-var trivialOperations = Pass{
-	Name: "trivial-operations", Doc: "fold instructions that are too trivial for SPIR-V, such as fcmp true",
-	when: needsTrivial, function: foldTrivial,
+var TrivialOperations = Pass{
+	name:     "trivial-operations",
+	doc:      "fold instructions that are too trivial for SPIR-V, such as fcmp true",
+	when:     &trivialOperation,
+	function: foldTrivial,
+}
+
+var trivialOperation = trigger{
+	ops:   []ir.Op{ir.GetElementPtr, ir.FCmp, ir.CondBr, ir.ExtractElement, ir.InsertElement},
+	wants: func(_ *Context, in *ir.Value) bool { return isTrivial(in) },
 }
 
 func isTrivial(in *ir.Value) bool {
 	switch in.Op {
 	case ir.FCmp:
 		return in.Pred == ir.FFalse || in.Pred == ir.FTrue
+	case ir.GetElementPtr:
+		return len(in.Args) == 1
 	case ir.CondBr:
 		return in.Args[1] == in.Args[2]
 	default: // a lane past the end
@@ -21,7 +30,7 @@ func isTrivial(in *ir.Value) bool {
 }
 
 func foldTrivial(c *Context, f *ir.Func) bool {
-	c.expandNeeding(f, needsTrivial, func(b builder, in *ir.Value) *ir.Value {
+	c.expandWanted(f, &trivialOperation, func(b builder, in *ir.Value) *ir.Value {
 		switch in.Op {
 		case ir.FCmp:
 			return b.Int(in.Type, pick[int64](in.Pred == ir.FTrue, 1, 0))
@@ -35,6 +44,23 @@ func foldTrivial(c *Context, f *ir.Func) bool {
 			return b.Poison(in.Type)
 		}
 	})
-	dropRepeats(f, func(from *ir.Block) bool { return from.Terminator().Op == ir.Br })
+	dropLostEdges(f)
 	return true
+}
+
+// dropLostEdges keeps only the first entry that a phi has for a block whose branch has one target.
+func dropLostEdges(f *ir.Func) {
+	namedBy := make([]*ir.Value, f.NumValues())
+	for _, b := range f.Blocks {
+		for _, phi := range b.Phis() {
+			kept := phi.Args[:0]
+			for value, from := range phi.Incoming() {
+				if namedBy[from.ID] != phi || from.Terminator().Op != ir.Br {
+					namedBy[from.ID] = phi
+					kept = append(kept, value, &from.Value)
+				}
+			}
+			phi.Args = kept
+		}
+	}
 }

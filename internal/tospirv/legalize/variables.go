@@ -7,8 +7,9 @@ import (
 	"github.com/llspv/llspv/internal/llvm/ir"
 )
 
-var variableLayout = Pass{
-	Name: "variable-layout", Doc: "give global variables of types that SPIR-V lacks the same bytes in types that it has",
+var VariableLayout = Pass{
+	name:   "variable-layout",
+	doc:    "give global variables of types that SPIR-V lacks the same bytes in types that it has",
 	module: lowerVariables,
 }
 

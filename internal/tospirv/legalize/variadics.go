@@ -9,9 +9,20 @@ import (
 
 // The caller puts the variable arguments in a buffer and passes its address last, as LLVM's GPU back ends do.
 // A va_list is a pointer to the next argument.
-var variadics = Pass{
-	Name: "variadics", Doc: "pass variable arguments in a buffer",
-	enabled: emulatesForKernels, module: lowerVariadics,
+var Variadics = Pass{
+	name:    "variadics",
+	doc:     "pass variable arguments in a buffer",
+	enabled: emulatesForKernels,
+	when:    &variableArguments,
+	module:  lowerVariadics,
+}
+
+var variableArguments = trigger{
+	ops: []ir.Op{ir.Call, ir.VAArg},
+	wants: func(_ *Context, in *ir.Value) bool {
+		return in.Op == ir.VAArg || isVariadicCall(in) || isListIntrinsic(in.Intrinsic())
+	},
+	wantsSignature: func(_ *Context, f *ir.Func) bool { return f.Elem.Variadic && !f.IsDeclaration() },
 }
 
 // firstToReadInPlace is the first clang that reads a va_list itself, and so expects a struct in the buffer.
@@ -25,16 +36,19 @@ type argumentBuffers struct {
 	cursor  *ir.Type // the pointer in a va_list
 	inPlace bool     // a byval argument is in the buffer itself, and not a pointer to it
 
+	forAMDGPU bool // every argument is aligned to four bytes
+
 	hasBuffer map[*ir.Func]bool
 }
 
 func lowerVariadics(c *Context) {
 	var users []*ir.Func
-	c.forEachNeeding(needsVariadic, func(f *ir.Func) { users = append(users, f) })
+	c.forEachWanted(&variableArguments, func(f *ir.Func) { users = append(users, f) })
 	if users == nil {
 		return
 	}
 	a := &argumentBuffers{Context: c, cursor: c.Pointer(ir.PrivateSpace), hasBuffer: map[*ir.Func]bool{}}
+	a.forAMDGPU = slices.ContainsFunc(c.Named, func(n *ir.NamedMetadata) bool { return n.Name == fromAMDGPU })
 	a.findConvention(users)
 	refs := c.findReferences()
 	for _, f := range c.Funcs {
@@ -82,12 +96,12 @@ func (a *argumentBuffers) findConvention(users []*ir.Func) {
 			}
 		}
 	}
-	a.inPlace = (a.Release >= firstToReadInPlace || starts || a.fromAMDGPU) && !asksForArguments
+	a.inPlace = (a.Release >= firstToReadInPlace || starts || a.forAMDGPU) && !asksForArguments
 }
 
 // slotAlign returns the alignment in the buffer of an argument of type t.
 func (a *argumentBuffers) slotAlign(t *ir.Type) ir.Align {
-	if a.fromAMDGPU {
+	if a.forAMDGPU {
 		return ir.AlignOf(4)
 	}
 	return a.Layout().Align(t)
@@ -111,7 +125,7 @@ func (a *argumentBuffers) rewrite(f *ir.Func) {
 		}
 		return nil
 	})
-	a.rewrote(f)
+	a.Rewrote(f)
 }
 
 // ownBuffer returns the parameter that holds f's variable arguments.

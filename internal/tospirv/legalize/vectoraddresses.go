@@ -2,9 +2,16 @@ package legalize
 
 import "github.com/llspv/llspv/internal/llvm/ir"
 
-var vectorAddresses = Pass{
-	Name: "vector-addresses", Doc: "compute a vector of pointers lane by lane, since an access chain gives only one",
-	when: needsVectorAddress, inst: addressEachLane,
+var VectorAddresses = Pass{
+	name: "vector-addresses",
+	doc:  "compute a vector of pointers lane by lane, since an access chain gives only one",
+	when: &vectorAddress,
+	inst: addressEachLane,
+}
+
+var vectorAddress = trigger{
+	ops:   []ir.Op{ir.GetElementPtr},
+	wants: func(c *Context, in *ir.Value) bool { return in.Type.IsVector() && c.pointerLanes },
 }
 
 func addressEachLane(b builder, in *ir.Value) *ir.Value {

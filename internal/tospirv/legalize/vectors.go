@@ -2,8 +2,9 @@ package legalize
 
 import "github.com/llspv/llspv/internal/llvm/ir"
 
-var vectors = Pass{
-	Name: "vectors", Doc: "split the vectors that SPIR-V lacks into their lanes, and make empty arrays empty structs",
+var Vectors = Pass{
+	name: "vectors",
+	doc:  "split the vectors that SPIR-V lacks into their lanes, and make empty arrays empty structs",
 	module: func(c *Context) {
 		retyping{
 			trait: oddVector | emptyArray, split: splitVector, constant: constantLanes, operation: onLanes,

@@ -6,9 +6,16 @@ import (
 	"github.com/llspv/llspv/internal/llvm/ir"
 )
 
-var wideOperations = Pass{
-	Name: "wide-operations", Doc: "divide integers wider than 64 bits, and convert them to and from floats, in helper functions",
-	when: needsWideOperation, inst: lowerWideOperation,
+var WideOperations = Pass{
+	name: "wide-operations",
+	doc:  "divide integers wider than 64 bits, and convert them to and from floats, in helper functions",
+	when: &wideOperation,
+	inst: lowerWideOperation,
+}
+
+var wideOperation = trigger{
+	ops:    []ir.Op{ir.UDiv, ir.SDiv, ir.URem, ir.SRem, ir.UIToFP, ir.SIToFP, ir.FPToUI, ir.FPToSI},
+	traits: wideInt,
 }
 
 func lowerWideOperation(b builder, in *ir.Value) *ir.Value {

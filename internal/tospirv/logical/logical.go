@@ -1,9 +1,7 @@
 // Package logical rewrites an LLVM module until it obeys Vulkan's logical
 // addressing.
 //
-// The passes are methods of [Legalizer], and package lower runs them in this order:
-// Prepare, Inline, Handles, Resources, Intrinsics, Memory, its own passes,
-// Instructions, and Memory again.
+// The passes are methods of [Legalizer], and passes.go names them.
 //
 // After them, each resource is a global with its set and binding in
 // !spirv.Decorations. Each pointer is a variable, a parameter or an

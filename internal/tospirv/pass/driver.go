@@ -1,6 +1,5 @@
-// Package pass is what the passes of packages lower and shader share: it visits
-// functions, gives each error its place, notices the end of the context, and
-// bounds how much a module may grow. Its methods fail by [diag.Bail].
+// Package pass runs passes over a module. Its [Driver] walks the functions, gives each error its place,
+// notices the end of the context, and bounds how much a module may grow. Its methods fail by [diag.Bail].
 package pass
 
 import (
@@ -10,6 +9,7 @@ import (
 	"github.com/llspv/llspv/internal/base/limit"
 	"github.com/llspv/llspv/internal/dialect/target"
 	"github.com/llspv/llspv/internal/llvm/ir"
+	"github.com/llspv/llspv/internal/llvm/structurize"
 )
 
 // GrowthFactor is how many values each one in the input may become, on top of limit.Expansion.
@@ -19,17 +19,24 @@ const GrowthFactor = 64
 type Driver struct {
 	*ir.Module
 
-	Env *target.Env
-	Pos diag.Pos // of what is being rewritten
+	Env    *target.Env
+	Passes []Pass   // to run, in order
+	Pos    diag.Pos // of what is being rewritten
+	Cache  Cache    // nil until a pass leaves one
+
+	// Constructs holds the selections and loops of each function that has been structurized, for the emitter.
+	Constructs map[*ir.Func][]structurize.Construct
 
 	ctx      context.Context
+	pass     string // the name of the one that is running
 	function string // the name of the one that is being rewritten
 	budget   int    // how many more values the passes may make
 }
 
 // NewDriver returns a driver for m.
-func NewDriver(ctx context.Context, m *ir.Module, env *target.Env) *Driver {
-	d := &Driver{Module: m, Env: env, ctx: ctx, budget: limit.Expansion}
+func NewDriver(ctx context.Context, m *ir.Module, env *target.Env, passes []Pass) *Driver {
+	d := &Driver{Module: m, Env: env, Passes: passes, ctx: ctx, budget: limit.Expansion}
+	d.Constructs = map[*ir.Func][]structurize.Construct{}
 	for _, f := range m.Funcs {
 		d.budget += GrowthFactor * f.NumValues()
 	}
