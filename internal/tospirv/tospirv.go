@@ -77,7 +77,9 @@ func read(ctx context.Context, input []byte, env *target.Env) (m *ir.Module) {
 
 // rewrite runs passes, and then spells the instruction calls that they made as __spirv_* calls.
 func rewrite(ctx context.Context, m *ir.Module, env *target.Env, passes []pass.Pass) *ir.Module {
+	wasTyped := m.Typed
 	pass.NewDriver(ctx, m, env, passes).Run()
+	m.Typed = m.Typed && wasTyped // the choice of pointees does not change what the IR is written for
 	diag.Check(builtin.Spell(m))
 	return m
 }

@@ -63,9 +63,7 @@ func TestIRAfterEachPassGivesTheSameSPIRV(t *testing.T) {
 			check(t, err)
 			got := translate(t, printed.IR)
 			if !bytes.Equal(got.Binary(), want.Binary()) {
-				os.WriteFile("/tmp/l/p/"+filepath.Base(t.Name())+"."+name+".got", got.Disassemble(), 0o644)
-				os.WriteFile("/tmp/l/p/"+filepath.Base(t.Name())+"."+name+".want", want.Disassemble(), 0o644)
-				t.Errorf("after %s", name)
+				t.Fatalf("after %s, this IR\n%s\ngives\n%s\nin place of\n%s", name, printed.IR, got.Disassemble(), want.Disassemble())
 			}
 		}
 	})

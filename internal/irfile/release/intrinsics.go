@@ -7,33 +7,6 @@ import (
 	"github.com/llspv/llspv/internal/llvm/ir"
 )
 
-// intrinsicSince returns the first release that has a target-independent intrinsic, or First.
-func intrinsicSince(i ir.Intrinsic) ir.Release {
-	arrivals := [Last - First + 1]string{
-		15 - First: " is.fpclass fptrunc.round memset.inline public.type.test ",
-		16 - First: " threadlocal.address dbg.assign ",
-		17 - First: " ldexp frexp get.fpenv set.fpenv reset.fpenv vector.reduce.fmaximum vector.reduce.fminimum vector.interleave2" +
-			" vector.deinterleave2 experimental.get.vector.length experimental.constrained.ldexp callbr.landingpad" +
-			" experimental.convergence.anchor experimental.convergence.entry experimental.convergence.loop ",
-		18 - First: " exp10 get.fpmode set.fpmode reset.fpmode experimental.cttz.elts preserve.static.offset ",
-		19 - First: " tan acos asin atan cosh sinh tanh scmp ucmp readsteadycounter allow.runtime.check allow.ubsan.check" +
-			" experimental.vector.compress experimental.vector.histogram.add vector.partial.reduce.add" +
-			" experimental.constrained.tan experimental.constrained.acos experimental.constrained.asin experimental.constrained.atan" +
-			" experimental.constrained.cosh experimental.constrained.sinh experimental.constrained.tanh ",
-		20 - First: " atan2 sincos minimumnum maximumnum fake.use experimental.memset.pattern experimental.vector.match" +
-			" experimental.vector.extract.last.active experimental.constrained.atan2 ",
-		21 - First: " modf sincospi vector.interleave3 vector.interleave4 vector.interleave5 vector.interleave6 vector.interleave7" +
-			" vector.interleave8 vector.deinterleave3 vector.deinterleave4 vector.deinterleave5 vector.deinterleave6" +
-			" vector.deinterleave7 vector.deinterleave8 ",
-		22 - First: " clmul reloc.none stackaddress protected.field.ptr alloc.token.id dbg.declare_value vector.splice.left vector.splice.right" +
-			" vector.partial.reduce.fadd loop.dependence.raw.mask loop.dependence.war.mask ",
-		23 - First: " structured.gep structured.alloca pdep pext cond.loop convert.from.arbitrary.fp convert.to.arbitrary.fp" +
-			" masked.sdiv masked.srem masked.udiv masked.urem ",
-	}
-	word := " " + strings.TrimPrefix(string(i), "llvm.") + " "
-	return First + ir.Release(max(0, slices.IndexFunc(arrivals[:], func(names string) bool { return strings.Contains(names, word) })))
-}
-
 // shortFormsSince is the release in which lifetime markers lost their size, and masked operations their alignment.
 const shortFormsSince = 22
 
@@ -90,7 +63,7 @@ func (c *converter) convertCalls() {
 		if f.Intrinsic == "" {
 			continue
 		}
-		if since := intrinsicSince(f.Intrinsic); c.lacks(since) {
+		if since := f.Intrinsic.Since(); c.lacks(since) {
 			edits.replace(f, c.standIn(f.Intrinsic, since))
 		} else if edits.change(f, c.convertSignature) {
 			c.reshaped = append(c.reshaped, f)

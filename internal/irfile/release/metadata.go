@@ -48,7 +48,7 @@ func (c *converter) fitAttachments(in *ir.Value) {
 			c.m.Attach(in, kind, c.m.Tuple(slices.Delete(slices.Clone(node.Ops), 1, 2)...))
 		case kind == ir.AttachProf && node.At(0).Text() == "unknown" && c.lacks(21),
 			kind == ir.AttachRange && in.Type.IsVector() && c.lacks(17),
-			node.Kind == ir.DIAssignID && c.lacks(intrinsicSince(ir.DbgAssign)),
+			node.Kind == ir.DIAssignID && c.lacks(ir.DbgAssign.Since()),
 			c.m.AttachNames()[kind] == "annotation" && slices.ContainsFunc(node.Ops, isTuple) && c.lacks(17):
 			c.m.Detach(in, kind)
 		}

@@ -89,7 +89,7 @@ func Oldest(m *ir.Module) ir.Release {
 	}
 	for _, f := range m.Funcs {
 		if f.Intrinsic != "" {
-			c.lacks(max(intrinsicSince(f.Intrinsic), signatureSince(f), nameSince(f)))
+			c.lacks(max(f.Intrinsic.Since(), signatureSince(f), nameSince(f)))
 		}
 	}
 	return c.newest

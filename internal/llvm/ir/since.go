@@ -41,8 +41,3 @@ func (op RMWOp) Since() Release { return max(rmwSince[op], baseline) }
 func (k TypeKind) Since() Release {
 	return max([...]Release{TargetKind: 16, ByteKind: 23}[k], baseline)
 }
-
-// Since returns the first release with metadata of this kind.
-func (k MDKind) Since() Release {
-	return max([NumMDKinds]Release{DIAssignID: 16, DISubrangeType: 21, DIFixedPointType: 21}[k], baseline)
-}

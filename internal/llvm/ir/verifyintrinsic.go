@@ -68,6 +68,14 @@ func sizesAgree(f *Func, args []*Value) bool {
 	return true
 }
 
+// interleaved returns the digit, from 2 to 8, that follows stem to make name, or 0.
+func interleaved(name, stem string) int {
+	if digit, ok := strings.CutPrefix(name, stem); ok && len(digit) == 1 && digit >= "2" && digit <= "8" {
+		return int(digit[0] - '0')
+	}
+	return 0
+}
+
 // matchIntrinsic checks the type of an intrinsic, and returns a bit for each argument that must be a number.
 func (v *verifier) matchIntrinsic(f *Func) uint8 {
 	forms := f.Intrinsic.Forms()
@@ -81,16 +89,6 @@ func (v *verifier) matchIntrinsic(f *Func) uint8 {
 	}
 	v.fail("the intrinsic @%s cannot have type %s", f.Name, f.Elem)
 	return 0
-}
-
-// HasForm reports whether a function type has one of the forms, which are written as for [Intrinsic.Forms].
-func (t *Type) HasForm(forms string) bool {
-	for form := range strings.SplitSeq(forms, "|") {
-		if _, ok := matchForm(form, t); ok {
-			return true
-		}
-	}
-	return false
 }
 
 func matchForm(form string, signature *Type) (immediates uint8, ok bool) {

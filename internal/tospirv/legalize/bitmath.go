@@ -8,26 +8,15 @@ import (
 	"github.com/llspv/llspv/spvbin"
 )
 
-func bitExpansion(name string) func(builder, call) *ir.Value {
-	switch name {
-	case "ctpop":
-		return func(b builder, k call) *ir.Value { return b.countOnes(k.args[0]) }
-	case "ctlz":
-		return func(b builder, k call) *ir.Value { return b.leadingZeros(k.args[0]) }
-	case "cttz":
-		return func(b builder, k call) *ir.Value { return b.trailingZeros(k.args[0]) }
-	case "fshl", "fshr":
-		return funnelShift
-	case "bswap":
-		return func(b builder, k call) *ir.Value { return b.emulate(k, swapBytes) }
-	case "bitreverse":
-		return reverseBits
-	case "clmul":
-		return multiplyCarryless
-	case "pdep", "pext":
-		return moveMaskedBits
-	}
-	return nil
+var bitExpansions = []expansion{
+	{"ctpop", func(b builder, k call) *ir.Value { return b.countOnes(k.args[0]) }},
+	{"ctlz", func(b builder, k call) *ir.Value { return b.leadingZeros(k.args[0]) }},
+	{"cttz", func(b builder, k call) *ir.Value { return b.trailingZeros(k.args[0]) }},
+	{"fshl fshr", funnelShift},
+	{"bswap", func(b builder, k call) *ir.Value { return b.emulate(k, swapBytes) }},
+	{"bitreverse", reverseBits},
+	{"clmul", multiplyCarryless},
+	{"pdep pext", moveMaskedBits},
 }
 
 func (b builder) countOnes(x *ir.Value) *ir.Value {

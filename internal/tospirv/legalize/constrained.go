@@ -10,15 +10,18 @@ import (
 
 const constrainedPrefix = "experimental.constrained."
 
-// constrainedExpansion computes an operation as its plain form does: a device has no floating-point exceptions.
-func (c *Context) constrainedExpansion(operation string) func(builder, call) *ir.Value {
+// constrainedExpander computes an operation as its plain form does: a device has no floating-point exceptions.
+func constrainedExpander(operation string) expander {
 	if operation == "fcmp" || operation == "fcmps" {
 		return compareConstrained
 	}
-	for op := ir.Add; op <= ir.FPExt; op++ {
-		if op.String() == operation && op.IsCast() {
+	for _, op := range [...]ir.Op{ir.FPToSI, ir.FPToUI, ir.SIToFP, ir.UIToFP, ir.FPExt, ir.FPTrunc} {
+		if op.String() == operation {
 			return func(b builder, k call) *ir.Value { return b.convertRounding(op, k) }
-		} else if op.String() == operation {
+		}
+	}
+	for _, op := range [...]ir.Op{ir.FAdd, ir.FSub, ir.FMul, ir.FDiv, ir.FRem} {
+		if op.String() == operation {
 			return constrained(operation, func(b builder, k call) *ir.Value { return b.Binary(op, k.args[0], k.args[1]) })
 		}
 	}
@@ -27,13 +30,13 @@ func (c *Context) constrainedExpansion(operation string) func(builder, call) *ir
 			return b.Binary(ir.FAdd, b.Binary(ir.FMul, k.args[0], k.args[1]), k.args[2])
 		})
 	}
-	if plain := c.floatExpansion(operation); plain != nil {
+	if plain := floatExpander(operation); plain != nil {
 		return constrained(operation, plain)
 	}
 	return nil
 }
 
-func constrained(operation string, plain func(builder, call) *ir.Value) func(builder, call) *ir.Value {
+func constrained(operation string, plain expander) expander {
 	return func(b builder, k call) *ir.Value {
 		rounding, mode := roundingOf(k)
 		k.name, k.args = operation, slices.DeleteFunc(slices.Clone(k.args), func(arg *ir.Value) bool { return arg.Op == ir.MetadataValue })
@@ -63,7 +66,7 @@ func (b builder) roundToInteger(k call, mode string) *ir.Value {
 	}
 	at := slices.IndexFunc(integerRoundings[:], func(row struct{ mode, function string }) bool { return row.mode == mode })
 	rounded := call{k.in, integerRoundings[at].function, k.args[0].Type, k.args}
-	return b.Cast(ir.FPToSI, b.c.floatExpansion(rounded.name)(b, rounded), k.result)
+	return b.Cast(ir.FPToSI, floatExpander(rounded.name)(b, rounded), k.result)
 }
 
 // isDirected reports whether a rounding mode is another than the device's.

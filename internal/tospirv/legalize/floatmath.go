@@ -48,8 +48,6 @@ var mathFunctions = [...]mathFunction{
 	{"pow", spvbin.CLPow, 0},
 	{"powi", spvbin.CLPown, 0},
 	{"ldexp", spvbin.CLLdexp, 0},
-	{"sinpi", spvbin.CLSinpi, 0},
-	{"cospi", spvbin.CLCospi, 0},
 }
 
 func findMathFunction(name string) *mathFunction {
@@ -59,43 +57,32 @@ func findMathFunction(name string) *mathFunction {
 	return nil
 }
 
-func (c *Context) floatExpansion(name string) func(builder, call) *ir.Value {
-	switch name {
-	case "fmuladd":
-		return multiplyAdd
-	case "powi", "ldexp":
-		return withExponent
-	case "frexp":
-		return splitExponent
-	case "modf":
-		return splitFraction
-	case "sincos", "sincospi":
-		return sineAndCosine
-	case "lround", "llround", "lrint", "llrint":
-		return roundToInteger
-	case "minimum", "maximum", "minimumnum", "maximumnum":
-		return func(b builder, k call) *ir.Value { return b.extremum(k.name, k.in.Flags, k.args[0], k.args[1]) }
-	case "canonicalize":
-		return func(b builder, k call) *ir.Value { return b.Binary(ir.FMul, k.args[0], b.powerOfTwoFloat(k.result, 0)) }
-	case "is.fpclass":
-		return classify
-	case "fptosi.sat", "fptoui.sat":
-		return convertSaturating
-	case "fptrunc.round":
-		return func(b builder, k call) *ir.Value { return b.convertRounding(ir.FPTrunc, k) }
-	case "convert.to.fp16":
-		return func(b builder, k call) *ir.Value { return b.bitsOf(b.Cast(ir.FPTrunc, k.args[0], b.Half)) }
-	case "convert.from.fp16":
-		return func(b builder, k call) *ir.Value {
-			return b.Cast(ir.FPExt, b.Cast(ir.BitCast, k.args[0], b.Half), k.result)
-		}
-	case "arithmetic.fence":
-		return fenceArithmetic
-	}
-	if findMathFunction(name) != nil {
+// floatExpansions has the intrinsics on floats that are more than a row of mathFunctions.
+var floatExpansions = []expansion{
+	{"fmuladd", multiplyAdd},
+	{"powi ldexp", withExponent},
+	{"frexp", splitExponent},
+	{"modf", splitFraction},
+	{"sincos sincospi", sineAndCosine},
+	{"lround llround lrint llrint", roundToInteger},
+	{"minimum maximum minimumnum maximumnum", func(b builder, k call) *ir.Value { return b.extremum(k.name, k.in.Flags, k.args[0], k.args[1]) }},
+	{"canonicalize", func(b builder, k call) *ir.Value { return b.Binary(ir.FMul, k.args[0], b.powerOfTwoFloat(k.result, 0)) }},
+	{"is.fpclass", classify},
+	{"fptosi.sat fptoui.sat", convertSaturating},
+	{"fptrunc.round", func(b builder, k call) *ir.Value { return b.convertRounding(ir.FPTrunc, k) }},
+	{"convert.to.fp16", func(b builder, k call) *ir.Value { return b.bitsOf(b.Cast(ir.FPTrunc, k.args[0], b.Half)) }},
+	{"convert.from.fp16", func(b builder, k call) *ir.Value {
+		return b.Cast(ir.FPExt, b.Cast(ir.BitCast, k.args[0], b.Half), k.result)
+	}},
+	{"arithmetic.fence", fenceArithmetic},
+}
+
+func floatExpander(name string) expander {
+	expand := find(name, floatExpansions)
+	if expand == nil && findMathFunction(name) != nil {
 		return func(b builder, k call) *ir.Value { return b.math(k.name, k.in.Flags, k.args...) }
 	}
-	return nil
+	return expand
 }
 
 // math adds a function of mathFunctions.
@@ -147,6 +134,9 @@ func multiplyAdd(b builder, k call) *ir.Value {
 // withExponent gives powi and ldexp the 32-bit exponent in each lane that SPIR-V wants.
 func withExponent(b builder, k call) *ir.Value {
 	n := k.args[1]
+	if n.Type.IsVector() {
+		b.needSameShape(k, k.result, n.Type)
+	}
 	word := b.ints(n.Type, 32)
 	if widthOf(n) > 32 {
 		if k.name == "powi" {
@@ -170,7 +160,15 @@ func (b builder) withSecondResult(cl spvbin.CLOp, glsl spvbin.GLSLOp, x *ir.Valu
 	return b.openCL(cl, x, variable), b.Load(t, variable, variable.Align)
 }
 
+// needSameShape refuses an exponent that has other lanes than its number. LLVM's verifier lets that pass.
+func (b builder) needSameShape(k call, number, exponent *ir.Type) {
+	if b.Like(number, exponent.Scalar()) != exponent {
+		b.c.Refuse("give both the same lanes", "llvm.%s of %s cannot have an exponent of type %s", k.name, number, exponent)
+	}
+}
+
 func splitExponent(b builder, k call) *ir.Value {
+	b.needSameShape(k, k.args[0].Type, k.result.Fields[1])
 	if width := k.result.Fields[1].Scalar().Bits; width != 32 && b.c.Env.NoLegalize {
 		diag.Bail(b.c.invalidWidth(width))
 	}
@@ -193,8 +191,11 @@ func (b builder) construct(t *ir.Type, members ...*ir.Value) *ir.Value {
 }
 
 func sineAndCosine(b builder, k call) *ir.Value {
-	suffix := k.name[len("sincos"):]
-	return b.join(k.result, b.math("sin"+suffix, k.in.Flags, k.args[0]), b.math("cos"+suffix, k.in.Flags, k.args[0]))
+	if k.name == "sincos" {
+		return b.join(k.result, b.math("sin", k.in.Flags, k.args[0]), b.math("cos", k.in.Flags, k.args[0]))
+	}
+	t, x := k.args[0].Type, b.promote(k.args[0])
+	return b.join(k.result, b.resizeFloat(b.openCL(spvbin.CLSinpi, x), t), b.resizeFloat(b.openCL(spvbin.CLCospi, x), t))
 }
 
 func roundToInteger(b builder, k call) *ir.Value {

@@ -7,31 +7,34 @@ import (
 	"github.com/llspv/llspv/spvbin"
 )
 
-// hintExpansion knows the intrinsics that only speak to an optimiser, a profiler or a debugger.
-func (c *Context) hintExpansion(name string) func(builder, call) *ir.Value {
-	switch name {
-	case "assume":
-		return assume
-	case "expect", "expect.with.probability":
-		return expect
-	case "launder.invariant.group", "strip.invariant.group", "ssa.copy", "preserve.static.offset", "threadlocal.address":
-		return func(_ builder, k call) *ir.Value { return k.args[0] }
-	case "donothing", "sideeffect", "fake.use", "invariant.start", "invariant.end", "prefetch", "pseudoprobe", "debugtrap",
-		"codeview.annotation", "pcmarker", "reloc.none", "is.constant":
-		return nothing
-	case "allow.runtime.check", "allow.ubsan.check", "experimental.widenable.condition", "get.rounding", "flt.rounds":
-		return func(b builder, k call) *ir.Value { return b.Int(k.result, 1) } // true, or rounding to nearest
-	case "objectsize":
-		return func(b builder, k call) *ir.Value { return b.Int(k.result, pick[int64](k.args[1].IsZero(), -1, 0)) }
-	case "experimental.convergence.entry", "experimental.convergence.anchor", "experimental.convergence.loop":
-		return pick(c.Env.Shader, nil, nothing) // a shader's structure depends on them
-	case "stacksave", "stackrestore": // without the extension, an alloca that they would free is refused
-		return pick(c.Env.NoLegalize || c.Env.Allows(spvbin.ExtINTELVariableLengthArray) || c.Env.Passes("llvm."+name), nil, nothing)
+// hintExpansions has the intrinsics that only speak to an optimiser, a profiler or a debugger.
+var hintExpansions = []expansion{
+	{"assume", assume},
+	{"expect expect.with.probability", expect},
+	{"launder.invariant.group strip.invariant.group", func(_ builder, k call) *ir.Value { return k.args[0] }},
+	{"ssa.copy preserve.static.offset", func(_ builder, k call) *ir.Value { return k.args[0] }},
+	{"threadlocal.address", func(_ builder, k call) *ir.Value { return k.args[0] }},
+	{"donothing sideeffect fake.use invariant.start invariant.end prefetch pseudoprobe debugtrap", nothing},
+	{"codeview.annotation pcmarker reloc.none is.constant", nothing},
+	// True, or rounding to nearest.
+	{"allow.runtime.check allow.ubsan.check", func(b builder, k call) *ir.Value { return b.Int(k.result, 1) }},
+	// True, or rounding to nearest.
+	{"experimental.widenable.condition get.rounding", func(b builder, k call) *ir.Value { return b.Int(k.result, 1) }},
+	// True, or rounding to nearest.
+	{"flt.rounds", func(b builder, k call) *ir.Value { return b.Int(k.result, 1) }},
+	{"objectsize", func(b builder, k call) *ir.Value { return b.Int(k.result, pick[int64](k.args[1].IsZero(), -1, 0)) }},
+	{"experimental.convergence.entry experimental.convergence.anchor experimental.convergence.loop", nothing},
+	{"instrprof.cover instrprof.increment instrprof.increment.step instrprof.timestamp instrprof.callsite", nothing},
+	{"instrprof.value.profile instrprof.mcdc.parameters instrprof.mcdc.tvbitmap.update", nothing},
+	{"instrprof.mcdc.condbitmap.update stacksave stackrestore", nothing},
+}
+
+// isLeftToEmitter reports whether a hint that would be dropped means something with these settings.
+func (c *Context) isLeftToEmitter(name string) bool {
+	if name == "stacksave" || name == "stackrestore" { // without the extension, an alloca that they would free is refused
+		return c.Env.NoLegalize || c.Env.Allows(spvbin.ExtINTELVariableLengthArray) || c.Env.Passes("llvm."+name)
 	}
-	if strings.HasPrefix(name, "instrprof.") {
-		return nothing
-	}
-	return nil
+	return c.Env.Shader && strings.HasPrefix(name, "experimental.convergence.") // a shader's structure depends on them
 }
 
 // withoutConvergenceToken drops a call's convergencectrl bundle, whose token is gone.

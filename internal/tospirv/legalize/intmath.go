@@ -7,27 +7,17 @@ import (
 	"github.com/llspv/llspv/spvbin"
 )
 
-// integerExpansion's functions take any width, and use OpenCL.std for those that it has.
-func integerExpansion(name string) func(builder, call) *ir.Value {
-	switch name {
-	case "smax", "smin", "umax", "umin":
-		return func(b builder, k call) *ir.Value { return b.best(winner(k.name), k.args[0], k.args[1]) }
-	case "abs":
-		return absolute
-	case "scmp", "ucmp":
-		return compareThreeWays
-	case "uadd.with.overflow", "usub.with.overflow", "sadd.with.overflow", "ssub.with.overflow", "umul.with.overflow", "smul.with.overflow":
-		return withOverflow
-	case "uadd.sat", "usub.sat", "sadd.sat", "ssub.sat", "ushl.sat", "sshl.sat":
-		return saturate
-	case "smul.fix", "umul.fix", "sdiv.fix", "udiv.fix", "smul.fix.sat", "umul.fix.sat", "sdiv.fix.sat", "udiv.fix.sat":
-		return fixedPoint
-	case "masked.sdiv", "masked.udiv", "masked.srem", "masked.urem":
-		return divideMasked
-	case "ptrmask":
-		return maskPointer
-	}
-	return bitExpansion(name)
+// integerExpansions take any width, and use OpenCL.std for those that it has.
+var integerExpansions = []expansion{
+	{"smax smin umax umin", func(b builder, k call) *ir.Value { return b.best(winner(k.name), k.args[0], k.args[1]) }},
+	{"abs", absolute},
+	{"scmp ucmp", compareThreeWays},
+	{"uadd.with.overflow usub.with.overflow sadd.with.overflow ssub.with.overflow", withOverflow},
+	{"umul.with.overflow smul.with.overflow", withOverflow},
+	{"uadd.sat usub.sat sadd.sat ssub.sat ushl.sat sshl.sat", saturate},
+	{"smul.fix umul.fix sdiv.fix udiv.fix smul.fix.sat umul.fix.sat sdiv.fix.sat udiv.fix.sat", fixedPoint},
+	{"masked.sdiv masked.udiv masked.srem masked.urem", divideMasked},
+	{"ptrmask", maskPointer},
 }
 
 // winner returns the comparison by which smax, smin, umax or umin picks its first operand.

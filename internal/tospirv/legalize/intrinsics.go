@@ -32,49 +32,67 @@ type call struct {
 	args   []*ir.Value
 }
 
-// expansion says how to compute an intrinsic. Its function may return nil if there is no value.
+// expander computes an intrinsic. It may return nil if there is no value.
+type expander func(builder, call) *ir.Value
+
+// expansion is a row of a table of intrinsics. The verifier has checked their types by their rows in package ir.
 type expansion struct {
-	expand   func(builder, call) *ir.Value
-	lanewise bool // each lane of the result depends on that lane of the arguments alone
+	names  string // apart by spaces, without "llvm."
+	expand expander
 }
 
-// expansionOf has no function for an intrinsic that is left to the emitter.
-func (c *Context) expansionOf(name string) expansion {
-	if expand := c.floatExpansion(name); expand != nil {
-		return expansion{expand, true}
+// find returns what computes an intrinsic, or nil if none of the tables has it.
+func find(name string, tables ...[]expansion) expander {
+	for _, table := range tables {
+		for _, row := range table {
+			if strings.Contains(row.names, name) && slices.Contains(strings.Fields(row.names), name) {
+				return row.expand
+			}
+		}
 	}
-	if expand := integerExpansion(name); expand != nil {
-		return expansion{expand, true}
+	return nil
+}
+
+// recipe says how to compute one intrinsic.
+type recipe struct {
+	expand   expander // nil for one that is left to the emitter
+	lanewise bool     // each lane of the result depends on that lane of the arguments alone
+}
+
+func (c *Context) recipeFor(name string) recipe {
+	operation, isConstrained := strings.CutPrefix(name, constrainedPrefix)
+	if isConstrained {
+		return recipe{constrainedExpander(operation), true}
 	}
-	if expand := vectorExpansion(name); expand != nil {
-		return expansion{expand: expand}
+	if c.isLeftToEmitter(name) {
+		return recipe{}
 	}
-	if expand := memoryExpansion(name); expand != nil {
-		return expansion{expand: expand}
+	expand := floatExpander(name)
+	if expand == nil {
+		expand = find(name, integerExpansions, bitExpansions)
 	}
-	if operation, ok := strings.CutPrefix(name, constrainedPrefix); ok {
-		return expansion{c.constrainedExpansion(operation), true}
+	if expand != nil {
+		return recipe{expand, true}
 	}
-	return expansion{expand: c.hintExpansion(name)}
+	return recipe{expand: find(name, vectorExpansions, memoryExpansions, hintExpansions)}
 }
 
 func shortName(f *ir.Func) string { return strings.TrimPrefix(string(f.Intrinsic), "llvm.") }
 
-// isExpanded reports whether f, which may be nil, is an intrinsic that this pass replaces.
-func (c *Context) isExpanded(f *ir.Func) bool {
+// recipeOf returns the recipe for calls to f, which may be nil or no intrinsic.
+func (c *Context) recipeOf(f *ir.Func) recipe {
 	if f == nil || f.Intrinsic == "" {
-		return false
+		return recipe{}
 	}
-	cached := ir.ByID(&c.expanded, f.ID)
-	if *cached == unasked {
-		*cached = no
-		if c.expansionOf(shortName(f)).expand != nil {
-			c.checkSignature(f)
-			*cached = yes
-		}
+	cached := ir.ByID(&c.recipes, f.ID)
+	if *cached == nil {
+		found := c.recipeFor(shortName(f))
+		*cached = &found
 	}
-	return *cached == yes
+	return **cached
 }
+
+func (c *Context) isExpanded(f *ir.Func) bool { return c.recipeOf(f).expand != nil }
 
 func lowerIntrinsics(c *Context) {
 	c.forEachWanted(&expandedCall, func(f *ir.Func) {
@@ -107,7 +125,7 @@ func isConstruction(v *ir.Value) bool {
 
 func (b builder) lowerIntrinsic(in *ir.Value) *ir.Value {
 	whole := call{in, shortName(in.Callee()), in.Type, in.CallArgs()}
-	how, firstNew := b.c.expansionOf(whole.name), b.Func.NumValues()
+	how, firstNew := b.c.recipeOf(in.Callee()), b.Func.NumValues()
 	for _, arg := range whole.args {
 		b.c.checkWidth(arg.Type)
 	}
@@ -128,7 +146,7 @@ func (c *Context) takesLaneByLane(t *ir.Type) bool {
 	return t.IsVector() && (c.isOdd(t) || !isOpenCLLength(t.Len) && c.Env.Allows(spvbin.ExtEXTLongVector))
 }
 
-func (b builder) laneByLane(whole call, how expansion) *ir.Value {
+func (b builder) laneByLane(whole call, how recipe) *ir.Value {
 	lane, shape := whole, whole.result
 	if lane.result = shape.Scalar(); shape.Kind == ir.StructKind {
 		lane.result, shape = b.Struct(false, mapped(shape.Fields, (*ir.Type).Scalar)...), shape.Fields[0]

@@ -51,7 +51,7 @@ bad:
   unreachable
 good:
   ret i32 1
-}`, forward.Options{}, []string{`OpFunctionCall %void %fail %trapped\n.*OpLoad %uint %trapped`, "!warning"}},
+}`, forward.Options{}, []string{`OpFunctionCall %void %fail %trapped\w*\n.*OpLoad %uint %trapped`, "!warning"}},
 	{"abort", `define i32 @f(i1 %c) {
 entry:
   br i1 %c, label %bad, label %worse
@@ -126,7 +126,7 @@ define spir_kernel void @caller(ptr addrspace(1) %out, ptr addrspace(2) %by) {
   %both = insertelement <2 x i32> %lanes, i32 %far, i32 1
   %r = freeze <2 x i32> %both
   ret <2 x i32> %r
-}`, forward.Options{}, []string{"OpBitwiseAnd %uint %n %uint_31", `OpVectorShuffle \S+ %v \S+ 0 3`, "!OpUndef", "!Wrap"}},
+}`, forward.Options{}, []string{`OpBitwiseAnd %uint \S+ %uint_31`, `OpVectorShuffle \S+ \S+ \S+ 0 3`, "Volatile", "!OpUndef", "!Wrap"}},
 	{"lane of a built-in variable read in an odd type", `@__spirv_BuiltInGlobalSize = external addrspace(1) constant <3 x i64>
 define i32 @f() {
   %all = load <6 x i32>, ptr addrspace(4) addrspacecast (ptr addrspace(1) @__spirv_BuiltInGlobalSize to ptr addrspace(4))

@@ -9,21 +9,14 @@ import (
 	"github.com/llspv/llspv/spvbin"
 )
 
-// memoryExpansion leaves llvm.memcpy, which is one instruction, to the emitter.
-func memoryExpansion(name string) func(builder, call) *ir.Value {
-	switch name {
-	case "memset", "memset.inline":
-		return setMemory
-	case "memmove":
-		return moveMemory
-	case "experimental.memset.pattern":
-		return setPattern
-	case "masked.load", "masked.gather", "masked.expandload", "masked.store", "masked.scatter", "masked.compressstore":
-		return accessMasked
-	case "matrix.column.major.load", "matrix.column.major.store":
-		return accessMatrix
-	}
-	return nil
+// memoryExpansions leaves llvm.memcpy, which is one instruction, to the emitter.
+var memoryExpansions = []expansion{
+	{"memset memset.inline", setMemory},
+	{"memmove", moveMemory},
+	{"experimental.memset.pattern", setPattern},
+	{"masked.load masked.gather masked.expandload masked.store masked.scatter", accessMasked},
+	{"masked.compressstore", accessMasked},
+	{"matrix.column.major.load matrix.column.major.store", accessMatrix},
 }
 
 // maxStagedBytes is the size of the largest block that goes through a private variable in place of a loop.
@@ -142,6 +135,9 @@ func (b builder) generic(p *ir.Value) *ir.Value {
 
 func setPattern(b builder, k call) *ir.Value {
 	target, pattern := k.args[0], k.args[1]
+	if pattern.Type.Scalar().Bits == 0 && !pattern.Type.Scalar().IsPointer() {
+		b.c.Refuse("fill with a number, a pointer or a vector", "llvm.experimental.memset.pattern cannot take a %s", pattern.Type)
+	}
 	align := alignAt(k.alignOf(0), b.Layout().Size(pattern.Type))
 	b.repeat(b.zext(k.args[2], b.indexType(target)), func(i *ir.Value) {
 		volatileIf(k.args[3], b.Store(pattern, b.GEP(ir.InBounds, pattern.Type, target, i), align))

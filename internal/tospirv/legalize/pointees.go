@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/llspv/llspv/internal/base/diag"
+	"github.com/llspv/llspv/internal/dialect/builtin"
 	"github.com/llspv/llspv/internal/dialect/pointee"
 	"github.com/llspv/llspv/internal/llvm/ir"
 )
@@ -13,6 +14,7 @@ var Pointees = Pass{name: "pointees", doc: "choose what each pointer points to",
 
 func choosePointees(c *Context) {
 	wasTyped := c.Typed
+	builtin.HintLinked(c.Module)
 	diag.Check(pointee.Apply(c.Module))
 	c.Forget(nil)
 	// Only now is it known that an opaque pointer is an image or a sampler, which no select takes.

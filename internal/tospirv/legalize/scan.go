@@ -41,9 +41,9 @@ type scanner struct {
 	lastPred []uint32           // by the ID of a label: the serial of the last block seen to branch there
 	serial   uint32             // counts the blocks walked, so that lastPred is never cleared
 
-	expanded      []answer // by the ID of an intrinsic; see isExpanded
-	exprs         []answer // by the ID of a constant; see holdsExpression
-	withFunctions []answer // by the ID of a constant; see holdsFunction
+	recipes       []*recipe // by the ID of an intrinsic; see recipeOf
+	exprs         []answer  // by the ID of a constant; see holdsExpression
+	withFunctions []answer  // by the ID of a constant; see holdsFunction
 }
 
 // answer is a cached truth.

@@ -8,76 +8,65 @@ import (
 	"github.com/llspv/llspv/spvbin"
 )
 
-// vectorExpansion knows the intrinsics that move or combine lanes.
-func vectorExpansion(name string) func(builder, call) *ir.Value {
-	switch name = vectorOperation(name); name {
-	case "vector.reverse":
-		return permute(func(k call, i int) int { return k.result.Lanes() - 1 - i })
-	case "vector.splice", "vector.splice.left", "vector.splice.right":
-		return splice
-	case "vector.extract":
-		return permute(func(k call, i int) int { return int(k.args[1].Bits) + i })
-	case "vector.insert":
-		return permute(func(k call, i int) int {
+// vectorExpansions has the intrinsics that move or combine lanes.
+var vectorExpansions = []expansion{
+	{"vector.reverse", func(b builder, k call) *ir.Value {
+		return b.permute(k, func(i int) int { return k.result.Lanes() - 1 - i })
+	}},
+	{"vector.splice vector.splice.left vector.splice.right", splice},
+	{"vector.extract", func(b builder, k call) *ir.Value {
+		return b.permute(k, func(i int) int { return int(k.args[1].Bits) + i })
+	}},
+	{"vector.insert", func(b builder, k call) *ir.Value {
+		return b.permute(k, func(i int) int {
 			at := i - int(k.args[2].Bits)
 			return pick(at >= 0 && at < k.args[1].Type.Lanes(), k.result.Lanes()+at, i)
 		})
-	case "vector.interleave":
-		return permute(func(k call, i int) int { return i%len(k.args)*k.args[0].Type.Lanes() + i/len(k.args) })
-	case "matrix.transpose":
-		return permute(func(k call, i int) int {
+	}},
+	{"vector.interleave2 vector.interleave3 vector.interleave4 vector.interleave5", interleave},
+	{"vector.interleave6 vector.interleave7 vector.interleave8", interleave},
+	{"matrix.transpose", func(b builder, k call) *ir.Value {
+		return b.permute(k, func(i int) int {
 			rows, columns := int(k.args[1].Bits), max(int(k.args[2].Bits), 1)
 			return i%columns*rows + i/columns
 		})
-	case "vector.deinterleave":
-		return deinterleave
-	case "stepvector":
-		return func(b builder, k call) *ir.Value {
-			return b.build(k.result, func(i int) *ir.Value { return b.Int(k.result.Elem, int64(i)) })
-		}
-	case "get.active.lane.mask":
-		return activeLanes
-	case "cttz.elts":
-		return firstSetLane
-	case "vector.extract.last.active":
-		return lastActiveLane
-	case "vector.partial.reduce.add":
-		return addPartially
-	case "vector.compress":
-		return compress
-	case "matrix.multiply":
-		return multiplyMatrices
-	}
-	if operation, ok := strings.CutPrefix(name, "vector.reduce."); ok && reduction(operation) != nil {
-		return func(b builder, k call) *ir.Value { return b.reduce(operation, k) }
-	}
-	return nil
-}
-
-// vectorOperation takes off the prefix that such an intrinsic once had, and the factor of an interleaving.
-func vectorOperation(name string) string {
-	if name = strings.TrimPrefix(name, "experimental."); strings.Contains(name, "interleave") {
-		return strings.TrimRight(name, "2345678")
-	}
-	return name
+	}},
+	{"vector.deinterleave2 vector.deinterleave3 vector.deinterleave4 vector.deinterleave5", deinterleave},
+	{"vector.deinterleave6 vector.deinterleave7 vector.deinterleave8", deinterleave},
+	{"stepvector", func(b builder, k call) *ir.Value {
+		return b.build(k.result, func(i int) *ir.Value { return b.Int(k.result.Elem, int64(i)) })
+	}},
+	{"get.active.lane.mask", activeLanes},
+	{"experimental.cttz.elts", firstSetLane},
+	{"experimental.vector.extract.last.active", lastActiveLane},
+	{"vector.partial.reduce.add", addPartially},
+	{"experimental.vector.compress", compress},
+	{"matrix.multiply", multiplyMatrices},
+	{"vector.reduce.add vector.reduce.mul vector.reduce.and vector.reduce.or vector.reduce.xor", reduce},
+	{"vector.reduce.smax vector.reduce.smin vector.reduce.umax vector.reduce.umin", reduce},
+	{"vector.reduce.fadd vector.reduce.fmul vector.reduce.fmax vector.reduce.fmin", reduce},
+	{"vector.reduce.fmaximum vector.reduce.fminimum", reduce},
 }
 
 // permute makes lane i of the result from the lane that source gives, counted through all the vector arguments.
-func permute(source func(k call, i int) int) func(builder, call) *ir.Value {
-	return func(b builder, k call) *ir.Value {
-		var lanes []*ir.Value
-		for _, arg := range k.args {
-			if arg.Type.IsVector() {
-				lanes = append(lanes, b.members(arg)...)
-			}
+func (b builder) permute(k call, source func(i int) int) *ir.Value {
+	var lanes []*ir.Value
+	for _, arg := range k.args {
+		if arg.Type.IsVector() {
+			lanes = append(lanes, b.members(arg)...)
 		}
-		return b.build(k.result, func(i int) *ir.Value {
-			if from := source(k, i); from >= 0 && from < len(lanes) {
-				return lanes[from]
-			}
-			return b.Poison(k.result.Elem)
-		})
 	}
+	return b.build(k.result, func(i int) *ir.Value {
+		from := source(i)
+		if from < 0 || from >= len(lanes) {
+			return b.Poison(k.result.Elem)
+		}
+		return lanes[from]
+	})
+}
+
+func interleave(b builder, k call) *ir.Value {
+	return b.permute(k, func(i int) int { return i%len(k.args)*k.args[0].Type.Lanes() + i/len(k.args) })
 }
 
 func splice(b builder, k call) *ir.Value {
@@ -160,8 +149,8 @@ func compress(b builder, k call) *ir.Value {
 // multiplyMatrices takes and gives matrices in column-major order.
 func multiplyMatrices(b builder, k call) *ir.Value {
 	x, y, rows, inner := b.members(k.args[0]), b.members(k.args[1]), int(k.args[2].Bits), int(k.args[3].Bits)
-	if columns := int(k.args[4].Bits); rows*inner != len(x) || inner*columns != len(y) || rows*columns != k.result.Lanes() {
-		b.c.Refuse("make the dimensions agree with the vectors", "the shapes in llvm.matrix.multiply do not fit")
+	if k.result.Elem.IsPointer() {
+		b.c.Refuse("multiply numbers", "llvm.matrix.multiply cannot multiply pointers")
 	}
 	floats := k.result.Elem.IsFloat()
 	return b.build(k.result, func(i int) *ir.Value {
@@ -186,7 +175,7 @@ func reduction(operation string) func(b builder, flags ir.Flags, x, y *ir.Value)
 		return func(b builder, flags ir.Flags, x, y *ir.Value) *ir.Value {
 			return b.math(operation[1:]+"num", flags, x, y)
 		}
-	case "fmaximum", "fminimum", "fmaximumnum", "fminimumnum":
+	case "fmaximum", "fminimum":
 		return func(b builder, flags ir.Flags, x, y *ir.Value) *ir.Value {
 			return b.extremum(operation[1:], flags, x, y)
 		}
@@ -203,8 +192,8 @@ func reduction(operation string) func(b builder, flags ir.Flags, x, y *ir.Value)
 	return nil
 }
 
-func (b builder) reduce(operation string, k call) *ir.Value {
-	vector, step := k.args[len(k.args)-1], reduction(operation)
+func reduce(b builder, k call) *ir.Value {
+	vector, step := k.args[len(k.args)-1], reduction(strings.TrimPrefix(k.name, "vector.reduce."))
 	combine := func(x, y *ir.Value) *ir.Value { return step(b, k.in.Flags&ir.FastMath, x, y) }
 	lanes := b.each(vector.Type, func(i int) *ir.Value {
 		if b.c.isOdd(vector.Type) || b.c.Env.Shader || vector.Type.Len == 1 {
