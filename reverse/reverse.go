@@ -56,8 +56,11 @@ type Options struct {
 	// FunctionPointerSpace puts the functions that pointers name in address space 9, as SPV_INTEL_function_pointers has them.
 	FunctionPointerSpace bool
 
-	// SpecValues gives the bits of specialization constants by SpecId. The others keep their defaults.
+	// SpecValues gives the bits of specialization constants by SpecId.
+	// The others get their defaults in a kernel, and in a shader stay open for the host to set.
 	SpecValues map[uint32]uint64
+	// SpecDefaults gives those others their defaults in a shader too.
+	SpecDefaults bool
 
 	// KernelArgNames adds !kernel_arg_name to kernels.
 	KernelArgNames bool
@@ -118,6 +121,7 @@ func (o *Options) config() *tollvm.Config {
 		BuiltinGlobals:       o.BuiltinGlobals,
 		FunctionPointerSpace: o.FunctionPointerSpace,
 		SpecValues:           o.SpecValues,
+		SpecDefaults:         o.SpecDefaults,
 		KernelArgNames:       o.KernelArgNames,
 		KernelArgTypeStrings: o.KernelArgTypeStrings,
 		AuxData:              o.AuxData,

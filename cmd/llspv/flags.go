@@ -29,6 +29,10 @@ func modeFlags() []option {
 			name: "spec-const", value: `"ID:TYPE:VALUE ..."`, usage: "with -r, set specialization constants; TYPE is i1, i8, i16, i32, i64, f16, f32 or f64",
 			set: text(func(s *settings, value string) { s.specConstants += " " + value }),
 		},
+		{
+			name: "spec-const-defaults", usage: "with -r, give a shader's other specialization constants their defaults",
+			set: toggle(func(s *settings, on bool) { s.reverse.SpecDefaults = on }),
+		},
 	}
 }
 

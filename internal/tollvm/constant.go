@@ -14,6 +14,7 @@ import (
 func (t *translator) constant(id uint32) *ir.Value {
 	e := t.defined(id)
 	if e.value == nil {
+		t.flavor.checkConstant(id)
 		def, use := t.enter(e)
 		c := t.newConstant(e, def)
 		t.leave(e, use)

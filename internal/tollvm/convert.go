@@ -22,7 +22,7 @@ func (t *translator) convert(typ *ir.Type, in spvbin.Inst) *ir.Value {
 		return t.raise(in, typ)
 	}
 	x := t.value(in.Operands[2])
-	if t.opts.Builtins != builtin.SPVIR && t.shader == nil && !t.verbatim && !t.folding() && isOpenCLVector(typ) && isOpenCLVector(x.Type) {
+	if t.opts.Builtins != builtin.SPVIR && !t.flavor.isLogical() && !t.verbatim && !t.folding() && isOpenCLVector(typ) && isOpenCLVector(x.Type) {
 		return t.raise(in, typ) // OpenCL C has no casts of vectors, so its consumers expect convert_T
 	}
 	switch in.Op {

@@ -95,9 +95,10 @@ func (d *debugReader) Value(id uint32) *ir.Value {
 	v := e.value
 	if v == nil {
 		switch t.definition(e).Op {
-		case spvbin.OpConstant, spvbin.OpConstantTrue, spvbin.OpConstantFalse, spvbin.OpConstantNull, spvbin.OpConstantComposite, spvbin.OpUndef,
-			spvbin.OpSpecConstant, spvbin.OpSpecConstantTrue, spvbin.OpSpecConstantFalse:
+		case spvbin.OpConstant, spvbin.OpConstantTrue, spvbin.OpConstantFalse, spvbin.OpConstantNull, spvbin.OpConstantComposite, spvbin.OpUndef:
 			v = t.constant(id)
+		case spvbin.OpSpecConstant, spvbin.OpSpecConstantTrue, spvbin.OpSpecConstantFalse:
+			v = t.newConstant(e, t.definition(e)) // one that stays open is described by its default
 		default:
 			return nil
 		}

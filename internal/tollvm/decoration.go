@@ -136,6 +136,17 @@ func (t *translator) decorations(e *entry) iter.Seq[decoration] {
 	}
 }
 
+// memberDecorations yields those of the members of a struct.
+func (t *translator) memberDecorations(id uint32) iter.Seq[decoration] {
+	return func(yield func(decoration) bool) {
+		for l := range t.linksOf(t.entry(spvbin.ID(id))) {
+			if l.member >= 0 && !yield(t.decode(l)) {
+				return
+			}
+		}
+	}
+}
+
 // decorated returns the operands of an id's first decoration of a kind.
 func (t *translator) decorated(e *entry, kind spvbin.Decoration) ([]uint32, bool) {
 	for d := range t.decorations(e) {

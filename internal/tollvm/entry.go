@@ -4,18 +4,13 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/llspv/llspv/internal/base/diag"
 	"github.com/llspv/llspv/internal/dialect/linkage"
 	"github.com/llspv/llspv/internal/llvm/ir"
 	"github.com/llspv/llspv/spvbin"
 )
 
-// entryFunction returns the function that the current OpEntryPoint names, whose stage must be wanted.
-func (t *translator) entryFunction(wanted spvbin.ExecutionModel) *function {
-	if model := spvbin.ExecutionModel(t.at.Operands[0]); model != wanted {
-		diag.Bail(t.problem(diag.Unsupported, "the %s stage has no translation to LLVM IR", model).
-			Hint("only kernels and compute shaders can be translated"))
-	}
+// entryFunction returns the function that the current OpEntryPoint names.
+func (t *translator) entryFunction() *function {
 	fn := t.functionAt(t.at.Operands[1])
 	if fn.blocks == 0 {
 		t.invalid("names a function with no body")
@@ -28,7 +23,10 @@ func (t *translator) findKernels() {
 	t.kernelNames = make(map[string]bool, len(t.entryPoints))
 	var kernels, copies []*function
 	for _, t.at = range t.entryPoints {
-		fn := t.entryFunction(spvbin.ExecutionModelKernel)
+		if model := spvbin.ExecutionModel(t.at.Operands[0]); model != spvbin.ExecutionModelKernel {
+			t.unsupported("the %s stage in a module of kernels", model)
+		}
+		fn := t.entryFunction()
 		if fn.isEntry || t.entry(fn.id()).calls > 0 && !t.mayCallKernels() {
 			fn = &function{def: fn.def, end: fn.end, blocks: fn.blocks, copied: true}
 			copies = append(copies, fn)

@@ -230,6 +230,9 @@ func (t *translator) rareValue(id uint32, e *entry) *ir.Value {
 	if v := e.value; v != nil && v.Op != ir.Label && (!v.IsLocal() || t.isLocal(e)) {
 		return v
 	}
+	if v := t.flavor.ownValue(id); v != nil {
+		return v
+	}
 	switch def := t.lookup(id); {
 	case !def.Op.Info().HasType():
 		t.invalid("needs a value, but %%%d is the result of %s", id, def.Op)

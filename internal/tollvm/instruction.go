@@ -49,7 +49,7 @@ func (t *translator) instruction(in spvbin.Inst) {
 
 // statement translates an instruction that has no result.
 func (t *translator) statement(in spvbin.Inst) {
-	if t.shader != nil && t.shaderStatement(in) {
+	if t.flavor.ownStatement(in) {
 		return
 	}
 	switch words := in.Operands; in.Op {
@@ -88,10 +88,8 @@ func (t *translator) operation(in spvbin.Inst) *ir.Value {
 			return v
 		}
 	}
-	if t.shader != nil {
-		if v := t.shaderOperation(typ, in); v != nil {
-			return v
-		}
+	if v := t.flavor.ownOperation(typ, in); v != nil {
+		return v
 	}
 	if t.smallNumbers {
 		if v := t.smallOperation(typ, in); v != nil {

@@ -16,7 +16,7 @@ func restore(ctx context.Context, spv *spvbin.Module, opts *Config, warnings *di
 	if !lossless.Present(spv) {
 		return nil
 	}
-	if len(opts.SpecValues) > 0 {
+	if len(opts.SpecValues) > 0 || opts.SpecDefaults {
 		warnings.Add(diag.Errorf(0, diag.Lossy, "the lossless notes are ignored, because specialization changes the code").
 			Hint("to get the original IR, leave out --spec-const"))
 		return nil

@@ -57,7 +57,7 @@ func (t *translator) applyAccess(in *ir.Value, typ *ir.Type, words []uint32) *ir
 func (t *translator) impliedAlign(pointer *ir.Value, typ *ir.Type) ir.Align {
 	const farthest = 8
 	for range farthest {
-		if pointer.Op != ir.GetElementPtr || t.shader != nil {
+		if pointer.Op != ir.GetElementPtr || t.flavor.isLogical() {
 			break
 		}
 		reached := pointer.Elem
@@ -146,7 +146,7 @@ func (t *translator) accessChain(op spvbin.Op, typ *ir.Type, words []uint32) *ir
 
 // step returns the member that an index selects, and the index as LLVM wants it.
 func (t *translator) step(composite *ir.Type, index *ir.Value) (*ir.Type, *ir.Value) {
-	if composite.IsVector() && composite.Elem.Bits%8 != 0 && t.shader == nil { // LLVM packs such lanes into bits
+	if composite.IsVector() && composite.Elem.Bits%8 != 0 && !t.flavor.isLogical() { // LLVM packs such lanes into bits
 		t.unsupported("the address of a component of %s", composite)
 	}
 	if composite.Kind == ir.ArrayKind || composite.IsVector() {

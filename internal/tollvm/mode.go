@@ -44,6 +44,9 @@ func (t *translator) attachOnce(f *ir.Func, name string, node *ir.Metadata) {
 
 // applyMode returns the attachment that a mode becomes, or else applies it.
 func (t *translator) applyMode(f *ir.Func, d decoration) (string, *ir.Metadata) {
+	if t.flavor.ownMode(f, d) {
+		return "", nil
+	}
 	mode := spvbin.ExecutionMode(d.kind)
 	if name := kernel.AttachmentOf(mode); name != "" {
 		words := slices.Clone(d.words)
@@ -90,7 +93,7 @@ func (t *translator) applyFastMathDefault(f *ir.Func, d decoration) {
 		t.contractionOff = true
 	}
 	const assumed = ir.NoNaNs | ir.NoInfs | ir.NoSignedZeros // by Vulkan, unless a mode says otherwise
-	if t.shader != nil && allowed&assumed != assumed {
+	if t.flavor.isLogical() && allowed&assumed != assumed {
 		preserve := spvbin.Decoration(spvbin.ExecutionModeSignedZeroInfNanPreserve)
 		t.keepMode(f, decoration{kind: preserve, words: []uint32{uint32(t.typ(d.words[0]).Bits)}})
 	}

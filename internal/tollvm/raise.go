@@ -31,7 +31,7 @@ func (t *translator) setOf(in spvbin.Inst) spvbin.Set {
 // isSemantic reports whether an OpExtInst bears on what the program does.
 func (t *translator) isSemantic(in spvbin.Inst) bool {
 	set := t.setOf(in)
-	return set == 0 || set == spvbin.SetOpenCL || set == spvbin.SetGLSL
+	return set == 0 || set == spvbin.SetOpenCL || set == spvbin.SetGLSL || set == spvbin.SetDebugPrintf && t.flavor.isLogical()
 }
 
 func (t *translator) extInst(typ *ir.Type, in spvbin.Inst) *ir.Value {

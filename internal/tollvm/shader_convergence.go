@@ -22,17 +22,17 @@ type shaderLoop struct {
 }
 
 // flow returns the flow of the function that is being translated.
-func (t *translator) flow() *shaderFlow {
-	if t.shader.flows[t.fn.Func] == nil {
-		t.shader.flows[t.fn.Func] = &shaderFlow{}
+func (t *shaderReader) flow() *shaderFlow {
+	if t.flows[t.fn.Func] == nil {
+		t.flows[t.fn.Func] = &shaderFlow{}
 	}
-	return t.shader.flows[t.fn.Func]
+	return t.flows[t.fn.Func]
 }
 
 // markShaderConvergence gives calls their callees' attributes and, if a loop may hold a subgroup operation, their tokens.
 // Then every function has tokens, since LLVM cannot inline one without them into one with them.
 // Other shaders get none: a barrier needs none, and tokens hinder LLVM's loop passes.
-func (t *translator) markShaderConvergence() {
+func (t *shaderReader) markShaderConvergence() {
 	const firstWithTokens = 17
 	for _, f := range t.m.Funcs {
 		for in := range f.Insts() {
@@ -50,23 +50,23 @@ func (t *translator) markShaderConvergence() {
 	}
 	for _, f := range slices.Clip(t.m.Funcs) {
 		if f.HasInst(ssa.IsConvergent) {
-			controlConvergence(f, t.shader.flows[f])
+			controlConvergence(f, t.flows[f])
 		}
 	}
 }
 
 // hasGroupedLoop reports whether a loop holds a subgroup operation, or a call that may lead to one.
-func (t *translator) hasGroupedLoop() bool {
+func (t *shaderReader) hasGroupedLoop() bool {
 	var grouped []*function
 	for _, fn := range t.translated {
-		if flow := t.shader.flows[fn.Func]; flow != nil && flow.grouped != nil {
+		if flow := t.flows[fn.Func]; flow != nil && flow.grouped != nil {
 			grouped = append(grouped, fn)
 		}
 	}
 	inCallee := slices.ContainsFunc(grouped, func(fn *function) bool { return !fn.isEntry })
 	mayLead := func(in *ir.Value) bool { return inCallee && in.Callee() != nil && !in.Callee().IsDeclaration() }
 	return grouped != nil && slices.ContainsFunc(t.m.Funcs, func(f *ir.Func) bool {
-		flow := t.shader.flows[f]
+		flow := t.flows[f]
 		if flow == nil || flow.loops == nil {
 			return false
 		}

@@ -2,42 +2,70 @@ package tollvm
 
 import (
 	"cmp"
-	"iter"
 	"slices"
 
-	"github.com/llspv/llspv/internal/base/diag"
 	"github.com/llspv/llspv/internal/base/limit"
 	"github.com/llspv/llspv/internal/dialect/vulkan"
 	"github.com/llspv/llspv/internal/llvm/ir"
 	"github.com/llspv/llspv/spvbin"
 )
 
-// shaderType returns the types that differ from a kernel's, and nil for the others.
-func (t *translator) shaderType(op spvbin.Op, words []uint32) *ir.Type {
-	const firstWithTargetTypes = 16
+const firstWithTargetTypes = 16
+
+func (t *shaderReader) ownType(op spvbin.Op, words []uint32) *ir.Type {
 	switch op {
+	case spvbin.OpTypeVoid, spvbin.OpTypeBool, spvbin.OpTypeInt, spvbin.OpTypeVector, spvbin.OpTypeMatrix,
+		spvbin.OpTypeRuntimeArray, spvbin.OpTypeStruct, spvbin.OpTypeFunction:
+	case spvbin.OpTypeFloat:
+		if len(words) > 1 && words[0] != 16 {
+			t.unsupported("a shader's float of %d bits", words[0])
+		}
 	case spvbin.OpTypePointer:
-		space, ok := vulkan.SpaceOf(spvbin.StorageClass(words[0]))
-		if spvbin.StorageClass(words[0]) == spvbin.StorageClassImage { // clang points to texels as into a buffer
-			space, ok = vulkan.StorageSpace, true
+		return t.shaderPointer(spvbin.StorageClass(words[0]), words[1])
+	case spvbin.OpTypeArray:
+		if t.isOpen(words[1]) {
+			t.needRelease(firstWithTargetTypes, "an array whose length is a specialization constant needs the target types")
+			return vulkan.OpenArray(t.m, t.member(words[0]), t.exprOf(words[1], whole))
 		}
-		if !ok {
-			t.unsupported("the storage class %s in a compute shader", spvbin.StorageClass(words[0]))
+	case spvbin.OpTypeCooperativeMatrixKHR:
+		t.needRelease(firstWithTargetTypes, "a shader's cooperative matrices need the target types")
+		var operands []*vulkan.Expr
+		for _, id := range words[1:] {
+			operands = append(operands, t.exprOf(id, whole))
 		}
-		if vulkan.IsLaidOut(space) {
-			return t.m.PointerTo(t.layoutOf(layoutKey{id: words[1]}).typ, space)
-		}
-		return t.m.PointerTo(t.member(words[1]), space)
-	case spvbin.OpTypeImage, spvbin.OpTypeSampler:
-		if t.release < firstWithTargetTypes {
-			diag.Bail(t.problem(diag.NeedsVersion, "a shader's images and samplers need the target types of LLVM %d", firstWithTargetTypes).
-				Hint("pass --llvm-version=%d", firstWithTargetTypes))
-		}
-	case spvbin.OpTypeUntypedPointerKHR, spvbin.OpTypeAccelerationStructureKHR, spvbin.OpTypeRayQueryKHR, spvbin.OpTypeCooperativeMatrixKHR:
-		t.unsupported("%s in a shader", op)
+		return vulkan.CooperativeMatrix(t.m, t.member(words[0]), operands)
+	case spvbin.OpTypeImage, spvbin.OpTypeSampler, spvbin.OpTypeSampledImage:
+		t.needRelease(firstWithTargetTypes, "a shader's images and samplers need the target types")
+	case spvbin.OpTypeAccelerationStructureKHR, spvbin.OpTypeRayQueryKHR:
+		t.needRelease(firstWithTargetTypes, "ray tracing needs the target types")
 	default:
+		t.unsupported("%s in a shader", op)
 	}
 	return nil
+}
+
+func (t *shaderReader) shaderPointer(class spvbin.StorageClass, pointee uint32) *ir.Type {
+	const firstWithoutTypedPointers = 16
+	space, known := vulkan.SpaceOf(class)
+	switch {
+	case class == spvbin.StorageClassImage: // clang points to texels as into a buffer
+		return t.m.PointerTo(t.member(pointee), vulkan.StorageSpace)
+	case !known:
+		t.unsupported("the storage class %s in a shader", class)
+	case space == vulkan.AddressSpace: // a struct may hold its own address, so a view gives the pointee
+		if t.typed {
+			t.needRelease(firstWithoutTypedPointers, "a buffer's address needs the opaque pointers")
+		}
+		return t.m.Pointer(space)
+	case vulkan.IsLaidOut(space):
+		return t.m.PointerTo(t.layoutOf(layoutKey{id: pointee}).typ, space)
+	case space == vulkan.HandleSpace && t.lookup(pointee).Op == spvbin.OpTypeArray:
+		array := t.lookup(pointee).Operands
+		if t.isOpen(array[2]) {
+			return t.m.PointerTo(t.m.Array(t.member(array[1]), 0), space)
+		}
+	}
+	return t.m.PointerTo(t.member(pointee), space)
 }
 
 // layoutKey is a type, with what the struct that holds it says of its matrices.
@@ -54,20 +82,12 @@ type layout struct {
 	fields  []int     // which field each member of a struct is
 	padded  bool      // each element is the first field of a struct
 	byRows  bool      // the elements are the rows of a matrix
+
+	length *vulkan.Expr // of the array that ends it, if that is open. In typ that has length zero.
 }
 
-func (t *translator) memberDecorations(id uint32) iter.Seq[decoration] {
-	return func(yield func(decoration) bool) {
-		for l := range t.linksOf(t.entry(spvbin.ID(id))) {
-			if l.member >= 0 && !yield(t.decode(l)) {
-				return
-			}
-		}
-	}
-}
-
-func (t *translator) layoutOf(key layoutKey) *layout {
-	if l := t.shader.layouts[key]; l != nil {
+func (t *shaderReader) layoutOf(key layoutKey) *layout {
+	if l := t.layouts[key]; l != nil {
 		return l
 	}
 	e := t.defined(key.id)
@@ -90,16 +110,25 @@ func (t *translator) layoutOf(key layoutKey) *layout {
 		t.stride(l, &layout{typ: vector}, count, key.matrixStride)
 	case spvbin.OpTypeInt, spvbin.OpTypeFloat, spvbin.OpTypeVector:
 		l.typ = t.typ(key.id)
+	case spvbin.OpTypePointer:
+		if spvbin.StorageClass(def.Operands[1]) != spvbin.StorageClassPhysicalStorageBuffer {
+			t.unsupported("a pointer to a variable in a buffer")
+		}
+		l.typ = t.typ(key.id)
 	default:
 		t.unsupported("%s in a buffer", def.Op)
 	}
-	t.shader.layouts[key] = l
+	t.layouts[key] = l
 	return l
 }
 
-func (t *translator) layOutArray(l *layout, e *entry, def spvbin.Inst, key layoutKey) {
+func (t *shaderReader) layOutArray(l *layout, e *entry, def spvbin.Inst, key layoutKey) {
 	var count uint64
-	if def.Op == spvbin.OpTypeArray {
+	switch {
+	case def.Op != spvbin.OpTypeArray:
+	case t.isOpen(def.Operands[2]):
+		l.length = t.exprOf(def.Operands[2], whole)
+	default:
 		count = t.integer(def.Operands[2])
 	}
 	var stride uint32
@@ -107,11 +136,33 @@ func (t *translator) layOutArray(l *layout, e *entry, def spvbin.Inst, key layou
 		stride = words[0]
 	}
 	key.id = def.Operands[1]
-	t.stride(l, t.layoutOf(key), count, stride)
+	element := t.layoutOf(key)
+	if element.length != nil && stride != 0 {
+		element = t.closed(element, uint64(stride))
+	}
+	t.stride(l, element, count, stride)
+}
+
+// closed gives the open array that ends a type as many elements as fit in some bytes. No valid specialization has more.
+func (t *shaderReader) closed(open *layout, room uint64) *layout {
+	l, size := *open, t.m.Layout().Size
+	l.length = nil
+	if open.typ.Kind == ir.ArrayKind {
+		l.typ = t.m.Array(open.typ.Elem, max(room/max(size(open.typ.Elem), 1), 1))
+		return &l
+	}
+	fields := slices.Clone(open.typ.Fields)
+	last := slices.Index(open.fields, len(fields)-1)
+	l.members = slices.Clone(open.members)
+	l.members[last] = t.closed(open.members[last], room-min(room, t.m.Layout().Offset(open.typ, uint64(len(fields)-1))))
+	fields[len(fields)-1] = l.members[last].typ
+	l.typ = t.m.NewStruct(open.typ.Name)
+	l.typ.SetBody(true, fields)
+	return &l
 }
 
 // stride makes l an array. Stride 0 is that of an array of blocks, which has none.
-func (t *translator) stride(l, element *layout, count uint64, stride uint32) {
+func (t *shaderReader) stride(l, element *layout, count uint64, stride uint32) {
 	typ, size := element.typ, t.m.Layout().Size(element.typ)
 	if stride != 0 && uint64(stride) < size {
 		t.unsupported("a stride of %d for elements of %d bytes", stride, size)
@@ -122,7 +173,7 @@ func (t *translator) stride(l, element *layout, count uint64, stride uint32) {
 	l.typ, l.members = t.m.Array(typ, count), []*layout{element}
 }
 
-func (t *translator) layOutStruct(l *layout, e *entry, ids []uint32) {
+func (t *shaderReader) layOutStruct(l *layout, e *entry, ids []uint32) {
 	keys, members, order := make([]layoutKey, len(ids)), make([]vulkan.Member, len(ids)), make([]int, len(ids))
 	for d := range t.memberDecorations(l.id) {
 		switch {
@@ -145,7 +196,11 @@ func (t *translator) layOutStruct(l *layout, e *entry, ids []uint32) {
 	slices.SortStableFunc(order, func(i, j int) int { return cmp.Compare(members[i].Offset, members[j].Offset) })
 	sorted := make([]vulkan.Member, len(ids))
 	for at, i := range order {
-		sorted[at] = members[i]
+		if l.members[i].length != nil && at < len(order)-1 {
+			l.members[i] = t.closed(l.members[i], members[order[at+1]].Offset-members[i].Offset)
+			members[i].Type = l.members[i].typ
+		}
+		sorted[at], l.length = members[i], l.members[i].length
 	}
 	fields, ok := vulkan.PaddedFields(t.m, sorted, 0)
 	if !ok {

@@ -14,12 +14,7 @@ import (
 // specOperation translates the operation in an OpSpecConstantOp as any other,
 // in a function of its own, and folds the instructions that come of it.
 func (t *translator) specOperation(def spvbin.Inst) *ir.Value {
-	op := spvbin.Op(def.Operands[2])
-	if def.Operands[2] > 0xffff || !isSpecOperation(op) {
-		t.invalid("cannot hold %s", op)
-	}
-	in := spvbin.Inst{Op: op, Operands: slices.Concat(def.Operands[:2], def.Operands[3:]), At: def.At}
-	t.need(in.Operands, int(t.shapeOf(op).least))
+	in := t.operationIn(def)
 	if t.folder == nil {
 		t.folder = &ir.Func{Module: t.m}
 	}
@@ -34,12 +29,23 @@ func (t *translator) specOperation(def spvbin.Inst) *ir.Value {
 	resolve := func(v *ir.Value) *ir.Value { return cmp.Or(folded[v], v) }
 	for _, inst := range insts {
 		if t.directed && mayRound(inst.Op) {
-			t.unsupported("a constant %s under an execution mode for rounding", op)
+			t.unsupported("a constant %s under an execution mode for rounding", in.Op)
 		}
 		t.m.MapOperands(inst, resolve)
 		folded[inst] = t.fold(inst)
 	}
 	return resolve(result)
+}
+
+// operationIn returns the instruction that an OpSpecConstantOp holds.
+func (t *translator) operationIn(def spvbin.Inst) spvbin.Inst {
+	op := spvbin.Op(def.Operands[2])
+	if def.Operands[2] > 0xffff || !isSpecOperation(op) {
+		t.invalid("cannot hold %s", op)
+	}
+	in := spvbin.Inst{Op: op, Operands: slices.Concat(def.Operands[:2], def.Operands[3:]), At: def.At}
+	t.need(in.Operands, int(t.shapeOf(op).least))
+	return in
 }
 
 // folding reports whether instructions go to an OpSpecConstantOp, whose operands are constants.
@@ -50,7 +56,7 @@ func isSpecOperation(op spvbin.Op) bool {
 	case spvbin.OpAccessChain, spvbin.OpInBoundsAccessChain, spvbin.OpPtrAccessChain, spvbin.OpInBoundsPtrAccessChain,
 		spvbin.OpUntypedAccessChainKHR, spvbin.OpUntypedInBoundsAccessChainKHR,
 		spvbin.OpUntypedPtrAccessChainKHR, spvbin.OpUntypedInBoundsPtrAccessChainKHR,
-		spvbin.OpVectorShuffle, spvbin.OpCompositeExtract, spvbin.OpCompositeInsert,
+		spvbin.OpVectorShuffle, spvbin.OpCompositeExtract, spvbin.OpCompositeInsert, spvbin.OpCooperativeMatrixLengthKHR,
 		spvbin.OpPtrCastToCrossWorkgroupINTEL, spvbin.OpCrossWorkgroupCastToPtrINTEL:
 		return true
 	case spvbin.OpSatConvertSToU, spvbin.OpSatConvertUToS, spvbin.OpGenericCastToPtrExplicit:

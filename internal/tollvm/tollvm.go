@@ -27,6 +27,8 @@ type Config struct {
 	FunctionPointerSpace bool
 
 	SpecValues map[uint32]uint64
+	// SpecDefaults gives a shader's other specialization constants their defaults, as a kernel's always get.
+	SpecDefaults bool
 
 	KernelArgNames       bool
 	KernelArgTypeStrings bool

@@ -52,7 +52,7 @@ type translator struct {
 	cooperative  bool // the module has cooperative matrices
 
 	debug  *debugReader // nil without debug information
-	shader *shaderState // nil for kernels
+	flavor flavor
 
 	body
 	folder      *ir.Func // holds an OpSpecConstantOp until it is folded
@@ -85,11 +85,8 @@ func (t *translator) translate() (err error) {
 	defer t.addSourceLine(&err)
 	defer diag.Catch(&err)
 	t.indexModule()
-	if t.isShader() {
-		t.translateShader()
-	} else {
-		t.translateKernels()
-	}
+	t.flavor = t.chooseFlavor()
+	t.flavor.translateModule()
 	t.markVolatileAccesses()
 	if !t.verbatim {
 		t.constrainFloats()

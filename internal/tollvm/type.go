@@ -62,10 +62,8 @@ func (t *translator) member(id uint32) *ir.Type {
 }
 
 func (t *translator) newType(e *entry, op spvbin.Op, words []uint32) *ir.Type {
-	if t.shader != nil {
-		if typ := t.shaderType(op, words); typ != nil {
-			return typ
-		}
+	if typ := t.flavor.ownType(op, words); typ != nil {
+		return typ
 	}
 	switch op {
 	case spvbin.OpTypeVoid:

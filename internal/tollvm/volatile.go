@@ -108,3 +108,12 @@ func (t *translator) pointerUsers() map[*ir.Value][]*ir.Value {
 	}
 	return users
 }
+
+// resourceIn returns the definition of a type or, if that is an array, of its element.
+func (t *translator) resourceIn(id uint32) spvbin.Inst {
+	def := t.lookup(id)
+	if def.Op == spvbin.OpTypeArray || def.Op == spvbin.OpTypeRuntimeArray {
+		return t.lookup(def.Operands[1])
+	}
+	return def
+}

@@ -81,6 +81,7 @@ var shaderPasses = []pass.Pass{
 
 	// Logical addressing.
 	&logical.Preparation,
+	&logical.Addresses,
 	&legalize.Traps, // it passes a pointer, so it comes before inlining
 	&logical.Inlining,
 	&legalize.BlockOrder,
@@ -117,6 +118,8 @@ var shaderPasses = []pass.Pass{
 
 	&logical.Instructions,
 	&logical.Memory,
+	&logical.Widths,
+	&logical.Stages,
 	&legalize.Structurize,
 }
 

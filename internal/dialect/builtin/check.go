@@ -8,6 +8,7 @@ import (
 	"github.com/llspv/llspv/internal/base/diag"
 	"github.com/llspv/llspv/internal/dialect/spvop"
 	"github.com/llspv/llspv/internal/dialect/target"
+	"github.com/llspv/llspv/internal/dialect/vulkan"
 	"github.com/llspv/llspv/internal/llvm/ir"
 	"github.com/llspv/llspv/spvbin"
 )
@@ -56,7 +57,11 @@ func ruleOf(op spvop.Op) (wants, func(*checker)) {
 	case spvbin.SetGLSL:
 		return ruleFor(glslRules[:], spvbin.GLSLOp(op.ExtInst))
 	default:
-		return ruleFor(coreRules[:], op.Opcode)
+		list, more := ruleFor(coreRules[:], op.Opcode)
+		if list == nil && more == nil {
+			return ruleFor(shaderRules[:], op.Opcode)
+		}
+		return list, more
 	}
 }
 
@@ -117,7 +122,7 @@ func (c *checker) checkUnruled() {
 		known = false
 	default:
 	}
-	if !known {
+	if !known && !c.wasValid() {
 		diag.Bail(diag.Errorf(c.pos, diag.Unsupported, "no call can stand for %s", c.op).
 			Hint("compute it with other instructions"))
 	}
@@ -178,12 +183,17 @@ func (c *checker) handleOf(t *ir.Type) spvbin.Op {
 		return 0
 	case t.Name == "spirv.SampledImage": // which OpaqueOf is slow to take apart
 		return spvbin.OpTypeSampledImage
+	case vulkan.IsCooperativeMatrix(t): // whose operands may be open
+		return spvbin.OpTypeCooperativeMatrixKHR
 	}
 	o, _ := OpaqueOf(c.m, t)
 	return o.Opcode
 }
 
 func (c *checker) holdsMatrix(t *ir.Type) bool {
+	if c.env.Shader {
+		return vulkan.HoldsSizeless(t)
+	}
 	opcode := c.handleOf(t)
 	return opcode == spvbin.OpTypeCooperativeMatrixKHR || opcode == spvbin.OpTypeJointMatrixINTEL
 }

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/llspv/llspv/internal/dialect/spvop"
+	"github.com/llspv/llspv/internal/dialect/vulkan"
 	"github.com/llspv/llspv/internal/llvm/ir"
 	"github.com/llspv/llspv/spvbin"
 )
@@ -63,8 +64,8 @@ func (c *checker) imageQuery() {
 func (c *checker) texel() {
 	opcode := c.op.Opcode
 	samples := opcode < spvbin.OpImageFetch
-	if samples && (opcode-spvbin.OpImageSampleImplicitLod)%2 == 0 { // each implicit form comes before its explicit one
-		c.needsOtherStage()
+	if vulkan.NeedsDerivatives(opcode) {
+		c.needsShader()
 	}
 	image, known := c.image(c.args[0].Type)
 	if !known {
@@ -108,8 +109,10 @@ func (c *checker) imageOperands(image Opaque, axes int, samples bool) {
 		mask = spvbin.ImageOperands(c.args[at].Bits)
 	}
 	const lod, grad = spvbin.ImageOperandsLod, spvbin.ImageOperandsGrad
-	c.require(mask&spvbin.ImageOperandsBias == 0, "a bias needs derivatives")
-	c.require(!samples || mask&(lod|grad) == lod || mask&(lod|grad) == grad, "it needs either the Lod or the Grad operand")
+	implicit := vulkan.NeedsDerivatives(c.op.Opcode)
+	c.require(implicit || mask&spvbin.ImageOperandsBias == 0, "a bias needs derivatives")
+	c.require(!implicit || mask&(lod|grad) == 0, "it finds the level itself")
+	c.require(!samples || implicit || mask&(lod|grad) == lod || mask&(lod|grad) == grad, "it needs either the Lod or the Grad operand")
 	c.require(samples || mask&grad == 0, "only sampling has the Grad operand")
 	gathers := c.op.Opcode == spvbin.OpImageGather || c.op.Opcode == spvbin.OpImageDrefGather
 	c.require(mask&lod == 0 || samples || c.op.Opcode == spvbin.OpImageFetch || !gathers && !c.env.Shader, "it cannot pick a level")
@@ -123,8 +126,10 @@ func (c *checker) imageOperands(image Opaque, axes int, samples bool) {
 		bit  spvbin.ImageOperands
 		want want
 	}{
+		{spvbin.ImageOperandsBias, aFloat},
 		{lod, level}, {grad, tFloat | w32 | perAxis}, {grad, tFloat | w32 | perAxis}, {spvbin.ImageOperandsConstOffset, tInt | w32 | perAxis | isConst},
 		{spvbin.ImageOperandsOffset, tInt | w32 | perAxis}, {spvbin.ImageOperandsConstOffsets, tAggregate | isConst}, {spvbin.ImageOperandsSample, aWord},
+		{spvbin.ImageOperandsMinLod, aFloat},
 	} {
 		if mask&operand.bit != 0 {
 			if at++; at < len(c.args) {

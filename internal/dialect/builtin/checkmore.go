@@ -16,7 +16,8 @@ func (c *checker) needsMatrix() {
 	c.fail("it needs a matrix, and LLVM has only cooperative ones")
 }
 
-func (c *checker) needsOtherStage() { c.fail("only a graphics shader can use it") }
+// needsShader leaves it to the passes for shaders to know which stages have the instruction.
+func (c *checker) needsShader() { c.require(c.env.Shader, "only a graphics shader can use it") }
 
 func (c *checker) reserved() { c.fail("the instruction is reserved") }
 

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/llspv/llspv/internal/dialect/spvop"
+	"github.com/llspv/llspv/internal/dialect/vulkan"
 	"github.com/llspv/llspv/internal/llvm/ir"
 	"github.com/llspv/llspv/spvbin"
 )
@@ -77,14 +78,25 @@ const (
 )
 
 func (r *Raiser) effectOf(op spvop.Op, signature *ir.Type) effect {
-	computes := op.Set != 0 || r.style.Shader && (op.Opcode >= spvbin.OpConvertFToU && op.Opcode <= spvbin.OpBitCount || isIntegerDot(op))
-	switch {
-	case computes && !slices.ContainsFunc(signature.Fields, (*ir.Type).IsPointer):
+	takesPointer := slices.ContainsFunc(signature.Fields, (*ir.Type).IsPointer)
+	switch code := op.Opcode; {
+	case op.Set != 0 && !takesPointer:
 		return pure
-	case r.style.Shader && !spvop.IsConvergent(op.Opcode):
-		return solitary
+	case !r.style.Shader:
+		return ordinary
+	case code == spvbin.OpAccessChain, computesInShader(op) && !takesPointer:
+		return pure
+	case spvop.IsConvergent(code) || vulkan.JoinsThreads(code) || op.Set != 0 && signature.Fields[0].Space == ir.InputSpace:
+		return ordinary
 	}
-	return ordinary
+	return solitary
+}
+
+// computesInShader reports whether a core instruction of a shader gives a result that depends only on its operands.
+func computesInShader(op spvop.Op) bool {
+	code := op.Opcode
+	return code >= spvbin.OpConvertFToU && code <= spvbin.OpBitCount || isIntegerDot(op) ||
+		code == spvbin.OpSpecConstant || code == spvbin.OpCooperativeMatrixLengthKHR
 }
 
 func (r *Raiser) attributesOf(e effect) *ir.AttrList {

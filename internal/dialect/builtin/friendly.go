@@ -67,7 +67,7 @@ func isCallable(opcode spvbin.Op) bool {
 	case spvbin.OpVariable, spvbin.OpUntypedVariableKHR:
 		return false
 	default:
-		return IsExecutable(opcode) && (opcode < spvbin.OpPhi || opcode > spvbin.OpUnreachable)
+		return IsExecutable(opcode) && (opcode < spvbin.OpPhi || opcode > spvbin.OpUnreachable || opcode == spvbin.OpKill)
 	}
 }
 

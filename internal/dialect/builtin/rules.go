@@ -73,7 +73,7 @@ var coreRules = [...]rule[spvbin.Op]{
 	{spvbin.OpImage, 0, wants{anImage, aSampledImage}, (*checker).sampledImage},
 	{spvbin.OpImageQueryFormat, spvbin.OpImageQueryOrder, wants{anInt, anImage}, nil},
 	{spvbin.OpImageQuerySizeLod, spvbin.OpImageQuerySize, wants{tInt, anImage, aWord}, (*checker).imageQuery},
-	{spvbin.OpImageQueryLod, 0, nil, (*checker).needsOtherStage},
+	{spvbin.OpImageQueryLod, 0, wants{tFloat | w32 | n2, aSampledImage, tFloat | w32}, (*checker).needsShader},
 	{spvbin.OpImageQueryLevels, spvbin.OpImageQuerySamples, wants{anInt, anImage}, (*checker).imageQuery},
 
 	{spvbin.OpConvertFToU, spvbin.OpConvertFToS, wants{tInt, tFloat | lanesAsT}, nil},
@@ -115,7 +115,8 @@ var coreRules = [...]rule[spvbin.Op]{
 	{spvbin.OpBitFieldInsert, 0, wants{tInt, asT, asT, anInt, anInt}, (*checker).bitField},
 	{spvbin.OpBitFieldSExtract, spvbin.OpBitReverse, wants{tInt, asT, anInt, anInt}, (*checker).bitField},
 	{spvbin.OpBitCount, 0, wants{tInt, tInt | lanesAsT}, (*checker).bitField},
-	{spvbin.OpDPdx, spvbin.OpEndStreamPrimitive, nil, (*checker).needsOtherStage},
+	{spvbin.OpDPdx, spvbin.OpFwidthCoarse, wants{tFloat | w32, asT}, (*checker).needsShader},
+	{spvbin.OpEmitVertex, spvbin.OpEndStreamPrimitive, wants{anything, anInt | isConst}, (*checker).needsShader},
 
 	{spvbin.OpAtomicLoad, 0, wants{tNumber | n1, pointsTo | asT | writable}, nil},
 	{spvbin.OpAtomicStore, 0, wants{anything, pointsTo | asT | writable, byGrammar, byGrammar, tNumber | n1 | setsT}, nil},
@@ -292,6 +293,7 @@ var glslRules = [...]rule[spvbin.GLSLOp]{
 	{spvbin.GLSLCross, 0, wants{tFloat | n3, asT, asT}, nil},
 	{spvbin.GLSLRefract, 0, wants{tFloat, asT, asT, tFloat | n1}, nil},
 	{spvbin.GLSLFindILsb, spvbin.GLSLFindUMsb, onWords, nil},
-	{spvbin.GLSLInterpolateAtCentroid, spvbin.GLSLInterpolateAtOffset, nil, (*checker).needsOtherStage},
+	{spvbin.GLSLInterpolateAtCentroid, spvbin.GLSLInterpolateAtSample, wants{tFloat, pointsTo | asT, aWord}, (*checker).needsShader},
+	{spvbin.GLSLInterpolateAtOffset, 0, wants{tFloat, pointsTo | asT, tFloat | n2}, (*checker).needsShader},
 	{spvbin.GLSLNormalize, spvbin.GLSLNClamp, onFloats, nil},
 }

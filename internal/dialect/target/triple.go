@@ -5,6 +5,7 @@ import (
 
 	"github.com/llspv/llspv/internal/base/diag"
 	"github.com/llspv/llspv/internal/dialect/kernel"
+	"github.com/llspv/llspv/internal/dialect/vulkan"
 	"github.com/llspv/llspv/internal/llvm/ir"
 	"github.com/llspv/llspv/spvbin"
 )
@@ -51,7 +52,7 @@ func (e *Env) Configure(m *ir.Module) error {
 			e.PointerBits = known.bits
 			e.Shader = strings.HasPrefix(arch, "spirv") && strings.Contains(rest, "vulkan")
 			if e.Shader {
-				e.keepToVulkan(rest)
+				e.keepToVulkan(rest, vulkan.DeviceOf(m))
 			} else if m.DataLayout == "" {
 				m.DataLayout = Layout(e.PointerBits)
 			}

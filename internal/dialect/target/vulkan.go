@@ -4,11 +4,13 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/llspv/llspv/internal/dialect/vulkan"
 	"github.com/llspv/llspv/spvbin"
 )
 
 // keepToVulkan narrows the version and the extensions to those that the triple's Vulkan takes.
-func (e *Env) keepToVulkan(triple string) {
+// A module that came from SPIR-V may use the extensions that it had there.
+func (e *Env) keepToVulkan(triple string, device vulkan.Device) {
 	for _, row := range [...]struct {
 		vulkan string
 		most   spvbin.Version
@@ -17,9 +19,12 @@ func (e *Env) keepToVulkan(triple string) {
 			e.MaxVersion = max(min(e.MaxVersion, row.most), e.MinVersion)
 		}
 	}
-	e.Extensions = slices.DeleteFunc(slices.Clone(e.Extensions), isOnlyForKernels)
+	e.Extensions = slices.DeleteFunc(slices.Concat(e.Extensions, device.Extensions), isOnlyForKernels)
 	if e.MaxVersion < spvbin.Version13 { // there is no buffer without it
 		e.Extensions = append(e.Extensions, spvbin.ExtKHRStorageBufferStorageClass)
+	}
+	if e.MaxVersion < spvbin.Version14 { // nor a float that keeps its NaNs
+		e.Extensions = append(e.Extensions, spvbin.ExtKHRFloatControls)
 	}
 }
 

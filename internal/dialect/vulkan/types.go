@@ -14,6 +14,8 @@ const (
 	SampledImageType = "spirv.SampledImage"
 	SamplerType      = "spirv.Sampler"
 
+	AccelerationStructureType = "spirv.AccelerationStructureKHR"
+
 	BufferType  = "spirv.VulkanBuffer"
 	LayoutType  = "spirv.Layout"
 	paddingType = "spirv.Padding"
@@ -42,28 +44,32 @@ func Padding(m *ir.Module, bytes uint64) *ir.Type {
 
 // IsVacant reports whether t holds no data, so that a laid-out struct has no member for it.
 func IsVacant(t *ir.Type) bool {
-	var barren map[*ir.Type]bool
-	return !HasPart(t, func(part *ir.Type) bool { return !part.IsAggregate() }, &barren)
+	return !Holds(t, func(part *ir.Type) bool { return !part.IsAggregate() })
 }
 
 // HoldsType reports whether t is or holds a want.
 func HoldsType(t, want *ir.Type) bool {
-	var barren map[*ir.Type]bool
-	return HasPart(t, func(part *ir.Type) bool { return part == want }, &barren)
+	return Holds(t, func(part *ir.Type) bool { return part == want })
 }
 
-// HasPart reports whether test selects t or a part of it, padding aside. It notes the structs that have none, since many may share one.
-func HasPart(t *ir.Type, test func(*ir.Type) bool, barren *map[*ir.Type]bool) bool {
+// Holds reports whether test selects t or a part of it, padding aside.
+func Holds(t *ir.Type, test func(*ir.Type) bool) bool {
+	var barren map[*ir.Type]bool
+	return hasPart(t, test, &barren)
+}
+
+// hasPart notes the structs that have none, since many may share one.
+func hasPart(t *ir.Type, test func(*ir.Type) bool, barren *map[*ir.Type]bool) bool {
 	switch {
 	case IsPadding(t) || (*barren)[t]:
 		return false
 	case test(t):
 		return true
 	case t.Kind != ir.StructKind:
-		return (t.Kind == ir.ArrayKind || t.IsVector()) && HasPart(t.Elem, test, barren)
+		return (t.Kind == ir.ArrayKind || t.IsVector()) && hasPart(t.Elem, test, barren)
 	}
 	for _, field := range t.Fields {
-		if HasPart(field, test, barren) {
+		if hasPart(field, test, barren) {
 			return true
 		}
 	}
@@ -101,7 +107,7 @@ func PaddedFields(m *ir.Module, members []Member, size uint64) (fields []*ir.Typ
 
 // IsHandle reports whether t stands for a resource.
 func IsHandle(t *ir.Type) bool {
-	return t.Kind == ir.TargetKind && !IsPadding(t) && t.Name != LayoutType
+	return t.Kind == ir.TargetKind && !IsPadding(t) && t.Name != LayoutType && !IsSizeless(t)
 }
 
 // HasImage reports whether t is an image, by itself or with a sampler, that has all of OpTypeImage's operands.
@@ -110,6 +116,7 @@ func HasImage(t *ir.Type) bool {
 		len(t.Fields) == 1 && len(t.Ints) > ImageFormat
 }
 
+// IsImage reports whether t is an image with no sampler.
 func IsImage(t *ir.Type) bool { return HasImage(t) && t.Name != SampledImageType }
 
 // IsStorageImage reports whether t is an image that is used without a sampler.
@@ -126,7 +133,7 @@ const (
 )
 
 // IsReference reports whether t is a pointer or a handle, which memory cannot hold.
-func IsReference(t *ir.Type) bool { return t.Scalar().IsPointer() || IsHandle(t) }
+func IsReference(t *ir.Type) bool { return t.Scalar().IsPointer() && !IsAddress(t) || IsHandle(t) }
 
 // IsEndless reports whether t ends in an array whose length the host chooses.
 func IsEndless(t *ir.Type) bool {

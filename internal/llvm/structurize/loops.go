@@ -3,6 +3,7 @@ package structurize
 import (
 	"slices"
 
+	"github.com/llspv/llspv/internal/base/diag"
 	"github.com/llspv/llspv/internal/llvm/ir"
 	"github.com/llspv/llspv/internal/llvm/ssa"
 )
@@ -16,6 +17,7 @@ type loop struct {
 	outer                *loop
 	depth                int
 	convergent           bool // it holds a convergent call
+	flattened            bool // it stands for several, since they lie too deep
 
 	exits  []*node // the blocks outside it whose dominators are inside
 	after  []*node // those that follow its merge block
@@ -60,6 +62,18 @@ func (n *net) findLoops() {
 	for _, l := range n.loops {
 		n.findLatch(l)
 	}
+}
+
+// checkFlattened refuses to make one loop of several if that changes which threads meet at a convergent call.
+func (n *net) checkFlattened() *diag.Error {
+	for _, at := range n.nodes {
+		if at.convergent && at.loop != nil && at.loop.flattened {
+			call := at.block.Insts[slices.IndexFunc(at.block.Insts, ssa.IsConvergent)]
+			return diag.Errorf(call.Pos, diag.Unsupported, "a convergent call is in loops nested more than %d deep", flatDepth).
+				Hint("move the inner loops into a function of their own")
+		}
+	}
+	return nil
 }
 
 // cycles returns the strong components that have a cycle among the nodes of a loop, less its header.
@@ -123,7 +137,9 @@ func (n *net) addLoop(cycle []*node, outer *loop) *loop {
 			entries = append(entries, at)
 		}
 	}
-	if l.header = entries[0]; len(entries) > 1 {
+	l.header = entries[0]
+	if len(entries) > 1 {
+		l.flattened = l.depth >= flatDepth
 		l.header = n.dispatch(l, entries)
 	}
 	return l

@@ -41,6 +41,9 @@ func Structurize(f *ir.Func, recompute func(*ir.Value) bool) (constructs []Const
 	firstNew := f.NumValues()
 	n := newNet(f)
 	n.findLoops()
+	if refusal := n.checkFlattened(); refusal != nil {
+		return nil, false, refusal.In(f.Name)
+	}
 	n.writeBranches()
 	n.closeConstructs(n.place())
 	order, constructs := n.structuredOrder()

@@ -20,7 +20,8 @@ func (c *checker) decoration(in spvbin.Inst) string {
 	id, d, operands := in.Operands[0], spvbin.Decoration(in.Operands[1]), in.Operands[2:]
 	target := c.definition(id)
 	switch allowed := placeFor(d); {
-	case allowed == nowhere:
+	case d == spvbin.DecorationBuiltIn && target.Op == spvbin.OpSpecConstantComposite: // the work-group size
+	case allowed == nowhere || d == spvbin.DecorationOffset && !c.isShader():
 		return "is only for the members of a struct"
 	case allowed != anywhere && allowed&c.placeOf(target) == 0:
 		return "is only for " + allowed.String()

@@ -10,7 +10,7 @@ import (
 // mostModes is the universal limit for one entry point.
 const mostModes = 255
 
-// commonModes are the modes for both kernels and compute shaders.
+// commonModes are the modes for both kernels and shaders.
 var commonModes = [...]spvbin.ExecutionMode{
 	spvbin.ExecutionModeLocalSize, spvbin.ExecutionModeLocalSizeId, spvbin.ExecutionModeDenormPreserve,
 	spvbin.ExecutionModeDenormFlushToZero, spvbin.ExecutionModeSignedZeroInfNanPreserve,
@@ -18,23 +18,17 @@ var commonModes = [...]spvbin.ExecutionMode{
 	spvbin.ExecutionModeArithmeticPoisonKHR,
 }
 
-// computeModes are the others that a compute shader may have.
-var computeModes = [...]spvbin.ExecutionMode{
-	spvbin.ExecutionModeSubgroupUniformControlFlowKHR, spvbin.ExecutionModeMaximallyReconvergesKHR,
-	spvbin.ExecutionModeQuadDerivativesKHR, spvbin.ExecutionModeDerivativeGroupQuadsKHR,
-	spvbin.ExecutionModeDerivativeGroupLinearKHR, spvbin.ExecutionModeShader64BitIndexingEXT,
+// suitsStage reports whether a mode is for the module's sort of entry point. A kernel's own are one run, and Intel's.
+// The passes for shaders know the stages of each of the others.
+func (c *checker) suitsStage(mode spvbin.ExecutionMode) bool {
+	isCore := mode >= spvbin.ExecutionModeVecTypeHint && mode <= spvbin.ExecutionModeLocalSizeHintId
+	forKernels := isCore || mode == spvbin.ExecutionModeLocalSizeHint || strings.HasSuffix(mode.String(), "INTEL")
+	return slices.Contains(commonModes[:], mode) || forKernels != c.isShader()
 }
 
-// suitsStage reports whether a mode is for the module's entry points. The rest of a kernel's are one run, and Intel's.
-func (c *checker) suitsStage(mode spvbin.ExecutionMode) bool {
-	switch {
-	case slices.Contains(commonModes[:], mode):
-		return true
-	case c.isShader():
-		return slices.Contains(computeModes[:], mode)
-	}
-	isCore := mode >= spvbin.ExecutionModeVecTypeHint && mode <= spvbin.ExecutionModeLocalSizeHintId
-	return isCore || mode == spvbin.ExecutionModeLocalSizeHint || strings.HasSuffix(mode.String(), "INTEL")
+func (c *checker) isSpecialized(id uint32) bool {
+	op := c.definition(id).Op
+	return op == spvbin.OpSpecConstant || op == spvbin.OpSpecConstantOp
 }
 
 // subject returns the mode that stands for all that settle the same thing, and whether they do so for each width of float.
@@ -133,7 +127,7 @@ func (c *checker) fastMathDefault(typeID, modeID uint32) string {
 func (c *checker) counts(ids []uint32) string {
 	for _, id := range ids {
 		n, ok := c.word(id)
-		if !ok || n == 0 {
+		if (!ok || n == 0) && !c.isSpecialized(id) {
 			return "needs i32 constants above zero"
 		}
 	}

@@ -54,13 +54,13 @@ func placeFor(d spvbin.Decoration) place {
 		return structType
 	case spvbin.DecorationArrayStride, spvbin.DecorationArrayStrideIdEXT, spvbin.DecorationUTFEncodedKHR:
 		return arrayType
-	case spvbin.DecorationRowMajor, spvbin.DecorationColMajor, spvbin.DecorationMatrixStride, spvbin.DecorationOffset,
+	case spvbin.DecorationRowMajor, spvbin.DecorationColMajor, spvbin.DecorationMatrixStride,
 		spvbin.DecorationOffsetIdEXT, spvbin.DecorationMemberOffsetNV:
 		return nowhere // but members
 	case spvbin.DecorationBuiltIn, spvbin.DecorationNoPerspective, spvbin.DecorationFlat, spvbin.DecorationPatch,
 		spvbin.DecorationCentroid, spvbin.DecorationSample, spvbin.DecorationInvariant, spvbin.DecorationStream,
 		spvbin.DecorationLocation, spvbin.DecorationComponent, spvbin.DecorationIndex, spvbin.DecorationXfbBuffer,
-		spvbin.DecorationXfbStride, spvbin.DecorationPerPrimitiveEXT, spvbin.DecorationPerVertexKHR:
+		spvbin.DecorationXfbStride, spvbin.DecorationPerPrimitiveEXT, spvbin.DecorationPerVertexKHR, spvbin.DecorationOffset:
 		return stageVariable
 	case spvbin.DecorationBinding, spvbin.DecorationDescriptorSet, spvbin.DecorationInputAttachmentIndex,
 		spvbin.DecorationCounterBuffer:
@@ -120,7 +120,9 @@ func placeOfVariable(class spvbin.StorageClass, shader bool) place {
 	switch class {
 	case spvbin.StorageClassFunction:
 		return localVariable
-	case spvbin.StorageClassInput, spvbin.StorageClassOutput:
+	case spvbin.StorageClassInput, spvbin.StorageClassOutput, spvbin.StorageClassRayPayloadKHR,
+		spvbin.StorageClassIncomingRayPayloadKHR, spvbin.StorageClassCallableDataKHR,
+		spvbin.StorageClassIncomingCallableDataKHR, spvbin.StorageClassHitAttributeKHR:
 		return globalVariable | stageVariable
 	case spvbin.StorageClassUniformConstant, spvbin.StorageClassUniform, spvbin.StorageClassStorageBuffer:
 		if shader {

@@ -40,7 +40,8 @@ func hasOperands(decoration spvbin.Decoration) bool {
 
 // hint adds a decoration that only helps the optimiser, if the options allow it.
 func (e *emitter) hint(id word, decoration spvbin.Decoration, operands ...word) {
-	if e.allowed(spvbin.KindDecoration, word(decoration)) {
+	isUsual := e.usualVersion == e.env.MaxVersion || spvbin.KindDecoration.Enumerant(word(decoration)).Version <= e.usualVersion
+	if isUsual && e.allowed(spvbin.KindDecoration, word(decoration)) {
 		e.decorate(id, decoration, operands...)
 	}
 }

@@ -48,7 +48,7 @@ type emitter struct {
 	constructs map[*ir.Func][]structurize.Construct
 
 	debug  *debugWriter // nil without debug information
-	shader shaderState
+	flavor flavor
 	layout layoutState
 
 	untypedPointers         bool
@@ -68,7 +68,11 @@ type emitter struct {
 
 func newEmitter(ctx context.Context, m *ir.Module, env *target.Env) *emitter {
 	e := &emitter{ctx: ctx, m: m, env: env, bound: 1, interned: map[string]word{}}
-	e.version = env.MinVersion
+	e.version, e.usualVersion = env.MinVersion, env.MaxVersion
+	e.flavor = kernelWriter{e}
+	if env.Shader {
+		e.flavor = newShaderWriter(e)
+	}
 	e.untypedPointers = env.Allows(spvbin.ExtKHRUntypedPointers)
 	e.constants = make([]word, m.NumConstants())
 	lastGlobal, insts := int32(0), 0

@@ -61,11 +61,12 @@ type pendingEntry struct {
 	model    spvbin.ExecutionModel
 	id       word
 	function *ir.Func
+	name     string
 }
 
 func (e *emitter) entryPoint(model spvbin.ExecutionModel, id word, f *ir.Func) {
 	e.needEnum(spvbin.KindExecutionModel, word(model))
-	e.entries = append(e.entries, pendingEntry{model, id, f})
+	e.entries = append(e.entries, pendingEntry{model, id, f, f.Name})
 }
 
 func (e *emitter) putEntryPoints(s *section) {
@@ -78,7 +79,7 @@ func (e *emitter) putEntryPoints(s *section) {
 				ids = append(ids, e.constants[g.ID])
 			}
 		}
-		e.putText(s, spvbin.OpEntryPoint, []word{word(entry.model), entry.id}, entry.function.Name, ids...)
+		e.putText(s, spvbin.OpEntryPoint, []word{word(entry.model), entry.id}, entry.name, ids...)
 	}
 }
 

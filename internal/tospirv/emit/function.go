@@ -141,16 +141,14 @@ func (e *emitter) functionControl(f *ir.Func) spvbin.FunctionControl {
 	return control
 }
 
-func (e *emitter) body(f *ir.Func) {
-	if e.env.Shader {
-		e.shaderMerges(f)
-	}
+func (e *emitter) numberBlocks(f *ir.Func) {
 	for _, b := range f.Blocks {
 		e.id(&b.Value)
 	}
-	if !e.env.Shader {
-		e.findLoopMerges(f)
-	}
+}
+
+func (e *emitter) body(f *ir.Func) {
+	e.flavor.findMerges(f)
 	for _, b := range f.Blocks {
 		diag.Poll(e.ctx)
 		e.block = b
@@ -171,7 +169,7 @@ func (e *emitter) body(f *ir.Func) {
 }
 
 func (e *emitter) instruction(in *ir.Value) {
-	if e.env.Shader && e.shaderInstruction(in) {
+	if e.flavor.ownInstruction(in) {
 		return
 	}
 	switch in.Op {
@@ -216,7 +214,7 @@ func (e *emitter) compute(in *ir.Value) {
 
 // result writes the instruction that defines in, and returns its id.
 func (e *emitter) result(in *ir.Value, op spvbin.Op, operands ...word) word {
-	if in.Type.Scalar().Kind == ir.HalfKind {
+	if in.Type.Scalar().Kind == ir.HalfKind && !e.env.Shader {
 		e.needCapability(spvbin.CapabilityFloat16) // Float16Buffer allows only pointers to half
 	}
 	e.needArithmetic(in, op)

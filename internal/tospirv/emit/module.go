@@ -25,7 +25,7 @@ func Module(ctx context.Context, input Input) (out *spvbin.Module) {
 	e := newEmitter(ctx, input.Module, env)
 	e.tracer, e.constructs = tracer, input.Constructs
 	diag.Check(env.Stage("emit", func() error {
-		out = e.module()
+		out = e.flavor.writeModule()
 		return nil
 	}))
 	if tracer != nil {
@@ -36,9 +36,6 @@ func Module(ctx context.Context, input Input) (out *spvbin.Module) {
 
 // module translates everything: variables, then declarations, then definitions, as SPIR-V orders them.
 func (e *emitter) module() *spvbin.Module {
-	if e.env.Shader {
-		return e.shaderModule()
-	}
 	e.startLayout()
 	addressing, memory := e.kernelPreamble()
 	if e.m.Asm != "" {

@@ -10,6 +10,7 @@ import (
 // needs is the version, capabilities and extensions that the module has needed so far.
 type needs struct {
 	version      spvbin.Version
+	usualVersion spvbin.Version // the latest that is worth using for a hint, or for a shorter form
 	capabilities []spvbin.Capability
 	extensions   []spvbin.Extension
 	seenOps      [512]bool // the core opcodes whose needs are recorded
@@ -43,7 +44,15 @@ func (e *emitter) need(info *spvbin.Info, sort string) {
 	if len(info.Capabilities) > 0 && !e.hasAny(info.Capabilities) {
 		e.needCapabilityFor(e.chooseCapability(info.Capabilities), sort, info.Name)
 	}
-	e.needAvailable(info, sort, info.Name)
+	if info.Version <= e.usualVersion || !slices.ContainsFunc(info.Capabilities, e.hasByExtension) {
+		e.needAvailable(info, sort, info.Name)
+	}
+}
+
+// hasByExtension reports whether a capability and its extension are declared. The grammar
+// names no extension for some of what a later version has taken into its core.
+func (e *emitter) hasByExtension(c spvbin.Capability) bool {
+	return slices.Contains(e.capabilities, c) && slices.ContainsFunc(capabilityInfo(c).Extensions, e.declares)
 }
 
 func (e *emitter) hasAny(capabilities []spvbin.Capability) bool {
@@ -122,10 +131,11 @@ func (e *emitter) suits(c spvbin.Capability) bool {
 // needAvailable takes the core version that has info if that is allowed, and else one of its extensions.
 func (e *emitter) needAvailable(info *spvbin.Info, sort, name string) {
 	switch at := slices.IndexFunc(info.Extensions, e.env.Allows); {
+	case info.Version > e.usualVersion && slices.ContainsFunc(info.Extensions, e.declares):
 	case info.Version != 0 && info.Version <= e.env.MaxVersion:
 		e.version = max(e.version, info.Version)
 	case at >= 0:
-		if !slices.ContainsFunc(info.Extensions, func(x spvbin.Extension) bool { return slices.Contains(e.extensions, x) }) {
+		if !slices.ContainsFunc(info.Extensions, e.declares) {
 			e.needExtension(info.Extensions[at], "")
 		}
 	case len(info.Extensions) > 0:
@@ -134,6 +144,8 @@ func (e *emitter) needAvailable(info *spvbin.Info, sort, name string) {
 		e.needVersion(info.Version, sort+name)
 	}
 }
+
+func (e *emitter) declares(ext spvbin.Extension) bool { return slices.Contains(e.extensions, ext) }
 
 // needExtension declares an extension, or refuses what needs it.
 func (e *emitter) needExtension(ext spvbin.Extension, what string) {
@@ -147,14 +159,15 @@ func (e *emitter) needExtension(ext spvbin.Extension, what string) {
 
 // needVersion raises the module's version, or refuses what needs it.
 func (e *emitter) needVersion(version spvbin.Version, what string) {
-	if !e.useVersion(version) {
+	if version > e.env.MaxVersion {
 		diag.Bail(e.env.NeedsVersion(e.pos, what, version))
 	}
+	e.version = max(e.version, version)
 }
 
 // useVersion raises the module's version if the options allow it, and reports whether they do.
 func (e *emitter) useVersion(version spvbin.Version) bool {
-	if version > e.env.MaxVersion {
+	if version > max(e.usualVersion, e.version) {
 		return false
 	}
 	e.version = max(e.version, version)

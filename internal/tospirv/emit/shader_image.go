@@ -10,12 +10,15 @@ import (
 	"github.com/llspv/llspv/spvbin"
 )
 
-// isSigned reports whether the texels of the image that v holds, or leads to, are signed integers.
-func (e *emitter) isSigned(v *ir.Value) bool {
+// isSigned reports whether v leads to signed integers: the texels of an image, or a part of an interface variable.
+func (e *shaderWriter) isSigned(v *ir.Value) bool {
 	switch {
+	case v.Type.IsPointer() && vulkan.Is(v.Type.Space, vulkan.Interface):
+		return e.pointeeOf(v).shape.Form() == vulkan.Signed
 	case v.Op == ir.GlobalVar:
-		return e.m.AttachedNamed(v, vulkan.SignedName) != nil || v.Elem.Name == vulkan.SignedImageType ||
-			v.Elem.Kind == ir.ArrayKind && v.Elem.Elem.Name == vulkan.SignedImageType
+		return e.m.AttachedNamed(v, vulkan.SignedName) != nil || vulkan.Innermost(v.Elem).Name == vulkan.SignedImageType
+	case vulkan.IsAddress(v.Type):
+		return false
 	case v.Op == ir.Load:
 		return e.isSigned(v.Args[0])
 	}
@@ -23,74 +26,125 @@ func (e *emitter) isSigned(v *ir.Value) bool {
 }
 
 // texelType returns t, or the same with signed integers.
-func (e *emitter) texelType(t *ir.Type, signed bool) word {
+func (e *shaderWriter) texelType(t *ir.Type, signed bool) word {
 	id := e.typeID(t)
-	if !signed || !t.Scalar().IsInteger() {
+	if !signed || !t.Scalar().IsInteger() || t.Scalar().IsInt(1) {
 		return id
 	}
-	if id = e.internType(spvbin.OpTypeInt, word(t.Scalar().Bits), 1); t.IsVector() {
+	id = e.internType(spvbin.OpTypeInt, word(t.Scalar().Bits), 1)
+	if t.IsVector() {
 		return e.internType(spvbin.OpTypeVector, id, word(t.Len))
 	}
 	return id
 }
 
-func (e *emitter) handleType(t *ir.Type, signed bool) word {
-	if t.Name == vulkan.SamplerType {
+func (e *shaderWriter) handleType(t *ir.Type, signed bool) word {
+	switch t.Name {
+	case vulkan.SamplerType:
 		return e.internType(spvbin.OpTypeSampler)
+	case vulkan.AccelerationStructureType:
+		return e.internType(spvbin.OpTypeAccelerationStructureKHR)
+	case vulkan.RayQueryType:
+		return e.internType(spvbin.OpTypeRayQueryKHR)
 	}
-	if !vulkan.HasImage(t) {
-		e.refuse("use buffers, images and samplers", "the type %s has no form in a compute shader", t)
-	}
-	ints, texel := t.Ints[:vulkan.ImageFormat+1], t.Fields[0]
-	dim, storage, arrayed := spvbin.Dim(ints[vulkan.ImageDim]), vulkan.IsStorageImage(t), ints[vulkan.ImageArrayed] != 0
-	inRange := ints[vulkan.ImageDepth] <= 2 && ints[vulkan.ImageArrayed]|ints[vulkan.ImageMultisampled] <= 1
-	if !inRange || ints[vulkan.ImageSampled] != 1 && (!storage || t.Name == vulkan.SampledImageType) ||
-		dim > spvbin.DimBuffer || dim == spvbin.DimRect || texel != e.m.I32 && texel != e.m.Float {
-		e.refuse("use a sampled or a storage image of 32-bit numbers", "the type %s has no form in a compute shader", t)
-	}
-	if format := spvbin.ImageFormat(ints[vulkan.ImageFormat]); format != spvbin.ImageFormatUnknown {
-		name := format.String()
-		if integers := strings.HasSuffix(name, "i"); integers != texel.IsInteger() || integers && signed == strings.HasSuffix(name, "ui") {
-			e.refuse("give the image the type of its format", "the texels of %s do not have the format %s", t, name)
-		}
-	}
-	either := func(when bool, ofSampled, ofStorage spvbin.Capability) {
-		if when && storage {
-			e.needCapability(ofStorage)
-		} else if when {
-			e.needCapability(ofSampled)
-		}
-	}
-	multisampled := ints[vulkan.ImageMultisampled] != 0
-	either(dim == spvbin.Dim1D, spvbin.CapabilitySampled1D, spvbin.CapabilityImage1D)
-	either(dim == spvbin.DimBuffer, spvbin.CapabilitySampledBuffer, spvbin.CapabilityImageBuffer)
-	either(dim == spvbin.DimCube && arrayed, spvbin.CapabilitySampledCubeArray, spvbin.CapabilityImageCubeArray)
-	either(multisampled, spvbin.CapabilityShader, spvbin.CapabilityStorageImageMultisample)
-	either(multisampled && arrayed, spvbin.CapabilityShader, spvbin.CapabilityImageMSArray)
-	e.needEnum(spvbin.KindImageFormat, ints[vulkan.ImageFormat])
-	id := e.internType(spvbin.OpTypeImage, append([]word{e.texelType(texel, signed)}, ints...)...)
+	e.checkImage(t, signed)
+	e.needImage(t)
+	operands := append([]word{e.texelType(t.Fields[0], signed)}, t.Ints[:vulkan.ImageFormat+1]...)
+	id := e.internType(spvbin.OpTypeImage, operands...)
 	if t.Name == vulkan.SampledImageType {
 		return e.internType(spvbin.OpTypeSampledImage, id)
 	}
 	return id
 }
 
-// texelOperation reads, writes or updates a texel, which is signed if its image is.
-func (e *emitter) texelOperation(in *ir.Value, op spvop.Op) {
-	args, signed := in.CallArgs(), e.isSigned(in)
-	if image := args[0].Type; vulkan.HasImage(image) && spvbin.ImageFormat(image.Ints[vulkan.ImageFormat]) == spvbin.ImageFormatUnknown {
-		switch op.Opcode {
-		case spvbin.OpImageRead:
-			e.needCapability(spvbin.CapabilityStorageImageReadWithoutFormat)
-		case spvbin.OpImageWrite:
-			e.needCapability(spvbin.CapabilityStorageImageWriteWithoutFormat)
-		default:
+func (e *shaderWriter) checkImage(t *ir.Type, signed bool) {
+	if !vulkan.HasImage(t) {
+		e.refuse("use buffers, images and samplers", "the type %s has no form in a shader", t)
+	}
+	ints, texel := t.Ints, t.Fields[0]
+	dim, storage := spvbin.Dim(ints[vulkan.ImageDim]), vulkan.IsStorageImage(t) && t.Name != vulkan.SampledImageType
+	inRange := ints[vulkan.ImageDepth] <= 2 && ints[vulkan.ImageArrayed]|ints[vulkan.ImageMultisampled] <= 1
+	hasDim := dim <= spvbin.DimBuffer && dim != spvbin.DimRect || dim == spvbin.DimSubpassData && storage
+	hasTexel := texel == e.m.I32 || texel == e.m.I64 || texel == e.m.Float
+	if !inRange || !hasDim || !hasTexel || ints[vulkan.ImageSampled] != 1 && !storage {
+		e.refuse("use a sampled or a storage image of 32-bit numbers", "the type %s has no form in a shader", t)
+	}
+	format := spvbin.ImageFormat(ints[vulkan.ImageFormat])
+	name := format.String()
+	integers := strings.HasSuffix(name, "i")
+	if format != spvbin.ImageFormatUnknown && (integers != texel.IsInteger() || integers && signed == strings.HasSuffix(name, "ui")) {
+		e.refuse("give the image the type of its format", "the texels of %s do not have the format %s", t, name)
+	}
+}
+
+func (e *shaderWriter) needImage(t *ir.Type) {
+	dim, storage := spvbin.Dim(t.Ints[vulkan.ImageDim]), vulkan.IsStorageImage(t)
+	arrayed := t.Ints[vulkan.ImageArrayed] != 0
+	multisampled := t.Ints[vulkan.ImageMultisampled] != 0 && dim != spvbin.DimSubpassData
+	for _, row := range [...]struct {
+		when                 bool
+		ofSampled, ofStorage spvbin.Capability
+	}{
+		{dim == spvbin.Dim1D, spvbin.CapabilitySampled1D, spvbin.CapabilityImage1D},
+		{dim == spvbin.DimBuffer, spvbin.CapabilitySampledBuffer, spvbin.CapabilityImageBuffer},
+		{dim == spvbin.DimCube && arrayed, spvbin.CapabilitySampledCubeArray, spvbin.CapabilityImageCubeArray},
+		{dim == spvbin.DimSubpassData, spvbin.CapabilityShader, spvbin.CapabilityInputAttachment},
+		{multisampled, spvbin.CapabilityShader, spvbin.CapabilityStorageImageMultisample},
+		{multisampled && arrayed, spvbin.CapabilityShader, spvbin.CapabilityImageMSArray},
+		{t.Fields[0].IsInt(64), spvbin.CapabilityInt64ImageEXT, spvbin.CapabilityInt64ImageEXT},
+	} {
+		if row.when && storage {
+			e.needCapability(row.ofStorage)
+		} else if row.when {
+			e.needCapability(row.ofSampled)
 		}
 	}
-	operands := slices.Clone(e.builtinOperands(in, op))
-	if vulkan.HasImage(args[0].Type) && args[1].Type.Lanes() < vulkan.Dimensions(args[0].Type) {
-		e.misused(in, op, "has too few coordinates for its image")
+	e.needEnum(spvbin.KindImageFormat, t.Ints[vulkan.ImageFormat])
+}
+
+// handle writes an instruction that gives an image or the like.
+func (e *shaderWriter) handle(in *ir.Value, op spvop.Op) {
+	e.typedResult(in, e.handleType(in.Type, e.isSigned(in)), op.Opcode, e.builtinOperands(in, op)...)
+	if op.Opcode == spvbin.OpSampledImage {
+		e.combined[in] = e.block
 	}
+}
+
+// combineAgain repeats an OpSampledImage that an instruction uses, if it is in another block. SPIR-V forbids that.
+func (e *shaderWriter) combineAgain(in *ir.Value) {
+	for _, arg := range in.CallArgs() {
+		if block := e.combined[arg]; block != nil && block != e.block {
+			e.locals[arg.ID] = 0
+			e.handle(arg, spvop.Core(spvbin.OpSampledImage))
+		}
+	}
+}
+
+func movesTexels(op spvbin.Op) bool {
+	return op >= spvbin.OpImageSampleImplicitLod && op <= spvbin.OpImageWrite ||
+		op >= spvbin.OpImageSparseSampleImplicitLod && op <= spvbin.OpImageSparseDrefGather || op == spvbin.OpImageSparseRead
+}
+
+// needFormat declares what a storage image needs if its type states no format.
+func (e *shaderWriter) needFormat(image *ir.Type, op spvbin.Op) {
+	if !vulkan.HasImage(image) || spvbin.ImageFormat(image.Ints[vulkan.ImageFormat]) != spvbin.ImageFormatUnknown {
+		return
+	}
+	switch {
+	case spvbin.Dim(image.Ints[vulkan.ImageDim]) == spvbin.DimSubpassData:
+	case op == spvbin.OpImageRead || op == spvbin.OpImageSparseRead:
+		e.needCapability(spvbin.CapabilityStorageImageReadWithoutFormat)
+	case op == spvbin.OpImageWrite:
+		e.needCapability(spvbin.CapabilityStorageImageWriteWithoutFormat)
+	}
+}
+
+// texelOperation reads, writes or updates a texel, which is signed if its image is.
+func (e *shaderWriter) texelOperation(in *ir.Value, op spvop.Op) {
+	args := in.CallArgs()
+	signed := e.isSigned(args[0])
+	e.needFormat(args[0].Type, op.Opcode)
+	operands := slices.Clone(e.builtinOperands(in, op))
 	first := len(operands) // the operands from here on are texels, but for a write's options
 	switch {
 	case op.Opcode == spvbin.OpImageWrite:
@@ -100,6 +154,9 @@ func (e *emitter) texelOperation(in *ir.Value, op spvop.Op) {
 	case args[0].Type.IsPointer():
 		first = 3
 	}
+	if args[0].Type.IsPointer() {
+		e.needForTypes(in, op)
+	}
 	for i := first; signed && i < len(args); i++ {
 		typeID, id := e.texelType(args[i].Type, true), e.newID()
 		e.define(&e.code, spvbin.OpBitcast, typeID, id, operands[i:i+1])
@@ -108,11 +165,25 @@ func (e *emitter) texelOperation(in *ir.Value, op spvop.Op) {
 	switch {
 	case in.Type.IsVoid():
 		e.put(&e.code, op.Opcode, operands...)
-	case signed:
+	case !signed:
+		e.result(in, op.Opcode, operands...)
+	case in.Type.Kind == ir.StructKind:
+		e.signedSparse(in, op.Opcode, operands)
+	default:
 		typeID, id := e.texelType(in.Type, true), e.newID()
 		e.define(&e.code, op.Opcode, typeID, id, operands)
 		e.result(in, spvbin.OpBitcast, id)
-	default:
-		e.result(in, op.Opcode, operands...)
 	}
+}
+
+// signedSparse writes an instruction that gives a code of residency and a signed texel.
+func (e *shaderWriter) signedSparse(in *ir.Value, op spvbin.Op, operands []word) {
+	codeType, texelType := in.Type.Fields[0], in.Type.Fields[1]
+	signedType := e.texelType(texelType, true)
+	pairType := e.internType(spvbin.OpTypeStruct, e.typeID(codeType), signedType)
+	pair, texel := e.newID(), e.newID()
+	e.define(&e.code, op, pairType, pair, operands)
+	e.define(&e.code, spvbin.OpCompositeExtract, signedType, texel, []word{pair, 1})
+	code := e.temporary(spvbin.OpCompositeExtract, codeType, pair, 0)
+	e.result(in, spvbin.OpCompositeConstruct, code, e.temporary(spvbin.OpBitcast, texelType, texel))
 }

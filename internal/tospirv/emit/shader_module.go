@@ -10,139 +10,211 @@ import (
 	"github.com/llspv/llspv/spvbin"
 )
 
-// shaderState is what only the translation of a shader needs.
-type shaderState struct {
-	laidOut map[laidOutType]word
+// shaderWriter is the flavor of Vulkan. It writes a module that the passes of package logical have prepared.
+type shaderWriter struct {
+	*emitter
+
+	device vulkan.Device
+	memory vulkan.Memory
+	// oldBuffers says that a storage buffer is a BufferBlock in the Uniform class, as Vulkan 1.0 has it.
+	oldBuffers bool
+
+	pointees  map[pointee]word
+	specIDs   map[specKey]word
+	small     map[*ir.Type]smallSet   // see smallIn
+	declared  smallSet                // the small types that the module has
+	combined  map[*ir.Value]*ir.Block // where each OpSampledImage was last written
+	coherents map[*ir.Type]word       // see coherentPointer
 }
 
-// shaderModule writes a module that the passes of package shader have prepared.
-func (e *emitter) shaderModule() *spvbin.Module {
-	e.shader.laidOut = map[laidOutType]word{}
-	e.needCapability(spvbin.CapabilityShader)
+func newShaderWriter(e *emitter) *shaderWriter {
+	return &shaderWriter{
+		emitter: e, device: vulkan.DeviceOf(e.m), memory: vulkan.MemoryOf(e.m),
+		pointees: map[pointee]word{}, specIDs: map[specKey]word{}, small: map[*ir.Type]smallSet{},
+		combined: map[*ir.Value]*ir.Block{}, coherents: map[*ir.Type]word{},
+	}
+}
+
+func (e *shaderWriter) writeModule() *spvbin.Module {
 	if e.m.Asm != "" {
 		e.refuse("remove it", "module-level assembly has no SPIR-V form")
 	}
-	var entries []*ir.Func
-	for _, f := range e.m.Funcs {
-		if vulkan.IsEntry(f) {
-			entries = append(entries, f)
-		}
-	}
+	e.lateTypes = true // any type may need a specialization constant
+	entries := vulkan.Entries(e.m)
+	e.needDevice(entries)
 	for _, g := range e.m.Vars {
 		e.pos = g.Pos
 		e.constants[g.ID] = e.shaderVariable(g)
 	}
-	for _, f := range e.m.Funcs {
-		if e.pos = f.Pos; f.IsDeclaration() && e.isImported(f) && f.Intrinsic == "" {
-			if len(entries) > 0 && !strings.Contains(e.m.Triple, "-library") {
-				e.refuse("define it, or compile for a -library triple", "@%s is not defined, and Vulkan cannot link it", f.Name)
-			}
-			e.function(f)
-		}
-	}
+	e.imported(len(entries) == 0 || strings.Contains(e.m.Triple, "-library"))
 	e.definitions()
 	modes := e.declaredModes()
-	for _, f := range entries {
-		e.shaderEntry(f, modes[f])
+	shared := e.sharedGroupSize(entries)
+	for _, entry := range entries {
+		e.shaderEntry(entry, modes[entry.Func], shared)
 	}
 	e.pos = 0
-	return e.assemble(spvbin.AddressingModelLogical, spvbin.MemoryModelGLSL450)
+	e.keepSpecConstants()
+	e.settleSmallTypes()
+	return e.finish()
 }
 
-func (e *emitter) shaderEntry(f *ir.Func, modes []mode) {
+// needDevice starts with what the module's source asked of the device, and what its stages need.
+// The grammar offers a choice of capabilities for many things, and takes one that is there already.
+func (e *shaderWriter) needDevice(entries []*vulkan.Entry) {
+	if e.device.IsKnown() {
+		e.useVersion(min(e.device.Version, e.env.MaxVersion))
+		e.usualVersion = e.version
+	}
+	for _, extension := range e.device.Extensions {
+		if e.env.Allows(extension) {
+			e.needExtension(extension, "")
+		}
+	}
+	e.oldBuffers = e.device.IsKnown() && e.version < spvbin.Version13 && !e.memory.Vulkan &&
+		!slices.Contains(e.extensions, spvbin.ExtKHRStorageBufferStorageClass)
+	e.needCapability(spvbin.CapabilityShader)
+	for _, capability := range e.device.Capabilities {
+		e.checkSort(spvbin.KindCapability, capabilityInfo(capability))
+		e.needCapability(capability)
+	}
+	for _, entry := range entries {
+		e.pos = entry.Func.Pos
+		e.needEnum(spvbin.KindExecutionModel, word(entry.Stage.Model))
+		e.needVersion(entry.Stage.Version, "the "+entry.Stage.Name+" stage")
+	}
+}
+
+// imported writes the functions that the module only declares.
+func (e *shaderWriter) imported(isLibrary bool) {
+	for _, f := range e.m.Funcs {
+		if !f.IsDeclaration() || !e.isImported(f) || f.Intrinsic != "" || f.Name == vulkan.DebugPrintf {
+			continue
+		}
+		e.pos = f.Pos
+		if !isLibrary {
+			e.refuse("define it, or compile for a -library triple", "@%s is not defined, and Vulkan cannot link it", f.Name)
+		}
+		e.function(f)
+	}
+}
+
+func (e *shaderWriter) finish() *spvbin.Module {
+	addressing, memory := spvbin.AddressingModelLogical, spvbin.MemoryModelGLSL450
+	if slices.Contains(e.capabilities, spvbin.CapabilityPhysicalStorageBufferAddresses) {
+		addressing = spvbin.AddressingModelPhysicalStorageBuffer64
+	}
+	if e.memory.Vulkan {
+		memory = spvbin.MemoryModelVulkan
+	}
+	out := e.assemble(addressing, memory)
+	if e.oldBuffers && out.Version > spvbin.Version13 {
+		e.refuse("raise the version in !spirv.device", "the module needs SPIR-V %s, and came from %s", out.Version, e.device.Version)
+	}
+	return out
+}
+
+// sharedGroupSize gives all entry points their work-group size by one built-in constant, if they have the same
+// and it is open, and reports whether it did. The other way, the mode LocalSizeId, is an optional feature.
+func (e *shaderWriter) sharedGroupSize(entries []*vulkan.Entry) bool {
+	var size []*vulkan.Expr
+	for _, entry := range entries {
+		switch {
+		case size == nil:
+			size = entry.GroupSize
+		case entry.GroupSize != nil && vulkan.FormatExprs(size) != vulkan.FormatExprs(entry.GroupSize):
+			return false
+		}
+	}
+	if !slices.ContainsFunc(size, (*vulkan.Expr).IsOpen) {
+		return false
+	}
+	id := e.intern(&e.globals, spvbin.OpSpecConstantComposite, e.typeID(e.m.Vector(e.m.I32, 3)), e.exprIDs(size)...)
+	e.decorate(id, spvbin.DecorationBuiltIn, word(spvbin.BuiltInWorkgroupSize))
+	return true
+}
+
+func (e *shaderWriter) shaderEntry(entry *vulkan.Entry, modes []mode, sizeIsShared bool) {
+	f := entry.Func
 	defer diag.Within(f.Name, &e.pos)
-	if e.pos = f.Pos; len(f.Params) > 0 || !f.Result().IsVoid() {
-		e.refuse("pass data in buffers", "a shader's entry point cannot have the type %s", f.Elem)
+	e.pos = f.Pos
+	id := e.functionID(f)
+	switch size := entry.GroupSize; {
+	case size == nil:
+	case sizeIsShared || !slices.ContainsFunc(size, (*vulkan.Expr).IsOpen):
+		usual := []word{word(max(size[0].Bits, 1)), word(max(size[1].Bits, 1)), word(max(size[2].Bits, 1))}
+		e.putMode(id, mode{spvbin.ExecutionModeLocalSize, usual})
+	default:
+		e.putMode(id, mode{spvbin.ExecutionModeLocalSizeId, e.exprIDs(size)})
 	}
-	id, size := e.functionID(f), vulkan.GroupSize(f)
-	e.putMode(id, mode{spvbin.ExecutionModeLocalSize, size[:]})
-	maximal := mode{mode: spvbin.ExecutionModeMaximallyReconvergesKHR}
-	if asked, _ := f.Attrs.OfFunc().Lookup("enable-maximal-reconvergence"); asked == "true" &&
-		!slices.ContainsFunc(modes, func(m mode) bool { return m.mode == maximal.mode }) {
-		e.putMode(id, maximal)
-	}
-	for _, m := range modes {
-		if m.mode != spvbin.ExecutionModeLocalSize {
+	for i, m := range modes {
+		if m.mode != spvbin.ExecutionModeLocalSize && !slices.ContainsFunc(modes[:i], m.repeats) {
 			e.putMode(id, m)
 		}
 	}
-	variables := e.reach(f)
-	pushes := func(g *ir.Global) bool { return g.Type.Space == vulkan.PushConstantSpace }
-	if first := slices.IndexFunc(variables, pushes); first >= 0 && slices.ContainsFunc(variables[first+1:], pushes) {
-		e.refuse("put them in one struct", "an entry point can use only one block of push constants")
+	e.f = f
+	for _, g := range entry.Interface {
+		e.noteUse(&g.Value)
 	}
-	e.entryPoint(spvbin.ExecutionModelGLCompute, id, f)
+	e.f = nil
+	e.checkSingles(e.reach(f))
+	e.entryPoint(entry.Stage.Model, id, f)
+	e.entries[len(e.entries)-1].name = entry.Name
 }
 
-func (e *emitter) shaderVariable(g *ir.Global) word {
-	var pointee word
-	switch space := g.Type.Space; {
-	case vulkan.IsDescriptorArray(&g.Value):
-		pointee = e.arrayOf(e.resourceType(g, g.Elem.Elem), g.Elem.Len)
-		if g.Elem.Len == 0 {
-			e.needCapability(spvbin.CapabilityRuntimeDescriptorArray)
+// checkSingles refuses two variables in a class of which an entry point may use one.
+func (e *shaderWriter) checkSingles(variables []*ir.Global) {
+	for _, single := range [...]struct {
+		space ir.AddrSpace
+		what  string
+	}{
+		{vulkan.PushConstantSpace, "block of push constants"},
+		{vulkan.TaskPayloadSpace, "task payload"},
+		{vulkan.ShaderRecordSpace, "shader record"},
+	} {
+		isOne := func(g *ir.Global) bool { return g.Type.Space == single.space }
+		first := slices.IndexFunc(variables, isOne)
+		if first >= 0 && slices.ContainsFunc(variables[first+1:], isOne) {
+			e.refuse("put them in one struct", "an entry point can use only one %s", single.what)
 		}
-	case space == vulkan.HandleSpace || vulkan.IsLaidOut(space):
-		pointee = e.resourceType(g, g.Elem)
-	default:
-		pointee = e.typeID(g.Elem)
 	}
+}
+
+func (e *shaderWriter) shaderVariable(g *ir.Global) word {
 	class := e.shaderClass(g.Type.Space)
+	held := e.pointeeType(e.pointeeOf(&g.Value))
 	operands := []word{word(class)}
 	switch {
 	case g.Init == nil || g.Init.IsUndefined():
 	case class == spvbin.StorageClassPrivate:
 		operands = append(operands, e.id(g.Init))
-	case class == spvbin.StorageClassWorkgroup: // it is zero, which Vulkan takes only in this form
-		operands = append(operands, e.intern(&e.globals, spvbin.OpConstantNull, pointee))
+	default: // it is zero, which Vulkan takes only in this form
+		operands = append(operands, e.intern(&e.globals, spvbin.OpConstantNull, held))
 	}
-	typeID, id := e.pointerTo(class, pointee), e.newID()
+	e.needToHold(g.Elem, g.Type.Space)
+	typeID, id := e.pointerTo(class, held), e.newID()
 	e.name(id, g.Name)
 	e.define(&e.globals, spvbin.OpVariable, typeID, id, operands)
-	e.checkDecorations(g)
 	e.decoratedFrom = len(e.decorations)
-	e.decorateFrom(id, e.m.AttachedNamed(&g.Value, vulkan.DecorationsName))
-	if variable, ok := vulkan.Decoration(e.m, &g.Value, spvbin.DecorationBuiltIn); ok {
-		e.checkBuiltIn(g, spvbin.BuiltIn(variable))
-	}
+	e.decorateFrom(id, e.variableDecorations(g))
 	return id
 }
 
-// checkDecorations refuses a decoration that a compute shader's variable cannot have in its storage class.
-func (e *emitter) checkDecorations(g *ir.Global) {
-	space := g.Type.Space
+// variableDecorations returns those that a variable has in SPIR-V. In the Vulkan memory model,
+// each access says for itself that it is coherent or volatile.
+func (e *shaderWriter) variableDecorations(g *ir.Global) *ir.Metadata {
+	var kept []*ir.Metadata
 	for _, node := range e.m.AttachedNamed(&g.Value, vulkan.DecorationsName).Operands() {
-		decoration, fits := spvbin.Decoration(e.literal(node.At(0))), false
-		switch decoration {
-		case spvbin.DecorationDescriptorSet, spvbin.DecorationBinding, spvbin.DecorationNonWritable, spvbin.DecorationNonReadable:
-			fits = space == vulkan.HandleSpace || space == vulkan.StorageSpace || space == vulkan.UniformSpace
-		case spvbin.DecorationBuiltIn:
-			fits = space == ir.InputSpace
-		case spvbin.DecorationRestrict, spvbin.DecorationAliased, spvbin.DecorationCoherent, spvbin.DecorationVolatile,
-			spvbin.DecorationRelaxedPrecision, spvbin.DecorationUserSemantic:
-			fits = true
-		default:
-		}
-		if !fits {
-			e.refuse("remove it", "@%s cannot have the decoration %s in a compute shader", g.Name, decoration)
+		decoration := spvbin.Decoration(e.literal(node.At(0)))
+		onAccesses := e.memory.Vulkan && (decoration == spvbin.DecorationCoherent || decoration == spvbin.DecorationVolatile)
+		switch {
+		case !vulkan.Suits(decoration, g.Type.Space):
+			e.refuse("remove it", "@%s cannot have the decoration %s in its storage class", g.Name, decoration)
+		case onAccesses && g.Type.Space == vulkan.HandleSpace:
+			e.refuse("use image operands, and no fence", "in the Vulkan memory model the image @%s cannot be %s", g.Name, decoration)
+		case !onAccesses:
+			kept = append(kept, node)
 		}
 	}
-}
-
-// checkBuiltIn refuses a variable that a compute shader lacks, or whose type is not Vulkan's.
-func (e *emitter) checkBuiltIn(g *ir.Global, variable spvbin.BuiltIn) {
-	var want *ir.Type
-	switch variable {
-	case spvbin.BuiltInNumWorkgroups, spvbin.BuiltInWorkgroupId, spvbin.BuiltInLocalInvocationId, spvbin.BuiltInGlobalInvocationId:
-		want = e.m.Vector(e.m.I32, 3)
-	case spvbin.BuiltInLocalInvocationIndex, spvbin.BuiltInDeviceIndex, spvbin.BuiltInSubgroupSize, spvbin.BuiltInNumSubgroups,
-		spvbin.BuiltInSubgroupId, spvbin.BuiltInSubgroupLocalInvocationId:
-		want = e.m.I32
-	case spvbin.BuiltInSubgroupEqMask, spvbin.BuiltInSubgroupGeMask, spvbin.BuiltInSubgroupGtMask, spvbin.BuiltInSubgroupLeMask, spvbin.BuiltInSubgroupLtMask:
-		want = e.m.Vector(e.m.I32, 4)
-	default:
-	}
-	if g.Elem != want {
-		e.refuse("use Vulkan's variables, whose integers have 32 bits", "a compute shader has no built-in variable %s of type %s", variable, g.Elem)
-	}
+	return e.m.Tuple(kept...)
 }

@@ -60,10 +60,8 @@ func (e *emitter) typeID(t *ir.Type) word {
 }
 
 func (e *emitter) newType(t *ir.Type) word {
-	if e.env.Shader {
-		if id := e.shaderType(t); id != 0 {
-			return id
-		}
+	if id := e.flavor.ownType(t); id != 0 {
+		return id
 	}
 	if opaque, ok := builtin.OpaqueOf(e.m, t); ok {
 		return e.opaqueType(opaque)

@@ -2,6 +2,7 @@ package legalize
 
 import (
 	"github.com/llspv/llspv/internal/base/diag"
+	"github.com/llspv/llspv/internal/dialect/vulkan"
 	"github.com/llspv/llspv/internal/llvm/ir"
 	"github.com/llspv/llspv/internal/llvm/ssa"
 	"github.com/llspv/llspv/internal/llvm/structurize"
@@ -25,7 +26,7 @@ var Structurize = Pass{
 		// No phi may carry a shader's pointer or handle, so those are computed again where they are needed.
 		var recompute func(*ir.Value) bool
 		if c.Env.Shader {
-			recompute = func(v *ir.Value) bool { return v.Type.IsPointer() || v.Type.Kind == ir.TargetKind }
+			recompute = func(v *ir.Value) bool { return vulkan.IsReference(v.Type) }
 		}
 		blocks := len(f.Blocks)
 		constructs, changed, err := structurize.Structurize(f, recompute)

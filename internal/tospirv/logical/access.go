@@ -25,16 +25,35 @@ type access struct {
 	built   map[*ir.Value][]*ir.Value // the members of aggregates that loads put together; may be nil
 }
 
-// start returns the indices that select a spot's resource, and the type that they reach.
+// start returns the indices that come before a spot's offset, and the type that they reach.
 func (b builder) start(spot *place) (path []*ir.Value, t *ir.Type) {
-	t = spot.root.Type.Elem
-	if !vulkan.IsDescriptorArray(spot.root) {
-		return nil, t
+	for _, index := range spot.path {
+		path = append(path, b.word(index))
 	}
-	if spot.element == nil {
-		return []*ir.Value{b.Int32(0)}, t.Elem
+	if path == nil && vulkan.IsDescriptorArray(spot.root) {
+		path = []*ir.Value{b.Int32(0)}
 	}
-	return []*ir.Value{b.word(spot.element)}, t.Elem
+	return path, b.l.typeAt(spot)
+}
+
+// typeAt returns the type that a spot's offset is in.
+func (l *Legalizer) typeAt(spot *place) *ir.Type {
+	t := spot.root.Elem
+	switch {
+	case vulkan.IsAddress(spot.root.Type):
+		return l.Array(l.I32, 0)
+	case spot.root.Op == ir.Param:
+		t = spot.root.Type.Elem
+	case spot.path == nil && vulkan.IsDescriptorArray(spot.root):
+		return t.Elem
+	}
+	if t != nil {
+		t = vulkan.Select(t, spot.path...)
+	}
+	if t == nil || len(spot.path) > 1 && l.reshaped[spot.root] {
+		l.Refuse(tracingHint, "the indices of this chain select no part of %s", spot.root.Describe())
+	}
+	return t
 }
 
 // pointer returns the address of what path selects in a variable.
@@ -43,7 +62,18 @@ func (b builder) pointer(root *ir.Value, path []*ir.Value) *ir.Value {
 		return root
 	}
 	b.l.Spend(len(path))
-	return vulkan.Chain(b.Builder, root.Type.Elem, root, path...)
+	t := root.Type.Elem
+	if t.Indexed(path) != nil {
+		return vulkan.Chain(b.Builder, t, root, path...)
+	}
+	reached := b.PointerTo(vulkan.Select(t, path...), root.Type.Space)
+	return b.op(spvbin.OpAccessChain, reached, append([]*ir.Value{root}, path...)...)
+}
+
+// movesWhole reports whether one load or store can move a t in a space. Where SPIR-V has
+// other types for the memory than for values, each number or vector moves by itself.
+func movesWhole(t *ir.Type, space ir.AddrSpace) bool {
+	return !t.IsAggregate() && !vulkan.IsOpenArray(t) || !vulkan.Is(space, vulkan.LaidOut|vulkan.Interface)
 }
 
 // run loads a want from the spot or, given a value, stores that.
@@ -66,12 +96,17 @@ func (a *access) walk(path []*ir.Value, t *ir.Type, o offset, want *ir.Type, val
 	l.Spend(1)
 	size := l.storeSize(want)
 	low, high := o.span()
+	if vulkan.IsAddress(t) { // touch converts
+		t = a.I64
+	}
 	if a.exact == nil && (vulkan.IsVacant(want) || size == 0 || high+size <= 0 || low >= l.extent(t)) {
 		return a.skip(want, value)
 	}
 	switch {
-	case o.isZero() && ir.Same(t, want) && !(t.IsAggregate() && vulkan.IsLaidOut(a.spot.root.Type.Space)):
+	case o.isZero() && ir.Same(t, want) && movesWhole(t, a.spot.root.Type.Space):
 		return a.touch(path, t, value)
+	case vulkan.IsSizeless(t) || vulkan.IsSizeless(want):
+		l.Refuse("select its parts with __spirv_AccessChain", "memory that holds %s cannot be accessed as %s", t, want)
 	case t.Kind == ir.StructKind:
 		return a.walkStruct(path, t, o, want, value)
 	case a.exact != nil && !t.IsAggregate() && !t.IsVector():
@@ -183,12 +218,19 @@ func (a *access) touch(path []*ir.Value, t *ir.Type, value *ir.Value) *ir.Value 
 	if a.exact != nil {
 		return a.exact(pointer)
 	}
+	held := pointer.Type.Elem
 	if value == nil {
-		load := a.Load(t, pointer, 0)
+		load := a.Load(held, pointer, 0)
 		load.Flags = a.flags
+		if vulkan.IsAddress(held) {
+			return a.Inst(ir.PtrToInt, t, load)
+		}
 		return load
 	}
-	if vulkan.IsReadOnly(pointer.Type.Space) {
+	if vulkan.IsAddress(held) {
+		value = a.Inst(ir.IntToPtr, held, value)
+	}
+	if vulkan.Is(pointer.Type.Space, vulkan.ReadOnly) {
 		a.l.Refuse("store to a copy", "%s cannot be written", a.spot.root.Describe())
 	}
 	a.Store(value, pointer, 0).Flags = a.flags
@@ -217,14 +259,15 @@ func (a *access) reinterpret(path []*ir.Value, t *ir.Type, o offset, want *ir.Ty
 	}
 	mask := a.by(ir.Xor, a.Binary(ir.Shl, a.Int(wide, 1<<want.Bits-1), shift), -1)
 	bits := a.Binary(ir.Shl, a.Inst(ir.ZExt, wide, a.bitcast(value, narrow)), shift)
-	if space := a.spot.root.Type.Space; space != vulkan.StorageSpace && space != ir.LocalSpace || a.guesses && !t.IsInt(32) {
+	// A language whose indices stay in their arrays never stores to part of a number, so such a guess is never right.
+	if !vulkan.Is(a.spot.root.Type.Space, vulkan.Shared) || a.guesses && a.l.bounded && !t.IsInt(32) {
 		return a.touch(path, t, a.bitcast(a.Binary(ir.Or, a.Binary(ir.And, old, mask), bits), t))
 	}
 	if !t.IsInt(32) {
 		a.l.Refuse("give the variable the type of the store", "a store of %s to a part of a %s that other threads see has no logical form", want, t)
 	}
 	// Another thread may write the rest of the word meanwhile.
-	pointer, scope := a.pointer(a.spot.root, path), a.Int32(int(spvbin.ScopeDevice))
+	pointer, scope := a.pointer(a.spot.root, path), a.Int32(int(a.l.widestScope()))
 	a.op(spvbin.OpAtomicAnd, t, pointer, scope, a.Int32(0), mask)
 	a.op(spvbin.OpAtomicOr, t, pointer, scope, a.Int32(0), bits)
 	return nil
@@ -232,30 +275,42 @@ func (a *access) reinterpret(path []*ir.Value, t *ir.Type, o offset, want *ir.Ty
 
 // split makes the access in smaller ones.
 func (a *access) split(path []*ir.Value, t *ir.Type, o offset, want *ir.Type, value *ir.Value) *ir.Value {
-	l := a.l
 	if a.exact != nil {
-		l.Refuse("align it, and give the variable the type of the operation", "an atomic operation on %s across members of %s has no logical form", want, t)
+		a.l.Refuse("align it, and give the variable the type of the operation",
+			"an atomic operation on %s across members of %s has no logical form", want, t)
 	}
 	if vulkan.IsReference(want) {
-		l.Refuse(tracingHint, "%s in memory has no logical form", want)
+		a.l.Refuse(tracingHint, "%s in memory has no logical form", want)
 	}
+	return a.inParts(want, value, func(bytes int64, part *ir.Type, value *ir.Value) *ir.Value {
+		return a.walk(path, t, o.shifted(bytes), part, value)
+	})
+}
+
+// partMover loads a part that is at some bytes from the start of an access or, given a value, stores that.
+type partMover func(bytes int64, part *ir.Type, value *ir.Value) *ir.Value
+
+// inParts loads a want or, given a value, stores that, one member at a time.
+func (a *access) inParts(want *ir.Type, value *ir.Value, move partMover) *ir.Value {
+	l := a.l
 	if !want.IsAggregate() && (!want.IsVector() || want.Elem.Bits%8 != 0 || l.size(want.Elem)*8 != int64(want.Elem.Bits)) {
-		return a.splitNumber(path, t, o, want, value)
+		return a.splitNumber(want, value, move)
 	}
 	l.Spend(int(want.NumMembers()))
 	members, result := make([]*ir.Value, want.NumMembers()), a.Poison(want)
 	for i := range members {
-		member, at := want.Member(uint64(i)), o.shifted(l.offsetOf(want, i))
+		member, at := want.Member(uint64(i)), l.offsetOf(want, i)
 		switch {
 		case value == nil:
-			if members[i] = a.walk(path, t, at, member, nil); !vulkan.IsVacant(member) {
+			members[i] = move(at, member, nil)
+			if !vulkan.IsVacant(member) {
 				result = a.Insert(result, members[i], i)
 			}
 		case vulkan.IsVacant(member):
 		case a.built[value] != nil:
-			a.walk(path, t, at, member, a.built[value][i])
+			move(at, member, a.built[value][i])
 		default:
-			a.walk(path, t, at, member, a.member(value, i))
+			move(at, member, a.member(value, i))
 		}
 	}
 	if value != nil {
@@ -268,7 +323,7 @@ func (a *access) split(path []*ir.Value, t *ir.Type, o offset, want *ir.Type, va
 }
 
 // splitNumber accesses a number as a vector of narrower integers or, if it is shorter than a byte, as one.
-func (a *access) splitNumber(path []*ir.Value, t *ir.Type, o offset, want *ir.Type, value *ir.Value) *ir.Value {
+func (a *access) splitNumber(want *ir.Type, value *ir.Value, move partMover) *ir.Value {
 	size := a.l.storeSize(want)
 	own, padded, parts := a.IntType(int(a.Layout().Bits(want))), a.IntType(int(8*size)), a.I8
 	if size > 1 {
@@ -276,15 +331,15 @@ func (a *access) splitNumber(path []*ir.Value, t *ir.Type, o offset, want *ir.Ty
 		parts = a.Vector(a.IntType(int(8*unit)), int(size/unit))
 	}
 	if parts == want {
-		a.l.Refuse("access it as what it is", "%s cannot be accessed as %s", t, want)
+		a.l.Refuse("access it as what it is", "%s cannot be accessed as %s", want, parts)
 	}
 	if value != nil {
 		if own != padded {
 			value = a.Inst(ir.ZExt, padded, a.bitcast(value, own))
 		}
-		return a.walk(path, t, o, parts, a.bitcast(value, parts))
+		return move(0, parts, a.bitcast(value, parts))
 	}
-	value = a.walk(path, t, o, parts, nil)
+	value = move(0, parts, nil)
 	if own != padded {
 		value = a.Inst(ir.Trunc, own, a.bitcast(value, padded))
 	}

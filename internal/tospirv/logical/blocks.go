@@ -13,15 +13,19 @@ import (
 const rowBytes = 16
 
 // blockType returns the struct that SPIR-V gives a buffer that holds a t. It keeps
-// every offset, and obeys the layout rules of a device that has no optional feature.
-func (l *Legalizer) blockType(t *ir.Type, space ir.AddrSpace) *ir.Type {
+// every offset, and obeys the layout rules of a device that has no optional feature,
+// or else those of the device that the module was written for.
+func (l *Legalizer) blockType(t *ir.Type, space ir.AddrSpace, hasLength bool) *ir.Type {
 	if t.Kind != ir.StructKind {
 		t = l.Struct(false, t)
 	}
 	if hasInnerEnd(t) {
 		l.Refuse("put the array of no length last", "the layout of %s is not one that Vulkan allows", t)
 	}
-	rules := blockRules{l, space == vulkan.UniformSpace, l.Env.MaxVersion >= spvbin.Version13, map[*ir.Type]blockLayout{}}
+	rules := blockRules{
+		Legalizer: l, uniform: space == vulkan.UniformSpace, relaxed: l.Env.MaxVersion >= spvbin.Version13,
+		scalar: l.device.IsKnown(), hasLength: hasLength, known: map[*ir.Type]blockLayout{},
+	}
 	whole := l.retyped(t, map[*ir.Type]*ir.Type{}, l.joinedTail)
 	switch {
 	case whole != nil && !vulkan.IsVacant(whole) && rules.of(whole).valid:
@@ -63,11 +67,10 @@ func (l *Legalizer) flatBlock(t *ir.Type) *ir.Type {
 
 // hasInnerEnd reports whether an array of no length is anywhere in t but at its end.
 func hasInnerEnd(t *ir.Type) bool {
-	var barren map[*ir.Type]bool
-	return vulkan.HasPart(t, func(part *ir.Type) bool {
+	return vulkan.Holds(t, func(part *ir.Type) bool {
 		return part.Kind == ir.ArrayKind && vulkan.IsEndless(part.Elem) ||
 			part.Kind == ir.StructKind && len(part.Fields) > 0 && slices.ContainsFunc(part.Fields[:len(part.Fields)-1], vulkan.IsEndless)
-	}, &barren)
+	})
 }
 
 // joinedTail is a change for retyped. In a uniform buffer clang leaves the padding
@@ -88,9 +91,11 @@ func (l *Legalizer) joinedTail(t *ir.Type) *ir.Type {
 type blockRules struct {
 	*Legalizer
 
-	uniform bool
-	relaxed bool // a vector need only be aligned as its lanes, if it stays within a row
-	known   map[*ir.Type]blockLayout
+	uniform   bool
+	relaxed   bool // a vector need only be aligned as its lanes, if it stays within a row
+	scalar    bool // all need only be aligned as its numbers: the layout is one that the device has taken before
+	hasLength bool // an expression gives the length of the last array
+	known     map[*ir.Type]blockLayout
 }
 
 type blockLayout struct {
@@ -108,7 +113,9 @@ func (r blockRules) of(t *ir.Type) blockLayout {
 	case t.Kind == ir.ArrayKind:
 		elem, stride := r.of(t.Elem), r.size(t.Elem)
 		layout.align, layout.end = r.extended(elem.align), int64(max(t.Len, 1)-1)*stride+elem.end
-		layout.valid = elem.valid && stride%layout.align == 0 && !vulkan.IsEndless(t.Elem) && (t.Len > 0 || !r.uniform)
+		layout.valid = elem.valid && stride%layout.align == 0 && !vulkan.IsEndless(t.Elem) && (t.Len > 0 || !r.uniform || r.hasLength)
+	case r.scalar && isPlain(t), vulkan.IsAddress(t):
+		layout = blockLayout{valid: true, align: r.storeSize(t.Scalar()), end: r.storeSize(t)}
 	case isPlain(t):
 		if layout = (blockLayout{valid: true, align: r.storeSize(t), end: r.storeSize(t)}); t.Lanes() == 3 {
 			layout.align = 4 * r.storeSize(t.Elem)
@@ -121,7 +128,7 @@ func (r blockRules) of(t *ir.Type) blockLayout {
 }
 
 func (r blockRules) extended(align int64) int64 {
-	if r.uniform {
+	if r.uniform && !r.scalar {
 		return max(align, rowBytes)
 	}
 	return align
@@ -141,7 +148,7 @@ func (r blockRules) ofStruct(t *ir.Type) blockLayout {
 		}
 		member, at := r.of(field), r.offsetOf(t, i)
 		inRow := r.relaxed && field.IsVector() && layout.align >= rowBytes && at%r.size(field.Elem) == 0 && at%rowBytes+member.end <= rowBytes
-		last := i == len(t.Fields)-1 && field.Kind == ir.ArrayKind
+		last := i == len(t.Fields)-1 && (field.Kind == ir.ArrayKind || r.hasLength)
 		layout.valid = layout.valid && member.valid && at >= free && (at%member.align == 0 || inRow) && (last || !vulkan.IsEndless(field))
 		if layout.end, free = at+member.end, at+member.end; field.IsAggregate() {
 			free = (free + member.align - 1) / member.align * member.align

@@ -45,9 +45,11 @@ func (b builder) varyingOperand(in *ir.Value) (at int, choices []*ir.Value) {
 			return component, []*ir.Value{b.Int32(0), b.Int32(1), b.Int32(2), b.Int32(3)}
 		}
 		maskAt++
-	case spvbin.OpImageDrefGather, spvbin.OpImageSampleDrefExplicitLod, spvbin.OpImageSampleProjDrefExplicitLod:
+	case spvbin.OpImageDrefGather, spvbin.OpImageSampleDrefExplicitLod, spvbin.OpImageSampleProjDrefExplicitLod,
+		spvbin.OpImageSampleDrefImplicitLod, spvbin.OpImageSampleProjDrefImplicitLod:
 		maskAt++
-	case spvbin.OpImageSampleExplicitLod, spvbin.OpImageSampleProjExplicitLod, spvbin.OpImageFetch:
+	case spvbin.OpImageSampleExplicitLod, spvbin.OpImageSampleProjExplicitLod, spvbin.OpImageFetch,
+		spvbin.OpImageSampleImplicitLod, spvbin.OpImageSampleProjImplicitLod:
 	default:
 		return 0, nil
 	}

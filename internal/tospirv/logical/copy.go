@@ -35,6 +35,7 @@ type copier struct {
 	mayCross  bool
 	built     map[*ir.Value][]*ir.Value
 	byteCount *ir.Value
+	aligned   int64 // what the copy promises of its buffer addresses, up to a word
 }
 
 func (r *rewriter) copy(b builder, in *ir.Value) {
@@ -57,6 +58,12 @@ func (r *rewriter) copy(b builder, in *ir.Value) {
 		})
 	}
 	c := copier{rewriter: r, b: b, byteCount: args[2], mayCross: in.Intrinsic() == "llvm.memmove", built: map[*ir.Value][]*ir.Value{}}
+	c.aligned = 4
+	for i := range 2 {
+		if vulkan.IsAddress(args[i].Type) {
+			c.aligned = min(c.aligned, alignOf(i))
+		}
+	}
 	if !args[3].IsZero() {
 		c.flags = ir.Volatile
 	}
@@ -103,15 +110,22 @@ func (c *copier) run() {
 
 // isWhole reports whether the copy is one load and one store.
 func (c *copier) isWhole(pieces []piece, length int64) bool {
-	if len(pieces) != 1 || vulkan.IsLaidOut(c.to.root.Type.Space) || c.from == nil {
-		return len(pieces) == 1 && !vulkan.IsLaidOut(c.to.root.Type.Space)
+	if len(pieces) != 1 || !movesWhole(pieces[0].t, c.to.root.Type.Space) {
+		return false
+	}
+	if c.from == nil {
+		return true
 	}
 	others, _ := c.piecesAt(c.from, length)
-	return len(others) == 1 && others[0] == pieces[0] && !vulkan.IsLaidOut(c.from.root.Type.Space)
+	return len(others) == 1 && others[0] == pieces[0] && movesWhole(pieces[0].t, c.from.root.Type.Space)
 }
 
 func (c *copier) move(spot *place, o offset, t *ir.Type, value *ir.Value) *ir.Value {
-	return c.transfer(c.b, c.moved(spot, move{offset: o}), 0, access{flags: c.flags, sweeps: true, built: c.built}, t, value)
+	var align ir.Align
+	if vulkan.IsAddress(spot.root.Type) {
+		align = ir.AlignOf(uint64(gcd(c.aligned, gcd(o.bytes, o.modulus()))))
+	}
+	return c.transfer(c.b, c.moved(spot, move{offset: o}), align, access{flags: c.flags, sweeps: true, built: c.built}, t, value)
 }
 
 func (c *copier) read(o offset, t *ir.Type) *ir.Value {
@@ -129,10 +143,10 @@ func (c *copier) read(o offset, t *ir.Type) *ir.Value {
 
 // unit returns the size of the widest integer that divides the copy and suits both sides.
 func (c *copier) unit() int64 {
-	unit := min(4, int64(1)<<factsOf(c.byteCount).zeros)
+	unit := min(c.aligned, int64(1)<<factsOf(c.byteCount).zeros)
 	for _, spot := range [...]*place{c.to, c.from} {
 		if spot != nil {
-			unit = gcd(gcd(unit, c.grain(spot.root.Type.Elem)), gcd(spot.bytes, spot.modulus()))
+			unit = gcd(gcd(unit, c.grain(c.typeAt(spot))), gcd(spot.bytes, spot.modulus()))
 		}
 	}
 	return unit
@@ -161,13 +175,10 @@ func (c *copier) loop() {
 
 // piecesAt returns the largest parts of a variable that make up length bytes from a spot, if they are known.
 func (l *Legalizer) piecesAt(spot *place, length int64) (pieces []piece, ok bool) {
-	t, o := spot.root.Elem, spot.offset
-	if spot.root.Op == ir.Param {
-		t = spot.root.Type.Elem
+	if vulkan.IsAddress(spot.root.Type) {
+		return nil, false
 	}
-	if vulkan.IsDescriptorArray(spot.root) {
-		t = t.Elem
-	}
+	t, o := l.typeAt(spot), spot.offset
 	for len(o.terms) > 0 {
 		low, high := o.span()
 		switch {

@@ -1,6 +1,8 @@
 package logical
 
 import (
+	"cmp"
+	"slices"
 	"strings"
 
 	"github.com/llspv/llspv/internal/dialect/vulkan"
@@ -42,7 +44,7 @@ func (a *access) texel(want *ir.Type, value *ir.Value) *ir.Value {
 	pointer, t := a.pointer(spot.root, path), a.texelType(held)
 	size := l.size(t.Elem)
 	if a.exact != nil && want == t.Elem && spot.isZero() {
-		return a.exact(a.op(spvbin.OpImageTexelPointer, a.PointerTo(want, vulkan.StorageSpace), pointer, spot.coordinate, a.Int32(0)))
+		return a.exact(a.op(spvbin.OpImageTexelPointer, a.PointerTo(want, vulkan.StorageSpace), pointer, spot.coordinate, cmp.Or(spot.sample, a.Int32(0))))
 	}
 	if a.exact != nil || !isPlain(want) || l.storeSize(want)%size != 0 || l.storeSize(want) > 4*size || gcd(spot.bytes, spot.modulus())%size != 0 {
 		l.Refuse("access whole components", "this access to %s in a texel of %s has no logical form", want, t.Elem)
@@ -89,7 +91,7 @@ func (b builder) writeTexel(image, coordinate, texel *ir.Value) *ir.Value {
 	return b.op(spvbin.OpImageWrite, b.Void, image, coordinate, texel)
 }
 
-// image translates the intrinsics on images. Those that need derivatives have no meaning in a compute shader.
+// image translates the intrinsics on images.
 func (b builder) image(c call) *ir.Value {
 	name, ok := strings.CutPrefix(c.name, "resource.")
 	if !ok || len(c.args) == 0 || !vulkan.IsImage(c.args[0].Type) {
@@ -104,11 +106,18 @@ func (b builder) image(c call) *ir.Value {
 		return b.dimensions(c, dimensions)
 	}
 	switch {
+	case strings.HasPrefix(name, "calculate.lod") && c.fits("f**F") && args[0].Type.Name == vulkan.SamplerType:
+		levels := b.op(spvbin.OpImageQueryLod, b.Vector(c.result, 2), b.combined(image, args[0]), args[1])
+		if name == "calculate.lod.unclamped" {
+			return b.Extract(levels, 1)
+		}
+		return b.Extract(levels, 0)
 	case !isPlain(c.result) || c.result.Scalar() != t.Elem:
 	case name == "load.typedbuffer" && c.fits("**w"):
 		return b.resized(b.readTexel(image, args[0], b.Int32(0)), c.result)
-	case name == "load.level" && c.fits("**IwI"):
-		return b.resized(b.readTexel(image, b.Binary(ir.Add, args[0], args[2]), args[1]), c.result)
+	case name == "load.level" && c.fits("**Iw*") && args[2].Type.Scalar() == args[0].Type.Scalar():
+		moved := b.Binary(ir.Add, args[0], b.resized(args[2], args[0].Type)) // the offset has no layer
+		return b.resized(b.readTexel(image, moved, args[1]), c.result)
 	case len(args) > 0 && args[0].Type.Name == vulkan.SamplerType:
 		if texel := b.sample(name, image, args[0], args[1:]); texel != nil {
 			return b.resized(texel, c.result)
@@ -124,6 +133,9 @@ var samplings = [...]struct {
 	own, added int
 	operands   spvbin.ImageOperands // for the added ones
 }{
+	{"sample", spvbin.OpImageSampleImplicitLod, 0, 0, 0},
+	{"samplebias", spvbin.OpImageSampleImplicitLod, 0, 1, spvbin.ImageOperandsBias},
+	{"samplecmp", spvbin.OpImageSampleDrefImplicitLod, 1, 0, 0},
 	{"samplelevel", spvbin.OpImageSampleExplicitLod, 0, 1, spvbin.ImageOperandsLod},
 	{"samplegrad", spvbin.OpImageSampleExplicitLod, 0, 2, spvbin.ImageOperandsGrad},
 	{"samplecmplevelzero", spvbin.OpImageSampleDrefExplicitLod, 1, 0, spvbin.ImageOperandsLod},
@@ -131,27 +143,44 @@ var samplings = [...]struct {
 	{"gather.cmp", spvbin.OpImageDrefGather, 1, 0, 0},
 }
 
-// sample takes the coordinate first, and the offset last.
+func (b builder) combined(image, sampler *ir.Value) *ir.Value {
+	t := b.TargetType(vulkan.SampledImageType, image.Type.Fields, image.Type.Ints)
+	return b.op(spvbin.OpSampledImage, t, image, sampler)
+}
+
+// sample takes the coordinate first, and the offset last but for the least level of detail, if it has one.
 func (b builder) sample(name string, image, sampler *ir.Value, args []*ir.Value) *ir.Value {
+	var least *ir.Value
+	name, clamps := strings.CutSuffix(name, ".clamp")
+	if clamps && len(args) > 0 {
+		least, args = args[len(args)-1], args[:len(args)-1]
+	}
 	for _, row := range samplings {
 		if row.name != name || len(args) != 2+row.own+row.added {
 			continue
 		}
 		t, mask, offset := b.texelType(image.Type), row.operands, args[len(args)-1]
-		combined := b.op(spvbin.OpSampledImage, b.TargetType(vulkan.SampledImageType, image.Type.Fields, image.Type.Ints), image, sampler)
-		operands, added := append([]*ir.Value{combined}, args[:1+row.own]...), args[1+row.own:len(args)-1:len(args)-1]
+		added := slices.Clone(args[1+row.own : len(args)-1])
+		gathers := strings.HasPrefix(name, "gather")
+		if row.own == 1 && !gathers {
+			t = t.Elem
+		}
 		if row.op == spvbin.OpImageSampleDrefExplicitLod {
-			t, added = t.Elem, append(added, b.Zero(b.Float))
+			added = append(added, b.Zero(b.Float))
 		}
 		switch {
 		case offset.IsZero():
-		case offset.IsConstant(), row.operands != 0 && choicesOf(offset) != nil:
+		case offset.IsConstant(), !gathers && choicesOf(offset) != nil:
 			mask, added = mask|spvbin.ImageOperandsConstOffset, append(added, offset)
-		case row.operands == 0:
+		case gathers:
 			mask, added = mask|spvbin.ImageOperandsOffset, append(added, offset)
 		default:
 			b.l.Refuse("add it to the coordinate", "Vulkan samples only with a constant offset")
 		}
+		if least != nil {
+			mask, added = mask|spvbin.ImageOperandsMinLod, append(added, least)
+		}
+		operands := append([]*ir.Value{b.combined(image, sampler)}, args[:1+row.own]...)
 		if mask != 0 {
 			operands = append(append(operands, b.Int32(int(mask))), added...)
 		}

@@ -41,10 +41,10 @@ func (l *Legalizer) readVariables() {
 			}
 		}
 		switch n, ok := vulkan.Decoration(l.Module, &g.Value, spvbin.DecorationBuiltIn); {
-		case !ok:
+		case !ok || g.Type.Space != ir.InputSpace:
 		case l.builtIns[spvbin.BuiltIn(n)] == nil:
 			l.builtIns[spvbin.BuiltIn(n)] = g
-		default:
+		case !l.device.IsKnown(): // else each entry point has its own
 			repeats[&g.Value] = &l.builtIns[spvbin.BuiltIn(n)].Value
 		}
 	}
@@ -89,16 +89,23 @@ func (l *Legalizer) builtIn(variable spvbin.BuiltIn, t *ir.Type) *ir.Global {
 }
 
 func (b builder) groupSize(c call) *ir.Value {
-	entries := []*ir.Func{b.Func}
-	if !vulkan.IsEntry(b.Func) {
-		entries = slices.DeleteFunc(slices.Clone(b.Funcs), func(f *ir.Func) bool { return !vulkan.IsEntry(f) })
+	var size []*vulkan.Expr
+	for _, entry := range vulkan.Entries(b.Module) {
+		switch {
+		case vulkan.IsEntry(b.Func) && entry.Func != b.Func:
+		case size == nil:
+			size = entry.GroupSize
+		case vulkan.FormatExprs(size) != vulkan.FormatExprs(entry.GroupSize):
+			size = []*vulkan.Expr{}
+		}
 	}
-	if len(entries) == 0 || slices.ContainsFunc(entries, func(f *ir.Func) bool { return vulkan.GroupSize(f) != vulkan.GroupSize(entries[0]) }) {
-		b.l.Refuse("pass the size from the entry point", "the work-group size is a constant in Vulkan, and this function has no single entry point to take it from")
+	if len(size) == 0 || slices.ContainsFunc(size, (*vulkan.Expr).IsOpen) {
+		b.l.Refuse("pass the size from the entry point",
+			"the work-group size is a constant in Vulkan, and this function has no single entry point to take it from")
 	}
 	var lanes []*ir.Value
-	for _, n := range vulkan.GroupSize(entries[0]) {
-		lanes = append(lanes, b.Number(c.result, uint64(n)))
+	for _, x := range size {
+		lanes = append(lanes, b.Number(c.result, x.Bits))
 	}
 	return b.Inst(ir.ExtractElement, c.result, b.Aggregate(b.Vector(c.result, len(lanes)), lanes), c.args[0])
 }

@@ -5,7 +5,9 @@ import (
 	"strings"
 
 	"github.com/llspv/llspv/internal/dialect/spvop"
+	"github.com/llspv/llspv/internal/dialect/vulkan"
 	"github.com/llspv/llspv/internal/llvm/ir"
+	"github.com/llspv/llspv/internal/llvm/ssa"
 	"github.com/llspv/llspv/spvbin"
 )
 
@@ -35,6 +37,9 @@ func (l *Legalizer) Instructions() {
 				in.Attrs = convergent
 				l.checkExecutionScope(in, op.Opcode)
 			}
+			if vulkan.JoinsThreads(op.Opcode) || interpolates(in) {
+				in.Attrs = convergent
+			}
 			switch {
 			case op.Rounding != 0 || op.Saturated:
 				l.Refuse("use a plain conversion", "a conversion that saturates or states its rounding has no form in Vulkan")
@@ -46,7 +51,7 @@ func (l *Legalizer) Instructions() {
 				return unordered
 			case in.Op == ir.SRem: // Vulkan leaves OpSRem of a negative number undefined
 				return b.Binary(ir.Sub, in.Args[0], b.Binary(ir.Mul, b.Binary(ir.SDiv, in.Args[0], in.Args[1]), in.Args[1]))
-			case isAtomic(op.Opcode) || op.Opcode == spvbin.OpControlBarrier || op.Opcode == spvbin.OpMemoryBarrier:
+			case spvop.IsAtomic(op.Opcode) || op.Opcode == spvbin.OpControlBarrier || op.Opcode == spvbin.OpMemoryBarrier:
 				return b.synchronization(in, op.Opcode)
 			case op.Set == spvbin.SetOpenCL && in.Type.Scalar().IsFloat() && len(in.CallArgs()) > 0:
 				if result := b.math(spvbin.CLOp(op.ExtInst), in.Type, in.CallArgs()); result != nil {
@@ -58,7 +63,26 @@ func (l *Legalizer) Instructions() {
 			}
 			return in
 		})
+		l.endAtTerminators(f)
 	})
+}
+
+// endAtTerminators makes an unreachable follow each instruction that ends the invocation.
+func (l *Legalizer) endAtTerminators(f *ir.Func) {
+	terminates := func(in *ir.Value) bool { return vulkan.Terminates(opOf(in)) }
+	if !f.HasInst(terminates) {
+		return
+	}
+	l.expand(f, func(b builder, in *ir.Value) *ir.Value {
+		if !terminates(in) {
+			return in
+		}
+		b.Append(f.Clone(in))
+		b.Inst(ir.Unreachable, b.Void)
+		b.Start(f.NewBlock("ended"))
+		return nil
+	})
+	ssa.RemoveUnreachable(f)
 }
 
 // math returns nil for a function that it does not know.

@@ -81,14 +81,32 @@ func (l *Legalizer) Intrinsics() {
 			return b.intrinsic(in, c)
 		})
 		l.expand(f, fixOperands)
+		l.expand(f, fusedMultiplyAdd)
 	})
 	for _, g := range l.Vars {
 		if nonUniform && vulkan.IsDescriptorArray(&g.Value) {
 			vulkan.MarkNonUniform(l.Module, &g.Value)
 		}
 	}
+	l.keepSpecialFloats()
+	l.checkSequentialConsistency()
 	l.markCoherent()
 	l.checkWaveSize()
+}
+
+// staged translates the intrinsics that only a fragment shader has. Vulkan takes derivatives only of 32 bits.
+func (b builder) staged(c call) *ir.Value {
+	for _, row := range vulkan.StagedIntrinsics {
+		switch {
+		case string(row.Name) != "llvm.spv."+c.name:
+		case !vulkan.NeedsDerivatives(row.Op) && c.fits("v"):
+			return b.op(row.Op, b.Void)
+		case vulkan.NeedsDerivatives(row.Op) && c.fits("FF") && c.result.Scalar().Bits <= 32:
+			wide := b.Like(c.result, b.Float)
+			return b.Cast(ir.FPTrunc, b.op(row.Op, wide, b.Cast(ir.FPExt, c.args[0], wide)), c.result)
+		}
+	}
+	return nil
 }
 
 // intrinsic offers a call to each family in turn. A family returns nil for what is not its own, or is not called as it should be.
@@ -107,16 +125,17 @@ func (b builder) intrinsic(in *ir.Value, c call) *ir.Value {
 	var result *ir.Value
 	for _, family := range [...]func(builder, call) *ir.Value{
 		builder.input, builder.direct, builder.arithmetic, builder.matrix, builder.synchronize, builder.wave, builder.image,
+		builder.staged,
 	} {
 		if result = family(b, c); result != nil {
 			break
 		}
 	}
 	if result == nil {
-		b.l.Refuse("docs/vulkan.md lists the intrinsics that a compute shader may call", "%s, called as %s, has no translation", in.Describe(), in.Elem)
+		b.l.Refuse("docs/reference/vulkan.md lists the intrinsics that a shader may call", "%s, called as %s, has no translation", in.Describe(), in.Elem)
 	}
 	for _, made := range b.Block.Insts[first:] {
-		if spvop.IsConvergent(opOf(made)) {
+		if spvop.IsConvergent(opOf(made)) || vulkan.JoinsThreads(opOf(made)) {
 			ssa.SetControlToken(made, ssa.ControlToken(in))
 		}
 		if opOf(made) == spvbin.OpDot {

@@ -4,14 +4,15 @@
 // The passes are methods of [Legalizer], and passes.go names them.
 //
 // After them, each resource is a global with its set and binding in
-// !spirv.Decorations. Each pointer is a variable, a parameter or an
-// llvm.structured.gep of one, and has its pointee as a hint. Each load and store
-// has exactly that type. No pointer or handle is stored, selected, merged by a
-// phi or passed to a call. docs/vulkan.md says what is refused.
+// !spirv.Decorations. Each pointer is a variable, a parameter, a chain
+// from one, or a buffer's address that was just a number, and has its pointee as
+// a hint. Each load and store has exactly that type. No pointer or handle is stored,
+// selected, merged by a phi or passed to a call. docs/reference/vulkan.md says what is refused.
 package logical
 
 import (
 	"github.com/llspv/llspv/internal/dialect/spvop"
+	"github.com/llspv/llspv/internal/dialect/vulkan"
 	"github.com/llspv/llspv/internal/llvm/ir"
 	"github.com/llspv/llspv/internal/tospirv/pass"
 	"github.com/llspv/llspv/spvbin"
@@ -26,13 +27,17 @@ type Legalizer struct {
 	tails    map[*ir.Type]tail // see flatBlock
 	builtIns map[spvbin.BuiltIn]*ir.Global
 	bounded  bool // see hasBoundedIndices
+	device   vulkan.Device
+	memory   vulkan.Memory
+	reshaped map[*ir.Value]bool // the buffers whose types Vulkan's layout rules have changed
 }
 
 // NewLegalizer returns a Legalizer for the driver's module.
 func NewLegalizer(d *pass.Driver) *Legalizer {
 	return &Legalizer{
 		Driver: d, holds: map[*ir.Type]bool{}, grains: map[*ir.Type]int64{}, tails: map[*ir.Type]tail{},
-		bounded: hasBoundedIndices(d.Module),
+		bounded: hasBoundedIndices(d.Module), device: vulkan.DeviceOf(d.Module), memory: vulkan.MemoryOf(d.Module),
+		reshaped: map[*ir.Value]bool{},
 	}
 }
 

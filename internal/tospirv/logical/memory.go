@@ -1,8 +1,10 @@
 package logical
 
 import (
+	"cmp"
 	"slices"
 
+	"github.com/llspv/llspv/internal/dialect/spvop"
 	"github.com/llspv/llspv/internal/dialect/vulkan"
 	"github.com/llspv/llspv/internal/llvm/ir"
 	"github.com/llspv/llspv/spvbin"
@@ -33,9 +35,6 @@ func (l *Legalizer) Memory() {
 			l.sweep(f, nil)
 		}
 		r.checkAll(f)
-		for in := range f.Insts() {
-			dropAlignment(in)
-		}
 	})
 	l.dropUnusedGlobals()
 }
@@ -60,6 +59,10 @@ func (r *rewriter) isExact(v *ir.Value) bool {
 		return v.Type.IsPointer() && v.Type.Elem != nil
 	case v.Op == ir.Load:
 		return vulkan.IsHandle(v.Type) && r.isExact(v.Args[0]) && v.Args[0].Type.Elem == v.Type
+	case v.Op == ir.IntToPtr:
+		return vulkan.IsAddress(v.Type)
+	case opOf(v) == spvbin.OpAccessChain:
+		return r.isExactSeal(v)
 	case vulkan.ChainType(v) == nil:
 		return false
 	}
@@ -77,18 +80,21 @@ func (r *rewriter) isExact(v *ir.Value) bool {
 	return exact
 }
 
-func (r *rewriter) fits(pointer *ir.Value, t *ir.Type) bool {
-	return r.isExact(pointer) && ir.Same(pointer.Type.Elem, t) && !(t.IsAggregate() && vulkan.IsLaidOut(pointer.Type.Space))
+// isExactSeal is isExact for a call to __spirv_AccessChain. That stays only where llvm.structured.gep cannot go.
+func (r *rewriter) isExactSeal(v *ir.Value) bool {
+	base, indices := v.Args[1], v.CallArgs()[1:]
+	if base.Op != ir.GlobalVar && base.Op != ir.Alloca || !r.isExact(base) || base.Elem.Indexed(indices) != nil {
+		return false
+	}
+	reached := vulkan.Select(base.Elem, indices...)
+	if reached != nil {
+		v.Type = r.PointerTo(reached, base.Type.Space)
+	}
+	return reached != nil
 }
 
-// dropAlignment takes the alignment off an access to memory that other threads see. Logical addressing
-// has no use for it, and with it Mesa 22 misses that accesses to a vector and to its lanes overlap.
-func dropAlignment(in *ir.Value) {
-	if (in.Op == ir.Load || in.Op == ir.Store) && in.Order == ir.NotAtomic {
-		if space := in.Args[len(in.Args)-1].Type.Space; vulkan.IsLaidOut(space) || space == ir.LocalSpace {
-			in.Align = 0
-		}
-	}
+func (r *rewriter) fits(pointer *ir.Value, t *ir.Type) bool {
+	return r.isExact(pointer) && pointer.Type.Elem != nil && ir.Same(pointer.Type.Elem, t) && movesWhole(t, pointer.Type.Space)
 }
 
 func (r *rewriter) rewrite(b builder, in *ir.Value) (result *ir.Value) {
@@ -96,7 +102,7 @@ func (r *rewriter) rewrite(b builder, in *ir.Value) (result *ir.Value) {
 	switch {
 	case in.Op == ir.Load && !vulkan.IsHandle(in.Type) && in.Order == ir.NotAtomic && !r.fits(in.Args[0], in.Type):
 		return r.transfer(b, r.placeOf(in.Args[0]), in.Align, access{flags: in.Flags & ir.Volatile}, in.Type, nil)
-	case in.Op == ir.Store && in.Order == ir.NotAtomic && (!r.fits(in.Args[1], in.Args[0].Type) || vulkan.IsReadOnly(in.Args[1].Type.Space)):
+	case in.Op == ir.Store && in.Order == ir.NotAtomic && (!r.fits(in.Args[1], in.Args[0].Type) || vulkan.Is(in.Args[1].Type.Space, vulkan.ReadOnly)):
 		return r.transfer(b, r.placeOf(in.Args[1]), in.Align, access{flags: in.Flags & ir.Volatile}, in.Args[0].Type, in.Args[0])
 	case in.Op == ir.Load && in.Order != ir.NotAtomic:
 		return r.operate(b, in, 0, in.Type)
@@ -106,7 +112,7 @@ func (r *rewriter) rewrite(b builder, in *ir.Value) (result *ir.Value) {
 		return r.operate(b, in, 0, in.Args[1].Type)
 	case in.Op == ir.ICmp && in.Args[0].Type.IsPointer():
 		return r.compare(b, in)
-	case in.Op == ir.GetElementPtr && in.Type.IsPointer():
+	case in.Op == ir.GetElementPtr && vulkan.IsReference(in.Type) && in.Type.IsPointer():
 		r.shorten(b, in)
 	case in.Op == ir.Select && in.Type.IsPointer():
 		r.flatten(b, in)
@@ -148,6 +154,10 @@ func (r *rewriter) transfer(b builder, p *place, align ir.Align, how access, t *
 			return a.skip(t, value)
 		}
 		r.checkSpot(spot, r.storeSize(t))
+		if vulkan.IsAddress(spot.root.Type) {
+			a.spot = spot
+			return a.atAddress(spot.offset, int64(cmp.Or(align, r.Layout().Align(t)).Bytes()), t, value)
+		}
 		own := *spot
 		own.offset, a.spot = b.aligned(spot.offset, min(int64(align.Bytes()), r.grain(t))), &own
 		if spot.root.Type.Space == vulkan.HandleSpace {
@@ -189,8 +199,11 @@ func (r *rewriter) rewriteOp(b builder, in *ir.Value) *ir.Value {
 		return r.arrayLength(b, in)
 	case op == spvbin.OpAtomicStore && len(args) == 4:
 		return r.operate(b, in, 1, args[3].Type)
-	case isAtomic(op) && len(args) > 0 && args[0].Type.IsPointer():
+	case spvop.IsAtomic(op) && len(args) > 0 && args[0].Type.IsPointer(), interpolates(in) && len(args) > 0:
 		return r.operate(b, in, 1, in.Type)
+	}
+	if i := slices.IndexFunc(args, func(v *ir.Value) bool { return r.needsPointer(in, v) }); i >= 0 {
+		return r.repeatWith(b, in, 1+i, r.operandAt)
 	}
 	i := slices.IndexFunc(in.Args, func(v *ir.Value) bool { return vulkan.IsHandle(v.Type) && !r.isExact(v) && opOf(v) == spvbin.OpNop })
 	if i < 0 {
@@ -199,14 +212,76 @@ func (r *rewriter) rewriteOp(b builder, in *ir.Value) *ir.Value {
 	if vulkan.IsHandle(in.Type) && r.placeOf(in.Args[i]).selector != nil {
 		r.Refuse("sample in each branch", "a choice among the images or samplers that %s combines has no logical form", opOf(in))
 	}
+	return r.repeatWith(b, in, i, func(b builder, _ *ir.Value, spot *place) *ir.Value {
+		return r.handleAt(b, spot, in.Args[i].Type)
+	})
+}
+
+// repeatWith repeats an instruction for each spot that operand i may be, with what exact makes of the spot.
+func (r *rewriter) repeatWith(b builder, in *ir.Value, i int, exact func(builder, *ir.Value, *place) *ir.Value) *ir.Value {
 	return b.visit(r.placeOf(in.Args[i]), func(spot *place) *ir.Value {
 		own := b.Func.Clone(in)
-		own.Args[i] = r.handleAt(b, spot, in.Args[i].Type)
+		own.Args[i] = exact(b, in, spot)
 		if result := r.rewriteOp(b, own); result != own {
 			return result
 		}
 		return b.Append(own)
 	})
+}
+
+func movesMatrix(op spvbin.Op) bool {
+	return op == spvbin.OpCooperativeMatrixLoadKHR || op == spvbin.OpCooperativeMatrixStoreKHR
+}
+
+// needsPointer reports whether an operand of an instruction is a pointer that is not yet the one that SPIR-V wants.
+func (r *rewriter) needsPointer(in, v *ir.Value) bool {
+	switch {
+	case !v.Type.IsPointer() || opOf(in) == spvbin.OpBitcast:
+		return false
+	case !r.isExact(v) || vulkan.IsAddress(v.Type):
+		return true
+	}
+	return movesMatrix(opOf(in)) && !isPlain(v.Type.Elem)
+}
+
+// operandAt returns a pointer to a payload, a ray query, or the element of an array at which a matrix starts.
+func (r *rewriter) operandAt(b builder, in *ir.Value, spot *place) *ir.Value {
+	r.checkSpot(spot, 0)
+	if vulkan.IsAddress(spot.root.Type) || r.reshaped[spot.root] {
+		r.Refuse("bind a buffer that has Vulkan's usual layout", "%s on this memory has no logical form", opOf(in))
+	}
+	path, t := b.start(spot)
+	o := spot.offset
+	for movesMatrix(opOf(in)) && (t.IsAggregate() || vulkan.IsOpenArray(t)) {
+		index := b.Int32(0)
+		switch {
+		case t.Kind == ir.ArrayKind && r.size(t.Elem) > 0:
+			index, o = b.divide(o, r.size(t.Elem))
+		case t.Kind == ir.StructKind && len(t.Fields) > 0:
+			field := r.fieldAt(t, o)
+			index, o = b.Int32(field), o.shifted(-r.offsetOf(t, field))
+		case t.IsAggregate():
+			r.Refuse(tracingHint, "a matrix cannot be in %s", t)
+		}
+		path, t = append(path, index), vulkan.Select(t, index)
+	}
+	if !o.isZero() && !movesMatrix(opOf(in)) {
+		r.Refuse(tracingHint, "%s needs all of a variable", opOf(in))
+	}
+	return b.pointer(spot.root, path) // a matrix starts where an element does
+}
+
+// fieldAt returns the one field of a struct in which a matrix at an offset can start.
+func (r *rewriter) fieldAt(t *ir.Type, o offset) int {
+	if len(o.terms) == 0 {
+		return r.firstField(t, o.bytes)
+	}
+	isArray := func(field *ir.Type) bool { return field.IsAggregate() && !vulkan.IsVacant(field) }
+	first := slices.IndexFunc(t.Fields, isArray)
+	if first < 0 || slices.ContainsFunc(t.Fields[first+1:], isArray) {
+		r.Refuse("give the array a buffer of its own", "it is not known which member of %s a matrix is in", t)
+	}
+	return first
 }
 
 func (r *rewriter) handleAt(b builder, spot *place, t *ir.Type) *ir.Value {
@@ -239,7 +314,7 @@ func (r *rewriter) compare(b builder, in *ir.Value) *ir.Value {
 	return b.choose(r.placeOf(in.Args[0]), func(x *place) *ir.Value {
 		return b.choose(r.placeOf(in.Args[1]), func(y *place) *ir.Value {
 			switch distinct := func(v *ir.Value) bool { return v.Op == ir.Alloca || v.Op == ir.GlobalVar || isNowhere(v) }; {
-			case x.root == y.root && x.element == y.element && x.coordinate == y.coordinate:
+			case x.root == y.root && slices.Equal(x.path, y.path) && x.coordinate == y.coordinate:
 				return b.Compare(in.Pred, b.count(x.offset, 1), b.count(y.offset, 1))
 			case x.root == y.root || in.Pred != ir.EQ && in.Pred != ir.NE || !distinct(x.root) || !distinct(y.root) ||
 				(x.root.IsZero() || y.root.IsZero()) && b.Func.HasInst(isMergedReference):
@@ -266,7 +341,7 @@ func (r *rewriter) checkAll(f *ir.Func) {
 func (r *rewriter) check(in *ir.Value) {
 	op := opOf(in)
 	takesPointer := in.Op == ir.Load || in.Op == ir.Store || in.Op == ir.AtomicRMW || in.Op == ir.CmpXchg || vulkan.ChainType(in) != nil ||
-		isAtomic(op) || op == spvbin.OpArrayLength || op == spvbin.OpImageTexelPointer
+		op != spvbin.OpNop
 	for i, arg := range in.Args {
 		switch {
 		case !r.holdsReference(arg.Type), i == 0 && in.Op == ir.Call && (arg.Op == ir.Function || arg.Op == ir.InlineAsm):
@@ -281,9 +356,4 @@ func (r *rewriter) check(in *ir.Value) {
 	if in.Op == ir.Alloca && r.holdsReference(in.Elem) || r.holdsReference(in.Type) && !r.isExact(in) && op == spvbin.OpNop {
 		r.Refuse(tracingHint, "%s that gives %s has no logical form", in.Describe(), in.Type.Plain())
 	}
-}
-
-func isAtomic(op spvbin.Op) bool {
-	return op >= spvbin.OpAtomicLoad && op <= spvbin.OpAtomicXor ||
-		op == spvbin.OpAtomicFAddEXT || op == spvbin.OpAtomicFMinEXT || op == spvbin.OpAtomicFMaxEXT
 }

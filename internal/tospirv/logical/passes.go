@@ -8,6 +8,10 @@ var (
 		Name: "shader-prepare", Doc: "drop a shader's hints and uncalled functions",
 		Rewrite: func(d *pass.Driver) { NewLegalizer(d).Prepare() },
 	}
+	Addresses = pass.Func{
+		Name: "shader-addresses", Doc: "make numbers of buffer addresses",
+		Rewrite: func(d *pass.Driver) { NewLegalizer(d).Addresses() },
+	}
 	Inlining = pass.Func{
 		Name: "shader-inline", Doc: "inline the calls that pass pointers or resources",
 		Rewrite: func(d *pass.Driver) { NewLegalizer(d).Inline() },
@@ -31,5 +35,13 @@ var (
 	Instructions = pass.Func{
 		Name: "shader-instructions", Doc: "replace OpenCL's math and memory semantics by Vulkan's",
 		Rewrite: func(d *pass.Driver) { NewLegalizer(d).Instructions() },
+	}
+	Widths = pass.Func{
+		Name: "shader-widths", Doc: "compute in 32 bits what the device may not have in 8, 16 or 64",
+		Rewrite: func(d *pass.Driver) { NewLegalizer(d).Widths() },
+	}
+	Stages = pass.Func{
+		Name: "shader-stages", Doc: "check what each stage uses, and add the modes and decorations that it needs",
+		Rewrite: func(d *pass.Driver) { NewLegalizer(d).Stages() },
 	}
 )

@@ -1,17 +1,38 @@
 package logical
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/llspv/llspv/internal/dialect/vulkan"
 	"github.com/llspv/llspv/internal/llvm/ir"
 )
 
+// anchor is a variable, and what is constant of the path into it. The other indices are nil.
+type anchor struct {
+	root *ir.Value
+	path []*ir.Value
+}
+
+func (a anchor) along(path []*ir.Value) anchor {
+	a.path = slices.Clip(a.path)
+	for _, index := range path {
+		if index.Op != ir.ConstInt {
+			index = nil
+		}
+		a.path = append(a.path, index)
+	}
+	return a
+}
+
+func (a anchor) equals(other anchor) bool {
+	return a.root == other.root && slices.Equal(a.path, other.path)
+}
+
 // reach is what is known of all the places that a pointer may be.
 type reach struct {
-	roots          []*ir.Value
+	roots          []anchor
 	bytes, modulus int64 // each offset is bytes plus a multiple of modulus
-	element        bool
 	coordinate     *ir.Type
 }
 
@@ -25,15 +46,25 @@ func (r *reach) join(other reach) bool {
 		r.bytes = other.bytes
 	}
 	for _, root := range other.roots {
-		if !slices.Contains(r.roots, root) {
+		if !slices.ContainsFunc(r.roots, root.equals) {
 			r.roots = append(slices.Clip(r.roots), root)
 		}
 	}
-	r.modulus, r.element = gcd(gcd(r.modulus, other.modulus), r.bytes-other.bytes), r.element || other.element
+	r.modulus = gcd(gcd(r.modulus, other.modulus), r.bytes-other.bytes)
 	if r.coordinate == nil {
 		r.coordinate = other.coordinate
 	}
-	return len(r.roots) != len(old.roots) || r.modulus != old.modulus || r.element != old.element || r.coordinate != old.coordinate
+	return len(r.roots) != len(old.roots) || r.modulus != old.modulus || r.coordinate != old.coordinate
+}
+
+// indexOf returns which of the roots a spot is at.
+func (r *reach) indexOf(spot *place) int {
+	return slices.IndexFunc(r.roots, anchor{root: spot.root}.along(spot.path).equals)
+}
+
+// varies reports whether index i of some path is not a constant.
+func (r *reach) varies(i int) bool {
+	return slices.ContainsFunc(r.roots, func(a anchor) bool { return i < len(a.path) && a.path[i] == nil })
 }
 
 func isMergedReference(in *ir.Value) bool { return in.Op == ir.Phi && vulkan.IsReference(in.Type) }
@@ -44,7 +75,14 @@ func (t *tracer) findReach(f *ir.Func) map[*ir.Value]reach {
 	var of func(v *ir.Value) reach
 	through := func(m move) reach {
 		r := of(m.from)
-		r.bytes, r.modulus, r.element = clamp(r.bytes+m.bytes), gcd(r.modulus, m.modulus()), r.element || m.element != nil
+		r.bytes, r.modulus = clamp(r.bytes+m.bytes), gcd(r.modulus, m.modulus())
+		if m.path != nil {
+			r.roots = slices.Clone(r.roots)
+			for i, root := range r.roots {
+				t.Spend(len(root.path))
+				r.roots[i] = root.along(m.path)
+			}
+		}
 		if m.coordinate != nil {
 			r.coordinate = m.coordinate.Type
 		}
@@ -57,7 +95,7 @@ func (t *tracer) findReach(f *ir.Func) map[*ir.Value]reach {
 		if m, ok := t.moveOf(v); ok {
 			return through(m)
 		}
-		return reach{roots: []*ir.Value{v}}
+		return reach{roots: []anchor{{root: v}}}
 	}
 	for changed := true; changed; {
 		changed = false
@@ -69,7 +107,7 @@ func (t *tracer) findReach(f *ir.Func) map[*ir.Value]reach {
 			if m, ok := t.moveOf(in); ok {
 				changed = r.join(through(m)) || changed
 			} else if in.Op != ir.Phi && in.Op != ir.Select {
-				changed = r.join(reach{roots: []*ir.Value{in}}) || changed
+				changed = r.join(reach{roots: []anchor{{root: in}}}) || changed
 			} else {
 				for _, arg := range in.Args {
 					changed = vulkan.IsReference(arg.Type) && r.join(of(arg)) || changed
@@ -85,8 +123,9 @@ func (t *tracer) findReach(f *ir.Func) map[*ir.Value]reach {
 // merge is the numbers that stand for a phi of pointers or handles. Those that it does not need are nil.
 type merge struct {
 	reach
-	phi                             *ir.Value
-	tag, units, element, coordinate *ir.Value
+	phi                    *ir.Value
+	tag, units, coordinate *ir.Value
+	indices                []*ir.Value // one for each place in the longest path
 }
 
 // splitPhis gives each phi of pointers or handles a place, whose numbers are new phis.
@@ -110,13 +149,17 @@ func (t *tracer) splitPhis(f *ir.Func) {
 				return added[len(added)-1]
 			}
 			r := all[phi]
-			m := merge{r, phi, part(len(r.roots) > 1, t.I32), part(r.modulus != 0, t.I32), part(r.element, t.I32), part(r.coordinate != nil, r.coordinate)}
-			merges, t.places[phi] = append(merges, m), t.mergedPlace(m)
-			for _, root := range r.roots {
-				if r.element && vulkan.IsDescriptorArray(root) { // threads may come by different edges
-					vulkan.MarkNonUniform(t.Module, root)
+			m := merge{reach: r, phi: phi, tag: part(len(r.roots) > 1, t.I32), units: part(r.modulus != 0, t.I32)}
+			m.coordinate = part(r.coordinate != nil, r.coordinate)
+			for _, a := range r.roots {
+				for len(m.indices) < len(a.path) {
+					m.indices = append(m.indices, part(r.varies(len(m.indices)), t.I32))
+				}
+				if vulkan.IsDescriptorArray(a.root) && slices.Contains(a.path, nil) { // threads may come by different edges
+					vulkan.MarkNonUniform(t.Module, a.root)
 				}
 			}
+			merges, t.places[phi] = append(merges, m), t.mergedPlace(m)
 		}
 		block.Insts = append(added, block.Insts...)
 	}
@@ -128,12 +171,15 @@ func (t *tracer) splitPhis(f *ir.Func) {
 
 func (t *tracer) mergedPlace(m merge) *place {
 	p := &place{root: t.Poison(m.phi.Type)}
-	for i, root := range m.roots {
-		spot := &place{root: root, element: m.element, offset: offset{bytes: m.bytes}}
+	for i, a := range m.roots {
+		spot := &place{root: a.root, offset: offset{bytes: m.bytes}}
+		for at, index := range a.path {
+			spot.path = append(spot.path, cmp.Or(index, m.indices[at]))
+		}
 		if m.units != nil {
 			spot.terms = []term{{m.units, m.modulus, facts{low: -unbounded, high: unbounded}}}
 		}
-		if root.Type.Space == vulkan.HandleSpace {
+		if a.root.Type.Space == vulkan.HandleSpace {
 			spot.coordinate = m.coordinate
 		}
 		if i > 0 {
@@ -169,15 +215,22 @@ func (t *tracer) feed(f *ir.Func, m merge) {
 				}), from)
 			}
 		}
-		give(m.tag, func(p *place) *ir.Value { return b.Int32(slices.Index(m.roots, p.root)) })
+		give(m.tag, func(p *place) *ir.Value { return b.Int32(m.indexOf(p)) })
 		give(m.units, func(p *place) *ir.Value { return b.count(p.shifted(-m.bytes), m.modulus) })
-		give(m.coordinate, func(p *place) *ir.Value { return p.coordinate })
-		give(m.element, func(p *place) *ir.Value {
-			if p.element == nil {
-				return nil
+		give(m.coordinate, func(p *place) *ir.Value {
+			if p.sample != nil {
+				t.Refuse("access each sample by itself", "a choice between samples of an image has no logical form")
 			}
-			return b.word(p.element)
+			return p.coordinate
 		})
+		for i, index := range m.indices {
+			give(index, func(p *place) *ir.Value {
+				if i >= len(p.path) {
+					return nil
+				}
+				return b.word(p.path[i])
+			})
+		}
 		done()
 		fed[from], edge = edge, edge+1
 	}

@@ -11,9 +11,10 @@ import (
 
 // place is where a pointer or a handle leads: to a spot in one variable, or to one of two places.
 type place struct {
-	root       *ir.Value // a global, an alloca, a parameter, or what cannot be traced further
-	element    *ir.Value // which of an array of resources
-	coordinate *ir.Value // which texel of an image
+	root       *ir.Value   // a global, an alloca, a parameter, or what cannot be traced further
+	path       []*ir.Value // indices that come before the offset: of a resource in its array, or of a sealed chain
+	coordinate *ir.Value   // which texel of an image
+	sample     *ir.Value   // which of that texel's; nil for the first
 	offset
 
 	// If selector is set, the place is match when that equals key, and else other.
@@ -23,8 +24,8 @@ type place struct {
 
 // move is what one instruction does to a place.
 type move struct {
-	from                *ir.Value
-	element, coordinate *ir.Value
+	from, coordinate, sample *ir.Value
+	path                     []*ir.Value
 	offset
 }
 
@@ -48,9 +49,11 @@ func (l *Legalizer) moveOf(v *ir.Value) (move, bool) {
 	case vulkan.ChainType(v) != nil:
 		return l.indexed(args[0], 0, vulkan.ChainType(v), nil, args[1:]), true
 	case len(args) < 2:
-	case opOf(v) == spvbin.OpAccessChain && len(args) == 2 && vulkan.IsDescriptorArray(args[0].StripCasts()) && args[1].Type.IsInteger():
-		return move{from: args[0], element: args[1]}, true
-	case opOf(v) == spvbin.OpImageTexelPointer && args[len(args)-1].IsZero(), v.Intrinsic() == getPointer && vulkan.IsImage(args[0].Type):
+	case opOf(v) == spvbin.OpAccessChain:
+		return move{from: args[0], path: args[1:]}, true
+	case opOf(v) == spvbin.OpImageTexelPointer && len(args) == 3 && !args[2].IsZero():
+		return move{from: args[0], coordinate: args[1], sample: args[2]}, true
+	case opOf(v) == spvbin.OpImageTexelPointer, v.Intrinsic() == getPointer && vulkan.IsImage(args[0].Type):
 		return move{from: args[0], coordinate: args[1]}, true
 	}
 	return move{}, false
@@ -82,7 +85,7 @@ func (l *Legalizer) indexed(base *ir.Value, flags ir.Flags, t *ir.Type, first, i
 		if len(indices) == 0 || t.Kind != ir.ArrayKind || len(first) > 0 && !first[0].IsZero() {
 			l.Refuse("index it as the array that it is", "arithmetic on the address of the array of resources %s has no logical form", base.StripCasts().Describe())
 		}
-		m.element, t, indices, first = indices[0], t.Elem, indices[1:], nil
+		m.path, t, indices, first = indices[:1], t.Elem, indices[1:], nil
 	}
 	if len(first) > 0 {
 		var low int64 = -unbounded
@@ -118,11 +121,12 @@ func (l *Legalizer) moved(p *place, m move) *place {
 		next.match, next.other = l.moved(p.match, m), l.moved(p.other, m)
 		return &next
 	}
-	if next.offset = p.plus(m.offset); m.element != nil {
-		next.element = m.element
+	if m.path != nil && !p.isZero() {
+		l.Refuse(tracingHint, "a call to __spirv_AccessChain on the result of a getelementptr has no logical form")
 	}
+	next.offset, next.path = p.plus(m.offset), slices.Concat(p.path, m.path)
 	if m.coordinate != nil {
-		next.coordinate = m.coordinate
+		next.coordinate, next.sample = m.coordinate, m.sample
 	}
 	return &next
 }

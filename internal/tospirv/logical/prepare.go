@@ -1,12 +1,12 @@
 package logical
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/llspv/llspv/internal/dialect/vulkan"
 	"github.com/llspv/llspv/internal/llvm/ir"
 	"github.com/llspv/llspv/internal/llvm/ssa"
+	"github.com/llspv/llspv/spvbin"
 )
 
 const (
@@ -17,13 +17,8 @@ const (
 
 // Prepare checks the stages, and drops hints and uncalled functions.
 func (l *Legalizer) Prepare() {
-	entries := slices.ContainsFunc(l.Funcs, vulkan.IsEntry)
+	entries := len(vulkan.Entries(l.Module)) > 0
 	for _, f := range l.Funcs {
-		if stage, ok := f.Attrs.OfFunc().Lookup(vulkan.StageAttribute); ok && stage != "compute" {
-			l.Within(f, func(*ir.Func) {
-				l.Refuse("only compute shaders can be translated", "the %s stage has no translation", stage)
-			})
-		}
 		// Nothing links to a finished shader, nor to what clang hides in a library.
 		hidden := !strings.Contains(l.Triple, "-library") && entries || f.Visibility == ir.Hidden || f.Linkage == ir.LinkOnceODR
 		if hidden && !f.IsDeclaration() && !vulkan.IsEntry(f) {
@@ -46,6 +41,13 @@ func (l *Legalizer) Prepare() {
 }
 
 func dropHint(b builder, in *ir.Value) *ir.Value {
+	// Calls hide an access to what has no size from LLVM's optimiser, which has run by now.
+	switch op := opOf(in); {
+	case op == spvbin.OpLoad && len(in.CallArgs()) == 1:
+		return b.Load(in.Type, in.Args[1], 0)
+	case op == spvbin.OpStore && len(in.CallArgs()) == 2:
+		return b.Store(in.Args[2], in.Args[1], 0)
+	}
 	switch in.Intrinsic() {
 	case ir.LifetimeStart, ir.LifetimeEnd, "llvm.invariant.end", "llvm.experimental.noalias.scope.decl", "llvm.assume", "llvm.fake.use":
 		return nil

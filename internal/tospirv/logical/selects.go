@@ -18,13 +18,13 @@ func (t *tracer) flatten(b builder, choice *ir.Value) {
 	}
 	m := merge{phi: choice}
 	for _, spot := range spots {
-		m.join(reach{roots: []*ir.Value{spot.root}, bytes: spot.bytes, modulus: spot.modulus()})
+		m.join(reach{roots: []anchor{{root: spot.root}}, bytes: spot.bytes, modulus: spot.modulus()})
 	}
 	if len(spots) <= 2*len(m.roots) {
 		return
 	}
 	if len(m.roots) > 1 {
-		m.tag = b.choose(p, func(spot *place) *ir.Value { return b.Int32(slices.Index(m.roots, spot.root)) })
+		m.tag = b.choose(p, func(spot *place) *ir.Value { return b.Int32(m.indexOf(spot)) })
 	}
 	if m.modulus != 0 {
 		m.units = b.choose(p, func(spot *place) *ir.Value { return b.count(spot.shifted(-m.bytes), m.modulus) })
@@ -34,7 +34,7 @@ func (t *tracer) flatten(b builder, choice *ir.Value) {
 
 // needsOwnSpot reports whether a spot is more than an offset, or needs its offset's bounds.
 func needsOwnSpot(spot *place) bool {
-	return spot.element != nil || spot.coordinate != nil || spot.root.Op == ir.Param
+	return spot.path != nil || spot.coordinate != nil || spot.root.Op == ir.Param
 }
 
 func (t *tracer) appendSpots(spots []*place, p *place) []*place {

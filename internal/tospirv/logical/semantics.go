@@ -3,6 +3,7 @@ package logical
 import (
 	"slices"
 
+	"github.com/llspv/llspv/internal/dialect/spvop"
 	"github.com/llspv/llspv/internal/dialect/vulkan"
 	"github.com/llspv/llspv/internal/llvm/ir"
 	"github.com/llspv/llspv/spvbin"
@@ -57,7 +58,7 @@ func (b builder) synchronization(in *ir.Value, op spvbin.Op) *ir.Value {
 	if op == spvbin.OpMemoryBarrier && args[1].IsZero() {
 		return nil
 	}
-	if isAtomic(op) && args[0].Type.IsPointer() && (args[0].Type.Space == vulkan.FunctionSpace || args[0].Type.Space == vulkan.PrivateSpace) {
+	if spvop.IsAtomic(op) && args[0].Type.IsPointer() && (args[0].Type.Space == vulkan.FunctionSpace || args[0].Type.Space == vulkan.PrivateSpace) {
 		b.l.Refuse("use a plain load and store", "%s on memory that only one thread sees has no form in Vulkan", op)
 	}
 	return in
@@ -67,7 +68,8 @@ func (b builder) synchronization(in *ir.Value, op spvbin.Op) *ir.Value {
 // memory model, Vulkan takes sequential consistency as acquire and release.
 func vulkanSemantics(s, banned spvbin.MemorySemantics) spvbin.MemorySemantics {
 	const both = spvbin.MemorySemanticsAcquire | spvbin.MemorySemanticsRelease
-	order, memory := s&both, s&allMemory
+	order, memory := s&both, s&(allMemory|spvbin.MemorySemanticsOutputMemory)
+	kept := s & spvbin.MemorySemanticsVolatile
 	if s&(spvbin.MemorySemanticsAcquireRelease|spvbin.MemorySemanticsSequentiallyConsistent) != 0 {
 		order = both
 	}
@@ -76,7 +78,7 @@ func vulkanSemantics(s, banned spvbin.MemorySemantics) spvbin.MemorySemantics {
 	}
 	switch order &^= banned; order {
 	case 0:
-		return 0
+		return kept
 	case both:
 		order = spvbin.MemorySemanticsAcquireRelease
 	default:
@@ -84,7 +86,15 @@ func vulkanSemantics(s, banned spvbin.MemorySemantics) spvbin.MemorySemantics {
 	if memory == 0 {
 		memory = allMemory
 	}
-	return order | memory
+	return order | memory | kept | s&(spvbin.MemorySemanticsMakeAvailable|spvbin.MemorySemanticsMakeVisible)
+}
+
+// widestScope returns the scope of all threads that may share a buffer. In the Vulkan memory model, Device is a feature.
+func (l *Legalizer) widestScope() spvbin.Scope {
+	if l.memory.Vulkan && !l.device.Has(spvbin.CapabilityVulkanMemoryModelDeviceScope) {
+		return spvbin.ScopeQueueFamily
+	}
+	return spvbin.ScopeDevice
 }
 
 // checkExecutionScope refuses a barrier or a subgroup operation among threads that Vulkan cannot join.
@@ -105,6 +115,9 @@ func (l *Legalizer) markCoherent() {
 	if !slices.ContainsFunc(l.Funcs, func(f *ir.Func) bool { return f.HasInst(orders) }) {
 		return
 	}
+	if !l.memory.Coherent && slices.ContainsFunc(l.Types(), vulkan.IsAddress) {
+		vulkan.Memory{Coherent: true, Scope: spvbin.ScopeDevice}.Record(l.Module)
+	}
 	for _, g := range l.Vars {
 		held := g.Elem
 		if vulkan.IsDescriptorArray(&g.Value) {
@@ -115,5 +128,49 @@ func (l *Legalizer) markCoherent() {
 		if writable && !marked {
 			vulkan.Decorate(l.Module, &g.Value, spvbin.DecorationCoherent)
 		}
+	}
+}
+
+// checkSequentialConsistency refuses a module in which a run could tell seq_cst from acq_rel, which is Vulkan's
+// strongest order. None can if all such operations are at one address, since each address has a total order anyway.
+// Nor can any if they all are atomicrmw and nothing else writes atomically: each then synchronizes with the one before.
+func (l *Legalizer) checkSequentialConsistency() {
+	var first *ir.Value
+	var inFunc *ir.Func
+	oneAddress, onlyUpdates := true, true
+	for _, f := range l.Funcs {
+		for in := range f.Insts() {
+			isAlone := in.Order != ir.NotAtomic && l.ScopeNames()[in.Scope] == "singlethread"
+			if isAlone || in.Order != ir.OrderSeqCst && in.FailOrder != ir.OrderSeqCst {
+				op := opOf(in)
+				stores := in.Op == ir.Store && in.Order != ir.NotAtomic || op == spvbin.OpAtomicStore
+				onlyUpdates = onlyUpdates && !stores
+				continue
+			}
+			if first == nil {
+				first, inFunc = in, f
+			}
+			address := addressOf(in)
+			oneAddress = oneAddress && address != nil && address.IsConstant() && address == addressOf(first)
+			onlyUpdates = onlyUpdates && in.Op == ir.AtomicRMW
+		}
+	}
+	if !oneAddress && !onlyUpdates {
+		l.Within(inFunc, func(*ir.Func) {
+			l.At(first)
+			l.Refuse("use acquire, release or acq_rel", "Vulkan has no sequentially consistent order, which this %s asks for", first.Op)
+		})
+	}
+}
+
+// addressOf returns the pointer of an atomic instruction, or nil for a fence.
+func addressOf(in *ir.Value) *ir.Value {
+	switch in.Op {
+	case ir.Fence:
+		return nil
+	case ir.Store:
+		return in.Args[1]
+	default:
+		return in.Args[0]
 	}
 }

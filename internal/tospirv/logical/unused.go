@@ -6,6 +6,7 @@ import (
 
 	"github.com/llspv/llspv/internal/dialect/vulkan"
 	"github.com/llspv/llspv/internal/llvm/ir"
+	"github.com/llspv/llspv/spvbin"
 )
 
 // dropUnusedFuncs removes the functions that no entry point, export or variable reaches.
@@ -35,6 +36,9 @@ func (l *Legalizer) dropUnused(variables bool) {
 			use(arg)
 		}
 		if f := v.Func(); f != nil {
+			for _, listed := range vulkan.InterfaceOf(f) {
+				use(&listed.Value)
+			}
 			for in := range f.Insts() {
 				for _, arg := range in.Args {
 					use(arg)
@@ -58,7 +62,8 @@ func isPure(in *ir.Value) bool {
 	case ir.Call:
 		name := string(in.Intrinsic())
 		return name == string(vulkan.StructuredGEP) || strings.HasPrefix(name, resourcePrefix+"get") || isBinding(in) ||
-			name == resourcePrefix+"nonuniformindex" || strings.HasPrefix(name, "llvm.spv.thread.id") || isAddressOp(opOf(in))
+			name == resourcePrefix+"nonuniformindex" || strings.HasPrefix(name, "llvm.spv.thread.id") ||
+			isAddressOp(opOf(in)) || opOf(in) == spvbin.OpUMulExtended || opOf(in) == spvbin.OpBitcast
 	case ir.Load:
 		return !in.Flags.Has(ir.Volatile) && in.Order == ir.NotAtomic
 	case ir.Store, ir.Fence, ir.CmpXchg, ir.AtomicRMW:

@@ -12,35 +12,94 @@ import (
 // typeGlobal gives a global its storage class and a type that the class allows.
 func (l *Legalizer) typeGlobal(g *ir.Global) {
 	space, t := g.Type.Space, g.Elem
+	isSet := g.Init != nil && !g.Init.IsUndefined()
 	switch {
 	case space == vulkan.HandleSpace && (vulkan.IsHandle(t) || vulkan.IsDescriptorArray(&g.Value)):
 		l.checkBound(g)
-	case vulkan.IsDescriptorArray(&g.Value):
-		l.checkBound(g)
-		t = l.Array(l.blockType(t.Elem, space), t.Len)
 	case vulkan.IsLaidOut(space):
-		if t = l.blockType(t, space); space != vulkan.PushConstantSpace {
-			l.checkBound(g)
-		}
-	case space == ir.InputSpace:
-		if _, ok := vulkan.Decoration(l.Module, &g.Value, spvbin.DecorationBuiltIn); !ok {
-			l.Refuse("pass it in a buffer", "the input %s is not built in, and a compute shader has no others", g.Describe())
+		t = l.bufferType(g)
+	case vulkan.Is(space, vulkan.Interface):
+		l.checkInterfaceType(g)
+		if isSet && (space != ir.OutputSpace || !g.Init.IsZero()) {
+			l.Refuse("store the values at the start of the shader", "%s cannot have this initial value", g.Describe())
 		}
 	case space == ir.LocalSpace:
-		if t = l.memoryType(t, false); g.Init != nil && !g.Init.IsUndefined() && !g.Init.IsZero() {
-			l.Refuse("store the values at the start of the shader", "the shared variable %s cannot have an initial value other than zero", g.Describe())
+		t = l.memoryType(t, false)
+		if isSet && !g.Init.IsZero() {
+			l.Refuse("store the values at the start of the shader",
+				"the shared variable %s cannot have an initial value other than zero", g.Describe())
 		}
 	case g.Init == nil:
 		l.Refuse("define it, or put it in a buffer", "%s is not defined, and a shader cannot import it", g.Describe())
 	case space == vulkan.PrivateSpace || space == vulkan.FunctionSpace || g.Constant:
-		space, t = vulkan.PrivateSpace, l.memoryType(t, false)
+		space, t = vulkan.PrivateSpace, l.privateType(t)
 	default:
-		l.Refuse("make it static or groupshared, or put it in a buffer", "%s is in address space %d, which a compute shader lacks", g.Describe(), space)
+		l.Refuse("make it static or groupshared, or put it in a buffer",
+			"%s is in address space %d, which a shader lacks", g.Describe(), space)
 	}
 	if g.Init != nil && t != g.Elem {
 		g.Init = l.converted(g.Init, t)
 	}
 	g.Elem, g.Type = t, l.PointerTo(t, space)
+}
+
+func (l *Legalizer) bufferType(g *ir.Global) *ir.Type {
+	if vulkan.Is(g.Type.Space, vulkan.Bound) {
+		l.checkBound(g)
+	}
+	held, hasLength := g.Elem, l.AttachedNamed(&g.Value, vulkan.LengthName) != nil
+	if vulkan.IsDescriptorArray(&g.Value) {
+		held = held.Elem
+	}
+	block := l.blockType(held, g.Type.Space, hasLength)
+	l.reshaped[&g.Value] = block != held && !slices.Equal(block.Fields, []*ir.Type{held})
+	if vulkan.IsDescriptorArray(&g.Value) {
+		return l.Array(block, g.Elem.Len)
+	}
+	return block
+}
+
+// checkInterfaceType refuses a type that SPIR-V lacks. No other can stand in for it, since another stage sees it.
+func (l *Legalizer) checkInterfaceType(g *ir.Global) {
+	isOdd := func(t *ir.Type) bool {
+		isBool := t.Scalar().IsInt(1) && t.Lanes() <= 4
+		return t.Opaque || !t.IsAggregate() && !isPlain(t) && !isBool && !vulkan.IsAddress(t) && !vulkan.IsOpenArray(t)
+	}
+	if vulkan.Holds(g.Elem, isOdd) {
+		l.Refuse("use numbers, vectors of up to 4, arrays and structs", "%s cannot pass between stages", g.Elem)
+	}
+}
+
+// privateType is memoryType for a variable that only one thread sees. An optimiser's table of small integers becomes words.
+func (l *Legalizer) privateType(t *ir.Type) *ir.Type {
+	if t.Kind == ir.ArrayKind && t.Len > 0 && (t.Elem == l.I8 || t.Elem == l.I16) && l.lacks(t.Elem) {
+		return l.Array(l.I32, uint64(l.size(t)+3)/4)
+	}
+	if l.device.IsKnown() && (t == l.I8 || t == l.I16) && l.lacks(t) {
+		return l.Array(l.I32, 1)
+	}
+	return l.memoryType(t, false)
+}
+
+// packed returns an integer, or an array of them, as an array of wider ones.
+func (l *Legalizer) packed(c *ir.Value, t *ir.Type) *ir.Value {
+	if c.Type.IsInteger() {
+		c = l.Aggregate(l.Array(c.Type, 1), []*ir.Value{c})
+	}
+	l.Spend(int(c.Type.Len))
+	words, width := make([]uint64, t.Len), uint64(c.Type.Elem.Bits)
+	for i := range c.Type.Len {
+		member := l.Member(c, i)
+		if member.IsConstExpr() {
+			l.Refuse(tracingHint, "an initial value of type %s has no logical form", c.Type)
+		}
+		words[i*width/32] |= member.Bits << (i * width % 32)
+	}
+	members := make([]*ir.Value, len(words))
+	for i, word := range words {
+		members[i] = l.Number(l.I32, word)
+	}
+	return l.Aggregate(t, members)
 }
 
 func (l *Legalizer) checkBound(g *ir.Global) {
@@ -59,7 +118,7 @@ func (l *Legalizer) typeAlloca(in *ir.Value) {
 		in.Elem, in.Args[0] = l.Array(in.Elem, count), l.Int32(1)
 	}
 	l.Detach(in, l.AttachKind(vulkan.DecorationsName)) // all that it may have are hints, and NonWritable needs SPIR-V 1.4
-	in.Elem = l.memoryType(in.Elem, false)
+	in.Elem = l.privateType(in.Elem)
 	in.Type = l.PointerTo(in.Elem, vulkan.FunctionSpace)
 }
 
@@ -151,6 +210,10 @@ func (l *Legalizer) memoryType(t *ir.Type, scalars bool) *ir.Type {
 			return l.Struct(false)
 		case t.IsAggregate():
 			return nil
+		case t == l.I64 && !scalars && l.device.IsKnown() && l.lacks(t):
+			return l.Vector(l.I32, 2)
+		case vulkan.IsSizeless(t), vulkan.IsAddress(t):
+			return t
 		case vulkan.IsPadding(t), isPlain(t) && !(scalars && t.IsVector()), t.Scalar().IsInt(1) && short && !scalars:
 			return t
 		case t.IsVector() && isPlain(t.Elem):
@@ -228,6 +291,8 @@ func (l *Legalizer) converted(c *ir.Value, t *ir.Type) *ir.Value {
 		return l.Zero(t)
 	case c.IsUndefined() || vulkan.IsVacant(t):
 		return l.Undef(t)
+	case t.Elem == l.I32 && (vulkan.Innermost(c.Type) == l.I8 || vulkan.Innermost(c.Type) == l.I16):
+		return l.packed(c, t)
 	case c.Op != ir.ConstAggregate && c.Op != ir.ConstData && c.Op != ir.ConstInt || c.Type.IsVector() && !isPlain(c.Type.Elem):
 		l.Refuse(tracingHint, "an initial value of type %s has no logical form", c.Type)
 	}

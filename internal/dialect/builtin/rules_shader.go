@@ -1,0 +1,90 @@
+package builtin
+
+import (
+	"slices"
+
+	"github.com/llspv/llspv/internal/dialect/vulkan"
+	"github.com/llspv/llspv/internal/llvm/ir"
+	"github.com/llspv/llspv/spvbin"
+)
+
+const (
+	aScene    = want(spvbin.OpTypeAccelerationStructureKHR) << handleShift
+	aRayQuery = pointsTo | want(spvbin.OpTypeRayQueryKHR)<<handleShift
+	aTriple   = tFloat | w32 | n3
+	whichHit  = aWord | isConst // the candidate or the committed one
+)
+
+// shaderRules are for the instructions that only shaders have. The passes for shaders know the stages of each.
+var shaderRules = [...]rule[spvbin.Op]{
+	{spvbin.OpKill, 0, wants{anything}, nil},
+	{spvbin.OpTerminateInvocation, 0, wants{anything}, nil},
+	{spvbin.OpDemoteToHelperInvocation, 0, wants{anything}, nil},
+	{spvbin.OpIsHelperInvocationEXT, 0, wants{aBool}, nil},
+	{spvbin.OpBeginInvocationInterlockEXT, spvbin.OpEndInvocationInterlockEXT, wants{anything}, nil},
+	{spvbin.OpEmitMeshTasksEXT, spvbin.OpSetMeshOutputsEXT, wants{anything, aWord, aWord}, (*checker).meshTasks},
+
+	{spvbin.OpTraceRayKHR, 0, wants{
+		anything, aScene, aWord, aWord, aWord, aWord, aWord, aTriple, aFloat, aTriple, aFloat, pointsTo,
+	}, (*checker).payload},
+	{spvbin.OpExecuteCallableKHR, 0, wants{anything, aWord, pointsTo}, (*checker).payload},
+	{spvbin.OpConvertUToAccelerationStructureKHR, 0, wants{aScene, tInt | w32 | w64 | n1 | n2}, nil},
+	{spvbin.OpIgnoreIntersectionKHR, spvbin.OpTerminateRayKHR, wants{anything}, nil},
+	{spvbin.OpReportIntersectionKHR, 0, wants{aBool, aFloat, aWord}, nil},
+
+	{spvbin.OpRayQueryInitializeKHR, 0, wants{anything, aRayQuery, aScene, aWord, aWord, aTriple, aFloat, aTriple, aFloat}, nil},
+	{spvbin.OpRayQueryTerminateKHR, spvbin.OpRayQueryConfirmIntersectionKHR, wants{anything, aRayQuery, aFloat}, nil},
+	{spvbin.OpRayQueryProceedKHR, 0, wants{aBool, aRayQuery}, nil},
+	{spvbin.OpRayQueryGetIntersectionTypeKHR, 0, wants{aWord, aRayQuery, whichHit}, nil},
+	{spvbin.OpRayQueryGetIntersectionTriangleVertexPositionsKHR, 0, wants{tAggregate, aRayQuery, whichHit}, nil},
+	{spvbin.OpRayQueryGetRayTMinKHR, 0, wants{aFloat, aRayQuery}, nil},
+	{spvbin.OpRayQueryGetIntersectionTKHR, 0, wants{aFloat, aRayQuery, whichHit}, nil},
+	{spvbin.OpRayQueryGetRayFlagsKHR, spvbin.OpRayQueryGetIntersectionPrimitiveIndexKHR, wants{aWord, aRayQuery, whichHit}, nil},
+	{spvbin.OpRayQueryGetIntersectionBarycentricsKHR, 0, wants{tFloat | w32 | n2, aRayQuery, whichHit}, nil},
+	{
+		spvbin.OpRayQueryGetIntersectionFrontFaceKHR, spvbin.OpRayQueryGetIntersectionCandidateAABBOpaqueKHR,
+		wants{aBool, aRayQuery, whichHit}, nil,
+	},
+	{
+		spvbin.OpRayQueryGetIntersectionObjectRayDirectionKHR, spvbin.OpRayQueryGetWorldRayOriginKHR,
+		wants{aTriple, aRayQuery, whichHit}, nil,
+	},
+	{
+		spvbin.OpRayQueryGetIntersectionObjectToWorldKHR, spvbin.OpRayQueryGetIntersectionWorldToObjectKHR,
+		wants{tAggregate, aRayQuery, whichHit}, nil,
+	},
+}
+
+func (c *checker) meshTasks() {
+	if len(c.args) > 2 {
+		c.operand(2, aWord)
+	}
+	if len(c.args) > 3 {
+		c.payload()
+	}
+}
+
+// payload checks that the last operand is a variable that the shaders which the instruction starts can see.
+func (c *checker) payload() {
+	classes := []spvbin.StorageClass{spvbin.StorageClassTaskPayloadWorkgroupEXT}
+	switch c.op.Opcode {
+	case spvbin.OpTraceRayKHR:
+		classes = []spvbin.StorageClass{spvbin.StorageClassRayPayloadKHR, spvbin.StorageClassIncomingRayPayloadKHR}
+	case spvbin.OpExecuteCallableKHR:
+		classes = []spvbin.StorageClass{spvbin.StorageClassCallableDataKHR, spvbin.StorageClassIncomingCallableDataKHR}
+	default:
+	}
+	last := c.args[len(c.args)-1]
+	row, _ := vulkan.ClassOf(last.Type.Space)
+	if c.settled && (last.Op != ir.GlobalVar || !slices.Contains(classes, row.Class)) {
+		c.fail("its last operand must be a variable in the storage class %s", classes[0])
+	}
+}
+
+// wasValid reports whether the module came from a shader that had the capability for a vendor's instruction.
+func (c *checker) wasValid() bool {
+	device := vulkan.DeviceOf(c.m)
+	return c.env.Shader && slices.ContainsFunc(c.op.Info().Capabilities, func(capability spvbin.Capability) bool {
+		return capability != spvbin.CapabilityShader && slices.Contains(device.Capabilities, capability)
+	})
+}
