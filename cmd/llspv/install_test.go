@@ -26,16 +26,63 @@ func shell(t *testing.T, folder, script string, env ...string) string {
 	return mustRun(t, command)
 }
 
-// TestREADME runs each sh block of the README, in a folder that has the examples. The go command
+// commandsOf returns the sh blocks of a page as one script. In it the go command
 // runs in the clone, and "go test" is left to be this run.
-func TestREADME(t *testing.T) {
-	folder, bin := t.TempDir(), t.TempDir()
-	check(t, os.CopyFS(filepath.Join(folder, "examples"), os.DirFS(repository(t, "examples"))))
+func commandsOf(t *testing.T, page string) string {
+	t.Helper()
+	blocks := regexp.MustCompile("(?s)```sh\n(.*?)```").FindAllStringSubmatch(readFile(t, repository(t, page)), -1)
+	if blocks == nil {
+		t.Fatalf("%s has no commands", page)
+	}
 	script := `go() { [ "$1" = test ] || command go -C "$CLONE" "$@"; }` + "\n"
-	for _, block := range regexp.MustCompile("(?s)```sh\n(.*?)```").FindAllStringSubmatch(readFile(t, repository(t, "README.md")), -1) {
+	for _, block := range blocks {
 		script += block[1]
 	}
-	shell(t, folder, script, "CLONE="+repository(t, "."), "GOBIN="+bin, "PATH="+bin+":"+os.Getenv("PATH"))
+	return script
+}
+
+// folderWithExamples stands for the root of a clone.
+func folderWithExamples(t *testing.T) string {
+	t.Helper()
+	folder := t.TempDir()
+	check(t, os.CopyFS(filepath.Join(folder, "examples"), os.DirFS(repository(t, "examples"))))
+	return folder
+}
+
+func TestGuidesRun(t *testing.T) {
+	for guide, judges := range map[string][]string{
+		"opencl":   {"clang-19", "opt-19", "spirv-val"},
+		"vulkan":   {"glslangValidator", "opt-22", "spirv-val"},
+		"checking": {"lli-22"},
+		"library":  nil,
+	} {
+		t.Run(guide, func(t *testing.T) {
+			for _, name := range judges {
+				judge.Find(t, name)
+			}
+			path := os.Getenv("PATH") + ":" + filepath.Join(judge.Dir(), "bin") // the test has put its llspv first
+			script := commandsOf(t, "docs/guide/"+guide+".md")
+			shell(t, folderWithExamples(t), script, "CLONE="+repository(t, "."), "PATH="+path, "LLSPV_LLVM_VERSION=")
+		})
+	}
+}
+
+func TestLibraryGuideQuotesItsExample(t *testing.T) {
+	guide := readFile(t, repository(t, "docs/guide/library.md"))
+	quoted := regexp.MustCompile("(?s)```go\n(.*?)```").FindStringSubmatch(guide)[1]
+	example := strings.ReplaceAll(readFile(t, repository(t, "examples/translate/main.go")), "\n\t", "\n")
+	if !strings.Contains(example, quoted) {
+		t.Errorf("the example does not have:\n%s", quoted)
+	}
+	printed := shell(t, repository(t, "."), "go run ./examples/translate examples/saxpy.ll")
+	if !strings.Contains(guide, "It prints `"+strings.TrimSpace(printed)+"`") {
+		t.Errorf("the example prints %s", printed)
+	}
+}
+
+func TestREADME(t *testing.T) {
+	folder, bin := folderWithExamples(t), t.TempDir()
+	shell(t, folder, commandsOf(t, "README.md"), "CLONE="+repository(t, "."), "GOBIN="+bin, "PATH="+bin+":"+os.Getenv("PATH"))
 	if back := readFile(t, filepath.Join(folder, "saxpy.ll")); !strings.Contains(back, "spir_kernel void @saxpy") {
 		t.Errorf("the example came back without its kernel:\n%s", back)
 	}
@@ -88,7 +135,7 @@ func TestShipping(t *testing.T) {
 		name := strings.Join([]string{"llspv_v9.8.7", runtime.GOOS, runtime.GOARCH}, "_")
 		shell(t, clone, `go run ./internal/tools/dist -version v9.8.7 -o "$OUT" `+runtime.GOOS+"/"+runtime.GOARCH, "OUT="+out)
 		listed := strings.Fields(shell(t, out, "tar -xzf "+name+".tar.gz; tar -tzf "+name+".tar.gz"))
-		for _, file := range []string{"LICENSE", "README.md", "docs/cli.md", "examples/saxpy.ll"} {
+		for _, file := range []string{"LICENSE", "README.md", "docs/reference/cli.md", "examples/saxpy.ll"} {
 			if !slices.Contains(listed, name+"/"+file) {
 				t.Errorf("the archive lacks %s", file)
 			}

@@ -41,7 +41,7 @@ func shaderWith(globals, body string) string {
 
 type limitCase struct {
 	name, flag, input string
-	most              int // the number that the refusal and docs/limits.md give
+	most              int // the number that the refusal and docs/reference/limits.md give
 }
 
 func limitCases() []limitCase {
@@ -94,8 +94,8 @@ func refuseWithinCaps(t *testing.T, c limitCase, path string) {
 	if !grown && !strings.Contains(said, fmt.Sprint(c.most)) {
 		t.Errorf("the refusal does not name the limit %d:\n%s", c.most, said)
 	}
-	if manual := strings.ReplaceAll(readFile(t, repository(t, "docs/limits.md")), ",", ""); !strings.Contains(manual, fmt.Sprintf("| %d", c.most)) {
-		t.Errorf("docs/limits.md lacks the limit %d", c.most)
+	if manual := strings.ReplaceAll(readFile(t, repository(t, "docs/reference/limits.md")), ",", ""); !strings.Contains(manual, fmt.Sprintf("| %d", c.most)) {
+		t.Errorf("docs/reference/limits.md lacks the limit %d", c.most)
 	}
 }
 

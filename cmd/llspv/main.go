@@ -1,5 +1,5 @@
 // Llspv translates LLVM IR to SPIR-V and back. It takes llvm-spirv's flags;
-// docs/cli.md lists them all.
+// docs/reference/cli.md lists them all.
 package main
 
 import (

@@ -1,5 +1,5 @@
 // Package lossless writes and reads what --lossless adds to a SPIR-V module: strings
-// from which the original IR is rebuilt. docs/lossless.md specifies them.
+// from which the original IR is rebuilt. docs/internals/formats.md specifies them.
 //
 // [Add] takes a translated module and its original, and adds only OpStrings. [Restore]
 // returns a verified module, or a warning that says why the notes cannot be used.

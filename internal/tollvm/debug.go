@@ -40,7 +40,7 @@ func (t *translator) finishDebug() {
 	t.debug.reader.Finish()
 	if lost := t.debug.reader.Lost(); len(lost) > 0 {
 		t.warnings.Add(diag.Errorf(0, diag.Lossy, "debug information that LLVM would not take was dropped: %s", strings.Join(lost, "; ")).
-			Hint("docs/debug-info.md says what is kept; spirv-val may say more"))
+			Hint("docs/reference/debug-info.md says what is kept; spirv-val may say more"))
 	}
 }
 

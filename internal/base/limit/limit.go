@@ -1,4 +1,4 @@
-// Package limit states the limits on input, which docs/limits.md lists. Each is
+// Package limit states the limits on input, which docs/reference/limits.md lists. Each is
 // far above real use, and keeps a small hostile file from costing much.
 package limit
 
@@ -21,5 +21,5 @@ const (
 // Exceeded returns the refusal of an input in which what is got, past the limit most.
 func Exceeded(pos diag.Pos, what string, got, most uint64) *diag.Error {
 	return diag.Errorf(pos, diag.TooLarge, "%s is %d, past the limit of %d", what, got, most).
-		Hint("split or simplify the module; docs/limits.md lists the limits")
+		Hint("split or simplify the module; docs/reference/limits.md lists the limits")
 }

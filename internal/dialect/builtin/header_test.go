@@ -22,7 +22,7 @@ import (
 const callerPrefix = "calls."
 
 // equivalents says what a builtin comes back as, where that is not its own name. An
-// empty result is no call at all, since LLVM has instructions for it. docs/builtins.md has the same list.
+// empty result is no call at all, since LLVM has instructions for it. docs/reference/builtins.md has the same list.
 var equivalents = [...]struct{ name, result string }{
 	{`convert_[a-z]+\d*(_sat)?(_rt.)?`, `|convert_.*`}, // see checkConversion
 	{`is(equal|notequal|greater|greaterequal|less|lessequal|lessgreater|ordered|unordered)|bit_reverse|atomic_init`, ``},

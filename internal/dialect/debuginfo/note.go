@@ -16,7 +16,7 @@ import (
 //	llspv.debug.1 LABEL %OTHER              it stands for the instruction OTHER
 //	llspv.debug.1 LABEL OPCODE OPERAND...   it stands for this instruction
 //
-// docs/debug-info.md lists the forms of an operand.
+// docs/internals/formats.md lists the forms of an operand.
 const notePrefix = "llspv.debug.1 "
 
 // writeNotes names each stand-in written since the last call, and what their notes refer to.

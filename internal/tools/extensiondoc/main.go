@@ -1,4 +1,4 @@
-// Extensiondoc writes docs/extensions.md from its table of extensions and from spvbin's grammar.
+// Extensiondoc writes docs/reference/extensions.md from its table of extensions and from spvbin's grammar.
 package main
 
 import (
@@ -15,7 +15,7 @@ import (
 
 //go:generate go run .
 
-const path = "../../../docs/extensions.md"
+const path = "../../../docs/reference/extensions.md"
 
 // template holds the page's prose, with a line "TABLE name" where each table goes.
 //

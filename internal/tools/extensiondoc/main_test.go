@@ -12,6 +12,6 @@ func TestPageIsCurrent(t *testing.T) {
 		t.Fatal(err)
 	}
 	if strings.ReplaceAll(string(committed), "\r\n", "\n") != page() {
-		t.Error("docs/extensions.md is out of date; run go generate ./internal/tools/extensiondoc")
+		t.Error("docs/reference/extensions.md is out of date; run go generate ./internal/tools/extensiondoc")
 	}
 }

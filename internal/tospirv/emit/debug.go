@@ -69,7 +69,7 @@ func (d *debugWriter) warn() {
 	}
 	w := lossy(0, "debug information that %s cannot express was dropped: %s", d.set, strings.Join(lost, "; "))
 	if d.lost = len(lost); d.warning == nil {
-		d.warning = w.Hint("docs/debug-info.md says what each set keeps; --lossless keeps all of it for the way back")
+		d.warning = w.Hint("docs/reference/debug-info.md says what each set keeps; --lossless keeps all of it for the way back")
 		d.e.env.Warn(w)
 	}
 	d.warning.Cause = w.Cause

@@ -188,6 +188,6 @@ func (b builder) amdgpuIntrinsic(name string, in *ir.Value) *ir.Value {
 	case name == "unreachable" || name == "sched.barrier" || name == "s.sleep" || name == "s.setprio":
 		return nil
 	}
-	b.c.Refuse("docs/passes.md lists the AMDGPU intrinsics that are translated", "%s has no SPIR-V form", in.Describe())
+	b.c.Refuse("docs/reference/passes.md lists the AMDGPU intrinsics that are translated", "%s has no SPIR-V form", in.Describe())
 	return nil
 }
