@@ -7,6 +7,7 @@ import (
 	"context"
 	"errors"
 
+	"github.com/llspv/llspv/diagnostic"
 	"github.com/llspv/llspv/internal/base/diag"
 	"github.com/llspv/llspv/internal/dialect/debuginfo"
 	"github.com/llspv/llspv/internal/irfile"
@@ -14,8 +15,16 @@ import (
 	"github.com/llspv/llspv/spvbin"
 )
 
-// Error is an error or a warning. It gives the place, the cause and the way out.
-type Error = diag.Diagnostic
+// Error is an error or a warning. Packages forward, reverse, roundtrip and spvbin share it, and
+// [diagnostic.Error] declares it. Its fields are:
+//
+//	Kind, Code                  the sort of problem, and which one it is
+//	Warning                     whether there is a result all the same
+//	File, Line, Column, Offset  the place in the input
+//	Function                    the function that holds the place
+//	Cause, Hint                 what is wrong, and the way out
+//	Facts                       parts of the cause, as data
+type Error = diagnostic.Error
 
 // Result is a translated module.
 type Result struct {

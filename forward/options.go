@@ -6,6 +6,8 @@ import (
 
 	"github.com/llspv/llspv/internal/base/diag"
 	"github.com/llspv/llspv/internal/dialect/target"
+	"github.com/llspv/llspv/internal/irfile/release"
+	"github.com/llspv/llspv/internal/llvm/ir"
 	"github.com/llspv/llspv/spvbin"
 )
 
@@ -22,6 +24,9 @@ type Options struct {
 	MaxVersion spvbin.Version
 	// Extensions are those that may be used.
 	Extensions []spvbin.Extension
+	// DriverLLVMVersion is the release of LLVM whose llvm-spirv the driver reads SPIR-V with; 0 means a recent one.
+	// For 15 and earlier, the module avoids what those crash on, and has annotations where they look for them.
+	DriverLLVMVersion int
 	// NoLegalize refuses what would need an extension or an emulation that llvm-spirv lacks.
 	NoLegalize bool
 	// Lossless adds notes from which package reverse rebuilds the same IR.
@@ -98,6 +103,10 @@ func (o *Options) env() *target.Env {
 		diag.Bail(diag.Errorf(0, diag.BadOption, "there is no mode of contraction %d", o.FPContract).
 			Hint("choose one of the FPContract constants"))
 	}
+	if o.DriverLLVMVersion < 0 || o.DriverLLVMVersion > int(release.Last) {
+		diag.Bail(diag.Errorf(0, diag.BadOption, "LLVM %d is not a known release", o.DriverLLVMVersion).
+			Hint("choose one up to %d, or 0 for a recent one", release.Last))
+	}
 	return &target.Env{
 		Trace:                o.Trace,
 		Rewrote:              o.Rewrote,
@@ -105,6 +114,7 @@ func (o *Options) env() *target.Env {
 		Triple:               o.Triple,
 		MaxVersion:           cmp.Or(o.MaxVersion, spvbin.Version16),
 		Extensions:           o.Extensions,
+		DriverRelease:        ir.Release(o.DriverLLVMVersion),
 		NoLegalize:           o.NoLegalize,
 		Mem2Reg:              o.Mem2Reg,
 		KeepFMulAdd:          o.KeepFMulAdd,

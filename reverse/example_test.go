@@ -48,5 +48,5 @@ func ExampleError() {
 		fmt.Printf("in %s: %s\n", e.Function, e.Cause)
 	}
 	// Output:
-	// in answer: Invalid SPIR-V module: OpReturnValue needs a value, but %3 is the result of OpTypeFunction
+	// in answer: OpReturnValue needs a value, but %3 is the result of OpTypeFunction
 }

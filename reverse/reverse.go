@@ -11,18 +11,28 @@ import (
 	"context"
 	"time"
 
+	"github.com/llspv/llspv/diagnostic"
 	"github.com/llspv/llspv/internal/base/diag"
 	"github.com/llspv/llspv/internal/dialect/builtin"
 	"github.com/llspv/llspv/internal/dialect/target"
 	"github.com/llspv/llspv/internal/irfile"
 	"github.com/llspv/llspv/internal/irfile/release"
 	"github.com/llspv/llspv/internal/llvm/ir"
+	"github.com/llspv/llspv/internal/spirv/validate"
 	"github.com/llspv/llspv/internal/tollvm"
 	"github.com/llspv/llspv/spvbin"
 )
 
-// Error is a failure or a warning. It gives the place, the cause and the way out.
-type Error = diag.Diagnostic
+// Error is an error or a warning. Packages forward, reverse, roundtrip and spvbin share it, and
+// [diagnostic.Error] declares it. Its fields are:
+//
+//	Kind, Code                  the sort of problem, and which one it is
+//	Warning                     whether there is a result all the same
+//	File, Line, Column, Offset  the place in the input
+//	Function                    the function that holds the place
+//	Cause, Hint                 what is wrong, and the way out
+//	Facts                       parts of the cause, as data
+type Error = diagnostic.Error
 
 // Env says how the IR spells the instructions that LLVM lacks.
 type Env uint8
@@ -96,7 +106,7 @@ func Translate(ctx context.Context, input []byte, opts Options) (_ *Result, err 
 		spv, err = spvbin.Decode(input)
 		return err
 	}))
-	diag.Check(target.Accept(spv, opts.MaxVersion, opts.DisabledExtensions))
+	diag.Check(validate.Accept(spv, opts.MaxVersion, opts.DisabledExtensions))
 	var translated tollvm.Result
 	diag.Check(trace.Stage("reverse", func() (err error) {
 		translated, err = tollvm.Run(ctx, spv, opts.config())

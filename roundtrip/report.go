@@ -4,11 +4,19 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/llspv/llspv/internal/base/diag"
+	"github.com/llspv/llspv/diagnostic"
 )
 
-// Error is a failure or a warning. It gives the place, the cause and the way out.
-type Error = diag.Diagnostic
+// Error is an error or a warning. Packages forward, reverse, roundtrip and spvbin share it, and
+// [diagnostic.Error] declares it. Its fields are:
+//
+//	Kind, Code                  the sort of problem, and which one it is
+//	Warning                     whether there is a result all the same
+//	File, Line, Column, Offset  the place in the input
+//	Function                    the function that holds the place
+//	Cause, Hint                 what is wrong, and the way out
+//	Facts                       parts of the cause, as data
+type Error = diagnostic.Error
 
 // Verdict says how a function or module compares with its original. A greater verdict is a worse one.
 type Verdict uint8

@@ -4,6 +4,7 @@ import (
 	"encoding/binary"
 	"math/bits"
 
+	"github.com/llspv/llspv/diagnostic"
 	"github.com/llspv/llspv/internal/base/diag"
 	"github.com/llspv/llspv/internal/base/limit"
 )
@@ -17,8 +18,8 @@ const damagedHint = "the file is cut short or damaged; make or copy it again"
 
 func decodeBinary(data []byte) (*Module, error) {
 	if len(data) < 4*headerWords || len(data)%4 != 0 {
-		return nil, diag.Errorf(diag.At(len(data)), diag.Invalid,
-			"Invalid SPIR-V module: its %d bytes are not a header and whole words", len(data)).Hint(damagedHint)
+		return nil, diag.New(diag.At(len(data)), diagnostic.InvalidSPIRV,
+			"the module's %d bytes are not a header and whole words", len(data)).Hint(damagedHint)
 	}
 	words := make([]uint32, len(data)/4)
 	for i := range words {
@@ -37,19 +38,19 @@ func fromWords(words []uint32, place func(word int) diag.Pos) (*Module, error) {
 	m := &Module{Version: Version(words[1]), Generator: words[2], Bound: ID(words[3]), Words: words[headerWords:]}
 	switch {
 	case m.Version < Version10 || m.Version > Version16 || m.Version&0xff != 0:
-		return nil, diag.Errorf(place(1), diag.Unsupported,
-			"Invalid SPIR-V module: unsupported SPIR-V version number 'unknown (%d)'. "+
-				"Range of supported/known SPIR-V versions is 1.0 (%d) - 1.6 (%d)", words[1], Version10, Version16).
+		return nil, diag.New(place(1), diagnostic.UnknownVersion, "%#x is no known SPIR-V version", words[1]).
+			With(diag.Facts{Found: uint64(words[1]), Most: uint64(Version16)}).
 			Hint("have the producer write SPIR-V 1.6 or earlier")
 	case m.Bound > limit.IDBound:
 		return nil, limit.Exceeded(place(3), "the id bound", uint64(m.Bound), limit.IDBound)
 	case words[4] != 0:
-		return nil, diag.Errorf(place(4), diag.Invalid, "Invalid SPIR-V module: unsupported instruction schema %d", words[4]).Hint(damagedHint)
+		return nil, diag.New(place(4), diagnostic.InvalidSPIRV,
+			"the module has the unknown instruction schema %d", words[4]).Hint(damagedHint)
 	}
 	for at := headerWords; at < len(words); at += int(words[at] >> 16) {
 		if count := int(words[at] >> 16); count == 0 || count > len(words)-at {
-			return nil, diag.Errorf(place(at), diag.Invalid,
-				"Invalid SPIR-V module: %s claims %d words, and %d are left", Op(words[at]), count, len(words)-at).Hint(damagedHint)
+			return nil, diag.New(place(at), diagnostic.InvalidSPIRV,
+				"%s claims %d words, and %d are left", Op(words[at]), count, len(words)-at).Hint(damagedHint)
 		}
 	}
 	return m, nil

@@ -55,14 +55,14 @@ func TestDamagedBinariesAreLocated(t *testing.T) {
 		data []byte
 		want string
 	}{
-		{nil, "invalid magic number"},
+		{nil, "magic number"},
 		{whole[:12], "12 bytes are not a header and whole words"},
 		{whole[:len(whole)-1], "are not a header and whole words"},
-		{whole[:len(whole)-4], "offset 0x50: error: Invalid SPIR-V module: OpConstant claims 4 words, and 3 are left"},
-		{with(1, 0x10700), "offset 0x4: error: Invalid SPIR-V module: unsupported SPIR-V version"},
+		{whole[:len(whole)-4], "offset 0x50: error: OpConstant claims 4 words, and 3 are left"},
+		{with(1, 0x10700), "offset 0x4: error: 0x10700 is no known SPIR-V version"},
 		{with(3, 1<<31), "offset 0xc: error: the id bound"},
-		{with(4, 1), "offset 0x10: error: Invalid SPIR-V module: unsupported instruction schema"},
-		{with(5, uint32(spvbin.OpCapability)), "offset 0x14: error: Invalid SPIR-V module: OpCapability claims 0 words"},
+		{with(4, 1), "offset 0x10: error: the module has the unknown instruction schema"},
+		{with(5, uint32(spvbin.OpCapability)), "offset 0x14: error: OpCapability claims 0 words"},
 	} {
 		_, err := spvbin.Decode(c.data)
 		if located, ok := errors.AsType[*spvbin.Error](err); !ok || !strings.Contains(located.Error(), c.want) {

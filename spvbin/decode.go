@@ -1,6 +1,7 @@
 package spvbin
 
 import (
+	"github.com/llspv/llspv/diagnostic"
 	"github.com/llspv/llspv/internal/base/diag"
 	"github.com/llspv/llspv/internal/base/limit"
 )
@@ -19,6 +20,6 @@ func Decode(data []byte) (_ *Module, err error) {
 	case IsBinary(data):
 		return decodeBinary(data)
 	}
-	return nil, diag.Errorf(diag.At(0), diag.Invalid, "Invalid SPIR-V module: invalid magic number").
+	return nil, diag.New(diag.At(0), diagnostic.NotSPIRV, "the input does not start with SPIR-V's magic number").
 		Hint("give SPIR-V as a binary, or as the text that -spirv-text writes")
 }

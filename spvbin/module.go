@@ -11,13 +11,21 @@ import (
 	"fmt"
 	"iter"
 
-	"github.com/llspv/llspv/internal/base/diag"
+	"github.com/llspv/llspv/diagnostic"
 )
 
 //go:generate go run ./internal/gen
 
-// Error is what this package's functions fail with. It gives the place, the cause and the way out.
-type Error = diag.Diagnostic
+// Error is an error or a warning. Packages forward, reverse, roundtrip and spvbin share it, and
+// [diagnostic.Error] declares it. Its fields are:
+//
+//	Kind, Code                  the sort of problem, and which one it is
+//	Warning                     whether there is a result all the same
+//	File, Line, Column, Offset  the place in the input
+//	Function                    the function that holds the place
+//	Cause, Hint                 what is wrong, and the way out
+//	Facts                       parts of the cause, as data
+type Error = diagnostic.Error
 
 // ID names a result.
 type ID uint32

@@ -134,13 +134,13 @@ func TestTextAsPeopleSaveIt(t *testing.T) {
 
 func TestTextErrorsAreLocated(t *testing.T) {
 	for line, want := range map[string]string{
-		"2 Capabilty Kernel":        `2:3: error: Invalid SPIR-V module: "Capabilty" is not the name of an instruction`,
-		"2 Capability Colonel":      `2:14: error: Invalid SPIR-V module: "Colonel" is not a name that OpCapability takes here`,
-		"6 ExtInst 1 2 3 sqrt 4":    `2:17: error: Invalid SPIR-V module: "sqrt" is not a name`,
-		`3 Name 1 "cut`:             "2:10: error: Invalid SPIR-V module: this string does not end",
-		"4 Constant 1 2 4294967296": "2:16: error: Invalid SPIR-V module: expected a number of 32 bits",
-		"5 Constant 1 2 7":          "2:1: error: Invalid SPIR-V module: OpConstant claims 5 words, and its line has 4",
-		"Return":                    "2:1: error: Invalid SPIR-V module: expected an instruction's length",
+		"2 Capabilty Kernel":        `2:3: error: "Capabilty" is not the name of an instruction`,
+		"2 Capability Colonel":      `2:14: error: "Colonel" is not a name that OpCapability takes here`,
+		"6 ExtInst 1 2 3 sqrt 4":    `2:17: error: "sqrt" is not a name`,
+		`3 Name 1 "cut`:             "2:10: error: this string does not end",
+		"4 Constant 1 2 4294967296": "2:16: error: expected a number of 32 bits",
+		"5 Constant 1 2 7":          "2:1: error: OpConstant claims 5 words, and its line has 4",
+		"Return":                    "2:1: error: expected an instruction's length",
 	} {
 		_, err := spvbin.Decode([]byte("119734787 65536 0 9 0\n" + line))
 		if located, ok := errors.AsType[*spvbin.Error](err); !ok || !strings.HasPrefix(located.Error(), want) {

@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/llspv/llspv/diagnostic"
 	"github.com/llspv/llspv/internal/base/diag"
 	"github.com/llspv/llspv/internal/base/limit"
 )
@@ -49,7 +50,7 @@ func decodeText(data []byte) (*Module, error) {
 }
 
 func (r *textReader) fail(at int, format string, args ...any) {
-	diag.Bail(diag.Errorf(diag.At(at), diag.Invalid, "Invalid SPIR-V module: "+format, args...).
+	diag.Bail(diag.New(diag.At(at), diagnostic.InvalidSPIRV, format, args...).
 		Hint("each line holds an instruction's length in words, its name without \"Op\", and its operands, as -to-text writes them"))
 }
 

@@ -158,7 +158,7 @@ func errorText(err error) string {
 	case !ok:
 		return "llspv: error: " + err.Error()
 	case located.File == "":
-		return "llspv: " + located.Error()
+		return "llspv: " + describe(located)
 	}
-	return located.Error()
+	return describe(located)
 }

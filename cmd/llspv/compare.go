@@ -11,6 +11,7 @@ import (
 	"golang.org/x/term"
 
 	"github.com/llspv/llspv/cmd/llspv/internal/report"
+	"github.com/llspv/llspv/diagnostic"
 	"github.com/llspv/llspv/forward"
 	"github.com/llspv/llspv/internal/base/diag"
 	"github.com/llspv/llspv/roundtrip"
@@ -183,11 +184,11 @@ func compareAll(ctx context.Context, s *settings, all []comparison, compare func
 
 func printMessages(result report.Result) {
 	if result.Err != nil {
-		fmt.Fprintln(os.Stderr, result.Err)
+		fmt.Fprintln(os.Stderr, describe(result.Err))
 		return
 	}
 	for _, warning := range result.Warnings {
-		fmt.Fprintln(os.Stderr, warning)
+		fmt.Fprintln(os.Stderr, describe(warning))
 	}
 }
 
@@ -195,7 +196,7 @@ func printMessages(result report.Result) {
 func asDiagnostic(err error, file string) *diag.Diagnostic {
 	located, ok := errors.AsType[*diag.Diagnostic](diag.Source{Name: file}.Locate(err))
 	if !ok {
-		located = &diag.Diagnostic{Kind: diag.Internal, File: file, Offset: -1, Cause: err.Error()}
+		located = &diag.Diagnostic{Kind: diag.Internal, Code: diagnostic.Bug, File: file, Offset: -1, Cause: err.Error()}
 	}
 	return located
 }

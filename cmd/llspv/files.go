@@ -12,6 +12,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/llspv/llspv/diagnostic"
 	"github.com/llspv/llspv/internal/base/diag"
 	"github.com/llspv/llspv/internal/base/limit"
 )
@@ -31,7 +32,7 @@ func fileError(path, what string, err error, hint string) error {
 	if cause := errors.Unwrap(err); cause != nil { // the wrapper would name the path again, or a temporary one
 		err = cause
 	}
-	return diag.Source{Name: path}.Locate(badUsage("%s: %v", what, err).Hint("%s", hint))
+	return diag.Source{Name: path}.Locate(diag.New(0, diagnostic.FileAccess, "%s: %v", what, err).Hint("%s", hint))
 }
 
 func readInput(path string) ([]byte, error) {

@@ -58,7 +58,8 @@ func outputFlags() []option {
 func targetFlags() []option {
 	return []option{
 		{
-			name: "llvm-version", value: "N", env: "LLSPV_LLVM_VERSION", usage: "write IR for this LLVM release, 14 to 23",
+			name: "llvm-version", value: "N", env: "LLSPV_LLVM_VERSION",
+			usage: "write for this LLVM release, 14 to 23: IR, or SPIR-V for its llvm-spirv",
 			set: func(s *settings, value string) (err error) {
 				s.reverse.LLVMVersion, err = parseRelease(value)
 				return err

@@ -12,6 +12,7 @@ import (
 
 	"golang.org/x/term"
 
+	"github.com/llspv/llspv/diagnostic"
 	"github.com/llspv/llspv/internal/base/diag"
 )
 
@@ -130,7 +131,7 @@ func (j *job) convert(ctx context.Context, how conversion, input, output string)
 		return err
 	}
 	if len(j.input) == 0 {
-		return diag.Errorf(0, diag.Invalid, "Can't translate, file is empty").Hint("check the step that should have written it")
+		return diag.New(0, diagnostic.EmptyInput, "the input is empty").Hint("check the step that should have written it")
 	}
 	result, err := how.run(ctx, j)
 	if err != nil {
@@ -154,7 +155,7 @@ func (j *job) mayReplaceInput(how conversion) bool {
 
 func (j *job) warn(warnings []*diag.Diagnostic) {
 	for _, w := range warnings {
-		fmt.Fprintln(&j.messages, w)
+		fmt.Fprintln(&j.messages, describe(w))
 	}
 }
 

@@ -80,6 +80,7 @@ func (c command) forCLI(s *settings) *cli.Command {
 		Flags: flags, HideHelpCommand: true,
 		Action: func(cliContext *cli.Context) error {
 			s.allowImpliedExtension()
+			s.forward.DriverLLVMVersion = s.reverse.LLVMVersion
 			return c.run(cliContext.Context, s)
 		},
 		OnUsageError: func(_ *cli.Context, err error, _ bool) error { return c.usageError(err, flags) },

@@ -4,10 +4,11 @@ import (
 	"context"
 	"fmt"
 
+	"github.com/llspv/llspv/diagnostic"
 	"github.com/llspv/llspv/internal/base/diag"
 	"github.com/llspv/llspv/internal/dialect/kernel"
-	"github.com/llspv/llspv/internal/dialect/target"
 	"github.com/llspv/llspv/internal/irfile"
+	"github.com/llspv/llspv/internal/spirv/validate"
 	"github.com/llspv/llspv/spvbin"
 )
 
@@ -16,11 +17,10 @@ func needSPIRV(input []byte) error {
 	if isSPIRV(input) {
 		return nil
 	}
-	const phrase = `Invalid SPIR-V binary: "InvalidMagicNumber: Invalid Magic Number."`
 	if what, hint := irfile.Identify(input); what != "" {
-		return diag.Errorf(0, diag.Invalid, "the input is %s, not SPIR-V. %s", what, phrase).Hint("%s", hint)
+		return diag.New(0, diagnostic.NotSPIRV, "the input is %s, not SPIR-V", what).Hint("%s", hint)
 	}
-	return diag.Errorf(0, diag.Invalid, phrase).Hint("give SPIR-V as a binary, or as the text that -spirv-text writes")
+	return diag.New(0, diagnostic.NotSPIRV, "the input is not SPIR-V").Hint("give SPIR-V as a binary, or as the text that -spirv-text writes")
 }
 
 func isSPIRV(data []byte) bool { return spvbin.IsBinary(data) || spvbin.IsText(data) }
@@ -37,15 +37,14 @@ func (j *job) decode() *spvbin.Module {
 // whose version or extensions the flags rule out, or that it cannot know to be sound.
 func reformat(_ context.Context, j *job) ([]byte, error) {
 	m := j.decode()
-	diag.Check(target.Accept(m, j.reverse.MaxVersion, j.reverse.DisabledExtensions))
+	diag.Check(validate.Accept(m, j.reverse.MaxVersion, j.reverse.DisabledExtensions))
 	isKernel := false
 	for in := range m.Insts() {
 		switch info := in.Op.Info(); {
 		case in.Op == spvbin.OpMemoryModel:
 			isKernel = len(in.Operands) == 2 && spvbin.MemoryModel(in.Operands[1]) == spvbin.MemoryModelOpenCL
 		case isKernel && info != nil && len(info.Capabilities) == 1 && info.Capabilities[0] == spvbin.CapabilityShader:
-			return nil, diag.Errorf(0, diag.Unsupported, "UnimplementedOpCode: Unimplemented opcode %d: %s is for shaders, "+
-				"and this module has OpenCL's memory model", in.Op, in.Op).Hint("remove the instruction, or make the module a shader")
+			return nil, diag.New(0, diagnostic.UnknownOpcode, "%s is for shaders, and this module has OpenCL's memory model", in.Op).With(diag.Facts{Found: uint64(in.Op)}).Hint("remove the instruction, or make the module a shader")
 		}
 	}
 	diag.Check(kernel.CheckModule(m))

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/llspv/llspv/diagnostic"
 	"github.com/llspv/llspv/internal/base/diag"
 	"github.com/llspv/llspv/internal/llvm/bitcode"
 )
@@ -116,13 +117,13 @@ func binaryKindOf(data []byte) *fileKind {
 }
 
 func (k *fileKind) refusal() error {
-	return diag.Errorf(0, diag.Invalid, "the input is %s, not LLVM IR", k.what).Hint("%s", k.hint)
+	return diag.New(0, diagnostic.NotIR, "the input is %s, not LLVM IR", k.what).Hint("%s", k.hint)
 }
 
 // refuseBinary returns an error unless data, which is not bitcode, could be text.
 func refuseBinary(data []byte) error {
 	if len(bytes.TrimSpace(bytes.TrimPrefix(data, []byte("\ufeff")))) == 0 {
-		return diag.Errorf(0, diag.Invalid, "the input is empty").Hint("check that the command that made it succeeded")
+		return diag.New(0, diagnostic.EmptyInput, "the input is empty").Hint("check that the command that made it succeeded")
 	}
 	if kind := binaryKindOf(data); kind != nil {
 		return kind.refusal()

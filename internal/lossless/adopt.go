@@ -3,6 +3,7 @@ package lossless
 import (
 	"slices"
 
+	"github.com/llspv/llspv/diagnostic"
 	"github.com/llspv/llspv/internal/base/diag"
 	"github.com/llspv/llspv/internal/llvm/ir"
 	"github.com/llspv/llspv/spvbin"
@@ -159,5 +160,5 @@ func (s *stitcher) replaceHeader(g *noted) {
 }
 
 func (s *stitcher) warn(pos diag.Pos, function, cause string) {
-	s.warnings.Add(diag.Errorf(pos, diag.Lossy, "%s", cause).In(function).Hint(staleHint))
+	s.warnings.Add(diag.New(pos, diagnostic.StaleNotes, "%s", cause).In(function).Hint(staleHint))
 }

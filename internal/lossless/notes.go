@@ -18,6 +18,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/llspv/llspv/diagnostic"
 	"github.com/llspv/llspv/internal/base/diag"
 	"github.com/llspv/llspv/internal/base/limit"
 	"github.com/llspv/llspv/spvbin"
@@ -38,7 +39,7 @@ const staleHint = "to get the original IR, use the module as --lossless wrote it
 
 // stale abandons the notes.
 func stale(format string, args ...any) {
-	diag.Bail(diag.Errorf(0, diag.Lossy, format, args...).Hint(staleHint))
+	diag.Bail(diag.New(0, diagnostic.StaleNotes, format, args...).Hint(staleHint))
 }
 
 // appendNote appends a note as OpStrings.

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"math"
 
+	"github.com/llspv/llspv/diagnostic"
 	"github.com/llspv/llspv/internal/base/diag"
 	"github.com/llspv/llspv/internal/llvm/ir"
 	"github.com/llspv/llspv/spvbin"
@@ -61,7 +62,7 @@ func Restore(ctx context.Context, spv *spvbin.Module, plain Plain, warnings *dia
 	if why.Kind != diag.Lossy {
 		cause, hint = "they no longer fit the instructions", staleHint
 	}
-	warnings.Add(diag.Errorf(0, diag.Lossy, "the lossless notes are ignored, because %s", cause).Hint("%s", hint))
+	warnings.Add(diag.New(0, diagnostic.StaleNotes, "the lossless notes are ignored, because %s", cause).Hint("%s", hint))
 	return nil, nil
 }
 

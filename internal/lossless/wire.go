@@ -4,6 +4,7 @@ import (
 	"encoding/binary"
 	"slices"
 
+	"github.com/llspv/llspv/diagnostic"
 	"github.com/llspv/llspv/internal/base/diag"
 	"github.com/llspv/llspv/internal/llvm/ir"
 )
@@ -93,7 +94,7 @@ type reader []byte
 
 // unreadable abandons a note that has its checksum, but holds what this release never writes.
 func unreadable() {
-	diag.Bail(diag.Errorf(0, diag.Lossy, "they are in a form that this release of llspv does not know").
+	diag.Bail(diag.New(0, diagnostic.StaleNotes, "they are in a form that this release of llspv does not know").
 		Hint("to get the original IR, use the release that wrote them or a later one"))
 }
 

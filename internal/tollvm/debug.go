@@ -4,6 +4,7 @@ import (
 	"errors"
 	"strings"
 
+	"github.com/llspv/llspv/diagnostic"
 	"github.com/llspv/llspv/internal/base/diag"
 	"github.com/llspv/llspv/internal/dialect/debuginfo"
 	"github.com/llspv/llspv/internal/llvm/ir"
@@ -39,7 +40,8 @@ func (t *translator) finishDebug() {
 	}
 	t.debug.reader.Finish()
 	if lost := t.debug.reader.Lost(); len(lost) > 0 {
-		t.warnings.Add(diag.Errorf(0, diag.Lossy, "debug information that LLVM would not take was dropped: %s", strings.Join(lost, "; ")).
+		const cause = "debug information that LLVM would not take was dropped: %s"
+		t.warnings.Add(diag.New(0, diagnostic.DebugInfoDropped, cause, strings.Join(lost, "; ")).
 			Hint("docs/reference/debug-info.md says what is kept; spirv-val may say more"))
 	}
 }

@@ -49,8 +49,7 @@ func (t *translator) convertSmall(c kernel.Conversion, typ *ir.Type, in spvbin.I
 	e := t.entry(spvbin.ID(in.Operands[1]))
 	saturated := t.has(e, spvbin.DecorationSaturatedToLargestFloat8NormalConversionEXT)
 	if saturated && c.Clamp {
-		t.check(kernel.Misuse(0, in.Op,
-			"SaturatedToLargestFloat8NormalConversionEXT is not valid on OpClampConvertFToFINTEL or OpClampStochasticRoundFToFINTEL."))
+		t.check(kernel.WrongOperand(0, in.Op, "decoration", "none that saturates, since it clamps"))
 	}
 	args := t.builtinArguments(in.Op.Info(), in.Operands)
 	widened := in.Op == spvbin.OpFConvert && c.To == 0 && typ.Scalar().IsFloat()

@@ -1,6 +1,7 @@
 package tollvm
 
 import (
+	"github.com/llspv/llspv/diagnostic"
 	"github.com/llspv/llspv/internal/base/diag"
 	"github.com/llspv/llspv/internal/base/limit"
 	"github.com/llspv/llspv/internal/llvm/ir"
@@ -136,7 +137,8 @@ type shape struct {
 func (t *translator) shapeOf(op spvbin.Op) shape {
 	info := op.Info()
 	if info == nil {
-		diag.Bail(t.problem(diag.Unsupported, "UnimplementedOpCode: Unimplemented opcode %d", op).
+		diag.Bail(t.place(diag.New(0, diagnostic.UnknownOpcode, "no known instruction has the opcode %d", op)).
+			With(diag.Facts{Found: uint64(op)}).
 			Hint("the module is damaged, or uses an extension that llspv does not know"))
 	}
 	s := shape{known: true}
@@ -199,7 +201,7 @@ func (t *translator) indexModule() {
 	}
 	if t.at = (spvbin.Inst{}); t.memoryModel.Operands == nil {
 		end := diag.At(spvbin.Inst{At: len(t.spv.Words)}.Offset())
-		diag.Bail(diag.Errorf(end, diag.Invalid, "Invalid SPIR-V module: it has no OpMemoryModel").Hint(invalidHint))
+		diag.Bail(diag.New(end, diagnostic.InvalidSPIRV, "the module has no OpMemoryModel").Hint(invalidHint))
 	}
 	t.names.Grow(nameBytes + 256)
 }

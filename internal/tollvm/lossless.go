@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 
+	"github.com/llspv/llspv/diagnostic"
 	"github.com/llspv/llspv/internal/base/diag"
 	"github.com/llspv/llspv/internal/irfile/release"
 	"github.com/llspv/llspv/internal/llvm/ir"
@@ -17,7 +18,8 @@ func restore(ctx context.Context, spv *spvbin.Module, opts *Config, warnings *di
 		return nil
 	}
 	if len(opts.SpecValues) > 0 || opts.SpecDefaults {
-		warnings.Add(diag.Errorf(0, diag.Lossy, "the lossless notes are ignored, because specialization changes the code").
+		const cause = "the lossless notes are ignored, because specialization changes the code"
+		warnings.Add(diag.New(0, diagnostic.StaleNotes, cause).
 			Hint("to get the original IR, leave out --spec-const"))
 		return nil
 	}

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"strings"
 
+	"github.com/llspv/llspv/diagnostic"
 	"github.com/llspv/llspv/internal/base/diag"
 	"github.com/llspv/llspv/internal/base/limit"
 	"github.com/llspv/llspv/internal/dialect/builtin"
@@ -128,7 +129,7 @@ const invalidHint = "the module is not valid SPIR-V; spirv-val may say more"
 func (t *translator) verify() error {
 	err := ir.Verify(t.m)
 	if e, ok := errors.AsType[*diag.Error](err); ok && e.Kind == diag.Invalid {
-		e.Cause = "Invalid SPIR-V module: " + e.Cause
+		e.Code = diagnostic.InvalidSPIRV
 		e.Remedy = invalidHint
 	}
 	return err
@@ -166,14 +167,14 @@ func (t *translator) check(err error) {
 
 // invalid ends the translation because the current instruction breaks SPIR-V's rules.
 func (t *translator) invalid(format string, args ...any) {
-	e := t.problem(diag.Invalid, format, args...).Hint(invalidHint)
-	e.Cause = "Invalid SPIR-V module: " + t.at.Op.String() + " " + e.Cause
+	e := t.place(diag.New(0, diagnostic.InvalidSPIRV, format, args...)).Hint(invalidHint)
+	e.Cause = t.at.Op.String() + " " + e.Cause
 	diag.Bail(e)
 }
 
 // unsupported ends the translation because what the current instruction does has no counterpart.
 func (t *translator) unsupported(format string, args ...any) {
-	e := t.problem(diag.Unsupported, format, args...).Hint("have the producer leave it out")
+	e := t.place(diag.New(0, diagnostic.NoLLVMForm, format, args...)).Hint("have the producer leave it out")
 	e.Cause += " has no translation to LLVM IR"
 	diag.Bail(e)
 }

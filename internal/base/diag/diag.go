@@ -8,6 +8,8 @@ package diag
 import (
 	"fmt"
 	"slices"
+
+	"github.com/llspv/llspv/diagnostic"
 )
 
 // Pos is a place in the input. The zero Pos is no place.
@@ -20,41 +22,48 @@ func At(offset int) Pos { return Pos(offset + 1) }
 func (p Pos) Offset() int { return int(p) - 1 }
 
 // Kind says what sort of problem a diagnostic reports.
-type Kind uint8
+type Kind = diagnostic.Kind
 
-// The values are public API: new kinds go at the end.
+// The kinds.
 const (
-	Invalid        Kind = iota + 1 // the input is damaged or breaks its format's rules
-	Unsupported                    // the input is valid but has no translation
-	NeedsExtension                 // a SPIR-V extension that is not enabled would translate it
-	NeedsVersion                   // a later SPIR-V version or LLVM release would hold it
-	TooLarge                       // the input is past a stated limit
-	BadOption                      // an option is wrong, or does not fit the input
-	Lossy                          // a warning: the output does not keep something
-	Internal                       // a bug in llspv
+	Invalid        = diagnostic.Invalid
+	Unsupported    = diagnostic.Unsupported
+	NeedsExtension = diagnostic.NeedsExtension
+	NeedsVersion   = diagnostic.NeedsVersion
+	TooLarge       = diagnostic.TooLarge
+	BadOption      = diagnostic.BadOption
+	Lossy          = diagnostic.Lossy
+	Internal       = diagnostic.Internal
 )
 
-// String returns the kind's name in reports.
-func (k Kind) String() string {
-	names := [...]string{"unknown", "invalid", "unsupported", "needs-extension", "needs-version", "too-large", "bad-option", "lossy", "internal"}
-	if int(k) >= len(names) {
-		k = 0
-	}
-	return names[k]
-}
+// Facts are what a program may want of a problem without reading its cause.
+type Facts = diagnostic.Facts
 
 // Error is a problem whose place is still a byte offset.
 type Error struct {
 	Pos      Pos
 	Kind     Kind
+	Code     diagnostic.Code
+	Facts    Facts
 	Function string
 	Cause    string
 	Remedy   string
 }
 
-// Errorf returns a problem of the given kind at pos.
+// New returns a problem at pos. Its kind follows from its code.
+func New(pos Pos, code diagnostic.Code, format string, args ...any) *Error {
+	return &Error{Pos: pos, Kind: kindOf(code), Code: code, Cause: fmt.Sprintf(format, args...)}
+}
+
+// Errorf is [New] for a problem that has only the general code of its kind.
 func Errorf(pos Pos, kind Kind, format string, args ...any) *Error {
-	return &Error{Pos: pos, Kind: kind, Cause: fmt.Sprintf(format, args...)}
+	return New(pos, generalCodes[kind], format, args...)
+}
+
+// With gives the problem its facts.
+func (e *Error) With(facts Facts) *Error {
+	e.Facts = facts
+	return e
 }
 
 // In names the function that holds the problem, unless one is named already.

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/llspv/llspv/diagnostic"
 	"github.com/llspv/llspv/internal/base/diag"
 	"github.com/llspv/llspv/internal/dialect/spvop"
 	"github.com/llspv/llspv/internal/dialect/target"
@@ -157,7 +158,7 @@ func isConstant(v *ir.Value) bool {
 
 func (c *checker) fail(format string, args ...any) {
 	called := c.m.FuncType(c.result, spvop.AppendTypes(nil, c.args), false).Plain()
-	diag.Bail(diag.Errorf(c.pos, diag.Invalid, "%s cannot be called as %s: %s", c.op, called, fmt.Sprintf(format, args...)).
+	diag.Bail(diag.New(c.pos, diagnostic.InvalidOperands, "%s cannot be called as %s: %s", c.op, called, fmt.Sprintf(format, args...)).
 		Hint("give it the operands and the result that the SPIR-V specification lists"))
 }
 

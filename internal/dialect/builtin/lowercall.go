@@ -1,6 +1,7 @@
 package builtin
 
 import (
+	"github.com/llspv/llspv/diagnostic"
 	"github.com/llspv/llspv/internal/base/diag"
 	"github.com/llspv/llspv/internal/dialect/kernel"
 	"github.com/llspv/llspv/internal/dialect/spvop"
@@ -160,5 +161,5 @@ func (c *lowering) typeOfArgument(v *ir.Value, near int) *ir.Type {
 
 // refuse ends the translation at the call.
 func (c *lowering) refuse(hint, format string, args ...any) {
-	diag.Bail(diag.Errorf(c.Pos, diag.Unsupported, format, args...).Hint("%s", hint))
+	diag.Bail(diag.New(c.Pos, diagnostic.NoSPIRVForm, format, args...).Hint("%s", hint))
 }

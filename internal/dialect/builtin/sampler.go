@@ -3,6 +3,7 @@ package builtin
 import (
 	"slices"
 
+	"github.com/llspv/llspv/diagnostic"
 	"github.com/llspv/llspv/internal/base/diag"
 	"github.com/llspv/llspv/internal/dialect/spvop"
 	"github.com/llspv/llspv/internal/llvm/ir"
@@ -63,7 +64,7 @@ func (l *lowerer) passSamplers() {
 	for _, f := range changed {
 		for in := range f.Insts() {
 			if in.Op != ir.Call && slices.ContainsFunc(in.Args, func(v *ir.Value) bool { return v.Op == ir.Param && isSampler(v.Type) }) {
-				diag.Bail(diag.Errorf(in.Pos, diag.Unsupported, "a sampler is used as an integer, which SPIR-V cannot do").
+				diag.Bail(diag.New(in.Pos, diagnostic.NoSPIRVForm, "a sampler is used as an integer, which SPIR-V cannot do").
 					In(f.Name).Hint("give the sampler the type sampler_t"))
 			}
 		}

@@ -3,6 +3,7 @@ package builtin
 import (
 	"slices"
 
+	"github.com/llspv/llspv/diagnostic"
 	"github.com/llspv/llspv/internal/base/diag"
 	"github.com/llspv/llspv/internal/dialect/spvop"
 	"github.com/llspv/llspv/internal/llvm/ir"
@@ -61,6 +62,6 @@ func leadsToHandle(t *ir.Type) bool {
 }
 
 func misuse(call *ir.Value, op spvop.Op) *diag.Error {
-	return diag.Errorf(call.Pos, diag.Invalid, "%s cannot have %d operands", op, len(call.CallArgs())).
+	return diag.New(call.Pos, diagnostic.InvalidOperands, "%s cannot have %d operands", op, len(call.CallArgs())).
 		Hint("call it with the operands that the SPIR-V specification gives it")
 }

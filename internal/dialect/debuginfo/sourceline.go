@@ -8,7 +8,7 @@ import (
 	"github.com/llspv/llspv/spvbin"
 )
 
-// remark ends the cause of an error. It has a line of its own, since scripts match llvm-spirv's phrases to the end of theirs.
+// remark ends the cause of an error. It has a line of its own, as the hint has.
 func remark(path string, line, column uint64) string {
 	switch {
 	case line == 0:

@@ -60,11 +60,11 @@ func TestCheckModule(t *testing.T) {
 	for inst, want := range map[string]string{
 		"4 FSigmoidINTEL 1 19 11":       "",
 		"4 FSigmoidINTEL 2 19 12":       "",
-		"4 FSigmoidINTEL 5 19 12":       "same as result type",
+		"4 FSigmoidINTEL 5 19 12":       "of the result's type",
 		"4 ConvertFToBF16INTEL 3 19 11": "",
-		"4 ConvertFToBF16INTEL 2 19 11": "Result value",
-		"4 ConvertBF16ToFINTEL 1 19 12": "Input value",
-		"4 RoundFToTF32INTEL 1 19 14":   "number of components",
+		"4 ConvertFToBF16INTEL 2 19 11": "its result",
+		"4 ConvertBF16ToFINTEL 1 19 12": "its input",
+		"4 RoundFToTF32INTEL 1 19 14":   "of the result's length",
 	} {
 		m, err := spvbin.Decode([]byte(types + inst))
 		if err != nil {

@@ -1,6 +1,7 @@
 package kernel
 
 import (
+	"github.com/llspv/llspv/diagnostic"
 	"github.com/llspv/llspv/internal/base/diag"
 	"github.com/llspv/llspv/spvbin"
 )
@@ -26,9 +27,9 @@ type numberRule struct {
 }
 
 var (
-	floats = numberRule{true, false, 32, 32, "floating-point 32-bit"}
-	shorts = numberRule{false, false, 16, 16, "integer 16-bit"}
-	halves = numberRule{true, true, 16, 32, "floating-point 16-bit or 32-bit"}
+	floats = numberRule{true, false, 32, 32, "32-bit floats"}
+	shorts = numberRule{false, false, 16, 16, "16-bit integers"}
+	halves = numberRule{true, true, 16, 32, "floats of 16 or 32 bits"}
 )
 
 func (r *numberRule) takes(n Numbers) bool {
@@ -58,32 +59,36 @@ func HasUnaryRule(op spvbin.Op) bool {
 
 // CheckUnary checks the types of a vendor's instruction that has one operand. It returns nil if they fit.
 func CheckUnary(pos diag.Pos, op spvbin.Op, result, input Numbers) *diag.Error {
-	switch gives, takes := unaryRules(op); {
+	gives, takes := unaryRules(op)
+	switch {
 	case !gives.takes(result):
-		return Misuse(pos, op, "Result value must be a scalar or vector of "+gives.words+" type")
+		return WrongOperand(pos, op, "result", gives.words)
 	case !takes.takes(input):
-		return Misuse(pos, op, "Input value must be a scalar or vector of "+takes.words+" type")
+		return WrongOperand(pos, op, "input", takes.words)
 	case result.Lanes != input.Lanes || result.Matrix != input.Matrix:
-		return Misuse(pos, op, "Input type must have the same number of components as result type")
+		return WrongOperand(pos, op, "input", "of the result's length")
 	case gives == takes && result != input:
-		return Misuse(pos, op, "Input type must be the same as result type")
+		return WrongOperand(pos, op, "input", "of the result's type")
 	}
 	return nil
 }
 
 // Misuse returns the refusal of an instruction that breaks its extension's rules.
-// It is laid out as llvm-spirv's, since scripts match that.
 func Misuse(pos diag.Pos, op spvbin.Op, problem string) *diag.Error {
 	name := op.Info().Name
 	if aliases := op.Info().Aliases; len(aliases) > 0 {
 		name = aliases[0] // the name that compilers know
 	}
-	return misuse(pos, name, problem)
+	return diag.New(pos, diagnostic.InvalidOperands, "Op%s: %s", name, problem).
+		With(diag.Facts{Subject: name}).
+		Hint("give it the operands that its extension's specification asks for")
 }
 
-func misuse(pos diag.Pos, name, problem string) *diag.Error {
-	return diag.Errorf(pos, diag.Invalid, "InvalidInstruction: Can't translate llvm instruction:\n%s\n%s", name, problem).
-		Hint("give it the operands that its extension's specification asks for")
+// WrongOperand is [Misuse] for an instruction of which one part is not what it must be.
+func WrongOperand(pos diag.Pos, op spvbin.Op, part, mustBe string) *diag.Error {
+	err := Misuse(pos, op, "its "+part+" must be "+mustBe)
+	err.Facts.Part, err.Facts.Needs = part, mustBe
+	return err
 }
 
 // CheckModule applies [CheckUnary] to a module's instructions, and checks its block prefetches. Its error has no place.
@@ -118,8 +123,8 @@ func CheckModule(m *spvbin.Module) error {
 		case in.Op == spvbin.OpTypeUntypedPointerKHR:
 			numbers[words[0]] = Numbers{Bits: 8, pointer: true, class: spvbin.StorageClass(words[1])}
 		case in.Op == spvbin.OpSubgroupBlockPrefetchINTEL:
-			if problem := prefetchProblem(numbers[words[0]], numbers[words[1]]); problem != "" {
-				return misuse(0, in.Op.String(), problem)
+			if err := checkPrefetch(numbers[words[0]], numbers[words[1]]); err != nil {
+				return err
 			}
 		case info.HasType():
 			if numbers[words[1]] = numbers[words[0]]; HasUnaryRule(in.Op) && len(words) > 2 {
@@ -132,14 +137,15 @@ func CheckModule(m *spvbin.Module) error {
 	return nil
 }
 
-func prefetchProblem(pointer, size Numbers) string {
+func checkPrefetch(pointer, size Numbers) error {
+	const op = spvbin.OpSubgroupBlockPrefetchINTEL
 	switch {
 	case !pointer.pointer || pointer.class != spvbin.StorageClassCrossWorkgroup:
-		return "Ptr must be in CrossWorkgroup storage class"
+		return WrongOperand(0, op, "pointer", "in CrossWorkgroup")
 	case pointer.Float || pointer.Bits == 0 || pointer.Lanes != 0:
-		return "Ptr must point to a scalar integer type"
+		return WrongOperand(0, op, "pointee", "an integer")
 	case size != Numbers{Bits: 32}:
-		return "NumBytes must be a 32-bit integer scalar"
+		return WrongOperand(0, op, "size", "a 32-bit integer")
 	}
-	return ""
+	return nil
 }

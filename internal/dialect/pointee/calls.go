@@ -3,6 +3,7 @@ package pointee
 import (
 	"slices"
 
+	"github.com/llspv/llspv/diagnostic"
 	"github.com/llspv/llspv/internal/base/diag"
 	"github.com/llspv/llspv/internal/dialect/spvop"
 	"github.com/llspv/llspv/internal/llvm/ir"
@@ -223,7 +224,7 @@ func (r *rewriter) rewriteCall(call *ir.Value) {
 	if signature := callee.Type.Elem; r.serves(signature, call) {
 		call.Elem = signature
 	} else if r.rules == llvmRules && call.Intrinsic() != "" {
-		diag.Bail(diag.Errorf(call.Pos, diag.NeedsVersion, "with typed pointers, this %s would need another type than the intrinsic has", call.Describe()).
+		diag.Bail(diag.New(call.Pos, diagnostic.LLVMRelease, "with typed pointers, this %s would need another type than the intrinsic has", call.Describe()).
 			In(r.b.Func.Name).Hint("keep the pointers opaque with --llvm-version=16 or later"))
 	} else {
 		r.retypeCall(call, byPointer)

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/llspv/llspv/diagnostic"
 	"github.com/llspv/llspv/internal/base/diag"
 	"github.com/llspv/llspv/internal/llvm/ir"
 	"github.com/llspv/llspv/spvbin"
@@ -31,6 +32,7 @@ type Env struct {
 	NoExtInsts     bool     // intrinsics may not become OpenCL.std instructions
 	PassIntrinsics []string // intrinsics with one of these prefixes stay calls if nothing translates them
 
+	DriverRelease        ir.Release  // of the llvm-spirv that will read the module; 0 if not known
 	Lossless             bool        // add notes from which the same IR can be rebuilt
 	Contraction          Contraction // which kernels forbid fusing
 	FunctionPointerSpace bool        // pointers to functions are in the CodeSectionINTEL storage class
@@ -63,27 +65,39 @@ func (e *Env) Passes(name string) bool {
 // Warn records a warning.
 func (e *Env) Warn(w *diag.Error) { e.Warnings.Add(w) }
 
-// NeedsExtension returns the refusal of what, which ext would allow. It has
-// llvm-spirv's phrases, since scripts match them.
+// NeedsExtension returns the refusal of what, which ext would allow.
 func (e *Env) NeedsExtension(pos diag.Pos, what string, ext spvbin.Extension) *diag.Error {
 	if e.Shader && isOnlyForKernels(ext) {
 		return diag.Errorf(pos, diag.Unsupported, "%s needs %s, which is only for kernels", what, ext).Hint("write the shader without it")
 	}
-	return diag.Errorf(pos, diag.NeedsExtension, "RequiresExtension: Feature requires the following SPIR-V extension:\n %s\n"+
-		"NOTE: LLVM module contains %s, translation of which requires this extension", ext, what).
+	return diag.New(pos, diagnostic.ExtensionOff, "%s needs the extension %s", what, ext).
+		With(diag.Facts{Subject: what, Needs: ext.String()}).
 		Hint("enable it with --spirv-ext=+%s", ext)
 }
 
 // NeedsLongVector returns the refusal of a vector type whose length either of two extensions would allow.
 func (e *Env) NeedsLongVector(pos diag.Pos, t *ir.Type) *diag.Error {
 	err := e.NeedsExtension(pos, "the type "+t.String(), spvbin.ExtEXTLongVector)
-	err.Cause = strings.Replace(err.Cause, "\nNOTE", " or "+spvbin.ExtINTELVectorCompute.String()+"\nNOTE", 1)
+	if err.Kind == diag.NeedsExtension {
+		err.Code = diagnostic.VectorLength
+		err.Cause += " or " + spvbin.ExtINTELVectorCompute.String()
+		err.Facts.Found = uint64(t.Lanes())
+	}
 	return err
+}
+
+// NeedsIntegerWidth returns the refusal of an integer type whose width SPIR-V lacks.
+func NeedsIntegerWidth(pos diag.Pos, bits int) *diag.Error {
+	const ext = spvbin.ExtINTELArbitraryPrecisionIntegers
+	return diag.New(pos, diagnostic.IntegerWidth, "SPIR-V has no integers of %d bits", bits).
+		With(diag.Facts{Needs: ext.String(), Found: uint64(bits)}).
+		Hint("enable them with --spirv-ext=+%s", ext)
 }
 
 // NeedsVersion returns the refusal of what, which a version above MaxVersion would allow.
 func (e *Env) NeedsVersion(pos diag.Pos, what string, version spvbin.Version) *diag.Error {
-	return diag.Errorf(pos, diag.NeedsVersion, "RequiresVersion: Cannot fulfill SPIR-V version restriction:\n"+
-		"SPIR-V version was restricted to at most %s (%d) but a construct from the input requires SPIR-V version %s (%d) or above: %s",
-		e.MaxVersion, e.MaxVersion, version, version, what).Hint("allow it with --spirv-max-version=%s", version)
+	err := diag.New(pos, diagnostic.LaterVersion, "%s needs SPIR-V %s, and the latest allowed is %s",
+		what, version, e.MaxVersion)
+	return err.With(diag.Facts{Subject: what, Found: uint64(version), Most: uint64(e.MaxVersion)}).
+		Hint("allow it with --spirv-max-version=%s", version)
 }

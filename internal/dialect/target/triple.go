@@ -3,6 +3,7 @@ package target
 import (
 	"strings"
 
+	"github.com/llspv/llspv/diagnostic"
 	"github.com/llspv/llspv/internal/base/diag"
 	"github.com/llspv/llspv/internal/dialect/kernel"
 	"github.com/llspv/llspv/internal/dialect/vulkan"
@@ -39,8 +40,10 @@ func (e *Env) Configure(m *ir.Module) error {
 	for version := spvbin.Version10; version <= spvbin.Version16 && strings.Contains(arch, "."); version += 1 << 8 {
 		if bare, ok := strings.CutSuffix(arch, version.String()); ok && strings.HasPrefix(arch, "spirv") {
 			if version > e.MaxVersion {
-				return diag.Errorf(0, diag.BadOption, "TripleMaxVersionIncompatible: Triple version and maximum version are incompatible. "+
-					"%s asks for %s, and the maximum is %s", m.Triple, version, e.MaxVersion).Hint("pass --spirv-max-version=%s", version)
+				return diag.New(0, diagnostic.TripleVersion,
+					"the triple %s asks for SPIR-V %s, and the latest allowed is %s", m.Triple, version, e.MaxVersion).
+					With(diag.Facts{Subject: m.Triple, Found: uint64(version), Most: uint64(e.MaxVersion)}).
+					Hint("pass --spirv-max-version=%s", version)
 			}
 			if arch, e.MinVersion, e.MaxVersion = bare, version, version; bare != "spirv" { // as in spirv1.6 and spirv64v1.6
 				arch = strings.TrimSuffix(bare, "v")
@@ -60,6 +63,7 @@ func (e *Env) Configure(m *ir.Module) error {
 			return nil
 		}
 	}
-	return diag.Errorf(0, diag.Unsupported, "InvalidTargetTriple: Expects spir-unknown-unknown or spir64-unknown-unknown. Actual target triple is %s", m.Triple).
+	return diag.New(0, diagnostic.UnknownTriple, "the module is for %s, a target that has no translation", m.Triple).
+		With(diag.Facts{Subject: m.Triple}).
 		Hint("compile for a spir, spirv or amdgcn target, or pass --mtriple=spir64 if the code suits it")
 }

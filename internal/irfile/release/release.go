@@ -9,6 +9,7 @@ package release
 import (
 	"fmt"
 
+	"github.com/llspv/llspv/diagnostic"
 	"github.com/llspv/llspv/internal/base/diag"
 	"github.com/llspv/llspv/internal/dialect/builtin"
 	"github.com/llspv/llspv/internal/dialect/pointee"
@@ -120,7 +121,7 @@ func (c *converter) lacks(since ir.Release) bool {
 // require refuses the module if the target is older than since.
 func (c *converter) require(since ir.Release, format string, args ...any) {
 	if c.lacks(since) {
-		diag.Bail(diag.Errorf(c.pos, diag.NeedsVersion, "LLVM %d has no %s", c.target, fmt.Sprintf(format, args...)).
+		diag.Bail(diag.New(c.pos, diagnostic.LLVMRelease, "LLVM %d has no %s", c.target, fmt.Sprintf(format, args...)).
 			In(c.function).Hint("use --llvm-version=%d or later", since))
 	}
 }
@@ -130,6 +131,6 @@ func (c *converter) refuseRemoved(last ir.Release, what string) {
 	if c.surveying {
 		return
 	}
-	diag.Bail(diag.Errorf(c.pos, diag.NeedsVersion, "LLVM %d no longer has %s", c.target, what).
+	diag.Bail(diag.New(c.pos, diagnostic.LLVMRelease, "LLVM %d no longer has %s", c.target, what).
 		In(c.function).Hint("use --llvm-version=%d or earlier", last))
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/llspv/llspv/diagnostic"
 	"github.com/llspv/llspv/internal/base/diag"
 )
 
@@ -65,7 +66,7 @@ func (c *cursor) fail(format string, args ...any) {
 	if c.taken > len(c.ops) {
 		format, args = "a record with code %d has too few operands", []any{c.code}
 	}
-	diag.Bail(diag.Errorf(c.pos(), diag.Invalid, "damaged bitcode: "+format, args...).
+	diag.Bail(diag.New(c.pos(), diagnostic.DamagedBitcode, "damaged bitcode: "+format, args...).
 		Hint("make the file again, and check that it was copied whole and as binary"))
 }
 
@@ -78,7 +79,7 @@ func (c *cursor) unknown(format string, args ...any) {
 	if c.producer != "" {
 		producer = fmt.Sprintf("%.80q", c.producer)
 	}
-	diag.Bail(diag.Errorf(c.pos(), diag.Unsupported, "bitcode from %s has an unknown %s", producer, fmt.Sprintf(format, args...)).
+	diag.Bail(diag.New(c.pos(), diagnostic.UnknownBitcode, "bitcode from %s has an unknown %s", producer, fmt.Sprintf(format, args...)).
 		Hint("llspv knows the bitcode of LLVM %d to %d: use a newer llspv or one of those compilers, or make the file again if it is damaged",
 			oldestRead, newest))
 }

@@ -16,6 +16,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/llspv/llspv/diagnostic"
 	"github.com/llspv/llspv/internal/base/diag"
 	"github.com/llspv/llspv/internal/base/limit"
 	"github.com/llspv/llspv/internal/llvm/ir"
@@ -108,7 +109,7 @@ func (r *reader) findModule() (start uint64) {
 			r.readBlockInfo()
 		case blockModule:
 			if start != 0 {
-				diag.Bail(diag.Errorf(r.pos(), diag.Unsupported, "the bitcode holds more than one module").
+				diag.Bail(diag.New(r.pos(), diagnostic.SeveralModules, "the bitcode holds more than one module").
 					Hint("take one out with llvm-modextract, or compile without -fsplit-lto-unit"))
 			}
 			start = r.start

@@ -5,6 +5,7 @@ package structurize
 import (
 	"slices"
 
+	"github.com/llspv/llspv/diagnostic"
 	"github.com/llspv/llspv/internal/base/diag"
 	"github.com/llspv/llspv/internal/llvm/ir"
 	"github.com/llspv/llspv/internal/llvm/ssa"
@@ -30,7 +31,7 @@ type Construct struct {
 func Structurize(f *ir.Func, recompute func(*ir.Value) bool) (constructs []Construct, changed bool, err error) {
 	for _, b := range f.Blocks {
 		if end := b.Terminator(); end.Op > ir.Switch && end.Op != ir.Unreachable {
-			return nil, false, diag.Errorf(end.Pos, diag.Unsupported, "%s has no structured form", end.Describe()).
+			return nil, false, diag.New(end.Pos, diagnostic.NoSPIRVForm, "%s has no structured form", end.Describe()).
 				In(f.Name).Hint("compile without exceptions, computed gotos and asm goto")
 		}
 	}

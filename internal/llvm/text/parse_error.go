@@ -3,6 +3,7 @@ package text
 import (
 	"strings"
 
+	"github.com/llspv/llspv/diagnostic"
 	"github.com/llspv/llspv/internal/base/diag"
 	"github.com/llspv/llspv/internal/llvm/ir"
 )
@@ -10,7 +11,7 @@ import (
 const syntaxHint = "llspv reads the syntax of LLVM 9 to 23; see https://llvm.org/docs/LangRef.html"
 
 func (p *parser) errorAt(pos diag.Pos, format string, args ...any) *diag.Error {
-	return diag.Errorf(pos, diag.Invalid, format, args...)
+	return diag.New(pos, diagnostic.IRSyntax, format, args...)
 }
 
 // errorf returns an error at the current token.

@@ -7,6 +7,7 @@ package variants
 import (
 	"slices"
 
+	"github.com/llspv/llspv/diagnostic"
 	"github.com/llspv/llspv/internal/base/diag"
 	"github.com/llspv/llspv/spvbin"
 )
@@ -49,7 +50,7 @@ func Specialize(m *spvbin.Module, device Device) (_ *spvbin.Module, err error) {
 }
 
 func (s *specializer) invalid(problem string) {
-	diag.Bail(diag.Errorf(diag.At(s.in.Offset()), diag.Invalid, "Invalid SPIR-V module: %s %s", s.in.Op, problem).
+	diag.Bail(diag.New(diag.At(s.in.Offset()), diagnostic.InvalidSPIRV, "%s %s", s.in.Op, problem).
 		Hint("the module is not valid SPIR-V; spirv-val may say more"))
 }
 

@@ -3,6 +3,7 @@ package emit
 import (
 	"slices"
 
+	"github.com/llspv/llspv/diagnostic"
 	"github.com/llspv/llspv/internal/base/diag"
 	"github.com/llspv/llspv/internal/dialect/builtin"
 	"github.com/llspv/llspv/internal/dialect/spvop"
@@ -138,6 +139,6 @@ func (e *emitter) checkSortOfModule(op spvop.Op, info *spvbin.Info) {
 }
 
 func (e *emitter) misused(in *ir.Value, op spvop.Op, problem string) {
-	diag.Bail(diag.Errorf(e.pos, diag.Invalid, "InvalidInstruction: Can't translate llvm instruction:\n%s %s, called as %s", op, problem, in.Elem).
+	diag.Bail(diag.New(e.pos, diagnostic.InvalidOperands, "%s %s, called as %s", op, problem, in.Elem).
 		Hint("call it with the operands that the SPIR-V specification gives it"))
 }

@@ -1,6 +1,8 @@
 package emit
 
 import (
+	"github.com/llspv/llspv/diagnostic"
+	"github.com/llspv/llspv/internal/base/diag"
 	"github.com/llspv/llspv/internal/dialect/spvop"
 	"github.com/llspv/llspv/internal/llvm/ir"
 	"github.com/llspv/llspv/spvbin"
@@ -82,11 +84,10 @@ func (e *emitter) intrinsicHandler(intrinsic ir.Intrinsic) func(*emitter, *ir.Va
 }
 
 func (e *emitter) refuseIntrinsic(callee *ir.Func) {
-	const unexpected = "InvalidFunctionCall: Unexpected llvm intrinsic:\n"
 	if callee.Intrinsic == "llvm.stacksave" || callee.Intrinsic == "llvm.stackrestore" {
-		e.refuse("enable it with --spirv-ext=+SPV_INTEL_variable_length_array", unexpected+
-			"Translation of %s intrinsic requires SPV_INTEL_variable_length_array extension or -spirv-allow-unknown-intrinsics option.\n"+
-			"call %s @%s()", callee.Intrinsic, callee.Result().Plain(), callee.Name)
+		e.refuseDynamicStack(string(callee.Intrinsic))
 	}
-	e.refuse("if the driver knows it, pass --spirv-allow-unknown-intrinsics="+string(callee.Intrinsic), unexpected+"%s", callee.Name)
+	diag.Bail(diag.New(e.pos, diagnostic.UnknownIntrinsic, "the intrinsic %s has no translation", callee.Name).
+		With(diag.Facts{Subject: callee.Name}).
+		Hint("if the driver knows it, pass --spirv-allow-unknown-intrinsics=%s", callee.Intrinsic))
 }

@@ -1,6 +1,8 @@
 package emit
 
 import (
+	"github.com/llspv/llspv/diagnostic"
+	"github.com/llspv/llspv/internal/base/diag"
 	"github.com/llspv/llspv/internal/llvm/ir"
 	"github.com/llspv/llspv/spvbin"
 )
@@ -44,14 +46,10 @@ func (e *emitter) spaceConversion(fromType, toType *ir.Type) spvbin.Op {
 	unified := func(class spvbin.StorageClass) bool {
 		return class == spvbin.StorageClassDeviceOnlyINTEL || class == spvbin.StorageClassHostOnlyINTEL
 	}
-	const hint, invalid = "cast only between the generic address space and the private, global or local one", "InvalidModule: Invalid SPIR-V module: "
 	switch {
 	case from == to, fromType.Elem.Kind == ir.FuncKind && toType.Elem.Kind == ir.FuncKind && e.env.FunctionPointerSpace:
 		return spvbin.OpBitcast
-	case from == spvbin.StorageClassGeneric && to == spvbin.StorageClassUniformConstant:
-		e.refuse(hint, invalid+"Casts from generic address space to constant are illegal")
-	case from == spvbin.StorageClassUniformConstant:
-		e.refuse(hint, invalid+"Casts from constant address space to any other are illegal")
+	case from == spvbin.StorageClassUniformConstant || to == spvbin.StorageClassUniformConstant: // generic leaves it out
 	case to == spvbin.StorageClassGeneric:
 		return spvbin.OpPtrCastToGeneric
 	case from == spvbin.StorageClassGeneric:
@@ -60,8 +58,9 @@ func (e *emitter) spaceConversion(fromType, toType *ir.Type) spvbin.Op {
 		return spvbin.OpPtrCastToCrossWorkgroupINTEL
 	case from == spvbin.StorageClassCrossWorkgroup && unified(to):
 		return spvbin.OpCrossWorkgroupCastToPtrINTEL
-	default:
-		e.refuse(hint, invalid+"Casts from private/local/global address space are allowed only to generic, and this one is from %s to %s", from, to)
 	}
+	diag.Bail(diag.New(e.pos, diagnostic.AddressSpaceCast, "SPIR-V cannot cast a pointer from %s to %s", from, to).
+		With(diag.Facts{Subject: from.String(), Part: to.String()}).
+		Hint("cast only between the generic address space and the private, global or local one"))
 	return 0
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/llspv/llspv/diagnostic"
 	"github.com/llspv/llspv/internal/base/diag"
 	"github.com/llspv/llspv/internal/dialect/debuginfo"
 	"github.com/llspv/llspv/internal/llvm/ir"
@@ -67,7 +68,8 @@ func (d *debugWriter) warn() {
 	if len(lost) == d.lost || d.e.env.Lossless {
 		return
 	}
-	w := lossy(0, "debug information that %s cannot express was dropped: %s", d.set, strings.Join(lost, "; "))
+	w := diag.New(0, diagnostic.DebugInfoDropped, "debug information that %s cannot express was dropped: %s",
+		d.set, strings.Join(lost, "; "))
 	if d.lost = len(lost); d.warning == nil {
 		d.warning = w.Hint("docs/reference/debug-info.md says what each set keeps; --lossless keeps all of it for the way back")
 		d.e.env.Warn(w)

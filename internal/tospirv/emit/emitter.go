@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/llspv/llspv/diagnostic"
 	"github.com/llspv/llspv/internal/base/diag"
 	"github.com/llspv/llspv/internal/dialect/target"
 	"github.com/llspv/llspv/internal/llvm/ir"
@@ -157,11 +158,11 @@ func (e *emitter) close(s *section, start int) {
 	(*s)[start] += word(count-1) << 16
 }
 
-const tooManyWords = "InvalidWordCount: Can't encode instruction with word count greater than 65535:\n"
-
 func (e *emitter) tooLong(op spvbin.Op, count int) *diag.Error {
-	return diag.Errorf(e.pos, diag.TooLarge, tooManyWords+
-		"Id: %d, OpCode: %s, Name: \"\" would take %d words", e.bound, op.Info().Name, count).Hint("split it into smaller parts")
+	const cause = "%s would take %d words, and an instruction has at most %d"
+	return diag.New(e.pos, diagnostic.LongInstruction, cause, op, count, spvbin.MaxInstWords).
+		With(diag.Facts{Subject: op.Info().Name, Found: uint64(count), Most: spvbin.MaxInstWords}).
+		Hint("split it into smaller parts")
 }
 
 // intern returns the id of a type or constant, which it writes on first use. typeID is 0 for a type.
@@ -213,7 +214,7 @@ func (e *emitter) name(id word, name string) {
 
 // refuse abandons the translation of something that SPIR-V cannot hold.
 func (e *emitter) refuse(hint, format string, args ...any) {
-	diag.Bail(diag.Errorf(e.pos, diag.Unsupported, format, args...).Hint("%s", hint))
+	diag.Bail(diag.New(e.pos, diagnostic.NoSPIRVForm, format, args...).Hint("%s", hint))
 }
 
 // malformed abandons the translation at metadata that is not what its name promises.

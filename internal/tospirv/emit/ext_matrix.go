@@ -22,11 +22,11 @@ func (e *emitter) needMatrix(t builtin.Opaque) {
 	}
 	switch {
 	case len(t.Types) != 1 || !t.Types[0].IsInteger() && !t.Types[0].IsFloat() || len(t.Ints) <= use:
-		diag.Bail(kernel.Misuse(e.pos, t.Opcode, "It takes a type of number, a scope, the rows, the columns and a use"))
+		diag.Bail(kernel.Misuse(e.pos, t.Opcode, "it takes a type of number, a scope, the rows, the columns and a use"))
 	case spvbin.Scope(t.Ints[scope]) > spvbin.ScopeInvocation:
-		diag.Bail(kernel.Misuse(e.pos, t.Opcode, "Unsupported Scope parameter"))
+		diag.Bail(kernel.WrongOperand(e.pos, t.Opcode, "scope", "a scope that a matrix can have"))
 	case spvbin.CooperativeMatrixUse(t.Ints[use]) > spvbin.CooperativeMatrixUseMatrixAccumulatorKHR:
-		diag.Bail(kernel.Misuse(e.pos, t.Opcode, "Incorrect Use parameter, should be MatrixA, MatrixB or Accumulator"))
+		diag.Bail(kernel.WrongOperand(e.pos, t.Opcode, "use", "MatrixA, MatrixB or Accumulator"))
 	case t.Types[0].Kind == ir.BFloatKind:
 		e.needCapability(spvbin.CapabilityBFloat16CooperativeMatrixKHR)
 	case t.Types[0].IsInt(4) && e.env.Allows(spvbin.ExtINTELInt4):
@@ -37,9 +37,9 @@ func (e *emitter) needMatrix(t builtin.Opaque) {
 // needMatrixConversion records what converting a whole matrix to or from bfloat16 or TF32 needs.
 func (e *emitter) needMatrixConversion(op spvbin.Op) {
 	if !e.env.Allows(spvbin.ExtINTELJointMatrix) {
-		err := kernel.Misuse(e.pos, op, "Can be used with cooperative matrices only when SPV_INTEL_joint_matrix is enabled")
-		err.Kind = diag.NeedsExtension
-		diag.Bail(err.Hint("enable it with --spirv-ext=+SPV_INTEL_joint_matrix"))
+		err := e.env.NeedsExtension(e.pos, op.String()+" of a cooperative matrix", spvbin.ExtINTELJointMatrix)
+		err.Facts.Subject, err.Facts.Part = op.Info().Name, "matrix"
+		diag.Bail(err)
 	}
 	switch op {
 	case spvbin.OpRoundFToTF32INTEL:
@@ -47,7 +47,7 @@ func (e *emitter) needMatrixConversion(op spvbin.Op) {
 	case spvbin.OpConvertFToBF16INTEL, spvbin.OpConvertBF16ToFINTEL:
 		e.needCapability(spvbin.CapabilityCooperativeMatrixBFloat16ComponentTypeINTEL)
 	default:
-		diag.Bail(kernel.Misuse(e.pos, op, "Cannot be used with cooperative matrices"))
+		diag.Bail(kernel.WrongOperand(e.pos, op, "input", "no cooperative matrix"))
 	}
 }
 

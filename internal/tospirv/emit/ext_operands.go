@@ -12,8 +12,8 @@ import (
 
 // checkOperands refuses a vendor's instruction whose operands break its extension's rules.
 func (e *emitter) checkOperands(in *ir.Value, op spvbin.Op) {
-	problem := ""
-	switch args := in.CallArgs(); {
+	args := in.CallArgs()
+	switch {
 	case kernel.HasUnaryRule(op):
 		result := e.numbers(in.Type)
 		if err := kernel.CheckUnary(e.pos, op, result, e.numbers(args[0].Type)); err != nil {
@@ -23,31 +23,27 @@ func (e *emitter) checkOperands(in *ir.Value, op spvbin.Op) {
 			e.needMatrixConversion(op)
 		}
 	case op >= spvbin.OpArbitraryFloatSinCosPiINTEL && op <= spvbin.OpArbitraryFloatPowNINTEL:
-		e.needArbitrary(spvbin.ExtINTELArbitraryPrecisionFloatingPoint, "Floating")
+		e.needArbitrary(op, spvbin.ExtINTELArbitraryPrecisionFloatingPoint)
 	case op >= spvbin.OpFixedSqrtINTEL && op <= spvbin.OpFixedExpINTEL:
-		e.needArbitrary(spvbin.ExtINTELArbitraryPrecisionFixedPoint, "Fixed")
+		e.needArbitrary(op, spvbin.ExtINTELArbitraryPrecisionFixedPoint)
 	case op == spvbin.OpTaskSequenceCreateINTEL:
-		problem = taskProblem(args)
+		e.checkTask(args)
 	case op == spvbin.OpConvertHandleToImageINTEL:
-		problem = e.handleProblem(in, spvbin.OpTypeImage)
+		e.checkHandle(in, op, spvbin.OpTypeImage)
 	case op == spvbin.OpConvertHandleToSamplerINTEL:
-		problem = e.handleProblem(in, spvbin.OpTypeSampler)
+		e.checkHandle(in, op, spvbin.OpTypeSampler)
 	case op == spvbin.OpConvertHandleToSampledImageINTEL:
-		problem = e.handleProblem(in, spvbin.OpTypeSampledImage)
+		e.checkHandle(in, op, spvbin.OpTypeSampledImage)
 	case op == spvbin.OpBitwiseFunctionINTEL:
-		problem = bitwiseProblem(in.Type, args)
-	}
-	if problem != "" {
-		diag.Bail(kernel.Misuse(e.pos, op, problem))
+		e.checkBitwise(in.Type, args)
 	}
 }
 
-// needArbitrary refuses arithmetic of arbitrary precision in llvm-spirv's words.
-func (e *emitter) needArbitrary(ext spvbin.Extension, point string) {
+// needArbitrary refuses an instruction of arbitrary precision, unless its extension is enabled under either name.
+func (e *emitter) needArbitrary(op spvbin.Op, ext spvbin.Extension) {
 	alias, _ := spvbin.LookupExtension(strings.Replace(ext.String(), "INTEL", "ALTERA", 1))
 	if !e.env.Allows(ext) && !e.env.Allows(alias) {
-		diag.Bail(diag.Errorf(e.pos, diag.NeedsExtension, "InvalidInstruction: Can't translate llvm instruction:\n"+
-			"%s point instructions can't be translated correctly without enabled %s extension!", point, ext).Hint("enable it with --spirv-ext=+%s", ext))
+		diag.Bail(e.env.NeedsExtension(e.pos, op.String(), ext))
 	}
 }
 
@@ -63,46 +59,40 @@ func (e *emitter) numbers(t *ir.Type) (n kernel.Numbers) {
 	return n
 }
 
-// taskProblem takes the function, the pipelining, the cluster mode and the two capacities.
-func taskProblem(args []*ir.Value) string {
-	switch {
-	case args[0].StripCasts().Func() == nil:
-		return "First argument is expected to be a function."
-	case args[1].Signed() < -1:
-		return "Pipeline must be a 32 bit integer with the value bigger or equal to -1."
-	case args[2].Signed() < -1 || args[2].Signed() > 1:
-		return "ClusterMode valid values are -1, 0, 1."
-	case args[3].Type.Bits >= 32 && args[3].Signed() < 0:
-		return "GetCapacity must be an unsigned 32-bit integer."
-	case args[4].Type.Bits >= 32 && args[4].Signed() < 0:
-		return "AsyncCapacity must be an unsigned 32-bit integer."
+// needOperand refuses an instruction, unless one of its parts is what it must be.
+func (e *emitter) needOperand(holds bool, op spvbin.Op, part, mustBe string) {
+	if !holds {
+		diag.Bail(kernel.WrongOperand(e.pos, op, part, mustBe))
 	}
-	return ""
 }
 
-// handleProblem checks an instruction of SPV_INTEL_bindless_images.
-func (e *emitter) handleProblem(in *ir.Value, result spvbin.Op) string {
-	if handle := in.CallArgs()[0].Type; !handle.IsInt(e.env.PointerBits) {
-		return fmt.Sprintf("Parameter value must be a 32-bit scalar in case of Physical32 addressing model "+
-			"or a 64-bit scalar in case of Physical64 addressing model\nType size: %d\nAddressing model: Physical%d", handle.Bits, e.env.PointerBits)
-	}
-	if e.opaqueOp(in.Type) != result {
-		return "Incorrect return type of the instruction must be image/sampler/sampled image"
-	}
-	return ""
+// checkTask takes the function, the pipelining, the cluster mode and the two capacities.
+func (e *emitter) checkTask(args []*ir.Value) {
+	const op = spvbin.OpTaskSequenceCreateINTEL
+	isUnsigned := func(v *ir.Value) bool { return v.Type.Bits < 32 || v.Signed() >= 0 }
+	e.needOperand(args[0].StripCasts().Func() != nil, op, "Function", "a function")
+	e.needOperand(args[1].Signed() >= -1, op, "Pipelined", "at least -1")
+	e.needOperand(args[2].Signed() >= -1 && args[2].Signed() <= 1, op, "ClusterMode", "-1, 0 or 1")
+	e.needOperand(isUnsigned(args[3]), op, "GetCapacity", "at least 0")
+	e.needOperand(isUnsigned(args[4]), op, "AsyncCapacity", "at least 0")
 }
 
-func bitwiseProblem(result *ir.Type, args []*ir.Value) string {
-	if !result.Scalar().IsInteger() {
-		return "Result type must be an integer scalar or vector."
+// checkHandle checks an instruction of SPV_INTEL_bindless_images.
+func (e *emitter) checkHandle(in *ir.Value, op, result spvbin.Op) {
+	handle := in.CallArgs()[0].Type
+	if !handle.IsInt(e.env.PointerBits) {
+		err := kernel.WrongOperand(e.pos, op, "handle", fmt.Sprintf("an i%d, as wide as a pointer", e.env.PointerBits))
+		err.Facts.Found, err.Facts.Most = uint64(handle.Bits), uint64(e.env.PointerBits)
+		diag.Bail(err)
 	}
-	for i, name := range [...]string{"A", "B", "C"} {
-		if args[i].Type != result {
-			return name + " must be the same as the result type."
-		}
+	e.needOperand(e.opaqueOp(in.Type) == result, op, "result type", "an "+result.String())
+}
+
+func (e *emitter) checkBitwise(result *ir.Type, args []*ir.Value) {
+	const op = spvbin.OpBitwiseFunctionINTEL
+	e.needOperand(result.Scalar().IsInteger(), op, "result", "integers")
+	for i, name := range [...]string{"operand A", "operand B", "operand C"} {
+		e.needOperand(args[i].Type == result, op, name, "of the result's type")
 	}
-	if args[3].Op != ir.ConstInt || !args[3].Type.IsInt(32) {
-		return "LUTIndex must be a constant 32-bit integer."
-	}
-	return ""
+	e.needOperand(args[3].Op == ir.ConstInt && args[3].Type.IsInt(32), op, "LUTIndex", "a constant i32")
 }

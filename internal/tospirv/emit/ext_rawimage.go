@@ -12,7 +12,7 @@ import (
 // format with one of those two. Without the extension the comparison is still right, since no image has them.
 func (e *emitter) needRawImages(f *ir.Func) {
 	const ext = spvbin.ExtEXTImageRaw10Raw12
-	if !e.env.Allows(ext) && !e.env.NoLegalize || !slices.Contains(e.capabilities, spvbin.CapabilityImageBasic) {
+	if !e.env.Allows(ext) || !slices.Contains(e.capabilities, spvbin.CapabilityImageBasic) {
 		return
 	}
 	for in := range f.Insts() {

@@ -2,7 +2,6 @@ package emit
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/llspv/llspv/internal/base/diag"
 	"github.com/llspv/llspv/internal/dialect/builtin"
@@ -23,7 +22,6 @@ func smallConversion(f *ir.Func) (kernel.Conversion, bool) {
 // convertSmall translates a call to a function such as __builtin_spirv_ConvertE4M3ToFP16EXT.
 func (e *emitter) convertSmall(in *ir.Value) {
 	c, _ := smallConversion(in.Callee())
-	e.needSmallNumbers(in.Callee(), c)
 	args, op := in.CallArgs(), c.Op()
 	seeds := len(args) - 1
 	if c.Stochastic && seeds != 1 && seeds != 2 || !c.Stochastic && seeds != 0 {
@@ -50,24 +48,6 @@ func (e *emitter) convertSmall(in *ir.Value) {
 		e.decorate(id, spvbin.DecorationSaturatedToLargestFloat8NormalConversionEXT)
 	}
 	e.result(in, spvbin.OpBitcast, id)
-}
-
-// needSmallNumbers refuses a float8 conversion in llvm-spirv's words, if no extension for small numbers is enabled.
-func (e *emitter) needSmallNumbers(f *ir.Func, c kernel.Conversion) {
-	if c.From.Bits() != 8 && c.To.Bits() != 8 || e.env.Allows(spvbin.ExtEXTFloat8) || e.env.Allows(spvbin.ExtINTELInt4) {
-		return
-	}
-	words := []string{"declare"}
-	if f.DSOLocal {
-		words = append(words, "dso_local")
-	}
-	if f.CallConv == ir.SPIRFunc {
-		words = append(words, "spir_func")
-	}
-	result, params, _ := strings.Cut(f.Elem.String(), " (")
-	diag.Bail(diag.Errorf(e.pos, diag.NeedsExtension, "RequiresExtension: Feature requires the following SPIR-V extension:\n"+
-		" One of the following extensions: SPV_EXT_float8, SPV_INTEL_int4 should be enabled to process conversion builtins\n%s %s @%s(%s",
-		strings.Join(words, " "), result, f.Name, params).Hint("enable it with --spirv-ext=+SPV_EXT_float8"))
 }
 
 // wholeMatrix is the number of lanes that a cooperative matrix counts as.

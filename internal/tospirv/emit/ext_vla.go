@@ -1,8 +1,8 @@
 package emit
 
 import (
-	"cmp"
-
+	"github.com/llspv/llspv/diagnostic"
+	"github.com/llspv/llspv/internal/base/diag"
 	"github.com/llspv/llspv/internal/llvm/ir"
 	"github.com/llspv/llspv/spvbin"
 )
@@ -10,15 +10,20 @@ import (
 // variableLengthArray translates an alloca whose count, or whose running at all, is known only at run time.
 func (e *emitter) variableLengthArray(in *ir.Value) {
 	if !e.env.Allows(spvbin.ExtINTELVariableLengthArray) {
-		e.refuse("enable it with --spirv-ext=+SPV_INTEL_variable_length_array", "InvalidInstruction: Can't translate llvm instruction:\n"+
-			"%%%s = alloca %s, %s %%%s\nTranslation of dynamic alloca requires SPV_INTEL_variable_length_array extension.",
-			cmp.Or(in.Name, "array"), in.Elem, in.Args[0].Type, cmp.Or(in.Args[0].Name, "count"))
+		e.refuseDynamicStack("alloca")
 	}
 	if e.isUntyped(in.Type) {
 		e.align(e.result(in, spvbin.OpUntypedVariableLengthArrayINTEL, e.typeID(in.Elem), e.id(in.Args[0])), in.Align)
 	} else {
 		e.align(e.result(in, spvbin.OpVariableLengthArrayINTEL, e.id(in.Args[0])), in.Align)
 	}
+}
+
+// refuseDynamicStack refuses an instruction or an intrinsic that makes the stack's size vary.
+func (e *emitter) refuseDynamicStack(what string) {
+	const ext = spvbin.ExtINTELVariableLengthArray
+	err := diag.New(e.pos, diagnostic.DynamicAlloca, "this %s changes the stack at run time, which needs %s", what, ext)
+	diag.Bail(err.With(diag.Facts{Subject: what, Needs: ext.String()}).Hint("enable it with --spirv-ext=+%s", ext))
 }
 
 // stackMark translates llvm.stacksave and llvm.stackrestore.

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/llspv/llspv/diagnostic"
 	"github.com/llspv/llspv/internal/base/diag"
 	"github.com/llspv/llspv/internal/dialect/spvop"
 	"github.com/llspv/llspv/internal/dialect/vulkan"
@@ -250,5 +251,5 @@ func (e *emitter) appendIDs(words []word, values []*ir.Value) []word {
 }
 
 func (e *emitter) refuseInstruction(in *ir.Value, hint, why string) {
-	e.refuse(hint, "InvalidInstruction: Can't translate llvm instruction:\n%s %s", in.Describe(), why)
+	diag.Bail(diag.New(e.pos, diagnostic.UnsupportedInstruction, "%s %s", in.Describe(), why).Hint("%s", hint))
 }

@@ -1,6 +1,7 @@
 package emit
 
 import (
+	"github.com/llspv/llspv/diagnostic"
 	"github.com/llspv/llspv/internal/base/diag"
 	"github.com/llspv/llspv/internal/dialect/builtin"
 	"github.com/llspv/llspv/internal/dialect/kernel"
@@ -77,12 +78,13 @@ func (e *emitter) initializer(g *ir.Global) word {
 	return 0
 }
 
-// checkLength refuses, in llvm-spirv's words, an array that one instruction cannot list.
+// checkLength refuses an array that one instruction cannot list.
 func (e *emitter) checkLength(g *ir.Global) {
 	const most = spvbin.MaxInstWords - 3
 	if g.Elem.Kind == ir.ArrayKind && g.Elem.Len > most && !g.Init.IsZero() && !e.env.Allows(spvbin.ExtINTELLongComposites) {
-		diag.Bail(diag.Errorf(e.pos, diag.NeedsExtension, tooManyWords+"Global variable has a constant array initializer with a number of "+
-			"elements greater than OpConstantComposite can have (%d). Should the array be split?\nOriginal LLVM value:\n%s", most, e.quote(g)).
+		const cause = "the initializer of @%s has %d elements, and one instruction lists at most %d"
+		diag.Bail(diag.New(e.pos, diagnostic.LongInitializer, cause, g.Name, g.Elem.Len, most).
+			With(diag.Facts{Subject: e.quote(g), Found: uint64(g.Elem.Len), Most: most}).
 			Hint("split it, or enable long ones with --spirv-ext=+SPV_INTEL_long_composites"))
 	}
 }
@@ -106,9 +108,11 @@ func (e *emitter) checkVariable(g *ir.Global) {
 	case g.TLS != 0:
 		e.refuse("make it a local variable of the kernel", "the thread-local variable @%s has no SPIR-V form", g.Name)
 	case g.Type.Space == ir.PrivateSpace && !e.env.VectorCompute || g.Type.Space == ir.GenericSpace:
-		e.refuse("put it in address space 1, 2 or 3", "InvalidInstruction: Can't translate llvm instruction:\n"+
-			"Global variable cannot have %s storage class. Consider setting a proper address space.\nOriginal LLVM value:\n%s",
-			kernel.StorageClasses[g.Type.Space], e.quote(g))
+		class := kernel.StorageClasses[g.Type.Space].String()
+		const cause = "the global variable @%s cannot be in the %s storage class"
+		diag.Bail(diag.New(e.pos, diagnostic.VariableAddressSpace, cause, g.Name, class).
+			With(diag.Facts{Subject: e.quote(g), Part: class}).
+			Hint("put it in address space 1, 2 or 3"))
 	}
 }
 

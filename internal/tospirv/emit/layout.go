@@ -3,6 +3,7 @@ package emit
 import (
 	"slices"
 
+	"github.com/llspv/llspv/diagnostic"
 	"github.com/llspv/llspv/internal/base/diag"
 	"github.com/llspv/llspv/internal/dialect/target"
 	"github.com/llspv/llspv/internal/llvm/ir"
@@ -97,7 +98,7 @@ func (e *emitter) findConflict(t *ir.Type) *diag.Error {
 func (e *emitter) compareLayouts(t *ir.Type) *diag.Error {
 	own, device := e.m.Layout(), e.layout.device
 	differs := func(format string, args ...any) *diag.Error {
-		return diag.Errorf(e.pos, diag.Unsupported, format, args...).Hint(layoutHint)
+		return diag.New(e.pos, diagnostic.NoSPIRVForm, format, args...).Hint(layoutHint)
 	}
 	if t.Kind == ir.ArrayKind {
 		return e.findConflict(t.Elem)

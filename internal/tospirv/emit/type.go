@@ -3,9 +3,11 @@ package emit
 import (
 	"slices"
 
+	"github.com/llspv/llspv/diagnostic"
 	"github.com/llspv/llspv/internal/base/diag"
 	"github.com/llspv/llspv/internal/dialect/builtin"
 	"github.com/llspv/llspv/internal/dialect/kernel"
+	"github.com/llspv/llspv/internal/dialect/target"
 	"github.com/llspv/llspv/internal/llvm/ir"
 	"github.com/llspv/llspv/spvbin"
 )
@@ -91,8 +93,8 @@ func (e *emitter) newType(t *ir.Type) word {
 		return e.functionType(t)
 	case ir.TokenKind:
 		if !e.env.Allows(spvbin.ExtINTELTokenType) {
-			e.refuse("enable it with --spirv-ext=+SPV_INTEL_token_type",
-				"InvalidModule: Invalid SPIR-V module: LLVM module contains token type, which doesn't have a counterpart in SPIR-V")
+			diag.Bail(diag.New(e.pos, diagnostic.TokenType, "SPIR-V has no token type").
+				Hint("enable it with --spirv-ext=+SPV_INTEL_token_type"))
 		}
 		return e.internType(spvbin.OpTypeTokenINTEL)
 	default:
@@ -137,8 +139,7 @@ func (e *emitter) intType(bits int) word {
 	case e.allowed(spvbin.KindCapability, word(spvbin.CapabilityArbitraryPrecisionIntegersINTEL)):
 		e.needCapability(spvbin.CapabilityArbitraryPrecisionIntegersINTEL)
 	default:
-		diag.Bail(diag.Errorf(e.pos, diag.NeedsExtension, "InvalidBitWidth: Invalid bit width in input: %d", bits).
-			Hint("enable it with --spirv-ext=+SPV_INTEL_arbitrary_precision_integers"))
+		diag.Bail(target.NeedsIntegerWidth(e.pos, bits))
 	}
 	return e.intern(&e.intTypes, spvbin.OpTypeInt, 0, word(bits), 0)
 }
@@ -165,8 +166,8 @@ func (e *emitter) vectorType(t *ir.Type) word {
 
 func (e *emitter) functionType(t *ir.Type) word {
 	if t.Variadic {
-		e.refuse("pass the arguments in a struct or an array",
-			"UnsupportedVarArgFunction: Variadic functions other than 'printf' are not supported in SPIR-V.")
+		diag.Bail(diag.New(e.pos, diagnostic.VariadicFunction, "in SPIR-V only printf has variable arguments").
+			Hint("pass the arguments in a struct or an array"))
 	}
 	e.checkLimit(mostParameters, len(t.Fields))
 	operands := append(make([]word, 0, 1+len(t.Fields)), e.typeID(t.Elem))

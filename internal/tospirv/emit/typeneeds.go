@@ -3,6 +3,7 @@ package emit
 import (
 	"slices"
 
+	"github.com/llspv/llspv/diagnostic"
 	"github.com/llspv/llspv/internal/base/diag"
 	"github.com/llspv/llspv/internal/dialect/spvop"
 	"github.com/llspv/llspv/internal/llvm/ir"
@@ -143,9 +144,10 @@ func (e *emitter) needPrintfFormat(format *ir.Value) {
 		return
 	}
 	if !e.env.Allows(ext) {
-		err := e.env.NeedsExtension(e.pos, "a call to printf", ext)
-		err.Cause += ". " + ext.String() + " extension should be allowed to translate this module, because this LLVM module contains " +
-			"the printf function with format string, whose address space is not equal to 2 (constant)."
+		err := e.env.NeedsExtension(e.pos, "a format of printf outside constant memory", ext)
+		if err.Kind == diag.NeedsExtension {
+			err.Code = diagnostic.PrintfAddressSpace
+		}
 		diag.Bail(err)
 	}
 	e.needExtension(ext, "")

@@ -121,8 +121,8 @@ func (e *emitter) registerMode(f *ir.Func) []mode {
 	return nil
 }
 
-// hasEarlyReaders reports whether the input is from LLVM 15 or earlier, so that the driver likely embeds llvm-spirv of that age.
+// hasEarlyReaders reports whether the caller has said that the driver reads SPIR-V with llvm-spirv 15 or earlier.
 func (e *emitter) hasEarlyReaders() bool {
 	const last = 15
-	return e.m.Release != 0 && e.m.Release <= last
+	return e.env.DriverRelease != 0 && e.env.DriverRelease <= last
 }

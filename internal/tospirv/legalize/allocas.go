@@ -3,6 +3,7 @@ package legalize
 import (
 	"slices"
 
+	"github.com/llspv/llspv/diagnostic"
 	"github.com/llspv/llspv/internal/llvm/ir"
 )
 
@@ -67,7 +68,8 @@ func checkLoopAllocas(c *Context, f *ir.Func) bool {
 		for _, in := range b.Insts {
 			if isStaticAlloca(in) && k.mayOutliveTurn(in) && k.comesAgainAlive(in) {
 				c.At(in)
-				c.Refuse("allocate an array before the loop, or end the alloca's life in each turn with llvm.lifetime.end",
+				c.RefuseAs(diagnostic.LoopAlloca,
+					"allocate an array before the loop, or end the alloca's life in each turn with llvm.lifetime.end",
 					"an alloca in a loop may still be in use when the next turn makes another, and SPIR-V has one variable for all")
 			}
 		}

@@ -146,9 +146,6 @@ func (a atomic) lower() *ir.Value {
 func (a atomic) hasOperation() bool {
 	env, opcode := a.c.Env, atomicOpcodes[a.in.RMW]
 	switch {
-	case env.NoLegalize && opcode == spvbin.OpNop:
-		a.c.Refuse(legalizeHint, "InvalidInstruction: Can't translate llvm instruction:\nAtomic %s is not supported in SPIR-V!\n%s",
-			a.in.RMW, describeAtomic(a.in))
 	case opcode == spvbin.OpNop || a.t.IsVector():
 		return false
 	case !a.t.IsFloat() || a.in.RMW == ir.RMWXchg:
@@ -159,21 +156,6 @@ func (a atomic) hasOperation() bool {
 		return env.Allows(spvbin.ExtEXTShaderAtomicFloatMinMax)
 	}
 	return env.Allows(pick(a.t.Kind == ir.HalfKind, spvbin.ExtEXTShaderAtomicFloat16Add, spvbin.ExtEXTShaderAtomicFloatAdd))
-}
-
-func describeAtomic(in *ir.Value) string {
-	return in.Describe() + " " + describeOperand(in.Args[0]) + ", " + describeOperand(in.Args[1]) + " " + in.Order.String()
-}
-
-func describeOperand(v *ir.Value) string {
-	if v.Op == ir.ConstInt {
-		return v.Type.String() + " " + v.Big().String()
-	}
-	t := v.Type.String()
-	if v.Type.IsPointer() && v.Type.Elem != nil {
-		t = v.Type.Elem.String() + strings.TrimPrefix(v.Type.Plain().String(), "ptr") + "*"
-	}
-	return t + pick(v.IsGlobal(), " @", " %") + v.Name
 }
 
 func (a atomic) compareAndSwap() *ir.Value {

@@ -3,6 +3,7 @@ package legalize
 import (
 	"slices"
 
+	"github.com/llspv/llspv/diagnostic"
 	"github.com/llspv/llspv/internal/dialect/spvop"
 	"github.com/llspv/llspv/internal/llvm/ir"
 	"github.com/llspv/llspv/spvbin"
@@ -62,7 +63,9 @@ var integerRoundings = [...]struct{ mode, function string }{
 // roundToInteger computes rint and its kin in a directed mode, and refuses all else: the device rounds arithmetic to nearest.
 func (b builder) roundToInteger(k call, mode string) *ir.Value {
 	if !slices.Contains([]string{"rint", "nearbyint", "lrint", "llrint"}, k.name) {
-		b.c.Refuse("round to nearest; only conversions have a rounding mode in SPIR-V", "SPIR-V cannot compute %s with %s", k.name, mode)
+		b.c.RefuseAs(diagnostic.RoundingMode,
+			"round to nearest; only conversions have a rounding mode in SPIR-V",
+			"SPIR-V cannot compute %s with %s", k.name, mode)
 	}
 	at := slices.IndexFunc(integerRoundings[:], func(row struct{ mode, function string }) bool { return row.mode == mode })
 	rounded := call{k.in, integerRoundings[at].function, k.args[0].Type, k.args}
@@ -104,7 +107,9 @@ func (b builder) convertRounding(op ir.Op, k call) *ir.Value {
 		return spvop.Emit(b.Builder, spvop.Op{Opcode: opcode, Rounding: rounding}, k.result, x)
 	}
 	if isDirected(mode) {
-		b.c.Refuse("round to nearest, towards zero, upward or downward, from a type that SPIR-V has", "SPIR-V cannot convert %s with %s", x.Type, mode)
+		b.c.RefuseAs(diagnostic.RoundingMode,
+			"round to nearest, towards zero, upward or downward, from a type that SPIR-V has",
+			"SPIR-V cannot convert %s with %s", x.Type, mode)
 	}
 	return b.Cast(op, x, k.result)
 }

@@ -3,7 +3,6 @@ package legalize
 import (
 	"slices"
 
-	"github.com/llspv/llspv/internal/base/diag"
 	"github.com/llspv/llspv/internal/dialect/spvop"
 	"github.com/llspv/llspv/internal/llvm/ir"
 	"github.com/llspv/llspv/spvbin"
@@ -169,9 +168,6 @@ func (b builder) needSameShape(k call, number, exponent *ir.Type) {
 
 func splitExponent(b builder, k call) *ir.Value {
 	b.needSameShape(k, k.args[0].Type, k.result.Fields[1])
-	if width := k.result.Fields[1].Scalar().Bits; width != 32 && b.c.Env.NoLegalize {
-		diag.Bail(b.c.invalidWidth(width))
-	}
 	fraction, exponent := b.withSecondResult(spvbin.CLFrexp, spvbin.GLSLFrexpStruct, b.promote(k.args[0]), b.ints(k.args[0].Type, 32))
 	return b.construct(k.result, b.resizeFloat(fraction, k.args[0].Type), b.sext(exponent, k.result.Fields[1]))
 }

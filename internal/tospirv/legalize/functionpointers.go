@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/llspv/llspv/diagnostic"
 	"github.com/llspv/llspv/internal/base/diag"
 	"github.com/llspv/llspv/internal/dialect/builtin"
 	"github.com/llspv/llspv/internal/dialect/spvop"
@@ -129,7 +130,8 @@ func (n *numberedFunctions) refuseImports() {
 			continue
 		}
 		n.At(&g.Value)
-		n.Refuse(functionPointerHint, "the module has pointers to functions, which may reach another module through @%s", g.Name)
+		n.RefuseAs(diagnostic.FunctionPointer, functionPointerHint,
+			"the module has pointers to functions, which may reach another module through @%s", g.Name)
 	}
 }
 
@@ -234,7 +236,8 @@ func (n *numberedFunctions) rewriteCalls(f *ir.Func) {
 func (n *numberedFunctions) switchFor(call *ir.Value) *ir.Func {
 	callees := n.byType[call.Elem.Plain()]
 	if callees == nil {
-		n.Refuse(functionPointerHint, "this indirect call can only reach a function of another module")
+		n.RefuseAs(diagnostic.FunctionPointer, functionPointerHint,
+			"this indirect call can only reach a function of another module")
 	}
 	params := []*ir.Type{n.I32}
 	for _, arg := range call.CallArgs() {

@@ -328,7 +328,7 @@ func TestRefusals(t *testing.T) {
 		{"", "mul i65536 -1, -3", "past the limit", forward.Options{}},
 		{"", "load <100000000 x i8>, ptr %p", "past the limit", forward.Options{}},
 		{"", "load [60000 x [60000 x i3]], ptr %p", "past the limit", forward.Options{}},
-		{"", "load i24, ptr %p", "InvalidBitWidth: Invalid bit width in input: 24", strict},
+		{"", "load i24, ptr %p", "SPIR-V has no integers of 24 bits", strict},
 		{"", "load <5 x i8>, ptr %p", "Unsupported vector type with 5 elements", strict},
 		{"", "atomicrmw nand ptr %p, i32 1 seq_cst", "Atomic nand is not supported", strict},
 		{"", "atomicrmw fadd ptr %p, float 1.0 seq_cst", "SPV_EXT_shader_atomic_float_add", strict},

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/llspv/llspv/diagnostic"
 	"github.com/llspv/llspv/internal/dialect/spvop"
 	"github.com/llspv/llspv/internal/dialect/target"
 	"github.com/llspv/llspv/internal/llvm/ir"
@@ -85,7 +86,8 @@ func (s *stringMover) findLiterals(f *ir.Func, call *ir.Value) {
 	}
 	if s.literals[use{call, 1}] == nil {
 		s.At(call)
-		s.Refuse("pass a string literal, or --spirv-ext=+SPV_EXT_relaxed_printf_string_address_space",
+		s.RefuseAs(diagnostic.PrintfFormat,
+			"pass a string literal, or --spirv-ext=+SPV_EXT_relaxed_printf_string_address_space",
 			"the format of this printf is not in constant memory, and may be other than a constant of this module")
 	}
 }
@@ -165,7 +167,8 @@ func (s *stringMover) print(b builder, call *ir.Value, format string) *ir.Value 
 		parts := conversion().FindStringSubmatch(whole)
 		start, length, letter := parts[1], parts[2], parts[3]
 		if strings.Contains(start, "*") {
-			s.Refuse("write the width or precision in the format", "OpenCL's printf has no %s", whole)
+			s.RefuseAs(diagnostic.PrintfFormat,
+				"write the width or precision in the format", "OpenCL's printf has no %s", whole)
 		}
 		if letter == "%" || next >= len(args) {
 			return whole

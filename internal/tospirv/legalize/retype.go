@@ -191,7 +191,7 @@ func (s *splitter) onWholes(in *ir.Value) *ir.Value {
 		if op, ok := spvop.Resolve(in.Callee()); ok {
 			s.c.Refuse(hint, "%s does not take the types in %s", op, in.Elem)
 		} else if in.Intrinsic() != "" || in.Args[0].Op == ir.InlineAsm {
-			s.c.Refuse(hint, "InvalidFunctionCall: a %s of type %s has no SPIR-V form", in.Describe(), in.Elem)
+			s.c.Refuse(hint, "a %s of type %s has no SPIR-V form", in.Describe(), in.Elem)
 		}
 		copied.Elem, copied.Attrs = s.wholeType(in.Elem), s.withoutAttrs(in.Attrs, in.Elem)
 		copied.Flags &^= ir.FastMath

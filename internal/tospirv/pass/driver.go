@@ -5,6 +5,7 @@ package pass
 import (
 	"context"
 
+	"github.com/llspv/llspv/diagnostic"
 	"github.com/llspv/llspv/internal/base/diag"
 	"github.com/llspv/llspv/internal/base/limit"
 	"github.com/llspv/llspv/internal/dialect/target"
@@ -95,7 +96,12 @@ func (d *Driver) Spend(values int) {
 
 // Refuse gives up on what is being rewritten.
 func (d *Driver) Refuse(hint, format string, args ...any) {
-	diag.Bail(diag.Errorf(d.Pos, diag.Unsupported, format, args...).Hint("%s", hint))
+	d.RefuseAs(diagnostic.NoSPIRVForm, hint, format, args...)
+}
+
+// RefuseAs is Refuse for a problem that has a code of its own.
+func (d *Driver) RefuseAs(code diagnostic.Code, hint, format string, args ...any) {
+	diag.Bail(diag.New(d.Pos, code, format, args...).Hint("%s", hint))
 }
 
 // Warn records that the output does not keep something of what is being rewritten.

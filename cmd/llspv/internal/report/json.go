@@ -30,6 +30,7 @@ type jsonResult struct {
 
 type jsonDiagnostic struct {
 	Kind     string `json:"kind"`
+	Code     string `json:"code,omitempty"`
 	File     string `json:"file,omitempty"`
 	Line     int    `json:"line,omitempty"`
 	Column   int    `json:"column,omitempty"`
@@ -40,7 +41,10 @@ type jsonDiagnostic struct {
 }
 
 func diagnosticAsJSON(d *roundtrip.Error) jsonDiagnostic {
-	out := jsonDiagnostic{Kind: d.Kind.String(), File: d.File, Line: d.Line, Column: d.Column, Function: d.Function, Cause: d.Cause, Hint: d.Hint}
+	out := jsonDiagnostic{
+		Kind: d.Kind.String(), Code: string(d.Code), Cause: d.Cause, Hint: d.Hint,
+		File: d.File, Line: d.Line, Column: d.Column, Function: d.Function,
+	}
 	if d.Offset >= 0 {
 		out.Offset = &d.Offset
 	}
