@@ -146,7 +146,7 @@ func (c *checker) operand(i int, w want) {
 		c.fail("operand %d must be a function", i+1)
 	case !c.meets(w, v.Type):
 		c.fail("operand %d must be %s", i+1, c.describe(w))
-	case w&isConst != 0 && c.settled && !isConstant(v):
+	case w&isConst != 0 && c.settled && !isConstant(v) && (!c.env.Shader || !IsSpecialized(v)):
 		c.fail("operand %d must be a constant", i+1)
 	}
 }

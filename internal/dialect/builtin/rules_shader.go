@@ -88,3 +88,33 @@ func (c *checker) wasValid() bool {
 		return capability != spvbin.CapabilityShader && slices.Contains(device.Capabilities, capability)
 	})
 }
+
+// IsSpecialized reports whether v is a few instructions on constants and specialization constants,
+// which a shader's OpSpecConstantOp could do.
+func IsSpecialized(v *ir.Value) bool {
+	const most = 256
+	work := []*ir.Value{v}
+	for i := 0; i < len(work) && len(work) <= most; i++ {
+		switch next := work[i]; {
+		case next.IsConstant() || isConstant(next):
+		case !isSpecOperation(next):
+			return false
+		default:
+			work = append(work, next.Args...)
+		}
+	}
+	return len(work) <= most
+}
+
+func isSpecOperation(in *ir.Value) bool {
+	switch {
+	case !in.Type.Scalar().IsInteger():
+		return false
+	case in.Op == ir.ExtractElement || in.Op == ir.InsertElement:
+		lane, known := in.Args[len(in.Args)-1].Uint()
+		return known && lane < in.Args[0].Type.Len
+	case in.Op == ir.Select:
+		return in.Type.Lanes() == in.Args[0].Type.Lanes()
+	}
+	return in.Op.IsBinary() || in.Op == ir.ICmp || in.Op == ir.ShuffleVector
+}

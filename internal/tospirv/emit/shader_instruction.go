@@ -65,6 +65,7 @@ func (e *shaderWriter) shaderCall(in *ir.Value) bool {
 	case isInstruction:
 		e.needScopes(op, in.CallArgs())
 		e.combineAgain(in)
+		e.hoistOperands(in, op)
 		return e.shaderOperation(in, op)
 	case callee != nil && callee.Name == vulkan.DebugPrintf && callee.IsDeclaration():
 		e.debugPrintf(in)

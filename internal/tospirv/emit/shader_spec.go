@@ -1,6 +1,9 @@
 package emit
 
 import (
+	"slices"
+
+	"github.com/llspv/llspv/internal/dialect/builtin"
 	"github.com/llspv/llspv/internal/dialect/spvop"
 	"github.com/llspv/llspv/internal/dialect/vulkan"
 	"github.com/llspv/llspv/internal/llvm/ir"
@@ -104,4 +107,38 @@ func (e *shaderWriter) checkedLength(x *vulkan.Expr) word {
 		e.refuse("give it an integer above zero", "an array cannot have the length %s", x)
 	}
 	return e.exprID(x)
+}
+
+// hoistOperands makes specialization constants of those operands that the code computes from such,
+// if the instruction is of a sort that may need a constant.
+func (e *shaderWriter) hoistOperands(in *ir.Value, op spvop.Op) {
+	code := op.Opcode
+	isStream := code == spvbin.OpEmitStreamVertex || code == spvbin.OpEndStreamPrimitive
+	if !spvop.IsConvergent(code) && !movesTexels(code) && !isStream && code < spvbin.OpTraceRayKHR {
+		return
+	}
+	for _, arg := range in.CallArgs() {
+		if arg.IsInst() && builtin.IsSpecialized(arg) {
+			e.hoist(arg)
+		}
+	}
+}
+
+// hoist gives v, from here on, the id of a constant with the same value.
+func (e *shaderWriter) hoist(v *ir.Value) {
+	if !v.IsInst() {
+		return
+	}
+	if called, isCall := spvop.Resolve(v.Callee()); isCall {
+		if called.Opcode == spvbin.OpSpecConstant {
+			e.locals[v.ID] = e.specCall(v, called)
+		}
+		return
+	}
+	for _, arg := range v.Args {
+		e.hoist(arg)
+	}
+	op, operands := e.operation(v, nil)
+	operands = slices.Insert(operands, 0, word(op))
+	e.locals[v.ID] = e.intern(&e.globals, spvbin.OpSpecConstantOp, e.typeID(v.Type), operands...)
 }

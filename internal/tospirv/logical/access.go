@@ -105,7 +105,7 @@ func (a *access) walk(path []*ir.Value, t *ir.Type, o offset, want *ir.Type, val
 	switch {
 	case o.isZero() && ir.Same(t, want) && movesWhole(t, a.spot.root.Type.Space):
 		return a.touch(path, t, value)
-	case vulkan.IsSizeless(t) || vulkan.IsSizeless(want):
+	case vulkan.IsSizeless(t) || vulkan.IsSizeless(want) && !t.IsAggregate():
 		l.Refuse("select its parts with __spirv_AccessChain", "memory that holds %s cannot be accessed as %s", t, want)
 	case t.Kind == ir.StructKind:
 		return a.walkStruct(path, t, o, want, value)
@@ -279,7 +279,7 @@ func (a *access) split(path []*ir.Value, t *ir.Type, o offset, want *ir.Type, va
 		a.l.Refuse("align it, and give the variable the type of the operation",
 			"an atomic operation on %s across members of %s has no logical form", want, t)
 	}
-	if vulkan.IsReference(want) {
+	if vulkan.IsReference(want) || vulkan.IsSizeless(want) {
 		a.l.Refuse(tracingHint, "%s in memory has no logical form", want)
 	}
 	return a.inParts(want, value, func(bytes int64, part *ir.Type, value *ir.Value) *ir.Value {
