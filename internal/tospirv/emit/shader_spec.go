@@ -109,16 +109,20 @@ func (e *shaderWriter) checkedLength(x *vulkan.Expr) word {
 	return e.exprID(x)
 }
 
-// hoistOperands makes specialization constants of those operands that the code computes from such,
-// if the instruction is of a sort that may need a constant.
+// hoistOperands makes specialization constants of the operands that the code computes from such, where SPIR-V may
+// need a constant: a stream, an image's options, a cluster's size, or a matrix's layout.
 func (e *shaderWriter) hoistOperands(in *ir.Value, op spvop.Op) {
-	code := op.Opcode
-	isStream := code == spvbin.OpEmitStreamVertex || code == spvbin.OpEndStreamPrimitive
-	if !spvop.IsConvergent(code) && !movesTexels(code) && !isStream && code < spvbin.OpTraceRayKHR {
+	args := in.CallArgs()
+	switch code := op.Opcode; {
+	case code == spvbin.OpEmitStreamVertex, code == spvbin.OpEndStreamPrimitive:
+	case code == spvbin.OpCooperativeMatrixLoadKHR, code == spvbin.OpCooperativeMatrixStoreKHR:
+	case movesTexels(code), spvop.IsConvergent(code):
+		args = args[min(2, len(args)):]
+	default:
 		return
 	}
-	for _, arg := range in.CallArgs() {
-		if arg.IsInst() && builtin.IsSpecialized(arg) {
+	for _, arg := range args {
+		if builtin.IsSpecialized(arg) {
 			e.hoist(arg)
 		}
 	}
@@ -135,10 +139,36 @@ func (e *shaderWriter) hoist(v *ir.Value) {
 		}
 		return
 	}
+	if lanes := e.insertedLanes(v); lanes != nil { // Mesa cannot insert into an undefined constant
+		for _, lane := range lanes {
+			e.hoist(lane)
+		}
+		e.locals[v.ID] = e.intern(&e.globals, spvbin.OpSpecConstantComposite, e.typeID(v.Type), e.appendIDs(nil, lanes)...)
+		return
+	}
 	for _, arg := range v.Args {
 		e.hoist(arg)
 	}
 	op, operands := e.operation(v, nil)
 	operands = slices.Insert(operands, 0, word(op))
 	e.locals[v.ID] = e.intern(&e.globals, spvbin.OpSpecConstantOp, e.typeID(v.Type), operands...)
+}
+
+// insertedLanes returns the lanes of a vector that insertelement builds from a constant, or nil. Undefined ones are zero.
+func (e *shaderWriter) insertedLanes(v *ir.Value) (lanes []*ir.Value) {
+	if v.Op == ir.InsertElement {
+		lanes = e.insertedLanes(v.Args[0])
+		if lanes != nil {
+			lanes[v.Args[2].Bits] = v.Args[1]
+		}
+		return lanes
+	}
+	for i := uint64(0); v.IsConstant() && i < v.Type.Len; i++ {
+		lane := e.m.Member(v, i)
+		if lane.IsUndefined() {
+			lane = e.m.Zero(lane.Type)
+		}
+		lanes = append(lanes, lane)
+	}
+	return lanes
 }

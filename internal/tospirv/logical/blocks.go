@@ -168,7 +168,7 @@ func (l *Legalizer) explicit(t *ir.Type) *ir.Type {
 	if len(t.Fields) == 1 && t.Fields[0].Kind == ir.StructKind && len(t.Ints) == len(t.Fields[0].Fields)+1 {
 		members := make([]vulkan.Member, len(t.Ints)-1)
 		for i, field := range t.Fields[0].Fields {
-			if members[i] = (vulkan.Member{l.explicit(field), uint64(t.Ints[1+i])}); field.Kind == ir.ArrayKind && l.size(members[i].Type.Elem)%rowBytes != 0 {
+			if members[i] = (vulkan.Member{Type: l.explicit(field), Offset: uint64(t.Ints[1+i])}); field.Kind == ir.ArrayKind && l.size(members[i].Type.Elem)%rowBytes != 0 {
 				l.Refuse("use elements of 16 bytes, or compile with clang 22 or later", "%s does not state the stride of its array", t)
 			}
 			if field.Name == vulkan.LayoutType && !l.isNatural(field) {

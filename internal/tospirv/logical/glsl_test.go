@@ -56,8 +56,13 @@ func TestGLSL(t *testing.T) {
 // fromGLSL returns glslang's SPIR-V for a shader in testdata.
 func fromGLSL(t *testing.T, name, environment string) []byte {
 	t.Helper()
+	return compileGLSL(t, "testdata/"+name+".comp", environment)
+}
+
+func compileGLSL(t *testing.T, source, environment string) []byte {
+	t.Helper()
 	path := filepath.Join(t.TempDir(), "shader.spv")
-	judge.Run(t, nil, "glslangValidator", "-V", "--target-env", environment, "testdata/"+name+".comp", "-o", path)
+	judge.Run(t, nil, "glslangValidator", "-V", "--target-env", environment, source, "-o", path)
 	module, err := os.ReadFile(path)
 	if err != nil {
 		t.Fatal(err)

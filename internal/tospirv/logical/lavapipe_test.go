@@ -3,10 +3,13 @@
 package logical_test
 
 import (
+	"bytes"
 	"fmt"
+	"math"
 	"os"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"sync"
 	"testing"
 	"unsafe"
@@ -16,40 +19,6 @@ import (
 	"github.com/llspv/llspv/internal/testing/judge"
 )
 
-// descriptorType is a VkDescriptorType.
-type descriptorType uint32
-
-const (
-	sampler descriptorType = iota
-	combinedImage
-	sampledImage
-	storageImage
-	uniformTexels
-	storageTexels
-	uniformBuffer
-	storageBuffer
-)
-
-// The values of VkFormat that the tests use.
-const (
-	r32Uint     = 98
-	r32Sint     = 99
-	rg32Sint    = 102
-	rgba32Float = 109
-	d32Float    = 126 // also marks a sampler that compares, by less than
-)
-
-// imageSide is the width and the height of every image. A row takes 16 words, whatever the format.
-const imageSide = 4
-
-// resource is one descriptor of set 0. A run copies its words to the device and back.
-type resource struct {
-	binding, element uint32
-	kind             descriptorType
-	format           uint32
-	words            []uint32
-}
-
 // handle is any Vulkan object.
 type handle = uintptr
 
@@ -57,13 +26,14 @@ type handle = uintptr
 type device struct {
 	library              uintptr
 	logical, queue, pool handle
+	extensions           []string // those of wantedExtensions that it has
 }
 
-// record lays out a C struct: a uint32 takes 4 bytes, a uintptr 8, and a nested record is a pointer to it.
+// record lays out a C struct: a number takes 4 bytes, a uintptr 8, and a nested record is a pointer to it.
 type record []any
 
 // call calls a Vulkan function, and returns its result.
-func (d *device) call(name string, args ...any) int32 {
+func (d *device) call(name string, args ...any) uintptr {
 	var pins runtime.Pinner
 	defer pins.Unpin()
 	words := make([]uintptr, len(args))
@@ -71,12 +41,14 @@ func (d *device) call(name string, args ...any) int32 {
 		words[i] = machineWord(&pins, arg)
 	}
 	address, err := purego.Dlsym(d.library, name)
-	if err != nil {
-		panic(err)
+	if err != nil { // the loader exports no function of an extension
+		address = d.call("vkGetDeviceProcAddr", d.logical, text(name))
 	}
 	result, _, _ := purego.SyscallN(address, words...)
-	return int32(result)
+	return result
 }
+
+func text(s string) unsafe.Pointer { return unsafe.Pointer(&[]byte(s + "\x00")[0]) }
 
 func machineWord(pins *runtime.Pinner, arg any) uintptr {
 	switch arg := arg.(type) {
@@ -84,6 +56,8 @@ func machineWord(pins *runtime.Pinner, arg any) uintptr {
 		return uintptr(arg)
 	case uint32:
 		return uintptr(arg)
+	case float32:
+		return uintptr(math.Float32bits(arg))
 	case uintptr:
 		return arg
 	case unsafe.Pointer:
@@ -94,7 +68,7 @@ func machineWord(pins *runtime.Pinner, arg any) uintptr {
 		for _, field := range arg {
 			word := machineWord(pins, field)
 			switch field.(type) {
-			case int, uint32:
+			case int, uint32, float32:
 				memory[at], at = uint32(word), at+1
 			default:
 				at += at & 1
@@ -114,7 +88,7 @@ const (
 // create calls a function whose last parameter receives a handle.
 func (d *device) create(name string, args ...any) handle {
 	made := new(handle)
-	if result := d.call(name, append(args, unsafe.Pointer(made))...); result != 0 && *made == 0 {
+	if result := int32(d.call(name, append(args, unsafe.Pointer(made))...)); result != 0 && *made == 0 {
 		panic(fmt.Sprintf("%s gave %d", name, result))
 	}
 	return *made
@@ -148,99 +122,69 @@ var openDevice = sync.OnceValues(func() (*device, error) {
 	if d.library, err = purego.Dlopen("libvulkan.so.1", purego.RTLD_NOW); err != nil {
 		return nil, err
 	}
-	const version13, one = 1<<22 | 3<<12, 0x3f800000
+	const version13 = 1<<22 | 3<<12
 	instance := d.create("vkCreateInstance", record{1, null, 0, record{0, null, null, 0, null, 0, version13}, 0, null, 0, null}, null)
 	physical := d.create("vkEnumeratePhysicalDevices", instance, record{1})
-	features := unsafe.Pointer(new([55]uint32))
-	d.call("vkGetPhysicalDeviceFeatures", physical, features)
-	d.logical = d.create("vkCreateDevice", physical, record{3, null, 0, 1, record{2, null, 0, 0, 1, record{one}}, 0, null, 0, null, features}, null)
+	d.createLogical(physical)
 	d.queue = d.create("vkGetDeviceQueue", d.logical, 0, 0)
 	d.pool = d.create("vkCreateCommandPool", d.logical, record{39, null, 0, 0}, null)
 	return d, nil
 })
 
-// dispatch runs the entry point "main" on lavapipe. What it creates lives until the tests end.
-func dispatch(t *testing.T, module []byte, groups uint32, push []uint32, resources []resource) {
+// wantedExtensions gives each the sType of its features, if it has any.
+var wantedExtensions = []struct {
+	name     string
+	features uint64
+}{
+	{"VK_EXT_mesh_shader", 1000328000},
+	{"VK_KHR_deferred_host_operations", 0},
+	{"VK_KHR_acceleration_structure", 1000150013},
+	{"VK_KHR_ray_tracing_pipeline", 1000347000},
+	{"VK_KHR_ray_query", 1000348013},
+	{"VK_KHR_cooperative_matrix", 1000506000},
+}
+
+// createLogical enables every feature that the device has.
+func (d *device) createLogical(physical handle) {
+	const mostExtensions, propertyBytes = 512, 260
+	properties := make([]byte, mostExtensions*propertyBytes)
+	d.call("vkEnumerateDeviceExtensionProperties", physical, null, record{mostExtensions}, unsafe.Pointer(&properties[0]))
+	sTypes, names := []uint64{1000059000, 49, 51, 53}, record{}
+	for _, extension := range wantedExtensions {
+		if bytes.Contains(properties, []byte(extension.name+"\x00")) {
+			d.extensions, names = append(d.extensions, extension.name), append(names, text(extension.name))
+			sTypes = append(sTypes, extension.features)
+		}
+	}
+	sTypes = slices.DeleteFunc(sTypes, func(sType uint64) bool { return sType == 0 })
+	var pins runtime.Pinner
+	defer pins.Unpin()
+	features := make([][32]uint64, len(sTypes))
+	pins.Pin(&features[0])
+	for i, sType := range sTypes {
+		features[i][0] = sType
+		if i > 0 {
+			features[i-1][1] = uint64(uintptr(unsafe.Pointer(&features[i])))
+		}
+	}
+	chain, queue := unsafe.Pointer(&features[0]), record{2, null, 0, 0, 1, record{float32(1)}}
+	d.call("vkGetPhysicalDeviceFeatures2", physical, chain)
+	d.logical = d.create("vkCreateDevice", physical, record{3, chain, 0, 1, queue, 0, null, len(names), names, null}, null)
+}
+
+// needDevice ends the test unless there is a lavapipe with some extensions.
+func needDevice(t *testing.T, extensions ...string) *device {
 	t.Helper()
 	d, err := openDevice()
+	for i := 0; err == nil && i < len(extensions); i++ {
+		if !slices.Contains(d.extensions, extensions[i]) {
+			err = fmt.Errorf("a lavapipe with %s: %w", extensions[i], os.ErrNotExist)
+		}
+	}
 	if err != nil && judge.Required() {
 		t.Fatalf("missing judge: %v", err)
 	} else if err != nil {
 		t.Skipf("missing judge: %v", err)
 	}
-	const compute, pushBytes = 0x20, 128
-	counts := map[uint32]uint32{}
-	for _, r := range resources {
-		counts[r.binding]++
-	}
-	var bindings, sizes record
-	for _, r := range resources {
-		if r.element == 0 {
-			bindings = append(bindings, r.binding, uint32(r.kind), counts[r.binding], compute, null)
-			sizes = append(sizes, uint32(r.kind), counts[r.binding])
-		}
-	}
-	setLayout := d.create("vkCreateDescriptorSetLayout", d.logical, record{32, null, 0, len(counts), bindings}, null)
-	layout := d.create("vkCreatePipelineLayout", d.logical, record{30, null, 0, 1, record{setLayout}, 1, record{compute, 0, pushBytes}}, null)
-	code := d.create("vkCreateShaderModule", d.logical, record{16, null, 0, uintptr(len(module)), unsafe.Pointer(&module[0])}, null)
-	name := unsafe.Pointer(&[]byte("main\x00")[0])
-	pipeline := d.create("vkCreateComputePipelines", d.logical, null, 1, record{29, null, 0, 0, 18, null, 0, compute, code, name, null, layout, null, 0}, null)
-	pool := d.create("vkCreateDescriptorPool", d.logical, record{33, null, 0, 1, len(counts), sizes}, null)
-	set := d.create("vkAllocateDescriptorSets", d.logical, record{34, null, pool, 1, record{setLayout}})
-	commands := d.create("vkAllocateCommandBuffers", d.logical, record{40, null, d.pool, 0, 1})
-	d.call("vkBeginCommandBuffer", commands, record{42, null, 0, null})
-	mapped := make([][]uint32, len(resources))
-	for i, r := range resources {
-		mapped[i] = d.bind(commands, set, r)
-		copy(mapped[i], r.words)
-	}
-	d.call("vkCmdBindPipeline", commands, 1, pipeline)
-	d.call("vkCmdBindDescriptorSets", commands, 1, layout, 0, 1, record{set}, 0, null)
-	if len(push) > 0 {
-		d.call("vkCmdPushConstants", commands, layout, compute, 0, 4*len(push), unsafe.Pointer(&push[0]))
-	}
-	d.call("vkCmdDispatch", commands, groups, 1, 1)
-	d.call("vkEndCommandBuffer", commands)
-	d.call("vkQueueSubmit", d.queue, 1, record{4, null, 0, null, null, 1, record{commands}, 0, null}, null)
-	if result := d.call("vkQueueWaitIdle", d.queue); result != 0 {
-		t.Fatalf("the device failed with %d", result)
-	}
-	for i, r := range resources {
-		copy(r.words, mapped[i])
-	}
-}
-
-// bind creates a resource, puts it in the set, and returns its memory.
-func (d *device) bind(commands, set handle, r resource) []uint32 {
-	const anyBufferUse, anyImageUse, general, preinitialized, allStages = 0x3c, 0xc, 1, 8, 0x10000
-	size := uintptr(4 * len(r.words))
-	memory := d.create("vkAllocateMemory", d.logical, record{5, null, size + 4096, 0}, null)
-	var images, buffers, texels any = null, null, null
-	if r.kind <= storageImage {
-		less, aspect, use := 0, 1, anyImageUse
-		if r.format == d32Float {
-			less, aspect, use = 1, 2, 4
-		}
-		nearest := d.create("vkCreateSampler", d.logical, record{31, null, 0, 0, 0, 0, 2, 2, 2, 0, 0, 0, less, less, 0, 0, 0, 0}, null)
-		view := null
-		if r.kind != sampler {
-			image := d.create("vkCreateImage", d.logical,
-				record{14, null, 0, 1, r.format, imageSide, imageSide, 1, 1, 1, 1, 1, use, 0, 0, null, preinitialized}, null)
-			d.call("vkBindImageMemory", d.logical, image, memory, null)
-			d.call("vkCmdPipelineBarrier", commands, allStages, allStages, 0, 0, null, 0, null, 1,
-				record{45, null, 0, 0, preinitialized, general, 0, 0, image, aspect, 0, 1, 0, 1})
-			view = d.create("vkCreateImageView", d.logical, record{15, null, 0, image, 1, r.format, 0, 0, 0, 0, aspect, 0, 1, 0, 1}, null)
-		}
-		images = record{nearest, view, general}
-	} else {
-		buffer := d.create("vkCreateBuffer", d.logical, record{12, null, 0, size, anyBufferUse, 0, 0, null}, null)
-		d.call("vkBindBufferMemory", d.logical, buffer, memory, null)
-		if buffers = (record{buffer, null, wholeSize}); r.kind <= storageTexels {
-			texels = record{d.create("vkCreateBufferView", d.logical, record{13, null, 0, buffer, r.format, null, wholeSize}, null)}
-		}
-	}
-	d.call("vkUpdateDescriptorSets", d.logical, 1, record{35, null, set, r.binding, r.element, 1, uint32(r.kind), images, buffers, texels}, 0, null)
-	address := new(*uint32)
-	d.call("vkMapMemory", d.logical, memory, null, wholeSize, 0, unsafe.Pointer(address))
-	return unsafe.Slice(*address, len(r.words))
+	return d
 }

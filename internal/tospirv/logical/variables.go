@@ -256,7 +256,7 @@ func (l *Legalizer) retyped(t *ir.Type, done map[*ir.Type]*ir.Type, change func(
 			return nil
 		}
 		if same = same && part == field; !vulkan.IsPadding(part) {
-			members = append(members, vulkan.Member{part, uint64(l.offsetOf(t, i))})
+			members = append(members, vulkan.Member{Type: part, Offset: uint64(l.offsetOf(t, i))})
 		}
 	}
 	if same {
