@@ -15,7 +15,10 @@ func publish(r *compare.Report) *Report {
 		OtherText:    r.OtherText,
 	}
 	for _, f := range r.Functions {
-		out.Functions = append(out.Functions, Function{Name: f.Name, Verdict: Verdict(f.Verdict), Rules: f.Rules})
+		out.Functions = append(out.Functions, Function{
+			Name: f.Name, Verdict: Verdict(f.Verdict), Rules: f.Rules,
+			Reason: f.Reason, Agreed: f.Agreed, CannotRun: f.CannotRun, Counterexample: (*Counterexample)(f.Counterexample),
+		})
 	}
 	for _, f := range r.Findings {
 		out.Findings = append(out.Findings, Finding{

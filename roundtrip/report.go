@@ -24,9 +24,9 @@ type Verdict uint8
 // The verdicts.
 const (
 	Identical  Verdict = iota // the same in every name, flag, attribute and metadata node
-	Equivalent                // differs only by rules that are known to be safe
-	Unproven                  // a region became another that could not be matched
-	Different                 // among matched code, something changed, came or went unsafely
+	Equivalent                // proved to stand in for the original, by rules or by the prover
+	Unproven                  // neither proved nor shown to differ
+	Different                 // an input shows a difference, or something changed unsafely among matched code
 )
 
 // Subject is the sort of thing that a finding is about.
@@ -44,12 +44,14 @@ const (
 	Signature
 	Global
 	Target
+	Behaviour // a function does something else, though no one change shows it
 )
 
 var (
 	verdictNames = [...]string{"identical", "equivalent", "unproven", "different"}
 	subjectNames = [...]string{
 		"instruction", "phi", "bitcast", "linkage", "attribute", "metadata", "control-flow", "signature", "global", "target",
+		"behaviour",
 	}
 )
 
@@ -109,6 +111,30 @@ type Function struct {
 	Verdict Verdict  `json:"verdict"`
 	Rules   []string `json:"rules,omitempty"`  // the names of those that it needed
 	Passes  []string `json:"passes,omitempty"` // the legalization passes that rewrote it, if Check found it unproven or different
+
+	// Culprit is the step of llspv's own round trip after which it first differed, if Check found it different:
+	// the name of a pass, or "translation" for the way to SPIR-V and back from the IR that the passes left.
+	Culprit string `json:"culprit,omitempty"`
+
+	// These say how far the checker got with a function that it could neither prove nor refute.
+	Reason    string `json:"reason,omitempty"`     // what stopped the proof
+	Agreed    int    `json:"agreed,omitempty"`     // on how many inputs the two did the same
+	CannotRun string `json:"cannot-run,omitempty"` // what stopped some runs
+
+	Counterexample *Counterexample `json:"counterexample,omitempty"`
+}
+
+// Counterexample is the smallest input that was found on which a function does what its original may not.
+type Counterexample struct {
+	Input    []string `json:"input"`    // a line for each argument or stretch of memory; all other memory is zero
+	Original string   `json:"original"` // what the original does on it, such as "returns 3"
+	Other    string   `json:"other"`
+
+	// With Options.Programs, these are two modules of textual IR that lli runs to different output.
+	// If there can be none, NoPrograms says why.
+	OriginalProgram []byte `json:"-"`
+	OtherProgram    []byte `json:"-"`
+	NoPrograms      string `json:"-"`
 }
 
 // Finding is one change that no rule excuses.

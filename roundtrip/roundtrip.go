@@ -38,7 +38,21 @@ type Options struct {
 
 	// Listings fills the report's texts even if nothing was found.
 	Listings bool
+
+	// Programs adds to each counterexample two modules that lli runs to different output.
+	Programs bool
+
+	// Budget multiplies the work that runs and proofs may take for each function; 0 means 1.
+	// Work is counted in steps, so a verdict is the same on every machine.
+	Budget int
+
+	// Progress, if not nil, is told how many of the functions that need runs and proofs have had them.
+	// The calls come from other goroutines, one at a time.
+	Progress func(done, total int)
 }
+
+// MaxBudget is the greatest Options.Budget that makes a difference.
+const MaxBudget = 100
 
 // Compare compares two modules, each LLVM IR or SPIR-V. Rules have a direction: they
 // say that other may stand in for original. It fails with an [*Error], or with the context's error.
@@ -75,7 +89,10 @@ func Check(ctx context.Context, input []byte, opts Options) (_ *Report, err erro
 }
 
 func (opts *Options) compare(ctx context.Context, a, b *ir.Module) *Report {
-	return publish(compare.Modules(ctx, a, b, compare.Options{Listings: opts.Listings}))
+	return publish(compare.Modules(ctx, a, b, compare.Options{
+		Listings: opts.Listings, Programs: opts.Programs, Progress: opts.Progress,
+		Effort: float64(min(max(opts.Budget, 1), MaxBudget)),
+	}))
 }
 
 // trip is what a round trip made.

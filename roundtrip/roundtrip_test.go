@@ -43,12 +43,18 @@ define spir_func i32 @narrow(i32 %x) {
 }`
 
 func TestCheckNamesThePasses(t *testing.T) {
-	r, err := Check(t.Context(), []byte(narrow), Options{})
+	// The other has a loop, of any length, in place of one call.
+	const moves = `target triple = "spir64"
+		define spir_func i32 @plain(i32 %x) { ret i32 %x }
+		define spir_func void @move(ptr %p, ptr %q, i64 %n) {
+		call void @llvm.memmove(ptr %p, ptr %q, i64 %n, i1 false)  ret void }`
+	r, err := Check(t.Context(), []byte(moves), Options{})
 	if err != nil {
 		t.Fatal(err)
 	}
 	plain, legalized := r.Functions[0], r.Functions[1]
-	if r.Verdict != Unproven || plain.Verdict != Equivalent || plain.Passes != nil || !slices.Contains(legalized.Passes, "integers") {
+	if r.Verdict != Unproven || plain.Verdict != Equivalent || plain.Passes != nil || !slices.Contains(legalized.Passes, "intrinsics") ||
+		!strings.Contains(legalized.Reason, "no small bound") || legalized.Agreed < 10 {
 		t.Errorf("got %s: %+v", r.Verdict, r.Functions)
 	}
 	if r, err = Check(t.Context(), []byte(narrow), Options{Forward: forward.Options{Lossless: true}}); err != nil || r.Verdict != Identical {

@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/llspv/llspv/internal/check/semantics"
 	"github.com/llspv/llspv/internal/llvm/ir"
 )
 
@@ -139,6 +140,7 @@ func (c *comparison) lostAttribute(p place, pair *attributePair, at int, a *ir.A
 		p.use(ruleHint)
 	case class == constraint, class == fixed, c.underalignsCopy(pair, at, a, nil):
 		p.differ(Attribute, "%s lost %s", spellPlace(p, at), spellAttribute(a))
+		p.last().beyondProof = class == constraint
 	case class == claim:
 		p.use(ruleClaim)
 	case class == obscure:
@@ -160,6 +162,7 @@ func (c *comparison) gainedAttribute(p place, pair *attributePair, at int, b *ir
 		p.doubt(Attribute, "%s gained %s, and no rule covers that", spellPlace(p, at), spellAttribute(b))
 	default:
 		p.differ(Attribute, "%s gained %s", spellPlace(p, at), spellAttribute(b))
+		p.last().gainsClaim = semantics.MakesPromise(*b)
 	}
 }
 
@@ -173,6 +176,7 @@ func (c *comparison) changedAttribute(p place, pair *attributePair, at int, a, b
 		p.doubt(Attribute, "%s has another %s, and no rule covers that", spellPlace(p, at), spellAttribute(a))
 	default:
 		p.differ(Attribute, "%s has another %s", spellPlace(p, at), spellAttribute(a))
+		p.last().gainsClaim = semantics.MakesPromise(*b)
 	}
 }
 

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/llspv/llspv/internal/check/opencl"
+	"github.com/llspv/llspv/internal/check/semantics"
 	"github.com/llspv/llspv/internal/llvm/ir"
 )
 
@@ -18,6 +19,7 @@ const (
 	relation                 // likewise, and that is 0 or 1 or, in a vector, 0 or -1
 	reduction                // any and all, of the top bits
 	conversion
+	computed // an intrinsic whose arguments give its result, and that has no other name
 	effect
 	hint        // it only informs the optimiser
 	passThrough // a hint that returns its first argument
@@ -109,6 +111,8 @@ func intrinsicMeaning(f *ir.Func) meaning {
 		return meaning{family: hint, name: string(intrinsic)}
 	case listed(passThroughIntrinsics, name):
 		return meaning{family: passThrough, name: string(intrinsic)}
+	case semantics.IsPure(intrinsic):
+		return meaning{family: computed, name: string(intrinsic)}
 	case name == "fshl":
 		return meaning{family: arithmetic, name: string(intrinsic)}
 	}

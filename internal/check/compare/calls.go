@@ -42,6 +42,8 @@ func (g *graph) builtinCall(m *meaning, callee *ir.Func, args []*node) *node {
 		return g.truthCall(m, args)
 	case conversion:
 		return g.conversionCall(m, args)
+	case computed:
+		return g.direct(pure, m.key, args...)
 	case passThrough:
 		g.rules[ruleMarker]++
 		return args[0]

@@ -1,11 +1,13 @@
 // Package compare decides whether one LLVM module may stand in for another.
 //
 // It pairs their globals, and matches the structure of each pair of functions by
-// the rules in docs/reference/rules.md. It asks nothing of the translators, so a mistake
+// the rules in docs/reference/rules.md. What that leaves open it runs with package interp,
+// and proves with package prove. It asks nothing of the translators, so a mistake
 // that they make in both directions is still found.
 package compare
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"sync"
@@ -18,6 +20,10 @@ import (
 type comparison struct {
 	identity
 
+	ctx      context.Context
+	effort   float64 // multiplies each budget
+	progress func(done, total int)
+
 	a, b     *side
 	queue    []*symbol // of the original; each has a partner
 	attempts int32
@@ -27,20 +33,30 @@ type comparison struct {
 
 // Options are the settings of a comparison.
 type Options struct {
-	Listings bool // fill the report's texts even if nothing was found
+	Listings bool    // fill the report's texts even if nothing was found
+	Programs bool    // write programs for each counterexample
+	Effort   float64 // multiplies the budgets of runs and proofs; 0 is 1
+
+	Progress func(done, total int) // if not nil, is told how many of the functions that need runs or proofs have had them
 }
 
 // Modules compares an original, a, with a module that is to stand in for it. It fails by [diag.Bail].
 func Modules(ctx context.Context, a, b *ir.Module, opts Options) *Report {
 	words := newVocabulary()
 	c := &comparison{identity: newIdentity(), a: newSide(a, words, false), b: newSide(b, words, true)}
+	c.ctx, c.effort, c.progress = ctx, cmp.Or(opts.Effort, 1), opts.Progress
+	if c.progress == nil {
+		c.progress = func(int, int) {}
+	}
 	c.callsAgree = sync.OnceValue(func() bool { return callsAgree(b) })
 	var module outcome
 	c.pairNamesakes()
-	c.drainQueue(ctx)
+	c.drainQueue()
 	c.compareNamedMetadata(module.at(nil, nil))
 	c.pairLeftovers()
-	c.drainQueue(ctx)
+	c.drainQueue()
+	c.judgeWent()
+	c.decideOpen()
 	c.compareTargets(module.at(nil, nil))
 	for g := range b.Globals() {
 		if s := c.b.symbols[g.ID]; s.partner == nil {
@@ -50,12 +66,20 @@ func Modules(ctx context.Context, a, b *ir.Module, opts Options) *Report {
 	if !c.inSameOrder() {
 		module.use(ruleOrdering)
 	}
-	return c.report(ctx, &module, opts.Listings)
+	return c.report(&module, opts)
 }
 
-func (c *comparison) drainQueue(ctx context.Context) {
+// judgeWent judges the symbols of the original that have no counterpart.
+func (c *comparison) judgeWent() {
+	for _, s := range c.symbolsWhere(func(s *symbol) bool { return s.partner == nil }) {
+		s.result = &outcome{}
+		judgeUnpaired(s.result.at(&s.Value, nil), s)
+	}
+}
+
+func (c *comparison) drainQueue() {
 	for ; len(c.queue) > 0; c.queue = c.queue[1:] {
-		diag.Poll(ctx)
+		diag.Poll(c.ctx)
 		c.compareGlobals(c.queue[0])
 	}
 }
@@ -103,7 +127,7 @@ func (c *comparison) isWrapper(f *ir.Func) bool {
 
 // link reports whether b is the counterpart of a. Local symbols with no namesake are paired by their first use.
 func (c *comparison) link(a, b *symbol) bool {
-	if a.partner == nil && b.partner == nil && a.Op == b.Op && a.isAnonymous() && b.isAnonymous() {
+	if a.partner == nil && a.result == nil && b.partner == nil && a.Op == b.Op && a.isAnonymous() && b.isAnonymous() {
 		a.partner, b.partner = b, a
 	}
 	if b.partner != a {

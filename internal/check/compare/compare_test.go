@@ -168,6 +168,7 @@ var safeChanges = []struct {
 	{ruleHint, Equivalent, change{"%x) nounwind", "%x) nounwind noinline"}},
 	{ruleDescription, Equivalent, change{"!llvm.ident = !{!3}\n", ""}},
 	{ruleLocalLinkage, Equivalent, change{"@table = internal", "@table = private"}},
+	{ruleProof, Equivalent, change{"%r = sub i32 %sum, %i", "%minus = mul i32 %i, -1\n  %r = add i32 %sum, %minus"}},
 	{ruleTarget, Equivalent, change{"spir64-unknown-unknown", "spirv64"}},
 	{ruleWrapper, Unproven, change{"define spir_kernel void @k(ptr addrspace(1) noalias %out, i32 %n, float %f) convergent !reqd_work_group_size !0 {",
 		"define spir_kernel void @k(ptr addrspace(1) noalias %out, i32 %n, float %f) convergent !reqd_work_group_size !0 {\n" +
@@ -227,7 +228,6 @@ func TestUnsafeChanges(t *testing.T) {
 		{Different, Target, "", change{`"e-i64`, `"e-p:32:32-i64`}},
 		{Unproven, Instruction, "%big = call", change{"call float @llvm.maxnum.f32", "call float @llvm.maximum.f32"}},
 		{Unproven, Instruction, "%real = call", change{"call spir_func float @_Z13convert_floati", "call spir_func float @_Z17convert_float_rtzi"}},
-		{Unproven, Instruction, "%r = sub", change{"%r = sub i32 %sum, %i", "%minus = mul i32 %i, -1\n  %r = add i32 %sum, %minus"}},
 		{Unproven, ControlFlow, "switch", change{"  br label %done\n", "  br label %between\nbetween:\n  br label %done\n", "label %done [", "label %between ["}},
 	} {
 		t.Run(test.change[len(test.change)-1], func(t *testing.T) {
@@ -276,7 +276,7 @@ func TestUnnamedFunctionGoesByItsNumber(t *testing.T) {
 }
 
 func TestNamesDoNotMoveExcerpts(t *testing.T) {
-	a, b := pair(`define i8 @f(i8 %x) { %"call void @llvm.dbg." = add i8 %x, 1  store i8 «1|2», ptr null  ret i8 0 }`).modules()
+	a, b := pair(`define i8 @f(i8 %x, ptr %p) { %"call void @llvm.dbg." = add i8 %x, 1  store i8 «1|2», ptr %p  ret i8 0 }`).modules()
 	if r := compare(t, a, b); !strings.Contains(r.Findings[0].Other.Text, "store i8 2") {
 		t.Errorf("got %+v", r.Findings)
 	}

@@ -2,7 +2,9 @@ package compare
 
 import (
 	"slices"
+	"strings"
 
+	"github.com/llspv/llspv/internal/check/semantics"
 	"github.com/llspv/llspv/internal/llvm/ir"
 )
 
@@ -97,10 +99,12 @@ func (g *graph) promisesValue(n *node) bool {
 	case !n.whole:
 		return false
 	case n.op == ir.Load:
-		return g.m.AttachedNamed(in, "noundef") != nil
+		isPinned := g.standsIn && n.flags.Has(ir.Volatile)
+		isConstant := in.Args[0].Type.Space == ir.ConstantSpace && g.constantsAreBits()
+		return isPinned || isConstant || g.m.AttachedNamed(in, "noundef") != nil
 	case in.Op != ir.Call:
 		return false
-	case saysNoUndef(in, onResult):
+	case saysNoUndef(in, onResult), in.Callee() != nil && strings.HasPrefix(g.meaningOf(in.Callee()).name, "read_image"):
 		return true
 	}
 	for at := range in.CallArgs() {
@@ -143,7 +147,10 @@ func (g *graph) callMakesPoison(n *node) bool {
 		return true
 	}
 	known := g.meaningOf(callee)
-	return n.role != pure && (known.family != effect || known.images == "")
+	if known.family == computed {
+		return strings.HasSuffix(known.name, "shl.sat") || strings.HasSuffix(known.name, "cttz.elts")
+	}
+	return n.role != pure
 }
 
 // isBelow reports whether each lane of n is plainly less than a limit.
@@ -159,4 +166,49 @@ func (n *node) isBelow(limit uint64) bool {
 
 func (n *node) holdsUndefined() bool {
 	return n.op == ir.Poison || n.op == ir.Undef || slices.ContainsFunc(n.args, (*node).holdsUndefined)
+}
+
+// feedsFreeze reports whether a freeze depends on a value, through operands, arguments and results.
+func (s *side) feedsFreeze(v *ir.Value) bool {
+	if s.frozen != nil {
+		return s.frozen[v]
+	}
+	s.frozen = map[*ir.Value]bool{}
+	passed := map[*ir.Value][]*ir.Value{} // to each parameter, and from each function
+	var work []*ir.Value
+	for _, f := range s.m.Funcs {
+		for in := range f.Insts() {
+			switch callee := in.Callee(); {
+			case in.Op == ir.Freeze:
+				work = append(work, in)
+			case in.Op == ir.Ret:
+				passed[&f.Value] = append(passed[&f.Value], in.Args...)
+			case callee != nil && !callee.IsDeclaration() && len(in.CallArgs()) >= len(callee.Params):
+				for i, p := range callee.Params {
+					passed[p] = append(passed[p], in.CallArgs()[i])
+				}
+			}
+		}
+	}
+	for i := 0; i < len(work); i++ {
+		fed := work[i]
+		if s.frozen[fed] {
+			continue
+		}
+		s.frozen[fed] = true
+		work = append(work, passed[fed]...)
+		if fed.IsInst() && fed.Op != ir.Load {
+			work = append(work, fed.Args...)
+		}
+	}
+	return s.frozen[v]
+}
+
+// mayBePinned reports whether f, with all that it calls, feeds a freeze and has no volatile access of its own.
+func (s *side) mayBePinned(f *ir.Func) bool {
+	reach := semantics.Reach(f, func(*ir.Func) bool { return true })
+	has := func(wanted func(*ir.Value) bool) bool {
+		return slices.ContainsFunc(reach, func(f *ir.Func) bool { return f.HasInst(wanted) })
+	}
+	return has(s.feedsFreeze) && !has(func(in *ir.Value) bool { return in.Flags.Has(ir.Volatile) })
 }

@@ -3,6 +3,7 @@ package compare
 import (
 	"slices"
 
+	"github.com/llspv/llspv/internal/check/prove"
 	"github.com/llspv/llspv/internal/llvm/ir"
 )
 
@@ -104,14 +105,25 @@ func (c *comparison) compareVariables(p place, a, b *ir.Global) {
 	if a.Type.Space != b.Type.Space {
 		p.doubt(Global, "@%s moved from address space %d to %d, and no rule covers that", a.Name, a.Type.Space, b.Type.Space)
 	}
-	if !c.compareTypes(p, Global, a.Elem, b.Elem) {
+	retyped := c.a.shapeOf(a.Elem) != c.b.shapeOf(b.Elem) && c.haveSameBytes(a, b)
+	if !retyped && !c.compareTypes(p, Global, a.Elem, b.Elem) {
 		return
 	}
 	if a.Op == ir.GlobalVar {
 		compareAlignment(p, c.a.alignmentOf(a), c.b.alignmentOf(b), !b.IsDeclaration())
 	}
 	c.compareAttributes(p, attributePair{a: a.Attrs, b: b.Attrs})
-	c.compareConstants(p, a.Init, b.Init)
+	if retyped {
+		p.use(ruleProof)
+	} else {
+		c.compareConstants(p, a.Init, b.Init)
+	}
+}
+
+// haveSameBytes reports whether two variables of other types are proved to start with the same bytes.
+func (c *comparison) haveSameBytes(a, b *ir.Global) bool {
+	task := prove.Task{Original: c.sideOf(c.a, nil), Other: c.sideOf(c.b, nil)}
+	return a.Op == ir.GlobalVar && a.Init != nil && b.Init != nil && prove.Initializer(c.ctx, task, a, b, c.budget(proofBudget))
 }
 
 func (s *side) alignmentOf(variable *ir.Global) ir.Align {
@@ -157,6 +169,11 @@ func (c *comparison) compareFunctions(p place, a, b, body *ir.Func) {
 	}
 	if c.compareTypes(p, Signature, a.Elem, b.Elem) && !a.IsDeclaration() && !b.IsDeclaration() {
 		p.add(c.compareBodies(a, body))
+	}
+	if c.a.symbols[a.ID].isAnonymous() && c.b.symbols[b.ID].isAnonymous() && c.a.shapeOf(a.Elem) != c.b.shapeOf(b.Elem) {
+		for i := range p.findings { // its callers may have changed with it
+			p.findings[i].verdict = Unproven
+		}
 	}
 }
 

@@ -64,8 +64,9 @@ type graph struct {
 	*side
 
 	f      *ir.Func
-	blocks []*block // in layout order
-	nodes  []*node  // each follows its operands, but for phis
+	blocks []*block    // in layout order
+	nodes  []*node     // each follows its operands, but for phis
+	order  []*ir.Value // its parameters and instructions, likewise
 	rules  ruleCounts
 
 	phis, bitcasts, records int
@@ -96,7 +97,9 @@ func newGraph(s *side, f *ir.Func) *graph {
 		g.in = p
 		g.values[p.ID] = g.add(node{op: ir.Param, role: param, shape: g.shapeOf(p.Type), key: uint64(i)})
 	}
+	g.order = slices.Clone(f.Params)
 	for _, b := range flow.Order {
+		g.order = append(g.order, b.Insts...)
 		g.current = g.labels[b.ID]
 		for _, in := range b.Insts {
 			g.values[in.ID] = g.instruction(in)

@@ -13,32 +13,35 @@ import (
 )
 
 // report gathers the outcomes, and gives each finding its lines.
-func (c *comparison) report(ctx context.Context, module *outcome, listings bool) *Report {
+func (c *comparison) report(module *outcome, opts Options) *Report {
 	r := &Report{Functions: []Function{}, Findings: []Finding{}}
 	numbers := globalNumbers(c.a.m)
 	for g := range c.a.m.Globals() {
 		s := c.a.symbols[g.ID]
 		if s.result == nil {
-			if s.result = (&outcome{}); s.partner == nil {
-				judgeUnpaired(s.result.at(&g.Value, nil), s)
-			} else if !ir.IntrinsicOf(g.Name).IsDebug() {
+			s.result = &outcome{}
+			if !ir.IntrinsicOf(g.Name).IsDebug() {
 				s.result.use(ruleUnusedDeclaration)
 			}
 		}
 		if g.Op == ir.Function && !g.IsDeclaration() {
-			r.Functions = append(r.Functions, Function{Name: cmp.Or(g.Name, numbers[g]), Verdict: s.result.verdict(), Rules: s.result.rules.names()})
+			f := Function{Name: cmp.Or(g.Name, numbers[g]), Verdict: s.result.verdict(), Rules: s.result.rules.names()}
+			if f.Verdict > Equivalent && s.decision != nil {
+				s.decision.explain(c.ctx, &f, opts.Programs)
+			}
+			r.Functions = append(r.Functions, f)
 		}
 		module.add(s.result)
 	}
 	r.Verdict, r.Counts, r.Rules = module.verdict(), module.counts, module.rules.uses()
-	if len(module.findings) == 0 && !listings {
+	if len(module.findings) == 0 && !opts.Listings {
 		return r
 	}
 	wanted := map[*ir.Value]bool{}
 	for _, f := range module.findings {
 		wanted[f.a], wanted[f.b] = true, true
 	}
-	a, b := newListing(ctx, c.a.m, wanted), newListing(ctx, c.b.m, wanted)
+	a, b := newListing(c.ctx, c.a.m, wanted), newListing(c.ctx, c.b.m, wanted)
 	r.OriginalText, r.OtherText = a.text, b.text
 	for _, f := range module.findings {
 		was, is := a.places[f.a], b.places[f.b]
@@ -57,6 +60,19 @@ func (c *comparison) report(ctx context.Context, module *outcome, listings bool)
 	slices.SortStableFunc(r.Findings, func(x, y Finding) int { return cmp.Compare(lineOf(x), lineOf(y)) })
 	r.Findings = slices.Compact(r.Findings)
 	return r
+}
+
+// explain says what runs and proofs showed of a function.
+func (d *decision) explain(ctx context.Context, f *Function, programs bool) {
+	found := d.counterexample
+	if found == nil {
+		f.Reason, f.Agreed, f.CannotRun = d.proof.Reason, d.agreed, d.cannotRun
+		return
+	}
+	f.Counterexample = &Counterexample{Input: found.Input, Original: found.Original, Other: found.Other}
+	if programs {
+		f.Counterexample.OriginalProgram, f.Counterexample.OtherProgram, f.Counterexample.NoPrograms = found.Programs(ctx)
+	}
 }
 
 // listing is a module as text, with the place of each global and of the wanted instructions.

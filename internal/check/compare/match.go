@@ -23,6 +23,9 @@ type matcher struct {
 	repeats map[[2]*node]bool // the pairs of nodes that have several partners
 	budget  int
 
+	postponed []obligation // pairs of anchors, until all are known
+	regions   *regions     // nil unless the prover takes part
+
 	thaws  []thaw // in the order found
 	thawed map[thaw]bool
 
@@ -59,12 +62,25 @@ func (c *comparison) compareBodies(fa, fb *ir.Func) *outcome {
 		stuckA, stuckB = stuck.src.Terminator(), stuck.partner.src.Terminator()
 	}
 	inOrder := stuck == nil && slices.EqualFunc(a.blocks, b.blocks, func(x, y *block) bool { return x.partner == y })
-	if proven := stuck == nil && (try(false) || try(true)); !proven && !inOrder && pairByPlace(a, b) {
+	tryRegions := func() bool {
+		m := c.newMatcher(a, b, false)
+		m.regions = &regions{}
+		m.matchBlocks()
+		if len(m.findings) == 0 {
+			best = m
+		}
+		return len(m.findings) == 0
+	}
+	proven := stuck == nil && (try(false) || try(true) || tryRegions())
+	if !proven && !inOrder && pairByPlace(a, b) {
 		try(true)
 	}
 	if best == nil {
 		best = c.newMatcher(a, b, true)
 		best.at(stuckA, stuckB).doubt(ControlFlow, "the control flow has another shape from here on: %d blocks became %d", len(a.blocks), len(b.blocks))
+	}
+	for i := range best.findings {
+		best.findings[i].ofBody = true
 	}
 	best.settle()
 	best.sumUp()
@@ -97,8 +113,8 @@ func (m *matcher) sumUp() {
 }
 
 func (m *matcher) matchBlocks() {
-	m.ga.rehash(m.explain)
-	m.gb.rehash(m.explain)
+	m.ga.rehash(m.explain || m.regions != nil)
+	m.gb.rehash(m.explain || m.regions != nil)
 	m.budget = 8 * (len(m.ga.nodes) + len(m.gb.nodes))
 	for _, a := range m.ga.blocks {
 		b := a.partner
@@ -109,6 +125,12 @@ func (m *matcher) matchBlocks() {
 		m.matchAnchors(a.anchors[:lastA], b.anchors[:lastB])
 		m.matchTerminators(a.anchors[lastA], b.anchors[lastB])
 		m.matchDemands(a, b)
+	}
+	if m.regions != nil {
+		m.startRegions()
+		for _, o := range m.postponed {
+			m.descendFrom(o)
+		}
 	}
 	slices.Reverse(m.work)
 	m.drain()
@@ -167,7 +189,7 @@ func (m *matcher) require(a, b *node, userA, userB *ir.Value) {
 }
 
 func (m *matcher) drain() {
-	for len(m.work) > 0 {
+	for len(m.work) > 0 && (m.regions == nil || len(m.findings) == 0) {
 		o := m.work[len(m.work)-1]
 		m.work = m.work[:len(m.work)-1]
 		if m.partnerOf(o.a) != o.b {
@@ -181,6 +203,7 @@ func (m *matcher) discharge(o obligation) {
 	switch {
 	case a.op == ir.Poison || a.op == ir.Undef:
 		m.refine(o)
+	case m.regions != nil && m.matchByProof(o):
 	case !a.alike(b):
 		m.mismatch(o)
 	case a.role == param:
@@ -229,7 +252,15 @@ func (n *node) hasLeeway() bool {
 // repeatAllowance, with the budget, keeps the time linear.
 const repeatAllowance = 1 << 16
 
-func (m *matcher) descend(a, b *node) { m.descendFrom(obligation{a, b, a.src, b.src}) }
+// descend is descendFrom for two anchors.
+func (m *matcher) descend(a, b *node) {
+	o := obligation{a, b, a.src, b.src}
+	if m.regions != nil {
+		m.postponed = append(m.postponed, o)
+	} else {
+		m.descendFrom(o)
+	}
+}
 
 // descendFrom checks the modifiers of two nodes that are alike, and requires their operands to match.
 func (m *matcher) descendFrom(o obligation) {
@@ -240,7 +271,7 @@ func (m *matcher) descendFrom(o obligation) {
 	case a.role == merge:
 		m.keptPhis++
 		m.matchEdges(a, b)
-	case m.matchWidened(a, b):
+	case m.proveSwitch(o), m.matchWidened(a, b):
 	case m.fencesMore(a, b):
 		m.use(ruleAtomicOrder)
 	case a.commutes() && (b.src.Op != ir.Sub || b.flags == 0) && a.args[0].hash != b.args[0].hash && a.args[0].hash == b.args[1].hash && a.args[1].hash == b.args[0].hash:

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/llspv/llspv/internal/check/semantics"
 	"github.com/llspv/llspv/internal/llvm/ir"
 	"github.com/llspv/llspv/spvbin"
 )
@@ -70,7 +71,7 @@ func (c *comparison) changedAttachment(p place, name string, was, is *ir.Metadat
 	var safe bool
 	switch name {
 	case "llvm.loop":
-		safe = c.gainsNone(was.Operands(), is.Operands(), isLoopClaim)
+		safe = c.gainsNone(was.Operands(), is.Operands(), semantics.IsLoopClaim)
 	case "spirv.Decorations":
 		safe, excuse = c.sameDecorations(was, is, p.b.Align), ruleDescription
 	case "spirv.ParameterDecorations":
@@ -133,12 +134,6 @@ func isAmong(some, all []*ir.Metadata, matters func(*ir.Metadata) bool, same fun
 	return !slices.ContainsFunc(some, func(wanted *ir.Metadata) bool {
 		return matters(wanted) && !slices.ContainsFunc(bySymbol[symbolOf(wanted)], func(md *ir.Metadata) bool { return same(wanted, md) })
 	})
-}
-
-// isLoopClaim reports whether a loop's property promises something, and does not just ask for a transformation.
-func isLoopClaim(property *ir.Metadata) bool {
-	name := property.At(0).Text()
-	return name != "" && !strings.HasPrefix(name, "llvm.loop.unroll")
 }
 
 // sameDecorations compares two lists of decorations. Translators add those that repeat what the IR says, and a claim may go.

@@ -145,7 +145,7 @@ func (s *side) isWellKnown(f *ir.Func) bool {
 		return false
 	}
 	known := s.meaningOf(f)
-	return known.family != ordinary && known.family != conversion && known.images == "" && !known.collective &&
+	return known.family != ordinary && known.family != conversion && known.family != computed && known.images == "" && !known.collective &&
 		(known.family != effect || f.Intrinsic == "")
 }
 
@@ -233,12 +233,17 @@ func (g *graph) needs(marker ir.Intrinsic) bool {
 func (m *matcher) cameOrWent(p place, n *node, verb string) {
 	callee := n.src.Callee()
 	mayBePure := callee != nil && mayBeBuiltin(&callee.Global) && !n.src.Type.IsVoid() && !strings.Contains(callee.Name, "atom")
-	if n.marker && (verb != "went" || callee.Intrinsic != sideEffect) || n.op == ir.Freeze || n.op == ir.Alloca || mayBePure {
+	if n.marker && (verb != "went" || callee.Intrinsic != sideEffect) || n.op == ir.Freeze || n.op == ir.Alloca || mayBePure || isTrap(callee) {
 		p.doubt(Instruction, "%s %s, and no rule covers that", describe(n), verb)
 	} else {
 		p.suspect(Instruction, "%s %s", describe(n), verb)
 	}
-	m.findings[len(m.findings)-1].vague = true
+	m.last().vague = true
+}
+
+// isTrap reports whether a function ends the work-item, which other code can also bring about.
+func isTrap(f *ir.Func) bool {
+	return f != nil && (f.Intrinsic == "llvm.trap" || f.Intrinsic == "llvm.ubsantrap")
 }
 
 func describe(n *node) string {

@@ -14,6 +14,10 @@ func (m *matcher) compareModifiers(p place, a, b *node) {
 	if x.Op != y.Op { // arithmetic on i1 has one normal form, but overflows in its own ways
 		flags &^= ir.NUW | ir.NSW
 	}
+	if a.op == ir.Load && (b.flags &^ flags).Has(ir.Volatile) && m.a.feedsFreeze(x) {
+		flags |= ir.Volatile
+		m.use(rulePinned)
+	}
 	if flags != b.flags {
 		compareFlags(p, flags, b.flags)
 	}
@@ -88,6 +92,8 @@ func compareFlags(p place, a, b ir.Flags) {
 	gained, lost := b&^a&^hintFlags, a&^b
 	if gained != 0 {
 		p.differ(subjectOf(p.a), "%s gained %s", p.a.Describe(), spellFlags(gained))
+		p.last().beyondProof = gained.Has(ir.Volatile)
+		p.last().beyondRuns = gained.Has(ir.FastMath | fixedFlags | ir.Weak)
 	}
 	if lost&fixedFlags != 0 {
 		p.differ(subjectOf(p.a), "%s lost %s", p.a.Describe(), spellFlags(lost&fixedFlags))

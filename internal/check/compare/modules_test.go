@@ -27,7 +27,7 @@ func read(t *testing.T, data []byte) *ir.Module {
 
 func compare(t *testing.T, a, b []byte) *Report {
 	t.Helper()
-	return Modules(t.Context(), read(t, a), read(t, b), Options{})
+	return Modules(t.Context(), read(t, a), read(t, b), Options{Effort: 0.05})
 }
 
 var update = flag.Bool("update", false, "rewrite the table of rules in the docs")
@@ -93,7 +93,7 @@ func TestEachSwapIsFound(t *testing.T) {
 				continue
 			}
 			slices.Reverse(in.Args)
-			if r := Modules(t.Context(), a, b, Options{}); r.Verdict != Different || r.Findings[0].Function != f.Name {
+			if r := Modules(t.Context(), a, b, Options{Effort: 0.001}); r.Verdict != Different || r.Findings[0].Function != f.Name {
 				t.Errorf("swapping the operands of %s in @%s gives %s: %+v", in.Describe(), f.Name, r.Verdict, r.Findings)
 			}
 			slices.Reverse(in.Args)

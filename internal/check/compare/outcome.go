@@ -16,6 +16,11 @@ type finding struct {
 	message  string
 	vague    bool // it only says that an instruction came or went
 	inferred bool // it is Different only if the rest of the function matches
+
+	ofBody      bool // it is about a function's code, which runs and proofs can decide
+	beyondProof bool // even so, they do not look at what it is about
+	beyondRuns  bool // no run of one work-item would show it
+	gainsClaim  bool // it is about an attribute that came or changed
 }
 
 // outcome is what the comparison of one pair of globals, or one attempt at it, found.
@@ -50,8 +55,11 @@ func (p place) doubt(subject Subject, format string, args ...any) {
 // suspect records a change that could also be a part of a region that was rewritten.
 func (p place) suspect(subject Subject, format string, args ...any) {
 	p.differ(subject, format, args...)
-	p.findings[len(p.findings)-1].inferred = true
+	p.last().inferred = true
 }
+
+// last returns the latest finding.
+func (o *outcome) last() *finding { return &o.findings[len(o.findings)-1] }
 
 // settle decides the suspected changes of a function, and drops those that another finding says more of.
 func (o *outcome) settle() {

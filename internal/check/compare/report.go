@@ -30,6 +30,7 @@ const (
 	Signature
 	Global
 	Target
+	Behaviour
 )
 
 // Report is the outcome of a comparison. Package roundtrip has the public form of it and of its parts.
@@ -48,6 +49,20 @@ type Function struct {
 	Name    string // without the @; the number of one that has no name
 	Verdict Verdict
 	Rules   []string // the names of those that it needed
+
+	Reason         string // what stopped a proof
+	Agreed         int    // on how many inputs the two did the same
+	CannotRun      string // what stopped a run
+	Counterexample *Counterexample
+}
+
+// Counterexample is an input on which the other function does what the original may not.
+type Counterexample struct {
+	Input           []string
+	Original, Other string
+
+	OriginalProgram, OtherProgram []byte
+	NoPrograms                    string
 }
 
 // Finding is one change that no rule excuses.

@@ -16,6 +16,7 @@ const (
 	ruleCommuted
 	ruleUndefined
 	ruleFreeze
+	rulePinned
 	ruleFlags
 	ruleAlignment
 	ruleAtomicOrder
@@ -34,6 +35,8 @@ const (
 	ruleConvention
 	ruleWrapper
 	ruleTarget
+	ruleProof
+	ruleInlined
 	numRules
 )
 
@@ -63,6 +66,8 @@ var rules = [numRules]struct{ name, summary, reason string }{
 		"The original allowed any outcome there. The way back is a finding."},
 	ruleFreeze: {"freeze", "a freeze went whose operand is never poison",
 		"It did nothing. Where only the other module's operand is never poison, one value stands for it at each use."},
+	rulePinned: {"pinned", "a load that feeds a freeze became volatile",
+		"It reads the same memory once, and what a device has there is bits, never poison."},
 	ruleFlags: {"weaker-flags", "a flag such as nsw, exact, inbounds, tail or a fast-math flag went",
 		"Such a flag only gives the optimiser leave. Gaining one is a finding."},
 	ruleAlignment: {"alignment", "an access claims less alignment, or a variable gets more",
@@ -99,6 +104,10 @@ var rules = [numRules]struct{ name, summary, reason string }{
 		"The same code runs on the same arguments."},
 	ruleTarget: {"target", "the triple or the data layout is spelled another way",
 		"Both are SPIR targets with the same pointers, and each type in use is compared under its own layout."},
+	ruleProof: {"proof", "code was rewritten, and proved to stand in for the original",
+		"The prover has shown it for every input."},
+	ruleInlined: {"proved-in-callers", "a local function or constant changed, and all that use it were proved",
+		"Nothing else can reach it, and those proofs looked into it."},
 }
 
 // RuleNames returns the name of each rule.

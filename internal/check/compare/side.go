@@ -23,7 +23,9 @@ type side struct {
 	symbols   []*symbol  // by the constant ID of a global
 	builtins  []*meaning // by the constant ID of a function
 
-	claimsProgress func() bool // somewhere in the module, a loop without effects must end
+	frozen           map[*ir.Value]bool // see feedsFreeze
+	constantsAreBits func() bool        // only the host and initializers fill constant memory, and those hold no undef
+	claimsProgress   func() bool        // somewhere in the module, a loop without effects must end
 
 	nodes   []node
 	args    []*node
@@ -39,12 +41,22 @@ type symbol struct {
 	sealed  bool     // it is in a shader that nothing is linked to, and the host does not see it
 	used    bool     // by something that was compared
 	result  *outcome // not nil once it is queued
+
+	// These are known only of the original's, and only if something was found.
+	users, uses []*symbol
+	isTaken     bool // an initializer has its address, or a function does more than call it
+	decision    *decision
 }
 
 func newSide(m *ir.Module, v *vocabulary, standsIn bool) *side {
 	s := &side{vocabulary: v, m: m, dataLayout: dataLayoutOf(m), standsIn: standsIn}
 	s.layout, _ = ir.ParseLayout(s.dataLayout) // the verifier has checked it
 	s.claimsProgress = sync.OnceValue(func() bool { return claimsProgress(m) })
+	s.constantsAreBits = sync.OnceValue(func() bool {
+		return strings.HasPrefix(m.Triple, "spir") && !isShader(m.Triple) && !slices.ContainsFunc(m.Vars, func(g *ir.Global) bool {
+			return g.Type.Space == ir.ConstantSpace && g.Init != nil && s.constant(g.Init).holdsUndefined()
+		})
+	})
 	whole := isShader(m.Triple) && strings.HasSuffix(m.Triple, "-compute")
 	for g := range m.Globals() {
 		_, isEntry := g.Attrs.OfFunc().Lookup("hlsl.shader")

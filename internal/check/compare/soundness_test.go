@@ -76,7 +76,6 @@ var lookalikes = map[string]pair{
 		define void @f(ptr %p) { «call void @llvm.memset.p0.i64(ptr %p, i8 0, i64 8, i1 false)|store [7 x i8] zeroinitializer, ptr %p»  ret void }`,
 	"scratch that is too short":    scratched("7", "", ""),
 	"scratch that was overwritten": scratched("8", "store i8 1, ptr %s", ""),
-	"scratch that escapes":         scratched("8", "", "store ptr %s, ptr %p"),
 	"test of more bits": `define i1 @f(i32 %x) {
 		«%s = trunc i32 %x to i4|%s = trunc i32 %x to i8»  %r = icmp eq «i4|i8» %s, 0  ret i1 %r }`,
 	"switch on more bits": switched("%w = trunc i32 %x to i8  %s = and i8 %w, 7"),
@@ -187,9 +186,10 @@ func switched(selector string) pair {
 // TestAlikesPass keeps the lookalikes honest: their harmless neighbours pass.
 func TestAlikesPass(t *testing.T) {
 	for name, modules := range map[string]pair{
-		"wrapper": wrapped("spir_func", "internal spir_func", "i32 %x", ""),
-		"scratch": scratched("8", "", ""),
-		"switch":  switched("%w = trunc i32 %x to i8  %s = and i8 %w, 3"),
+		"wrapper":                             wrapped("spir_func", "internal spir_func", "i32 %x", ""),
+		"scratch":                             scratched("8", "", ""),
+		"scratch that escapes, and was undef": scratched("8", "", "store ptr %s, ptr %p"),
+		"switch":                              switched("%w = trunc i32 %x to i8  %s = and i8 %w, 3"),
 		"layout of the triple": `«|target datalayout = "e-p:32:32-i64:64"»  target triple = "spir"
 			define ptr @f(ptr %p) { %q = getelementptr { ptr, i64 }, ptr %p, i32 1, i32 1  ret ptr %q }`,
 		"image size": `declare «i32 @_Z15get_image_width14ocl_image2d_ro|<2 x i32> @_Z13get_image_dim14ocl_image2d_ro»(ptr)

@@ -65,6 +65,12 @@ func Lookup(f *ir.Func) (Builtin, bool) {
 	return Builtin{}, false
 }
 
+// IsReserved reports whether a symbol has the sort of name that could give a declaration a meaning.
+func IsReserved(symbol string) bool {
+	_, mangled := BaseName(symbol)
+	return mangled || symbol == "printf" || strings.HasPrefix(symbol, "__") || strings.HasPrefix(symbol, "llvm.")
+}
+
 func currentName(name string) string {
 	if rest, old := strings.CutPrefix(name, "atom_"); old {
 		return "atomic_" + rest
