@@ -137,7 +137,7 @@ func (c *Context) copyGlobals(f *ir.Func, globals []*ir.Global) {
 	own := entry.Insts
 	b.Block, b.Pos, entry.Insts = entry, f.Pos, nil
 	for _, g := range slices.Backward(globals) {
-		align := pick(g.Align != 0, g.Align, c.Layout().Align(g.Elem))
+		align := pick(g.Align != 0, g.Align, max(c.Layout().Align(g.Elem), ir.AlignOf(16))) // LLVM may count on that much
 		copies[&g.Value] = b.Alloca(g.Elem, align)
 		b.Store(g.Init, copies[&g.Value], align)
 	}
