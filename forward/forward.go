@@ -9,6 +9,7 @@ import (
 
 	"github.com/llspv/llspv/diagnostic"
 	"github.com/llspv/llspv/internal/base/diag"
+	"github.com/llspv/llspv/internal/base/limit"
 	"github.com/llspv/llspv/internal/dialect/debuginfo"
 	"github.com/llspv/llspv/internal/irfile"
 	"github.com/llspv/llspv/internal/tospirv"
@@ -25,6 +26,9 @@ import (
 //	Cause, Hint                 what is wrong, and the way out
 //	Facts                       parts of the cause, as data
 type Error = diagnostic.Error
+
+// MaxInputBytes returns the size of the largest input that any function of llspv takes.
+func MaxInputBytes() int64 { return limit.InputBytes }
 
 // Result is a translated module.
 type Result struct {

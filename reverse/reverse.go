@@ -103,7 +103,7 @@ func Translate(ctx context.Context, input []byte, opts Options) (_ *Result, err 
 	trace := target.Trace(opts.Trace)
 	var spv *spvbin.Module
 	diag.Check(trace.Stage("decode", func() (err error) {
-		spv, err = spvbin.Decode(input)
+		spv, err = Decode(input)
 		return err
 	}))
 	diag.Check(validate.Accept(spv, opts.MaxVersion, opts.DisabledExtensions))

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"errors"
 	"flag"
 	"fmt"
 	"iter"
@@ -10,8 +9,6 @@ import (
 	"strings"
 
 	"github.com/urfave/cli/v2"
-
-	"github.com/llspv/llspv/internal/base/diag"
 )
 
 // option is one row of a table of flags.
@@ -145,20 +142,4 @@ func (c command) usageError(err error, flags []cli.Flag) error {
 		hint = "the nearest is " + similar + "; " + hint
 	}
 	return badUsage("Unknown command line argument '-%s'", name).Hint("%s", hint)
-}
-
-func badUsage(format string, args ...any) *diag.Error {
-	return diag.Errorf(0, diag.BadOption, format, args...)
-}
-
-// errorText formats an error. One that names no file is given the program's name.
-func errorText(err error) string {
-	located, ok := errors.AsType[*diag.Diagnostic](diag.Source{}.Locate(err))
-	switch {
-	case !ok:
-		return "llspv: error: " + err.Error()
-	case located.File == "":
-		return "llspv: " + describe(located)
-	}
-	return describe(located)
 }

@@ -12,7 +12,6 @@ import (
 	"time"
 
 	"github.com/llspv/llspv/diagnostic"
-	"github.com/llspv/llspv/internal/base/diag"
 )
 
 func roundtripFlags() []option {
@@ -90,6 +89,7 @@ func (t translator) run(ctx context.Context, direction, output string, args ...s
 	const shownLines = 4 // a crash goes on with a long trace
 	lines := bytes.SplitAfterN(said, []byte("\n"), shownLines+1)
 	said = bytes.TrimSpace(bytes.Join(lines[:min(len(lines), shownLines)], nil))
-	return nil, diag.New(0, diagnostic.TranslatorFailed, "%s failed on the way %s (%v): %s", t[0], direction, err, said).
+	return nil, refuse(diagnostic.Unsupported, diagnostic.TranslatorFailed,
+		"%s failed on the way %s (%v): %s", t[0], direction, err, said).
 		Hint("if it reads only one LLVM release, name that with --llvm-version; translation flags such as --spirv-ext are passed on")
 }

@@ -13,7 +13,6 @@ import (
 	"github.com/llspv/llspv/cmd/llspv/internal/report"
 	"github.com/llspv/llspv/diagnostic"
 	"github.com/llspv/llspv/forward"
-	"github.com/llspv/llspv/internal/base/diag"
 	"github.com/llspv/llspv/roundtrip"
 )
 
@@ -193,10 +192,12 @@ func printMessages(result report.Result) {
 }
 
 // asDiagnostic returns an error as a diagnostic that names a file.
-func asDiagnostic(err error, file string) *diag.Diagnostic {
-	located, ok := errors.AsType[*diag.Diagnostic](diag.Source{Name: file}.Locate(err))
+func asDiagnostic(err error, file string) *diagnostic.Error {
+	located, ok := errors.AsType[*diagnostic.Error](inFile(file, err))
 	if !ok {
-		located = &diag.Diagnostic{Kind: diag.Internal, Code: diagnostic.Bug, File: file, Offset: -1, Cause: err.Error()}
+		located = &diagnostic.Error{
+			Kind: diagnostic.Internal, Code: diagnostic.Bug, File: file, Offset: -1, Cause: err.Error(),
+		}
 	}
 	return located
 }

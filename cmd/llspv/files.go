@@ -13,8 +13,7 @@ import (
 	"strings"
 
 	"github.com/llspv/llspv/diagnostic"
-	"github.com/llspv/llspv/internal/base/diag"
-	"github.com/llspv/llspv/internal/base/limit"
+	"github.com/llspv/llspv/forward"
 )
 
 // standardStream, as a file name, is standard input or output.
@@ -32,7 +31,7 @@ func fileError(path, what string, err error, hint string) error {
 	if cause := errors.Unwrap(err); cause != nil { // the wrapper would name the path again, or a temporary one
 		err = cause
 	}
-	return diag.Source{Name: path}.Locate(diag.New(0, diagnostic.FileAccess, "%s: %v", what, err).Hint("%s", hint))
+	return inFile(path, refuse(diagnostic.BadOption, diagnostic.FileAccess, "%s: %v", what, err).Hint("%s", hint))
 }
 
 func readInput(path string) ([]byte, error) {
@@ -47,15 +46,18 @@ func readInput(path string) ([]byte, error) {
 	if info, err := file.Stat(); err == nil {
 		size = info.Size()
 	}
+	most := forward.MaxInputBytes()
 	var data bytes.Buffer
-	if size <= limit.InputBytes {
+	if size <= most {
 		data.Grow(int(size) + bytes.MinRead)
-		if size, err = data.ReadFrom(io.LimitReader(file, limit.InputBytes+1)); err != nil {
+		if size, err = data.ReadFrom(io.LimitReader(file, most+1)); err != nil {
 			return nil, fileError(path, "cannot read the input", err, "name a file that holds LLVM IR or SPIR-V")
 		}
 	}
-	if size > limit.InputBytes {
-		return nil, diag.Source{Name: path}.Locate(limit.Exceeded(0, "the input's size in bytes", uint64(size), limit.InputBytes))
+	if size > most {
+		const cause = "the input's size in bytes is %d, past the limit of %d"
+		return nil, inFile(path, refuse(diagnostic.TooLarge, diagnostic.PastLimit, cause, size, most).
+			Hint("split or simplify the module"))
 	}
 	return data.Bytes(), nil
 }

@@ -13,16 +13,15 @@ import (
 	"golang.org/x/term"
 
 	"github.com/llspv/llspv/diagnostic"
-	"github.com/llspv/llspv/internal/base/diag"
 )
 
 // conversion turns one input into one output.
 type conversion struct {
-	run      func(ctx context.Context, j *job) ([]byte, error) // may also fail by diag.Bail
-	suffix   string                                            // of the default output name
-	prints   bool                                              // the default output is standard output
-	inPlace  bool                                              // the default output may be the input, since nothing is lost
-	rewrites bool                                              // it gives the kind of module that it takes, so -o may name the input
+	run      func(ctx context.Context, j *job) ([]byte, error)
+	suffix   string // of the default output name
+	prints   bool   // the default output is standard output
+	inPlace  bool   // the default output may be the input, since nothing is lost
+	rewrites bool   // it gives the kind of module that it takes, so -o may name the input
 }
 
 // job is the work on one input.
@@ -123,7 +122,7 @@ func spareOtherInputs(inputs, outputs []string) error {
 func (j *job) convert(ctx context.Context, how conversion, input, output string) (err error) {
 	start := time.Now()
 	j.name = displayName(input)
-	defer diag.Source{Name: j.name}.Guard(&err)
+	defer guard(j.name, &err)
 	if overwrites(j.variants.output, input) {
 		return badUsage("the module for one device would replace the input").Hint("name another file with --fnvar-spv-out")
 	}
@@ -131,7 +130,8 @@ func (j *job) convert(ctx context.Context, how conversion, input, output string)
 		return err
 	}
 	if len(j.input) == 0 {
-		return diag.New(0, diagnostic.EmptyInput, "the input is empty").Hint("check the step that should have written it")
+		return refuse(diagnostic.Invalid, diagnostic.EmptyInput, "the input is empty").
+			Hint("check the step that should have written it")
 	}
 	result, err := how.run(ctx, j)
 	if err != nil {
@@ -153,7 +153,7 @@ func (j *job) mayReplaceInput(how conversion) bool {
 	return how.inPlace || how.rewrites && j.output != ""
 }
 
-func (j *job) warn(warnings []*diag.Diagnostic) {
+func (j *job) warn(warnings []*diagnostic.Error) {
 	for _, w := range warnings {
 		fmt.Fprintln(&j.messages, describe(w))
 	}

@@ -9,7 +9,6 @@ import (
 	"strings"
 
 	"github.com/llspv/llspv/forward"
-	"github.com/llspv/llspv/internal/irfile/release"
 	"github.com/llspv/llspv/reverse"
 	"github.com/llspv/llspv/spvbin"
 )
@@ -38,8 +37,6 @@ type settings struct {
 	audited          translator
 }
 
-const oldestRelease, newestRelease = int(release.First), int(release.Last)
-
 func newSettings(program string, inputs []string) *settings {
 	s := &settings{inputs: inputs}
 	s.reverse.LLVMVersion = releaseInName(program)
@@ -54,9 +51,10 @@ func releaseInName(program string) int {
 }
 
 func parseRelease(text string) (int, error) {
+	oldest, newest := reverse.LLVMVersions()
 	n, err := strconv.Atoi(text)
-	if err != nil || n < oldestRelease || n > newestRelease {
-		return 0, fmt.Errorf("choose a release from %d to %d", oldestRelease, newestRelease)
+	if err != nil || n < oldest || n > newest {
+		return 0, fmt.Errorf("choose a release from %d to %d", oldest, newest)
 	}
 	return n, nil
 }

@@ -3,121 +3,93 @@ package main
 import (
 	"context"
 	"fmt"
-	"math"
 	"slices"
 	"strconv"
 	"strings"
 
-	"github.com/llspv/llspv/internal/base/diag"
-	"github.com/llspv/llspv/internal/base/ieee"
-	"github.com/llspv/llspv/spvbin"
+	"github.com/llspv/llspv/reverse"
 )
 
-// scalarType is an integer or floating-point type. A bool is i1.
-type scalarType struct {
-	letter byte
-	bits   int
-}
-
-func (t scalarType) String() string { return string(t.letter) + strconv.Itoa(t.bits) }
-func (t scalarType) size() int      { return (t.bits + 7) / 8 }
-
-type specConstant struct {
-	id uint32 // its SpecId
-	scalarType
-}
-
-// specConstantsOf returns the constants that can be set, in the module's order.
-func specConstantsOf(m *spvbin.Module) []specConstant {
-	var constants []specConstant
-	specIDs, types := map[uint32]uint32{}, map[uint32]scalarType{}
-	for in := range m.Insts() {
-		switch ops := in.Operands; {
-		case in.Op == spvbin.OpDecorate && len(ops) == 3 && spvbin.Decoration(ops[1]) == spvbin.DecorationSpecId:
-			specIDs[ops[0]] = ops[2]
-		case in.Op == spvbin.OpTypeBool && len(ops) == 1:
-			types[ops[0]] = scalarType{'i', 1}
-		case len(ops) < 2:
-		case in.Op == spvbin.OpTypeInt:
-			types[ops[0]] = scalarType{'i', int(ops[1])}
-		case in.Op == spvbin.OpTypeFloat:
-			types[ops[0]] = scalarType{'f', int(ops[1])}
-		case in.Op == spvbin.OpSpecConstant || in.Op == spvbin.OpSpecConstantTrue || in.Op == spvbin.OpSpecConstantFalse:
-			if id, ok := specIDs[ops[1]]; ok && types[ops[0]].bits > 0 {
-				constants = append(constants, specConstant{id, types[ops[0]]})
-			}
-		}
+func (j *job) specConstantsOfInput(ctx context.Context) ([]reverse.SpecConstant, error) {
+	m, err := reverse.Decode(j.input)
+	if err != nil {
+		return nil, err
 	}
-	return constants
+	return reverse.SpecConstants(ctx, m)
 }
 
-func listSpecConstants(_ context.Context, j *job) ([]byte, error) {
-	constants := specConstantsOf(j.decode())
+func sizeOf(t reverse.SpecType) int { return (t.Bits + 7) / 8 }
+
+func listSpecConstants(ctx context.Context, j *job) ([]byte, error) {
+	constants, err := j.specConstantsOfInput(ctx)
+	if err != nil {
+		return nil, err
+	}
 	out := fmt.Appendf(nil, "Number of scalar specialization constants in the module = %d\n", len(constants))
 	for _, c := range constants {
-		out = fmt.Appendf(out, "Spec const id = %d, size in bytes = %d, type = %s\n", c.id, c.size(), c.scalarType)
+		out = fmt.Appendf(out, "Spec const id = %d, size in bytes = %d, type = %s\n", c.ID, sizeOf(c.Type), c.Type)
 	}
 	return out, nil
 }
 
-// parseSpecValues reads the value of --spec-const, or bails out in llvm-spirv's words. Of two values for one id, the later wins.
-func parseSpecValues(list string, constants []specConstant) map[uint32]uint64 {
-	need := func(ok bool, format string, args ...any) {
-		if !ok {
-			diag.Bail(badUsage(format, args...).Hint("--spec-const-info lists the ids and their types"))
-		}
+// specValues reads the value of --spec-const. Of two values for one id, the later wins.
+func (j *job) specValues(ctx context.Context) (map[uint32]uint64, error) {
+	constants, err := j.specConstantsOfInput(ctx)
+	if err != nil {
+		return nil, err
 	}
-	allowed := []scalarType{{'i', 1}, {'i', 8}, {'i', 16}, {'i', 32}, {'i', 64}, {'f', 16}, {'f', 32}, {'f', 64}}
 	values := map[uint32]uint64{}
-	for item := range strings.FieldsSeq(list) {
-		parts := strings.Split(item, ":")
-		need(len(parts) == 3, `Invalid format of -spec-const option: %q. Expected format: -spec-const "<id1:type1:value1 id2:type2:value2 ...>"`, item)
-		id, err := strconv.ParseUint(parts[0], 10, 32)
-		need(err == nil, "Invalid id for '-spec-const' option! In %q: %q must be a 32-bit unsigned integer", item, parts[0])
-		at := slices.IndexFunc(constants, func(c specConstant) bool { return c.id == uint32(id) })
-		need(at >= 0, "CL_INVALID_SPEC_ID. %q: There is no specialization constant with id = %d in the SPIR-V module.", item, id)
-		known := slices.IndexFunc(allowed, func(t scalarType) bool { return t.String() == parts[1] })
-		need(known >= 0, "Invalid type for '-spec-const' option! In %q: %q - is not allowed type. "+
-			"Allowed types are: i1, i8, i16, i32, i64, f16, f32, f64", item, parts[1])
-		t, family := allowed[known], "integer"
-		if t.letter == 'f' {
-			family = "floating point"
+	for item := range strings.FieldsSeq(j.specConstants) {
+		id, bits, err := parseSpecValue(item, constants)
+		if err != nil {
+			return nil, badUsage("%v", err).Hint("--spec-const-info lists the ids and their types")
 		}
-		bits, ok := t.parse(parts[2])
-		need(ok, "Invalid value for '-spec-const' option! In %q: can't convert %q to %d-bit %s number", item, parts[2], t.bits, family)
-		need(t.size() == constants[at].size(), "CL_INVALID_VALUE. In %q: Size of type %s (%d bytes) does not match "+
-			"the size of the specialization constant in the module (%d bytes)", item, t, t.size(), constants[at].size())
-		values[uint32(id)] = bits
+		values[id] = bits
 	}
-	return values
+	return values, nil
 }
 
-// parse returns the bits of a number. In hexadecimal, they are given as they are.
-func (t scalarType) parse(text string) (uint64, bool) {
-	if digits, hex := strings.CutPrefix(strings.ToLower(text), "0x"); hex {
-		n, err := strconv.ParseUint(digits, 16, t.bits)
-		return n, err == nil
-	}
-	switch {
-	case t.letter == 'f':
-		return parseFloat(text, t.bits)
-	case strings.HasPrefix(text, "-") && t.bits > 1:
-		n, err := strconv.ParseInt(text, 10, t.bits)
-		return uint64(n) & (math.MaxUint64 >> (64 - t.bits)), err == nil
-	}
-	n, err := strconv.ParseUint(text, 10, t.bits)
-	return n, err == nil
+var specTypes = [...]reverse.SpecType{
+	{Bits: 1}, {Bits: 8}, {Bits: 16}, {Bits: 32}, {Bits: 64},
+	{Float: true, Bits: 16}, {Float: true, Bits: 32}, {Float: true, Bits: 64},
 }
 
-func parseFloat(text string, bits int) (uint64, bool) {
-	if bits == 32 {
-		x, err := strconv.ParseFloat(text, 32)
-		return uint64(math.Float32bits(float32(x))), err == nil
+// parseSpecValue reads ID:TYPE:VALUE. The flag is llvm-spirv's, and so are the words of its errors.
+func parseSpecValue(item string, constants []reverse.SpecConstant) (id uint32, bits uint64, err error) {
+	fail := func(format string, args ...any) (uint32, uint64, error) { return 0, 0, fmt.Errorf(format, args...) }
+	parts := strings.Split(item, ":")
+	if len(parts) != 3 {
+		return fail(`Invalid format of -spec-const option: %q. `+
+			`Expected format: -spec-const "<id1:type1:value1 id2:type2:value2 ...>"`, item)
 	}
-	x, err := strconv.ParseFloat(text, 64)
-	if bits == 64 || err != nil {
-		return math.Float64bits(x), err == nil
+	number, err := strconv.ParseUint(parts[0], 10, 32)
+	if err != nil {
+		return fail("Invalid id for '-spec-const' option! In %q: %q must be a 32-bit unsigned integer", item, parts[0])
 	}
-	half := ieee.Half.Round(x)
-	return half, math.IsInf(ieee.Half.Value(half), 0) == math.IsInf(x, 0)
+	id = uint32(number)
+	at := slices.IndexFunc(constants, func(c reverse.SpecConstant) bool { return c.ID == id })
+	if at < 0 {
+		return fail("CL_INVALID_SPEC_ID. %q: "+
+			"There is no specialization constant with id = %d in the SPIR-V module.", item, id)
+	}
+	known := slices.IndexFunc(specTypes[:], func(t reverse.SpecType) bool { return t.String() == parts[1] })
+	if known < 0 {
+		return fail("Invalid type for '-spec-const' option! In %q: %q - is not allowed type. "+
+			"Allowed types are: i1, i8, i16, i32, i64, f16, f32, f64", item, parts[1])
+	}
+	t, family := specTypes[known], "integer"
+	if t.Float {
+		family = "floating point"
+	}
+	bits, ok := t.Parse(parts[2])
+	if !ok {
+		return fail("Invalid value for '-spec-const' option! In %q: can't convert %q to %d-bit %s number",
+			item, parts[2], t.Bits, family)
+	}
+	size := sizeOf(constants[at].Type)
+	if sizeOf(t) != size {
+		return fail("CL_INVALID_VALUE. In %q: Size of type %s (%d bytes) does not match "+
+			"the size of the specialization constant in the module (%d bytes)", item, t, sizeOf(t), size)
+	}
+	return id, bits, nil
 }

@@ -4,50 +4,22 @@ import (
 	"context"
 	"fmt"
 
-	"github.com/llspv/llspv/diagnostic"
-	"github.com/llspv/llspv/internal/base/diag"
-	"github.com/llspv/llspv/internal/dialect/kernel"
-	"github.com/llspv/llspv/internal/irfile"
-	"github.com/llspv/llspv/internal/spirv/validate"
+	"github.com/llspv/llspv/reverse"
 	"github.com/llspv/llspv/spvbin"
 )
 
-// needSPIRV refuses an input that is not SPIR-V.
-func needSPIRV(input []byte) error {
-	if isSPIRV(input) {
-		return nil
-	}
-	if what, hint := irfile.Identify(input); what != "" {
-		return diag.New(0, diagnostic.NotSPIRV, "the input is %s, not SPIR-V", what).Hint("%s", hint)
-	}
-	return diag.New(0, diagnostic.NotSPIRV, "the input is not SPIR-V").Hint("give SPIR-V as a binary, or as the text that -spirv-text writes")
-}
-
 func isSPIRV(data []byte) bool { return spvbin.IsBinary(data) || spvbin.IsText(data) }
-
-// decode returns the input as a SPIR-V module, or bails out.
-func (j *job) decode() *spvbin.Module {
-	diag.Check(needSPIRV(j.input))
-	m, err := spvbin.Decode(j.input)
-	diag.Check(err)
-	return m
-}
 
 // reformat serves -to-text and -to-binary. Like llvm-spirv, it refuses a module
 // whose version or extensions the flags rule out, or that it cannot know to be sound.
-func reformat(_ context.Context, j *job) ([]byte, error) {
-	m := j.decode()
-	diag.Check(validate.Accept(m, j.reverse.MaxVersion, j.reverse.DisabledExtensions))
-	isKernel := false
-	for in := range m.Insts() {
-		switch info := in.Op.Info(); {
-		case in.Op == spvbin.OpMemoryModel:
-			isKernel = len(in.Operands) == 2 && spvbin.MemoryModel(in.Operands[1]) == spvbin.MemoryModelOpenCL
-		case isKernel && info != nil && len(info.Capabilities) == 1 && info.Capabilities[0] == spvbin.CapabilityShader:
-			return nil, diag.New(0, diagnostic.UnknownOpcode, "%s is for shaders, and this module has OpenCL's memory model", in.Op).With(diag.Facts{Found: uint64(in.Op)}).Hint("remove the instruction, or make the module a shader")
-		}
+func reformat(ctx context.Context, j *job) ([]byte, error) {
+	m, err := reverse.Decode(j.input)
+	if err == nil {
+		err = reverse.Check(ctx, m, j.reverse)
 	}
-	diag.Check(kernel.CheckModule(m))
+	if err != nil {
+		return nil, err
+	}
 	return j.encode(m), nil
 }
 
@@ -58,7 +30,10 @@ func firstString(words []uint32) string {
 
 // describeModule serves --spirv-print-report, in llvm-spirv's words.
 func describeModule(_ context.Context, j *job) ([]byte, error) {
-	m := j.decode()
+	m, err := reverse.Decode(j.input)
+	if err != nil {
+		return nil, err
+	}
 	var capabilities, extensions, sets []string
 	addressing, memory := "none", "none"
 	for in := range m.Insts() {

@@ -5,7 +5,6 @@ import (
 	"fmt"
 
 	"github.com/llspv/llspv/forward"
-	"github.com/llspv/llspv/internal/base/diag"
 	"github.com/llspv/llspv/reverse"
 	"github.com/llspv/llspv/spvbin"
 )
@@ -123,7 +122,9 @@ func (j *job) printIR(pass string, text []byte) {
 }
 
 func toSPIRV(ctx context.Context, j *job) ([]byte, error) {
-	diag.Check(j.printAfterPasses(ctx))
+	if err := j.printAfterPasses(ctx); err != nil {
+		return nil, err
+	}
 	result, err := forward.Translate(ctx, j.input, j.forwardOptions())
 	if err != nil {
 		return nil, err
@@ -133,7 +134,9 @@ func toSPIRV(ctx context.Context, j *job) ([]byte, error) {
 }
 
 func regularize(ctx context.Context, j *job) ([]byte, error) {
-	diag.Check(j.printAfterPasses(ctx))
+	if err := j.printAfterPasses(ctx); err != nil {
+		return nil, err
+	}
 	result, err := forward.Regularize(ctx, j.input, j.regularizeOptions())
 	if err != nil {
 		return nil, err
@@ -143,12 +146,17 @@ func regularize(ctx context.Context, j *job) ([]byte, error) {
 }
 
 func toLLVM(ctx context.Context, j *job) ([]byte, error) {
-	diag.Check(needSPIRV(j.input))
-	j.chooseVariants()
+	if err := j.chooseVariants(ctx); err != nil {
+		return nil, err
+	}
 	opts := j.reverse
 	opts.Name, opts.Trace = j.name, j.trace()
 	if j.specConstants != "" {
-		opts.SpecValues = parseSpecValues(j.specConstants, specConstantsOf(j.decode()))
+		values, err := j.specValues(ctx)
+		if err != nil {
+			return nil, err
+		}
+		opts.SpecValues = values
 	}
 	result, err := reverse.Translate(ctx, j.input, opts)
 	if err != nil {

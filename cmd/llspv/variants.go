@@ -1,23 +1,23 @@
 package main
 
 import (
+	"context"
 	"errors"
 	"strconv"
 	"strings"
 
-	"github.com/llspv/llspv/internal/base/diag"
-	"github.com/llspv/llspv/internal/spirv/variants"
+	"github.com/llspv/llspv/reverse"
 )
 
 // variantSettings choose among the variants of SPV_INTEL_function_variants.
 type variantSettings struct {
 	enabled bool
-	device  variants.Device
+	device  reverse.Device
 	output  string
 }
 
 func variantFlags() []option {
-	numbers := func(name, value, usage string, field func(*variants.Device) *[]uint32) option {
+	numbers := func(name, value, usage string, field func(*reverse.Device) *[]uint32) option {
 		return option{name: "fnvar-" + name, value: value, usage: usage, set: func(s *settings, list string) error {
 			var all []uint32
 			for item := range strings.SplitSeq(list, ",") {
@@ -35,12 +35,12 @@ func variantFlags() []option {
 			name: "fnvar-spec-enable", usage: "with -r, keep the function variants for the device that the --fnvar flags describe; one left out matches any",
 			set: toggle(func(s *settings, on bool) { s.variants.enabled = on }),
 		},
-		numbers("category", "N", "the device's category", func(d *variants.Device) *[]uint32 { return &d.Category }),
-		numbers("family", "N", "the device's family", func(d *variants.Device) *[]uint32 { return &d.Family }),
-		numbers("arch", "N", "the device's architecture", func(d *variants.Device) *[]uint32 { return &d.Architecture }),
-		numbers("target", "N", "the device's target", func(d *variants.Device) *[]uint32 { return &d.Target }),
-		numbers("features", "N,...", "the features of that target", func(d *variants.Device) *[]uint32 { return &d.Features }),
-		numbers("capabilities", "N,...", "the device's capabilities", func(d *variants.Device) *[]uint32 { return &d.Capabilities }),
+		numbers("category", "N", "the device's category", func(d *reverse.Device) *[]uint32 { return &d.Category }),
+		numbers("family", "N", "the device's family", func(d *reverse.Device) *[]uint32 { return &d.Family }),
+		numbers("arch", "N", "the device's architecture", func(d *reverse.Device) *[]uint32 { return &d.Architecture }),
+		numbers("target", "N", "the device's target", func(d *reverse.Device) *[]uint32 { return &d.Target }),
+		numbers("features", "N,...", "the features of that target", func(d *reverse.Device) *[]uint32 { return &d.Features }),
+		numbers("capabilities", "N,...", "the device's capabilities", func(d *reverse.Device) *[]uint32 { return &d.Capabilities }),
 		{
 			name: "fnvar-spv-out", value: "FILE", usage: "also write the SPIR-V for that device",
 			set: text(func(s *settings, path string) { s.variants.output = path }),
@@ -64,13 +64,20 @@ func (s *settings) checkVariants() error {
 }
 
 // chooseVariants makes the input the module for one device, if the flags ask for that.
-func (j *job) chooseVariants() {
+func (j *job) chooseVariants(ctx context.Context) error {
 	if !j.variants.enabled {
-		return
+		return nil
 	}
-	m, err := variants.Specialize(j.decode(), j.variants.device)
-	diag.Check(err)
-	if j.input = m.Binary(); j.variants.output != "" {
-		diag.Check(writeOutput(j.variants.output, j.input))
+	m, err := reverse.Decode(j.input)
+	if err == nil {
+		m, err = reverse.Specialize(ctx, m, j.variants.device)
 	}
+	if err != nil {
+		return err
+	}
+	j.input = m.Binary()
+	if j.variants.output == "" {
+		return nil
+	}
+	return writeOutput(j.variants.output, j.input)
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/llspv/llspv/internal/llvm/ir"
+	"github.com/llspv/llspv/internal/spirv/index"
 	"github.com/llspv/llspv/spvbin"
 )
 
@@ -124,7 +125,7 @@ func (fn *bodyReader) statesPromise(e *entry) bool {
 // plainOf returns what the plain translation made of an entry's result, if that is the same operation; else a blank.
 func (s *stitcher) plainOf(fn *bodyReader, e *entry) *ir.Value {
 	if e.run != none && e.result != none {
-		id := s.resultOf(fn.b.instAt(fn.b.runs[e.run].start + e.result))
+		id := index.Result(fn.b.instAt(fn.b.runs[e.run].start + e.result))
 		if v := s.valueOf(spvbin.ID(id)); v != nil && v.Op == e.Op && ir.Same(v.Type, e.Type) {
 			return v
 		}

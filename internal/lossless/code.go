@@ -2,39 +2,35 @@ package lossless
 
 import (
 	"context"
+	"iter"
 	"strings"
 
 	"github.com/llspv/llspv/internal/base/diag"
+	"github.com/llspv/llspv/internal/spirv/index"
 	"github.com/llspv/llspv/spvbin"
 )
 
-// code is an index of a SPIR-V module. It trusts nothing in it.
+// code is a SPIR-V module as the notes see it: symbols, and the places of locals in them. It trusts nothing in it.
 type code struct {
-	ctx      context.Context
-	reads    uint32 // of instructions
-	spv      *spvbin.Module
-	ids      []idFacts
-	symbols  []*symbol     // the variables at module scope and the functions, in order
-	general  []spvbin.Inst // at module scope, what has a meaning and no result
-	defined  []uint32      // the ids at module scope
-	attached []attachedInst
-	shapes   map[spvbin.Op]shape
+	ctx     context.Context
+	reads   uint32 // of instructions
+	spv     *spvbin.Module
+	index   *index.Index
+	ids     []idFacts
+	symbols []*symbol     // the variables at module scope and the functions, in order
+	general []spvbin.Inst // at module scope, what has a meaning and no result
+	defined []uint32      // the ids at module scope
 	digests
 }
 
 // idFacts is what is known of an id.
 type idFacts struct {
-	at          int32 // 1 + the place of its definition
-	name        int32 // 1 + the place of its OpName
-	linkName    int32 // 1 + the place of its LinkageAttributes or OpEntryPoint
-	decorations int32 // 1 + the last of them in code.attached
-	owner       int32 // 1 + the place in code.symbols of it or, for a local, of its function
-	place       int32 // of a local: its place in the body or, for parameter i, ^i
-	local       bool
-	linked      bool // another module can name it
+	linkName int32 // 1 + the place of its LinkageAttributes or OpEntryPoint
+	owner    int32 // 1 + the place in code.symbols of it or, for a local, of its function
+	place    int32 // of a local: its place in the body or, for parameter i, ^i
+	local    bool
+	linked   bool // another module can name it
 }
-
-type attachedInst struct{ at, previous int32 }
 
 // symbol is a variable or a function.
 type symbol struct {
@@ -45,35 +41,6 @@ type symbol struct {
 }
 
 func (s *symbol) id() uint32 { return s.def.Operands[1] }
-
-// shape says where an opcode has its result.
-type shape struct {
-	info            *spvbin.Info
-	typed, resulted bool
-}
-
-func (c *code) shapeOf(op spvbin.Op) shape {
-	s, ok := c.shapes[op]
-	if !ok {
-		if s.info = op.Info(); s.info == nil {
-			stale("the module has an unknown instruction")
-		}
-		s.typed, s.resulted = s.info.HasType(), s.info.HasResult()
-		c.shapes[op] = s
-	}
-	return s
-}
-
-// resultOf returns the id that an instruction defines, or 0.
-func (c *code) resultOf(in spvbin.Inst) uint32 {
-	switch s := c.shapeOf(in.Op); {
-	case s.typed:
-		return word(in, 1)
-	case s.resulted:
-		return word(in, 0)
-	}
-	return 0
-}
 
 // word returns an operand, or 0 if there is none.
 func word(in spvbin.Inst, i int) uint32 {
@@ -92,6 +59,24 @@ func (c *code) facts(id uint32) *idFacts {
 	return &c.ids[id]
 }
 
+// entry is facts for what the index knows.
+func (c *code) entry(id uint32) *index.Entry {
+	c.facts(id)
+	return c.index.Of(id)
+}
+
+// decorations yields the instructions that decorate an id or its members. It leaves out those of groups.
+func (c *code) decorations(id uint32) iter.Seq[spvbin.Inst] {
+	return func(yield func(spvbin.Inst) bool) {
+		for l := range c.index.Links(c.entry(id)) {
+			in := c.inst(int32(l.At))
+			if l.Member != index.Mode && in.Operands[0] == id && !yield(in) {
+				return
+			}
+		}
+	}
+}
+
 // inst also heeds the context, since all long work on notes comes through here.
 func (c *code) inst(at int32) spvbin.Inst {
 	if c.reads++; c.reads%4096 == 0 {
@@ -102,17 +87,14 @@ func (c *code) inst(at int32) spvbin.Inst {
 }
 
 // def returns the instruction that defines an id; OpNop if none does.
-func (c *code) def(id uint32) spvbin.Inst { return c.inst(c.facts(id).at - 1) }
+func (c *code) def(id uint32) spvbin.Inst { return c.inst(int32(c.entry(id).Def) - 1) }
 
 // typeDef returns the type of a value.
 func (c *code) typeDef(id uint32) spvbin.Inst { return c.def(word(c.def(id), 0)) }
 
 func (c *code) nameOf(id uint32) string {
-	if at := c.facts(id).name; at != 0 {
-		name, _ := spvbin.String(c.inst(at - 1).Operands[1:])
-		return name
-	}
-	return ""
+	c.facts(id)
+	return c.index.Name(id)
 }
 
 // symbolName returns the name by which the linker or the host knows a symbol or, if it has none, its OpName.
@@ -126,16 +108,18 @@ func (c *code) symbolName(s *symbol) string {
 }
 
 func newCode(ctx context.Context, spv *spvbin.Module) *code {
-	c := &code{ctx: ctx, spv: spv, ids: make([]idFacts, min(int(spv.Bound), 4*len(spv.Words))), shapes: map[spvbin.Op]shape{}}
+	x, err := index.New(ctx, spv)
+	if err != nil {
+		diag.Poll(ctx)
+		changed()
+	}
+	c := &code{ctx: ctx, spv: spv, index: x, ids: make([]idFacts, min(int(spv.Bound), 4*len(spv.Words)))}
 	var inside *symbol
 	for in := range spv.Insts() {
-		id := c.resultOf(in)
+		id := index.Result(in)
 		facts := &idFacts{}
-		if c.shapeOf(in.Op).resulted {
-			if facts = c.facts(id); id == 0 || facts.at != 0 {
-				changed()
-			}
-			facts.at = int32(in.At + 1)
+		if id != 0 {
+			facts = c.facts(id)
 		}
 		switch {
 		case c.isForDebuggers(in):
@@ -172,17 +156,10 @@ const debugSet = 1
 func (c *code) indexGlobal(in spvbin.Inst, id uint32) *symbol {
 	switch in.Op {
 	case spvbin.OpCapability, spvbin.OpExtension, spvbin.OpSource, spvbin.OpSourceContinued, spvbin.OpSourceExtension,
-		spvbin.OpModuleProcessed, spvbin.OpMemberName, spvbin.OpTypeForwardPointer, spvbin.OpString:
-		return nil
-	case spvbin.OpName:
-		if len(in.Operands) > 1 {
-			c.facts(in.Operands[0]).name = int32(in.At + 1)
-		}
+		spvbin.OpModuleProcessed, spvbin.OpMemberName, spvbin.OpTypeForwardPointer, spvbin.OpString, spvbin.OpName:
 		return nil
 	case spvbin.OpDecorate, spvbin.OpDecorateId, spvbin.OpDecorateString, spvbin.OpMemberDecorate, spvbin.OpMemberDecorateString:
 		target := c.facts(word(in, 0))
-		c.attached = append(c.attached, attachedInst{int32(in.At), target.decorations})
-		target.decorations = int32(len(c.attached))
 		if in.Op == spvbin.OpDecorate && word(in, 1) == uint32(spvbin.DecorationLinkageAttributes) {
 			target.linked, target.linkName = true, int32(in.At+1)
 		}
@@ -221,7 +198,7 @@ func (c *code) walk(in spvbin.Inst, visit func(w uint32, isID bool)) {
 			}
 		}
 	}
-	info, words, caseWords := c.shapeOf(in.Op).info, in.Operands, 1
+	info, words, caseWords := in.Op.Info(), in.Operands, 1
 	if in.Op == spvbin.OpSwitch {
 		caseWords = c.caseWords(in)
 	} else if inner := c.extended(in); inner != nil {

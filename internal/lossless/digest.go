@@ -2,6 +2,7 @@ package lossless
 
 import (
 	"github.com/llspv/llspv/internal/base/limit"
+	"github.com/llspv/llspv/internal/spirv/index"
 	"github.com/llspv/llspv/spvbin"
 )
 
@@ -80,7 +81,7 @@ func (c *code) digestOf(id uint32) digest {
 	case c.state[id] == visiting:
 		c.inCycle = append(c.inCycle, id)
 		return cycleMark
-	case facts.local || facts.at == 0:
+	case facts.local || c.entry(id).Def == 0:
 		return localMark
 	}
 	if c.depth++; c.depth > limit.Nesting {
@@ -104,15 +105,15 @@ func (c *code) digestOf(id uint32) digest {
 // digestInst returns the digest of an instruction and of the decorations on its result.
 func (c *code) digestInst(in spvbin.Inst, operand func(id uint32) digest) digest {
 	d := c.digestOperands(in, operand)
-	if id := c.resultOf(in); id != 0 {
+	if id := index.Result(in); id != 0 {
 		self := func(other uint32) digest {
 			if other == id {
 				return 0
 			}
 			return operand(other)
 		}
-		for link := c.facts(id).decorations; link != 0; link = c.attached[link-1].previous {
-			d += c.digestOperands(c.inst(c.attached[link-1].at), self) // their order means nothing
+		for decoration := range c.decorations(id) {
+			d += c.digestOperands(decoration, self) // their order means nothing
 		}
 	}
 	return d

@@ -6,6 +6,7 @@ import (
 
 	"github.com/llspv/llspv/internal/base/limit"
 	"github.com/llspv/llspv/internal/llvm/ir"
+	"github.com/llspv/llspv/internal/spirv/index"
 	"github.com/llspv/llspv/spvbin"
 )
 
@@ -206,13 +207,13 @@ func (r *reading) draftOf(b *body, at *run, into *draft) {
 		into.op, into.pred = opcodes[in.Op].op, opcodes[in.Op].pred
 	}
 	skip := 0 // of the ids: the result's type, and an instruction set
-	if into.typ = r.m.Void; r.shapeOf(in.Op).typed {
+	if into.typ = r.m.Void; in.Op.Info().HasType() {
 		into.typ, skip = r.typeOf(in.Operands[0]), 1
 	}
 	if in.Op == spvbin.OpExtInst {
 		skip++
 	}
-	if id := r.resultOf(in); id != 0 {
+	if id := index.Result(in); id != 0 {
 		into.name = r.nameOf(id)
 	}
 	r.walk(in, func(w uint32, isID bool) {
@@ -298,7 +299,7 @@ func (r *reading) operandOf(b *body, user *run, id uint32) operand {
 	case !local && r.facts(id).owner != 0:
 		return operand{value: r.constantOf(id, nil, 0)}
 	case !local:
-		if def := r.def(id); def.Op != spvbin.OpNop && r.shapeOf(def.Op).typed {
+		if def := r.def(id); def.Op != spvbin.OpNop && def.Op.Info().HasType() {
 			return operand{value: r.constantOf(id, r.typeOf(def.Operands[0]), 0)}
 		}
 		return operand{}

@@ -5,6 +5,7 @@ import (
 
 	"github.com/llspv/llspv/internal/base/diag"
 	"github.com/llspv/llspv/internal/llvm/ir"
+	"github.com/llspv/llspv/internal/spirv/index"
 	"github.com/llspv/llspv/spvbin"
 )
 
@@ -108,7 +109,7 @@ func (j *seam) sortByRun() {
 
 // plainAt returns what the plain translation made of the result at a place, or nil.
 func (j *seam) plainAt(place int) *ir.Value {
-	if id := j.resultOf(j.fn.b.instAt(place)); id != 0 {
+	if id := index.Result(j.fn.b.instAt(place)); id != 0 {
 		return j.valueOf(spvbin.ID(id))
 	}
 	return nil

@@ -5,6 +5,7 @@ import (
 
 	"github.com/llspv/llspv/internal/base/diag"
 	"github.com/llspv/llspv/internal/llvm/ir"
+	"github.com/llspv/llspv/internal/spirv/index"
 	"github.com/llspv/llspv/spvbin"
 )
 
@@ -144,7 +145,7 @@ func (w *bodyWriter) standsFor(in spvbin.Inst, v *ir.Value) bool {
 	if v.Op == ir.Label || in.Op == spvbin.OpLabel {
 		return v.Op == ir.Label && in.Op == spvbin.OpLabel
 	}
-	if !w.shapeOf(in.Op).typed {
+	if !in.Op.Info().HasType() {
 		return false
 	}
 	switch typ := w.def(in.Operands[0]); typ.Op {
@@ -209,7 +210,7 @@ func (w *bodyWriter) putEntry(i, next int) {
 
 // lastResult returns the place in a run of its last instruction if that has a result, and else none.
 func lastResult(b *body, r *run) int {
-	if r == nil || r.length == 0 || b.resultOf(b.instAt(r.start+r.length-1)) == 0 {
+	if r == nil || r.length == 0 || index.Result(b.instAt(r.start+r.length-1)) == 0 {
 		return none
 	}
 	return r.length - 1

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/llspv/llspv/internal/llvm/ir"
+	"github.com/llspv/llspv/internal/spirv/index"
 	"github.com/llspv/llspv/spvbin"
 )
 
@@ -19,7 +20,7 @@ const metadataSection = "llvm.metadata"
 func (t *translator) annotationsOf(e *entry, member int32) (texts []string) {
 	var hardware []decoration
 	for l := range t.linksOf(e) {
-		if l.member != member {
+		if l.Member != member {
 			continue
 		}
 		switch d := t.decode(l); {
@@ -73,7 +74,7 @@ func (t *translator) annotate(e *entry, v *ir.Value) *ir.Value {
 	if !v.Type.IsPointer() || v.Op == ir.Phi {
 		return v
 	}
-	for _, text := range t.annotationsOf(e, wholeID) {
+	for _, text := range t.annotationsOf(e, index.Whole) {
 		if v.StripCasts().Op == ir.Alloca {
 			pointer, address := t.bytePointer(v), t.annotationText(text)
 			t.intrinsic("llvm.var.annotation", t.m.Void, []*ir.Type{pointer.Type, address.Type}, t.annotationArguments(pointer, address)...)
@@ -107,8 +108,8 @@ func (t *translator) annotateMembers(slot *ir.Value, def spvbin.Inst) {
 	e := t.entry(spvbin.ID(typeID))
 	var members []int32
 	for l := range t.linksOf(e) {
-		if t.expand(1); l.member >= 0 && int(l.member) < len(slot.Elem.Fields) && t.decode(l).kind != spvbin.DecorationOffset {
-			members = append(members, l.member)
+		if t.expand(1); l.Member >= 0 && int(l.Member) < len(slot.Elem.Fields) && t.decode(l).kind != spvbin.DecorationOffset {
+			members = append(members, l.Member)
 		}
 	}
 	slices.Sort(members)
@@ -124,7 +125,7 @@ func (t *translator) annotateMembers(slot *ir.Value, def spvbin.Inst) {
 }
 
 func (t *translator) annotateGlobal(e *entry, g *ir.Global) {
-	for _, text := range t.annotationsOf(e, wholeID) {
+	for _, text := range t.annotationsOf(e, index.Whole) {
 		fields := t.annotationArguments(t.retyped(&g.Value, t.m.PointerTo(t.m.I8, 0)), t.newText(text))
 		pointer := fields[2].Type
 		record := t.m.Struct(false, pointer, pointer, pointer, t.m.I32, pointer)

@@ -11,10 +11,10 @@ import (
 func (t *translator) addAttributes(f *ir.Func, fn *function, params []uint32) {
 	e, list := t.entry(fn.id()), f.Attrs.Clone(0)
 	attrs := append(t.controlAttributes(spvbin.FunctionControl(fn.def.Operands[2])), list.Fn...)
-	if fn.blocks > 0 && !fn.isEntry && e.calls > 0 && isLibraryName(f.Name) {
+	if fn.blocks > 0 && !fn.isEntry && e.Calls > 0 && isLibraryName(f.Name) {
 		attrs = append(attrs, ir.Attr{Kind: ir.AttrNoBuiltin})
 	}
-	if e.decorations != 0 {
+	if e.HasLinks() {
 		attrs = append(attrs, t.vectorComputeAttributes(e)...)
 		if t.has(e, spvbin.DecorationReferencedIndirectlyINTEL) {
 			attrs = append(attrs, stringAttribute("referenced-indirectly", ""))
@@ -25,7 +25,7 @@ func (t *translator) addAttributes(f *ir.Func, fn *function, params []uint32) {
 		list.Fn = list.Fn.Without(ir.AttrAlwaysInline)
 	}
 	for i, id := range params {
-		if param := t.entry(spvbin.ID(id)); param.decorations != 0 {
+		if param := t.entry(spvbin.ID(id)); param.HasLinks() {
 			if len(list.Params) < len(params) {
 				list = list.Clone(len(params))
 			}

@@ -26,7 +26,7 @@ func (t *translator) startBlock(id uint32) {
 	}
 	diag.Poll(t.ctx)
 	block := t.block(id)
-	block.Pos, block.Insts = t.b.Pos, t.m.Operands(int(t.entry(spvbin.ID(id)).measure))[:0]
+	block.Pos, block.Insts = t.b.Pos, t.m.Operands(int(t.entry(spvbin.ID(id)).Length))[:0]
 	t.b.Start(block)
 }
 

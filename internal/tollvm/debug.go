@@ -62,7 +62,7 @@ func (d *debugReader) entry(id uint32) *entry {
 	if spvbin.ID(id) >= d.t.spv.Bound {
 		return nil
 	}
-	if e := d.t.entry(spvbin.ID(id)); e.def != 0 {
+	if e := d.t.entry(spvbin.ID(id)); e.Def != 0 {
 		return e
 	}
 	return nil
@@ -79,7 +79,7 @@ func (d *debugReader) Set(id uint32) spvbin.Set {
 	if d.Definition(id).Op != spvbin.OpExtInstImport {
 		return 0
 	}
-	return spvbin.Set(d.entry(id).measure)
+	return d.entry(id).set
 }
 
 func (d *debugReader) Name(id uint32) string {

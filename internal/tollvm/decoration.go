@@ -3,26 +3,13 @@ package tollvm
 import (
 	"cmp"
 	"iter"
-	"math"
 	"slices"
 
 	"github.com/llspv/llspv/internal/base/diag"
 	"github.com/llspv/llspv/internal/dialect/builtin"
 	"github.com/llspv/llspv/internal/llvm/ir"
+	"github.com/llspv/llspv/internal/spirv/index"
 	"github.com/llspv/llspv/spvbin"
-)
-
-// link applies a decoration, an execution mode or a group's decorations to one id.
-type link struct {
-	at     uint32 // where the instruction is
-	next   uint32 // index in moduleIndex.links; the last of an id leads to its first
-	member int32
-}
-
-// The values of link.member that are no member of a struct.
-const (
-	wholeID = -1
-	asMode  = -2
 )
 
 // decoration is a decoration or an execution mode, with all the operands that the grammar demands.
@@ -33,8 +20,10 @@ type decoration struct {
 	byID   bool // its operands are ids
 }
 
-func (t *translator) indexDecoration(in spvbin.Inst) {
-	switch words := in.Operands; in.Op {
+// checkAnnotation checks the operands of a decoration or an execution mode, and notes the rare ones.
+func (t *translator) checkAnnotation(in spvbin.Inst) {
+	words := in.Operands
+	switch in.Op {
 	case spvbin.OpDecorate, spvbin.OpDecorateId, spvbin.OpDecorateString:
 		t.checkParameters(spvbin.KindDecoration, words[1:])
 		if spvbin.Decoration(words[1]) == spvbin.DecorationConditionalINTEL {
@@ -42,25 +31,12 @@ func (t *translator) indexDecoration(in spvbin.Inst) {
 				Hint("choose a device with --fnvar-spec-enable and the other --fnvar flags"))
 		}
 		t.noteDecoration(spvbin.Decoration(words[1]), words[2:])
-		t.link(words[0], wholeID)
 	case spvbin.OpMemberDecorate, spvbin.OpMemberDecorateString:
 		t.checkParameters(spvbin.KindDecoration, words[2:])
 		t.noteDecoration(spvbin.Decoration(words[2]), words[3:])
-		t.link(words[0], int32(min(words[1], math.MaxInt32)))
 	case spvbin.OpExecutionMode, spvbin.OpExecutionModeId:
 		t.checkParameters(spvbin.KindExecutionMode, words[1:])
 		t.noteMode(spvbin.ExecutionMode(words[1]))
-		t.link(words[0], asMode)
-	case spvbin.OpGroupDecorate:
-		for _, target := range words[1:] {
-			t.linkGroup(words[0], target, wholeID)
-		}
-	case spvbin.OpGroupMemberDecorate:
-		for pair := range slices.Chunk(words[1:], 2) {
-			t.need(pair, 2)
-			t.linkGroup(words[0], pair[0], int32(min(pair[1], math.MaxInt32)))
-		}
-	default:
 	}
 }
 
@@ -77,50 +53,16 @@ func (t *translator) checkParameters(kind spvbin.Kind, words []uint32) {
 	}
 }
 
-func (t *translator) link(target uint32, member int32) { t.linkTo(target, uint32(t.at.At), member) }
+func (t *translator) linksOf(e *entry) iter.Seq[index.Link] { return t.index.Links(e.Entry) }
 
-func (t *translator) linkTo(target, at uint32, member int32) {
-	e, index := t.entry(spvbin.ID(target)), uint32(len(t.links))
-	first := index
-	if e.decorations != 0 {
-		last := &t.links[e.decorations-1]
-		first, last.next = last.next, index
-	}
-	t.links = append(t.links, link{at: at, next: first, member: member})
-	e.decorations = index + 1
-}
-
-func (t *translator) linkGroup(group, target uint32, member int32) {
-	t.expect(group, spvbin.OpDecorationGroup)
-	if target == group {
-		t.invalid("applies a group to itself")
-	}
-	for l := range t.linksOf(t.entry(spvbin.ID(group))) {
-		if t.expand(1); l.member == wholeID {
-			t.linkTo(target, l.at, member)
-		}
-	}
-}
-
-func (t *translator) linksOf(e *entry) iter.Seq[link] {
-	return func(yield func(link) bool) {
-		for index := e.decorations; index != 0; {
-			index = t.links[index-1].next + 1
-			if !yield(t.links[index-1]) || index == e.decorations {
-				return
-			}
-		}
-	}
-}
-
-func (t *translator) decode(l link) decoration {
-	in, _ := t.spv.InstAt(int(l.at))
+func (t *translator) decode(l index.Link) decoration {
+	in := t.index.Inst(l)
 	words := in.Operands[1:]
 	if in.Op == spvbin.OpMemberDecorate || in.Op == spvbin.OpMemberDecorateString {
 		words = words[1:]
 	}
 	return decoration{
-		kind: spvbin.Decoration(words[0]), words: words[1:], member: l.member,
+		kind: spvbin.Decoration(words[0]), words: words[1:], member: l.Member,
 		byID: in.Op == spvbin.OpDecorateId || in.Op == spvbin.OpExecutionModeId,
 	}
 }
@@ -129,7 +71,7 @@ func (t *translator) decode(l link) decoration {
 func (t *translator) decorations(e *entry) iter.Seq[decoration] {
 	return func(yield func(decoration) bool) {
 		for l := range t.linksOf(e) {
-			if l.member == wholeID && !yield(t.decode(l)) {
+			if l.Member == index.Whole && !yield(t.decode(l)) {
 				return
 			}
 		}
@@ -140,7 +82,7 @@ func (t *translator) decorations(e *entry) iter.Seq[decoration] {
 func (t *translator) memberDecorations(id uint32) iter.Seq[decoration] {
 	return func(yield func(decoration) bool) {
 		for l := range t.linksOf(t.entry(spvbin.ID(id))) {
-			if l.member >= 0 && !yield(t.decode(l)) {
+			if l.Member >= 0 && !yield(t.decode(l)) {
 				return
 			}
 		}

@@ -28,7 +28,7 @@ const longestEmulation = 1000
 // namedEmulation returns what a function's name claims that it is, or nil.
 func (t *translator) namedEmulation(fn *function) *emulation {
 	e := t.entry(fn.id())
-	if fn.isEntry || fn.blocks == 0 || e.calls == 0 || t.verbatim || t.addressed[fn.id()] {
+	if fn.isEntry || fn.blocks == 0 || e.Calls == 0 || t.verbatim || t.addressed[fn.id()] {
 		return nil
 	}
 	name, ok := strings.CutPrefix(t.symbolOf(e).name, "spirv.llvm_") // such a one is exported, but for no user

@@ -27,7 +27,7 @@ func (t *translator) findKernels() {
 			t.unsupported("the %s stage in a module of kernels", model)
 		}
 		fn := t.entryFunction()
-		if fn.isEntry || t.entry(fn.id()).calls > 0 && !t.mayCallKernels() {
+		if fn.isEntry || t.entry(fn.id()).Calls > 0 && !t.mayCallKernels() {
 			fn = &function{def: fn.def, end: fn.end, blocks: fn.blocks, copied: true}
 			copies = append(copies, fn)
 		}
@@ -59,7 +59,7 @@ func (t *translator) foldWrapper(wrapper *function) {
 	if s.form != linkage.None { // only a linked name can be the one that the host knows
 		name = strings.TrimPrefix(name, "__spirv_entry_")
 	}
-	if s.name != name || e.calls > 1 && !t.mayCallKernels() || !t.copiesAlike(wrapper, inner) {
+	if s.name != name || e.Calls > 1 && !t.mayCallKernels() || !t.copiesAlike(wrapper, inner) {
 		return
 	}
 	inner.kernel, inner.isEntry, inner.wrapper, wrapper.folded = name, true, wrapper, true

@@ -7,6 +7,12 @@ import (
 	"github.com/llspv/llspv/spvbin"
 )
 
+var assemblyOperations = []operationRow{
+	{spvbin.OpAsmCallINTEL, func(t *translator, _ *ir.Type, in spvbin.Inst) *ir.Value {
+		return t.callAsm(in.Operands[2:])
+	}},
+}
+
 // inlineAsm takes the operands of an OpAsmINTEL: the function type, the target, the text and the constraints.
 func (t *translator) inlineAsm(e *entry, words []uint32) *ir.Value {
 	t.expect(words[0], spvbin.OpTypeFunction)

@@ -11,6 +11,12 @@ import (
 	"github.com/llspv/llspv/spvbin"
 )
 
+var fpgaOperations = []operationRow{
+	{spvbin.OpFPGARegINTEL, func(t *translator, _ *ir.Type, in spvbin.Inst) *ir.Value {
+		return t.register(t.value(in.Operands[2]))
+	}},
+}
+
 // annotationName returns the name of the {name:values} that a decoration of memory becomes, or "".
 func annotationName(kind spvbin.Decoration) string {
 	switch kind {
@@ -72,7 +78,7 @@ func (t *translator) annotationValues(d decoration) (values string) {
 
 // describeHardware attaches what tunes a function for an FPGA.
 func (t *translator) describeHardware(f *ir.Func, e *entry) {
-	if e.decorations == 0 {
+	if !e.HasLinks() {
 		return
 	}
 	for _, mark := range kernel.Function {

@@ -1,6 +1,15 @@
 package tollvm
 
-import "github.com/llspv/llspv/internal/llvm/ir"
+import (
+	"github.com/llspv/llspv/internal/llvm/ir"
+	"github.com/llspv/llspv/spvbin"
+)
+
+var maskedOperations = []operationRow{
+	{spvbin.OpMaskedGatherINTEL, func(t *translator, typ *ir.Type, in spvbin.Inst) *ir.Value {
+		return t.gather(typ, in.Operands[2:])
+	}},
+}
 
 // gather takes the pointers, the alignment, the mask and the fill, which may be one scalar for all lanes.
 func (t *translator) gather(typ *ir.Type, words []uint32) *ir.Value {

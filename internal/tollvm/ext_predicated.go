@@ -16,7 +16,7 @@ func (t *translator) withLiteralMask(in spvbin.Inst) []uint32 {
 	words := slices.Clone(in.Operands)
 	for i := len(in.Op.Info().Operands) - 1; i < len(words); i++ {
 		id := spvbin.ID(words[i])
-		if id >= t.spv.Bound || t.entry(id).def == 0 || t.lookup(words[i]).Op != spvbin.OpConstant {
+		if id >= t.spv.Bound || t.entry(id).Def == 0 || t.lookup(words[i]).Op != spvbin.OpConstant {
 			return in.Operands // a release that follows the extension
 		}
 		words[i] = uint32(t.integer(words[i]))

@@ -1,23 +1,24 @@
 package tollvm
 
 import (
-	"github.com/llspv/llspv/internal/dialect/kernel"
 	"github.com/llspv/llspv/internal/llvm/ir"
+	"github.com/llspv/llspv/internal/spirv/smallfloat"
+	"github.com/llspv/llspv/internal/spirv/validate"
 	"github.com/llspv/llspv/spvbin"
 )
 
 // formatOf returns the format of the numbers in a scalar, vector or cooperative matrix type, or 0.
-func (t *translator) formatOf(def spvbin.Inst) kernel.Format {
+func (t *translator) formatOf(def spvbin.Inst) smallfloat.Format {
 	if def.Op == spvbin.OpTypeVector || def.Op == spvbin.OpTypeVectorIdEXT || def.Op == spvbin.OpTypeCooperativeMatrixKHR {
 		def = t.lookup(def.Operands[1])
 	}
-	return kernel.FormatOf(def.Op, def.Operands[1:])
+	return smallfloat.FormatOf(def.Op, def.Operands[1:])
 }
 
 // smallOperation translates a conversion to or from numbers of 8 or 4 bits, which
 // LLVM holds in integers. It returns nil for any other instruction.
 func (t *translator) smallOperation(typ *ir.Type, in spvbin.Inst) *ir.Value {
-	var c kernel.Conversion
+	var c smallfloat.Conversion
 	switch in.Op {
 	case spvbin.OpBitcast, spvbin.OpFConvert, spvbin.OpConvertSToF, spvbin.OpConvertUToF, spvbin.OpConvertFToS, spvbin.OpConvertFToU:
 	case spvbin.OpClampConvertFToFINTEL, spvbin.OpClampConvertFToSINTEL:
@@ -39,23 +40,23 @@ func (t *translator) smallOperation(typ *ir.Type, in spvbin.Inst) *ir.Value {
 		return nil
 	case hasFloat:
 		return t.convertSmall(c, typ, in)
-	case c.Op() == in.Op && t.declares(spvbin.CapabilityInt4TypeINTEL) && t.entry(spvbin.ID(in.Operands[1])).decorations == 0:
+	case c.Op() == in.Op && t.declares(spvbin.CapabilityInt4TypeINTEL) && !t.entry(spvbin.ID(in.Operands[1])).HasLinks():
 		return t.convertSmall(c, typ, in)
 	}
 	return nil
 }
 
-func (t *translator) convertSmall(c kernel.Conversion, typ *ir.Type, in spvbin.Inst) *ir.Value {
+func (t *translator) convertSmall(c smallfloat.Conversion, typ *ir.Type, in spvbin.Inst) *ir.Value {
 	e := t.entry(spvbin.ID(in.Operands[1]))
 	saturated := t.has(e, spvbin.DecorationSaturatedToLargestFloat8NormalConversionEXT)
 	if saturated && c.Clamp {
-		t.check(kernel.WrongOperand(0, in.Op, "decoration", "none that saturates, since it clamps"))
+		t.check(validate.WrongOperand(0, in.Op, "decoration", "none that saturates, since it clamps"))
 	}
 	args := t.builtinArguments(in.Op.Info(), in.Operands)
 	widened := in.Op == spvbin.OpFConvert && c.To == 0 && typ.Scalar().IsFloat()
 	result := typ
 	if widened { // a half holds every small float exactly
-		c.To, result = kernel.FP16, t.m.Like(typ, t.m.Half)
+		c.To, result = smallfloat.FP16, t.m.Like(typ, t.m.Half)
 	}
 	isOldClamp := c.Clamp && c.Saturates()
 	rounding, rounds := t.decorated(e, spvbin.DecorationFPRoundingMode)

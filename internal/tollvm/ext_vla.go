@@ -5,6 +5,12 @@ import (
 	"github.com/llspv/llspv/spvbin"
 )
 
+var stackOperations = []operationRow{
+	{spvbin.OpVariableLengthArrayINTEL, (*translator).variableLengthArray},
+	{spvbin.OpUntypedVariableLengthArrayINTEL, (*translator).variableLengthArray},
+	{spvbin.OpSaveMemoryINTEL, (*translator).saveStack},
+}
+
 func (t *translator) variableLengthArray(typ *ir.Type, in spvbin.Inst) *ir.Value {
 	var elem *ir.Type
 	words := in.Operands[2:]
@@ -19,7 +25,7 @@ func (t *translator) variableLengthArray(typ *ir.Type, in spvbin.Inst) *ir.Value
 	return slot
 }
 
-func (t *translator) saveStack(typ *ir.Type) *ir.Value {
+func (t *translator) saveStack(typ *ir.Type, _ spvbin.Inst) *ir.Value {
 	state := t.intrinsic("llvm.stacksave", t.m.PointerTo(t.m.I8, 0), []*ir.Type{t.m.PointerTo(t.m.I8, 0)})
 	if !ir.Same(state.Type, typ) {
 		return t.castPointer(state, typ)

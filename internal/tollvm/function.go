@@ -6,6 +6,7 @@ import (
 	"github.com/llspv/llspv/internal/base/diag"
 	"github.com/llspv/llspv/internal/dialect/linkage"
 	"github.com/llspv/llspv/internal/llvm/ir"
+	"github.com/llspv/llspv/internal/spirv/index"
 	"github.com/llspv/llspv/spvbin"
 )
 
@@ -81,11 +82,11 @@ func (t *translator) declareFunction(fn *function) {
 	switch {
 	case fn.isEntry:
 		s = symbol{fn.kernel, linkage.Export}
-	case fn.blocks == 0 && e.calls > 0 && t.kernelNames[s.name] && !t.mayCallKernels():
+	case fn.blocks == 0 && e.Calls > 0 && t.kernelNames[s.name] && !t.mayCallKernels():
 		t.unsupported("a call to the kernel %q through an import", s.name)
 	case fn.blocks == 0:
 		s.form = linkage.Import
-	case e.calls > 0 && t.kernelNames[s.name]:
+	case e.Calls > 0 && t.kernelNames[s.name]:
 		s.form = linkage.None // its wrapper has the name
 	}
 	if g := t.claim(s); g != nil {
@@ -203,15 +204,15 @@ func (t *translator) translateBody(fn *function) {
 func (t *translator) forgetLocals(fn *function) {
 	t.expand(uint64(fn.end - fn.def.At))
 	for in := t.next(fn.def); in.At < fn.end; in = t.next(in) {
-		if at := t.shapeOf(in.Op).result; at != 0 {
-			t.entry(spvbin.ID(in.Operands[at-1])).value = nil
+		if id := index.Result(in); id != 0 {
+			t.entry(spvbin.ID(id)).value = nil
 		}
 	}
 }
 
 // isLocal reports whether the current function defines an id.
 func (t *translator) isLocal(e *entry) bool {
-	return uint(int(e.def)-t.fn.def.At-2) < uint(t.fn.end-t.fn.def.At)
+	return uint(int(e.Def)-t.fn.def.At-2) < uint(t.fn.end-t.fn.def.At)
 }
 
 // value returns the value that an operand names.

@@ -171,7 +171,7 @@ func (t *translator) initializeVariables() {
 			g.Init = t.constant(v.initializer)
 			t.checkType(g.Init, g.Elem)
 		}
-		if e.decorations != 0 {
+		if e.HasLinks() {
 			t.decorateVariable(e, g)
 		}
 	}

@@ -5,29 +5,27 @@ import (
 	"github.com/llspv/llspv/internal/base/diag"
 	"github.com/llspv/llspv/internal/base/limit"
 	"github.com/llspv/llspv/internal/llvm/ir"
+	"github.com/llspv/llspv/internal/spirv/index"
 	"github.com/llspv/llspv/spvbin"
 )
 
-// entry is what is known of an id. Places are indexes of words, plus one.
+// entry is what an id has become.
 type entry struct {
+	*index.Entry
+
 	value *ir.Value // once translated
 	typ   *ir.Type  // likewise, if the id is a type
 
-	def         uint32 // place of the definition
-	name        uint32 // place of the string in its OpName
-	decorations uint32 // the last link of a ring in moduleIndex.links, plus one
-
-	// measure is a block's length, the nesting depth of a type or constant, or the spvbin.Set of an import.
-	measure uint16
-	busy    bool  // it is being translated
-	calls   uint8 // how many calls name it, up to 2
+	depth uint16     // how deep a type or a constant nests
+	set   spvbin.Set // what an OpExtInstImport names
+	busy  bool       // it is being translated
 }
 
 // moduleIndex says where everything in the module is.
 type moduleIndex struct {
-	entries []entry              // by id
-	sparse  map[spvbin.ID]*entry // the ids that are too large for a module of this size
-	links   []link
+	index   *index.Index
+	entries []entry              // by id, as many as the index has
+	sparse  map[spvbin.ID]*entry // the ids past those
 
 	capabilities []spvbin.Capability
 	memoryModel  spvbin.Inst
@@ -53,14 +51,14 @@ func (t *translator) sparseEntry(id spvbin.ID) *entry {
 		t.invalid("has the id %d, which is not below the bound, %d", id, t.spv.Bound)
 	}
 	if t.sparse[id] == nil {
-		t.sparse[id] = &entry{}
+		t.sparse[id] = &entry{Entry: t.index.Of(uint32(id))}
 	}
 	return t.sparse[id]
 }
 
 // definition returns the instruction that defines an id; one with no operands if there is none.
 func (t *translator) definition(e *entry) spvbin.Inst {
-	in, _ := t.spv.InstAt(int(e.def) - 1)
+	in, _ := t.spv.InstAt(int(e.Def) - 1)
 	return in
 }
 
@@ -69,7 +67,7 @@ func (t *translator) lookup(id uint32) spvbin.Inst { return t.definition(t.defin
 
 func (t *translator) defined(id uint32) *entry {
 	e := t.entry(spvbin.ID(id))
-	if e.def == 0 {
+	if e.Def == 0 {
 		t.invalid("uses the id %d, which nothing defines", id)
 	}
 	return e
@@ -120,123 +118,60 @@ func (t *translator) stringOf(id uint32) string {
 
 // nameOf returns what OpName calls an id, or "".
 func (t *translator) nameOf(e *entry) string {
-	if e.name == 0 {
+	if e.Name == 0 {
 		return ""
 	}
-	name, _ := t.text(t.spv.Words[e.name-1:])
+	name, _ := t.text(t.spv.Words[e.Name-1:])
 	return name
 }
 
-// shape is what the index needs of an opcode's grammar.
-type shape struct {
-	known  bool
-	least  uint8 // operands
-	result uint8 // its place among the operands, plus one
-}
-
-func (t *translator) shapeOf(op spvbin.Op) shape {
-	info := op.Info()
-	if info == nil {
-		diag.Bail(t.place(diag.New(0, diagnostic.UnknownOpcode, "no known instruction has the opcode %d", op)).
-			With(diag.Facts{Found: uint64(op)}).
-			Hint("the module is damaged, or uses an extension that llspv does not know"))
-	}
-	s := shape{known: true}
-	for i, operand := range info.Operands {
-		if operand.Count == spvbin.One {
-			s.least++
-		}
-		if operand.Kind == spvbin.KindIDResult {
-			s.result = uint8(i + 1)
-		}
-	}
-	return s
-}
-
-// indexModule finds every definition, and checks that each instruction has the operands that it must.
+// indexModule indexes the module, and sorts what it has outside functions.
 func (t *translator) indexModule() {
-	t.entries = make([]entry, min(int(t.spv.Bound), len(t.spv.Words)))
+	x, err := index.New(t.ctx, t.spv)
+	diag.Check(err)
+	t.index = x
+	t.entries = make([]entry, len(x.Entries))
+	for id := range t.entries {
+		t.entries[id].Entry = &x.Entries[id]
+	}
 	t.sparse, t.addressed = map[spvbin.ID]*entry{}, map[spvbin.ID]bool{}
-	var (
-		shapes    [512]shape // of the core opcodes
-		inside    *function
-		block     = &entry{}
-		nameBytes int
-	)
-	for at := 0; at < len(t.spv.Words); {
-		op, operands, end := t.split(at)
-		t.at.Op, t.at.Operands, t.at.At, at = op, operands, at, end
-		s := shapes[op%512]
-		if op >= 512 {
-			s = t.shapeOf(op)
-		} else if !s.known {
-			s = t.shapeOf(op)
-			shapes[op] = s
-		}
-		t.need(operands, int(s.least))
-		var e *entry
-		if s.result != 0 {
-			e = t.define(operands[s.result-1])
-		}
-		switch {
-		case op == spvbin.OpName:
-			nameBytes += 4 * t.indexName(t.at)
-		case inside == nil:
-			inside = t.indexGlobal(t.at, e)
-		case op == spvbin.OpFunctionEnd:
-			inside.end, inside = t.at.At, nil
-		case op == spvbin.OpLabel:
-			block, inside.blocks = e, inside.blocks+1
-		default:
-			if op == spvbin.OpFunctionCall {
-				callee := t.entry(spvbin.ID(operands[2]))
-				callee.calls = min(callee.calls+1, 2)
-			}
-			block.measure = min(block.measure, 0xfffe) + 1
+	for _, fn := range x.Functions {
+		t.functions = append(t.functions, &function{def: fn.Def, end: fn.End, blocks: fn.Blocks})
+	}
+	for in := range x.Globals {
+		if in.Op != spvbin.OpName {
+			t.at = in
+			t.indexGlobal(in)
 		}
 	}
-	if inside != nil {
-		t.at = inside.def
-		t.invalid("has no OpFunctionEnd")
-	}
-	if t.at = (spvbin.Inst{}); t.memoryModel.Operands == nil {
+	t.at = spvbin.Inst{}
+	if t.memoryModel.Operands == nil {
 		end := diag.At(spvbin.Inst{At: len(t.spv.Words)}.Offset())
-		diag.Bail(diag.New(end, diagnostic.InvalidSPIRV, "the module has no OpMemoryModel").Hint(invalidHint))
+		diag.Bail(diag.New(end, diagnostic.InvalidSPIRV, "the module has no OpMemoryModel").Hint(index.InvalidHint))
 	}
-	t.names.Grow(nameBytes + 256)
+	t.names.Grow(x.NameBytes + 256)
 }
 
-func (t *translator) define(id uint32) *entry {
-	e := t.entry(spvbin.ID(id))
-	if id == 0 || e.def != 0 {
-		t.invalid("defines the id %d, which is not free", id)
+// leastOperands returns how many operands an instruction must have.
+func leastOperands(info *spvbin.Info) (count int) {
+	for _, operand := range info.Operands {
+		if operand.Count == spvbin.One {
+			count++
+		}
 	}
-	e.def = uint32(t.at.At + 1)
-	return e
+	return count
 }
 
-// indexName records an OpName, and returns how many words its string has.
-func (t *translator) indexName(in spvbin.Inst) int {
-	if in.Operands[len(in.Operands)-1]>>24 != 0 {
-		t.invalid("has a string that does not end")
-	}
-	t.entry(spvbin.ID(in.Operands[0])).name = uint32(in.At + 3)
-	return len(in.Operands) - 1
-}
-
-// indexGlobal records an instruction at module scope, and returns the function that it starts, if any.
-func (t *translator) indexGlobal(in spvbin.Inst, e *entry) *function {
-	switch words := in.Operands; in.Op {
-	case spvbin.OpFunction:
-		diag.Poll(t.ctx)
-		t.functions = append(t.functions, &function{def: in})
-		return t.functions[len(t.functions)-1]
+// indexGlobal records an instruction at module scope.
+func (t *translator) indexGlobal(in spvbin.Inst) {
+	words := in.Operands
+	switch in.Op {
 	case spvbin.OpCapability:
 		t.capabilities = append(t.capabilities, spvbin.Capability(words[0]))
 	case spvbin.OpExtension, spvbin.OpSourceExtension:
 		t.extensions = append(t.extensions, in)
 	case spvbin.OpExtInstImport:
-		e.measure = uint16(t.importedSet(words[1:]))
+		t.entry(spvbin.ID(words[0])).set = t.importedSet(words[1:])
 	case spvbin.OpMemoryModel:
 		t.memoryModel = in
 	case spvbin.OpEntryPoint:
@@ -250,33 +185,31 @@ func (t *translator) indexGlobal(in spvbin.Inst, e *entry) *function {
 	case spvbin.OpExtInst, spvbin.OpExtInstWithForwardRefsKHR:
 		t.extInsts = append(t.extInsts, in)
 	case spvbin.OpTypeArray, spvbin.OpTypeRuntimeArray, spvbin.OpTypeStruct, spvbin.OpTypeFunction:
-		t.measureDepth(e, words[1:])
+		t.measureDepth(words[0], words[1:])
 	case spvbin.OpTypePointer:
 		if t.definition(t.entry(spvbin.ID(words[2]))).Op != spvbin.OpTypeStruct {
-			t.measureDepth(e, words[2:3])
+			t.measureDepth(words[0], words[2:3])
 		}
 	case spvbin.OpConstantComposite, spvbin.OpSpecConstantComposite:
-		t.measureDepth(e, words[2:])
+		t.measureDepth(words[1], words[2:])
 	case spvbin.OpConstantFunctionPointerINTEL:
 		t.addressed[spvbin.ID(words[2])] = true
 	case spvbin.OpTypeInt, spvbin.OpTypeFloat:
 		t.smallNumbers = t.smallNumbers || words[1] == 4 || words[1] == 8 && in.Op == spvbin.OpTypeFloat
 	case spvbin.OpTypeCooperativeMatrixKHR:
 		t.cooperative = true
-	case spvbin.OpLabel, spvbin.OpFunctionParameter, spvbin.OpFunctionEnd:
-		t.invalid("is outside any function")
 	default:
-		t.indexDecoration(in)
+		t.checkAnnotation(in)
 	}
-	return nil
 }
 
 // measureDepth keeps nesting within the limit, so that whatever walks a type or constant may recurse.
-func (t *translator) measureDepth(e *entry, parts []uint32) {
+func (t *translator) measureDepth(whole uint32, parts []uint32) {
+	e := t.entry(spvbin.ID(whole))
 	for _, id := range parts {
-		e.measure = max(e.measure, t.entry(spvbin.ID(id)).measure+1)
+		e.depth = max(e.depth, t.entry(spvbin.ID(id)).depth+1)
 	}
-	if e.measure > limit.Nesting {
-		t.tooDeep(int(e.measure))
+	if e.depth > limit.Nesting {
+		t.tooDeep(int(e.depth))
 	}
 }

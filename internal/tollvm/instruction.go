@@ -37,10 +37,10 @@ func (t *translator) instruction(in spvbin.Inst) {
 		v = t.foldInstruction(e, v)
 	}
 	if v.IsInst() && int(v.ID) >= firstNew {
-		if e.name != 0 && !v.Type.IsVoid() {
+		if e.Name != 0 && !v.Type.IsVoid() {
 			v.Name = t.nameOf(e)
 		}
-		if e.decorations != 0 {
+		if e.HasLinks() {
 			v = t.decorate(e, v)
 		}
 	}
@@ -137,59 +137,5 @@ func (t *translator) operation(in spvbin.Inst) *ir.Value {
 		return t.convert(typ, in)
 	default:
 		return t.rareOperation(typ, in)
-	}
-}
-
-func (t *translator) rareOperation(typ *ir.Type, in spvbin.Inst) *ir.Value {
-	switch words := in.Operands[2:]; in.Op {
-	case spvbin.OpUndef, spvbin.OpPoisonKHR:
-		return t.newConstant(nil, in)
-	case spvbin.OpSNegate, spvbin.OpNot, spvbin.OpLogicalNot, spvbin.OpSMod, spvbin.OpFMod, spvbin.OpVectorTimesScalar:
-		return t.compound(in.Op, typ, words)
-	case spvbin.OpVectorExtractDynamic:
-		return t.b.Inst(ir.ExtractElement, typ, t.value(words[0]), t.value(words[1]))
-	case spvbin.OpVectorInsertDynamic:
-		return t.b.Inst(ir.InsertElement, typ, t.value(words[0]), t.value(words[1]), t.value(words[2]))
-	case spvbin.OpCompositeConstruct:
-		return t.construct(typ, t.continued(in, 2, spvbin.OpCompositeConstructContinuedINTEL))
-	case spvbin.OpCompositeConstructReplicateEXT:
-		return t.construct(typ, t.replicate(typ, words[0]))
-	case spvbin.OpCopyObject:
-		return t.copyObject(t.value(words[0]))
-	case spvbin.OpCopyLogical:
-		return t.copyLogical(t.value(words[0]), typ)
-	case spvbin.OpTranspose, spvbin.OpMatrixTimesScalar, spvbin.OpVectorTimesMatrix, spvbin.OpMatrixTimesVector,
-		spvbin.OpMatrixTimesMatrix, spvbin.OpOuterProduct:
-		return t.matrixOperation(in.Op, typ, words)
-	case spvbin.OpQuantizeToF16:
-		return t.quantize(t.value(words[0]))
-	case spvbin.OpPtrDiff:
-		return t.pointerDifference(typ, words)
-	case spvbin.OpSizeOf:
-		return t.sizeOf(typ, words[0])
-	case spvbin.OpBitReverse:
-		return t.overloaded("llvm.bitreverse", typ, words[:1])
-	case spvbin.OpFmaKHR:
-		return t.overloaded("llvm.fma", typ, words[:3])
-	case spvbin.OpExpectKHR:
-		return t.overloaded("llvm.expect", typ, words[:2])
-	case spvbin.OpArithmeticFenceEXT:
-		return t.overloaded("llvm.arithmetic.fence", typ, words[:1])
-	case spvbin.OpFreezeKHR:
-		return t.b.Inst(ir.Freeze, typ, t.value(words[0]))
-	case spvbin.OpFunctionPointerCallINTEL:
-		return t.indirectCall(typ, in)
-	case spvbin.OpAsmCallINTEL:
-		return t.callAsm(words)
-	case spvbin.OpVariableLengthArrayINTEL, spvbin.OpUntypedVariableLengthArrayINTEL:
-		return t.variableLengthArray(typ, in)
-	case spvbin.OpSaveMemoryINTEL:
-		return t.saveStack(typ)
-	case spvbin.OpMaskedGatherINTEL:
-		return t.gather(typ, words)
-	case spvbin.OpFPGARegINTEL:
-		return t.register(t.value(words[0]))
-	default:
-		return t.raise(in, typ)
 	}
 }

@@ -203,7 +203,7 @@ func (t *translator) describeParameters(f *ir.Func, params []uint32, isKernel bo
 	var lists []*ir.Metadata
 	for i, id := range params {
 		e := t.entry(spvbin.ID(id))
-		if e.decorations == 0 || !isKernel && t.opts.Builtins == builtin.SPVIR && !t.hasUnexpressed(e) {
+		if !e.HasLinks() || !isKernel && t.opts.Builtins == builtin.SPVIR && !t.hasUnexpressed(e) {
 			continue
 		}
 		if kept := t.keptDecorations(e, spvbin.DecorationVolatile); kept != nil {

@@ -5,6 +5,7 @@ import (
 
 	"github.com/llspv/llspv/internal/dialect/kernel"
 	"github.com/llspv/llspv/internal/llvm/ir"
+	"github.com/llspv/llspv/internal/spirv/index"
 	"github.com/llspv/llspv/spvbin"
 )
 
@@ -20,10 +21,10 @@ var modeOrder = [...]string{
 func (t *translator) applyModes(f *ir.Func, e *entry) {
 	var nodes [len(modeOrder)]*ir.Metadata
 	for l := range t.linksOf(e) {
-		if l.member != asMode {
+		if l.Member != index.Mode {
 			continue
 		}
-		t.at, _ = t.spv.InstAt(int(l.at))
+		t.at, _ = t.spv.InstAt(int(l.At))
 		if name, node := t.applyMode(f, t.decode(l)); node != nil {
 			nodes[slices.Index(modeOrder[:], name)] = node
 		}

@@ -25,7 +25,7 @@ func (t *translator) importedSet(words []uint32) spvbin.Set {
 // setOf returns the set of an OpExtInst.
 func (t *translator) setOf(in spvbin.Inst) spvbin.Set {
 	t.expect(in.Operands[2], spvbin.OpExtInstImport)
-	return spvbin.Set(t.entry(spvbin.ID(in.Operands[2])).measure)
+	return t.entry(spvbin.ID(in.Operands[2])).set
 }
 
 // isSemantic reports whether an OpExtInst bears on what the program does.

@@ -44,7 +44,7 @@ func (t *translator) operationIn(def spvbin.Inst) spvbin.Inst {
 		t.invalid("cannot hold %s", op)
 	}
 	in := spvbin.Inst{Op: op, Operands: slices.Concat(def.Operands[:2], def.Operands[3:]), At: def.At}
-	t.need(in.Operands, int(t.shapeOf(op).least))
+	t.need(in.Operands, leastOperands(op.Info()))
 	return in
 }
 
@@ -106,7 +106,7 @@ func (t *translator) fold(in *ir.Value) *ir.Value {
 // computes on small plain constants. llvm-spirv does so, and its users' tests expect it.
 func (t *translator) foldInstruction(e *entry, in *ir.Value) *ir.Value {
 	switch {
-	case !isPlain(in.Args[0]), in.Type.Scalar().IsFloat() && e.decorations != 0: // a decoration may round another way
+	case !isPlain(in.Args[0]), in.Type.Scalar().IsFloat() && e.HasLinks(): // a decoration may round another way
 		return in
 	case t.hasFloatModes() && in.Args[0].Type.Scalar().IsFloat():
 		return in

@@ -12,6 +12,7 @@ import (
 	"github.com/llspv/llspv/internal/irfile"
 	"github.com/llspv/llspv/internal/irfile/release"
 	"github.com/llspv/llspv/internal/llvm/ir"
+	"github.com/llspv/llspv/internal/spirv/index"
 	"github.com/llspv/llspv/spvbin"
 )
 
@@ -55,6 +56,8 @@ type translator struct {
 	debug  *debugReader // nil without debug information
 	flavor flavor
 
+	operationTables [][]operationRow // always the variable of that name
+
 	body
 	folder      *ir.Func // holds an OpSpecConstantOp until it is folded
 	emptyPhis   []*ir.Value
@@ -69,7 +72,7 @@ func newTranslator(ctx context.Context, spv *spvbin.Module, opts *Config) *trans
 }
 
 func newTranslatorInto(ctx context.Context, spv *spvbin.Module, opts *Config, m *ir.Module) *translator {
-	t := &translator{ctx: ctx, opts: opts, spv: spv, m: m, release: opts.release()}
+	t := &translator{ctx: ctx, opts: opts, spv: spv, m: m, release: opts.release(), operationTables: operationTables[:]}
 	t.typed = irfile.IsTyped(t.release, !opts.OpaquePointers)
 	t.m.Typed = true // so that the addresses of globals and allocas have hints
 	t.raiser = builtin.NewRaiser(t.m, builtin.Style{
@@ -123,14 +126,12 @@ func (t *translator) translateKernels() {
 	t.dropRetyping()
 }
 
-const invalidHint = "the module is not valid SPIR-V; spirv-val may say more"
-
 // verify blames the SPIR-V for what is wrong with the IR, which mirrors it.
 func (t *translator) verify() error {
 	err := ir.Verify(t.m)
 	if e, ok := errors.AsType[*diag.Error](err); ok && e.Kind == diag.Invalid {
 		e.Code = diagnostic.InvalidSPIRV
-		e.Remedy = invalidHint
+		e.Remedy = index.InvalidHint
 	}
 	return err
 }
@@ -167,7 +168,7 @@ func (t *translator) check(err error) {
 
 // invalid ends the translation because the current instruction breaks SPIR-V's rules.
 func (t *translator) invalid(format string, args ...any) {
-	e := t.place(diag.New(0, diagnostic.InvalidSPIRV, format, args...)).Hint(invalidHint)
+	e := t.place(diag.New(0, diagnostic.InvalidSPIRV, format, args...)).Hint(index.InvalidHint)
 	e.Cause = t.at.Op.String() + " " + e.Cause
 	diag.Bail(e)
 }

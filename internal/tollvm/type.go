@@ -52,7 +52,7 @@ func (t *translator) part(id uint32) *ir.Type {
 // member is part for what an array or struct holds, which must come before it unless it is a pointer.
 func (t *translator) member(id uint32) *ir.Type {
 	typ := t.part(id)
-	if !typ.IsPointer() && int(t.defined(id).def) > t.at.At {
+	if !typ.IsPointer() && int(t.defined(id).Def) > t.at.At {
 		t.invalid("holds %%%d, which is not defined before it", id)
 	}
 	if typ.Kind < ir.HalfKind || typ.Kind == ir.FuncKind {
@@ -272,7 +272,7 @@ func (t *translator) pointee(pointer *ir.Type) *ir.Type {
 
 // typeOf returns the type that the module states for a value that has been translated.
 // Only that says what a pointer points to: the IR value may stand for several ids.
-func (t *translator) typeOf(value uint32) *ir.Type { return t.typ(t.spv.Words[t.defined(value).def]) }
+func (t *translator) typeOf(value uint32) *ir.Type { return t.typ(t.spv.Words[t.defined(value).Def]) }
 
 // typeDefinition returns the instruction that defines the type of a value.
 func (t *translator) typeDefinition(value uint32) spvbin.Inst {

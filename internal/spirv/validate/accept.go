@@ -41,3 +41,22 @@ func Accept(m *spvbin.Module, most spvbin.Version, disabled []spvbin.Extension) 
 	}
 	return nil
 }
+
+// NoShaderInKernels refuses an instruction that is only for shaders, in a module with OpenCL's memory model.
+func NoShaderInKernels(m *spvbin.Module) error {
+	isKernel := false
+	for in := range m.Insts() {
+		if in.Op == spvbin.OpMemoryModel {
+			isKernel = len(in.Operands) == 2 && spvbin.MemoryModel(in.Operands[1]) == spvbin.MemoryModelOpenCL
+		}
+		info := in.Op.Info()
+		isForShaders := info != nil && len(info.Capabilities) == 1 && info.Capabilities[0] == spvbin.CapabilityShader
+		if isKernel && isForShaders {
+			const cause = "%s is for shaders, and this module has OpenCL's memory model"
+			return diag.New(diag.At(in.Offset()), diagnostic.UnknownOpcode, cause, in.Op).
+				With(diag.Facts{Found: uint64(in.Op)}).
+				Hint("remove the instruction, or make the module a shader")
+		}
+	}
+	return nil
+}

@@ -18,7 +18,7 @@ var exclusive = [...][2]spvbin.Decoration{
 // decoration returns what is wrong with an OpDecorate or OpDecorateId, or "".
 func (c *checker) decoration(in spvbin.Inst) string {
 	id, d, operands := in.Operands[0], spvbin.Decoration(in.Operands[1]), in.Operands[2:]
-	target := c.definition(id)
+	target := c.Definition(id)
 	switch allowed := placeFor(d); {
 	case d == spvbin.DecorationBuiltIn && target.Op == spvbin.OpSpecConstantComposite: // the work-group size
 	case allowed == nowhere || d == spvbin.DecorationOffset && !c.isShader():
@@ -100,7 +100,7 @@ func (c *checker) particular(d spvbin.Decoration, target spvbin.Inst, operands [
 	case spvbin.DecorationConditionalINTEL:
 		return "needs a specialization constant, which metadata cannot name"
 	case spvbin.DecorationAliasScopeINTEL, spvbin.DecorationNoAliasINTEL:
-		return unless(c.definition(operands[0]).Op == spvbin.OpAliasScopeListDeclINTEL, "needs a list of scopes")
+		return unless(c.Definition(operands[0]).Op == spvbin.OpAliasScopeListDeclINTEL, "needs a list of scopes")
 	case spvbin.DecorationNoSignedWrap, spvbin.DecorationNoUnsignedWrap:
 		return unless(mayWrap(target.Op), "is only for integer sums, differences, products, negations and left shifts")
 	case spvbin.DecorationSaturatedConversion:
@@ -134,9 +134,9 @@ func convertsToInteger(op spvbin.Op) bool {
 }
 
 func (c *checker) convertsToFloat8(target spvbin.Inst) bool {
-	t := c.typeOf(target)
+	t := c.TypeOf(target)
 	for t.Op == spvbin.OpTypeVector || t.Op == spvbin.OpTypeCooperativeMatrixKHR {
-		t = c.definition(t.Operands[1])
+		t = c.Definition(t.Operands[1])
 	}
 	return t.Op == spvbin.OpTypeFloat && t.Operands[1] <= 8 && target.Op != spvbin.OpBitcast
 }
@@ -177,7 +177,7 @@ func (c *checker) fastMath(target spvbin.Inst, mode spvbin.FPFastMathMode) strin
 		return unless(target.At > c.firstBody && c.placeOf(target)&(value|parameter) == value, "is only for an instruction")
 	case op == spvbin.OpFNegate, op == spvbin.OpExtInst, op == spvbin.OpOrdered, op == spvbin.OpUnordered,
 		op >= spvbin.OpFOrdEqual && op <= spvbin.OpFUnordGreaterThanEqual:
-		return unless(c.m.Version >= spvbin.Version16, "needs SPIR-V 1.6 on "+op.String())
+		return unless(c.Module.Version >= spvbin.Version16, "needs SPIR-V 1.6 on "+op.String())
 	}
 	return "is only for arithmetic on floats, and comparisons of them"
 }
@@ -205,7 +205,7 @@ func (c *checker) linkage(target spvbin.Inst, kind spvbin.LinkageType) string {
 
 func (c *checker) hasBody(in spvbin.Inst) bool {
 	for in.Op != spvbin.OpLabel && in.Op != spvbin.OpFunctionEnd {
-		in, _ = c.m.InstAt(in.At + 1 + len(in.Operands))
+		in, _ = c.Module.InstAt(in.At + 1 + len(in.Operands))
 	}
 	return in.Op == spvbin.OpLabel
 }
@@ -213,7 +213,7 @@ func (c *checker) hasBody(in spvbin.Inst) bool {
 // access checks NonWritable and NonReadable.
 func (c *checker) access(d spvbin.Decoration, target spvbin.Inst) string {
 	found := c.placeOf(target)
-	if d == spvbin.DecorationNonWritable && found&localVariable != 0 && target.Op == spvbin.OpVariable && c.m.Version >= spvbin.Version14 {
+	if d == spvbin.DecorationNonWritable && found&localVariable != 0 && target.Op == spvbin.OpVariable && c.Module.Version >= spvbin.Version14 {
 		return ""
 	}
 	return unless(found&resource != 0, "is only for a shader's buffers and storage images")

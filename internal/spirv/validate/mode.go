@@ -27,7 +27,7 @@ func (c *checker) suitsStage(mode spvbin.ExecutionMode) bool {
 }
 
 func (c *checker) isSpecialized(id uint32) bool {
-	op := c.definition(id).Op
+	op := c.Definition(id).Op
 	return op == spvbin.OpSpecConstant || op == spvbin.OpSpecConstantOp
 }
 
@@ -115,7 +115,7 @@ func (c *checker) fastMathDefault(typeID, modeID uint32) string {
 		ok = ok && flag != nil
 	}
 	switch {
-	case c.definition(typeID).Op != spvbin.OpTypeFloat:
+	case c.Definition(typeID).Op != spvbin.OpTypeFloat:
 		return "needs a type of float"
 	case !ok || mode&spvbin.FPFastMathModeFast != 0:
 		return "needs an i32 constant of fast-math flags, other than Fast"

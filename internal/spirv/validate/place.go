@@ -88,7 +88,7 @@ func placeFor(d spvbin.Decoration) place {
 // placeOf returns the sorts that a target is of.
 func (c *checker) placeOf(target spvbin.Inst) place {
 	var found place
-	switch c.typeOf(target).Op {
+	switch c.TypeOf(target).Op {
 	case spvbin.OpTypePointer, spvbin.OpTypeUntypedPointerKHR:
 		found = pointer | value
 	case spvbin.OpNop, spvbin.OpTypeVoid:

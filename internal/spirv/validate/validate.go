@@ -1,12 +1,13 @@
-// Package validate checks what the grammar cannot say of a module's decorations and execution modes: their
-// targets, the values of their operands, and which may stand together. It reads finished SPIR-V, so one check
-// serves what the emitter chose and what the IR spelled out. Package builtin checks the operands of instructions.
+// Package validate checks what the grammar cannot say of a SPIR-V module: whether its version and extensions are
+// allowed, the operands of vendors' instructions, and the targets, operands and company of its decorations and
+// execution modes. It reads finished SPIR-V, so one check serves what the emitter chose and what the IR spelled out.
 package validate
 
 import (
 	"fmt"
 	"slices"
 
+	"github.com/llspv/llspv/internal/spirv/index"
 	"github.com/llspv/llspv/spvbin"
 )
 
@@ -17,12 +18,11 @@ type Fault struct {
 	Problem string // a sentence, which names the decoration or the mode
 }
 
-// checker holds an index of a module whose instructions follow the grammar.
+// checker holds what is known so far of a module's annotations.
 type checker struct {
-	m *spvbin.Module
+	*index.Index
 
-	definitions  []int32 // by id: 1 + where its instruction is
-	firstBody    int     // where the first function is
+	firstBody    int // where the first function is
 	capabilities []spvbin.Capability
 	entries      map[uint32]bool
 
@@ -43,14 +43,14 @@ type topic struct {
 	aspect uint32 // such as the width of the floats, where there may be one for each
 }
 
-// Annotations returns the first fault in m's execution modes and decorations, or nil.
-func Annotations(m *spvbin.Module) *Fault {
+// Annotations returns the first fault in a module's execution modes and decorations, or nil.
+func Annotations(x *index.Index) *Fault {
 	c := &checker{
-		m: m, entries: map[uint32]bool{}, seen: map[topic]bool{},
+		Index: x, entries: map[uint32]bool{}, seen: map[topic]bool{},
 		modeCounts: map[uint32]int{}, groupSizes: map[uint32][]uint32{}, newerFastMath: map[uint32]bool{},
 	}
-	c.index()
-	for in := range m.Insts() {
+	c.survey()
+	for in := range x.Globals {
 		var kind spvbin.Kind
 		var problem string
 		switch in.Op {
@@ -69,45 +69,21 @@ func Annotations(m *spvbin.Module) *Fault {
 	return nil
 }
 
-func (c *checker) index() {
-	c.definitions = make([]int32, c.m.Bound)
-	c.kinds = make([]uint64, c.m.Bound)
-	c.firstBody = len(c.m.Words)
-	for in := range c.m.Insts() {
+// survey finds the capabilities and the entry points.
+func (c *checker) survey() {
+	c.kinds = make([]uint64, c.Module.Bound)
+	c.firstBody = len(c.Module.Words)
+	for in := range c.Globals {
 		switch in.Op {
 		case spvbin.OpCapability:
 			c.capabilities = append(c.capabilities, spvbin.Capability(in.Operands[0]))
 		case spvbin.OpEntryPoint:
 			c.entries[in.Operands[1]] = true
 		case spvbin.OpFunction:
-			c.firstBody = min(c.firstBody, in.At)
-		default:
-		}
-		info := in.Op.Info()
-		switch {
-		case info.HasType():
-			c.definitions[in.Operands[1]] = int32(in.At) + 1
-		case info.HasResult():
-			c.definitions[in.Operands[0]] = int32(in.At) + 1
+			c.firstBody = in.At
+			return
 		}
 	}
-}
-
-// definition returns the instruction that gives an id, or an OpNop if there is none.
-func (c *checker) definition(id uint32) spvbin.Inst {
-	if int(id) >= len(c.definitions) || c.definitions[id] == 0 {
-		return spvbin.Inst{}
-	}
-	in, _ := c.m.InstAt(int(c.definitions[id]) - 1)
-	return in
-}
-
-// typeOf returns the type of an instruction's result, or an OpNop.
-func (c *checker) typeOf(in spvbin.Inst) spvbin.Inst {
-	if !in.Op.Info().HasType() {
-		return spvbin.Inst{}
-	}
-	return c.definition(in.Operands[0])
 }
 
 func (c *checker) declares(capability spvbin.Capability) bool {
@@ -118,8 +94,8 @@ func (c *checker) isShader() bool { return c.declares(spvbin.CapabilityShader) }
 
 // integer returns the value of an id that is an integer constant, and fits a word.
 func (c *checker) integer(id uint32) (uint32, bool) {
-	in := c.definition(id)
-	if in.Op != spvbin.OpConstant || c.typeOf(in).Op != spvbin.OpTypeInt {
+	in := c.Definition(id)
+	if in.Op != spvbin.OpConstant || c.TypeOf(in).Op != spvbin.OpTypeInt {
 		return 0, false
 	}
 	return in.Operands[2], len(in.Operands) == 3 || slices.Max(in.Operands[3:]) == 0
@@ -128,7 +104,7 @@ func (c *checker) integer(id uint32) (uint32, bool) {
 // word is integer for a constant of 32 bits.
 func (c *checker) word(id uint32) (uint32, bool) {
 	value, ok := c.integer(id)
-	return value, ok && c.typeOf(c.definition(id)).Operands[1] == 32
+	return value, ok && c.TypeOf(c.Definition(id)).Operands[1] == 32
 }
 
 // claim records a topic, and reports whether nothing spoke of it before.

@@ -7,8 +7,8 @@ package variants
 import (
 	"slices"
 
-	"github.com/llspv/llspv/diagnostic"
 	"github.com/llspv/llspv/internal/base/diag"
+	"github.com/llspv/llspv/internal/spirv/index"
 	"github.com/llspv/llspv/spvbin"
 )
 
@@ -29,9 +29,10 @@ type specializer struct {
 	words   []uint32
 }
 
-// Specialize returns the module for one device. It does not change m.
-func Specialize(m *spvbin.Module, device Device) (_ *spvbin.Module, err error) {
+// Specialize returns the module for one device. It does not change the indexed one.
+func Specialize(x *index.Index, device Device) (_ *spvbin.Module, err error) {
 	defer diag.Catch(&err)
+	m := x.Module
 	s := &specializer{Device: device, truth: map[uint32]bool{}, decided: map[uint32]bool{}, dropped: map[uint32]bool{}}
 	s.exports = map[string]bool{}
 	for s.in = range m.Insts() {
@@ -49,10 +50,7 @@ func Specialize(m *spvbin.Module, device Device) (_ *spvbin.Module, err error) {
 	return &spvbin.Module{Version: m.Version, Generator: m.Generator, Bound: m.Bound, Words: s.words}, nil
 }
 
-func (s *specializer) invalid(problem string) {
-	diag.Bail(diag.New(diag.At(s.in.Offset()), diagnostic.InvalidSPIRV, "%s %s", s.in.Op, problem).
-		Hint("the module is not valid SPIR-V; spirv-val may say more"))
-}
+func (s *specializer) invalid(problem string) { diag.Bail(index.Invalid(s.in, "%s", problem)) }
 
 func (s *specializer) isCondition() bool {
 	words := s.in.Operands
@@ -67,18 +65,9 @@ func (s *specializer) holds(condition uint32) bool {
 	return truth
 }
 
-// evaluate checks that an instruction has its operands, and records its truth if it is a condition.
+// evaluate records the truth of an instruction that is a condition.
 func (s *specializer) evaluate() {
 	op, words := s.in.Op, s.in.Operands
-	info := op.Info()
-	if info == nil {
-		s.invalid("is unknown")
-	}
-	for i, operand := range info.Operands {
-		if operand.Count == spvbin.One && i >= len(words) {
-			s.invalid("lacks an operand")
-		}
-	}
 	var truth bool
 	switch op {
 	case spvbin.OpConstantTrue, spvbin.OpConstantFalse, spvbin.OpSpecConstantTrue, spvbin.OpSpecConstantFalse:
@@ -150,13 +139,9 @@ func (s *specializer) combine(id uint32, op spvbin.Op, operands []uint32) {
 func (s *specializer) keep(m *spvbin.Module) (kept []spvbin.Inst) {
 	skipping := false
 	for in := range m.Insts() {
-		info, result := in.Op.Info(), uint32(0)
-		if info.HasType() {
-			result = in.Operands[1]
-		} else if info.HasResult() {
-			result = in.Operands[0]
-		}
-		switch skipping = skipping || in.Op == spvbin.OpFunction && s.dropped[result]; {
+		result := index.Result(in)
+		skipping = skipping || in.Op == spvbin.OpFunction && s.dropped[result]
+		switch {
 		case skipping && result != 0:
 			s.dropped[result] = true
 		case skipping:

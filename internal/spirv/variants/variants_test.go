@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/llspv/llspv/internal/spirv/index"
 	"github.com/llspv/llspv/internal/spirv/variants"
 	"github.com/llspv/llspv/spvbin"
 )
@@ -46,6 +47,15 @@ func decode(t *testing.T) *spvbin.Module {
 	return m
 }
 
+func specialize(t *testing.T, m *spvbin.Module, device variants.Device) (*spvbin.Module, error) {
+	t.Helper()
+	x, err := index.New(t.Context(), m)
+	if err != nil {
+		return nil, err
+	}
+	return variants.Specialize(x, device)
+}
+
 func TestSpecialize(t *testing.T) {
 	one := func(n uint32) []uint32 { return []uint32{n} }
 	for _, test := range []struct {
@@ -58,7 +68,7 @@ func TestSpecialize(t *testing.T) {
 		{variants.Device{Category: one(1), Family: one(3)}, []string{"CopyObject 1 12 8"}, nil},
 		{variants.Device{Capabilities: one(6)}, []string{"Function 1 10"}, []string{"Int64", "inner", "Function 1 20", "Label 21"}},
 	} {
-		m, err := variants.Specialize(decode(t), test.device)
+		m, err := specialize(t, decode(t), test.device)
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -79,7 +89,7 @@ func TestDamageGivesAModuleOrAnError(t *testing.T) {
 		for range 1 + random.IntN(3) {
 			m.Words[random.IntN(len(m.Words))] = m.Words[random.IntN(len(m.Words))] ^ random.Uint32N(2)<<16
 		}
-		if out, err := variants.Specialize(&m, variants.Device{Capabilities: []uint32{6}}); (out == nil) == (err == nil) {
+		if out, err := specialize(t, &m, variants.Device{Capabilities: []uint32{6}}); (out == nil) == (err == nil) {
 			t.Fatalf("got %v and %v", out, err)
 		}
 	}

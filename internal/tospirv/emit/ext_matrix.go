@@ -3,8 +3,8 @@ package emit
 import (
 	"github.com/llspv/llspv/internal/base/diag"
 	"github.com/llspv/llspv/internal/dialect/builtin"
-	"github.com/llspv/llspv/internal/dialect/kernel"
 	"github.com/llspv/llspv/internal/llvm/ir"
+	"github.com/llspv/llspv/internal/spirv/validate"
 	"github.com/llspv/llspv/spvbin"
 )
 
@@ -22,11 +22,11 @@ func (e *emitter) needMatrix(t builtin.Opaque) {
 	}
 	switch {
 	case len(t.Types) != 1 || !t.Types[0].IsInteger() && !t.Types[0].IsFloat() || len(t.Ints) <= use:
-		diag.Bail(kernel.Misuse(e.pos, t.Opcode, "it takes a type of number, a scope, the rows, the columns and a use"))
+		diag.Bail(validate.Misuse(e.pos, t.Opcode, "it takes a type of number, a scope, the rows, the columns and a use"))
 	case spvbin.Scope(t.Ints[scope]) > spvbin.ScopeInvocation:
-		diag.Bail(kernel.WrongOperand(e.pos, t.Opcode, "scope", "a scope that a matrix can have"))
+		diag.Bail(validate.WrongOperand(e.pos, t.Opcode, "scope", "a scope that a matrix can have"))
 	case spvbin.CooperativeMatrixUse(t.Ints[use]) > spvbin.CooperativeMatrixUseMatrixAccumulatorKHR:
-		diag.Bail(kernel.WrongOperand(e.pos, t.Opcode, "use", "MatrixA, MatrixB or Accumulator"))
+		diag.Bail(validate.WrongOperand(e.pos, t.Opcode, "use", "MatrixA, MatrixB or Accumulator"))
 	case t.Types[0].Kind == ir.BFloatKind:
 		e.needCapability(spvbin.CapabilityBFloat16CooperativeMatrixKHR)
 	case t.Types[0].IsInt(4) && e.env.Allows(spvbin.ExtINTELInt4):
@@ -47,7 +47,7 @@ func (e *emitter) needMatrixConversion(op spvbin.Op) {
 	case spvbin.OpConvertFToBF16INTEL, spvbin.OpConvertBF16ToFINTEL:
 		e.needCapability(spvbin.CapabilityCooperativeMatrixBFloat16ComponentTypeINTEL)
 	default:
-		diag.Bail(kernel.WrongOperand(e.pos, op, "input", "no cooperative matrix"))
+		diag.Bail(validate.WrongOperand(e.pos, op, "input", "no cooperative matrix"))
 	}
 }
 

@@ -5,8 +5,8 @@ import (
 	"strings"
 
 	"github.com/llspv/llspv/internal/base/diag"
-	"github.com/llspv/llspv/internal/dialect/kernel"
 	"github.com/llspv/llspv/internal/llvm/ir"
+	"github.com/llspv/llspv/internal/spirv/validate"
 	"github.com/llspv/llspv/spvbin"
 )
 
@@ -14,9 +14,9 @@ import (
 func (e *emitter) checkOperands(in *ir.Value, op spvbin.Op) {
 	args := in.CallArgs()
 	switch {
-	case kernel.HasUnaryRule(op):
+	case validate.HasUnaryRule(op):
 		result := e.numbers(in.Type)
-		if err := kernel.CheckUnary(e.pos, op, result, e.numbers(args[0].Type)); err != nil {
+		if err := validate.CheckUnary(e.pos, op, result, e.numbers(args[0].Type)); err != nil {
 			diag.Bail(err)
 		}
 		if result.Matrix {
@@ -47,7 +47,7 @@ func (e *emitter) needArbitrary(op spvbin.Op, ext spvbin.Extension) {
 	}
 }
 
-func (e *emitter) numbers(t *ir.Type) (n kernel.Numbers) {
+func (e *emitter) numbers(t *ir.Type) (n validate.Numbers) {
 	if matrix, ok := e.matrixOf(t); ok {
 		t, n.Matrix = matrix.Types[0], true
 	} else if t.IsVector() {
@@ -62,7 +62,7 @@ func (e *emitter) numbers(t *ir.Type) (n kernel.Numbers) {
 // needOperand refuses an instruction, unless one of its parts is what it must be.
 func (e *emitter) needOperand(holds bool, op spvbin.Op, part, mustBe string) {
 	if !holds {
-		diag.Bail(kernel.WrongOperand(e.pos, op, part, mustBe))
+		diag.Bail(validate.WrongOperand(e.pos, op, part, mustBe))
 	}
 }
 
@@ -81,7 +81,7 @@ func (e *emitter) checkTask(args []*ir.Value) {
 func (e *emitter) checkHandle(in *ir.Value, op, result spvbin.Op) {
 	handle := in.CallArgs()[0].Type
 	if !handle.IsInt(e.env.PointerBits) {
-		err := kernel.WrongOperand(e.pos, op, "handle", fmt.Sprintf("an i%d, as wide as a pointer", e.env.PointerBits))
+		err := validate.WrongOperand(e.pos, op, "handle", fmt.Sprintf("an i%d, as wide as a pointer", e.env.PointerBits))
 		err.Facts.Found, err.Facts.Most = uint64(handle.Bits), uint64(e.env.PointerBits)
 		diag.Bail(err)
 	}

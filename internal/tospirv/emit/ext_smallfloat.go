@@ -5,18 +5,19 @@ import (
 
 	"github.com/llspv/llspv/internal/base/diag"
 	"github.com/llspv/llspv/internal/dialect/builtin"
-	"github.com/llspv/llspv/internal/dialect/kernel"
 	"github.com/llspv/llspv/internal/dialect/mangle"
 	"github.com/llspv/llspv/internal/llvm/ir"
+	"github.com/llspv/llspv/internal/spirv/smallfloat"
+	"github.com/llspv/llspv/internal/spirv/validate"
 	"github.com/llspv/llspv/spvbin"
 )
 
 // LLVM has no floats of 8 or 4 bits. They travel in integers, perhaps several
 // to one, and have a type of their own only around the instruction that converts them.
 
-func smallConversion(f *ir.Func) (kernel.Conversion, bool) {
+func smallConversion(f *ir.Func) (smallfloat.Conversion, bool) {
 	name, _ := mangle.Base(f.Name)
-	return kernel.ConversionNamed(name)
+	return smallfloat.ConversionNamed(name)
 }
 
 // convertSmall translates a call to a function such as __builtin_spirv_ConvertE4M3ToFP16EXT.
@@ -25,11 +26,11 @@ func (e *emitter) convertSmall(in *ir.Value) {
 	args, op := in.CallArgs(), c.Op()
 	seeds := len(args) - 1
 	if c.Stochastic && seeds != 1 && seeds != 2 || !c.Stochastic && seeds != 0 {
-		diag.Bail(kernel.Misuse(e.pos, op, c.Name()+" has the wrong number of arguments"))
+		diag.Bail(validate.Misuse(e.pos, op, c.Name()+" has the wrong number of arguments"))
 	}
 	lanes := e.lanesIn(args[0].Type, c.From)
 	if lanes == 0 || lanes != e.lanesIn(in.Type, c.To) {
-		err := kernel.Misuse(e.pos, op, c.Name()+" cannot turn "+args[0].Type.String()+" into "+in.Type.String())
+		err := validate.Misuse(e.pos, op, c.Name()+" cannot turn "+args[0].Type.String()+" into "+in.Type.String())
 		diag.Bail(err.Hint("give both sides as many numbers of their formats; the type i4 needs --spirv-ext=+SPV_INTEL_int4"))
 	}
 	operands := e.appendIDs(nil, args)
@@ -54,15 +55,15 @@ func (e *emitter) convertSmall(in *ir.Value) {
 const wholeMatrix = -1
 
 // lanesIn returns how many numbers of a format a type holds, or 0 if it cannot hold them.
-func (e *emitter) lanesIn(t *ir.Type, format kernel.Format) int {
+func (e *emitter) lanesIn(t *ir.Type, format smallfloat.Format) int {
 	scalar, lanes := t.Scalar(), max(1, int(t.Len))
 	if matrix, ok := e.matrixOf(t); ok {
 		scalar, lanes = matrix.Types[0], wholeMatrix
 	}
 	switch {
-	case format == kernel.FP16 && scalar.Kind == ir.HalfKind, format == kernel.BF16 && scalar.Kind == ir.BFloatKind:
+	case format == smallfloat.FP16 && scalar.Kind == ir.HalfKind, format == smallfloat.BF16 && scalar.Kind == ir.BFloatKind:
 		return lanes
-	case format < kernel.Int4 || !scalar.IsInteger() || scalar.Bits%format.Bits() != 0:
+	case format < smallfloat.Int4 || !scalar.IsInteger() || scalar.Bits%format.Bits() != 0:
 		return 0
 	case lanes == wholeMatrix && scalar.Bits != format.Bits():
 		return 0
@@ -71,12 +72,12 @@ func (e *emitter) lanesIn(t *ir.Type, format kernel.Format) int {
 }
 
 // formatType returns the SPIR-V type of the numbers that a value of type t holds.
-func (e *emitter) formatType(t *ir.Type, format kernel.Format, lanes int) word {
-	if format < kernel.Int4 || format == kernel.Int4 && lanes == wholeMatrix {
+func (e *emitter) formatType(t *ir.Type, format smallfloat.Format, lanes int) word {
+	if format < smallfloat.Int4 || format == smallfloat.Int4 && lanes == wholeMatrix {
 		return e.typeID(t)
 	}
 	var scalar word
-	if format == kernel.Int4 {
+	if format == smallfloat.Int4 {
 		scalar = e.typeID(e.m.IntType(format.Bits()))
 	} else {
 		e.needEnum(spvbin.KindFPEncoding, word(format.Encoding()))
@@ -96,7 +97,7 @@ func (e *emitter) formatType(t *ir.Type, format kernel.Format, lanes int) word {
 	return e.internType(spvbin.OpTypeVector, scalar, word(lanes))
 }
 
-func (e *emitter) smallMatrix(matrix builtin.Opaque, component word, format kernel.Format) word {
+func (e *emitter) smallMatrix(matrix builtin.Opaque, component word, format smallfloat.Format) word {
 	if format.Bits() == 8 {
 		e.needCapability(spvbin.CapabilityFloat8CooperativeMatrixEXT)
 	} else {

@@ -2,9 +2,11 @@ package emit
 
 import (
 	"cmp"
+	"errors"
 	"slices"
 
 	"github.com/llspv/llspv/internal/base/diag"
+	"github.com/llspv/llspv/internal/spirv/index"
 	"github.com/llspv/llspv/internal/spirv/validate"
 	"github.com/llspv/llspv/spvbin"
 )
@@ -23,7 +25,13 @@ func (e *emitter) notePlaceOfDecoration() {
 
 // validate refuses a module with a decoration or a mode that cannot be. Its decorations start at the word given.
 func (e *emitter) validate(m *spvbin.Module, decorationsAt int) {
-	fault := validate.Annotations(m)
+	x, err := index.New(e.ctx, m)
+	if fault, ok := errors.AsType[*diag.Error](err); ok {
+		err = diag.Errorf(0, diag.Internal, "the SPIR-V that was made is malformed: %s", fault.Cause).
+			Hint("this is a bug in llspv; please report it with the input")
+	}
+	diag.Check(err)
+	fault := validate.Annotations(x)
 	if fault == nil {
 		return
 	}

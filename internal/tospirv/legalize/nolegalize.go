@@ -45,7 +45,7 @@ func (c *Context) refuseOddAtomics(f *ir.Func) {
 func (c *Context) refuseOddTypes(f *ir.Func) {
 	c.refuseOdd(f.Elem)
 	for in := range f.Insts() {
-		if in.Intrinsic().IsDebug() {
+		if in.Intrinsic().IsDebug() || saturates(in) {
 			continue
 		}
 		c.Pos = in.Pos
@@ -53,10 +53,19 @@ func (c *Context) refuseOddTypes(f *ir.Func) {
 		if in.Elem != nil {
 			c.refuseOdd(in.Elem)
 		}
+		widens := in.Op == ir.SExt || in.Op == ir.ZExt
 		for _, arg := range in.Args {
-			c.refuseOdd(arg.Type)
+			if !widens || !saturates(arg) {
+				c.refuseOdd(arg.Type)
+			}
 		}
 	}
+}
+
+// saturates reports whether v is a saturating conversion to an integer. If that is only widened, its
+// width is just a range to clamp to, and no integer of the width is emulated.
+func saturates(v *ir.Value) bool {
+	return v.IsInst() && (v.Intrinsic() == "llvm.fptosi.sat" || v.Intrinsic() == "llvm.fptoui.sat")
 }
 
 // refuseOdd lets empty arrays and byte types pass.

@@ -1,8 +1,12 @@
-package kernel
+package validate
 
 import (
+	"context"
+
 	"github.com/llspv/llspv/diagnostic"
 	"github.com/llspv/llspv/internal/base/diag"
+	"github.com/llspv/llspv/internal/spirv/index"
+	"github.com/llspv/llspv/internal/spirv/smallfloat"
 	"github.com/llspv/llspv/spvbin"
 )
 
@@ -91,53 +95,64 @@ func WrongOperand(pos diag.Pos, op spvbin.Op, part, mustBe string) *diag.Error {
 	return err
 }
 
-// CheckModule applies [CheckUnary] to a module's instructions, and checks its block prefetches. Its error has no place.
-func CheckModule(m *spvbin.Module) error {
-	needed := false
+// Operands applies [CheckUnary] to a module's instructions, and checks its block prefetches.
+// Those errors have no place.
+func Operands(ctx context.Context, m *spvbin.Module) error {
+	var checked []spvbin.Inst
 	for in := range m.Insts() {
-		needed = needed || HasUnaryRule(in.Op) || in.Op == spvbin.OpSubgroupBlockPrefetchINTEL
+		if HasUnaryRule(in.Op) || in.Op == spvbin.OpSubgroupBlockPrefetchINTEL {
+			checked = append(checked, in)
+		}
 	}
-	if !needed {
+	if checked == nil {
 		return nil
 	}
-	numbers := map[uint32]Numbers{} // of each type, and of each value
-	for in := range m.Insts() {
-		switch words, info := in.Operands, in.Op.Info(); {
-		case info == nil || len(words) < 2:
-		case in.Op == spvbin.OpTypeInt:
-			numbers[words[0]] = Numbers{Bits: int(words[1])}
-		case in.Op == spvbin.OpTypeFloat:
-			numbers[words[0]] = Numbers{Float: true, Brain: FormatOf(in.Op, words[1:]) == BF16, Bits: int(words[1])}
-		case in.Op == spvbin.OpTypeVector && len(words) > 2:
-			n := numbers[words[1]]
-			n.Lanes = int(words[2])
-			numbers[words[0]] = n
-		case in.Op == spvbin.OpTypeCooperativeMatrixKHR || in.Op == spvbin.OpTypeJointMatrixINTEL:
-			n := numbers[words[1]]
-			n.Matrix = true
-			numbers[words[0]] = n
-		case in.Op == spvbin.OpTypePointer && len(words) > 2:
-			n := numbers[words[2]]
-			n.pointer, n.class = true, spvbin.StorageClass(words[1])
-			numbers[words[0]] = n
-		case in.Op == spvbin.OpTypeUntypedPointerKHR:
-			numbers[words[0]] = Numbers{Bits: 8, pointer: true, class: spvbin.StorageClass(words[1])}
-		case in.Op == spvbin.OpSubgroupBlockPrefetchINTEL:
-			if err := checkPrefetch(numbers[words[0]], numbers[words[1]]); err != nil {
-				return err
-			}
-		case info.HasType():
-			if numbers[words[1]] = numbers[words[0]]; HasUnaryRule(in.Op) && len(words) > 2 {
-				if err := CheckUnary(0, in.Op, numbers[words[0]], numbers[words[2]]); err != nil {
-					return err
-				}
-			}
+	x, err := index.New(ctx, m)
+	if err != nil {
+		return err
+	}
+	numbersIn := func(value uint32) Numbers { return numbersOf(x, x.TypeOf(x.Definition(value))) }
+	for _, in := range checked {
+		var err *diag.Error
+		if HasUnaryRule(in.Op) {
+			err = CheckUnary(0, in.Op, numbersIn(in.Operands[1]), numbersIn(in.Operands[2]))
+		} else {
+			err = checkPrefetch(numbersIn(in.Operands[0]), numbersIn(in.Operands[1]))
+		}
+		if err != nil {
+			return err
 		}
 	}
 	return nil
 }
 
-func checkPrefetch(pointer, size Numbers) error {
+// numbersOf describes a type, from the outside in.
+func numbersOf(x *index.Index, t spvbin.Inst) Numbers {
+	var n Numbers
+	switch t.Op {
+	case spvbin.OpTypeUntypedPointerKHR:
+		return Numbers{Bits: 8, pointer: true, class: spvbin.StorageClass(t.Operands[1])}
+	case spvbin.OpTypePointer:
+		n.pointer, n.class = true, spvbin.StorageClass(t.Operands[1])
+		t = x.Definition(t.Operands[2])
+	}
+	switch t.Op {
+	case spvbin.OpTypeVector:
+		n.Lanes = int(t.Operands[2])
+		t = x.Definition(t.Operands[1])
+	case spvbin.OpTypeCooperativeMatrixKHR, spvbin.OpTypeJointMatrixINTEL:
+		n.Matrix = true
+		t = x.Definition(t.Operands[1])
+	}
+	if t.Op == spvbin.OpTypeInt || t.Op == spvbin.OpTypeFloat {
+		n.Bits = int(t.Operands[1])
+		n.Float = t.Op == spvbin.OpTypeFloat
+		n.Brain = n.Float && smallfloat.FormatOf(t.Op, t.Operands[1:]) == smallfloat.BF16
+	}
+	return n
+}
+
+func checkPrefetch(pointer, size Numbers) *diag.Error {
 	const op = spvbin.OpSubgroupBlockPrefetchINTEL
 	switch {
 	case !pointer.pointer || pointer.class != spvbin.StorageClassCrossWorkgroup:

@@ -1,4 +1,5 @@
-package kernel
+// Package smallfloat describes the numbers of 16 bits or fewer that extensions add, and the conversions among them.
+package smallfloat
 
 import (
 	"strings"
