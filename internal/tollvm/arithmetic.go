@@ -47,7 +47,7 @@ var simpleOps = [...]simpleOp{
 	spvbin.OpConvertPtrToU: {op: ir.PtrToInt}, spvbin.OpConvertUToPtr: {op: ir.IntToPtr},
 }
 
-func (t *translator) simple(s simpleOp, typ *ir.Type, words []uint32) *ir.Value {
+func (t *bodyReader) simple(s simpleOp, typ *ir.Type, words []uint32) *ir.Value {
 	x := t.value(words[0])
 	if s.op == ir.FNeg || s.op.IsCast() {
 		return t.b.Inst(s.op, typ, x)
@@ -66,7 +66,7 @@ func (t *translator) simple(s simpleOp, typ *ir.Type, words []uint32) *ir.Value 
 
 // shiftAmount gives an amount the width of what is shifted, as LLVM demands.
 // Truncation changes only amounts for which the result is undefined.
-func (t *translator) shiftAmount(amount *ir.Value, typ *ir.Type) *ir.Value {
+func (t *bodyReader) shiftAmount(amount *ir.Value, typ *ir.Type) *ir.Value {
 	if n, ok := amount.SplatUint(); ok && typ.Scalar().IsInteger() {
 		t.expand(typ.Len)
 		return t.m.Number(typ, n)
@@ -75,7 +75,7 @@ func (t *translator) shiftAmount(amount *ir.Value, typ *ir.Type) *ir.Value {
 }
 
 // compound translates arithmetic that LLVM spells with a constant, or in several steps.
-func (t *translator) compound(op spvbin.Op, typ *ir.Type, words []uint32) *ir.Value {
+func (t *bodyReader) compound(op spvbin.Op, typ *ir.Type, words []uint32) *ir.Value {
 	x, wantsFloat := t.value(words[0]), op == spvbin.OpFMod || op == spvbin.OpVectorTimesScalar
 	if scalar := typ.Scalar(); scalar.IsFloat() != wantsFloat || scalar.IsInteger() == wantsFloat {
 		t.invalid("cannot have type %s", typ)
@@ -101,7 +101,7 @@ func named(name string, in *ir.Value) *ir.Value {
 }
 
 // signedModulo gives the remainder the divisor's sign.
-func (t *translator) signedModulo(x, y *ir.Value) *ir.Value {
+func (t *bodyReader) signedModulo(x, y *ir.Value) *ir.Value {
 	b, zero := t.b, t.m.Zero(x.Type)
 	remainder := named("srem.res", b.Binary(ir.SRem, x, y))
 	signsDiffer := named("cmpsign.res", b.Compare(ir.SLT, named("xor.res", b.Binary(ir.Xor, x, y)), zero))
@@ -112,7 +112,7 @@ func (t *translator) signedModulo(x, y *ir.Value) *ir.Value {
 }
 
 // floatModulo is signedModulo for floating-point numbers; a zero gets the divisor's sign too.
-func (t *translator) floatModulo(x, y *ir.Value) *ir.Value {
+func (t *bodyReader) floatModulo(x, y *ir.Value) *ir.Value {
 	b := t.b
 	remainder := named("frem.res", b.Binary(ir.FRem, x, y))
 	withSign := named("copysign.res", t.intrinsic("llvm.copysign", x.Type, []*ir.Type{x.Type}, remainder, y))
@@ -138,7 +138,7 @@ func fastMathFlags(in *ir.Value, mode spvbin.FPFastMathMode) ir.Flags {
 }
 
 // limitError records how many ULPs of error an operation may have.
-func (t *translator) limitError(in *ir.Value, bits uint32) {
+func (t *bodyReader) limitError(in *ir.Value, bits uint32) {
 	ulps := strconv.FormatFloat(float64(math.Float32frombits(bits)), 'f', 6, 32)
 	if callee := in.Callee(); callee != nil {
 		in.Attrs = cmp.Or(in.Attrs, callee.Attrs).Clone(0)

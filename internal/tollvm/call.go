@@ -6,7 +6,7 @@ import (
 )
 
 // operands returns first, then the values that ids name.
-func (t *translator) operands(first *ir.Value, ids []uint32) []*ir.Value {
+func (t *bodyReader) operands(first *ir.Value, ids []uint32) []*ir.Value {
 	args := t.m.Operands(1 + len(ids))
 	args[0] = first
 	for i, id := range ids {
@@ -16,13 +16,13 @@ func (t *translator) operands(first *ir.Value, ids []uint32) []*ir.Value {
 }
 
 // callWith adds a call whose callee is args[0].
-func (t *translator) callWith(signature *ir.Type, convention ir.CallConv, args []*ir.Value) *ir.Value {
+func (t *bodyReader) callWith(signature *ir.Type, convention ir.CallConv, args []*ir.Value) *ir.Value {
 	call := t.b.Inst(ir.Call, signature.Elem)
 	call.Args, call.Elem, call.CallConv = args, signature, convention
 	return call
 }
 
-func (t *translator) call(typ *ir.Type, words []uint32) *ir.Value {
+func (t *bodyReader) call(typ *ir.Type, words []uint32) *ir.Value {
 	if t.defined(words[0]).value == nil {
 		if e := t.namedEmulation(t.functionAt(words[0])); e != nil {
 			return t.callEmulated(e, typ, t.operands(nil, words[1:])[1:])
@@ -32,7 +32,7 @@ func (t *translator) call(typ *ir.Type, words []uint32) *ir.Value {
 	return t.callWith(f.Elem, f.CallConv, t.operands(&f.Value, words[1:]))
 }
 
-func (t *translator) indirectCall(typ *ir.Type, in spvbin.Inst) *ir.Value {
+func (t *bodyReader) indirectCall(typ *ir.Type, in spvbin.Inst) *ir.Value {
 	t.need(in.Operands, 3)
 	args := t.operands(t.value(in.Operands[2]), in.Operands[3:])
 	signature := args[0].Type.Elem
@@ -68,7 +68,7 @@ func typesOf(values []*ir.Value) []*ir.Type {
 }
 
 // intrinsic adds a call to the overload of an intrinsic for some types.
-func (t *translator) intrinsic(name ir.Intrinsic, result *ir.Type, overloads []*ir.Type, args ...*ir.Value) *ir.Value {
+func (t *bodyReader) intrinsic(name ir.Intrinsic, result *ir.Type, overloads []*ir.Type, args ...*ir.Value) *ir.Value {
 	signature := t.m.FuncType(result, typesOf(args), false)
 	if !t.typed {
 		signature = signature.Plain()
@@ -82,6 +82,6 @@ func (t *translator) intrinsic(name ir.Intrinsic, result *ir.Type, overloads []*
 }
 
 // overloaded translates an instruction that is an intrinsic on its own type.
-func (t *translator) overloaded(name ir.Intrinsic, typ *ir.Type, ids []uint32) *ir.Value {
+func (t *bodyReader) overloaded(name ir.Intrinsic, typ *ir.Type, ids []uint32) *ir.Value {
 	return t.intrinsic(name, typ, []*ir.Type{typ}, t.operands(nil, ids)[1:]...)
 }

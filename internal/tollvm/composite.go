@@ -10,7 +10,7 @@ import (
 // path follows literal indexes into a composite. It returns the operands of
 // the extractvalue or insertvalue that passes its structs and arrays, the type
 // that those reach, and the lane that is then selected in a vector, or -1.
-func (t *translator) path(typ *ir.Type, indexes []uint32) (steps []*ir.Value, reached *ir.Type, lane int) {
+func (t *bodyReader) path(typ *ir.Type, indexes []uint32) (steps []*ir.Value, reached *ir.Type, lane int) {
 	for i, index := range indexes {
 		member := typ.Member(uint64(index))
 		if member == nil || typ.IsVector() && i < len(indexes)-1 {
@@ -24,14 +24,14 @@ func (t *translator) path(typ *ir.Type, indexes []uint32) (steps []*ir.Value, re
 	return steps, typ, -1
 }
 
-func (t *translator) extractValue(composite *ir.Value, steps []*ir.Value, reached *ir.Type) *ir.Value {
+func (t *bodyReader) extractValue(composite *ir.Value, steps []*ir.Value, reached *ir.Type) *ir.Value {
 	if len(steps) == 0 {
 		return composite
 	}
 	return t.b.Inst(ir.ExtractValue, reached, slices.Insert(steps, 0, composite)...)
 }
 
-func (t *translator) extract(composite *ir.Value, indexes []uint32) *ir.Value {
+func (t *bodyReader) extract(composite *ir.Value, indexes []uint32) *ir.Value {
 	steps, reached, lane := t.path(composite.Type, indexes)
 	member := t.extractValue(composite, steps, reached)
 	if lane >= 0 {
@@ -40,7 +40,7 @@ func (t *translator) extract(composite *ir.Value, indexes []uint32) *ir.Value {
 	return member
 }
 
-func (t *translator) insert(composite, member *ir.Value, indexes []uint32) *ir.Value {
+func (t *bodyReader) insert(composite, member *ir.Value, indexes []uint32) *ir.Value {
 	steps, reached, lane := t.path(composite.Type, indexes)
 	if lane >= 0 {
 		member = t.b.Insert(t.extractValue(composite, slices.Clip(steps), reached), member, lane)
@@ -52,7 +52,7 @@ func (t *translator) insert(composite, member *ir.Value, indexes []uint32) *ir.V
 }
 
 // shuffle first widens the shorter vector, since LLVM's operands are of one type.
-func (t *translator) shuffle(x, y *ir.Value, components []uint32) *ir.Value {
+func (t *bodyReader) shuffle(x, y *ir.Value, components []uint32) *ir.Value {
 	if !x.Type.IsVector() || !y.Type.IsVector() || len(components) == 0 {
 		t.invalid("needs two vectors and a component")
 	}
@@ -74,7 +74,7 @@ func (t *translator) shuffle(x, y *ir.Value, components []uint32) *ir.Value {
 	return t.b.Shuffle(t.widen(x, width), t.widen(y, width), lanes)
 }
 
-func (t *translator) widen(vector *ir.Value, width int) *ir.Value {
+func (t *bodyReader) widen(vector *ir.Value, width int) *ir.Value {
 	if vector.Type.Lanes() == width {
 		return vector
 	}
@@ -87,7 +87,7 @@ func (t *translator) widen(vector *ir.Value, width int) *ir.Value {
 }
 
 // splat returns a vector with a scalar in each lane, spelled as LLVM's own builder does.
-func (t *translator) splat(scalar *ir.Value, typ *ir.Type) *ir.Value {
+func (t *bodyReader) splat(scalar *ir.Value, typ *ir.Type) *ir.Value {
 	if !typ.IsVector() {
 		t.invalid("needs a vector, not %s", typ)
 	}
@@ -101,7 +101,7 @@ func (t *translator) splat(scalar *ir.Value, typ *ir.Type) *ir.Value {
 }
 
 // construct builds a composite. A vector's constituents may be vectors.
-func (t *translator) construct(typ *ir.Type, constituents []uint32) *ir.Value {
+func (t *bodyReader) construct(typ *ir.Type, constituents []uint32) *ir.Value {
 	members := make([]*ir.Value, 0, len(constituents))
 	for _, id := range constituents {
 		if v := t.value(id); typ.IsVector() && v.Type.IsVector() {
@@ -125,7 +125,7 @@ func (t *translator) construct(typ *ir.Type, constituents []uint32) *ir.Value {
 	return t.b.Load(typ, slot, layout.Align(typ))
 }
 
-func (t *translator) appendLanes(members []*ir.Value, vector *ir.Value) []*ir.Value {
+func (t *bodyReader) appendLanes(members []*ir.Value, vector *ir.Value) []*ir.Value {
 	t.expand(vector.Type.Len)
 	for i := range vector.Type.Lanes() {
 		if lane := t.m.Member(vector, uint64(i)); lane != nil {
@@ -138,7 +138,7 @@ func (t *translator) appendLanes(members []*ir.Value, vector *ir.Value) []*ir.Va
 }
 
 // blank returns what a composite starts as before all its members are inserted, as the release's own tools spell it.
-func (t *translator) blank(typ *ir.Type) *ir.Value {
+func (t *bodyReader) blank(typ *ir.Type) *ir.Value {
 	const firstWithPoison = 20
 	if t.release < firstWithPoison {
 		return t.m.Undef(typ)
@@ -146,7 +146,7 @@ func (t *translator) blank(typ *ir.Type) *ir.Value {
 	return t.m.Poison(typ)
 }
 
-func (t *translator) assemble(typ *ir.Type, members []*ir.Value) *ir.Value {
+func (t *bodyReader) assemble(typ *ir.Type, members []*ir.Value) *ir.Value {
 	composite := t.blank(typ)
 	for i, member := range members {
 		composite = t.b.Insert(composite, member, i)
@@ -155,14 +155,14 @@ func (t *translator) assemble(typ *ir.Type, members []*ir.Value) *ir.Value {
 }
 
 // copyObject passes a number through memory, since its copy is no constant and LLVM has no plain copy.
-func (t *translator) copyObject(v *ir.Value) *ir.Value {
+func (t *bodyReader) copyObject(v *ir.Value) *ir.Value {
 	if v.Op == ir.ConstInt || v.Op == ir.ConstFloat {
 		return t.reinterpret(v, v.Type)
 	}
 	return v
 }
 
-func (t *translator) reinterpret(v *ir.Value, typ *ir.Type) *ir.Value {
+func (t *bodyReader) reinterpret(v *ir.Value, typ *ir.Type) *ir.Value {
 	slot := t.temporary(v.Type)
 	t.b.Store(v, slot, slot.Align)
 	if t.typed {
@@ -172,7 +172,7 @@ func (t *translator) reinterpret(v *ir.Value, typ *ir.Type) *ir.Value {
 }
 
 // copyLogical gives a composite another type with the same members.
-func (t *translator) copyLogical(v *ir.Value, typ *ir.Type) *ir.Value {
+func (t *bodyReader) copyLogical(v *ir.Value, typ *ir.Type) *ir.Value {
 	switch {
 	case ir.Same(v.Type, typ):
 		return v

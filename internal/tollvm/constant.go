@@ -10,8 +10,17 @@ import (
 	"github.com/llspv/llspv/spvbin"
 )
 
+// constantReader is the part of the translator that makes constants, each on first use, and metadata.
+type constantReader struct {
+	typeReader
+
+	computeConstant func(def spvbin.Inst) *ir.Value // gives the value of an OpSpecConstantOp
+	typed           bool                            // the output has typed pointers
+	retypedAny      bool                            // some constant is a cast that only changes the pointee
+}
+
 // constant returns the constant or the global that an operand names.
-func (t *translator) constant(id uint32) *ir.Value {
+func (t *constantReader) constant(id uint32) *ir.Value {
 	e := t.defined(id)
 	if e.value == nil {
 		t.flavor.checkConstant(id)
@@ -27,7 +36,7 @@ func (t *translator) constant(id uint32) *ir.Value {
 }
 
 // integer returns the value of the integer constant that an operand names.
-func (t *translator) integer(id uint32) uint64 {
+func (t *constantReader) integer(id uint32) uint64 {
 	n, ok := t.constant(id).Uint()
 	if !ok {
 		t.invalid("needs an integer constant, and %%%d is none", id)
@@ -36,7 +45,7 @@ func (t *translator) integer(id uint32) uint64 {
 }
 
 // newConstant returns nil if in defines no constant.
-func (t *translator) newConstant(e *entry, in spvbin.Inst) *ir.Value {
+func (t *constantReader) newConstant(e *entry, in spvbin.Inst) *ir.Value {
 	if !in.Op.Info().HasType() {
 		return nil
 	}
@@ -64,7 +73,7 @@ func (t *translator) newConstant(e *entry, in spvbin.Inst) *ir.Value {
 	case spvbin.OpConstantCompositeReplicateEXT, spvbin.OpSpecConstantCompositeReplicateEXT:
 		return t.compositeConstant(typ, t.replicate(typ, words[0]))
 	case spvbin.OpSpecConstantOp:
-		return t.specOperation(in)
+		return t.computeConstant(in)
 	case spvbin.OpConstantFunctionPointerINTEL:
 		return t.retyped(&t.callee(words[0]).Value, typ)
 	case spvbin.OpConstantPipeStorage:
@@ -79,7 +88,7 @@ func (t *translator) newConstant(e *entry, in spvbin.Inst) *ir.Value {
 }
 
 // valueType checks that there are values of a type.
-func (t *translator) valueType(typ *ir.Type) *ir.Type {
+func (t *constantReader) valueType(typ *ir.Type) *ir.Type {
 	if typ.IsVoid() || typ.Kind == ir.FuncKind {
 		t.invalid("cannot have type %s", typ)
 	}
@@ -87,7 +96,7 @@ func (t *translator) valueType(typ *ir.Type) *ir.Type {
 }
 
 // specValue returns the bits that the caller chose for a specialization constant.
-func (t *translator) specValue(e *entry) (uint64, bool) {
+func (t *constantReader) specValue(e *entry) (uint64, bool) {
 	words, ok := t.decorated(e, spvbin.DecorationSpecId)
 	if !ok {
 		return 0, false
@@ -96,7 +105,7 @@ func (t *translator) specValue(e *entry) (uint64, bool) {
 	return bits, ok
 }
 
-func (t *translator) boolConstant(e *entry, typ *ir.Type, value bool) *ir.Value {
+func (t *constantReader) boolConstant(e *entry, typ *ir.Type, value bool) *ir.Value {
 	if typ != t.m.I1 {
 		t.invalid("cannot have type %s", typ)
 	}
@@ -107,7 +116,7 @@ func (t *translator) boolConstant(e *entry, typ *ir.Type, value bool) *ir.Value 
 }
 
 // literal returns the number of a type that words hold, lowest first.
-func (t *translator) literal(typ *ir.Type, words []uint32) *ir.Value {
+func (t *constantReader) literal(typ *ir.Type, words []uint32) *ir.Value {
 	if !typ.IsInteger() && !typ.IsFloat() {
 		t.invalid("cannot have a number of type %s", typ)
 	}
@@ -127,7 +136,7 @@ func (t *translator) literal(typ *ir.Type, words []uint32) *ir.Value {
 	return t.m.BigNumber(typ, new(big.Int).SetBytes(bytes))
 }
 
-func (t *translator) compositeConstant(typ *ir.Type, ids []uint32) *ir.Value {
+func (t *constantReader) compositeConstant(typ *ir.Type, ids []uint32) *ir.Value {
 	members := make([]*ir.Value, len(ids))
 	for i, id := range ids {
 		members[i] = t.constant(id)
@@ -135,12 +144,12 @@ func (t *translator) compositeConstant(typ *ir.Type, ids []uint32) *ir.Value {
 	return t.aggregate(typ, members)
 }
 
-func (t *translator) aggregate(typ *ir.Type, members []*ir.Value) *ir.Value {
+func (t *constantReader) aggregate(typ *ir.Type, members []*ir.Value) *ir.Value {
 	t.checkMembers(typ, members)
 	return t.m.Aggregate(typ, members)
 }
 
-func (t *translator) checkMembers(typ *ir.Type, members []*ir.Value) {
+func (t *constantReader) checkMembers(typ *ir.Type, members []*ir.Value) {
 	if !typ.IsAggregate() && !typ.IsVector() || typ.Opaque || typ.NumMembers() != uint64(len(members)) {
 		t.invalid("cannot make %s of %d constituents", typ, len(members))
 	}
@@ -150,20 +159,20 @@ func (t *translator) checkMembers(typ *ir.Type, members []*ir.Value) {
 }
 
 // checkType checks the type of a value that the verifier may never see.
-func (t *translator) checkType(v *ir.Value, want *ir.Type) {
+func (t *constantReader) checkType(v *ir.Value, want *ir.Type) {
 	if !ir.Same(v.Type, want) {
 		t.invalid("has a value of type %s where it needs %s", v.Type, want)
 	}
 }
 
 // replicate returns an id once for each member of a composite.
-func (t *translator) replicate(typ *ir.Type, id uint32) []uint32 {
+func (t *constantReader) replicate(typ *ir.Type, id uint32) []uint32 {
 	t.expand(typ.NumMembers())
 	return slices.Repeat([]uint32{id}, int(typ.NumMembers()))
 }
 
 // retyped returns a constant pointer as one of another type.
-func (t *translator) retyped(pointer *ir.Value, typ *ir.Type) *ir.Value {
+func (t *constantReader) retyped(pointer *ir.Value, typ *ir.Type) *ir.Value {
 	switch {
 	case !typ.IsPointer():
 		t.unsupported("a pointer as a constant of type %s", typ)
@@ -177,7 +186,7 @@ func (t *translator) retyped(pointer *ir.Value, typ *ir.Type) *ir.Value {
 }
 
 // dropRetyping removes the casts of retyped, which mean nothing among opaque pointers.
-func (t *translator) dropRetyping() {
+func (t *constantReader) dropRetyping() {
 	if t.retypedAny && !t.typed {
 		t.m.ReplaceConstants(func(c *ir.Value) *ir.Value {
 			if c.Op == ir.BitCast && ir.Same(c.Type, c.Args[0].Type) {
@@ -189,7 +198,7 @@ func (t *translator) dropRetyping() {
 }
 
 // pipeStorage returns the address of a global that holds the packet size, alignment and capacity.
-func (t *translator) pipeStorage(e *entry, typ *ir.Type, words []uint32) *ir.Value {
+func (t *constantReader) pipeStorage(e *entry, typ *ir.Type, words []uint32) *ir.Value {
 	const name = "spirv.ConstantPipeStorage"
 	record := t.m.LookupStruct(name)
 	if record == nil {
@@ -206,7 +215,7 @@ func (t *translator) pipeStorage(e *entry, typ *ir.Type, words []uint32) *ir.Val
 }
 
 // isCallAtEachUse reports whether a constant is of a type that LLVM has no constants of.
-func (t *translator) isCallAtEachUse(def spvbin.Inst) bool {
+func (t *constantReader) isCallAtEachUse(def spvbin.Inst) bool {
 	switch def.Op {
 	case spvbin.OpConstantComposite, spvbin.OpSpecConstantComposite:
 		return t.isCooperative(def.Operands[0])
@@ -218,7 +227,7 @@ func (t *translator) isCallAtEachUse(def spvbin.Inst) bool {
 }
 
 // callConstant adds the call that makes such a constant.
-func (t *translator) callConstant(def spvbin.Inst) *ir.Value {
+func (t *bodyReader) callConstant(def spvbin.Inst) *ir.Value {
 	var args []*ir.Value
 	for _, word := range def.Operands[2:] {
 		if def.Op == spvbin.OpConstantSampler || def.Op == spvbin.OpConstantPipeStorage {

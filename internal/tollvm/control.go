@@ -9,7 +9,7 @@ import (
 )
 
 // block returns the block that an operand names, which it makes on first mention.
-func (t *translator) block(id uint32) *ir.Block {
+func (t *bodyReader) block(id uint32) *ir.Block {
 	e := t.entry(spvbin.ID(id))
 	if e.value == nil && t.isLocal(e) && t.definition(e).Op == spvbin.OpLabel {
 		e.value = &t.fn.NewBlock(t.nameOf(e)).Value
@@ -20,7 +20,7 @@ func (t *translator) block(id uint32) *ir.Block {
 	return e.value.Block()
 }
 
-func (t *translator) startBlock(id uint32) {
+func (t *bodyReader) startBlock(id uint32) {
 	if t.b.Block != nil {
 		t.invalid("comes in a block that has no terminator")
 	}
@@ -30,7 +30,7 @@ func (t *translator) startBlock(id uint32) {
 	t.b.Start(block)
 }
 
-func (t *translator) terminator(in spvbin.Inst) {
+func (t *bodyReader) terminator(in spvbin.Inst) {
 	switch b, words := t.b, in.Operands; in.Op {
 	case spvbin.OpBranch:
 		b.Br(t.block(words[0]))
@@ -56,7 +56,7 @@ func (t *translator) terminator(in spvbin.Inst) {
 	t.b.Block = nil
 }
 
-func (t *translator) switchOn(selector *ir.Value, otherwise uint32, cases []uint32) {
+func (t *bodyReader) switchOn(selector *ir.Value, otherwise uint32, cases []uint32) {
 	if !selector.Type.IsInteger() {
 		t.invalid("needs an integer, not %s", selector.Type)
 	}
@@ -76,14 +76,14 @@ type pendingPhi struct {
 	at    int
 }
 
-func (t *translator) phi(typ *ir.Type, in spvbin.Inst) *ir.Value {
+func (t *bodyReader) phi(typ *ir.Type, in spvbin.Inst) *ir.Value {
 	phi := t.b.Phi(t.valueType(typ))
 	t.phis = append(t.phis, pendingPhi{phi, t.b.Block, in.At})
 	return phi
 }
 
 // completePhis gives each phi an entry for each edge. SPIR-V has one for each predecessor.
-func (t *translator) completePhis() {
+func (t *bodyReader) completePhis() {
 	if len(t.phis) == 0 {
 		return
 	}
@@ -118,7 +118,7 @@ func (t *translator) completePhis() {
 }
 
 // fillEmptyPhis replaces the phis of blocks with no predecessor, where the release's parser wants an entry.
-func (t *translator) fillEmptyPhis() {
+func (t *bodyReader) fillEmptyPhis() {
 	const firstWithEmptyPhis = 16
 	if t.release >= firstWithEmptyPhis {
 		return
@@ -129,7 +129,7 @@ func (t *translator) fillEmptyPhis() {
 }
 
 // valueAtEnd is value for a use at the end of a finished block.
-func (t *translator) valueAtEnd(block *ir.Block, id uint32) *ir.Value {
+func (t *bodyReader) valueAtEnd(block *ir.Block, id uint32) *ir.Value {
 	last := block.Terminator()
 	t.b.Block, block.Insts = block, block.Insts[:len(block.Insts)-1]
 	v := t.value(id)
@@ -140,7 +140,7 @@ func (t *translator) valueAtEnd(block *ir.Block, id uint32) *ir.Value {
 type edge struct{ from, to *ir.Block }
 
 // repeatedEdges counts the edges that repeat an earlier one. It returns nil if there are none.
-func (t *translator) repeatedEdges() (repeats map[edge]int) {
+func (t *bodyReader) repeatedEdges() (repeats map[edge]int) {
 	var reachedFrom []*ir.Block // by block ID
 	for _, from := range t.fn.Blocks {
 		last := from.Terminator()

@@ -14,7 +14,7 @@ func isConversion(op spvbin.Op) bool {
 }
 
 // convert translates a conversion between numbers. Only a builtin can round another way or saturate.
-func (t *translator) convert(typ *ir.Type, in spvbin.Inst) *ir.Value {
+func (t *bodyReader) convert(typ *ir.Type, in spvbin.Inst) *ir.Value {
 	if op := t.builtinOp(in); op.Rounding != 0 || op.Saturated {
 		if t.folding() {
 			t.unsupported("a constant conversion that rounds or saturates")
@@ -47,7 +47,7 @@ func isOpenCLVector(typ *ir.Type) bool {
 	return typ.IsVector() && slices.Contains([]uint64{2, 3, 4, 8, 16}, typ.Len) && typ.Elem.IsDataElement() && typ.Elem.Kind != ir.BFloatKind
 }
 
-func (t *translator) resizeFloat(x *ir.Value, typ *ir.Type) *ir.Value {
+func (t *bodyReader) resizeFloat(x *ir.Value, typ *ir.Type) *ir.Value {
 	switch from, to := x.Type.Scalar().Bits, typ.Scalar().Bits; {
 	case from < to || x.Type == typ:
 		return t.b.Cast(ir.FPExt, x, typ)
@@ -58,7 +58,7 @@ func (t *translator) resizeFloat(x *ir.Value, typ *ir.Type) *ir.Value {
 }
 
 // quantize rounds to what a half holds, and flushes what is too small for a normal one.
-func (t *translator) quantize(x *ir.Value) *ir.Value {
+func (t *bodyReader) quantize(x *ir.Value) *ir.Value {
 	if x.Type.Scalar() != t.m.Float {
 		t.invalid("needs 32-bit floating-point numbers, not %s", x.Type)
 	}
@@ -72,7 +72,7 @@ func (t *translator) quantize(x *ir.Value) *ir.Value {
 }
 
 // bitcast also goes between pointers and numbers, which LLVM's does not.
-func (t *translator) bitcast(x *ir.Value, typ *ir.Type) *ir.Value {
+func (t *bodyReader) bitcast(x *ir.Value, typ *ir.Type) *ir.Value {
 	b := t.b
 	switch from, to := x.Type.Scalar(), typ.Scalar(); {
 	case from.IsPointer() && to.IsPointer():
@@ -87,7 +87,7 @@ func (t *translator) bitcast(x *ir.Value, typ *ir.Type) *ir.Value {
 	return b.Inst(ir.BitCast, typ, x)
 }
 
-func (t *translator) castPointer(x *ir.Value, typ *ir.Type) *ir.Value {
+func (t *bodyReader) castPointer(x *ir.Value, typ *ir.Type) *ir.Value {
 	if x.Type.Scalar().Space != typ.Scalar().Space {
 		return t.b.Inst(ir.AddrSpaceCast, typ, x)
 	}

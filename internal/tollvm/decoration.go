@@ -21,7 +21,7 @@ type decoration struct {
 }
 
 // checkAnnotation checks the operands of a decoration or an execution mode, and notes the rare ones.
-func (t *translator) checkAnnotation(in spvbin.Inst) {
+func (t *spirvReader) checkAnnotation(in spvbin.Inst) {
 	words := in.Operands
 	switch in.Op {
 	case spvbin.OpDecorate, spvbin.OpDecorateId, spvbin.OpDecorateString:
@@ -41,7 +41,7 @@ func (t *translator) checkAnnotation(in spvbin.Inst) {
 }
 
 // checkParameters checks the operands after the enumerant in words[0]. One that is unknown ends up in metadata.
-func (t *translator) checkParameters(kind spvbin.Kind, words []uint32) {
+func (t *spirvReader) checkParameters(kind spvbin.Kind, words []uint32) {
 	info := kind.Enumerant(words[0])
 	if info == nil {
 		return
@@ -53,9 +53,9 @@ func (t *translator) checkParameters(kind spvbin.Kind, words []uint32) {
 	}
 }
 
-func (t *translator) linksOf(e *entry) iter.Seq[index.Link] { return t.index.Links(e.Entry) }
+func (t *spirvReader) linksOf(e *entry) iter.Seq[index.Link] { return t.index.Links(e.Entry) }
 
-func (t *translator) decode(l index.Link) decoration {
+func (t *spirvReader) decode(l index.Link) decoration {
 	in := t.index.Inst(l)
 	words := in.Operands[1:]
 	if in.Op == spvbin.OpMemberDecorate || in.Op == spvbin.OpMemberDecorateString {
@@ -68,7 +68,7 @@ func (t *translator) decode(l index.Link) decoration {
 }
 
 // decorations yields those of an id as a whole, in the module's order.
-func (t *translator) decorations(e *entry) iter.Seq[decoration] {
+func (t *spirvReader) decorations(e *entry) iter.Seq[decoration] {
 	return func(yield func(decoration) bool) {
 		for l := range t.linksOf(e) {
 			if l.Member == index.Whole && !yield(t.decode(l)) {
@@ -79,7 +79,7 @@ func (t *translator) decorations(e *entry) iter.Seq[decoration] {
 }
 
 // memberDecorations yields those of the members of a struct.
-func (t *translator) memberDecorations(id uint32) iter.Seq[decoration] {
+func (t *spirvReader) memberDecorations(id uint32) iter.Seq[decoration] {
 	return func(yield func(decoration) bool) {
 		for l := range t.linksOf(t.entry(spvbin.ID(id))) {
 			if l.Member >= 0 && !yield(t.decode(l)) {
@@ -90,7 +90,7 @@ func (t *translator) memberDecorations(id uint32) iter.Seq[decoration] {
 }
 
 // decorated returns the operands of an id's first decoration of a kind.
-func (t *translator) decorated(e *entry, kind spvbin.Decoration) ([]uint32, bool) {
+func (t *spirvReader) decorated(e *entry, kind spvbin.Decoration) ([]uint32, bool) {
 	for d := range t.decorations(e) {
 		if d.kind == kind {
 			return d.words, true
@@ -99,13 +99,13 @@ func (t *translator) decorated(e *entry, kind spvbin.Decoration) ([]uint32, bool
 	return nil, false
 }
 
-func (t *translator) has(e *entry, kind spvbin.Decoration) bool {
+func (t *spirvReader) has(e *entry, kind spvbin.Decoration) bool {
 	_, ok := t.decorated(e, kind)
 	return ok
 }
 
 // number returns the operand of a decoration that has a literal form and an id form, or 0.
-func (t *translator) number(e *entry, literal, byID spvbin.Decoration) uint64 {
+func (t *constantReader) number(e *entry, literal, byID spvbin.Decoration) uint64 {
 	for d := range t.decorations(e) {
 		switch d.kind {
 		case literal:
@@ -118,7 +118,7 @@ func (t *translator) number(e *entry, literal, byID spvbin.Decoration) uint64 {
 	return 0
 }
 
-func (t *translator) alignmentOf(e *entry) ir.Align {
+func (t *constantReader) alignmentOf(e *entry) ir.Align {
 	return ir.AlignOf(t.number(e, spvbin.DecorationAlignment, spvbin.DecorationAlignmentId))
 }
 
@@ -172,7 +172,7 @@ func isExpressed(kind spvbin.Decoration) bool {
 
 // keptDecorations returns those of a variable or parameter that go in metadata:
 // all in SPIR-V friendly IR, and otherwise those that would be lost.
-func (t *translator) keptDecorations(e *entry, expressed ...spvbin.Decoration) []decoration {
+func (t *constantReader) keptDecorations(e *entry, expressed ...spvbin.Decoration) []decoration {
 	var kept []decoration
 	for d := range t.decorations(e) {
 		if t.opts.Builtins == builtin.SPVIR || !isExpressed(d.kind) && !slices.Contains(expressed, d.kind) {
@@ -186,7 +186,7 @@ func (t *translator) keptDecorations(e *entry, expressed ...spvbin.Decoration) [
 }
 
 // decorationList returns decorations as SPIR-V friendly IR holds them, in order of kind.
-func (t *translator) decorationList(list []decoration) *ir.Metadata {
+func (t *constantReader) decorationList(list []decoration) *ir.Metadata {
 	slices.SortStableFunc(list, func(a, b decoration) int { return cmp.Compare(a.kind, b.kind) })
 	nodes := make([]*ir.Metadata, len(list))
 	for i, d := range list {
@@ -196,7 +196,7 @@ func (t *translator) decorationList(list []decoration) *ir.Metadata {
 }
 
 // enumerantMetadata returns the number of a decoration or execution mode, then its operands.
-func (t *translator) enumerantMetadata(kind spvbin.Kind, d decoration) []*ir.Metadata {
+func (t *constantReader) enumerantMetadata(kind spvbin.Kind, d decoration) []*ir.Metadata {
 	ops := []*ir.Metadata{t.m.MDInt32(int(d.kind))}
 	var operands []spvbin.Operand
 	if info := kind.Enumerant(uint32(d.kind)); info != nil {
@@ -217,12 +217,12 @@ func (t *translator) enumerantMetadata(kind spvbin.Kind, d decoration) []*ir.Met
 	return ops
 }
 
-func (t *translator) attach(v *ir.Value, name string, node *ir.Metadata) {
+func (t *constantReader) attach(v *ir.Value, name string, node *ir.Metadata) {
 	t.m.Attach(v, t.m.AttachKind(name), node)
 }
 
 // numbers returns the node !{i32 words...}.
-func (t *translator) numbers(words ...uint32) *ir.Metadata {
+func (t *constantReader) numbers(words ...uint32) *ir.Metadata {
 	ops := make([]*ir.Metadata, len(words))
 	for i, word := range words {
 		ops[i] = t.m.MDInt32(int(word))
@@ -231,7 +231,7 @@ func (t *translator) numbers(words ...uint32) *ir.Metadata {
 }
 
 // texts returns the node !{!"texts"...}.
-func (t *translator) texts(texts ...string) *ir.Metadata {
+func (t *constantReader) texts(texts ...string) *ir.Metadata {
 	ops := make([]*ir.Metadata, len(texts))
 	for i, text := range texts {
 		ops[i] = t.m.MDString(text)

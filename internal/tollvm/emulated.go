@@ -26,7 +26,7 @@ var emulations = [...]emulation{{"llvm.bswap", 1}, {"llvm.fshl", 3}, {"llvm.fshr
 const longestEmulation = 1000
 
 // namedEmulation returns what a function's name claims that it is, or nil.
-func (t *translator) namedEmulation(fn *function) *emulation {
+func (t *bodyReader) namedEmulation(fn *function) *emulation {
 	e := t.entry(fn.id())
 	if fn.isEntry || fn.blocks == 0 || e.Calls == 0 || t.verbatim || t.addressed[fn.id()] {
 		return nil
@@ -272,7 +272,7 @@ func (t *translator) spellStep(in spvbin.Inst, name func(uint32) string) string 
 }
 
 // callEmulated calls the intrinsic in place of a function that emulatedIntrinsic has kept from being declared.
-func (t *translator) callEmulated(e *emulation, typ *ir.Type, args []*ir.Value) *ir.Value {
+func (t *bodyReader) callEmulated(e *emulation, typ *ir.Type, args []*ir.Value) *ir.Value {
 	if e.intrinsic == "llvm.memset" && len(args) == e.params {
 		args[0], args[3] = t.bytePointer(args[0]), t.m.Bool(false) // the body is never volatile
 		return t.intrinsic(e.intrinsic, typ, []*ir.Type{args[0].Type, args[2].Type}, args...)

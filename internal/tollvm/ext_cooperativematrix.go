@@ -3,7 +3,7 @@ package tollvm
 import "github.com/llspv/llspv/spvbin"
 
 // isCooperative reports whether a type is a cooperative matrix, on which only builtins work.
-func (t *translator) isCooperative(typeID uint32) bool {
+func (t *constantReader) isCooperative(typeID uint32) bool {
 	return t.lookup(typeID).Op == spvbin.OpTypeCooperativeMatrixKHR
 }
 

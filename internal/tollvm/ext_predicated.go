@@ -8,7 +8,7 @@ import (
 
 // withLiteralMask returns an instruction's operands as the grammar has them. For the memory operands
 // of a predicated load or store, llvm-spirv writes the ids of constants in place of the numbers.
-func (t *translator) withLiteralMask(in spvbin.Inst) []uint32 {
+func (t *bodyReader) withLiteralMask(in spvbin.Inst) []uint32 {
 	const khronosTranslator = 6
 	if in.Op != spvbin.OpPredicatedLoadINTEL && in.Op != spvbin.OpPredicatedStoreINTEL || t.spv.Generator>>16 != khronosTranslator {
 		return in.Operands

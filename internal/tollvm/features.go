@@ -2,13 +2,15 @@ package tollvm
 
 import "github.com/llspv/llspv/spvbin"
 
-// rareFeatures says which decorations and execution modes a module has, of those that cost time to look for.
+// rareFeatures says which decorations, modes and types a module has, of those that cost time to look for.
 type rareFeatures struct {
 	statesRounding bool // some instruction says how it rounds or saturates
 	directed       bool // some function rounds all its results another way than to nearest
 	flushes        bool // some function takes denormal numbers as zero
 	hasVolatile    bool // some variable, parameter or member is Volatile
 	statesLayout   bool // some type has an Offset or an ArrayStride
+	smallNumbers   bool // the module has floats of 8 bits, or numbers of 4
+	cooperative    bool // the module has cooperative matrices
 }
 
 func (f *rareFeatures) noteDecoration(kind spvbin.Decoration, operands []uint32) {

@@ -15,7 +15,7 @@ type symbol struct {
 	form linkage.Form
 }
 
-func (t *translator) symbolOf(e *entry) symbol {
+func (t *bodyReader) symbolOf(e *entry) symbol {
 	words, ok := t.decorated(e, spvbin.DecorationLinkageAttributes)
 	if !ok {
 		return symbol{name: t.localName(e)}
@@ -35,7 +35,7 @@ func (t *translator) symbolOf(e *entry) symbol {
 
 // localName returns the name of what nothing links to. It means nothing in SPIR-V, so it
 // gets a prefix if in LLVM it would make an intrinsic, one of the special lists or a built-in variable.
-func (t *translator) localName(e *entry) string {
+func (t *constantReader) localName(e *entry) string {
 	name := t.nameOf(e)
 	if ir.IntrinsicOf(name) != "" || strings.HasPrefix(name, "__spirv_") && !t.has(e, spvbin.DecorationBuiltIn) {
 		return "local." + name

@@ -39,14 +39,14 @@ type moduleIndex struct {
 	addressed    map[spvbin.ID]bool // the functions that a pointer names
 }
 
-func (t *translator) entry(id spvbin.ID) *entry {
+func (t *spirvReader) entry(id spvbin.ID) *entry {
 	if uint(id) < uint(len(t.entries)) {
 		return &t.entries[id]
 	}
 	return t.sparseEntry(id)
 }
 
-func (t *translator) sparseEntry(id spvbin.ID) *entry {
+func (t *spirvReader) sparseEntry(id spvbin.ID) *entry {
 	if id >= t.spv.Bound {
 		t.invalid("has the id %d, which is not below the bound, %d", id, t.spv.Bound)
 	}
@@ -57,15 +57,15 @@ func (t *translator) sparseEntry(id spvbin.ID) *entry {
 }
 
 // definition returns the instruction that defines an id; one with no operands if there is none.
-func (t *translator) definition(e *entry) spvbin.Inst {
+func (t *spirvReader) definition(e *entry) spvbin.Inst {
 	in, _ := t.spv.InstAt(int(e.Def) - 1)
 	return in
 }
 
 // lookup returns the instruction that defines the id in an operand.
-func (t *translator) lookup(id uint32) spvbin.Inst { return t.definition(t.defined(id)) }
+func (t *spirvReader) lookup(id uint32) spvbin.Inst { return t.definition(t.defined(id)) }
 
-func (t *translator) defined(id uint32) *entry {
+func (t *spirvReader) defined(id uint32) *entry {
 	e := t.entry(spvbin.ID(id))
 	if e.Def == 0 {
 		t.invalid("uses the id %d, which nothing defines", id)
@@ -74,7 +74,7 @@ func (t *translator) defined(id uint32) *entry {
 }
 
 // expect is lookup for an id that only op may define.
-func (t *translator) expect(id uint32, op spvbin.Op) spvbin.Inst {
+func (t *spirvReader) expect(id uint32, op spvbin.Op) spvbin.Inst {
 	in := t.lookup(id)
 	if in.Op != op {
 		t.invalid("needs the result of %s, but %%%d is that of %s", op, id, in.Op)
@@ -83,20 +83,20 @@ func (t *translator) expect(id uint32, op spvbin.Op) spvbin.Inst {
 }
 
 // next returns the instruction after in; one with no operands at the end of the module.
-func (t *translator) next(in spvbin.Inst) spvbin.Inst {
+func (t *spirvReader) next(in spvbin.Inst) spvbin.Inst {
 	in, _ = t.spv.InstAt(in.At + 1 + len(in.Operands))
 	return in
 }
 
 // split is InstAt for the loops that see every instruction, which copies of the struct slow down. Decode has checked the lengths.
-func (t *translator) split(at int) (op spvbin.Op, operands []uint32, end int) {
+func (t *spirvReader) split(at int) (op spvbin.Op, operands []uint32, end int) {
 	first := t.spv.Words[at]
 	end = at + int(first>>16)
 	return spvbin.Op(first), t.spv.Words[at+1 : end : end], end
 }
 
 // text returns the literal string at the start of words, and the words after it.
-func (t *translator) text(words []uint32) (string, []uint32) {
+func (t *spirvReader) text(words []uint32) (string, []uint32) {
 	start := t.names.Len()
 	for i, word := range words {
 		for ; byte(word) != 0; word >>= 8 {
@@ -111,13 +111,13 @@ func (t *translator) text(words []uint32) (string, []uint32) {
 }
 
 // stringOf returns the text of an OpString.
-func (t *translator) stringOf(id uint32) string {
+func (t *spirvReader) stringOf(id uint32) string {
 	text, _ := t.text(t.expect(id, spvbin.OpString).Operands[1:])
 	return text
 }
 
 // nameOf returns what OpName calls an id, or "".
-func (t *translator) nameOf(e *entry) string {
+func (t *spirvReader) nameOf(e *entry) string {
 	if e.Name == 0 {
 		return ""
 	}
@@ -126,7 +126,7 @@ func (t *translator) nameOf(e *entry) string {
 }
 
 // indexModule indexes the module, and sorts what it has outside functions.
-func (t *translator) indexModule() {
+func (t *spirvReader) indexModule() {
 	x, err := index.New(t.ctx, t.spv)
 	diag.Check(err)
 	t.index = x
@@ -163,7 +163,7 @@ func leastOperands(info *spvbin.Info) (count int) {
 }
 
 // indexGlobal records an instruction at module scope.
-func (t *translator) indexGlobal(in spvbin.Inst) {
+func (t *spirvReader) indexGlobal(in spvbin.Inst) {
 	words := in.Operands
 	switch in.Op {
 	case spvbin.OpCapability:
@@ -204,7 +204,7 @@ func (t *translator) indexGlobal(in spvbin.Inst) {
 }
 
 // measureDepth keeps nesting within the limit, so that whatever walks a type or constant may recurse.
-func (t *translator) measureDepth(whole uint32, parts []uint32) {
+func (t *spirvReader) measureDepth(whole uint32, parts []uint32) {
 	e := t.entry(spvbin.ID(whole))
 	for _, id := range parts {
 		e.depth = max(e.depth, t.entry(spvbin.ID(id)).depth+1)

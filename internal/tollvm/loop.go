@@ -18,7 +18,7 @@ type loopControl struct {
 }
 
 // markLoops puts each loop's hints on its back edges, where LLVM keeps them.
-func (t *translator) markLoops() {
+func (t *bodyReader) markLoops() {
 	if len(t.loops) == 0 {
 		return
 	}
@@ -39,7 +39,7 @@ func (t *translator) markLoops() {
 	}
 }
 
-func (t *translator) loopNode(words []uint32, body func() []*ir.Block) *ir.Metadata {
+func (t *bodyReader) loopNode(words []uint32, body func() []*ir.Block) *ir.Metadata {
 	node := t.m.Tuple()
 	node.Distinct, node.Ops = true, []*ir.Metadata{node}
 	mask, words := spvbin.LoopControl(words[0]), words[1:]
@@ -64,7 +64,7 @@ func (t *translator) loopNode(words []uint32, body func() []*ir.Block) *ir.Metad
 	return node
 }
 
-func (t *translator) loopHint(mask spvbin.LoopControl, hint kernel.LoopHint, parameters []uint32) []*ir.Metadata {
+func (t *bodyReader) loopHint(mask spvbin.LoopControl, hint kernel.LoopHint, parameters []uint32) []*ir.Metadata {
 	name := hint.Property
 	switch control := hint.Control; {
 	case name == "":
@@ -79,7 +79,7 @@ func (t *translator) loopHint(mask spvbin.LoopControl, hint kernel.LoopHint, par
 	return []*ir.Metadata{t.m.Tuple(append([]*ir.Metadata{t.m.MDString(name)}, t.numbers(parameters...).Ops...)...)}
 }
 
-func (t *translator) tripCounts(words []uint32) (hints []*ir.Metadata) {
+func (t *bodyReader) tripCounts(words []uint32) (hints []*ir.Metadata) {
 	for i, name := range kernel.TripCounts {
 		if count := t.literal(t.m.I64, words[2*i:][:2]); count.Bits != math.MaxUint64 {
 			hints = append(hints, t.m.Tuple(t.m.MDString(name), t.m.MDValue(count)))
@@ -90,7 +90,7 @@ func (t *translator) tripCounts(words []uint32) (hints []*ir.Metadata) {
 
 // independentArrays takes pairs of an array and a safe distance. It gives each array that
 // the loop reaches into an index group, and returns a property for each distance.
-func (t *translator) independentArrays(pairs []uint32, body []*ir.Block) (hints []*ir.Metadata) {
+func (t *bodyReader) independentArrays(pairs []uint32, body []*ir.Block) (hints []*ir.Metadata) {
 	accesses := map[*ir.Value][]*ir.Value{}
 	for _, b := range body {
 		t.expand(uint64(len(b.Insts)))
@@ -118,7 +118,7 @@ func (t *translator) independentArrays(pairs []uint32, body []*ir.Block) (hints 
 }
 
 // indexGroup puts accesses in a new group, besides those of the loops around this one.
-func (t *translator) indexGroup(geps []*ir.Value) *ir.Metadata {
+func (t *bodyReader) indexGroup(geps []*ir.Value) *ir.Metadata {
 	group, kind := t.m.Tuple(), t.m.AttachKind(kernel.IndexGroup)
 	group.Distinct = true
 	for _, gep := range geps {

@@ -11,7 +11,7 @@ func isMatrix(typ *ir.Type) bool {
 }
 
 // dimensions returns the size of a matrix. A vector is one column.
-func (t *translator) dimensions(typ *ir.Type, wantsMatrix bool) (rows, columns int) {
+func (t *bodyReader) dimensions(typ *ir.Type, wantsMatrix bool) (rows, columns int) {
 	if wantsMatrix && !isMatrix(typ) || !wantsMatrix && !typ.IsVector() {
 		t.invalid("cannot work on %s", typ)
 	}
@@ -22,7 +22,7 @@ func (t *translator) dimensions(typ *ir.Type, wantsMatrix bool) (rows, columns i
 	return typ.Elem.Lanes(), int(typ.Len)
 }
 
-func (t *translator) matrixOperation(op spvbin.Op, typ *ir.Type, words []uint32) *ir.Value {
+func (t *bodyReader) matrixOperation(op spvbin.Op, typ *ir.Type, words []uint32) *ir.Value {
 	x := t.value(words[0])
 	rows, columns := t.dimensions(x.Type, op != spvbin.OpVectorTimesMatrix && op != spvbin.OpOuterProduct)
 	if op == spvbin.OpTranspose {
@@ -49,7 +49,7 @@ func (t *translator) matrixOperation(op spvbin.Op, typ *ir.Type, words []uint32)
 }
 
 // byColumns builds a matrix.
-func (t *translator) byColumns(typ *ir.Type, count int, column func(int) *ir.Value) *ir.Value {
+func (t *bodyReader) byColumns(typ *ir.Type, count int, column func(int) *ir.Value) *ir.Value {
 	if _, columns := t.dimensions(typ, true); columns != count {
 		t.invalid("gives %d columns, not %d", count, columns)
 	}
@@ -60,7 +60,7 @@ func (t *translator) byColumns(typ *ir.Type, count int, column func(int) *ir.Val
 	return matrix
 }
 
-func (t *translator) row(matrix *ir.Value, row int) *ir.Value {
+func (t *bodyReader) row(matrix *ir.Value, row int) *ir.Value {
 	columns := int(matrix.Type.Len)
 	vector := t.blank(t.m.Vector(matrix.Type.Elem.Elem, columns))
 	for i := range columns {
@@ -70,7 +70,7 @@ func (t *translator) row(matrix *ir.Value, row int) *ir.Value {
 }
 
 // combine sums count vectors of a type, each times its weight.
-func (t *translator) combine(weights *ir.Value, typ *ir.Type, count int, vector func(int) *ir.Value) *ir.Value {
+func (t *bodyReader) combine(weights *ir.Value, typ *ir.Type, count int, vector func(int) *ir.Value) *ir.Value {
 	if lanes, _ := t.dimensions(weights.Type, false); lanes != count {
 		t.invalid("needs a vector of %d components, not %s", count, weights.Type)
 	}

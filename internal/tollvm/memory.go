@@ -15,7 +15,7 @@ type access struct {
 }
 
 // decodeAccess returns the memory operands at the start of words, if any, and the words after them.
-func (t *translator) decodeAccess(words []uint32) (a access, rest []uint32) {
+func (t *bodyReader) decodeAccess(words []uint32) (a access, rest []uint32) {
 	if len(words) == 0 {
 		return a, nil
 	}
@@ -54,7 +54,7 @@ func (t *translator) applyAccess(in *ir.Value, typ *ir.Type, words []uint32) *ir
 }
 
 // impliedAlign returns the alignment of an access that states none: its type's, unless it lies in a packed struct.
-func (t *translator) impliedAlign(pointer *ir.Value, typ *ir.Type) ir.Align {
+func (t *bodyReader) impliedAlign(pointer *ir.Value, typ *ir.Type) ir.Align {
 	const farthest = 8
 	for range farthest {
 		if pointer.Op != ir.GetElementPtr || t.flavor.isLogical() {
@@ -101,14 +101,14 @@ func (t *translator) localVariable(in spvbin.Inst) *ir.Value {
 	return slot
 }
 
-func (t *translator) variableAlign(def spvbin.Inst, elem *ir.Type) ir.Align {
+func (t *bodyReader) variableAlign(def spvbin.Inst, elem *ir.Type) ir.Align {
 	if align := t.alignmentOf(t.entry(spvbin.ID(def.Operands[1]))); align != 0 {
 		return align
 	}
 	return t.slotAlign(elem)
 }
 
-func (t *translator) accessChain(op spvbin.Op, typ *ir.Type, words []uint32) *ir.Value {
+func (t *bodyReader) accessChain(op spvbin.Op, typ *ir.Type, words []uint32) *ir.Value {
 	var elem *ir.Type
 	if op >= spvbin.OpUntypedAccessChainKHR {
 		elem, words = t.typ(words[0]), words[1:]
@@ -145,7 +145,7 @@ func (t *translator) accessChain(op spvbin.Op, typ *ir.Type, words []uint32) *ir
 }
 
 // step returns the member that an index selects, and the index as LLVM wants it.
-func (t *translator) step(composite *ir.Type, index *ir.Value) (*ir.Type, *ir.Value) {
+func (t *bodyReader) step(composite *ir.Type, index *ir.Value) (*ir.Type, *ir.Value) {
 	if composite.IsVector() && composite.Elem.Bits%8 != 0 && !t.flavor.isLogical() { // LLVM packs such lanes into bits
 		t.unsupported("the address of a component of %s", composite)
 	}
@@ -164,7 +164,7 @@ func (t *translator) step(composite *ir.Type, index *ir.Value) (*ir.Type, *ir.Va
 }
 
 // bytePointer returns a pointer as intrinsics take it.
-func (t *translator) bytePointer(pointer *ir.Value) *ir.Value {
+func (t *bodyReader) bytePointer(pointer *ir.Value) *ir.Value {
 	if !pointer.Type.IsPointer() {
 		t.invalid("needs a pointer, not %s", pointer.Type)
 	}
@@ -208,7 +208,7 @@ func alignedParameters(aligns ...ir.Align) *ir.AttrList {
 }
 
 // lifetime drops a marker on less than a whole variable. It is only a hint, and LLVM's is about all of one.
-func (t *translator) lifetime(marker ir.Intrinsic, words []uint32) {
+func (t *bodyReader) lifetime(marker ir.Intrinsic, words []uint32) {
 	pointer := t.value(words[0])
 	slot := pointer.StripCasts()
 	if slot.Op == ir.Alloca && (words[1] == 0 || uint64(words[1]) >= t.m.Layout().Size(slot.Elem)) {
@@ -218,7 +218,7 @@ func (t *translator) lifetime(marker ir.Intrinsic, words []uint32) {
 }
 
 // lifetimePointer is bytePointer, but reuses the cast that an earlier marker in the block made.
-func (t *translator) lifetimePointer(pointer *ir.Value) *ir.Value {
+func (t *bodyReader) lifetimePointer(pointer *ir.Value) *ir.Value {
 	if last := t.marked; last.block == t.b.Block && last.pointer == pointer {
 		return last.cast
 	}
@@ -232,7 +232,7 @@ type marked struct {
 	pointer, cast *ir.Value
 }
 
-func (t *translator) pointerDifference(typ *ir.Type, words []uint32) *ir.Value {
+func (t *bodyReader) pointerDifference(typ *ir.Type, words []uint32) *ir.Value {
 	x, y := t.value(words[0]), t.value(words[1])
 	b, elem := t.b, cmp.Or(t.typeOf(words[0]).Elem, t.m.I8)
 	if !x.Type.IsPointer() || !typ.IsInteger() {
@@ -248,7 +248,7 @@ func (t *translator) pointerDifference(typ *ir.Type, words []uint32) *ir.Value {
 }
 
 // sizeOf takes a pointer or, as some producers have it, a pointer's type.
-func (t *translator) sizeOf(typ *ir.Type, id uint32) *ir.Value {
+func (t *bodyReader) sizeOf(typ *ir.Type, id uint32) *ir.Value {
 	if def := t.lookup(id); def.Op.Info().HasType() {
 		id = def.Operands[0]
 	}

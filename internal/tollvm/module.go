@@ -9,7 +9,7 @@ import (
 	"github.com/llspv/llspv/spvbin"
 )
 
-func (t *translator) declares(capability spvbin.Capability) bool {
+func (t *spirvReader) declares(capability spvbin.Capability) bool {
 	return slices.Contains(t.capabilities, capability)
 }
 
@@ -32,7 +32,7 @@ func (t *translator) setTarget() {
 }
 
 // sizeType returns the integer type that is as wide as a pointer.
-func (t *translator) sizeType() *ir.Type { return t.m.IntType(t.m.Layout().PointerBits(0)) }
+func (t *bodyReader) sizeType() *ir.Type { return t.m.IntType(t.m.Layout().PointerBits(0)) }
 
 // describeModule adds the named metadata that consumers of SPIR read.
 func (t *translator) describeModule() {

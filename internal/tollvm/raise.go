@@ -13,7 +13,7 @@ import (
 // nonSemanticSet stands for an unknown set whose instructions may be dropped. Any other unknown set is zero.
 const nonSemanticSet spvbin.Set = 0xff
 
-func (t *translator) importedSet(words []uint32) spvbin.Set {
+func (t *spirvReader) importedSet(words []uint32) spvbin.Set {
 	name, _ := t.text(words)
 	set := spvbin.LookupSet(name)
 	if set == 0 && strings.HasPrefix(name, "NonSemantic.") {
@@ -23,18 +23,18 @@ func (t *translator) importedSet(words []uint32) spvbin.Set {
 }
 
 // setOf returns the set of an OpExtInst.
-func (t *translator) setOf(in spvbin.Inst) spvbin.Set {
+func (t *spirvReader) setOf(in spvbin.Inst) spvbin.Set {
 	t.expect(in.Operands[2], spvbin.OpExtInstImport)
 	return t.entry(spvbin.ID(in.Operands[2])).set
 }
 
 // isSemantic reports whether an OpExtInst bears on what the program does.
-func (t *translator) isSemantic(in spvbin.Inst) bool {
+func (t *bodyReader) isSemantic(in spvbin.Inst) bool {
 	set := t.setOf(in)
 	return set == 0 || set == spvbin.SetOpenCL || set == spvbin.SetGLSL || set == spvbin.SetDebugPrintf && t.flavor.isLogical()
 }
 
-func (t *translator) extInst(typ *ir.Type, in spvbin.Inst) *ir.Value {
+func (t *bodyReader) extInst(typ *ir.Type, in spvbin.Inst) *ir.Value {
 	set, number := t.setOf(in), in.Operands[3]
 	info := set.Inst(number)
 	if info == nil {
@@ -49,7 +49,7 @@ func (t *translator) extInst(typ *ir.Type, in spvbin.Inst) *ir.Value {
 }
 
 // raise turns an instruction that LLVM has no counterpart of into a call to a builtin.
-func (t *translator) raise(in spvbin.Inst, result *ir.Type) *ir.Value {
+func (t *bodyReader) raise(in spvbin.Inst, result *ir.Type) *ir.Value {
 	if !builtin.IsExecutable(in.Op) || t.folding() {
 		t.invalid("cannot stand here")
 	}
@@ -57,7 +57,7 @@ func (t *translator) raise(in spvbin.Inst, result *ir.Type) *ir.Value {
 }
 
 // builtinOp returns an instruction's operation, with what its decorations add.
-func (t *translator) builtinOp(in spvbin.Inst) spvop.Op {
+func (t *bodyReader) builtinOp(in spvbin.Inst) spvop.Op {
 	op := spvop.Core(in.Op)
 	if !isConversion(in.Op) {
 		return op
@@ -70,7 +70,7 @@ func (t *translator) builtinOp(in spvbin.Inst) spvop.Op {
 }
 
 // builtinArguments decodes operands by the grammar. Literals and enumerants become i32 constants.
-func (t *translator) builtinArguments(info *spvbin.Info, words []uint32) []*ir.Value {
+func (t *bodyReader) builtinArguments(info *spvbin.Info, words []uint32) []*ir.Value {
 	args := t.arguments[:0]
 	rest, ok := info.Walk(words, 1, func(kind spvbin.Kind, operand []uint32) {
 		switch {
@@ -95,13 +95,13 @@ func (t *translator) builtinArguments(info *spvbin.Info, words []uint32) []*ir.V
 }
 
 // valueOf is value for an operand that the verifier may never see.
-func (t *translator) valueOf(id uint32) *ir.Value {
+func (t *bodyReader) valueOf(id uint32) *ir.Value {
 	v := t.value(id)
 	t.valueType(v.Type)
 	return v
 }
 
-func (t *translator) callBuiltin(op spvop.Op, result *ir.Type, args []*ir.Value) *ir.Value {
+func (t *bodyReader) callBuiltin(op spvop.Op, result *ir.Type, args []*ir.Value) *ir.Value {
 	v, err := t.raiser.Call(t.b, op, result, args)
 	t.check(err)
 	return v

@@ -8,7 +8,7 @@ import (
 
 // roundedOperation translates an instruction that states its rounding and is no conversion. LLVM's
 // instructions cannot be told how to round, so it becomes a call. It returns nil for any other instruction.
-func (t *translator) roundedOperation(typ *ir.Type, in spvbin.Inst) *ir.Value {
+func (t *bodyReader) roundedOperation(typ *ir.Type, in spvbin.Inst) *ir.Value {
 	if isConversion(in.Op) {
 		return nil
 	}
@@ -38,7 +38,7 @@ func (t *translator) roundedOperation(typ *ir.Type, in spvbin.Inst) *ir.Value {
 }
 
 // roundingOf returns what the FPRoundingMode of a result says, or zero.
-func (t *translator) roundingOf(e *entry) spvop.Rounding {
+func (t *bodyReader) roundingOf(e *entry) spvop.Rounding {
 	words, ok := t.decorated(e, spvbin.DecorationFPRoundingMode)
 	if !ok {
 		return 0

@@ -38,7 +38,7 @@ func (t *translator) specOperation(def spvbin.Inst) *ir.Value {
 }
 
 // operationIn returns the instruction that an OpSpecConstantOp holds.
-func (t *translator) operationIn(def spvbin.Inst) spvbin.Inst {
+func (t *bodyReader) operationIn(def spvbin.Inst) spvbin.Inst {
 	op := spvbin.Op(def.Operands[2])
 	if def.Operands[2] > 0xffff || !isSpecOperation(op) {
 		t.invalid("cannot hold %s", op)
@@ -49,7 +49,7 @@ func (t *translator) operationIn(def spvbin.Inst) spvbin.Inst {
 }
 
 // folding reports whether instructions go to an OpSpecConstantOp, whose operands are constants.
-func (t *translator) folding() bool { return t.b == nil || t.b.Func == t.folder }
+func (t *bodyReader) folding() bool { return t.b == nil || t.b.Func == t.folder }
 
 func isSpecOperation(op spvbin.Op) bool {
 	switch op {
@@ -69,7 +69,7 @@ func isSpecOperation(op spvbin.Op) bool {
 
 // fold returns the constant that an instruction with constant operands gives:
 // a plain one if it can, and otherwise an expression.
-func (t *translator) fold(in *ir.Value) *ir.Value {
+func (t *bodyReader) fold(in *ir.Value) *ir.Value {
 	var c *ir.Value
 	switch args := in.Args; {
 	case in.Op == ir.ExtractValue || in.Op == ir.ExtractElement:
@@ -104,7 +104,7 @@ func (t *translator) fold(in *ir.Value) *ir.Value {
 
 // foldInstruction replaces the block's last instruction by its value if it only
 // computes on small plain constants. llvm-spirv does so, and its users' tests expect it.
-func (t *translator) foldInstruction(e *entry, in *ir.Value) *ir.Value {
+func (t *bodyReader) foldInstruction(e *entry, in *ir.Value) *ir.Value {
 	switch {
 	case !isPlain(in.Args[0]), in.Type.Scalar().IsFloat() && e.HasLinks(): // a decoration may round another way
 		return in
@@ -135,7 +135,7 @@ func isPlain(c *ir.Value) bool {
 }
 
 // members returns those of a composite constant, or nil for an expression.
-func (t *translator) members(c *ir.Value) []*ir.Value {
+func (t *bodyReader) members(c *ir.Value) []*ir.Value {
 	if t.m.Member(c, 0) == nil {
 		return nil
 	}
@@ -147,14 +147,14 @@ func (t *translator) members(c *ir.Value) []*ir.Value {
 	return members
 }
 
-func (t *translator) foldExtract(c *ir.Value, indices []*ir.Value) *ir.Value {
+func (t *bodyReader) foldExtract(c *ir.Value, indices []*ir.Value) *ir.Value {
 	for ; c != nil && len(indices) > 0; indices = indices[1:] {
 		c = t.m.Member(c, indices[0].Bits)
 	}
 	return c
 }
 
-func (t *translator) foldInsert(c, member *ir.Value, indices []*ir.Value) *ir.Value {
+func (t *bodyReader) foldInsert(c, member *ir.Value, indices []*ir.Value) *ir.Value {
 	if len(indices) == 0 {
 		return member
 	}
@@ -168,7 +168,7 @@ func (t *translator) foldInsert(c, member *ir.Value, indices []*ir.Value) *ir.Va
 	return t.aggregate(c.Type, members)
 }
 
-func (t *translator) foldShuffle(in *ir.Value) *ir.Value {
+func (t *bodyReader) foldShuffle(in *ir.Value) *ir.Value {
 	source, lanes := slices.Concat(t.members(in.Args[0]), t.members(in.Args[1])), t.members(in.Args[2])
 	if len(source) != 2*in.Args[0].Type.Lanes() {
 		return nil
@@ -182,7 +182,7 @@ func (t *translator) foldShuffle(in *ir.Value) *ir.Value {
 }
 
 // foldBitcast folds casts between numbers of one shape. LLVM keeps the others as expressions.
-func (t *translator) foldBitcast(c *ir.Value, typ *ir.Type) *ir.Value {
+func (t *bodyReader) foldBitcast(c *ir.Value, typ *ir.Type) *ir.Value {
 	isNumber := c.Op == ir.ConstInt || c.Op == ir.ConstFloat
 	switch {
 	case isNumber && (typ.IsInteger() || typ.IsFloat()) && typ.Bits == c.Type.Bits:
@@ -198,7 +198,7 @@ func (t *translator) foldBitcast(c *ir.Value, typ *ir.Type) *ir.Value {
 }
 
 // foldRegrouping folds a bitcast that changes the number of lanes; the first lane holds the lowest bits.
-func (t *translator) foldRegrouping(c *ir.Value, typ *ir.Type) *ir.Value {
+func (t *bodyReader) foldRegrouping(c *ir.Value, typ *ir.Type) *ir.Value {
 	from, to := c.Type.Scalar(), typ.Scalar()
 	if to.Bits == 0 || from.Bits*c.Type.Lanes() != to.Bits*typ.Lanes() || to.Bits*typ.Lanes() > limit.IntBits {
 		return nil
@@ -230,7 +230,7 @@ func (t *translator) foldRegrouping(c *ir.Value, typ *ir.Type) *ir.Value {
 }
 
 // foldLanes folds an operation on vectors lane by lane.
-func (t *translator) foldLanes(in *ir.Value) *ir.Value {
+func (t *bodyReader) foldLanes(in *ir.Value) *ir.Value {
 	t.expand(in.Type.Len)
 	lanes := make([]*ir.Value, in.Type.Len)
 	for i := range lanes {

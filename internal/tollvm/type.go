@@ -12,15 +12,29 @@ import (
 	"github.com/llspv/llspv/spvbin"
 )
 
+// typeReader is the part of the translator that makes types, each on first use.
+type typeReader struct {
+	spirvReader
+
+	m      *ir.Module
+	opts   *Config
+	raiser *builtin.Raiser // spells what LLVM lacks
+	flavor flavor
+
+	integerConstant func(id uint32) uint64 // gives a length
+	emptyStructs    []spvbin.ID            // reached through a pointer, and still without a body
+	inType          bool                   // a type is being translated
+}
+
 // typ returns the type that an operand names.
-func (t *translator) typ(id uint32) *ir.Type {
+func (t *typeReader) typ(id uint32) *ir.Type {
 	if e := t.entry(spvbin.ID(id)); e.typ != nil {
 		return e.typ
 	}
 	return t.translateType(id)
 }
 
-func (t *translator) translateType(id uint32) *ir.Type {
+func (t *typeReader) translateType(id uint32) *ir.Type {
 	outermost := !t.inType
 	t.inType = true
 	typ := t.part(id)
@@ -35,7 +49,7 @@ func (t *translator) translateType(id uint32) *ir.Type {
 }
 
 // part is typ within another type. A struct in the result may have no body yet.
-func (t *translator) part(id uint32) *ir.Type {
+func (t *typeReader) part(id uint32) *ir.Type {
 	e := t.defined(id)
 	if e.typ != nil {
 		return e.typ
@@ -50,7 +64,7 @@ func (t *translator) part(id uint32) *ir.Type {
 }
 
 // member is part for what an array or struct holds, which must come before it unless it is a pointer.
-func (t *translator) member(id uint32) *ir.Type {
+func (t *typeReader) member(id uint32) *ir.Type {
 	typ := t.part(id)
 	if !typ.IsPointer() && int(t.defined(id).Def) > t.at.At {
 		t.invalid("holds %%%d, which is not defined before it", id)
@@ -61,7 +75,7 @@ func (t *translator) member(id uint32) *ir.Type {
 	return typ
 }
 
-func (t *translator) newType(e *entry, op spvbin.Op, words []uint32) *ir.Type {
+func (t *typeReader) newType(e *entry, op spvbin.Op, words []uint32) *ir.Type {
 	if typ := t.flavor.ownType(op, words); typ != nil {
 		return typ
 	}
@@ -79,11 +93,11 @@ func (t *translator) newType(e *entry, op spvbin.Op, words []uint32) *ir.Type {
 	case spvbin.OpTypeVector:
 		return t.vectorType(words[0], uint64(words[1]))
 	case spvbin.OpTypeVectorIdEXT:
-		return t.vectorType(words[0], t.integer(words[1]))
+		return t.vectorType(words[0], t.integerConstant(words[1]))
 	case spvbin.OpTypeMatrix:
 		return t.matrixType(words)
 	case spvbin.OpTypeArray:
-		return t.m.Array(t.member(words[0]), t.integer(words[1]))
+		return t.m.Array(t.member(words[0]), t.integerConstant(words[1]))
 	case spvbin.OpTypeRuntimeArray:
 		return t.m.Array(t.member(words[0]), 0)
 	case spvbin.OpTypeStruct:
@@ -103,7 +117,7 @@ func (t *translator) newType(e *entry, op spvbin.Op, words []uint32) *ir.Type {
 }
 
 // structName returns a name that does not make a struct pass for a handle or for padding.
-func (t *translator) structName(e *entry) string {
+func (t *typeReader) structName(e *entry) string {
 	name := cmp.Or(t.nameOf(e), "structtype")
 	if strings.HasPrefix(name, "opencl.") || strings.HasPrefix(name, "spirv.") {
 		return "struct." + name
@@ -111,7 +125,7 @@ func (t *translator) structName(e *entry) string {
 	return name
 }
 
-func (t *translator) intType(bits uint32) *ir.Type {
+func (t *typeReader) intType(bits uint32) *ir.Type {
 	if bits == 0 {
 		t.invalid("has no bits")
 	}
@@ -121,7 +135,7 @@ func (t *translator) intType(bits uint32) *ir.Type {
 	return t.m.IntType(int(bits))
 }
 
-func (t *translator) floatType(words []uint32) *ir.Type {
+func (t *typeReader) floatType(words []uint32) *ir.Type {
 	bits := words[0]
 	switch encoded := len(words) > 1; {
 	case encoded && bits == 16 && spvbin.FPEncoding(words[1]) == spvbin.FPEncodingBFloat16KHR:
@@ -139,7 +153,7 @@ func (t *translator) floatType(words []uint32) *ir.Type {
 	return nil
 }
 
-func (t *translator) vectorType(component uint32, lanes uint64) *ir.Type {
+func (t *typeReader) vectorType(component uint32, lanes uint64) *ir.Type {
 	elem := t.part(component)
 	if lanes == 0 || !elem.IsInteger() && !elem.IsFloat() && !elem.IsPointer() {
 		t.invalid("cannot have %d components of type %s", lanes, elem)
@@ -151,7 +165,7 @@ func (t *translator) vectorType(component uint32, lanes uint64) *ir.Type {
 }
 
 // matrixType returns an array of the columns.
-func (t *translator) matrixType(words []uint32) *ir.Type {
+func (t *typeReader) matrixType(words []uint32) *ir.Type {
 	matrix := t.m.Array(t.part(words[0]), uint64(words[1]))
 	if !isMatrix(matrix) {
 		t.invalid("needs columns that are vectors of floating-point numbers")
@@ -159,7 +173,7 @@ func (t *translator) matrixType(words []uint32) *ir.Type {
 	return matrix
 }
 
-func (t *translator) fillStruct(e *entry) {
+func (t *typeReader) fillStruct(e *entry) {
 	def, use := t.enter(e)
 	members := t.continued(def, 1, spvbin.OpTypeStructContinuedINTEL)
 	fields := make([]*ir.Type, len(members))
@@ -171,7 +185,7 @@ func (t *translator) fillStruct(e *entry) {
 }
 
 // continued returns the operands of in from first on, and those of the instructions that continue it.
-func (t *translator) continued(in spvbin.Inst, first int, continuation spvbin.Op) []uint32 {
+func (t *spirvReader) continued(in spvbin.Inst, first int, continuation spvbin.Op) []uint32 {
 	words := in.Operands[first:]
 	for in = t.next(in); in.Op == continuation; in = t.next(in) {
 		more := in.Operands
@@ -183,12 +197,12 @@ func (t *translator) continued(in spvbin.Inst, first int, continuation spvbin.Op
 	return words
 }
 
-func (t *translator) namedOpaque(words []uint32) *ir.Type {
+func (t *typeReader) namedOpaque(words []uint32) *ir.Type {
 	name, _ := t.text(words)
 	return t.m.NewStruct(name)
 }
 
-func (t *translator) pointerType(class spvbin.StorageClass, pointee *ir.Type) *ir.Type {
+func (t *typeReader) pointerType(class spvbin.StorageClass, pointee *ir.Type) *ir.Type {
 	space := t.addressSpace(class)
 	switch {
 	case pointee.Kind == ir.FuncKind && class == spvbin.StorageClassFunction:
@@ -199,7 +213,7 @@ func (t *translator) pointerType(class spvbin.StorageClass, pointee *ir.Type) *i
 	return t.m.PointerTo(pointee, space)
 }
 
-func (t *translator) addressSpace(class spvbin.StorageClass) ir.AddrSpace {
+func (t *typeReader) addressSpace(class spvbin.StorageClass) ir.AddrSpace {
 	space := slices.Index(kernel.StorageClasses[:], class)
 	switch {
 	case class == spvbin.StorageClassPrivate:
@@ -213,14 +227,14 @@ func (t *translator) addressSpace(class spvbin.StorageClass) ir.AddrSpace {
 }
 
 // codeSpace returns the address space of functions.
-func (t *translator) codeSpace() ir.AddrSpace {
+func (t *typeReader) codeSpace() ir.AddrSpace {
 	if t.opts.FunctionPointerSpace {
 		return ir.CodeSpace
 	}
 	return 0
 }
 
-func (t *translator) functionType(words []uint32) *ir.Type {
+func (t *typeReader) functionType(words []uint32) *ir.Type {
 	types := make([]*ir.Type, len(words))
 	for i, id := range words {
 		if types[i] = t.part(id); types[i].Kind == ir.FuncKind || i > 0 && types[i].IsVoid() {
@@ -231,7 +245,7 @@ func (t *translator) functionType(words []uint32) *ir.Type {
 }
 
 // opaque decodes a type that LLVM has no structure for, such as an image.
-func (t *translator) opaque(op spvbin.Op, words []uint32) builtin.Opaque {
+func (t *typeReader) opaque(op spvbin.Op, words []uint32) builtin.Opaque {
 	o := builtin.Opaque{Opcode: op}
 	rest, ok := op.Info().Walk(t.at.Operands, 1, func(kind spvbin.Kind, operand []uint32) {
 		switch {
@@ -241,7 +255,7 @@ func (t *translator) opaque(op spvbin.Op, words []uint32) builtin.Opaque {
 		case len(o.Types)+len(o.Ints) == 0:
 			o.Types = append(o.Types, t.part(operand[0]))
 		default:
-			o.Ints = append(o.Ints, uint32(t.integer(operand[0])))
+			o.Ints = append(o.Ints, uint32(t.integerConstant(operand[0])))
 		}
 	})
 	if !ok || len(rest) > 0 {
@@ -263,7 +277,7 @@ func (t *translator) opaque(op spvbin.Op, words []uint32) builtin.Opaque {
 }
 
 // pointee returns what a pointer, or each in a vector of them, points to.
-func (t *translator) pointee(pointer *ir.Type) *ir.Type {
+func (t *typeReader) pointee(pointer *ir.Type) *ir.Type {
 	if pointer = pointer.Scalar(); !pointer.IsPointer() || pointer.Elem == nil {
 		t.invalid("needs a typed pointer, not %s", pointer)
 	}
@@ -272,10 +286,10 @@ func (t *translator) pointee(pointer *ir.Type) *ir.Type {
 
 // typeOf returns the type that the module states for a value that has been translated.
 // Only that says what a pointer points to: the IR value may stand for several ids.
-func (t *translator) typeOf(value uint32) *ir.Type { return t.typ(t.spv.Words[t.defined(value).Def]) }
+func (t *typeReader) typeOf(value uint32) *ir.Type { return t.typ(t.spv.Words[t.defined(value).Def]) }
 
 // typeDefinition returns the instruction that defines the type of a value.
-func (t *translator) typeDefinition(value uint32) spvbin.Inst {
+func (t *typeReader) typeDefinition(value uint32) spvbin.Inst {
 	def := t.lookup(value)
 	if !def.Op.Info().HasType() {
 		t.invalid("needs a value, but %%%d is the result of %s", value, def.Op)
@@ -284,7 +298,7 @@ func (t *translator) typeDefinition(value uint32) spvbin.Inst {
 }
 
 // checkLayouts refuses a kernel's type whose Offset or ArrayStride is not the one that its LLVM type has.
-func (t *translator) checkLayouts() {
+func (t *typeReader) checkLayouts() {
 	for i := 0; t.statesLayout && i < len(t.entries); i++ {
 		e := &t.entries[i]
 		if e.typ == nil {
