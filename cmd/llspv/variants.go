@@ -39,8 +39,10 @@ func variantFlags() []option {
 		numbers("family", "N", "the device's family", func(d *reverse.Device) *[]uint32 { return &d.Family }),
 		numbers("arch", "N", "the device's architecture", func(d *reverse.Device) *[]uint32 { return &d.Architecture }),
 		numbers("target", "N", "the device's target", func(d *reverse.Device) *[]uint32 { return &d.Target }),
-		numbers("features", "N,...", "the features of that target", func(d *reverse.Device) *[]uint32 { return &d.Features }),
-		numbers("capabilities", "N,...", "the device's capabilities", func(d *reverse.Device) *[]uint32 { return &d.Capabilities }),
+		numbers("features", "N,...", "the features of that target",
+			func(d *reverse.Device) *[]uint32 { return &d.Features }),
+		numbers("capabilities", "N,...", "the device's capabilities",
+			func(d *reverse.Device) *[]uint32 { return &d.Capabilities }),
 		{
 			name: "fnvar-spv-out", value: "FILE", usage: "also write the SPIR-V for that device",
 			set: text(func(s *settings, path string) { s.variants.output = path }),

@@ -123,7 +123,8 @@ func (k *fileKind) refusal() error {
 // refuseBinary returns an error unless data, which is not bitcode, could be text.
 func refuseBinary(data []byte) error {
 	if len(bytes.TrimSpace(bytes.TrimPrefix(data, []byte("\ufeff")))) == 0 {
-		return diag.New(0, diagnostic.EmptyInput, "the input is empty").Hint("check that the command that made it succeeded")
+		return diag.New(0, diagnostic.EmptyInput,
+			"the input is empty").Hint("check that the command that made it succeeded")
 	}
 	if kind := binaryKindOf(data); kind != nil {
 		return kind.refusal()

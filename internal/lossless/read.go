@@ -62,7 +62,8 @@ func Restore(ctx context.Context, spv *spvbin.Module, plain Plain, warnings *dia
 	if why.Kind != diag.Lossy {
 		cause, hint = "they no longer fit the instructions", staleHint
 	}
-	warnings.Add(diag.New(0, diagnostic.StaleNotes, "the lossless notes are ignored, because %s", cause).Hint("%s", hint))
+	warnings.Add(diag.New(0, diagnostic.StaleNotes,
+		"the lossless notes are ignored, because %s", cause).Hint("%s", hint))
 	return nil, nil
 }
 

@@ -108,7 +108,8 @@ func (t *translator) annotateMembers(slot *ir.Value, def spvbin.Inst) {
 	e := t.entry(spvbin.ID(typeID))
 	var members []int32
 	for l := range t.linksOf(e) {
-		if t.expand(1); l.Member >= 0 && int(l.Member) < len(slot.Elem.Fields) && t.decode(l).kind != spvbin.DecorationOffset {
+		t.expand(1)
+		if l.Member >= 0 && int(l.Member) < len(slot.Elem.Fields) && t.decode(l).kind != spvbin.DecorationOffset {
 			members = append(members, l.Member)
 		}
 	}

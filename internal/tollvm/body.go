@@ -65,7 +65,8 @@ func (t *translator) translateBody(fn *function) {
 		t.instruction(spvbin.Inst{Op: op, Operands: operands, At: at})
 		at = end
 	}
-	if t.at, _ = t.spv.InstAt(fn.end); t.b.Block != nil {
+	t.at, _ = t.spv.InstAt(fn.end)
+	if t.b.Block != nil {
 		t.invalid("comes in a block that has no terminator")
 	}
 	t.completePhis()
@@ -98,7 +99,11 @@ func (t *bodyReader) isLocal(e *entry) bool {
 // value returns the value that an operand names.
 func (t *bodyReader) value(id uint32) *ir.Value {
 	e := t.entry(spvbin.ID(id))
-	if v := e.value; v != nil && !t.folding() && (v.IsInst() && t.isLocal(e) || v.Op >= ir.GlobalVar && v.Op < ir.InlineAsm) {
+	v := e.value
+	if v == nil || t.folding() {
+		return t.rareValue(id, e)
+	}
+	if v.IsInst() && t.isLocal(e) || v.Op >= ir.GlobalVar && v.Op < ir.InlineAsm {
 		return v
 	}
 	return t.rareValue(id, e)
@@ -114,7 +119,8 @@ func (t *bodyReader) rareValue(id uint32, e *entry) *ir.Value {
 	if v := t.flavor.ownValue(id); v != nil {
 		return v
 	}
-	switch def := t.lookup(id); {
+	def := t.lookup(id)
+	switch {
 	case !def.Op.Info().HasType():
 		t.invalid("needs a value, but %%%d is the result of %s", id, def.Op)
 	case t.isCallAtEachUse(def):
@@ -131,7 +137,8 @@ func (t *bodyReader) resolveForwardUses() {
 	var replacements ir.Replacements
 	for _, use := range t.forward {
 		v := use.entry.value
-		if t.at = t.definition(use.entry); replacements.Get(v) == use.placeholder {
+		t.at = t.definition(use.entry)
+		if replacements.Get(v) == use.placeholder {
 			t.invalid("is used as a value, and has none")
 		}
 		t.checkType(v, use.placeholder.Type)

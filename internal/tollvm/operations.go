@@ -53,7 +53,8 @@ var coreOperations = []operationRow{
 		return t.b.Inst(ir.ExtractElement, typ, t.value(in.Operands[2]), t.value(in.Operands[3]))
 	}},
 	{spvbin.OpVectorInsertDynamic, func(t *translator, typ *ir.Type, in spvbin.Inst) *ir.Value {
-		return t.b.Inst(ir.InsertElement, typ, t.value(in.Operands[2]), t.value(in.Operands[3]), t.value(in.Operands[4]))
+		words := in.Operands[2:]
+		return t.b.Inst(ir.InsertElement, typ, t.value(words[0]), t.value(words[1]), t.value(words[2]))
 	}},
 	{spvbin.OpCompositeConstruct, func(t *translator, typ *ir.Type, in spvbin.Inst) *ir.Value {
 		return t.construct(typ, t.continued(in, 2, spvbin.OpCompositeConstructContinuedINTEL))

@@ -78,7 +78,8 @@ func (t *spirvReader) need(words []uint32, count int) {
 // expand accounts for values that the module's size does not bound.
 func (t *spirvReader) expand(values uint64) {
 	most := limit.Expansion + 16*uint64(len(t.spv.Words))
-	if t.expanded += min(values, 1<<48); t.expanded > most {
+	t.expanded += min(values, 1<<48)
+	if t.expanded > most {
 		t.check(limit.Exceeded(0, "the number of values that the module expands to", t.expanded, most))
 	}
 }
@@ -89,7 +90,8 @@ func (t *spirvReader) enter(e *entry) (def, use spvbin.Inst) {
 	if e.busy {
 		t.invalid("is defined in terms of itself")
 	}
-	if t.nesting++; t.nesting > limit.Nesting {
+	t.nesting++
+	if t.nesting > limit.Nesting {
 		t.tooDeep(t.nesting)
 	}
 	e.busy = true

@@ -30,7 +30,7 @@ type translator struct {
 	debug           *debugReader     // nil without debug information
 	operationTables [][]operationRow // always the variable of that name
 
-	translated     []*function       // the module's functions, then a copy of one for each further entry point that it has
+	translated     []*function       // the module's functions, then a copy for each further entry point of one
 	kernelNames    map[string]bool   // of the entry points
 	spellings      map[string]string // of kernels' parameters, by metadata kind and kernel
 	structors      []structor        // the entry points that run when the module is loaded or unloaded

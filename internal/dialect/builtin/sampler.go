@@ -64,7 +64,8 @@ func (l *lowerer) passSamplers() {
 	for _, f := range changed {
 		for in := range f.Insts() {
 			if in.Op != ir.Call && slices.ContainsFunc(in.Args, func(v *ir.Value) bool { return v.Op == ir.Param && isSampler(v.Type) }) {
-				diag.Bail(diag.New(in.Pos, diagnostic.NoSPIRVForm, "a sampler is used as an integer, which SPIR-V cannot do").
+				diag.Bail(diag.New(in.Pos, diagnostic.NoSPIRVForm,
+					"a sampler is used as an integer, which SPIR-V cannot do").
 					In(f.Name).Hint("give the sampler the type sampler_t"))
 			}
 		}

@@ -79,7 +79,8 @@ func (c *cursor) unknown(format string, args ...any) {
 	if c.producer != "" {
 		producer = fmt.Sprintf("%.80q", c.producer)
 	}
-	diag.Bail(diag.New(c.pos(), diagnostic.UnknownBitcode, "bitcode from %s has an unknown %s", producer, fmt.Sprintf(format, args...)).
+	diag.Bail(diag.New(c.pos(), diagnostic.UnknownBitcode,
+		"bitcode from %s has an unknown %s", producer, fmt.Sprintf(format, args...)).
 		Hint("llspv knows the bitcode of LLVM %d to %d: use a newer llspv or one of those compilers, or make the file again if it is damaged",
 			oldestRead, newest))
 }

@@ -49,7 +49,7 @@ func (e *emitter) spaceConversion(fromType, toType *ir.Type) spvbin.Op {
 	switch {
 	case from == to, fromType.Elem.Kind == ir.FuncKind && toType.Elem.Kind == ir.FuncKind && e.env.FunctionPointerSpace:
 		return spvbin.OpBitcast
-	case from == spvbin.StorageClassUniformConstant || to == spvbin.StorageClassUniformConstant: // generic leaves it out
+	case from == spvbin.StorageClassUniformConstant || to == spvbin.StorageClassUniformConstant:
 	case to == spvbin.StorageClassGeneric:
 		return spvbin.OpPtrCastToGeneric
 	case from == spvbin.StorageClassGeneric:

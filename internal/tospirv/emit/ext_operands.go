@@ -81,7 +81,8 @@ func (e *emitter) checkTask(args []*ir.Value) {
 func (e *emitter) checkHandle(in *ir.Value, op, result spvbin.Op) {
 	handle := in.CallArgs()[0].Type
 	if !handle.IsInt(e.env.PointerBits) {
-		err := validate.WrongOperand(e.pos, op, "handle", fmt.Sprintf("an i%d, as wide as a pointer", e.env.PointerBits))
+		mustBe := fmt.Sprintf("an i%d, as wide as a pointer", e.env.PointerBits)
+		err := validate.WrongOperand(e.pos, op, "handle", mustBe)
 		err.Facts.Found, err.Facts.Most = uint64(handle.Bits), uint64(e.env.PointerBits)
 		diag.Bail(err)
 	}

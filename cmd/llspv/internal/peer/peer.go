@@ -22,7 +22,9 @@ type phrase struct {
 func (p *phrase) fits(e *diagnostic.Error) bool {
 	agrees := func(want, got string) bool { return want == "" || want == got }
 	return p.code == e.Code &&
-		agrees(p.when.Subject, e.Facts.Subject) && agrees(p.when.Part, e.Facts.Part) && agrees(p.when.Needs, e.Facts.Needs)
+		agrees(p.when.Subject, e.Facts.Subject) &&
+		agrees(p.when.Part, e.Facts.Part) &&
+		agrees(p.when.Needs, e.Facts.Needs)
 }
 
 // Phrase returns llvm-spirv's wording of an error, on one line or more, or "" if it has none.
