@@ -87,7 +87,7 @@ func rewrite(ctx context.Context, m *ir.Module, env *target.Env, passes []pass.P
 // Pipeline returns the passes that a translation with these settings runs.
 func Pipeline(env *target.Env) []pass.Pass {
 	passes := kernelPasses
-	if env.Shader {
+	if env.Logical {
 		passes = shaderPasses
 	}
 	return slices.DeleteFunc(slices.Clone(passes), func(p pass.Pass) bool { return !p.Enabled(env) })

@@ -146,7 +146,7 @@ func (c *checker) operand(i int, w want) {
 		c.fail("operand %d must be a function", i+1)
 	case !c.meets(w, v.Type):
 		c.fail("operand %d must be %s", i+1, c.describe(w))
-	case w&isConst != 0 && c.settled && !isConstant(v) && (!c.env.Shader || !IsSpecialized(v)):
+	case w&isConst != 0 && c.settled && !isConstant(v) && (c.env.API != target.Vulkan || !IsSpecialized(v)):
 		c.fail("operand %d must be a constant", i+1)
 	}
 }
@@ -169,7 +169,7 @@ func (c *checker) require(holds bool, problem string) {
 }
 
 func (c *checker) same(a, b *ir.Type) bool {
-	if a == b || !c.settled || c.env.Shader {
+	if a == b || !c.settled || c.env.Logical {
 		return ir.Same(a, b)
 	}
 	x, xIsHandle := OpaqueOf(c.m, a) // a handle has several spellings
@@ -192,7 +192,7 @@ func (c *checker) handleOf(t *ir.Type) spvbin.Op {
 }
 
 func (c *checker) holdsMatrix(t *ir.Type) bool {
-	if c.env.Shader {
+	if c.env.API == target.Vulkan {
 		return vulkan.HoldsSizeless(t)
 	}
 	opcode := c.handleOf(t)

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/llspv/llspv/internal/dialect/spvop"
+	"github.com/llspv/llspv/internal/dialect/target"
 	"github.com/llspv/llspv/internal/dialect/vulkan"
 	"github.com/llspv/llspv/internal/llvm/ir"
 	"github.com/llspv/llspv/spvbin"
@@ -53,7 +54,7 @@ func (c *checker) imageQuery() {
 	case opcode == spvbin.OpImageQuerySize:
 		c.require(!image.hasLevels() || image.Ints[imageSampled] != withSampler, "the image has levels, so it needs OpImageQuerySizeLod")
 	default:
-		c.require(image.hasLevels() && (!c.env.Shader || image.Ints[imageSampled] == withSampler), "the image has no levels")
+		c.require(image.hasLevels() && (c.env.API == target.OpenCL || image.Ints[imageSampled] == withSampler), "the image has no levels")
 	}
 	if c.op.Opcode <= spvbin.OpImageQuerySize && c.result.Lanes() != image.sizeLanes() {
 		c.fail("its result must have %d lanes for this image", image.sizeLanes())
@@ -90,7 +91,7 @@ func (c *checker) texel() {
 	if c.args[1].Type.Lanes() < coordinates {
 		c.fail("operand 2 must have %d coordinates for this image", coordinates)
 	}
-	if c.env.Shader {
+	if c.env.API == target.Vulkan {
 		c.require(!samples || c.args[1].Type.Scalar().IsFloat(), "a shader samples at coordinates that are floats")
 		c.require(opcode != spvbin.OpImageRead || c.t.Lanes() == 4, "a shader reads four lanes")
 	}
@@ -115,7 +116,7 @@ func (c *checker) imageOperands(image Opaque, axes int, samples bool) {
 	c.require(!samples || implicit || mask&(lod|grad) == lod || mask&(lod|grad) == grad, "it needs either the Lod or the Grad operand")
 	c.require(samples || mask&grad == 0, "only sampling has the Grad operand")
 	gathers := c.op.Opcode == spvbin.OpImageGather || c.op.Opcode == spvbin.OpImageDrefGather
-	c.require(mask&lod == 0 || samples || c.op.Opcode == spvbin.OpImageFetch || !gathers && !c.env.Shader, "it cannot pick a level")
+	c.require(mask&lod == 0 || samples || c.op.Opcode == spvbin.OpImageFetch || !gathers && c.env.API == target.OpenCL, "it cannot pick a level")
 	c.require(mask&lod == 0 || image.hasLevels(), "the image has no levels")
 	c.require((mask&spvbin.ImageOperandsSample != 0) == (image.Ints[imageMultisampled] == 1), "a multisampled image, and no other, has the Sample operand")
 	level, perAxis := aWord, n1<<(axes-1)

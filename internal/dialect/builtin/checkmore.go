@@ -6,6 +6,7 @@ import (
 
 	"github.com/llspv/llspv/internal/dialect/kernel"
 	"github.com/llspv/llspv/internal/dialect/spvop"
+	"github.com/llspv/llspv/internal/dialect/target"
 	"github.com/llspv/llspv/internal/llvm/ir"
 	"github.com/llspv/llspv/spvbin"
 )
@@ -17,7 +18,9 @@ func (c *checker) needsMatrix() {
 }
 
 // needsShader leaves it to the passes for shaders to know which stages have the instruction.
-func (c *checker) needsShader() { c.require(c.env.Shader, "only a graphics shader can use it") }
+func (c *checker) needsShader() {
+	c.require(c.env.API == target.Vulkan, "only a graphics shader can use it")
+}
 
 func (c *checker) reserved() { c.fail("the instruction is reserved") }
 
@@ -204,7 +207,7 @@ func matchLogically(a, b *ir.Type) bool {
 }
 
 func (c *checker) bitField() {
-	if c.env.Shader && c.settled {
+	if c.env.API == target.Vulkan && c.settled {
 		c.operand(0, tInt|w32)
 	}
 }

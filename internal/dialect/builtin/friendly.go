@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/llspv/llspv/internal/dialect/spvop"
+	"github.com/llspv/llspv/internal/dialect/target"
 	"github.com/llspv/llspv/internal/llvm/ir"
 	"github.com/llspv/llspv/spvbin"
 )
@@ -112,7 +113,7 @@ func (l *lowerer) hintByRule(p *plan) {
 		if i > 0 {
 			t = &p.params[i-1]
 		}
-		if _, isHandle := OpaqueOf(l.m, *t); isHandle || !(*t).IsPointer() || w.handle() == 0 || l.env.Shader {
+		if _, isHandle := OpaqueOf(l.m, *t); isHandle || !(*t).IsPointer() || w.handle() == 0 || l.env.API == target.Vulkan {
 			continue
 		}
 		switch o := (Opaque{Opcode: w.handle()}); {

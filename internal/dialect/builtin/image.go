@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/llspv/llspv/internal/dialect/spvop"
+	"github.com/llspv/llspv/internal/dialect/target"
 	"github.com/llspv/llspv/internal/llvm/ir"
 	"github.com/llspv/llspv/spvbin"
 )
@@ -128,7 +129,7 @@ func (c *lowering) withImageOperands(operands []*ir.Value, mask spvbin.ImageOper
 // withFriendlySign adds the sign that the name of a __spirv_* function gives its texel.
 func (c *lowering) withFriendlySign(operands []*ir.Value) []*ir.Value {
 	at, texel, isUnsigned := imageMaskAt(c.op.Opcode), c.result, strings.HasPrefix(c.postfix, "Ru") || c.returned != nil && c.returned.IsUnsigned()
-	if len(operands) < at || c.lowerer.env.Shader {
+	if len(operands) < at || c.lowerer.env.API == target.Vulkan {
 		return operands
 	}
 	if c.op.Opcode == spvbin.OpImageWrite {

@@ -27,7 +27,7 @@ type lowerer struct {
 func Lower(m *ir.Module, env *target.Env) (err error) {
 	defer diag.Catch(&err)
 	l := &lowerer{hinter: newHinter(m), env: env, plans: make([]*plan, m.NumConstants()), rows: map[string][]*row{}}
-	if !env.Shader {
+	if env.API == target.OpenCL {
 		l.hintKernels()
 		lowerVariables(m)
 		dropBlockPointers(m, env)
@@ -84,7 +84,7 @@ func (l *lowerer) lowerFunc(f *ir.Func) {
 			c.args = c.args[1:]
 		}
 		v := c.plan.lower(c)
-		if token := ssa.ControlToken(in); token != nil && l.env.Shader && v != nil && v.Op == ir.Call {
+		if token := ssa.ControlToken(in); token != nil && l.env.Structured && v != nil && v.Op == ir.Call {
 			ssa.SetControlToken(v, token)
 		}
 		switch {

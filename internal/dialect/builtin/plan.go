@@ -6,6 +6,7 @@ import (
 
 	"github.com/llspv/llspv/internal/dialect/mangle"
 	"github.com/llspv/llspv/internal/dialect/spvop"
+	"github.com/llspv/llspv/internal/dialect/target"
 	"github.com/llspv/llspv/internal/llvm/ir"
 	"github.com/llspv/llspv/spvbin"
 )
@@ -34,7 +35,7 @@ func (l *lowerer) planFor(f *ir.Func) *plan {
 		name, _, _ = strings.Cut(f.Name, ".")
 	}
 	rest, friendly := strings.CutPrefix(name, spvop.FriendlyPrefix)
-	if !friendly && (l.env.Shader || !mangled && name != "printf" && !strings.HasPrefix(name, "__") && !strings.HasPrefix(name, arbitraryPrefix)) {
+	if !friendly && (l.env.API == target.Vulkan || !mangled && name != "printf" && !strings.HasPrefix(name, "__") && !strings.HasPrefix(name, arbitraryPrefix)) {
 		return nil
 	}
 	p := &plan{binding: binding{m: l.m}, result: f.Result(), params: f.Elem.Fields}

@@ -3,6 +3,7 @@ package builtin
 import (
 	"slices"
 
+	"github.com/llspv/llspv/internal/dialect/target"
 	"github.com/llspv/llspv/internal/dialect/vulkan"
 	"github.com/llspv/llspv/internal/llvm/ir"
 	"github.com/llspv/llspv/spvbin"
@@ -84,7 +85,7 @@ func (c *checker) payload() {
 // wasValid reports whether the module came from a shader that had the capability for a vendor's instruction.
 func (c *checker) wasValid() bool {
 	device := vulkan.DeviceOf(c.m)
-	return c.env.Shader && slices.ContainsFunc(c.op.Info().Capabilities, func(capability spvbin.Capability) bool {
+	return c.env.API == target.Vulkan && slices.ContainsFunc(c.op.Info().Capabilities, func(capability spvbin.Capability) bool {
 		return capability != spvbin.CapabilityShader && slices.Contains(device.Capabilities, capability)
 	})
 }

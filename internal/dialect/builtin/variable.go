@@ -6,6 +6,7 @@ import (
 
 	"github.com/llspv/llspv/internal/dialect/mangle"
 	"github.com/llspv/llspv/internal/dialect/spvop"
+	"github.com/llspv/llspv/internal/dialect/target"
 	"github.com/llspv/llspv/internal/llvm/ir"
 	"github.com/llspv/llspv/spvbin"
 )
@@ -134,7 +135,7 @@ func (c *lowering) readVariable() *ir.Value {
 		n = 0
 	}
 	lane := c.Resize(ir.ZExt, c.Extract(loadVariable(c.Builder, g), int(n)), c.result)
-	if inRange && c.lowerer.env.Shader {
+	if inRange && c.lowerer.env.API == target.Vulkan {
 		return lane
 	}
 	return c.Select(c.Bool(inRange), lane, beyond) // as llvm-spirv writes it; reverse knows a call by this guard

@@ -14,6 +14,7 @@ import (
 // Env is the settings of one forward translation, and its warnings.
 type Env struct {
 	Trace
+	Profile // set by Configure
 
 	// Rewrote, unless nil, is told of each function that a pass changes.
 	Rewrote    func(function, pass string)
@@ -23,7 +24,6 @@ type Env struct {
 	MinVersion, MaxVersion spvbin.Version
 	PointerBits            int                // 32 or 64
 	Extensions             []spvbin.Extension // those that may be used
-	Shader                 bool               // logical SPIR-V for Vulkan, not a kernel
 	VectorCompute          bool               // the module is marked for SPV_INTEL_vector_compute, which is enabled
 
 	NoLegalize     bool     // refuse what llvm-spirv cannot emulate
@@ -67,7 +67,7 @@ func (e *Env) Warn(w *diag.Error) { e.Warnings.Add(w) }
 
 // NeedsExtension returns the refusal of what, which ext would allow.
 func (e *Env) NeedsExtension(pos diag.Pos, what string, ext spvbin.Extension) *diag.Error {
-	if e.Shader && isOnlyForKernels(ext) {
+	if e.API == Vulkan && isOnlyForKernels(ext) {
 		return diag.Errorf(pos, diag.Unsupported, "%s needs %s, which is only for kernels", what, ext).Hint("write the shader without it")
 	}
 	return diag.New(pos, diagnostic.ExtensionOff, "%s needs the extension %s", what, ext).

@@ -32,6 +32,7 @@ var archs = [...]struct {
 // Configure takes from m's triple the sort of module, the pointer width and any
 // SPIR-V version that it pins. A module with no data layout gets its target's.
 func (e *Env) Configure(m *ir.Module) error {
+	e.Profile = Kernels
 	if e.MaxVersion < spvbin.Version10 || e.MaxVersion > spvbin.Version16 || e.MaxVersion&0xff != 0 {
 		return diag.Errorf(0, diag.BadOption, "%#x is not a SPIR-V version", uint32(e.MaxVersion)).Hint("choose one from 1.0 to 1.6")
 	}
@@ -53,8 +54,8 @@ func (e *Env) Configure(m *ir.Module) error {
 	for _, known := range archs {
 		if known.name == arch {
 			e.PointerBits = known.bits
-			e.Shader = strings.HasPrefix(arch, "spirv") && strings.Contains(rest, "vulkan")
-			if e.Shader {
+			if strings.HasPrefix(arch, "spirv") && strings.Contains(rest, "vulkan") {
+				e.Profile = Shaders
 				e.keepToVulkan(rest, vulkan.DeviceOf(m))
 			} else if m.DataLayout == "" {
 				m.DataLayout = Layout(e.PointerBits)

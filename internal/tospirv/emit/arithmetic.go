@@ -3,6 +3,7 @@ package emit
 import (
 	"slices"
 
+	"github.com/llspv/llspv/internal/dialect/target"
 	"github.com/llspv/llspv/internal/llvm/ir"
 	"github.com/llspv/llspv/spvbin"
 )
@@ -138,7 +139,7 @@ func (e *emitter) comparison(v *ir.Value, operands []word) (spvbin.Op, []word) {
 func (e *emitter) selection(v *ir.Value, operands []word) []word {
 	condition := e.id(v.Args[0])
 	switch {
-	case !e.env.Shader && !v.Type.IsAggregate() && !e.hasNull(v.Type) && e.opaqueOp(v.Type) != spvbin.OpTypePipe:
+	case e.env.API == target.OpenCL && !v.Type.IsAggregate() && !e.hasNull(v.Type) && e.opaqueOp(v.Type) != spvbin.OpTypePipe:
 		e.refuseInstruction(v, "choose between them with a branch", "of images or samplers has no SPIR-V form")
 	case v.Type.IsAggregate():
 		e.needVersion(spvbin.Version14, "select of an aggregate")

@@ -7,6 +7,7 @@ import (
 	"github.com/llspv/llspv/internal/base/diag"
 	"github.com/llspv/llspv/internal/dialect/builtin"
 	"github.com/llspv/llspv/internal/dialect/spvop"
+	"github.com/llspv/llspv/internal/dialect/target"
 	"github.com/llspv/llspv/internal/llvm/ir"
 	"github.com/llspv/llspv/spvbin"
 )
@@ -128,7 +129,7 @@ func (e *emitter) builtinOperands(in *ir.Value, op spvop.Op) []word {
 // checkSortOfModule refuses a kernel's instruction in a shader, and a shader's in a kernel.
 func (e *emitter) checkSortOfModule(op spvop.Op, info *spvbin.Info) {
 	suits := func(c spvbin.Capability) bool {
-		if e.env.Shader {
+		if e.env.API == target.Vulkan {
 			return !implies(c, spvbin.CapabilityKernel) && !implies(c, spvbin.CapabilityAddresses) && c != spvbin.CapabilityGroups
 		}
 		return !implies(c, spvbin.CapabilityShader)

@@ -4,6 +4,7 @@ import (
 	"math/bits"
 
 	"github.com/llspv/llspv/internal/dialect/spvop"
+	"github.com/llspv/llspv/internal/dialect/target"
 	"github.com/llspv/llspv/internal/llvm/ir"
 	"github.com/llspv/llspv/spvbin"
 )
@@ -107,7 +108,7 @@ func (r *operandReader) checkSynchronization(kind spvbin.Kind, arg *ir.Value, in
 	switch value, known := arg.Uint(); {
 	case !arg.Type.IsInt(32):
 		problem = "needs an i32 for each scope and memory semantics"
-	case !known && r.env.Shader:
+	case !known && r.env.API == target.Vulkan:
 		problem = "needs a constant for each scope and memory semantics in a shader"
 	case known && kind == spvbin.KindIDScope:
 		problem = r.scopeProblem(spvbin.Scope(value), index)
@@ -126,11 +127,11 @@ func (r *operandReader) scopeProblem(scope spvbin.Scope, index int) string {
 	case scope == spvbin.ScopeSubgroup:
 	case code >= spvbin.OpGroupNonUniformElect && code <= spvbin.OpGroupNonUniformQuadSwap:
 		return "needs the Subgroup scope"
-	case code == spvbin.OpGroupNonUniformRotateKHR && (r.env.Shader || scope != spvbin.ScopeWorkgroup):
+	case code == spvbin.OpGroupNonUniformRotateKHR && (r.env.API == target.Vulkan || scope != spvbin.ScopeWorkgroup):
 		return "needs the Subgroup scope, or in a kernel the Workgroup scope"
-	case code == spvbin.OpReadClockKHR && scope != spvbin.ScopeDevice && (r.env.Shader || scope != spvbin.ScopeWorkgroup):
+	case code == spvbin.OpReadClockKHR && scope != spvbin.ScopeDevice && (r.env.API == target.Vulkan || scope != spvbin.ScopeWorkgroup):
 		return "has a scope that no clock has"
-	case code == spvbin.OpControlBarrier && index == 0 && r.env.Shader && scope != spvbin.ScopeWorkgroup:
+	case code == spvbin.OpControlBarrier && index == 0 && r.env.API == target.Vulkan && scope != spvbin.ScopeWorkgroup:
 		return "can only wait for a workgroup or a subgroup"
 	}
 	return ""

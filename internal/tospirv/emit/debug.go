@@ -7,6 +7,7 @@ import (
 	"github.com/llspv/llspv/diagnostic"
 	"github.com/llspv/llspv/internal/base/diag"
 	"github.com/llspv/llspv/internal/dialect/debuginfo"
+	"github.com/llspv/llspv/internal/dialect/target"
 	"github.com/llspv/llspv/internal/llvm/ir"
 	"github.com/llspv/llspv/spvbin"
 )
@@ -29,7 +30,7 @@ func (e *emitter) startDebug() {
 		return
 	}
 	d := &debugWriter{e: e, set: e.env.DebugSet}
-	if e.env.Shader && d.set != spvbin.SetShaderDebug200 { // Vulkan drivers take only non-semantic sets
+	if e.env.API == target.Vulkan && d.set != spvbin.SetShaderDebug200 { // Vulkan drivers take only non-semantic sets
 		d.set = spvbin.SetShaderDebug100
 	}
 	// To choose a non-semantic set is to allow its extension.

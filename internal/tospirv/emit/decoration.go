@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/llspv/llspv/internal/dialect/kernel"
+	"github.com/llspv/llspv/internal/dialect/target"
 	"github.com/llspv/llspv/internal/llvm/ir"
 	"github.com/llspv/llspv/spvbin"
 )
@@ -72,10 +73,10 @@ func (e *emitter) decorateFrom(id word, list *ir.Metadata) {
 			given = nil
 		}
 		switch d := spvbin.Decoration(decoration); {
-		case d == spvbin.DecorationRelaxedPrecision && !e.env.Shader: // it only allows, and would make a kernel a shader
-		case d == spvbin.DecorationLinkageAttributes && e.env.Shader:
+		case d == spvbin.DecorationRelaxedPrecision && e.env.API == target.OpenCL: // it only allows, and would make a kernel a shader
+		case d == spvbin.DecorationLinkageAttributes && e.env.API == target.Vulkan:
 			e.refuse("give the symbol a linkage instead", "a shader cannot have LinkageAttributes in !spirv.Decorations")
-		case d == spvbin.DecorationNoContraction && !e.env.Shader && e.f != nil:
+		case d == spvbin.DecorationNoContraction && e.env.API == target.OpenCL && e.f != nil:
 			e.symbols[e.f.ID].fusing |= strictSum
 		default:
 			e.decorateOnce(id, d, e.enumerantOperands(spvbin.KindDecoration, decoration, given))

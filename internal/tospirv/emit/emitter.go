@@ -71,7 +71,7 @@ func newEmitter(ctx context.Context, m *ir.Module, env *target.Env) *emitter {
 	e := &emitter{ctx: ctx, m: m, env: env, bound: 1, interned: map[string]word{}}
 	e.version, e.usualVersion = env.MinVersion, env.MaxVersion
 	e.flavor = kernelWriter{e}
-	if env.Shader {
+	if env.Logical {
 		e.flavor = newShaderWriter(e)
 	}
 	e.untypedPointers = env.Allows(spvbin.ExtKHRUntypedPointers)

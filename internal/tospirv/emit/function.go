@@ -7,6 +7,7 @@ import (
 	"github.com/llspv/llspv/diagnostic"
 	"github.com/llspv/llspv/internal/base/diag"
 	"github.com/llspv/llspv/internal/dialect/spvop"
+	"github.com/llspv/llspv/internal/dialect/target"
 	"github.com/llspv/llspv/internal/dialect/vulkan"
 	"github.com/llspv/llspv/internal/llvm/ir"
 	"github.com/llspv/llspv/spvbin"
@@ -57,7 +58,7 @@ func (e *emitter) function(f *ir.Func) {
 	e.checkArguments(f)
 	e.typeID(f.Elem)
 	id := e.functionID(f)
-	isEntry := isKernel(f) || e.env.Shader && vulkan.IsEntry(f)
+	isEntry := isKernel(f) || e.env.API == target.Vulkan && vulkan.IsEntry(f)
 	if !isEntry {
 		e.link(id, &f.Global)
 	}
@@ -215,7 +216,7 @@ func (e *emitter) compute(in *ir.Value) {
 
 // result writes the instruction that defines in, and returns its id.
 func (e *emitter) result(in *ir.Value, op spvbin.Op, operands ...word) word {
-	if in.Type.Scalar().Kind == ir.HalfKind && !e.env.Shader {
+	if in.Type.Scalar().Kind == ir.HalfKind && e.env.API == target.OpenCL {
 		e.needCapability(spvbin.CapabilityFloat16) // Float16Buffer allows only pointers to half
 	}
 	e.needArithmetic(in, op)

@@ -6,6 +6,7 @@ import (
 	"github.com/llspv/llspv/internal/dialect/builtin"
 	"github.com/llspv/llspv/internal/dialect/kernel"
 	"github.com/llspv/llspv/internal/dialect/linkage"
+	"github.com/llspv/llspv/internal/dialect/target"
 	"github.com/llspv/llspv/internal/llvm/ir"
 	"github.com/llspv/llspv/internal/llvm/text"
 	"github.com/llspv/llspv/spvbin"
@@ -68,7 +69,7 @@ func (e *emitter) initializer(g *ir.Global) word {
 	case !g.Init.IsUndefined():
 		e.checkLength(g)
 		return e.id(g.Init)
-	case g.Type.Space == ir.LocalSpace || e.env.Shader:
+	case g.Type.Space == ir.LocalSpace || e.env.API == target.Vulkan:
 		return 0
 	case g.Elem.Kind == ir.StructKind && len(g.Elem.Fields) > 0:
 		return e.composite(e.m.Undef(g.Elem))

@@ -70,7 +70,7 @@ func (e *emitter) alloca(in *ir.Value) {
 
 // alignVariable is align without the look-up of what the decoration needs, which slows code that is mostly variables.
 func (e *emitter) alignVariable(id word, align ir.Align) {
-	if align != 0 && !e.env.Shader {
+	if align != 0 && !e.env.Logical {
 		e.put(&e.decorations, spvbin.OpDecorate, id, word(spvbin.DecorationAlignment), alignment(align))
 	}
 }

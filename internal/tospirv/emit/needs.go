@@ -61,14 +61,10 @@ func (e *emitter) hasAny(capabilities []spvbin.Capability) bool {
 
 // chooseCapability prefers one that suits the sort of module, and then one that the options allow.
 func (e *emitter) chooseCapability(choices []spvbin.Capability) spvbin.Capability {
-	foreign := spvbin.CapabilityShader
-	if e.env.Shader {
-		foreign = spvbin.CapabilityKernel
-	}
 	best, bestScore := choices[0], 0
 	for _, c := range choices {
 		score := 0
-		if !implies(c, foreign) {
+		if !implies(c, e.env.Foreign) {
 			score += 2
 		}
 		if e.available(capabilityInfo(c)) {
@@ -125,7 +121,7 @@ func (e *emitter) allowed(kind spvbin.Kind, value word) bool {
 }
 
 func (e *emitter) suits(c spvbin.Capability) bool {
-	return e.available(capabilityInfo(c)) && (!e.env.Shader || !implies(c, spvbin.CapabilityKernel) && c != spvbin.CapabilityAddresses)
+	return e.available(capabilityInfo(c)) && (!e.env.Logical || !implies(c, e.env.Foreign) && c != spvbin.CapabilityAddresses)
 }
 
 // needAvailable takes the core version that has info if that is allowed, and else one of its extensions.

@@ -2,6 +2,7 @@ package emit
 
 import (
 	"github.com/llspv/llspv/internal/dialect/builtin"
+	"github.com/llspv/llspv/internal/dialect/target"
 	"github.com/llspv/llspv/internal/llvm/ir"
 	"github.com/llspv/llspv/spvbin"
 )
@@ -35,7 +36,7 @@ func (e *emitter) opaqueType(t builtin.Opaque) word {
 	if len(types)+len(ints) > 0 {
 		e.refuse("remove the extra parameters", "the type for %s has too many parameters", t.Opcode)
 	}
-	if t.Opcode == spvbin.OpTypeImage && !e.env.Shader {
+	if t.Opcode == spvbin.OpTypeImage && e.env.API == target.OpenCL {
 		e.needKernelImage(operands)
 	}
 	return e.internType(t.Opcode, operands...)

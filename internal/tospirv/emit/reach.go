@@ -3,6 +3,7 @@ package emit
 import (
 	"slices"
 
+	"github.com/llspv/llspv/internal/dialect/target"
 	"github.com/llspv/llspv/internal/llvm/ir"
 	"github.com/llspv/llspv/spvbin"
 )
@@ -54,7 +55,7 @@ func (e *emitter) summarize(c *ir.Value) *summary {
 	}
 	s, complete := &summary{}, true
 	e.summaries[c] = s
-	if c.Op == ir.GlobalVar && (e.env.Shader || e.isInterface(c.Global())) {
+	if c.Op == ir.GlobalVar && (e.env.API == target.Vulkan || e.isInterface(c.Global())) {
 		s.variables = []*ir.Global{c.Global()}
 	}
 	for _, next := range e.leadsTo(c) {

@@ -2,6 +2,7 @@ package emit
 
 import (
 	"github.com/llspv/llspv/internal/dialect/spvop"
+	"github.com/llspv/llspv/internal/dialect/target"
 	"github.com/llspv/llspv/internal/llvm/ir"
 	"github.com/llspv/llspv/spvbin"
 )
@@ -46,7 +47,7 @@ func (e *emitter) scalarSpecConstant(in *ir.Value, op spvop.Op) word {
 	default:
 		e.put(&e.globals, spvbin.OpSpecConstantTrue, typeID, id)
 	}
-	if !e.env.Shader {
+	if e.env.API == target.OpenCL {
 		e.useVersion(spvbin.Version11) // in 1.0 only shaders can be specialized
 	}
 	e.decorate(id, spvbin.DecorationSpecId, word(args[0].Bits))

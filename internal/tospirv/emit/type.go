@@ -243,7 +243,7 @@ func (e *emitter) reachesCycle(t *ir.Type) bool {
 }
 
 func (e *emitter) storageClass(space ir.AddrSpace) spvbin.StorageClass {
-	if int(space) >= len(kernel.StorageClasses) || space == ir.OutputSpace && !e.env.Shader {
+	if int(space) >= len(kernel.StorageClasses) || space == ir.OutputSpace && e.env.API == target.OpenCL {
 		e.refuse("use the address spaces of the SPIR target, 0 to 4", "address space %d has no SPIR-V storage class", space)
 	}
 	class := kernel.StorageClasses[space]

@@ -6,6 +6,7 @@ import (
 	"github.com/llspv/llspv/diagnostic"
 	"github.com/llspv/llspv/internal/base/diag"
 	"github.com/llspv/llspv/internal/dialect/spvop"
+	"github.com/llspv/llspv/internal/dialect/target"
 	"github.com/llspv/llspv/internal/llvm/ir"
 	"github.com/llspv/llspv/spvbin"
 )
@@ -129,7 +130,7 @@ func (e *emitter) needMipmap(op spvbin.Op, args []*ir.Value) {
 	if op == spvbin.OpImageWrite {
 		mask = 3
 	}
-	if e.env.Shader || len(args) < mask+2 {
+	if e.env.API == target.Vulkan || len(args) < mask+2 {
 		return
 	}
 	operands := spvbin.ImageOperands(args[mask].Bits)

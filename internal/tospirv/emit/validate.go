@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/llspv/llspv/internal/base/diag"
+	"github.com/llspv/llspv/internal/dialect/target"
 	"github.com/llspv/llspv/internal/spirv/index"
 	"github.com/llspv/llspv/internal/spirv/validate"
 	"github.com/llspv/llspv/spvbin"
@@ -61,10 +62,7 @@ func (e *emitter) checkSort(kind spvbin.Kind, info *spvbin.Info) {
 		choices = []spvbin.Capability{spvbin.Capability(info.Value)}
 	}
 	suits := func(c spvbin.Capability) bool {
-		if e.env.Shader {
-			return !implies(c, spvbin.CapabilityKernel) && !implies(c, spvbin.CapabilityAddresses)
-		}
-		return !implies(c, spvbin.CapabilityShader)
+		return !implies(c, e.env.Foreign) && (!e.env.Logical || !implies(c, spvbin.CapabilityAddresses))
 	}
 	if len(choices) > 0 && !slices.ContainsFunc(choices, suits) {
 		e.refuse("remove it from the metadata, or use another target triple",
@@ -79,9 +77,9 @@ func (e *emitter) checkCompanions(memory spvbin.MemoryModel) {
 		switch {
 		case c == spvbin.CapabilityBindlessTextureNV:
 			e.refuse(hint, "the capability %s needs an addressing mode for images, which IR cannot give", c)
-		case c == spvbin.CapabilityCooperativeMatrixKHR && e.env.Shader && memory != spvbin.MemoryModelVulkan:
+		case c == spvbin.CapabilityCooperativeMatrixKHR && e.env.API == target.Vulkan && memory != spvbin.MemoryModelVulkan:
 			e.refuse("use vectors", "a shader's cooperative matrices need Vulkan's memory model, which the module lacks")
-		case c == spvbin.CapabilityVulkanMemoryModel && (!e.env.Shader || memory != spvbin.MemoryModelVulkan):
+		case c == spvbin.CapabilityVulkanMemoryModel && (e.env.API == target.OpenCL || memory != spvbin.MemoryModelVulkan):
 			e.refuse(hint, "the capability %s needs a shader with that memory model", c)
 		}
 	}

@@ -29,12 +29,12 @@ var atomicOpcodes = [ir.NumRMWOps]spvbin.Op{
 
 // scopeOf takes a name that it does not know as the widest scope, which is always safe.
 func (b builder) scopeOf(in *ir.Value) *ir.Value {
-	scope := pick(b.c.Env.Shader, spvbin.ScopeDevice, spvbin.ScopeCrossDevice)
+	scope := b.c.Env.WidestScope
 	switch strings.TrimSuffix(b.ScopeNames()[in.Scope], "-one-as") {
 	case "singlethread", "work_item":
 		scope = spvbin.ScopeInvocation
-		if in.Op != ir.Fence && !b.c.Env.Shader { // OpenCL has that scope only for fences
-			scope = spvbin.ScopeWorkgroup
+		if in.Op != ir.Fence {
+			scope = b.c.Env.NarrowestAtomicScope
 		}
 	case "subgroup", "sub_group", "wavefront":
 		scope = spvbin.ScopeSubgroup

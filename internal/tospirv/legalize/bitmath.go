@@ -21,7 +21,7 @@ var bitExpansions = []expansion{
 
 func (b builder) countOnes(x *ir.Value) *ir.Value {
 	width := widthOf(x)
-	word := b.ints(x.Type, pick(b.c.Env.Shader, 32, min(ceilWidth(width), 64))) // Vulkan counts only 32 bits
+	word := b.ints(x.Type, min(max(ceilWidth(width), b.c.Env.LeastCounted), b.c.Env.MostCounted))
 	count := b.Zero(word)
 	for at := 0; at < width; at += word.Scalar().Bits {
 		count = b.add(count, b.core(spvbin.OpBitCount, word, b.zext(b.lshr(x, at), word)))
@@ -101,7 +101,7 @@ func reduceTree(values []*ir.Value, combine func(x, y *ir.Value) *ir.Value) *ir.
 
 func reverseBits(b builder, k call) *ir.Value {
 	width := widthOf(k.args[0])
-	if b.c.Env.Shader && width == 32 || isNativeWidth(width) && b.c.Env.Allows(spvbin.ExtKHRBitInstructions) {
+	if width == b.c.Env.ReversedWidth || isNativeWidth(width) && b.c.Env.Allows(spvbin.ExtKHRBitInstructions) {
 		return b.core(spvbin.OpBitReverse, k.result, k.args[0])
 	}
 	return b.emulate(k, func(b builder, args []*ir.Value) *ir.Value {

@@ -12,7 +12,7 @@ var Constructors = Pass{
 	name: "constructors",
 	doc:  "evaluate global constructors, or run them once before the first kernel",
 	module: func(c *Context) {
-		if c.Env.Shader {
+		if !c.Env.Structors {
 			c.checkShaderStructors()
 			return
 		}

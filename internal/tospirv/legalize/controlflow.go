@@ -25,7 +25,7 @@ var Structurize = Pass{
 	function: func(c *Context, f *ir.Func) bool {
 		// No phi may carry a shader's pointer or handle, so those are computed again where they are needed.
 		var recompute func(*ir.Value) bool
-		if c.Env.Shader {
+		if c.Env.Logical {
 			recompute = func(v *ir.Value) bool { return vulkan.IsReference(v.Type) }
 		}
 		blocks := len(f.Blocks)

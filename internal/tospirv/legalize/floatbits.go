@@ -39,7 +39,7 @@ func classify(b builder, k call) *ir.Value {
 		return b.core(spvbin.OpIsNan, k.result, x)
 	case direct && classes == infinite:
 		return b.core(spvbin.OpIsInf, k.result, x)
-	case direct && classes == normal && !b.c.Env.Shader:
+	case direct && classes == normal && b.c.Env.HasKernelOps():
 		return b.core(spvbin.OpIsNormal, k.result, x)
 	}
 	bits, result := b.bitsOf(x), b.Zero(k.result)
@@ -69,7 +69,7 @@ func convertSaturating(b builder, k call) *ir.Value {
 	if widthOf(x) == 16 { // not every driver converts these with saturation
 		x = b.Cast(ir.FPExt, x, b.Like(x.Type, b.Float))
 	}
-	if width > 64 || b.c.Env.Shader {
+	if width > 64 || !b.c.Env.HasKernelOps() {
 		return b.convertClamped(x, k.result, signed)
 	}
 	op := spvop.Op{Opcode: pick(signed, spvbin.OpConvertFToS, spvbin.OpConvertFToU), Saturated: true}

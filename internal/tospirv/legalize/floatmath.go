@@ -98,7 +98,7 @@ func (b builder) math(name string, flags ir.Flags, args ...*ir.Value) *ir.Value 
 			b.c.Refuse("enable it with --spirv-ext=+SPV_INTEL_bfloat16_arithmetic", "llvm.fma of bfloat would be rounded twice in float")
 		}
 		return b.Cast(ir.FPTrunc, b.math(name, flags, mapped(args, b.promote)...), t)
-	case row.native != 0 && !b.c.Env.Shader && flags.Has(ir.ApproxFunc) && t.Scalar().Kind == ir.FloatKind:
+	case row.native != 0 && b.c.Env.Math == spvbin.SetOpenCL && flags.Has(ir.ApproxFunc) && t.Scalar().Kind == ir.FloatKind:
 		return b.openCL(row.native, args...)
 	}
 	return b.openCL(row.cl, args...)
@@ -151,7 +151,7 @@ func withExponent(b builder, k call) *ir.Value {
 
 // withSecondResult calls an instruction that stores a result of type t through its last operand.
 func (b builder) withSecondResult(cl spvbin.CLOp, glsl spvbin.GLSLOp, x *ir.Value, t *ir.Type) (first, second *ir.Value) {
-	if b.c.Env.Shader {
+	if b.c.Env.Math == spvbin.SetGLSL {
 		both := spvop.Emit(b.Builder, spvop.GLSL450(glsl), b.Struct(false, x.Type, t), x)
 		return b.Extract(both, 0), b.Extract(both, 1)
 	}

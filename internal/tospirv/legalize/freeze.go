@@ -228,7 +228,7 @@ func (b builder) definedCall(in *ir.Value) *ir.Value {
 
 // canPin reports whether a variable may hold a t.
 func (c *Context) canPin(t *ir.Type) bool {
-	return isPlainData(t) && !(c.Env.Shader && holdsPointer(t))
+	return isPlainData(t) && (!c.Env.Logical || !holdsPointer(t))
 }
 
 // pinned passes a value through volatile memory.

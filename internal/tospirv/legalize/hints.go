@@ -34,12 +34,12 @@ func (c *Context) isLeftToEmitter(name string) bool {
 	if name == "stacksave" || name == "stackrestore" { // without the extension, an alloca that they would free is refused
 		return c.Env.NoLegalize || c.Env.Allows(spvbin.ExtINTELVariableLengthArray) || c.Env.Passes("llvm."+name)
 	}
-	return c.Env.Shader && strings.HasPrefix(name, "experimental.convergence.") // a shader's structure depends on them
+	return c.Env.Structured && strings.HasPrefix(name, "experimental.convergence.") // a shader's structure depends on them
 }
 
 // withoutConvergenceToken drops a call's convergencectrl bundle, whose token is gone.
 func (c *Context) withoutConvergenceToken(in *ir.Value) *ir.Value {
-	if bundles := in.Bundles(); len(bundles) == 1 && bundles[0].Tag == "convergencectrl" && !c.Env.Shader {
+	if bundles := in.Bundles(); len(bundles) == 1 && bundles[0].Tag == "convergencectrl" && !c.Env.Structured {
 		in.Args = in.Args[:len(in.Args)-bundles[0].Len]
 		in.SetBundles(nil)
 	}

@@ -200,7 +200,7 @@ func (c *Context) defineOperands(in *ir.Value) {
 
 // hasOpenCL reports whether OpenCL.std may do for values like x what plain instructions could.
 func (b builder) hasOpenCL(x *ir.Value) bool {
-	return !b.c.Env.Shader && !b.c.Env.NoExtInsts && isNativeWidth(widthOf(x))
+	return b.c.Env.Math == spvbin.SetOpenCL && !b.c.Env.NoExtInsts && isNativeWidth(widthOf(x))
 }
 
 // emulate calls a function that computes the intrinsic.
@@ -214,5 +214,5 @@ func (b builder) emulate(k call, body func(builder, []*ir.Value) *ir.Value) *ir.
 
 func (b builder) callsHelperFor(k call) bool {
 	t := k.args[0].Type
-	return !b.c.Env.Shader && !b.c.isOdd(t) && !isBool(t)
+	return !b.c.Env.Logical && !b.c.isOdd(t) && !isBool(t)
 }

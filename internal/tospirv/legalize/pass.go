@@ -115,7 +115,7 @@ func (c *Context) replaceConstants(change func(*ir.Value) *ir.Value) {
 }
 
 // forKernels enables a pass that needs physical addresses.
-func forKernels(env *target.Env) bool { return !env.Shader }
+func forKernels(env *target.Env) bool { return !env.Logical }
 
 // emulatesForKernels enables such a pass unless the user asks only for what llvm-spirv emulates.
-func emulatesForKernels(env *target.Env) bool { return !env.Shader && !env.NoLegalize }
+func emulatesForKernels(env *target.Env) bool { return !env.Logical && !env.NoLegalize }

@@ -11,7 +11,7 @@ import (
 var PrivateGlobals = Pass{
 	name:    "private-globals",
 	doc:     "move global variables out of the private address space, or copy them into the functions that read them",
-	enabled: func(env *target.Env) bool { return !env.Shader && !env.VectorCompute },
+	enabled: func(env *target.Env) bool { return !env.Logical && !env.VectorCompute },
 	when:    &castToPrivate,
 	module:  lowerPrivateGlobals,
 }

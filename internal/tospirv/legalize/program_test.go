@@ -222,7 +222,7 @@ func (p *program) check(t *testing.T, env target.Env) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	m.DataLayout, env.PointerBits = hostLayout, 64
+	m.DataLayout, env.PointerBits, env.Profile = hostLayout, 64, target.Kernels
 	runPipeline(t, m, &env)
 	playDevice(t, m)
 	lowered, err := irfile.Write(t.Context(), m, irfile.Output{Release: 22, Text: true})

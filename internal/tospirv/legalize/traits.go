@@ -36,7 +36,11 @@ const (
 
 // typeFacts knows which types SPIR-V lacks, given the enabled extensions.
 type typeFacts struct {
-	anyWidth, int4, anyLanes, pointerLanes, shader bool
+	anyWidth, int4 bool   // integers of any width, and of four bits
+	anyLanes       bool   // vectors of any length
+	pointerLanes   bool   // vectors of pointers
+	runtimeArrays  bool   // see target.Profile
+	longestVector  uint64 // likewise
 
 	byType  []traits   // by type ID
 	storage []*ir.Type // by type ID
@@ -44,11 +48,12 @@ type typeFacts struct {
 
 func newTypeFacts(env *target.Env) typeFacts {
 	return typeFacts{
-		shader:       env.Shader,
-		anyWidth:     env.Allows(spvbin.ExtINTELArbitraryPrecisionIntegers) || env.Allows(spvbin.ExtALTERAArbitraryPrecisionIntegers),
-		int4:         env.Allows(spvbin.ExtINTELInt4),
-		anyLanes:     env.Allows(spvbin.ExtEXTLongVector) || env.Allows(spvbin.ExtINTELVectorCompute),
-		pointerLanes: env.Allows(spvbin.ExtINTELMaskedGatherScatter),
+		runtimeArrays: env.RuntimeArrays,
+		longestVector: env.LongestVector,
+		anyWidth:      env.Allows(spvbin.ExtINTELArbitraryPrecisionIntegers) || env.Allows(spvbin.ExtALTERAArbitraryPrecisionIntegers),
+		int4:          env.Allows(spvbin.ExtINTELInt4),
+		anyLanes:      env.Allows(spvbin.ExtEXTLongVector) || env.Allows(spvbin.ExtINTELVectorCompute),
+		pointerLanes:  env.Allows(spvbin.ExtINTELMaskedGatherScatter),
 	}
 }
 
@@ -73,7 +78,7 @@ func (f *typeFacts) findTraits(t *ir.Type) traits {
 			found |= oddVector
 		}
 	case ir.ArrayKind:
-		if found |= f.traitsOf(t.Elem); t.Len == 0 && !f.shader { // a shader has runtime arrays
+		if found |= f.traitsOf(t.Elem); t.Len == 0 && !f.runtimeArrays {
 			found |= emptyArray
 		}
 	case ir.FuncKind:
@@ -102,7 +107,7 @@ func (f *typeFacts) traitsOfWidth(width int) traits {
 }
 
 func (f *typeFacts) hasLanes(n uint64) bool {
-	return f.anyLanes || isOpenCLLength(n) && (n <= 4 || !f.shader)
+	return f.anyLanes || isOpenCLLength(n) && n <= f.longestVector
 }
 
 func isOpenCLLength(n uint64) bool { return n >= 2 && n <= 4 || n == 8 || n == 16 }

@@ -1,6 +1,8 @@
 package legalize
 
 import (
+	"github.com/llspv/llspv/internal/dialect/target"
+	"github.com/llspv/llspv/internal/dialect/vulkan"
 	"github.com/llspv/llspv/internal/llvm/ir"
 	"github.com/llspv/llspv/internal/llvm/ssa"
 	"github.com/llspv/llspv/spvbin"
@@ -30,7 +32,7 @@ type trapUnwinder struct {
 }
 
 func lowerTraps(c *Context) {
-	if c.Env.Allows(spvbin.ExtKHRAbort) && !c.Env.Shader {
+	if c.Env.Allows(spvbin.ExtKHRAbort) && c.Env.API == target.OpenCL {
 		c.forEachWanted(&trapCall, c.abortAtTraps)
 		return
 	}
@@ -105,8 +107,7 @@ func (u trapUnwinder) addFlag(f *ir.Func, refs *references) {
 func withoutStrings(set ir.AttrSet) ir.AttrSet { return set.Without(ir.AttrString) }
 
 func (c *Context) isShaderEntry(f *ir.Func) bool {
-	_, isEntry := f.Attrs.OfFunc().Lookup("hlsl.shader")
-	return c.Env.Shader && isEntry
+	return c.Env.API == target.Vulkan && vulkan.IsEntry(f)
 }
 
 func (u trapUnwinder) unwindToCaller(f *ir.Func) {

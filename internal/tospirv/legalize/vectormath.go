@@ -196,7 +196,7 @@ func reduce(b builder, k call) *ir.Value {
 	vector, step := k.args[len(k.args)-1], reduction(strings.TrimPrefix(k.name, "vector.reduce."))
 	combine := func(x, y *ir.Value) *ir.Value { return step(b, k.in.Flags&ir.FastMath, x, y) }
 	lanes := b.each(vector.Type, func(i int) *ir.Value {
-		if b.c.isOdd(vector.Type) || b.c.Env.Shader || vector.Type.Len == 1 {
+		if b.c.isOdd(vector.Type) || b.c.Env.Logical || vector.Type.Len == 1 {
 			return b.member(vector, i)
 		}
 		return b.core(spvbin.OpVectorExtractDynamic, k.result, vector, b.Int32(i)) // as llvm-spirv spells it
