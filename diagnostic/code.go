@@ -62,6 +62,7 @@ const (
 	WrongOption      Code = "bad-option"
 	FileAccess       Code = "file-access"
 	TranslatorFailed Code = "translator-failed"
+	RoundTrip        Code = "round-trip"
 	Bug              Code = "internal-error"
 )
 

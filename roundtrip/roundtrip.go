@@ -85,6 +85,9 @@ func Check(ctx context.Context, input []byte, opts Options) (_ *Report, err erro
 			report.Functions[i].Passes = trip.passes[f.Name]
 		}
 	}
+	if opts.Translator == nil && report.Verdict == Different {
+		opts.findCulprits(ctx, input, original, trip.order, report)
+	}
 	return report, nil
 }
 
@@ -100,11 +103,16 @@ type trip struct {
 	spirv, regenerated []byte
 	warnings           []*Error
 	passes             map[string][]string // that rewrote each function, in order
+	order              []string            // the passes that rewrote any
 }
 
 func translateThereAndBack(ctx context.Context, input []byte, opts *Options) trip {
 	passes := map[string][]string{}
+	var order []string
 	opts.Forward.Rewrote = func(function, pass string) {
+		if !slices.Contains(order, pass) {
+			order = append(order, pass)
+		}
 		if !slices.Contains(passes[function], pass) {
 			passes[function] = append(passes[function], pass)
 		}
@@ -115,7 +123,7 @@ func translateThereAndBack(ctx context.Context, input []byte, opts *Options) tri
 	opts.Reverse.Name = opts.Name + " (as SPIR-V)"
 	back, err := reverse.Translate(ctx, spirv, opts.Reverse)
 	diag.Check(err)
-	return trip{spirv, back.IR, append(there.Warnings, back.Warnings...), passes}
+	return trip{spirv, back.IR, append(there.Warnings, back.Warnings...), passes, order}
 }
 
 func audit(ctx context.Context, input []byte, opts *Options) trip {

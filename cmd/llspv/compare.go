@@ -26,6 +26,7 @@ const diffExamples = comparisonStatuses + `Each file is LLVM IR or SPIR-V. Equiv
 Examples:
   llspv diff kernel.bc kernel.spv               what a translation kept
   llspv diff before.ll after.ll --html=d.html   side by side
+  llspv diff a.ll b.ll --counterexample=out     programs that show a difference
   llspv diff --exact old/ new/                  two folders, matched by file name`
 
 const roundtripExamples = comparisonStatuses + `A folder stands for the .ll and .bc files under it.
@@ -72,9 +73,25 @@ func roundtripCommand() command {
 }
 
 func (s *settings) comparisonOptions(c comparison) roundtrip.Options {
-	return roundtrip.Options{
+	opts := roundtrip.Options{
 		Name: displayName(c.original), OtherName: displayName(c.other), Forward: s.forward, Reverse: s.reverse,
-		Listings: s.reports[htmlReport] != "" || s.keep != "",
+		Listings: s.reports[htmlReport] != "" && c.isAlone || s.keep != "",
+		Programs: s.counterexamples != "", Budget: s.budget,
+	}
+	if c.isAlone { // else the bar counts modules
+		opts.Progress = functionProgress()
+	}
+	return opts
+}
+
+// functionProgress returns a hook that draws a bar, on a terminal, until the last function is done.
+func functionProgress() func(done, total int) {
+	bar := progressBar{shown: term.IsTerminal(int(os.Stderr.Fd()))}
+	return func(done, total int) {
+		bar.erase()
+		if done < total {
+			bar.draw(done, total)
+		}
 	}
 }
 
@@ -157,17 +174,25 @@ func compareAll(ctx context.Context, s *settings, all []comparison, compare func
 	}
 	inParallel(ctx, len(all), func(i int) func() {
 		result := report.Result{Original: displayName(all[i].original), Other: displayName(all[i].other)}
-		err := all[i].err
+		c, err := all[i], all[i].err
+		c.isAlone = len(all) == 1
 		if err == nil {
-			result.Report, err = compare(ctx, all[i])
+			result.Report, err = compare(ctx, c)
+		}
+		var notes []string
+		if err == nil && s.counterexamples != "" {
+			notes, err = writeCounterexamples(filepath.Join(s.counterexamples, c.keptAs), result.Report)
 		}
 		if err != nil {
 			result.Report, result.Err = nil, asDiagnostic(err, result.Original)
-		} else if s.reports[htmlReport] == "" { // a large folder's listings would fill memory
+		} else if s.reports[htmlReport] == "" || !c.isAlone && len(result.Findings) == 0 { // a large folder's listings would fill memory
 			result.SPIRV, result.Regenerated, result.OriginalText, result.OtherText = nil, nil, "", ""
 		}
 		return func() {
 			printMessages(result)
+			for _, note := range notes {
+				fmt.Fprintf(os.Stderr, "%s: %s\n", result.Original, note)
+			}
 			run.Results = append(run.Results, result)
 			show(text.Module(result, len(all) == 1))
 		}

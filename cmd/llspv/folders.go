@@ -12,7 +12,8 @@ import (
 // comparison is one piece of work for diff or roundtrip.
 type comparison struct {
 	original, other string
-	keptAs          string // where its files go under --keep, less their suffixes
+	keptAs          string // where its files go under --keep or --counterexample, less their suffixes
+	isAlone         bool   // the command has no other
 	err             error  // why it cannot be made
 }
 

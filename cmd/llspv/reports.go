@@ -2,9 +2,18 @@ package main
 
 import (
 	"cmp"
+	"fmt"
+	"os"
+	"path/filepath"
 	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/llspv/llspv/cmd/llspv/internal/report"
+	"github.com/llspv/llspv/diagnostic"
+	"github.com/llspv/llspv/roundtrip"
 )
 
 // reportFormat is a report that a flag of the same name asks for.
@@ -30,6 +39,11 @@ func reportFlags() []option {
 		format(jsonReport, "json", "JSON"),
 		format(junitReport, "junit", "JUnit XML"),
 		format(htmlReport, "html", "a page with the listings side by side"),
+		budgetFlag(),
+		{
+			name: "counterexample", value: "DIR", usage: "for each difference, leave in DIR two modules that lli runs to other output",
+			set: text(func(s *settings, value string) { s.counterexamples = value }),
+		},
 	}
 }
 
@@ -60,4 +74,57 @@ func (s *settings) writeReports(run *report.Run) error {
 		}
 	}
 	return cmp.Or(failures...)
+}
+
+func budgetFlag() option {
+	return option{
+		name: "budget", value: "N", usage: "let runs and proofs take N times the work, up to " + strconv.Itoa(roundtrip.MaxBudget),
+		set: func(s *settings, value string) (err error) {
+			s.budget, err = strconv.Atoi(value)
+			if err != nil || s.budget < 1 || s.budget > roundtrip.MaxBudget {
+				return fmt.Errorf("choose a number from 1 to %d", roundtrip.MaxBudget)
+			}
+			return nil
+		},
+	}
+}
+
+// writeCounterexamples writes the two programs of each function that has them, and returns a note on each that has not.
+func writeCounterexamples(stem string, r *roundtrip.Report) (notes []string, err error) {
+	taken := map[string]bool{}
+	for i, f := range r.Functions {
+		c := f.Counterexample
+		if c == nil {
+			continue
+		}
+		if c.NoPrograms != "" {
+			notes = append(notes, fmt.Sprintf("note: @%s has no modules to run: %s", diagnostic.Printable(f.Name), c.NoPrograms))
+			continue
+		}
+		if err := os.MkdirAll(filepath.Dir(stem), 0o777); err != nil {
+			return nil, fileError(filepath.Dir(stem), "cannot make the folder", err, "choose another with --counterexample")
+		}
+		name := fileNameFor(f.Name)
+		if taken[strings.ToLower(name)] {
+			name += "-" + strconv.Itoa(i)
+		}
+		taken[strings.ToLower(name)] = true
+		path := stem + "." + name
+		if err := cmp.Or(writeOutput(path+".original.ll", c.OriginalProgram), writeOutput(path+".other.ll", c.OtherProgram)); err != nil {
+			return nil, err
+		}
+	}
+	return notes, nil
+}
+
+// fileNameFor returns the start of a symbol, with only the characters that any file name may have.
+func fileNameFor(symbol string) string {
+	const longest = 80
+	name := strings.Map(func(r rune) rune {
+		if r < utf8.RuneSelf && (unicode.IsLetter(r) || unicode.IsDigit(r)) {
+			return r
+		}
+		return '_'
+	}, symbol)
+	return name[:min(len(name), longest)]
 }

@@ -33,6 +33,9 @@ type settings struct {
 	exact            bool
 	reports          [reportFormats]string // where each goes, if it is wanted
 	keep, translator string
+	counterexamples  string // the folder for them
+	budget           int
+	verify           bool
 	relayed          []string // the flags for that translator
 	audited          translator
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/llspv/llspv/forward"
 	"github.com/llspv/llspv/reverse"
+	"github.com/llspv/llspv/roundtrip"
 	"github.com/llspv/llspv/spvbin"
 )
 
@@ -22,7 +23,7 @@ Examples:
 func translateCommand() command {
 	return command{
 		inputs: "[flags] INPUT", summary: "translate LLVM IR to SPIR-V and back", details: func() string { return translateExamples },
-		flags:   [][]option{outputFlags(), modeFlags(), targetFlags(), forwardFlags(), reverseFlags(), twoWayFlags(), variantFlags(), peerOnlyFlags()},
+		flags:   [][]option{outputFlags(), modeFlags(), verifyFlags(), targetFlags(), forwardFlags(), reverseFlags(), twoWayFlags(), variantFlags(), peerOnlyFlags()},
 		trouble: 1,
 		run: func(ctx context.Context, s *settings) error {
 			how, err := s.conversion()
@@ -59,6 +60,8 @@ func (s *settings) conversion() (conversion, error) {
 	switch {
 	case s.reverse.Text && !s.toLLVM && !s.regularize:
 		return chosen, badUsage("-S asks for LLVM IR as text, which only -r, -s and opt write").Hint("for SPIR-V as text, use -spirv-text")
+	case s.verify && chosenFlag != "":
+		return chosen, badUsage("--verify checks a translation to SPIR-V, which %s does not make", chosenFlag).Hint("leave one of them out")
 	case s.specConstants != "" && !s.toLLVM:
 		return chosen, badUsage("--spec-const acts only on the way from SPIR-V to LLVM IR").Hint("add -r")
 	case s.disassemble && (s.spirvText || chosenFlag != "" && !s.toText):
@@ -125,12 +128,32 @@ func toSPIRV(ctx context.Context, j *job) ([]byte, error) {
 	if err := j.printAfterPasses(ctx); err != nil {
 		return nil, err
 	}
-	result, err := forward.Translate(ctx, j.input, j.forwardOptions())
+	result, err := j.translate(ctx)
 	if err != nil {
 		return nil, err
 	}
 	j.warn(result.Warnings)
 	return j.encode(result.Module), nil
+}
+
+// translate is the way to SPIR-V, with the way back and the check if --verify asks for them.
+func (j *job) translate(ctx context.Context) (*forward.Result, error) {
+	if !j.verify {
+		return forward.Translate(ctx, j.input, j.forwardOptions())
+	}
+	opts := roundtrip.Options{Name: j.name, Forward: j.forwardOptions(), Reverse: j.reverse, Budget: j.budget}
+	if len(j.inputs) == 1 {
+		opts.Progress = functionProgress()
+	}
+	result, _, err := roundtrip.Verify(ctx, j.input, opts)
+	return result, err
+}
+
+func verifyFlags() []option {
+	return []option{budgetFlag(), {
+		name: "verify", usage: "check the round trip, and write nothing if it is different",
+		set: toggle(func(s *settings, on bool) { s.verify = on }),
+	}}
 }
 
 func regularize(ctx context.Context, j *job) ([]byte, error) {

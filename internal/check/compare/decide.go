@@ -152,7 +152,7 @@ func (c *comparison) decideAll(symbols []*symbol) {
 	progress := len(symbols) > 0 && c.b.claimsProgress()
 	pins := make([]bool, len(symbols))
 	for i, s := range symbols {
-		pins[i] = c.a.mayBePinned(s.Func())
+		pins[i] = c.a.mayBePinned(s.Func()) && !c.b.hasFreeze()
 	}
 	decisions := make([]*decision, len(symbols))
 	c.inParallel(len(symbols), func(i int) {
@@ -265,7 +265,7 @@ func (s *symbol) apply() {
 	switch {
 	case d.counterexample != nil:
 		if !slices.ContainsFunc(o.findings, func(f finding) bool { return f.ofBody && f.verdict == Different }) {
-			o.at(&s.Value, &s.partner.Value).differ(Behaviour, "@%s does something else", s.Name)
+			o.at(&s.Value, &s.partner.Value).differ(Behaviour, "an input shows that it does something else")
 		}
 	case d.proof.Proved && slices.ContainsFunc(o.findings, isOfBody):
 		o.findings = slices.DeleteFunc(o.findings, func(f finding) bool { return f.ofBody && !f.beyondProof })
@@ -285,8 +285,10 @@ func (s *symbol) apply() {
 func (s *symbol) mayBeRewritten() bool {
 	const enoughInputs = 10
 	d := s.decision
-	isPlain := len(s.result.findings) == 1 && d.proof.Lead != nil && !hasLoop(s.Func())
-	return d.proof.Failed && d.agreed >= enoughInputs && !isPlain
+	findings := s.result.findings
+	isAlone := !slices.ContainsFunc(findings, func(f finding) bool { return f.a != findings[0].a })
+	isPlain := isAlone && d.proof.Lead != nil && !hasLoop(s.Func())
+	return d.proof.Failed && d.agreed >= enoughInputs && d.cannotRun == "" && !isPlain
 }
 
 // budget returns an amount of work times the effort.

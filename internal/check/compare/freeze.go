@@ -212,3 +212,8 @@ func (s *side) mayBePinned(f *ir.Func) bool {
 	}
 	return has(s.feedsFreeze) && !has(func(in *ir.Value) bool { return in.Flags.Has(ir.Volatile) })
 }
+
+func (s *side) hasFreeze() bool {
+	s.feedsFreeze(nil)
+	return len(s.frozen) > 0
+}

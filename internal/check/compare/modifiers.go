@@ -14,7 +14,7 @@ func (m *matcher) compareModifiers(p place, a, b *node) {
 	if x.Op != y.Op { // arithmetic on i1 has one normal form, but overflows in its own ways
 		flags &^= ir.NUW | ir.NSW
 	}
-	if a.op == ir.Load && (b.flags &^ flags).Has(ir.Volatile) && m.a.feedsFreeze(x) {
+	if a.op == ir.Load && (b.flags &^ flags).Has(ir.Volatile) && m.a.feedsFreeze(x) && !m.b.hasFreeze() {
 		flags |= ir.Volatile
 		m.use(rulePinned)
 	}

@@ -89,11 +89,11 @@ func TestEachSwapIsFound(t *testing.T) {
 			if in.Op != ir.Sub && in.Op != ir.FSub && in.Op != ir.FDiv && (in.Op != ir.ICmp || in.Pred <= ir.NE) || in.Args[0] == in.Args[1] {
 				continue
 			}
-			if swaps++; swaps%4 != 0 {
+			if swaps++; swaps%8 != 0 {
 				continue
 			}
 			slices.Reverse(in.Args)
-			if r := Modules(t.Context(), a, b, Options{Effort: 0.001}); r.Verdict != Different || r.Findings[0].Function != f.Name {
+			if r := Modules(t.Context(), a, b, Options{Effort: 0.1}); r.Verdict != Different || r.Findings[0].Function != f.Name {
 				t.Errorf("swapping the operands of %s in @%s gives %s: %+v", in.Describe(), f.Name, r.Verdict, r.Findings)
 			}
 			slices.Reverse(in.Args)

@@ -16,6 +16,9 @@ func (c *comparison) inParallel(n int, work func(i int)) {
 		done    int
 		failure any
 	)
+	if n > 0 {
+		c.progress(0, n)
+	}
 	for range min(n, runtime.GOMAXPROCS(0)) {
 		workers.Go(func() {
 			defer func() {

@@ -66,7 +66,7 @@ var rules = [numRules]struct{ name, summary, reason string }{
 		"The original allowed any outcome there. The way back is a finding."},
 	ruleFreeze: {"freeze", "a freeze went whose operand is never poison",
 		"It did nothing. Where only the other module's operand is never poison, one value stands for it at each use."},
-	rulePinned: {"pinned", "a load that feeds a freeze became volatile",
+	rulePinned: {"pinned", "the freezes went, and a load that fed one became volatile",
 		"It reads the same memory once, and what a device has there is bits, never poison."},
 	ruleFlags: {"weaker-flags", "a flag such as nsw, exact, inbounds, tail or a fast-math flag went",
 		"Such a flag only gives the optimiser leave. Gaining one is a finding."},

@@ -151,7 +151,10 @@ var lookalikes = map[string]pair{
 	"freeze of an argument":  `define i8 @f(i8 %x) { «%y = freeze i8 %x|»  ret i8 «%y|%x» }`,
 	"freeze of an overflow":  `define i8 @f(i8 noundef %x) { %s = add nsw i8 %x, 1  «%y = freeze i8 %s|»  ret i8 «%y|%s» }`,
 	"freeze of a long shift": `define i8 @f(i8 noundef %x) { %s = shl i8 1, %x  «%y = freeze i8 %s|»  ret i8 «%y|%s» }`,
-	"narrower scope":         `define void @f() { fence syncscope("«agent|workgroup»") seq_cst  ret void }`,
+	"path that is always undefined": `declare void @g(<2 x i8> noundef)
+		define void @f() { call void @g(<2 x i8> <i8 «1|2», i8 undef>)  ret void }`,
+	"volatile beside a freeze": `define i8 @f(ptr %p) { %x = load «|volatile» i8, ptr %p  %y = freeze i8 %x  ret i8 %y }`,
+	"narrower scope":           `define void @f() { fence syncscope("«agent|workgroup»") seq_cst  ret void }`,
 	"barrier for other memory": `declare void @_Z7barrierj(i32)
 		define void @f() { call void @_Z7barrierj(i32 «1|2»)  ret void }`,
 	"alignment by decoration": `@v = external addrspace(1) global i32, align 4«|, !spirv.Decorations !{!{i32 44, i32 64}}»

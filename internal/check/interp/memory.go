@@ -122,7 +122,11 @@ func (r *run) Address(g *ir.Global) semantics.Lane {
 	}
 	o, number, isNew := r.share(key)
 	if isNew && g.Op == ir.GlobalVar {
-		if g.IsDeclaration() && opencl.IsReserved(g.Name) || r.Layout.Size(g.Elem) > largestObject {
+		isPlace := g.IsDeclaration() && opencl.PlaceFunction(g.Name) != "" && g.Elem.Scalar().IsInteger()
+		if isPlace {
+			o.initial = r.placeBytes(g)
+		}
+		if g.IsDeclaration() && opencl.IsReserved(g.Name) && !isPlace || r.Layout.Size(g.Elem) > largestObject {
 			semantics.Stuck("it uses @%s", g.Name)
 		}
 		o.global, o.space, o.high = g, g.Type.Space, int64(r.Layout.Size(g.Elem))
@@ -132,6 +136,18 @@ func (r *run) Address(g *ir.Global) semantics.Lane {
 		}
 	}
 	return r.pointer(number, o.start, r.Width(g.Type))
+}
+
+// placeBytes returns the contents of a built-in variable that tells a work-item its place.
+func (r *run) placeBytes(g *ir.Global) []semantics.Lane {
+	r.readsPlace = true
+	size := r.Layout.Size(g.Elem.Scalar())
+	bytes := make([]semantics.Lane, r.Layout.Size(g.Elem))
+	for i := range uint64(len(bytes)) {
+		answer, _ := r.input.workItem(opencl.PlaceFunction(g.Name), i/size)
+		bytes[i] = r.Defined(r.Uint(8, answer>>(8*(i%size))))
+	}
+	return bytes
 }
 
 func (r *run) enterFrame() int { return len(r.live) }
@@ -242,7 +258,7 @@ func (r *run) firstByte(o *object, offset int64) semantics.Lane {
 	if o.key == "" {
 		return r.Undefined(8)
 	}
-	if g := o.global; g != nil && !g.IsDeclaration() && (g.Constant || !g.Init.IsUndefined()) {
+	if g := o.global; o.initial != nil || g != nil && !g.IsDeclaration() && (g.Constant || !g.Init.IsUndefined()) {
 		if o.initial == nil {
 			r.steps += int(o.high / 4)
 			o.initial = r.Initial(g)

@@ -37,7 +37,8 @@ type run struct {
 
 	memory
 	device
-	depth int // of calls
+	depth      int  // of calls
+	readsPlace bool // it has used one of SPIR-V's built-in variables
 }
 
 // setting is what a run depends on beside its input.

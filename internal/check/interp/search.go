@@ -3,7 +3,6 @@ package interp
 import (
 	"cmp"
 	"context"
-	"slices"
 
 	"github.com/llspv/llspv/internal/base/diag"
 	"github.com/llspv/llspv/internal/check/semantics"
@@ -196,5 +195,5 @@ func (p *Pair) Counterexample(steps int) *Counterexample {
 	if found.input.Answers != 0 {
 		lines = append(lines, "the functions of other modules return numbers other than zero")
 	}
-	return &Counterexample{Input: slices.Clip(lines), Original: found.original, Other: found.other, pair: p, finding: found}
+	return &Counterexample{Input: append([]string{}, lines...), Original: found.original, Other: found.other, pair: p, finding: found}
 }

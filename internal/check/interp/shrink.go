@@ -8,6 +8,14 @@ import (
 
 // shrink makes the best finding's input simpler, for as long as the two still differ on it.
 func (p *Pair) shrink() {
+	// Another work-item reads other memory, so the first one needs an input of its own.
+	for trial := 0; trial < 2*len(mixes) && p.best.input.Item != [3]uint64{}; trial++ {
+		p.simplify(func(in *Input) {
+			*in = *p.newInput(trial)
+			in.Item = [3]uint64{}
+		})
+	}
+
 	// Write down the bytes that were read, so that all others can be zero.
 	in := p.best.input.clone()
 	maps.Copy(in.Bytes, p.best.a.given)

@@ -42,6 +42,9 @@ func Lookup(f *ir.Func) (Builtin, bool) {
 	if !ok || !f.IsDeclaration() || f.Elem.Variadic || !slices.EqualFunc(params, f.Elem.Fields, Type.describes) {
 		return Builtin{}, false
 	}
+	if builtin, ok := fromSPIRV(name, params); ok {
+		name = builtin
+	}
 	name = currentName(name)
 	b := Builtin{Name: name, Params: params}
 	switch {

@@ -170,6 +170,10 @@ func (m *machine) call(in *ir.Value, operands []semantics.Value) semantics.Value
 
 // UndefinedIf records a fault.
 func (m *machine) UndefinedIf(condition *term.Term, why string) {
+	if m.isOriginal && condition == m.True && why != reachesUnreachable && why != semantics.Returns {
+		// Anything would be proved of this path, which is seldom what its author meant.
+		semantics.Stuck("on some path the original always %s", why)
+	}
 	condition = m.And(m.guard.whole, condition)
 	if condition != m.False && !m.isFault[condition] {
 		m.isFault[condition] = true

@@ -150,6 +150,8 @@ func (m *machine) runBlock(f *frame, b *ir.Block) {
 	}
 }
 
+const reachesUnreachable = "reaches unreachable"
+
 func (m *machine) branch(f *frame, b *ir.Block, p path, operands []semantics.Value) {
 	const why = "branches on poison or undef"
 	in := b.Terminator()
@@ -162,7 +164,7 @@ func (m *machine) branch(f *frame, b *ir.Block, p path, operands []semantics.Val
 	case ir.Ret:
 		f.returns = append(f.returns, path{p.guard, append(operands, nil)[:1]})
 	case ir.Unreachable:
-		m.UndefinedIf(m.True, "reaches unreachable")
+		m.UndefinedIf(m.True, reachesUnreachable)
 	case ir.Br:
 		m.follow(f, p, b, in.Args[0].Block())
 	case ir.CondBr:

@@ -91,7 +91,7 @@ func (m *machine) runSegment(from *joint) []exit {
 		}
 		m.guard = p.guard
 		p.values[0] = m.Claimed(p.values[0], f.Result(), f.Attrs.OfResult())
-		m.UndefinedIf(m.Bool(f.Attrs.OfFunc().Has(ir.AttrNoReturn)), "returns from a function that says noreturn")
+		m.UndefinedIf(m.Bool(f.Attrs.OfFunc().Has(ir.AttrNoReturn)), semantics.Returns)
 		m.publish(p.values[0]...)
 		m.guard, exits = frame.entry, append(exits, exit{path: p})
 	}

@@ -102,6 +102,13 @@ func (m *Machine) builtinOf(f *ir.Func) (opencl.Builtin, bool) {
 
 // undefinedFunction calls a builtin or an intrinsic that is known only by its name and its attributes.
 func (m *Machine) undefinedFunction(c *call, name string) Value {
+	instruction, _ := opencl.BaseName(name)
+	switch {
+	case instruction == "__spirv_VectorExtractDynamic" && len(c.args) == 2 && ir.Same(c.in.Type, c.types[0].Scalar()):
+		return Value{m.extractElement(c.args[0], c.args[1][0])}
+	case instruction == "__spirv_VectorInsertDynamic" && len(c.args) == 3 && ir.Same(c.types[1], c.types[0].Scalar()):
+		return m.insertElement(c.args[0], c.args[1][0], c.args[2][0])
+	}
 	attrs := c.in.Callee().Attrs.OfFunc()
 	if attrs.Memory() == 0 && attrs.Has(ir.AttrWillReturn) && !attrs.Has(ir.AttrConvergent) || isPureByName(name) {
 		return m.pure(c, name)

@@ -105,10 +105,13 @@ func (m *Machine) Arguments(call *ir.Value, args []Value) []Value {
 	return passed
 }
 
+// Returns is the fault of a function that says that it never does.
+const Returns = "returns from a function that says noreturn"
+
 // Returned returns the result of a call as its caller gets it.
 func (m *Machine) Returned(call *ir.Value, result Value) Value {
 	if call.Attrs.OfFunc().Has(ir.AttrNoReturn) || calleeAttrs(call).OfFunc().Has(ir.AttrNoReturn) {
-		m.World.UndefinedIf(m.True, "returns from a function that says noreturn")
+		m.World.UndefinedIf(m.True, Returns)
 	}
 	return m.annotated(call, m.Claimed(result, call.Type, call.Attrs.OfResult(), calleeAttrs(call).OfResult()))
 }

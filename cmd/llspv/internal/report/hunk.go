@@ -73,10 +73,7 @@ func hunk(f *roundtrip.Finding) []hunkLine {
 			sign, row = '+', pair.b[r.LowB:r.HighB]
 		}
 		for _, text := range row[:min(len(row), linesInARow)] {
-			if len(text) > lineLength {
-				text = strings.ToValidUTF8(text[:lineLength], "") + "..."
-			}
-			lines = append(lines, hunkLine{sign, text})
+			lines = append(lines, hunkLine{sign, shortened(text, lineLength)})
 		}
 		if len(row) > linesInARow {
 			lines = append(lines, hunkLine{'@', "..."})

@@ -97,8 +97,10 @@ func (run *Run) junitFailure(f roundtrip.Function, findings []*roundtrip.Finding
 		if i == 0 {
 			message = finding.Message
 		}
-		details.finding(finding, f.Passes)
-		f.Passes = nil
+		details.finding(finding, nil)
+	}
+	for _, note := range notesOf(&f) {
+		details.line("  %s", details.paint(plain, note))
 	}
 	return &junitProblem{Type: f.Verdict.String(), Message: message, Details: details.out.String()}
 }

@@ -1,6 +1,9 @@
 package report
 
 import (
+	"fmt"
+	"maps"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -8,57 +11,102 @@ import (
 	"github.com/llspv/llspv/spvbin"
 )
 
-// pane is one listing in the HTML page.
+// pane is one listing in the HTML page. It holds only the lines near those that are marked.
 type pane struct {
 	Title string
 
 	id       string
 	lines    []string
-	verdicts []roundtrip.Verdict // the worst finding on each line
-	anchors  []bool              // a finding starts on the line
+	shown    map[int]bool              // by line, counted from 1
+	verdicts map[int]roundtrip.Verdict // the worst finding on each line that has one
 }
+
+// These say how much of a listing is shown: around a finding, of a function in SPIR-V, of one line,
+// and of a listing that is shown whole.
+const (
+	linesAround    = 12
+	linesOfSPIRV   = 80
+	longestLine    = 2000
+	longestListing = 3000
+)
 
 func newPane(id, title, text string) *pane {
-	lines := splitLines(text)
-	return &pane{Title: title, id: id, lines: lines, verdicts: make([]roundtrip.Verdict, len(lines)), anchors: make([]bool, len(lines))}
+	return &pane{Title: title, id: id, lines: splitLines(text), shown: map[int]bool{}, verdicts: map[int]roundtrip.Verdict{}}
 }
 
-// mark marks n lines, counting from 1, and returns the id of the first; or "" if the listing lacks it.
-func (p *pane) mark(line, n int, v roundtrip.Verdict) string {
-	if line < 1 || line > len(p.lines) {
-		return ""
+func (p *pane) show(first, last int) {
+	for line := max(first, 1); line <= min(last, len(p.lines)); line++ {
+		p.shown[line] = true
 	}
-	for i := line - 1; i < min(line-1+n, len(p.lines)); i++ {
-		p.verdicts[i] = max(p.verdicts[i], v)
-	}
-	p.anchors[line-1] = true
-	return p.id + strconv.Itoa(line)
 }
 
-// stretch is lines that are marked alike. An element for each line would make a large module's page too slow.
+func (p *pane) showIfShort() {
+	if len(p.lines) <= longestListing {
+		p.show(1, len(p.lines))
+	}
+}
+
+// mark marks an excerpt's lines, and returns the id of the first; or "-" if the listing lacks it.
+func (p *pane) mark(e roundtrip.Excerpt, v roundtrip.Verdict) string {
+	if e.Line < 1 || e.Line > len(p.lines) {
+		return "-"
+	}
+	last := e.Line + max(strings.Count(e.Text, "\n"), 1) - 1
+	p.show(e.Line-linesAround, last+linesAround)
+	for line := e.Line; line <= last; line++ {
+		p.verdicts[line] = max(p.verdicts[line], v)
+	}
+	return p.id + strconv.Itoa(e.Line)
+}
+
+// markFunction is mark for the first line of a function in SPIR-V, whose instructions have no finding of their own.
+func (p *pane) markFunction(line int, v roundtrip.Verdict) string {
+	if line > 0 {
+		p.show(line, line+linesOfSPIRV)
+	}
+	return p.mark(roundtrip.Excerpt{Line: line}, v)
+}
+
+// stretch is one marked line, or some that are not. An element for each line would make the page slow.
 type stretch struct {
-	ID, Text string
-	Verdict  roundtrip.Verdict
+	ID, Class     string
+	Numbers, Text string // with a line for each line
 }
 
-// Stretches returns all the lines.
-func (p *pane) Stretches() (all []stretch) {
-	for start, end := 0, 1; start < len(p.lines); end++ {
-		if end == len(p.lines) || p.anchors[end] || p.verdicts[end] != p.verdicts[start] {
-			all = append(all, stretch{p.id + strconv.Itoa(start+1), strings.Join(p.lines[start:end], "\n") + "\n", p.verdicts[start]})
-			start = end
+// Stretches returns the lines that are shown, with a gap wherever some are left out.
+func (p *pane) Stretches() []stretch {
+	var all []stretch
+	var numbers, text strings.Builder
+	flush := func(id, class string) {
+		if text.Len() > 0 {
+			all = append(all, stretch{id, class, numbers.String(), text.String()})
+		}
+		numbers.Reset()
+		text.Reset()
+	}
+	next := 1
+	skipTo := func(line int) {
+		if line > next {
+			flush("", "")
+			all = append(all, stretch{"", "gap", "\n", fmt.Sprintf("... %s ...\n", plural(line-next, "line"))})
+		}
+		next = line + 1
+	}
+	for _, line := range slices.Sorted(maps.Keys(p.shown)) {
+		skipTo(line)
+		verdict, marked := p.verdicts[line]
+		if marked {
+			flush("", "")
+		}
+		fmt.Fprintln(&numbers, line)
+		fmt.Fprintln(&text, shortened(p.lines[line-1], longestLine))
+		if marked {
+			flush(p.id+strconv.Itoa(line), verdict.String())
 		}
 	}
+	flush("", "")
+	skipTo(len(p.lines) + 1)
 	return all
-}
-
-// Numbers returns the line numbers, one to a line.
-func (p *pane) Numbers() string {
-	var numbers []byte
-	for i := range p.lines {
-		numbers = append(strconv.AppendInt(numbers, int64(i+1), 10), '\n')
-	}
-	return string(numbers)
 }
 
 // listSPIRV disassembles a module, if data is one, and finds the line on which each named function starts.

@@ -24,7 +24,8 @@ func sampleRun(name string) *Run {
 			Verdict: roundtrip.Different,
 			Counts:  roundtrip.Counts{Phis: roundtrip.Tally{Kept: 3, Changed: 2, Lost: 1}},
 			Functions: []roundtrip.Function{
-				{Name: name, Verdict: roundtrip.Different, Passes: []string{"bools"}},
+				{Name: name, Verdict: roundtrip.Different, Passes: []string{"bools"}, Culprit: "bools",
+					Counterexample: &roundtrip.Counterexample{Input: []string{"%" + name + " = 1"}, Original: "returns 1", Other: "returns 2"}},
 				{Name: "helper", Verdict: roundtrip.Equivalent, Rules: []string{"renaming"}},
 			},
 			Findings: []roundtrip.Finding{{
@@ -92,7 +93,7 @@ func TestJSONKeepsItsFormat(t *testing.T) {
 }
 
 func TestNamesStayText(t *testing.T) {
-	const name = "</pre><script>\"'&]]>%s{{.}}\x1b[2J\u009b\x00\xff核"
+	const name = "</pre><script>\"'&]]>%s{{.}}\x1b[2J\u009b\x00\xff核\u202e"
 	run := sampleRun(name)
 
 	if got := flatten(t, render(t, JSON, run))[".results.0.findings.0.function"]; got != strings.ToValidUTF8(name, "\ufffd") {
@@ -108,7 +109,7 @@ func TestNamesStayText(t *testing.T) {
 	}
 
 	tags := func(page []byte) int { return bytes.Count(page, []byte("<")) }
-	if page := render(t, HTML, run); tags(page) != tags(render(t, HTML, sampleRun("plain"))) || !utf8.Valid(page) || bytes.ContainsAny(page, "\x1b\x00\u009b") {
+	if page := render(t, HTML, run); tags(page) != tags(render(t, HTML, sampleRun("plain"))) || !utf8.Valid(page) || bytes.ContainsAny(page, "\x1b\x00\u009b\u202e") {
 		t.Errorf("the name changed the page's markup:\n%s", page)
 	}
 
@@ -187,11 +188,33 @@ func TestPageMarksFindingsInEachListing(t *testing.T) {
 	result := sampleRun("kernel").Results[0]
 	result.SPIRV = translated.Module.Binary()
 	var m pageModule
-	m.fill(result)
+	m.fill(result, true)
 	for i, want := range []string{"  was kernel\n", "%kernel = OpFunction ", "  is kernel\n"} {
-		marked := slices.DeleteFunc(m.Panes[i].Stretches(), func(s stretch) bool { return s.Verdict != roundtrip.Different })
+		marked := slices.DeleteFunc(m.Panes[i].Stretches(), func(s stretch) bool { return s.Class != "different" })
 		if len(marked) != 1 || !strings.Contains(marked[0].Text, want) || strings.Fields(m.Findings[0].Targets)[i] != marked[0].ID {
 			t.Errorf("%s has %+v marked, want %q as a target in %q", m.Panes[i].Title, marked, want, m.Findings[0].Targets)
 		}
+	}
+}
+
+func TestEachFormatHasTheCounterexample(t *testing.T) {
+	run := sampleRun("k")
+	for format, written := range map[string][]byte{
+		"text": new(Text).Module(run.Results[0], true), "JSON": render(t, JSON, run),
+		"JUnit": render(t, JUnit, run), "HTML": render(t, HTML, run),
+	} {
+		for _, want := range []string{"%k = 1", "returns 1", "returns 2", "bools"} {
+			if !bytes.Contains(written, []byte(want)) {
+				t.Errorf("the %s lacks %q:\n%s", format, want, written)
+			}
+		}
+	}
+}
+
+func TestPageListsOnlyWhatFindingsNeed(t *testing.T) {
+	run := sampleRun("k")
+	run.Results[0].OriginalText += strings.Repeat("  a line that no finding is near\n", 300_000)
+	if page := render(t, HTML, run); len(page) > 30_000 || !bytes.Contains(page, []byte("lines ...")) {
+		t.Errorf("the page has %d bytes", len(page))
 	}
 }

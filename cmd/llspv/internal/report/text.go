@@ -27,12 +27,9 @@ func (t *Text) Module(r Result, alone bool) []byte {
 	if alone {
 		t.counts(sums)
 	}
-	passes := passesByFunction(r.Report)
-	for i := range r.Findings {
-		f := &r.Findings[i]
+	for i, notes := range notesByFinding(r.Report) {
 		t.line("")
-		t.finding(f, passes[f.Function])
-		delete(passes, f.Function)
+		t.finding(&r.Findings[i], notes)
 	}
 	if len(r.Findings) > 0 && !alone {
 		t.line("")
@@ -62,24 +59,14 @@ func (t *Text) counts(sums *totals) {
 	}
 }
 
-func (t *Text) finding(f *roundtrip.Finding, passes []string) {
+func (t *Text) finding(f *roundtrip.Finding, notes []string) {
 	t.line("  %s: in %s: %s", t.verdict(f.Verdict), t.paint(bold, place(f)), t.paint(plain, f.Message))
-	if len(passes) > 0 {
-		t.line("    the function was rewritten by %s", strings.Join(passes, ", "))
-	}
 	for _, l := range hunk(f) {
 		t.line("    %s", t.paint([...]style{red, green, cyan, plain}[strings.IndexByte("-+@ ", l.sign)], l.String()))
 	}
-}
-
-func passesByFunction(r *roundtrip.Report) map[string][]string {
-	passes := map[string][]string{}
-	for _, f := range r.Functions {
-		if len(f.Passes) > 0 {
-			passes[f.Name] = f.Passes
-		}
+	for _, note := range notes {
+		t.line("    %s", t.paint(plain, note))
 	}
-	return passes
 }
 
 func (t *Text) line(format string, args ...any) { fmt.Fprintf(&t.out, format+"\n", args...) }
