@@ -105,8 +105,8 @@ func (t *shaderReader) ownValue(id uint32) *ir.Value {
 	if t.computed[id] != nil || !t.isComputed(id) {
 		return t.computed[id]
 	}
-	e, block := t.defined(id), t.b.Block
-	t.b.Block = t.prologue
+	e, block, arguments := t.defined(id), t.b.Block, t.arguments
+	t.b.Block, t.arguments = t.prologue, nil // the instruction that asks may be gathering its own
 	var v *ir.Value
 	switch def := t.definition(e); def.Op {
 	case spvbin.OpSpecConstant, spvbin.OpSpecConstantTrue, spvbin.OpSpecConstantFalse:
@@ -120,7 +120,7 @@ func (t *shaderReader) ownValue(id uint32) *ir.Value {
 		t.checkType(v, t.typ(def.Operands[0]))
 		t.leave(e, use)
 	}
-	t.b.Block, t.computed[id] = block, v
+	t.b.Block, t.arguments, t.computed[id] = block, arguments, v
 	return v
 }
 

@@ -10,6 +10,9 @@ import (
 func isSPIR(triple string) bool   { return triple == "" || strings.HasPrefix(triple, "spir") }
 func isShader(triple string) bool { return strings.Contains(triple, "vulkan") }
 
+// lastLogicalSpace is the last of a shader's address spaces that clang knows.
+const lastLogicalSpace = 13
+
 // spirAlignments ends the data layout of each SPIR target.
 const spirAlignments = "-i64:64-v16:16-v24:32-v32:32-v48:64-v96:128-v192:256-v256:256-v512:512-v1024:1024"
 
@@ -29,7 +32,8 @@ func (c *comparison) compareTargets(p place) {
 	a, b := c.a.m, c.b.m
 	was, is := c.a.layout, c.b.layout
 	resized := func(space ir.AddrSpace) bool {
-		return was.PointerBits(space) != is.PointerBits(space) || was.IndexBits(space) != is.IndexBits(space)
+		logical := isShader(a.Triple) && space <= lastLogicalSpace // no variable there needs an index of over 32 bits
+		return was.PointerBits(space) != is.PointerBits(space) || was.IndexBits(space) != is.IndexBits(space) && !logical
 	}
 	switch {
 	case a.Triple == b.Triple && a.DataLayout == b.DataLayout:

@@ -38,7 +38,7 @@ func (x *raising) friendly() *ir.Value {
 		params = params[:1]
 	}
 	key := calleeKey{op: x.op, variant: x.postfix(), signature: x.FuncType(result, params, variadic)}
-	if result.Kind == ir.StructKind {
+	if result.Kind == ir.StructKind && !x.raiser.style.Shader { // only a library of builtins needs C's way
 		return x.callReturning(x.friendlySymbol(key.variant, key.signature), ir.SPIRFunc, args)
 	}
 	f, a := x.raiser.callees[key], x.additions()

@@ -2,6 +2,7 @@ package builtin
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/llspv/llspv/diagnostic"
 	"github.com/llspv/llspv/internal/base/diag"
@@ -12,7 +13,7 @@ import (
 
 // Spell turns the instruction calls of a lowered module into __spirv_* calls, so that it can be written as IR.
 func Spell(m *ir.Module) error {
-	r := NewRaiser(m, Style{Env: SPVIR, Typed: m.Typed})
+	r := NewRaiser(m, Style{Env: SPVIR, Typed: m.Typed, Shader: strings.Contains(m.Triple, "vulkan")})
 	r.spelling = true
 	isInstruction := func(in *ir.Value) bool { _, ok := spvop.Resolve(in.Callee()); return ok }
 	var err error

@@ -219,3 +219,25 @@ func BenchmarkStructurize(b *testing.B) {
 		}
 	}
 }
+
+// TestDeepWave checks that loops are not made one around a convergent call.
+func TestDeepWave(t *testing.T) {
+	for depth, wantsRefusal := range map[int]bool{64: false, 65: true} {
+		var w strings.Builder
+		w.WriteString("declare void @wave() convergent\ndefine void @f(i1 %again) {\nbr label %head1\n")
+		for i := 1; i <= depth; i++ {
+			fmt.Fprintf(&w, "head%d:\nbr label %%head%d\n", i, i+1)
+		}
+		for i := 1; i <= depth; i++ {
+			fmt.Fprintf(&w, "head%d:\ncall void @wave()\nbr i1 %%again, label %%head%d, label %%head%d\n", depth+i, depth+1-i, depth+i+1)
+		}
+		fmt.Fprintf(&w, "head%d:\nret void\n}\n", 2*depth+1)
+		m, err := irfile.Read(t.Context(), []byte(w.String()))
+		if err != nil {
+			t.Fatal(err)
+		}
+		if _, _, err := structurize.Structurize(m.Funcs[1], nil); (err != nil) != wantsRefusal {
+			t.Errorf("%d loops gave the error %v", depth, err)
+		}
+	}
+}

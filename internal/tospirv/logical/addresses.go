@@ -5,6 +5,7 @@ import (
 
 	"github.com/llspv/llspv/internal/dialect/vulkan"
 	"github.com/llspv/llspv/internal/llvm/ir"
+	"github.com/llspv/llspv/spvbin"
 )
 
 // Addresses makes a number of each buffer address, also in variables and in the types of functions.
@@ -190,6 +191,9 @@ func (a *addresser) rewrite(b builder, in *ir.Value) *ir.Value {
 
 // call gives an intrinsic or an instruction the pointers that it is declared with.
 func (a *addresser) call(b builder, in *ir.Value, point func(int)) *ir.Value {
+	if opOf(in) == spvbin.OpBitcast && len(in.Args) == 2 {
+		return b.bitcast(in.Args[1], a.typeOf(in.Type))
+	}
 	for i, t := range in.Elem.Fields {
 		if vulkan.IsAddress(t) {
 			point(1 + i)

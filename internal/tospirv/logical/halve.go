@@ -65,7 +65,8 @@ type halves struct{ low, high *ir.Value }
 type halver struct {
 	builder
 
-	parts map[*ir.Value]halves
+	parts map[*ir.Value]halves // of longs, and of the pairs of words that are made of them
+	pairs map[halves]*ir.Value // that halves were taken from
 }
 
 func (l *Legalizer) halveLongs(f *ir.Func) {
@@ -73,7 +74,7 @@ func (l *Legalizer) halveLongs(f *ir.Func) {
 	if !f.HasInst(touches) {
 		return
 	}
-	h := &halver{parts: map[*ir.Value]halves{}}
+	h := &halver{parts: map[*ir.Value]halves{}, pairs: map[halves]*ir.Value{}}
 	var phis []*ir.Value
 	l.expand(f, func(b builder, in *ir.Value) *ir.Value {
 		h.builder = b
@@ -129,8 +130,7 @@ func (h *halver) produce(in *ir.Value) halves {
 		if in.Op == ir.PtrToInt {
 			first = h.op(spvbin.OpBitcast, pair, first)
 		}
-		words := h.bitcast(first, pair)
-		return halves{h.member(words, 0), h.member(words, 1)}
+		return h.split(h.bitcast(first, pair))
 	case ir.Add, ir.Sub:
 		return h.sum(in.Op, h.of(first), h.of(in.Args[1]))
 	case ir.Mul:
@@ -204,9 +204,27 @@ func (h *halver) consume(in *ir.Value) *ir.Value {
 		return h.Select(tie, h.Compare(unsigned, x.low, y.low), h.Compare(in.Pred, x.high, y.high))
 	default:
 	}
-	words := h.Insert(h.Insert(h.Poison(h.Vector(h.I32, 2)), x.low, 0), x.high, 1)
+	words := h.joined(x)
 	if in.Op == ir.IntToPtr {
 		return h.op(spvbin.OpBitcast, in.Type, words)
 	}
 	return h.bitcast(words, in.Type)
+}
+
+func (h *halver) split(pair *ir.Value) halves {
+	x, isJoined := h.parts[pair]
+	if !isJoined {
+		x = halves{h.member(pair, 0), h.member(pair, 1)}
+		h.pairs[x] = pair
+	}
+	return x
+}
+
+func (h *halver) joined(x halves) *ir.Value {
+	pair := h.pairs[x]
+	if pair == nil {
+		pair = h.Insert(h.Insert(h.Poison(h.Vector(h.I32, 2)), x.low, 0), x.high, 1)
+		h.parts[pair] = x
+	}
+	return pair
 }

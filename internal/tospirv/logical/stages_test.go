@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"github.com/llspv/llspv/forward"
+	"github.com/llspv/llspv/internal/base/ieee"
 	"github.com/llspv/llspv/internal/testing/judge"
 	"github.com/llspv/llspv/spvbin"
 )
@@ -64,12 +65,36 @@ func pipelines() []pipeline {
 			word: func(i uint32) uint32 { return numbers(4 * threads)[4*(i^1)+2] + 7 + numbers(4 * threads)[4*i+3] },
 		},
 		{
+			name: "tiles", extensions: []string{"VK_KHR_cooperative_matrix"},
+			job: job{groups: 1, constants: []uint32{tileSide}, resources: tiles()}, word: tileProduct,
+		},
+		{
 			name: "small", job: job{groups: 1, resources: buffers()},
 			word: func(i uint32) uint32 {
 				return (in[i]*5+200)&255/3 | uint32(uint16(int16(in[i])*-300/7))<<16 | in[i]/2<<8
 			},
 		},
 	}
+}
+
+const tileSide = 8
+
+func tileElement(row, column uint32) float64 { return float64((row*3 + column) % 5) }
+
+func tiles() []resource {
+	half := func(i uint32) uint32 { return uint32(ieee.Half.Round(tileElement(i/tileSide, i%tileSide))) }
+	return []resource{
+		{binding: 0, kind: storageBuffer, words: make([]uint32, tileSide*tileSide)},
+		{binding: 1, kind: storageBuffer, words: sequence(tileSide*tileSide/2, func(i uint32) uint32 { return half(2*i) | half(2*i+1)<<16 })},
+	}
+}
+
+func tileProduct(i uint32) uint32 {
+	sum := 1.0
+	for k := range uint32(tileSide) {
+		sum += tileElement(i/tileSide, k) * tileElement(k, i%tileSide)
+	}
+	return math.Float32bits(float32(2 * sum))
 }
 
 func drawn(x, y int) pixel {
@@ -120,7 +145,8 @@ func (p pipeline) check(t *testing.T, stages map[string][]byte) {
 	p.job.stages, p.job.resources = stages, cloned(p.job.resources)
 	picture := p.job.run(t)
 	if p.word != nil {
-		if got, want := p.job.resources[0].words, sequence(threads, p.word); !slices.Equal(got, want) {
+		got := p.job.resources[0].words
+		if want := sequence(len(got), p.word); !slices.Equal(got, want) {
 			t.Errorf("got %v, want %v", got, want)
 		}
 		return
@@ -139,7 +165,11 @@ func (p pipeline) compile(t *testing.T) map[string][]byte {
 	stages := map[string][]byte{}
 	paths, _ := filepath.Glob("testdata/stages/" + p.name + ".*")
 	for _, path := range paths {
-		stages[filepath.Ext(path)[1:]] = compileGLSL(t, path, "vulkan1.2")
+		if extension := filepath.Ext(path)[1:]; extension != "spvasm" {
+			stages[extension] = compileGLSL(t, path, "vulkan1.2")
+		} else { // a compute shader that an older glslang cannot make
+			stages["comp"] = judge.Run(t, nil, "spirv-as", "--target-env", "vulkan1.2", path, "-o", "-")
+		}
 	}
 	if len(stages) == 1 && stages["frag"] != nil {
 		stages["vert"] = compileGLSL(t, "testdata/stages/draw.vert", "vulkan1.2")
@@ -218,6 +248,25 @@ func TestLossless(t *testing.T) {
 			}
 			if got := toIR(t, noted.Module.Binary(), 22); !bytes.Equal(got, want) {
 				t.Errorf("%s.%s was\n%s\nand came back as\n%s", p.name, stage, want, got)
+			}
+		}
+	}
+}
+
+// TestAfterEachPass checks that the IR after any of the passes for shaders, printed and read again, gives the same SPIR-V.
+func TestAfterEachPass(t *testing.T) {
+	for _, p := range pipelines() {
+		for stage, module := range p.compile(t) {
+			source := judge.Run(t, toIR(t, module, 22), "opt-22", "-O2")
+			want := translate(t, source)
+			for _, name := range []string{"shader-addresses", "shader-memory", "shader-instructions", "shader-widths", "shader-stages"} {
+				printed, err := forward.Regularize(t.Context(), source, forward.RegularizeOptions{StopAfter: name, Text: true, LLVMVersion: 23})
+				if err != nil {
+					t.Fatalf("%s.%s after %s: %v", p.name, stage, name, err)
+				}
+				if got := translate(t, printed.IR); !bytes.Equal(got.Binary(), want.Binary()) {
+					t.Errorf("%s.%s is another module after %s", p.name, stage, name)
+				}
 			}
 		}
 	}

@@ -7,8 +7,9 @@ layout(constant_id = 3) const float scale = 0;
 layout(binding = 0) buffer Out { uint words[]; };
 layout(binding = 1) buffer In { uint given[2 * last]; };
 shared uint mirrored[gl_WorkGroupSize.x];
-int steps = last + 1;
-uint sum(uvec4 rows[2][last + 1]) {
+const int count = last + 1;
+int steps = count;
+uint sum(uvec4 rows[2][count]) {
   uint total = 0;
   for (int j = 0; j < steps; j++) total += rows[1][j].w;
   return total;
@@ -17,7 +18,7 @@ void main() {
   uint i = gl_LocalInvocationIndex;
   mirrored[gl_WorkGroupSize.x - 1 - i] = (i * i * 7 + i * 29 + 5) % 97 + 1;
   barrier();
-  uvec4 rows[2][last + 1];
+  uvec4 rows[2][count];
   for (int j = 0; j <= last; j++) {
     if (j % 2 == 0) rows[0][j] = uvec4(9); else rows[0][last - j] = uvec4(9);
     rows[1][j] = uvec4(j * mirrored[i]);
