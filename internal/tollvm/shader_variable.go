@@ -147,6 +147,9 @@ func (t *shaderReader) shapeOfStruct(id uint32, memberTypes []uint32) vulkan.Sha
 // describeResource says of a buffer or a handle what its type in the IR does not.
 func (t *shaderReader) describeResource(g *ir.Global, pointee uint32) {
 	resource := t.resourceIn(pointee)
+	if g.Type.Space == vulkan.HandleSpace && !vulkan.IsHandle(g.Elem) && !vulkan.IsDescriptorArray(&g.Value) {
+		t.invalid("in Vulkan holds one image, sampler or scene, or one array of them, and not %s", g.Elem)
+	}
 	if vulkan.IsDescriptorArray(&g.Value) {
 		array := t.lookup(pointee)
 		if array.Op == spvbin.OpTypeArray && t.isOpen(array.Operands[2]) {

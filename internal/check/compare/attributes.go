@@ -41,7 +41,7 @@ func classOf(a *ir.Attr) class {
 
 func classOfString(a *ir.Attr) class {
 	switch {
-	case a.Key == "hlsl.shader", a.Key == "hlsl.numthreads":
+	case listed(" hlsl.shader hlsl.numthreads spirv.entry spirv.numthreads spirv.format ", a.Key):
 		return fixed
 	case a.Key == "hlsl.wavesize", strings.HasPrefix(a.Key, "VC"): // Intel's vector compute
 		return obscure

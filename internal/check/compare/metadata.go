@@ -74,6 +74,10 @@ func (c *comparison) changedAttachment(p place, name string, was, is *ir.Metadat
 		safe = c.gainsNone(was.Operands(), is.Operands(), semantics.IsLoopClaim)
 	case "spirv.Decorations":
 		safe, excuse = c.sameDecorations(was, is, p.b.Align), ruleDescription
+	case "spirv.shape", "spirv.signed", "spirv.count", "spirv.length": // each is part of a shader's type
+	case "spirv.interface":
+		safe = is != nil && c.losesNone(was.Operands(), is.Operands(), func(*ir.Metadata) bool { return true })
+		excuse = ruleDescription
 	case "spirv.ParameterDecorations":
 		safe, excuse = true, ruleDescription
 		for i := range max(len(was.Operands()), len(is.Operands())) {
@@ -206,7 +210,8 @@ func (c *comparison) compareBindingLists(p place) {
 	isModel := func(*ir.Metadata) bool { return haveModels }
 	always := func(*ir.Metadata) bool { return true }
 	isNoConstraint := func(mode *ir.Metadata) bool {
-		return isBindingMode(mode) && modeKind(mode) != spvbin.ExecutionModeContractionOff
+		kind := modeKind(mode) // Vulkan has only one origin
+		return isBindingMode(mode) && kind != spvbin.ExecutionModeContractionOff && kind != spvbin.ExecutionModeOriginUpperLeft
 	}
 	for _, list := range [...]struct {
 		name                  string
@@ -216,6 +221,7 @@ func (c *comparison) compareBindingLists(p place) {
 		{memoryModel, isModel, isModel},
 		{"opencl.kernels", requiresSize, requiresSize},
 		{"nvvm.annotations", always, always},
+		{"spirv.coherence", always, func(*ir.Metadata) bool { return false }},
 	} {
 		was, is := c.a.m.NamedOps(list.name), c.b.m.NamedOps(list.name)
 		if !c.losesNone(was, is, list.mustStay) || !c.gainsNone(was, is, list.mustNotCome) {

@@ -121,6 +121,7 @@ var lookalikes = map[string]pair{
 	"no alignment of a copy":     `define i32 @f(ptr byval(i32) «align 64|» %p) { %v = load i32, ptr %p, align 64  ret i32 %v }`,
 	"float controls that went":   `define void @f() «"VCFloatControl"="48"|» { ret void }`,
 	"wave size that went":        `define void @f() «"hlsl.wavesize"="32,0,0"|» { ret void }`,
+	"sign of an input that went": `@v = external addrspace(7) global i32«, !spirv.shape !{!"signed"}|»  @use = global ptr addrspace(7) @v`,
 	"another built-in variable":  `@v = external addrspace(1) global i32, !spirv.Decorations !{!{i32 11, i32 «36|41»}}  @use = global ptr addrspace(1) @v`,
 	"decoration that went":       `@v = external addrspace(1) global i32«, !spirv.Decorations !{!{i32 21}}|»  @use = global ptr addrspace(1) @v`,
 	"contraction that may start": `define spir_kernel void @k() { ret void }  «!spirv.ExecutionMode = !{!0}  !0 = !{ptr @k, i32 31}|»`,

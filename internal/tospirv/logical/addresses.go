@@ -104,6 +104,7 @@ func (a *addresser) function(f *ir.Func) {
 	}
 	if signature := a.typeOf(f.Elem); signature != f.Elem {
 		f.Attrs, f.Elem = a.withoutPointers(f.Attrs, f.Elem), signature
+		a.Detach(&f.Value, a.AttachKind("spirv.ParameterDecorations")) // they are promises about pointers
 	}
 	for _, param := range f.Params {
 		param.Type = a.typeOf(param.Type)

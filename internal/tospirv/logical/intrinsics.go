@@ -69,6 +69,7 @@ func (l *Legalizer) Intrinsics() {
 	l.readVariables()
 	nonUniform := false
 	l.EachFunc(func(f *ir.Func) {
+		l.raiseDerivatives(f)
 		l.expand(f, func(b builder, in *ir.Value) *ir.Value {
 			if _, ok := vulkan.Decoration(l.Module, in, spvbin.DecorationNonUniform); ok {
 				nonUniform = true

@@ -293,9 +293,9 @@ func TestHLSLStages(t *testing.T) {
 				case x == 3 && y == 0:
 					return pixel{}
 				case build[0] == "clang-22":
-					return pixel{float32(x + 4*y), -7, float32(2 + x/2*4), 0}
+					return pixel{float32(x + 4*y), -7, float32(x % 2 * (2 + x/2*4)), 0}
 				}
-				return pixel{float32(x + 4*y), -7, float32(2 + x/2*4), 11 + 21 + 1 + 13 + 21 + 1}
+				return pixel{float32(x + 4*y), -7, float32(x % 2 * (2 + x/2*4)), 11 + 21 + 1 + 13 + 21 + 1}
 			}
 			p.check(t, map[string][]byte{"vert": compile("vertex"), "frag": compile("pixel")})
 		})

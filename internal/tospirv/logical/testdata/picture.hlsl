@@ -1,4 +1,4 @@
-// A vertex shader and a pixel shader. clang gives an integer input no Flat.
+// A vertex shader and a pixel shader. clang gives an integer input no Flat, and sinks the derivative into the branch.
 typedef hlsl::vector<int, 2> int2;
 typedef hlsl::vector<int, 4> int4;
 typedef hlsl::vector<float, 2> float2;
@@ -36,7 +36,8 @@ float sampled(float2 uv) { return 0; }
 
 float4 pixelMain(Varyings v) : SV_Target0 {
   float slope = __builtin_hlsl_elementwise_ddx_fine(v.at.x * v.at.x);
-  float4 colour = float4(v.position.x + 4 * v.at.y - 2.5, v.mark, slope, sampled(v.at / 4));
+  float4 colour = float4(v.position.x + 4 * v.at.y - 2.5, v.mark, 0, sampled(v.at / 4));
+  [branch] if (int(v.at.x) % 2 == 1) colour.z = __builtin_elementwise_sqrt(slope * slope) / v.position.w;
   __builtin_hlsl_elementwise_clip(2.5 - v.at.x + v.at.y);
   return colour;
 }
