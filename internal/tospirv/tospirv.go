@@ -80,7 +80,7 @@ func rewrite(ctx context.Context, m *ir.Module, env *target.Env, passes []pass.P
 	wasTyped := m.Typed
 	pass.NewDriver(ctx, m, env, passes).Run()
 	m.Typed = m.Typed && wasTyped // the choice of pointees does not change what the IR is written for
-	diag.Check(builtin.Spell(m))
+	diag.Check(builtin.Spell(m, env.API))
 	return m
 }
 

@@ -7,13 +7,14 @@ import (
 	"github.com/llspv/llspv/diagnostic"
 	"github.com/llspv/llspv/internal/base/diag"
 	"github.com/llspv/llspv/internal/dialect/spvop"
+	"github.com/llspv/llspv/internal/dialect/target"
 	"github.com/llspv/llspv/internal/llvm/ir"
 	"github.com/llspv/llspv/spvbin"
 )
 
 // Spell turns the instruction calls of a lowered module into __spirv_* calls, so that it can be written as IR.
-func Spell(m *ir.Module) error {
-	r := NewRaiser(m, Style{Env: SPVIR, Typed: m.Typed, Shader: strings.Contains(m.Triple, "vulkan")})
+func Spell(m *ir.Module, api target.API) error {
+	r := NewRaiser(m, Style{Env: SPVIR, Typed: m.Typed, Shader: api == target.Vulkan})
 	r.spelling = true
 	isInstruction := func(in *ir.Value) bool { _, ok := spvop.Resolve(in.Callee()); return ok }
 	var err error

@@ -94,7 +94,7 @@ func TestLowerTakesAnyDeclaration(t *testing.T) {
 			if m.Lookup(callee) == nil {
 				lowered++
 			}
-			if Spell(m) == nil {
+			if Spell(m, target.OpenCL) == nil {
 				if err := ir.Verify(m); err != nil && try%3 != 0 {
 					t.Errorf("%s: %v", callee, err)
 				}

@@ -2,6 +2,7 @@ package emit
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/llspv/llspv/internal/base/diag"
 	"github.com/llspv/llspv/spvbin"
@@ -65,9 +66,12 @@ func (e *emitter) chooseCapability(choices []spvbin.Capability) spvbin.Capabilit
 	for _, c := range choices {
 		score := 0
 		if !implies(c, e.env.Foreign) {
-			score += 2
+			score += 4
 		}
 		if e.available(capabilityInfo(c)) {
+			score += 2
+		}
+		if !strings.HasSuffix(capabilityInfo(c).Name, "NV") {
 			score++
 		}
 		if score > bestScore {
@@ -126,19 +130,28 @@ func (e *emitter) suits(c spvbin.Capability) bool {
 
 // needAvailable takes the core version that has info if that is allowed, and else one of its extensions.
 func (e *emitter) needAvailable(info *spvbin.Info, sort, name string) {
-	switch at := slices.IndexFunc(info.Extensions, e.env.Allows); {
-	case info.Version > e.usualVersion && slices.ContainsFunc(info.Extensions, e.declares):
+	choices := withoutForerunner(info.Extensions)
+	switch at := slices.IndexFunc(choices, e.env.Allows); {
+	case (info.Version == 0 || info.Version > e.usualVersion) && slices.ContainsFunc(info.Extensions, e.declares):
 	case info.Version != 0 && info.Version <= e.env.MaxVersion:
 		e.version = max(e.version, info.Version)
 	case at >= 0:
 		if !slices.ContainsFunc(info.Extensions, e.declares) {
-			e.needExtension(info.Extensions[at], "")
+			e.needExtension(choices[at], "")
 		}
 	case len(info.Extensions) > 0:
-		diag.Bail(e.env.NeedsExtension(e.pos, sort+name, info.Extensions[0]))
+		diag.Bail(e.env.NeedsExtension(e.pos, sort+name, choices[0]))
 	case info.Version != 0:
 		e.needVersion(info.Version, sort+name)
 	}
+}
+
+// withoutForerunner leaves out NVIDIA's extension where one for all vendors has taken its place.
+func withoutForerunner(choices []spvbin.Extension) []spvbin.Extension {
+	if len(choices) > 1 && strings.HasPrefix(choices[0].String(), "SPV_NV_") {
+		return choices[1:]
+	}
+	return choices
 }
 
 func (e *emitter) declares(ext spvbin.Extension) bool { return slices.Contains(e.extensions, ext) }
