@@ -7,6 +7,7 @@ import (
 
 	"github.com/llspv/llspv/internal/dialect/kernel"
 	"github.com/llspv/llspv/internal/llvm/ir"
+	"github.com/llspv/llspv/internal/spirv/build"
 	"github.com/llspv/llspv/spvbin"
 )
 
@@ -14,7 +15,7 @@ const annotationList = "llvm.global.annotations"
 
 // annotation translates llvm.var.annotation, llvm.ptr.annotation and llvm.annotation.
 // Their arguments are the value, the text, a file, a line and, optionally, the text's arguments.
-func (e *emitter) annotation(in *ir.Value) {
+func (e *functionWriter) annotation(in *ir.Value) {
 	args := in.CallArgs()
 	object, text := args[0], e.annotationText(args[1:])
 	if text == kernel.RegisterText && !in.Type.IsVoid() {
@@ -40,7 +41,7 @@ func (e *emitter) annotation(in *ir.Value) {
 }
 
 // annotatedObject looks through the casts to the bytes that the intrinsics take, and through annotations that have no pointer of their own.
-func (e *emitter) annotatedObject(v *ir.Value) *ir.Value {
+func (e *functionWriter) annotatedObject(v *ir.Value) *ir.Value {
 	const most = 64 // keeps a long chain of them from taking quadratic time
 	for range most {
 		switch {
@@ -62,16 +63,16 @@ func isField(v *ir.Value) bool {
 }
 
 // annotateField puts what describes the memory on the struct's member, and what describes one access on its address.
-func (e *emitter) annotateField(address *ir.Value, decorations []annotated) {
+func (e *functionWriter) annotateField(address *ir.Value, decorations []annotated) {
 	for i, d := range decorations {
 		if d.decoration > spvbin.DecorationTrueDualPortINTEL {
 			e.annotate(e.id(address), decorations[i:i+1])
 			continue
 		}
-		e.needEnum(spvbin.KindDecoration, word(d.decoration))
+		e.NeedEnum(spvbin.KindDecoration, word(d.decoration))
 		owner, member := e.typeID(address.Elem), word(address.Args[2].Bits)
 		if e.settle(d.topic(owner, int64(member)), d) {
-			e.put(&e.decorations, spvbin.OpMemberDecorate, append([]word{owner, member, word(d.decoration)}, d.operands...)...)
+			e.Put(&e.Decorations, spvbin.OpMemberDecorate, append([]word{owner, member, word(d.decoration)}, d.operands...)...)
 		}
 	}
 }
@@ -86,7 +87,7 @@ func (e *emitter) globalAnnotations() {
 		if len(entry.Args) < 2 {
 			continue
 		}
-		e.decoratedFrom = len(e.decorations)
+		e.StartDecorations()
 		switch object := entry.Args[0].StripCasts(); {
 		case object.Op == ir.GlobalVar:
 			e.annotate(e.id(object), e.annotationDecorations(e.annotationText(entry.Args[1:])))
@@ -97,10 +98,10 @@ func (e *emitter) globalAnnotations() {
 }
 
 // annotationText returns the text with its integer arguments, as "text: 1, 2".
-func (e *emitter) annotationText(parts []*ir.Value) string {
+func (e *functionWriter) annotationText(parts []*ir.Value) string {
 	text := ""
 	if data := pointedTo(parts[0]); data != nil {
-		text = untilNUL(data.Data())
+		text = build.UntilNUL(data.Data())
 	}
 	if len(parts) < 4 || pointedTo(parts[3]) == nil {
 		return text
@@ -130,10 +131,10 @@ func pointedTo(pointer *ir.Value) *ir.Value {
 }
 
 // annotate decorates an id. Of two decorations that contradict each other, it keeps the first.
-func (e *emitter) annotate(id word, decorations []annotated) {
+func (e *functionWriter) annotate(id word, decorations []annotated) {
 	for _, d := range decorations {
 		if e.settle(d.topic(id, wholeID), d) {
-			e.decorateOnce(id, d.decoration, d.operands)
+			e.DecorateOnce(id, d.decoration, d.operands)
 		}
 	}
 }
@@ -168,7 +169,7 @@ func (d annotated) topic(id word, member int64) annotationTopic {
 }
 
 // settle records that d speaks of a topic, and reports whether it is the first to.
-func (e *emitter) settle(topic annotationTopic, d annotated) bool {
+func (e *functionWriter) settle(topic annotationTopic, d annotated) bool {
 	if _, settled := e.annotations[topic]; settled {
 		return false
 	}
@@ -179,18 +180,18 @@ func (e *emitter) settle(topic annotationTopic, d annotated) bool {
 	return true
 }
 
-func (e *emitter) contradicts(id word, d annotated) bool {
+func (e *functionWriter) contradicts(id word, d annotated) bool {
 	earlier, settled := e.annotations[d.topic(id, wholeID)]
 	return settled && !slices.Equal(earlier, d.operands)
 }
 
 // annotationDecorations returns the decorations that the text spells or, failing that, the text itself.
-func (e *emitter) annotationDecorations(text string) []annotated {
+func (e *functionWriter) annotationDecorations(text string) []annotated {
 	if decorations, ok := e.parseAnnotation(text); ok {
 		return decorations
 	}
-	if !e.allowed(spvbin.KindDecoration, word(spvbin.DecorationUserSemantic)) {
-		e.dropOrRefuse(e.pos, spvbin.KindDecoration, word(spvbin.DecorationUserSemantic))
+	if !e.Allowed(spvbin.KindDecoration, word(spvbin.DecorationUserSemantic)) {
+		e.dropOrRefuse(e.Pos, spvbin.KindDecoration, word(spvbin.DecorationUserSemantic))
 		return nil
 	}
 	return []annotated{{spvbin.DecorationUserSemantic, spvbin.AppendString(nil, text)}}
@@ -198,7 +199,7 @@ func (e *emitter) annotationDecorations(text string) []annotated {
 
 // parseAnnotation reads a run of {name:value,...}, in which a name is a
 // decoration's number or an FPGA attribute. It fails unless all of them can be used.
-func (e *emitter) parseAnnotation(text string) ([]annotated, bool) {
+func (e *functionWriter) parseAnnotation(text string) ([]annotated, bool) {
 	if !strings.HasPrefix(text, "{") || !strings.HasSuffix(text, "}") {
 		return nil, false
 	}
@@ -217,7 +218,7 @@ func (e *emitter) parseAnnotation(text string) ([]annotated, bool) {
 		all = append(all, found...)
 	}
 	for _, d := range all {
-		if !e.allowed(spvbin.KindDecoration, word(d.decoration)) {
+		if !e.Allowed(spvbin.KindDecoration, word(d.decoration)) {
 			return nil, false
 		}
 	}
@@ -261,4 +262,10 @@ func annotationOf(decoration spvbin.Decoration, values string) []annotated {
 		}
 	}
 	return []annotated{{decoration, words}}
+}
+
+// hasEarlyReaders reports whether the caller has said that the driver reads SPIR-V with llvm-spirv 15 or earlier.
+func (e *functionWriter) hasEarlyReaders() bool {
+	const last = 15
+	return e.env.DriverRelease != 0 && e.env.DriverRelease <= last
 }

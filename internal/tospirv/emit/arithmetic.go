@@ -59,7 +59,7 @@ var comparisons = [...]struct{ number, boolean, pointer spvbin.Op }{
 
 // operation returns the opcode of an instruction or constant expression that
 // only computes a value, and appends its operands after the result.
-func (e *emitter) operation(v *ir.Value, operands []word) (spvbin.Op, []word) {
+func (e *valueWriter) operation(v *ir.Value, operands []word) (spvbin.Op, []word) {
 	switch {
 	case v.Op.IsBinary() || v.Op == ir.FNeg:
 		return e.arithmetic(v), e.appendIDs(operands, v.Args)
@@ -82,7 +82,7 @@ func (e *emitter) operation(v *ir.Value, operands []word) (spvbin.Op, []word) {
 }
 
 // sameAs returns the value that an instruction equals without computing anything, or nil.
-func (e *emitter) sameAs(in *ir.Value) *ir.Value {
+func (e *functionWriter) sameAs(in *ir.Value) *ir.Value {
 	switch {
 	case in.Op.IsCast() && e.isNoOp(in), in.Op == ir.GetElementPtr && len(in.Args) == 1:
 		return in.Args[0]
@@ -98,21 +98,21 @@ func (e *emitter) sameAs(in *ir.Value) *ir.Value {
 	return nil
 }
 
-func (e *emitter) arithmetic(v *ir.Value) spvbin.Op {
+func (e *valueWriter) arithmetic(v *ir.Value) spvbin.Op {
 	if v.Type.Scalar().IsInt(1) {
 		return e.unlessMissing(v, arithmeticOps[v.Op].boolean)
 	}
 	return arithmeticOps[v.Op].number
 }
 
-func (e *emitter) unlessMissing(v *ir.Value, op spvbin.Op) spvbin.Op {
+func (e *valueWriter) unlessMissing(v *ir.Value, op spvbin.Op) spvbin.Op {
 	if op == spvbin.OpNop {
 		e.refuseInstruction(v, "compute it in an instruction, on a wider type", "of "+v.Args[0].Type.String()+" has no SPIR-V form here")
 	}
 	return op
 }
 
-func (e *emitter) comparison(v *ir.Value, operands []word) (spvbin.Op, []word) {
+func (e *valueWriter) comparison(v *ir.Value, operands []word) (spvbin.Op, []word) {
 	row, t := comparisons[v.Pred], v.Args[0].Type
 	switch {
 	case t.Scalar().IsInt(1):
@@ -121,7 +121,7 @@ func (e *emitter) comparison(v *ir.Value, operands []word) (spvbin.Op, []word) {
 		return e.unlessMissing(v, row.number), e.appendIDs(operands, v.Args)
 	case e.opaqueOp(t.Scalar()) != spvbin.OpNop:
 		e.refuseInstruction(v, "compare something else", "of images, samplers or other handles has no SPIR-V form")
-	case v.IsInst() && row.pointer != spvbin.OpNop && !t.IsVector() && e.useVersion(spvbin.Version14):
+	case v.IsInst() && row.pointer != spvbin.OpNop && !t.IsVector() && e.UseVersion(spvbin.Version14):
 		return row.pointer, e.appendIDs(operands, v.Args)
 	}
 	address := e.m.Like(t, e.m.IntType(e.env.PointerBits))
@@ -136,14 +136,14 @@ func (e *emitter) comparison(v *ir.Value, operands []word) (spvbin.Op, []word) {
 }
 
 // selection returns a select's operands. Before 1.4 the condition has as many lanes as the result, which is no aggregate.
-func (e *emitter) selection(v *ir.Value, operands []word) []word {
+func (e *valueWriter) selection(v *ir.Value, operands []word) []word {
 	condition := e.id(v.Args[0])
 	switch {
 	case e.env.API == target.OpenCL && !v.Type.IsAggregate() && !e.hasNull(v.Type) && e.opaqueOp(v.Type) != spvbin.OpTypePipe:
 		e.refuseInstruction(v, "choose between them with a branch", "of images or samplers has no SPIR-V form")
 	case v.Type.IsAggregate():
-		e.needVersion(spvbin.Version14, "select of an aggregate")
-	case v.Type.IsVector() && !v.Args[0].Type.IsVector() && !e.useVersion(spvbin.Version14):
+		e.NeedVersion(spvbin.Version14, "select of an aggregate")
+	case v.Type.IsVector() && !v.Args[0].Type.IsVector() && !e.UseVersion(spvbin.Version14):
 		lanes := e.m.Like(v.Type, e.m.I1)
 		if v.IsInst() {
 			condition = e.temporary(spvbin.OpCompositeConstruct, lanes, slices.Repeat([]word{condition}, lanes.Lanes())...)

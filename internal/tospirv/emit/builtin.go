@@ -9,11 +9,12 @@ import (
 	"github.com/llspv/llspv/internal/dialect/spvop"
 	"github.com/llspv/llspv/internal/dialect/target"
 	"github.com/llspv/llspv/internal/llvm/ir"
+	"github.com/llspv/llspv/internal/spirv/build"
 	"github.com/llspv/llspv/spvbin"
 )
 
 // builtinCall writes the one instruction that a call stands for.
-func (e *emitter) builtinCall(in *ir.Value, op spvop.Op) {
+func (e *functionWriter) builtinCall(in *ir.Value, op spvop.Op) {
 	switch op.Opcode {
 	case spvbin.OpSpecConstant, spvbin.OpSpecConstantComposite:
 		e.copy(in, e.specConstant(in))
@@ -33,44 +34,44 @@ func (e *emitter) builtinCall(in *ir.Value, op spvop.Op) {
 	info := op.Opcode.Info()
 	if slices.Contains(info.Capabilities, spvbin.CapabilitySubgroupAvcMotionEstimationINTEL) {
 		for _, capability := range info.Capabilities { // here the grammar's list means all of them
-			e.needCapability(capability)
+			e.NeedCapability(capability)
 		}
 	}
 	e.needForTypes(in, op)
 	e.needVersionForOperands(in, op.Opcode)
 	switch {
 	case op.Opcode == spvbin.OpConstantSampler || op.Opcode == spvbin.OpConstantPipeStorage:
-		e.copy(in, e.intern(&e.globals, op.Opcode, e.typeID(in.Type), operands...))
+		e.copy(in, e.Intern(&e.Globals, op.Opcode, e.typeID(in.Type), operands...))
 	case info.HasType():
 		e.decorateBuiltin(e.result(in, op.Opcode, operands...), in, op)
 	case info.HasResult() || !in.Type.IsVoid():
 		e.misused(in, op, "does not give a value of this type")
 	default:
-		e.put(&e.code, op.Opcode, operands...)
+		e.Put(&e.Code, op.Opcode, operands...)
 	}
 }
 
 // needVersionForOperands records the version that first allowed an instruction such operands.
-func (e *emitter) needVersionForOperands(in *ir.Value, code spvbin.Op) {
+func (e *functionWriter) needVersionForOperands(in *ir.Value, code spvbin.Op) {
 	switch args := in.CallArgs(); code {
 	case spvbin.OpGroupNonUniformBroadcast, spvbin.OpGroupNonUniformQuadBroadcast:
 		if !args[2].IsConstant() && !e.isSpecConstant(args[2]) {
-			e.needVersion(spvbin.Version15, code.String()+" from an invocation that is not a constant")
+			e.NeedVersion(spvbin.Version15, code.String()+" from an invocation that is not a constant")
 		}
 	case spvbin.OpBitcast:
 		if from := args[0].Type; from.IsPointer() && in.Type.IsVector() || from.IsVector() && in.Type.IsPointer() {
-			e.needVersion(spvbin.Version15, code.String()+" between a pointer and a vector")
+			e.NeedVersion(spvbin.Version15, code.String()+" between a pointer and a vector")
 		}
 	case spvbin.OpSelect:
 		if in.Type.IsAggregate() || args[0].Type.Lanes() != in.Type.Lanes() {
-			e.needVersion(spvbin.Version14, code.String()+" of a whole composite")
+			e.NeedVersion(spvbin.Version14, code.String()+" of a whole composite")
 		}
 	default:
 	}
 }
 
 // untypedCopy writes a prefetch or an asynchronous copy through untyped pointers, which must be told the size of an element.
-func (e *emitter) untypedCopy(in *ir.Value, op spvop.Op) bool {
+func (e *functionWriter) untypedCopy(in *ir.Value, op spvop.Op) bool {
 	args := in.CallArgs()
 	sizeOf := func(pointer *ir.Value, t *ir.Type) word {
 		return e.id(e.m.Number(t, e.m.Layout().Size(pointer.Type.Elem)))
@@ -80,10 +81,10 @@ func (e *emitter) untypedCopy(in *ir.Value, op spvop.Op) bool {
 	case op == spvop.CL(spvbin.CLPrefetch) && len(args) == 2 && isUntyped(args[0]) && args[1].Type.IsInteger():
 		count, bytes := args[1], e.id(args[1])
 		if args[0].Type.Elem != e.m.I8 {
-			bytes = e.newID()
-			e.put(&e.code, spvbin.OpIMul, e.typeID(count.Type), bytes, e.id(count), sizeOf(args[0], count.Type))
+			bytes = e.NewID()
+			e.Put(&e.Code, spvbin.OpIMul, e.typeID(count.Type), bytes, e.id(count), sizeOf(args[0], count.Type))
 		}
-		e.put(&e.code, spvbin.OpUntypedPrefetchKHR, e.argument(in, 0), bytes)
+		e.Put(&e.Code, spvbin.OpUntypedPrefetchKHR, e.argument(in, 0), bytes)
 	case op.Opcode == spvbin.OpGroupAsyncCopy && len(args) == 6 && isUntyped(args[1]):
 		const sizeAt = 3
 		e.result(in, spvbin.OpUntypedGroupAsyncCopyKHR, slices.Insert(e.builtinOperands(in, op), sizeAt, sizeOf(args[1], e.m.I32))...)
@@ -93,27 +94,27 @@ func (e *emitter) untypedCopy(in *ir.Value, op spvop.Op) bool {
 	return true
 }
 
-func (e *emitter) decorateBuiltin(id word, in *ir.Value, op spvop.Op) {
+func (e *functionWriter) decorateBuiltin(id word, in *ir.Value, op spvop.Op) {
 	if op.Saturated {
-		e.decorate(id, spvbin.DecorationSaturatedConversion)
+		e.Decorate(id, spvbin.DecorationSaturatedConversion)
 	}
 	if mode, ok := op.Rounding.Mode(); ok {
-		e.decorate(id, spvbin.DecorationFPRoundingMode, word(mode))
+		e.Decorate(id, spvbin.DecorationFPRoundingMode, word(mode))
 	}
 	// Fast math on an extended instruction takes version 1.6, which is too high a price for a module in plain OpenCL C.
 	if op.Set == spvbin.SetOpenCL && in.Flags.Has(ir.FastMath) &&
-		(e.env.MinVersion >= spvbin.Version16 || in.Callee() != nil && spvop.IsCalledByName(in.Callee())) && e.useVersion(spvbin.Version16) {
+		(e.env.MinVersion >= spvbin.Version16 || in.Callee() != nil && spvop.IsCalledByName(in.Callee())) && e.UseVersion(spvbin.Version16) {
 		e.fastMath(id, in.Flags)
 	}
 }
 
-func (e *emitter) builtinOperands(in *ir.Value, op spvop.Op) []word {
-	r := operandReader{emitter: e, call: in, op: op, rest: in.CallArgs(), words: e.args[:0]}
+func (e *functionWriter) builtinOperands(in *ir.Value, op spvop.Op) []word {
+	r := operandReader{functionWriter: e, call: in, op: op, rest: in.CallArgs(), words: e.args[:0]}
 	info := op.Opcode.Info()
 	if op.Opcode == spvbin.OpExtInst {
 		info = op.Set.Inst(op.ExtInst)
-		e.need(info, "extended instruction")
-		r.words = append(r.words, e.setID(op.Set), op.ExtInst)
+		e.Need(info, "extended instruction")
+		r.words = append(r.words, e.SetID(op.Set), op.ExtInst)
 	}
 	e.checkSortOfModule(op, info)
 	e.checkOperandCount(op.Opcode, len(r.rest))
@@ -127,19 +128,19 @@ func (e *emitter) builtinOperands(in *ir.Value, op spvop.Op) []word {
 }
 
 // checkSortOfModule refuses a kernel's instruction in a shader, and a shader's in a kernel.
-func (e *emitter) checkSortOfModule(op spvop.Op, info *spvbin.Info) {
+func (e *functionWriter) checkSortOfModule(op spvop.Op, info *spvbin.Info) {
 	suits := func(c spvbin.Capability) bool {
 		if e.env.API == target.Vulkan {
-			return !implies(c, spvbin.CapabilityKernel) && !implies(c, spvbin.CapabilityAddresses) && c != spvbin.CapabilityGroups
+			return !build.Implies(c, spvbin.CapabilityKernel) && !build.Implies(c, spvbin.CapabilityAddresses) && c != spvbin.CapabilityGroups
 		}
-		return !implies(c, spvbin.CapabilityShader)
+		return !build.Implies(c, spvbin.CapabilityShader)
 	}
 	if len(info.Capabilities) > 0 && !slices.ContainsFunc(info.Capabilities, suits) {
 		e.refuse("use another instruction, or another target triple", "%s needs the capability %s, which a module for this target cannot have", op, info.Capabilities[0])
 	}
 }
 
-func (e *emitter) misused(in *ir.Value, op spvop.Op, problem string) {
-	diag.Bail(diag.New(e.pos, diagnostic.InvalidOperands, "%s %s, called as %s", op, problem, in.Elem).
+func (e *functionWriter) misused(in *ir.Value, op spvop.Op, problem string) {
+	diag.Bail(diag.New(e.Pos, diagnostic.InvalidOperands, "%s %s, called as %s", op, problem, in.Elem).
 		Hint("call it with the operands that the SPIR-V specification gives it"))
 }

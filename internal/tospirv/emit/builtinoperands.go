@@ -11,7 +11,7 @@ import (
 
 // operandReader hands out a builtin call's arguments as the operands that the grammar asks for.
 type operandReader struct {
-	*emitter
+	*functionWriter
 	call  *ir.Value
 	op    spvop.Op
 	rest  []*ir.Value
@@ -66,7 +66,7 @@ func (r *operandReader) readOne(kind spvbin.Kind) {
 	}
 	r.words = append(r.words, value)
 	if category != spvbin.CategoryLiteral {
-		r.needEnum(kind, value)
+		r.NeedEnum(kind, value)
 		for enumerant := range kind.Enumerants(value) {
 			r.read(enumerant.Operands)
 		}
@@ -96,7 +96,7 @@ func (r *operandReader) access(mask spvbin.MemoryAccess) spvbin.MemoryAccess {
 		r.misused(r.call, r.op, "needs an alignment that is a power of two")
 	}
 	if r.hasAccess {
-		r.needVersion(spvbin.Version14, r.op.String()+" with a mask for each pointer")
+		r.NeedVersion(spvbin.Version14, r.op.String()+" with a mask for each pointer")
 	}
 	r.hasAccess = true
 	return mask

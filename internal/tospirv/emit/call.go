@@ -8,24 +8,19 @@ import (
 	"github.com/llspv/llspv/spvbin"
 )
 
-func (e *emitter) call(in *ir.Value) {
+func (e *functionWriter) call(in *ir.Value) {
 	callee := in.Callee()
 	if op, ok := spvop.Resolve(callee); ok {
 		e.builtinCall(in, op)
 		return
 	}
-	if handle := vendorHandler(callee); handle != nil {
-		handle(e, in)
+	write := e.callWriterOf(callee)
+	if write != nil {
+		write(e, in)
 		return
 	}
-	if callee != nil && callee.Intrinsic != "" {
-		if handle := e.intrinsicHandler(callee.Intrinsic); handle != nil {
-			handle(e, in)
-			return
-		}
-		if !e.env.Passes(callee.Name) {
-			e.refuseIntrinsic(callee)
-		}
+	if callee != nil && callee.Intrinsic != "" && !e.env.Passes(callee.Name) {
+		e.refuseIntrinsic(callee)
 	}
 	for _, bundle := range in.Bundles() {
 		if bundle.Tag != "convergencectrl" {
@@ -48,46 +43,38 @@ func (e *emitter) call(in *ir.Value) {
 	}
 }
 
-func (e *emitter) appendArguments(operands []word, call *ir.Value) []word {
+func (e *functionWriter) appendArguments(operands []word, call *ir.Value) []word {
 	for i := range call.CallArgs() {
 		operands = append(operands, e.argument(call, i))
 	}
 	return operands
 }
 
-// intrinsicHandler returns what translates an intrinsic that lowering leaves, or nil.
-func (e *emitter) intrinsicHandler(intrinsic ir.Intrinsic) func(*emitter, *ir.Value) {
+// coreIntrinsicWriter returns what translates an intrinsic that the passes leave and that needs no extension, or nil.
+func coreIntrinsicWriter(intrinsic ir.Intrinsic) callWriter {
 	switch intrinsic {
 	case "llvm.memcpy", "llvm.memcpy.inline":
-		return (*emitter).copyMemory
+		return (*functionWriter).copyMemory
 	case "llvm.lifetime.start", "llvm.lifetime.end":
-		return (*emitter).lifetime
+		return (*functionWriter).lifetime
 	case "llvm.var.annotation", "llvm.ptr.annotation", "llvm.annotation":
-		return (*emitter).annotation
+		return (*functionWriter).annotation
 	case "llvm.experimental.noalias.scope.decl":
-		return func(*emitter, *ir.Value) {} // the scopes are declared where they are used
+		return writeNothing // the scopes are declared where they are used
 	case "llvm.structured.gep":
-		return (*emitter).structuredGEP
-	case "llvm.trap":
-		if e.env.Allows(spvbin.ExtKHRAbort) {
-			return func(*emitter, *ir.Value) {} // lowering leaves it before an unreachable, which becomes the abort
-		}
-	case "llvm.stacksave", "llvm.stackrestore":
-		if e.env.Allows(spvbin.ExtINTELVariableLengthArray) {
-			return (*emitter).stackMark
-		}
+		return (*functionWriter).structuredGEP
 	}
 	if intrinsic.IsDebug() {
-		return func(*emitter, *ir.Value) {}
+		return writeNothing
 	}
 	return nil
 }
 
-func (e *emitter) refuseIntrinsic(callee *ir.Func) {
+func (e *functionWriter) refuseIntrinsic(callee *ir.Func) {
 	if callee.Intrinsic == "llvm.stacksave" || callee.Intrinsic == "llvm.stackrestore" {
 		e.refuseDynamicStack(string(callee.Intrinsic))
 	}
-	diag.Bail(diag.New(e.pos, diagnostic.UnknownIntrinsic, "the intrinsic %s has no translation", callee.Name).
+	diag.Bail(diag.New(e.Pos, diagnostic.UnknownIntrinsic, "the intrinsic %s has no translation", callee.Name).
 		With(diag.Facts{Subject: callee.Name}).
 		Hint("if the driver knows it, pass --spirv-allow-unknown-intrinsics=%s", callee.Intrinsic))
 }

@@ -4,13 +4,14 @@ import (
 	"math"
 
 	"github.com/llspv/llspv/internal/llvm/ir"
+	"github.com/llspv/llspv/internal/spirv/build"
 	"github.com/llspv/llspv/spvbin"
 )
 
 // undefinedLane is the component of OpVectorShuffle that selects nothing.
 const undefinedLane = math.MaxUint32
 
-func (e *emitter) compositeOperation(v *ir.Value, operands []word) (spvbin.Op, []word) {
+func (e *valueWriter) compositeOperation(v *ir.Value, operands []word) (spvbin.Op, []word) {
 	switch args := v.Args; {
 	case v.Op == ir.ShuffleVector:
 		operands = e.appendIDs(operands, args[:2])
@@ -33,8 +34,8 @@ func (e *emitter) compositeOperation(v *ir.Value, operands []word) (spvbin.Op, [
 	}
 }
 
-func (e *emitter) appendIndices(operands []word, indices []*ir.Value) []word {
-	e.checkLimit(mostIndices, len(indices))
+func (e *valueWriter) appendIndices(operands []word, indices []*ir.Value) []word {
+	e.CheckLimit(build.MostIndices, len(indices))
 	for _, index := range indices {
 		operands = append(operands, word(index.Bits))
 	}

@@ -6,18 +6,19 @@ import (
 	"github.com/llspv/llspv/internal/base/diag"
 	"github.com/llspv/llspv/internal/base/limit"
 	"github.com/llspv/llspv/internal/llvm/ir"
+	"github.com/llspv/llspv/internal/spirv/build"
 	"github.com/llspv/llspv/spvbin"
 )
 
 // id returns the id of any value. A local value gets its id on first mention,
 // so a phi can name a later one; a constant is written on first mention.
-func (e *emitter) id(v *ir.Value) word {
+func (e *valueWriter) id(v *ir.Value) word {
 	if v.IsLocal() {
 		id := e.locals[v.ID]
 		if id == 0 {
-			id = e.newID()
+			id = e.NewID()
 			e.locals[v.ID] = id
-			e.name(id, v.Name)
+			e.Name(id, v.Name)
 		}
 		return id
 	}
@@ -25,7 +26,7 @@ func (e *emitter) id(v *ir.Value) word {
 		e.refuse("remove the call", "metadata as an argument has no SPIR-V form")
 	}
 	if v.Op <= ir.IFunc || len(v.Args) > 0 {
-		e.noteUse(v)
+		e.usage.note(e.f, v)
 	}
 	if id := *ir.ByID(&e.constants, v.ID); id != 0 {
 		return id
@@ -35,7 +36,7 @@ func (e *emitter) id(v *ir.Value) word {
 	return id
 }
 
-func (e *emitter) newConstant(c *ir.Value) word {
+func (e *valueWriter) newConstant(c *ir.Value) word {
 	switch c.Op {
 	case ir.GlobalVar:
 		return e.variable(c.Global())
@@ -46,7 +47,7 @@ func (e *emitter) newConstant(c *ir.Value) word {
 	case ir.ConstZero:
 		return e.zero(c.Type)
 	case ir.Undef, ir.Poison:
-		return e.intern(&e.globals, spvbin.OpUndef, e.typeID(c.Type))
+		return e.Intern(&e.Globals, spvbin.OpUndef, e.typeID(c.Type))
 	case ir.ConstAggregate, ir.ConstData:
 		return e.composite(c)
 	default:
@@ -58,21 +59,21 @@ func (e *emitter) newConstant(c *ir.Value) word {
 }
 
 // constantSection keeps integers ahead of the types, which may need them as lengths.
-func (e *emitter) constantSection(t *ir.Type) *section {
+func (e *valueWriter) constantSection(t *ir.Type) *build.Section {
 	if t.IsInteger() && t.Bits > 1 {
-		return &e.intConstants
+		return &e.IntConstants
 	}
-	return &e.globals
+	return &e.Globals
 }
 
-func (e *emitter) number(c *ir.Value) word {
+func (e *valueWriter) number(c *ir.Value) word {
 	typeID := e.typeID(c.Type)
 	if c.Type.IsInt(1) {
-		return e.intern(&e.globals, [...]spvbin.Op{spvbin.OpConstantFalse, spvbin.OpConstantTrue}[c.Bits], typeID)
+		return e.Intern(&e.Globals, [...]spvbin.Op{spvbin.OpConstantFalse, spvbin.OpConstantTrue}[c.Bits], typeID)
 	}
-	id := e.newID()
+	id := e.NewID()
 	e.scratch = appendLiteral(e.scratch[:0], c)
-	e.define(e.constantSection(c.Type), spvbin.OpConstant, typeID, id, e.scratch)
+	e.Define(e.constantSection(c.Type), spvbin.OpConstant, typeID, id, e.scratch)
 	return id
 }
 
@@ -91,22 +92,22 @@ func appendLiteral(words []word, c *ir.Value) []word {
 	return words
 }
 
-func (e *emitter) zero(t *ir.Type) word {
+func (e *valueWriter) zero(t *ir.Type) word {
 	if !e.hasNull(t) {
 		// An image or a sampler has no null. Using a null one is undefined, so nothing is lost.
 		return e.zeroWithoutNull(t)
 	}
-	return e.intern(&e.globals, spvbin.OpConstantNull, e.typeID(t))
+	return e.Intern(&e.Globals, spvbin.OpConstantNull, e.typeID(t))
 }
 
-func (e *emitter) zeroWithoutNull(t *ir.Type) word {
+func (e *valueWriter) zeroWithoutNull(t *ir.Type) word {
 	if !t.IsAggregate() {
 		return e.id(e.m.Undef(t))
 	}
 	return e.composite(e.m.Zero(t))
 }
 
-func (e *emitter) hasNull(t *ir.Type) bool {
+func (e *valueWriter) hasNull(t *ir.Type) bool {
 	switch {
 	case t.Kind == ir.ArrayKind:
 		return e.hasNull(t.Elem)
@@ -122,10 +123,10 @@ func (e *emitter) hasNull(t *ir.Type) bool {
 	return !slices.Contains([]spvbin.Op{spvbin.OpTypeImage, spvbin.OpTypeSampledImage, spvbin.OpTypeSampler, spvbin.OpTypePipe}, e.opaqueOp(t))
 }
 
-func (e *emitter) composite(c *ir.Value) word {
+func (e *valueWriter) composite(c *ir.Value) word {
 	count := c.Type.NumMembers()
 	if c.Op == ir.ConstZero && count > limit.Expansion {
-		diag.Bail(limit.Exceeded(e.pos, "the length of a zero array of handles", count, limit.Expansion))
+		diag.Bail(limit.Exceeded(e.Pos, "the length of a zero array of handles", count, limit.Expansion))
 	}
 	members, op := make([]word, count), spvbin.OpConstantComposite
 	for i := range members {
@@ -134,14 +135,14 @@ func (e *emitter) composite(c *ir.Value) word {
 			op = spvbin.OpSpecConstantComposite
 		}
 	}
-	typeID, id := e.typeID(c.Type), e.newID()
-	e.defineLong(&e.globals, op, typeID, id, members)
+	typeID, id := e.typeID(c.Type), e.NewID()
+	e.defineLong(&e.Globals, op, typeID, id, members)
 	*ir.ByID(&e.special, c.ID) = op == spvbin.OpSpecConstantComposite
 	return id
 }
 
 // asOperand returns a constant in a form that a composite may hold: not a variable itself, but an address computed from it.
-func (e *emitter) asOperand(c *ir.Value) *ir.Value {
+func (e *valueWriter) asOperand(c *ir.Value) *ir.Value {
 	g := c
 	for g.Op.IsCast() && e.isNoOp(g) {
 		g = g.Args[0]
@@ -153,12 +154,12 @@ func (e *emitter) asOperand(c *ir.Value) *ir.Value {
 }
 
 // isSpecial reports whether a translated constant is known only once the module is loaded.
-func (e *emitter) isSpecial(c *ir.Value) bool {
+func (e *valueWriter) isSpecial(c *ir.Value) bool {
 	return c.IsConstExpr() || c.Op == ir.GlobalVar || c.Op == ir.ConstAggregate && *ir.ByID(&e.special, c.ID)
 }
 
 // constantExpression writes OpSpecConstantOp, by way of the instruction that the expression stands for.
-func (e *emitter) constantExpression(c *ir.Value) word {
+func (e *valueWriter) constantExpression(c *ir.Value) word {
 	if c.Op.IsCast() && e.isNoOp(c) {
 		return e.id(c.Args[0])
 	}
@@ -181,10 +182,10 @@ func decays(cast *ir.Value) bool {
 	return g.Op == ir.GlobalVar && g.Elem.Kind == ir.ArrayKind && cast.Type.IsPointer() && g.Elem.Elem == cast.Type.Elem
 }
 
-func (e *emitter) specOperation(op spvbin.Op, typeID word, operands []word) word {
-	id := e.newID()
-	e.needOp(op)
-	e.define(&e.globals, spvbin.OpSpecConstantOp, typeID, id, slices.Insert(operands, 0, word(op)))
+func (e *valueWriter) specOperation(op spvbin.Op, typeID word, operands []word) word {
+	id := e.NewID()
+	e.NeedOp(op)
+	e.Define(&e.Globals, spvbin.OpSpecConstantOp, typeID, id, slices.Insert(operands, 0, word(op)))
 	return id
 }
 
@@ -195,18 +196,18 @@ var continuations = [...][2]spvbin.Op{
 }
 
 // defineLong is define for a struct or a composite, which SPV_INTEL_long_composites can continue.
-func (e *emitter) defineLong(s *section, op spvbin.Op, typeID, id word, members []word) {
+func (e *valueWriter) defineLong(s *build.Section, op spvbin.Op, typeID, id word, members []word) {
 	room := spvbin.MaxInstWords - 2 - int(min(typeID, 1))
 	if len(members) <= room {
-		e.define(s, op, typeID, id, members)
+		e.Define(s, op, typeID, id, members)
 		return
 	}
 	if !e.env.Allows(spvbin.ExtINTELLongComposites) {
-		diag.Bail(e.tooLong(op, spvbin.MaxInstWords-room+len(members)).Hint("enable it with --spirv-ext=+SPV_INTEL_long_composites"))
+		diag.Bail(e.TooLong(op, spvbin.MaxInstWords-room+len(members)).Hint("enable it with --spirv-ext=+SPV_INTEL_long_composites"))
 	}
-	e.define(s, op, typeID, id, members[:room])
+	e.Define(s, op, typeID, id, members[:room])
 	continued := continuations[slices.IndexFunc(continuations[:], func(row [2]spvbin.Op) bool { return row[0] == op })][1]
 	for rest := range slices.Chunk(members[room:], spvbin.MaxInstWords-1) {
-		e.put(s, continued, rest...)
+		e.Put(s, continued, rest...)
 	}
 }

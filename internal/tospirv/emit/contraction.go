@@ -21,7 +21,7 @@ const (
 func (f fusing) isForbidden() bool { return f&strictSum != 0 || f&anySum != 0 && f&strictProduct != 0 }
 
 // noteFusing records that the current function has an instruction, which may also be a call that stands for one.
-func (e *emitter) noteFusing(in *ir.Value, op spvbin.Op) {
+func (e *functionWriter) noteFusing(in *ir.Value, op spvbin.Op) {
 	var always, ifStrict fusing
 	switch op {
 	case spvbin.OpFAdd, spvbin.OpFSub:
@@ -74,7 +74,7 @@ func (e *emitter) findUsers() [][]*ir.Value {
 	for len(work) > 0 {
 		c := work[len(work)-1]
 		work = work[:len(work)-1]
-		for _, next := range e.leadsTo(c) {
+		for _, next := range e.usage.leadsTo(c) {
 			if !mayReach(next) {
 				continue
 			}

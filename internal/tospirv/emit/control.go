@@ -2,43 +2,44 @@ package emit
 
 import (
 	"github.com/llspv/llspv/internal/llvm/ir"
+	"github.com/llspv/llspv/internal/spirv/build"
 	"github.com/llspv/llspv/spvbin"
 )
 
-func (e *emitter) terminator(in *ir.Value) {
+func (e *functionWriter) terminator(in *ir.Value) {
 	if merge, ok := e.merges[e.block]; ok {
 		e.putMerge(merge)
 	}
 	switch in.Op {
 	case ir.Ret:
 		if len(in.Args) == 0 {
-			e.put(&e.code, spvbin.OpReturn)
+			e.Put(&e.Code, spvbin.OpReturn)
 		} else {
-			e.put(&e.code, spvbin.OpReturnValue, e.id(in.Args[0]))
+			e.Put(&e.Code, spvbin.OpReturnValue, e.id(in.Args[0]))
 		}
 	case ir.Br:
-		e.put(&e.code, spvbin.OpBranch, e.id(in.Args[0]))
+		e.Put(&e.Code, spvbin.OpBranch, e.id(in.Args[0]))
 	case ir.CondBr:
 		e.conditionalBranch(in)
 	case ir.Switch:
-		e.checkLimit(mostCases, len(in.Args)/2-1)
+		e.CheckLimit(build.MostCases, len(in.Args)/2-1)
 		e.args = e.appendIDs(e.args[:0], in.Args[:2])
 		for i := 2; i < len(in.Args); i += 2 {
 			e.args = append(appendLiteral(e.args, in.Args[i]), e.id(in.Args[i+1]))
 		}
-		e.put(&e.code, spvbin.OpSwitch, e.args...)
+		e.Put(&e.Code, spvbin.OpSwitch, e.args...)
 	default:
 		if n := len(e.block.Insts); n > 1 && e.block.Insts[n-2].Intrinsic() == "llvm.trap" && e.env.Allows(spvbin.ExtKHRAbort) {
-			e.put(&e.code, spvbin.OpAbortKHR, e.typeID(e.m.I32), e.id(e.m.Int32(0)))
+			e.Put(&e.Code, spvbin.OpAbortKHR, e.typeID(e.m.I32), e.id(e.m.Int32(0)))
 		} else {
-			e.put(&e.code, spvbin.OpUnreachable)
+			e.Put(&e.Code, spvbin.OpUnreachable)
 		}
 	}
 }
 
-func (e *emitter) conditionalBranch(in *ir.Value) {
+func (e *functionWriter) conditionalBranch(in *ir.Value) {
 	if in.Args[1] == in.Args[2] { // from 1.6 the two targets must differ
-		e.put(&e.code, spvbin.OpBranch, e.id(in.Args[1]))
+		e.Put(&e.Code, spvbin.OpBranch, e.id(in.Args[1]))
 		return
 	}
 	e.args = e.appendIDs(e.args[:0], in.Args)
@@ -49,11 +50,11 @@ func (e *emitter) conditionalBranch(in *ir.Value) {
 			e.args = append(e.args, word(taken), word(other))
 		}
 	}
-	e.put(&e.code, spvbin.OpBranchConditional, e.args...)
+	e.Put(&e.Code, spvbin.OpBranchConditional, e.args...)
 }
 
 // phi names each predecessor once. LLVM has an entry for each edge.
-func (e *emitter) phi(in *ir.Value) {
+func (e *functionWriter) phi(in *ir.Value) {
 	e.args = e.args[:0]
 	for value, from := range in.Incoming() {
 		namedBy := ir.ByID(&e.lastPhi, from.ID)

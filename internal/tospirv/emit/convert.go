@@ -24,11 +24,11 @@ var conversions = [ir.NumOps]spvbin.Op{
 }
 
 // isNoOp reports whether both sides of a cast have one SPIR-V type, which no conversion allows.
-func (e *emitter) isNoOp(cast *ir.Value) bool {
+func (e *valueWriter) isNoOp(cast *ir.Value) bool {
 	return (cast.Op == ir.BitCast || cast.Op == ir.AddrSpaceCast) && e.typeID(cast.Args[0].Type) == e.typeID(cast.Type)
 }
 
-func (e *emitter) conversion(v *ir.Value) spvbin.Op {
+func (e *valueWriter) conversion(v *ir.Value) spvbin.Op {
 	from, to := v.Args[0].Type.Scalar(), v.Type.Scalar()
 	switch {
 	case from.IsInt(1) || to.IsInt(1):
@@ -41,7 +41,7 @@ func (e *emitter) conversion(v *ir.Value) spvbin.Op {
 	return conversions[v.Op]
 }
 
-func (e *emitter) spaceConversion(fromType, toType *ir.Type) spvbin.Op {
+func (e *valueWriter) spaceConversion(fromType, toType *ir.Type) spvbin.Op {
 	from, to := e.storageClass(fromType.Space), e.storageClass(toType.Space)
 	unified := func(class spvbin.StorageClass) bool {
 		return class == spvbin.StorageClassDeviceOnlyINTEL || class == spvbin.StorageClassHostOnlyINTEL
@@ -59,7 +59,7 @@ func (e *emitter) spaceConversion(fromType, toType *ir.Type) spvbin.Op {
 	case from == spvbin.StorageClassCrossWorkgroup && unified(to):
 		return spvbin.OpCrossWorkgroupCastToPtrINTEL
 	}
-	diag.Bail(diag.New(e.pos, diagnostic.AddressSpaceCast, "SPIR-V cannot cast a pointer from %s to %s", from, to).
+	diag.Bail(diag.New(e.Pos, diagnostic.AddressSpaceCast, "SPIR-V cannot cast a pointer from %s to %s", from, to).
 		With(diag.Facts{Subject: from.String(), Part: to.String()}).
 		Hint("cast only between the generic address space and the private, global or local one"))
 	return 0

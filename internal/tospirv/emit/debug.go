@@ -9,6 +9,7 @@ import (
 	"github.com/llspv/llspv/internal/dialect/debuginfo"
 	"github.com/llspv/llspv/internal/dialect/target"
 	"github.com/llspv/llspv/internal/llvm/ir"
+	"github.com/llspv/llspv/internal/spirv/build"
 	"github.com/llspv/llspv/spvbin"
 )
 
@@ -34,30 +35,30 @@ func (e *emitter) startDebug() {
 		d.set = spvbin.SetShaderDebug100
 	}
 	// To choose a non-semantic set is to allow its extension.
-	if strings.HasPrefix(d.set.String(), "NonSemantic.") && !slices.Contains(e.extensions, spvbin.ExtKHRNonSemanticInfo) {
-		e.extensions = append(e.extensions, spvbin.ExtKHRNonSemanticInfo)
+	if strings.HasPrefix(d.set.String(), "NonSemantic.") && !slices.Contains(e.Extensions, spvbin.ExtKHRNonSemanticInfo) {
+		e.Extensions = append(e.Extensions, spvbin.ExtKHRNonSemanticInfo)
 	}
-	e.debug, e.pos = d, 0
+	e.debug, e.Pos = d, 0
 	d.writer = debuginfo.NewWriter(e.m, d, d.set, e.env.ExtraDIExpressions)
 	d.warn()
 }
 
 // debugInstruction writes the location of an instruction. It reports true for a debug record, which it writes whole.
-func (e *emitter) debugInstruction(in *ir.Value) bool {
+func (e *functionWriter) debugInstruction(in *ir.Value) bool {
 	d := e.debug
 	if d.block != e.block {
 		d.block = e.block
 		d.writer.StartBlock(e.f, e.block)
-	} else if len(e.code) == d.end { // the last instruction came to nothing
-		e.code = e.code[:d.start]
+	} else if len(e.Code) == d.end { // the last instruction came to nothing
+		e.Code = e.Code[:d.start]
 		d.writer.Retract()
 	}
 	isRecord := in.Intrinsic().IsDebug()
-	if d.start, d.end = len(e.code), -1; isRecord {
+	if d.start, d.end = len(e.Code), -1; isRecord {
 		d.writer.Record(in)
 	} else {
 		d.writer.Locate(in)
-		d.end = len(e.code)
+		d.end = len(e.Code)
 	}
 	d.warn()
 	return isRecord
@@ -78,9 +79,9 @@ func (d *debugWriter) warn() {
 	d.warning.Cause = w.Cause
 }
 
-func (d *debugWriter) NewID() word               { return d.e.newID() }
-func (d *debugWriter) StringID(text string) word { return d.e.stringID(text) }
-func (d *debugWriter) Name(id word, name string) { d.e.name(id, name) }
+func (d *debugWriter) NewID() word               { return d.e.NewID() }
+func (d *debugWriter) StringID(text string) word { return d.e.StringID(text) }
+func (d *debugWriter) Name(id word, name string) { d.e.Name(id, name) }
 
 func (d *debugWriter) ValueID(v *ir.Value) word {
 	switch e := d.e; {
@@ -102,38 +103,38 @@ func (d *debugWriter) IsVariable(v *ir.Value) bool {
 }
 
 func (d *debugWriter) UseClass(class spvbin.StorageClass) bool {
-	if !d.e.allowed(spvbin.KindStorageClass, word(class)) {
+	if !d.e.Allowed(spvbin.KindStorageClass, word(class)) {
 		return false
 	}
-	d.e.needEnum(spvbin.KindStorageClass, word(class))
+	d.e.NeedEnum(spvbin.KindStorageClass, word(class))
 	return true
 }
 
 func (d *debugWriter) Declare(id word, op spvbin.DebugOp, operands []word) {
-	d.put(&d.e.debugInfo, id, op, operands)
+	d.put(&d.e.DebugInfo, id, op, operands)
 }
 
 func (d *debugWriter) State(id word, op spvbin.DebugOp, operands []word) {
-	d.put(&d.e.code, id, op, operands)
+	d.put(&d.e.Code, id, op, operands)
 }
 
-func (d *debugWriter) put(s *section, id word, op spvbin.DebugOp, operands []word) {
-	void, set := d.e.typeID(d.e.m.Void), d.e.setID(d.set)
-	start := d.e.open(s, spvbin.OpExtInst)
+func (d *debugWriter) put(s *build.Section, id word, op spvbin.DebugOp, operands []word) {
+	void, set := d.e.typeID(d.e.m.Void), d.e.SetID(d.set)
+	start := d.e.Open(s, spvbin.OpExtInst)
 	*s = append(append(*s, void, id, set, word(op)), operands...)
-	d.e.close(s, start)
+	d.e.Close(s, start)
 }
 
 func (d *debugWriter) Line(file, line, column word) {
 	if file == 0 {
-		d.e.put(&d.e.code, spvbin.OpNoLine)
+		d.e.Put(&d.e.Code, spvbin.OpNoLine)
 	} else {
-		d.e.put(&d.e.code, spvbin.OpLine, file, line, column)
+		d.e.Put(&d.e.Code, spvbin.OpLine, file, line, column)
 	}
 }
 
 func (d *debugWriter) Processed(text string) {
-	if d.e.useVersion(spvbin.Version11) {
-		d.e.putText(&d.e.processed, spvbin.OpModuleProcessed, nil, text)
+	if d.e.UseVersion(spvbin.Version11) {
+		d.e.PutText(&d.e.Processed, spvbin.OpModuleProcessed, nil, text)
 	}
 }

@@ -2,66 +2,27 @@ package emit
 
 import (
 	"cmp"
-	"slices"
 	"strings"
 
 	"github.com/llspv/llspv/internal/dialect/kernel"
 	"github.com/llspv/llspv/internal/dialect/target"
 	"github.com/llspv/llspv/internal/llvm/ir"
+	"github.com/llspv/llspv/internal/spirv/build"
 	"github.com/llspv/llspv/spvbin"
 )
-
-// decorate adds a decoration, and records what it and its operands need.
-func (e *emitter) decorate(id word, decoration spvbin.Decoration, operands ...word) {
-	e.needEnum(spvbin.KindDecoration, word(decoration))
-	op, rest := spvbin.OpDecorate, operands
-	for _, operand := range spvbin.KindDecoration.Enumerant(word(decoration)).Operands {
-		switch category := operand.Kind.Category(); {
-		case len(rest) == 0:
-		case operand.Kind == spvbin.KindLiteralString:
-			_, length := spvbin.String(rest)
-			rest = rest[length:]
-			continue
-		case category == spvbin.CategoryID:
-			op = spvbin.OpDecorateId
-		case category != spvbin.CategoryLiteral:
-			e.needEnum(operand.Kind, rest[0])
-		}
-		rest = rest[min(1, len(rest)):]
-	}
-	e.notePlaceOfDecoration()
-	start := e.open(&e.decorations, op)
-	e.decorations = append(append(e.decorations, id, word(decoration)), operands...)
-	e.close(&e.decorations, start)
-}
 
 func hasOperands(decoration spvbin.Decoration) bool {
 	return len(spvbin.KindDecoration.Enumerant(word(decoration)).Operands) > 0
 }
 
-// hint adds a decoration that only helps the optimiser, if the options allow it.
-func (e *emitter) hint(id word, decoration spvbin.Decoration, operands ...word) {
-	isUsual := e.usualVersion == e.env.MaxVersion || spvbin.KindDecoration.Enumerant(word(decoration)).Version <= e.usualVersion
-	if isUsual && e.allowed(spvbin.KindDecoration, word(decoration)) {
-		e.decorate(id, decoration, operands...)
-	}
-}
-
-// hintOnce is hint for what !spirv.Decorations may have said already.
-func (e *emitter) hintOnce(id word, decoration spvbin.Decoration, operands ...word) {
-	if !e.isDecorated(id, decoration, operands) {
-		e.hint(id, decoration, operands...)
-	}
-}
-
-func (e *emitter) align(id word, align ir.Align) {
+func (e *valueWriter) align(id word, align ir.Align) {
 	if align != 0 {
-		e.hint(id, spvbin.DecorationAlignment, alignment(align))
+		e.Hint(id, spvbin.DecorationAlignment, alignment(align))
 	}
 }
 
 // decorateFrom adds the decorations of a !spirv.Decorations node: each is its number and then its operands.
-func (e *emitter) decorateFrom(id word, list *ir.Metadata) {
+func (e *valueWriter) decorateFrom(id word, list *ir.Metadata) {
 	for _, node := range list.Operands() {
 		decoration := e.literal(node.At(0))
 		given := node.Ops[1:]
@@ -79,38 +40,13 @@ func (e *emitter) decorateFrom(id word, list *ir.Metadata) {
 		case d == spvbin.DecorationNoContraction && e.env.API == target.OpenCL && e.f != nil:
 			e.symbols[e.f.ID].fusing |= strictSum
 		default:
-			e.decorateOnce(id, d, e.enumerantOperands(spvbin.KindDecoration, decoration, given))
+			e.DecorateOnce(id, d, e.enumerantOperands(spvbin.KindDecoration, decoration, given))
 		}
 	}
-}
-
-func (e *emitter) decorateOnce(id word, decoration spvbin.Decoration, operands []word) {
-	if !e.isDecorated(id, decoration, operands) {
-		e.decorate(id, decoration, operands...)
-	}
-}
-
-// singleDecorations are those that both the IR's own terms and !spirv.Decorations can give. An id may have each
-// only once, and the first will do, since it is true or allowed whatever the second says.
-var singleDecorations = [...]spvbin.Decoration{
-	spvbin.DecorationAlignment, spvbin.DecorationLinkageAttributes, spvbin.DecorationBuiltIn, spvbin.DecorationMaxByteOffset,
-	spvbin.DecorationFPMaxErrorDecorationINTEL, spvbin.DecorationFPFastMathMode,
-}
-
-// isDecorated reports whether the decorations just given to id include this one,
-// or another of a sort that an id may have only once. With nil operands, any of the sort counts.
-func (e *emitter) isDecorated(id word, decoration spvbin.Decoration, operands []word) bool {
-	once := operands == nil || slices.Contains(singleDecorations[:], decoration)
-	for rest := e.decorations[e.decoratedFrom:]; len(rest) > 0; rest = rest[rest[0]>>16:] {
-		if old := rest[1 : rest[0]>>16]; old[0] == id && old[1] == word(decoration) && (once || slices.Equal(old[2:], operands)) {
-			return true
-		}
-	}
-	return false
 }
 
 // enumerantOperands returns metadata as the parameters of a decoration or an execution mode.
-func (e *emitter) enumerantOperands(kind spvbin.Kind, value word, given []*ir.Metadata) []word {
+func (e *valueWriter) enumerantOperands(kind spvbin.Kind, value word, given []*ir.Metadata) []word {
 	info := kind.Enumerant(value)
 	if info == nil {
 		e.malformed("a SPIR-V " + kind.String())
@@ -126,7 +62,7 @@ func (e *emitter) enumerantOperands(kind spvbin.Kind, value word, given []*ir.Me
 				if given[0].Kind != ir.MDString {
 					e.malformed("a string")
 				}
-				words = spvbin.AppendString(words, untilNUL(given[0].Str))
+				words = spvbin.AppendString(words, build.UntilNUL(given[0].Str))
 			case operand.Kind.Category() == spvbin.CategoryID:
 				constant := cmp.Or(given[0].At(0), given[0]).Value // a node around it may mark it as an id
 				if constant == nil || constant.Op == ir.Function {
@@ -175,18 +111,18 @@ func parameterAttributesOf(attrs ir.AttrSet, found []spvbin.FunctionParameterAtt
 	return found
 }
 
-func (e *emitter) parameterAttributes(id word, attrs ir.AttrSet) {
+func (e *functionWriter) parameterAttributes(id word, attrs ir.AttrSet) {
 	var room [len(parameterAttributes)]spvbin.FunctionParameterAttribute
 	for _, attribute := range parameterAttributesOf(attrs, room[:0]) {
 		if attribute == spvbin.FunctionParameterAttributeNoReadWrite && e.hasEarlyReaders() { // they crash on it
 			attribute = spvbin.FunctionParameterAttributeNoWrite
 		}
-		e.hint(id, spvbin.DecorationFuncParamAttr, word(attribute))
+		e.Hint(id, spvbin.DecorationFuncParamAttr, word(attribute))
 	}
 }
 
-func (e *emitter) decorateParameter(id word, f *ir.Func, i int) {
-	e.decoratedFrom = len(e.decorations)
+func (e *functionWriter) decorateParameter(id word, f *ir.Func, i int) {
+	e.StartDecorations()
 	attrs, t := f.Attrs.OfParam(i), f.Elem.Fields[i]
 	if !t.IsPointer() {
 		e.parameterAttributes(id, attrs)
@@ -196,12 +132,12 @@ func (e *emitter) decorateParameter(id word, f *ir.Func, i int) {
 	if f.Meta != nil {
 		e.decorateFrom(id, e.m.AttachedNamed(&f.Value, "spirv.ParameterDecorations").At(i))
 	}
-	e.decorateVendorParameter(id, f, i)
+	e.extendParameter(id, f, i)
 }
 
-func (e *emitter) decoratePointer(id word, attrs ir.AttrSet, qualifiers string) {
+func (e *functionWriter) decoratePointer(id word, attrs ir.AttrSet, qualifiers string) {
 	if strings.Contains(qualifiers, "volatile") {
-		e.decorate(id, spvbin.DecorationVolatile)
+		e.Decorate(id, spvbin.DecorationVolatile)
 	}
 	if strings.Contains(qualifiers, "restrict") {
 		attrs = attrs.With(ir.Attr{Kind: ir.AttrNoAlias})
@@ -212,31 +148,31 @@ func (e *emitter) decoratePointer(id word, attrs ir.AttrSet, qualifiers string) 
 	}
 }
 
-func (e *emitter) decorateFunction(id word, f *ir.Func) {
-	e.decoratedFrom = len(e.decorations)
+func (e *functionWriter) decorateFunction(id word, f *ir.Func) {
+	e.StartDecorations()
 	e.decorateFrom(id, e.m.AttachedNamed(&f.Value, "spirv.Decorations"))
-	e.decorateVendorFunction(id, f)
+	e.extendFunction(id, f)
 }
 
 // decorateInstruction translates the attachments of an instruction that has been written.
-func (e *emitter) decorateInstruction(in *ir.Value) {
+func (e *functionWriter) decorateInstruction(in *ir.Value) {
 	id := e.locals[in.ID]
 	if id == 0 {
 		return
 	}
 	e.decorateFrom(id, e.m.AttachedNamed(in, "spirv.Decorations"))
-	e.decorateVendorInstruction(id, in)
+	e.extendInstruction(id, in)
 }
 
 // decorateFlags keeps the flags that SPIR-V has a decoration for. Losing one is always safe.
-func (e *emitter) decorateFlags(id word, in *ir.Value) {
+func (e *functionWriter) decorateFlags(id word, in *ir.Value) {
 	switch in.Op {
 	case ir.Add, ir.Sub, ir.Mul, ir.Shl:
 		if in.Flags.Has(ir.NSW) && !in.Type.Scalar().IsInt(1) {
-			e.hint(id, spvbin.DecorationNoSignedWrap)
+			e.Hint(id, spvbin.DecorationNoSignedWrap)
 		}
 		if in.Flags.Has(ir.NUW) && !in.Type.Scalar().IsInt(1) {
-			e.hint(id, spvbin.DecorationNoUnsignedWrap)
+			e.Hint(id, spvbin.DecorationNoUnsignedWrap)
 		}
 	case ir.FAdd, ir.FSub, ir.FMul, ir.FDiv, ir.FRem:
 		e.fastMath(id, in.Flags)
@@ -249,15 +185,15 @@ func (e *emitter) decorateFlags(id word, in *ir.Value) {
 	}
 }
 
-func (e *emitter) fastMath(id word, flags ir.Flags) {
+func (e *functionWriter) fastMath(id word, flags ir.Flags) {
 	const vendors = spvbin.FPFastMathModeAllowContract | spvbin.FPFastMathModeAllowReassoc
 	mode := kernel.FastMathMode(flags)
 	if !e.env.Allows(spvbin.ExtINTELFpFastMathMode) {
 		mode &^= vendors
 	} else if mode&vendors != 0 {
-		e.needCapability(spvbin.CapabilityFPFastMathModeINTEL)
+		e.NeedCapability(spvbin.CapabilityFPFastMathModeINTEL)
 	}
 	if mode != 0 {
-		e.hint(id, spvbin.DecorationFPFastMathMode, word(mode))
+		e.Hint(id, spvbin.DecorationFPFastMathMode, word(mode))
 	}
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/llspv/llspv/internal/dialect/linkage"
 	"github.com/llspv/llspv/internal/dialect/target"
 	"github.com/llspv/llspv/internal/llvm/ir"
+	"github.com/llspv/llspv/internal/spirv/build"
 	"github.com/llspv/llspv/spvbin"
 )
 
@@ -29,15 +30,15 @@ func (e *emitter) kernels() {
 }
 
 func (e *emitter) kernel(f *ir.Func, declared []mode, strict bool) {
-	defer diag.Within(f.Name, &e.pos)
-	e.pos = f.Pos
+	defer diag.Within(f.Name, &e.Pos)
+	e.Pos = f.Pos
 	e.checkPublicName(&f.Global)
 	id := e.functionID(f)
 	if e.symbols[f.ID].called || linkage.IsCallableKernel(f) { // nothing may call or export an entry point
 		e.link(id, &f.Global)
 		id = e.wrapper(f)
 	}
-	modes := slices.Concat(declared, e.attachedModes(f), e.vendorModes(f))
+	modes := slices.Concat(declared, e.attachedModes(f), e.extensionModes(f))
 	if slices.ContainsFunc(declared, func(m mode) bool { return m.mode == spvbin.ExecutionModeFPFastMathDefault }) {
 		strict = false // that mode says what may fuse
 	}
@@ -65,21 +66,21 @@ type pendingEntry struct {
 }
 
 func (e *emitter) entryPoint(model spvbin.ExecutionModel, id word, f *ir.Func) {
-	e.needEnum(spvbin.KindExecutionModel, word(model))
+	e.NeedEnum(spvbin.KindExecutionModel, word(model))
 	e.entries = append(e.entries, pendingEntry{model, id, f, f.Name})
 }
 
-func (e *emitter) putEntryPoints(s *section) {
+func (e *emitter) putEntryPoints(s *build.Section) {
 	for _, entry := range e.entries {
 		var ids []word
 		diag.Poll(e.ctx)
-		e.pos = entry.function.Pos
+		e.Pos = entry.function.Pos
 		for _, g := range e.reach(entry.function) {
 			if e.isInterface(g) {
 				ids = append(ids, e.constants[g.ID])
 			}
 		}
-		e.putText(s, spvbin.OpEntryPoint, []word{word(entry.model), entry.id}, entry.name, ids...)
+		e.PutText(s, spvbin.OpEntryPoint, []word{word(entry.model), entry.id}, entry.name, ids...)
 	}
 }
 
@@ -94,9 +95,9 @@ func (e *emitter) wrapper(f *ir.Func) word {
 	}
 	e.locals = slices.Grow(e.locals[:0], f.NumValues())[:f.NumValues()]
 	clear(e.locals)
-	id := e.newID()
+	id := e.NewID()
 	e.header(f, e.m.FuncType(f.Result(), types, false), id)
-	e.put(&e.code, spvbin.OpLabel, e.newID())
+	e.Put(&e.Code, spvbin.OpLabel, e.NewID())
 	operands := e.appendIDs([]word{e.functionID(f)}, f.Params)
 	for i, t := range f.Elem.Fields {
 		if e.typeID(t) != e.typeID(types[i]) {
@@ -104,8 +105,8 @@ func (e *emitter) wrapper(f *ir.Func) word {
 		}
 	}
 	e.temporary(spvbin.OpFunctionCall, f.Result(), operands...)
-	e.put(&e.code, spvbin.OpReturn)
-	e.put(&e.code, spvbin.OpFunctionEnd)
+	e.Put(&e.Code, spvbin.OpReturn)
+	e.Put(&e.Code, spvbin.OpFunctionEnd)
 	return id
 }
 
@@ -120,5 +121,18 @@ func (e *emitter) argumentString(f *ir.Func, name string) {
 	for _, op := range node.Operands() {
 		text.WriteString(op.Text() + ",")
 	}
-	e.stringID(text.String())
+	e.StringID(text.String())
+}
+
+// isInterface reports whether an entry point that may touch g must list it. Before 1.4, only inputs and outputs count.
+func (e *emitter) isInterface(g *ir.Global) bool {
+	return e.Version >= spvbin.Version14 || g.Type.Space == ir.InputSpace || g.Type.Space == ir.OutputSpace
+}
+
+// reach returns the variables that a function may touch, in the order of their ids. All functions must have
+// been written. For a kernel it gives only those of the interface, so the module's version must be settled too.
+func (e *emitter) reach(root *ir.Func) []*ir.Global {
+	variables := e.usage.reach(root)
+	slices.SortFunc(variables, func(a, b *ir.Global) int { return int(e.constants[a.ID]) - int(e.constants[b.ID]) })
+	return slices.Compact(variables)
 }

@@ -9,7 +9,7 @@ import (
 )
 
 // adapt returns the instruction and operands for a builtin whose form depends on an extension.
-func (e *emitter) adapt(in *ir.Value, op spvop.Op, operands []word) (spvop.Op, []word) {
+func (e *functionWriter) adapt(in *ir.Value, op spvop.Op, operands []word) (spvop.Op, []word) {
 	switch op.Opcode {
 	case spvbin.OpAccessChain, spvbin.OpUntypedAccessChainKHR, spvbin.OpInBoundsAccessChain, spvbin.OpUntypedInBoundsAccessChainKHR:
 		// This is how SYCL reaches an element of a cooperative matrix.
@@ -23,8 +23,8 @@ func (e *emitter) adapt(in *ir.Value, op spvop.Op, operands []word) (spvop.Op, [
 		return spvop.Core(spvbin.OpAccessChain), operands
 	case spvbin.OpSubgroupBlockReadINTEL, spvbin.OpSubgroupBlockWriteINTEL: // these know no untyped pointers
 		if t := in.CallArgs()[0].Type; t.IsPointer() && e.isUntyped(t) {
-			typed, id := e.internType(spvbin.OpTypePointer, word(e.storageClass(t.Space)), e.typeID(t.Elem)), e.newID()
-			e.define(&e.code, spvbin.OpBitcast, typed, id, operands[:1])
+			typed, id := e.internType(spvbin.OpTypePointer, word(e.storageClass(t.Space)), e.typeID(t.Elem)), e.NewID()
+			e.Define(&e.Code, spvbin.OpBitcast, typed, id, operands[:1])
 			operands[0] = id
 		}
 	case spvbin.OpCooperativeMatrixLoadKHR, spvbin.OpCooperativeMatrixStoreKHR:
@@ -51,7 +51,7 @@ func (e *emitter) adapt(in *ir.Value, op spvop.Op, operands []word) (spvop.Op, [
 }
 
 // unwrapped turns a pointer to a class around one number, such as SYCL's half, into a pointer to that number.
-func (e *emitter) unwrapped(t *ir.Type, pointer word) word {
+func (e *functionWriter) unwrapped(t *ir.Type, pointer word) word {
 	if !t.IsPointer() || e.isUntyped(t) {
 		return pointer
 	}
@@ -66,7 +66,7 @@ func (e *emitter) unwrapped(t *ir.Type, pointer word) word {
 }
 
 // pointersTo returns a vector of pointers as one whose pointees are the components of data.
-func (e *emitter) pointersTo(data *ir.Type, pointers *ir.Value) word {
+func (e *functionWriter) pointersTo(data *ir.Type, pointers *ir.Value) word {
 	if t := pointers.Type; t.IsVector() && t.Elem.IsPointer() {
 		if want := e.m.Like(t, e.m.PointerTo(data.Scalar(), t.Elem.Space)); e.typeID(want) != e.typeID(t) {
 			addresses := e.temporary(spvbin.OpConvertPtrToU, e.m.Like(t, e.m.IntType(e.env.PointerBits)), e.id(pointers))

@@ -10,8 +10,8 @@ import (
 
 // needNonSemantic allows instruction sets whose names start with "NonSemantic.".
 func (e *emitter) needNonSemantic(what string) {
-	if e.env.Allows(spvbin.ExtKHRNonSemanticInfo) && e.env.MaxVersion < spvbin.Version16 || !e.useVersion(spvbin.Version16) {
-		e.needExtension(spvbin.ExtKHRNonSemanticInfo, what)
+	if e.env.Allows(spvbin.ExtKHRNonSemanticInfo) && e.env.MaxVersion < spvbin.Version16 || !e.UseVersion(spvbin.Version16) {
+		e.NeedExtension(spvbin.ExtKHRNonSemanticInfo, what)
 	}
 }
 
@@ -35,11 +35,11 @@ func (e *emitter) auxDataOf(g *ir.Global, id word, attribute, metadata spvbin.Au
 	for _, attr := range g.Attrs.OfFunc() {
 		switch {
 		case attr.Kind == ir.AttrString && attr.Val != "":
-			e.putAuxData(attribute, id, e.stringID(attr.Key), e.stringID(attr.Val))
+			e.putAuxData(attribute, id, e.StringID(attr.Key), e.StringID(attr.Val))
 		case attr.Kind == ir.AttrString:
-			e.putAuxData(attribute, id, e.stringID(attr.Key))
+			e.putAuxData(attribute, id, e.StringID(attr.Key))
 		case attr.Type == nil:
-			e.putAuxData(attribute, id, e.stringID(text.FunctionAttribute(e.m, attr)))
+			e.putAuxData(attribute, id, e.StringID(text.FunctionAttribute(e.m, attr)))
 		default:
 			e.env.Warn(lossy(g.Pos, "NonSemantic.AuxData does not keep the attribute %s", attr.Kind).Hint("--lossless keeps it"))
 		}
@@ -53,10 +53,10 @@ func (e *emitter) auxDataOf(g *ir.Global, id word, attribute, metadata spvbin.Au
 			e.env.Warn(lossy(g.Pos, "NonSemantic.AuxData does not keep the metadata %q, which holds more than text and constants", name).Hint("--lossless keeps it"))
 			continue
 		}
-		operands := []word{id, e.stringID(name)}
+		operands := []word{id, e.StringID(name)}
 		for _, op := range node.Ops {
 			if op.Kind == ir.MDString {
-				operands = append(operands, e.stringID(op.Str))
+				operands = append(operands, e.StringID(op.Str))
 			} else {
 				operands = append(operands, e.id(op.Value))
 			}
@@ -77,6 +77,6 @@ func isBeyondAuxData(op *ir.Metadata) bool {
 // putAuxData writes after the last function, since an extended instruction may not name one that comes later.
 func (e *emitter) putAuxData(op spvbin.AuxDataOp, operands ...word) {
 	e.needNonSemantic("--spirv-preserve-auxdata")
-	operands = slices.Insert(operands, 0, e.setID(spvbin.SetAuxData), word(op))
-	e.define(&e.code, spvbin.OpExtInst, e.typeID(e.m.Void), e.newID(), operands)
+	operands = slices.Insert(operands, 0, e.SetID(spvbin.SetAuxData), word(op))
+	e.Define(&e.Code, spvbin.OpExtInst, e.typeID(e.m.Void), e.NewID(), operands)
 }

@@ -9,7 +9,7 @@ import (
 //
 // SPV_INTEL_cache_controls decorates a pointer, but !spirv.DecorationCacheControlINTEL
 // speaks of one access. Such an access gets a pointer of its own, at offset zero.
-func (e *emitter) argument(in *ir.Value, i int) word {
+func (e *functionWriter) argument(in *ir.Value, i int) word {
 	pointer := in.Args[i]
 	if in.Op == ir.Call {
 		pointer = in.Args[i+1]
@@ -28,12 +28,12 @@ func (e *emitter) argument(in *ir.Value, i int) word {
 			own = e.zeroOffset(pointer)
 		}
 		decoration := e.literal(node.At(0))
-		e.decorateOnce(own, spvbin.Decoration(decoration), e.enumerantOperands(spvbin.KindDecoration, decoration, node.Ops[1:last]))
+		e.DecorateOnce(own, spvbin.Decoration(decoration), e.enumerantOperands(spvbin.KindDecoration, decoration, node.Ops[1:last]))
 	}
 	return own
 }
 
-func (e *emitter) zeroOffset(pointer *ir.Value) word {
+func (e *functionWriter) zeroOffset(pointer *ir.Value) word {
 	op, operands := e.accessChain(&ir.Value{Elem: pointer.Type.Elem, Args: []*ir.Value{pointer, e.m.Int32(0)}}, nil)
 	return e.temporary(op, pointer.Type, operands...)
 }

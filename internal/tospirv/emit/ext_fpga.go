@@ -1,6 +1,7 @@
 package emit
 
 import (
+	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -9,6 +10,38 @@ import (
 	"github.com/llspv/llspv/internal/llvm/ir"
 	"github.com/llspv/llspv/spvbin"
 )
+
+// fpga has the hooks of Intel's extensions for FPGAs.
+func fpga() extension {
+	return extension{
+		function:  (*functionWriter).decorateFPGAFunction,
+		parameter: (*functionWriter).decorateFPGAParameter,
+		variable:  (*valueWriter).decorateIOPipe,
+		modes:     (*emitter).interfaceMode,
+	}
+}
+
+func (e *functionWriter) decorateFPGAParameter(id word, f *ir.Func, i int) {
+	if len(e.env.Extensions) == 0 || !f.Elem.Fields[i].IsPointer() {
+		return
+	}
+	location, given := e.m.AttachedNamed(&f.Value, "kernel_arg_buffer_location").At(i).Uint()
+	if given && word(location) != math.MaxUint32 {
+		e.HintOnce(id, spvbin.DecorationBufferLocationINTEL, word(location))
+	}
+	const aligned = word(spvbin.FunctionParameterAttributeRuntimeAlignedINTEL)
+	set, _ := e.m.AttachedNamed(&f.Value, "kernel_arg_runtime_aligned").At(i).Uint()
+	if set != 0 && e.Allowed(spvbin.KindFunctionParameterAttribute, aligned) {
+		e.HintOnce(id, spvbin.DecorationFuncParamAttr, aligned)
+	}
+}
+
+func (e *valueWriter) decorateIOPipe(id word, g *ir.Global) {
+	pipe, given := e.m.AttachedNamed(&g.Value, "io_pipe_id").At(0).Uint()
+	if given {
+		e.DecorateOnce(id, spvbin.DecorationIOPipeStorageINTEL, []word{word(pipe)}) // no hint: it says where the data goes
+	}
+}
 
 // fpgaAnnotation returns the decorations for one {name:values} of an annotation, or nil.
 func fpgaAnnotation(name, values, whole string) []annotated {
@@ -44,10 +77,13 @@ func accessAnnotation(mask, whole string) []annotated {
 	return found
 }
 
-func (e *emitter) decorateFPGAFunction(id word, f *ir.Func) {
+func (e *functionWriter) decorateFPGAFunction(id word, f *ir.Func) {
+	if f.Meta == nil {
+		return
+	}
 	for _, row := range kernel.Function {
 		node := e.m.AttachedNamed(&f.Value, row.Name)
-		if len(node.Operands()) == 0 || !e.allowed(spvbin.KindDecoration, word(row.Decoration)) {
+		if len(node.Operands()) == 0 || !e.Allowed(spvbin.KindDecoration, word(row.Decoration)) {
 			continue
 		}
 		given := node.Ops
@@ -56,13 +92,13 @@ func (e *emitter) decorateFPGAFunction(id word, f *ir.Func) {
 			given = []*ir.Metadata{given[0], e.m.MDInt32(int(propagate))}
 		}
 		if hasOperands(row.Decoration) {
-			e.decorateOnce(id, row.Decoration, e.enumerantOperands(spvbin.KindDecoration, word(row.Decoration), given))
+			e.DecorateOnce(id, row.Decoration, e.enumerantOperands(spvbin.KindDecoration, word(row.Decoration), given))
 		} else if e.literal(given[0]) != 0 {
-			e.decorateOnce(id, row.Decoration, nil)
+			e.DecorateOnce(id, row.Decoration, nil)
 		}
 	}
 	if disabled, ok := e.m.AttachedNamed(&f.Value, "disable_loop_pipelining").At(0).Uint(); ok {
-		e.hint(id, spvbin.DecorationPipelineEnableINTEL, word(1-min(disabled, 1)))
+		e.Hint(id, spvbin.DecorationPipelineEnableINTEL, word(1-min(disabled, 1)))
 	}
 }
 
@@ -76,15 +112,15 @@ func (e *emitter) interfaceMode(f *ir.Func) []mode {
 	if option := node.At(1).Text(); option == "stall_free_return" || option == "wait_for_done_write" {
 		m.operands[0] = 1
 	}
-	if node == nil || !e.allowed(spvbin.KindExecutionMode, word(m.mode)) {
+	if node == nil || !e.Allowed(spvbin.KindExecutionMode, word(m.mode)) {
 		return nil
 	}
 	return []mode{m}
 }
 
 // register translates the annotation that asks for a value to be held in a register for a cycle.
-func (e *emitter) register(in, value *ir.Value) {
-	if e.allowed(spvbin.KindCapability, word(spvbin.CapabilityFPGARegINTEL)) {
+func (e *functionWriter) register(in, value *ir.Value) {
+	if e.Allowed(spvbin.KindCapability, word(spvbin.CapabilityFPGARegINTEL)) {
 		e.result(in, spvbin.OpFPGARegINTEL, e.id(value))
 	} else {
 		e.copy(in, e.id(value))

@@ -8,14 +8,26 @@ import (
 	"github.com/llspv/llspv/spvbin"
 )
 
-func (e *emitter) needFunctionPointers(what string) {
-	if !e.env.Allows(spvbin.ExtINTELFunctionPointers) {
-		diag.Bail(e.env.NeedsExtension(e.pos, what, spvbin.ExtINTELFunctionPointers))
-	}
-	e.needCapability(spvbin.CapabilityFunctionPointersINTEL)
+// functionPointers has the hook of SPV_INTEL_function_pointers. Types, constants and calls come here by themselves.
+func functionPointers() extension {
+	return extension{function: (*functionWriter).decorateReferenced}
 }
 
-func (e *emitter) functionPointerType(t *ir.Type, class spvbin.StorageClass) word {
+func (e *functionWriter) decorateReferenced(id word, f *ir.Func) {
+	_, isReferenced := f.Attrs.OfFunc().Lookup("referenced-indirectly")
+	if isReferenced {
+		e.Hint(id, spvbin.DecorationReferencedIndirectlyINTEL)
+	}
+}
+
+func (e *valueWriter) needFunctionPointers(what string) {
+	if !e.env.Allows(spvbin.ExtINTELFunctionPointers) {
+		diag.Bail(e.env.NeedsExtension(e.Pos, what, spvbin.ExtINTELFunctionPointers))
+	}
+	e.NeedCapability(spvbin.CapabilityFunctionPointersINTEL)
+}
+
+func (e *valueWriter) functionPointerType(t *ir.Type, class spvbin.StorageClass) word {
 	e.needFunctionPointers("a pointer to a function")
 	if e.env.FunctionPointerSpace {
 		class = spvbin.StorageClassCodeSectionINTEL
@@ -24,15 +36,15 @@ func (e *emitter) functionPointerType(t *ir.Type, class spvbin.StorageClass) wor
 }
 
 // functionPointer writes a function's address.
-func (e *emitter) functionPointer(f *ir.Func) word {
+func (e *valueWriter) functionPointer(f *ir.Func) word {
 	e.needFunctionPointers("the address of @" + f.Name)
 	if f.IsDeclaration() && !e.isImported(f) {
 		e.refuse("wrap it in a function", "@%s becomes an instruction, so it has no address", f.Name)
 	}
-	return e.intern(&e.globals, spvbin.OpConstantFunctionPointerINTEL, e.typeID(f.Type), e.functionID(f))
+	return e.Intern(&e.Globals, spvbin.OpConstantFunctionPointerINTEL, e.typeID(f.Type), e.functionID(f))
 }
 
-func (e *emitter) indirectCall(in *ir.Value) {
+func (e *functionWriter) indirectCall(in *ir.Value) {
 	if callee := in.Args[0].StripCasts().Func(); callee != nil {
 		e.needFunctionPointers("a call to @" + callee.Name + " with another type than its own")
 	} else {
@@ -42,7 +54,7 @@ func (e *emitter) indirectCall(in *ir.Value) {
 	id := e.result(in, spvbin.OpFunctionPointerCallINTEL, e.args...)
 	for i := range in.CallArgs() {
 		for _, attribute := range slices.Backward(parameterAttributesOf(in.Attrs.OfParam(i), nil)) {
-			e.hint(id, spvbin.DecorationArgumentAttributeINTEL, word(i), word(attribute))
+			e.Hint(id, spvbin.DecorationArgumentAttributeINTEL, word(i), word(attribute))
 		}
 	}
 }

@@ -11,6 +11,19 @@ import (
 	"github.com/llspv/llspv/spvbin"
 )
 
+// maxError has the hooks of SPV_INTEL_fp_max_error.
+func maxError() extension {
+	return extension{declaration: floatBuiltinWriter, instruction: (*functionWriter).decorateMaxError}
+}
+
+func floatBuiltinWriter(f *ir.Func) callWriter {
+	_, ok := floatBuiltin(f)
+	if !ok {
+		return nil
+	}
+	return (*functionWriter).floatBuiltinCall
+}
+
 // floatBuiltin returns the instruction for one of the llvm.fpbuiltin intrinsics, which SYCL compilers write.
 func floatBuiltin(f *ir.Func) (spvop.Op, bool) {
 	name, ok := strings.CutPrefix(string(f.Intrinsic), "llvm.fpbuiltin.")
@@ -28,7 +41,7 @@ func floatBuiltin(f *ir.Func) (spvop.Op, bool) {
 	return spvop.Op{}, false
 }
 
-func (e *emitter) floatBuiltinCall(in *ir.Value) {
+func (e *functionWriter) floatBuiltinCall(in *ir.Value) {
 	op, _ := floatBuiltin(in.Callee())
 	var id word
 	if op == spvop.CL(spvbin.CLSincos) && in.Type.IsVoid() {
@@ -38,12 +51,12 @@ func (e *emitter) floatBuiltinCall(in *ir.Value) {
 		id = e.id(in)
 	}
 	if ulps, ok := in.Attrs.OfFunc().Lookup(kernel.MaxError); ok {
-		e.decorate(id, spvbin.DecorationFPMaxErrorDecorationINTEL, e.ulps(ulps))
+		e.Decorate(id, spvbin.DecorationFPMaxErrorDecorationINTEL, e.ulps(ulps))
 	}
 }
 
 // sinCos translates the form that gives both results through pointers. OpenCL's returns the sine, whose id this returns.
-func (e *emitter) sinCos(in *ir.Value, op spvop.Op) word {
+func (e *functionWriter) sinCos(in *ir.Value, op spvop.Op) word {
 	args := in.CallArgs()
 	if len(args) != 3 || !args[0].Type.Scalar().IsFloat() || !args[1].Type.IsPointer() || !args[2].Type.IsPointer() {
 		e.misused(in, op, "needs a number and two pointers")
@@ -56,12 +69,12 @@ func (e *emitter) sinCos(in *ir.Value, op spvop.Op) word {
 		}
 		return e.id(pointer)
 	}
-	id := e.temporary(spvbin.OpExtInst, x.Type, e.setID(op.Set), op.ExtInst, e.id(x), place(cosine))
-	e.put(&e.code, spvbin.OpStore, place(sine), id)
+	id := e.temporary(spvbin.OpExtInst, x.Type, e.SetID(op.Set), op.ExtInst, e.id(x), place(cosine))
+	e.Put(&e.Code, spvbin.OpStore, place(sine), id)
 	return id
 }
 
-func (e *emitter) ulps(text string) word {
+func (e *functionWriter) ulps(text string) word {
 	ulps, err := strconv.ParseFloat(text, 32)
 	if err != nil {
 		e.malformed("the number for " + kernel.MaxError)
@@ -70,14 +83,14 @@ func (e *emitter) ulps(text string) word {
 }
 
 // decorateMaxError keeps the error that any other instruction may have.
-func (e *emitter) decorateMaxError(id word, in *ir.Value) {
+func (e *functionWriter) decorateMaxError(id word, in *ir.Value) {
 	const decoration = spvbin.DecorationFPMaxErrorDecorationINTEL
-	if !e.env.Allows(spvbin.ExtINTELFpMaxError) || e.isDecorated(id, decoration, nil) {
+	if !e.env.Allows(spvbin.ExtINTELFpMaxError) || e.IsDecorated(id, decoration, nil) {
 		return
 	}
 	if text := e.m.AttachedNamed(in, kernel.MaxError).At(0).Text(); text != "" {
-		e.decorate(id, decoration, e.ulps(text))
+		e.Decorate(id, decoration, e.ulps(text))
 	} else if ulps := in.Attached(ir.AttachFPMath).At(0); ulps != nil && ulps.Value != nil && ulps.Value.Type == e.m.Float {
-		e.decorate(id, decoration, word(ulps.Value.Bits))
+		e.Decorate(id, decoration, word(ulps.Value.Bits))
 	}
 }

@@ -11,12 +11,12 @@ import (
 )
 
 // checkOperands refuses a vendor's instruction whose operands break its extension's rules.
-func (e *emitter) checkOperands(in *ir.Value, op spvbin.Op) {
+func (e *functionWriter) checkOperands(in *ir.Value, op spvbin.Op) {
 	args := in.CallArgs()
 	switch {
 	case validate.HasUnaryRule(op):
 		result := e.numbers(in.Type)
-		if err := validate.CheckUnary(e.pos, op, result, e.numbers(args[0].Type)); err != nil {
+		if err := validate.CheckUnary(e.Pos, op, result, e.numbers(args[0].Type)); err != nil {
 			diag.Bail(err)
 		}
 		if result.Matrix {
@@ -40,14 +40,14 @@ func (e *emitter) checkOperands(in *ir.Value, op spvbin.Op) {
 }
 
 // needArbitrary refuses an instruction of arbitrary precision, unless its extension is enabled under either name.
-func (e *emitter) needArbitrary(op spvbin.Op, ext spvbin.Extension) {
+func (e *functionWriter) needArbitrary(op spvbin.Op, ext spvbin.Extension) {
 	alias, _ := spvbin.LookupExtension(strings.Replace(ext.String(), "INTEL", "ALTERA", 1))
 	if !e.env.Allows(ext) && !e.env.Allows(alias) {
-		diag.Bail(e.env.NeedsExtension(e.pos, op.String(), ext))
+		diag.Bail(e.env.NeedsExtension(e.Pos, op.String(), ext))
 	}
 }
 
-func (e *emitter) numbers(t *ir.Type) (n validate.Numbers) {
+func (e *functionWriter) numbers(t *ir.Type) (n validate.Numbers) {
 	if matrix, ok := e.matrixOf(t); ok {
 		t, n.Matrix = matrix.Types[0], true
 	} else if t.IsVector() {
@@ -60,14 +60,14 @@ func (e *emitter) numbers(t *ir.Type) (n validate.Numbers) {
 }
 
 // needOperand refuses an instruction, unless one of its parts is what it must be.
-func (e *emitter) needOperand(holds bool, op spvbin.Op, part, mustBe string) {
+func (e *functionWriter) needOperand(holds bool, op spvbin.Op, part, mustBe string) {
 	if !holds {
-		diag.Bail(validate.WrongOperand(e.pos, op, part, mustBe))
+		diag.Bail(validate.WrongOperand(e.Pos, op, part, mustBe))
 	}
 }
 
 // checkTask takes the function, the pipelining, the cluster mode and the two capacities.
-func (e *emitter) checkTask(args []*ir.Value) {
+func (e *functionWriter) checkTask(args []*ir.Value) {
 	const op = spvbin.OpTaskSequenceCreateINTEL
 	isUnsigned := func(v *ir.Value) bool { return v.Type.Bits < 32 || v.Signed() >= 0 }
 	e.needOperand(args[0].StripCasts().Func() != nil, op, "Function", "a function")
@@ -78,18 +78,18 @@ func (e *emitter) checkTask(args []*ir.Value) {
 }
 
 // checkHandle checks an instruction of SPV_INTEL_bindless_images.
-func (e *emitter) checkHandle(in *ir.Value, op, result spvbin.Op) {
+func (e *functionWriter) checkHandle(in *ir.Value, op, result spvbin.Op) {
 	handle := in.CallArgs()[0].Type
 	if !handle.IsInt(e.env.PointerBits) {
 		mustBe := fmt.Sprintf("an i%d, as wide as a pointer", e.env.PointerBits)
-		err := validate.WrongOperand(e.pos, op, "handle", mustBe)
+		err := validate.WrongOperand(e.Pos, op, "handle", mustBe)
 		err.Facts.Found, err.Facts.Most = uint64(handle.Bits), uint64(e.env.PointerBits)
 		diag.Bail(err)
 	}
 	e.needOperand(e.opaqueOp(in.Type) == result, op, "result type", "an "+result.String())
 }
 
-func (e *emitter) checkBitwise(result *ir.Type, args []*ir.Value) {
+func (e *functionWriter) checkBitwise(result *ir.Type, args []*ir.Value) {
 	const op = spvbin.OpBitwiseFunctionINTEL
 	e.needOperand(result.Scalar().IsInteger(), op, "result", "integers")
 	for i, name := range [...]string{"operand A", "operand B", "operand C"} {

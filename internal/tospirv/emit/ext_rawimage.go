@@ -8,16 +8,21 @@ import (
 	"github.com/llspv/llspv/spvbin"
 )
 
+// rawImages has the hook of SPV_EXT_image_raw10_raw12.
+func rawImages() extension {
+	return extension{only: spvbin.ExtEXTImageRaw10Raw12, function: (*functionWriter).needRawImages}
+}
+
 // needRawImages declares SPV_EXT_image_raw10_raw12 for a function that compares an image's
 // format with one of those two. Without the extension the comparison is still right, since no image has them.
-func (e *emitter) needRawImages(f *ir.Func) {
+func (e *functionWriter) needRawImages(_ word, f *ir.Func) {
 	const ext = spvbin.ExtEXTImageRaw10Raw12
-	if !e.env.Allows(ext) || !slices.Contains(e.capabilities, spvbin.CapabilityImageBasic) {
+	if !slices.Contains(e.Capabilities, spvbin.CapabilityImageBasic) {
 		return
 	}
 	for in := range f.Insts() {
 		if (in.Op == ir.ICmp || in.Op == ir.Switch) && slices.ContainsFunc(in.Args, isRawFormat) && slices.ContainsFunc(in.Args[:2], isImageFormat) {
-			e.needExtension(ext, "a test for the image format RAW10 or RAW12")
+			e.NeedExtension(ext, "a test for the image format RAW10 or RAW12")
 		}
 	}
 }

@@ -15,28 +15,39 @@ import (
 // LLVM has no floats of 8 or 4 bits. They travel in integers, perhaps several
 // to one, and have a type of their own only around the instruction that converts them.
 
+// smallFloats has the hook of the extensions for floats of 8 and 4 bits.
+func smallFloats() extension { return extension{declaration: smallConversionWriter} }
+
+func smallConversionWriter(f *ir.Func) callWriter {
+	_, ok := smallConversion(f)
+	if !ok {
+		return nil
+	}
+	return (*functionWriter).convertSmall
+}
+
 func smallConversion(f *ir.Func) (smallfloat.Conversion, bool) {
 	name, _ := mangle.Base(f.Name)
 	return smallfloat.ConversionNamed(name)
 }
 
 // convertSmall translates a call to a function such as __builtin_spirv_ConvertE4M3ToFP16EXT.
-func (e *emitter) convertSmall(in *ir.Value) {
+func (e *functionWriter) convertSmall(in *ir.Value) {
 	c, _ := smallConversion(in.Callee())
 	args, op := in.CallArgs(), c.Op()
 	seeds := len(args) - 1
 	if c.Stochastic && seeds != 1 && seeds != 2 || !c.Stochastic && seeds != 0 {
-		diag.Bail(validate.Misuse(e.pos, op, c.Name()+" has the wrong number of arguments"))
+		diag.Bail(validate.Misuse(e.Pos, op, c.Name()+" has the wrong number of arguments"))
 	}
 	lanes := e.lanesIn(args[0].Type, c.From)
 	if lanes == 0 || lanes != e.lanesIn(in.Type, c.To) {
-		err := validate.Misuse(e.pos, op, c.Name()+" cannot turn "+args[0].Type.String()+" into "+in.Type.String())
+		err := validate.Misuse(e.Pos, op, c.Name()+" cannot turn "+args[0].Type.String()+" into "+in.Type.String())
 		diag.Bail(err.Hint("give both sides as many numbers of their formats; the type i4 needs --spirv-ext=+SPV_INTEL_int4"))
 	}
 	operands := e.appendIDs(nil, args)
 	if from := e.formatType(args[0].Type, c.From, lanes); from != e.typeID(args[0].Type) {
-		id := e.newID()
-		e.define(&e.code, spvbin.OpBitcast, from, id, operands[:1])
+		id := e.NewID()
+		e.Define(&e.Code, spvbin.OpBitcast, from, id, operands[:1])
 		operands[0] = id
 	}
 	to := e.formatType(in.Type, c.To, lanes)
@@ -44,9 +55,9 @@ func (e *emitter) convertSmall(in *ir.Value) {
 		e.result(in, op, operands...)
 		return
 	}
-	id := e.newID()
-	if e.define(&e.code, op, to, id, operands); c.Saturates() {
-		e.decorate(id, spvbin.DecorationSaturatedToLargestFloat8NormalConversionEXT)
+	id := e.NewID()
+	if e.Define(&e.Code, op, to, id, operands); c.Saturates() {
+		e.Decorate(id, spvbin.DecorationSaturatedToLargestFloat8NormalConversionEXT)
 	}
 	e.result(in, spvbin.OpBitcast, id)
 }
@@ -55,7 +66,7 @@ func (e *emitter) convertSmall(in *ir.Value) {
 const wholeMatrix = -1
 
 // lanesIn returns how many numbers of a format a type holds, or 0 if it cannot hold them.
-func (e *emitter) lanesIn(t *ir.Type, format smallfloat.Format) int {
+func (e *functionWriter) lanesIn(t *ir.Type, format smallfloat.Format) int {
 	scalar, lanes := t.Scalar(), max(1, int(t.Len))
 	if matrix, ok := e.matrixOf(t); ok {
 		scalar, lanes = matrix.Types[0], wholeMatrix
@@ -72,7 +83,7 @@ func (e *emitter) lanesIn(t *ir.Type, format smallfloat.Format) int {
 }
 
 // formatType returns the SPIR-V type of the numbers that a value of type t holds.
-func (e *emitter) formatType(t *ir.Type, format smallfloat.Format, lanes int) word {
+func (e *functionWriter) formatType(t *ir.Type, format smallfloat.Format, lanes int) word {
 	if format < smallfloat.Int4 || format == smallfloat.Int4 && lanes == wholeMatrix {
 		return e.typeID(t)
 	}
@@ -80,7 +91,7 @@ func (e *emitter) formatType(t *ir.Type, format smallfloat.Format, lanes int) wo
 	if format == smallfloat.Int4 {
 		scalar = e.typeID(e.m.IntType(format.Bits()))
 	} else {
-		e.needEnum(spvbin.KindFPEncoding, word(format.Encoding()))
+		e.NeedEnum(spvbin.KindFPEncoding, word(format.Encoding()))
 		scalar = e.internType(spvbin.OpTypeFloat, word(format.Bits()), word(format.Encoding()))
 	}
 	switch {
@@ -90,18 +101,18 @@ func (e *emitter) formatType(t *ir.Type, format smallfloat.Format, lanes int) wo
 	case lanes == 1 && !t.IsVector():
 		return scalar
 	case lanes == 8 || lanes == 16:
-		e.needCapability(spvbin.CapabilityVector16)
+		e.NeedCapability(spvbin.CapabilityVector16)
 	case !slices.Contains([]int{2, 3, 4, int(t.Len)}, lanes):
 		e.typeID(e.m.Vector(e.m.I8, lanes)) // takes the extension for such a length
 	}
 	return e.internType(spvbin.OpTypeVector, scalar, word(lanes))
 }
 
-func (e *emitter) smallMatrix(matrix builtin.Opaque, component word, format smallfloat.Format) word {
+func (e *functionWriter) smallMatrix(matrix builtin.Opaque, component word, format smallfloat.Format) word {
 	if format.Bits() == 8 {
-		e.needCapability(spvbin.CapabilityFloat8CooperativeMatrixEXT)
+		e.NeedCapability(spvbin.CapabilityFloat8CooperativeMatrixEXT)
 	} else {
-		e.needCapability(spvbin.CapabilityFloat4E2M1CooperativeMatrixINTEL)
+		e.NeedCapability(spvbin.CapabilityFloat4E2M1CooperativeMatrixINTEL)
 	}
 	operands := []word{component}
 	for _, n := range matrix.Ints {

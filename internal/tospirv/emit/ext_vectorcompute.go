@@ -9,15 +9,27 @@ import (
 	"github.com/llspv/llspv/spvbin"
 )
 
-func (e *emitter) hasVectorCompute() bool { return e.env.Allows(spvbin.ExtINTELVectorCompute) }
+// vectorCompute has the hooks of SPV_INTEL_vector_compute. Without the extension they refuse or warn.
+func vectorCompute() extension {
+	return extension{
+		function: (*functionWriter).decorateVectorComputeFunction,
+		parameter: func(e *functionWriter, id word, f *ir.Func, i int) {
+			e.decorateVectorCompute(id, f.Attrs.OfParam(i))
+		},
+		variable: func(e *valueWriter, id word, g *ir.Global) { e.decorateVectorCompute(id, g.Attrs.OfFunc()) },
+		modes:    (*emitter).vectorComputeModes,
+	}
+}
 
-func (e *emitter) privateVariableType(g *ir.Global) (spvbin.StorageClass, word) {
-	e.needCapability(spvbin.CapabilityVectorComputeINTEL)
+func (e *valueWriter) hasVectorCompute() bool { return e.env.Allows(spvbin.ExtINTELVectorCompute) }
+
+func (e *valueWriter) privateVariableType(g *ir.Global) (spvbin.StorageClass, word) {
+	e.NeedCapability(spvbin.CapabilityVectorComputeINTEL)
 	return spvbin.StorageClassPrivate, e.internType(spvbin.OpTypePointer, word(spvbin.StorageClassPrivate), e.typeID(g.Elem))
 }
 
 // numberAttribute returns the value of a string attribute, which is 0 if it has none.
-func (e *emitter) numberAttribute(attrs ir.AttrSet, name string) (word, bool) {
+func (e *valueWriter) numberAttribute(attrs ir.AttrSet, name string) (word, bool) {
 	text, ok := attrs.Lookup(name)
 	n, err := strconv.ParseUint(text, 10, 32)
 	if err != nil && text != "" {
@@ -26,7 +38,7 @@ func (e *emitter) numberAttribute(attrs ir.AttrSet, name string) (word, bool) {
 	return word(n), ok
 }
 
-func (e *emitter) decorateVectorCompute(id word, attrs ir.AttrSet) {
+func (e *valueWriter) decorateVectorCompute(id word, attrs ir.AttrSet) {
 	if !e.hasVectorCompute() {
 		return
 	}
@@ -41,7 +53,7 @@ func (e *emitter) decorateVectorCompute(id word, attrs ir.AttrSet) {
 			n, _ := e.numberAttribute(attrs, row.Name)
 			operands = []word{n}
 		}
-		e.decorateOnce(id, row.Decoration, operands)
+		e.DecorateOnce(id, row.Decoration, operands)
 	}
 }
 
@@ -53,7 +65,9 @@ func (c floatControl) alternate() bool { return c&kernel.AlternateFloats != 0 }
 // rounding indexes kernel.Roundings.
 func (c floatControl) rounding() int { return int(c >> kernel.RoundingShift & 3) }
 
-func (c floatControl) keepsDenormals(width word) bool { return word(c)&kernel.Denormals(width) != 0 }
+func (c floatControl) keepsDenormals(width word) bool {
+	return word(c)&kernel.Denormals(width) != 0
+}
 
 func choose[T ~uint32](condition bool, yes, no T) T {
 	if condition {
@@ -64,7 +78,7 @@ func choose[T ~uint32](condition bool, yes, no T) T {
 
 var floatWidths = [...]word{16, 32, 64}
 
-func (e *emitter) decorateVectorComputeFunction(id word, f *ir.Func) {
+func (e *functionWriter) decorateVectorComputeFunction(id word, f *ir.Func) {
 	if !e.hasVectorCompute() {
 		for _, name := range [...]string{kernel.FloatControl, kernel.SharedMemorySize, kernel.NamedBarrierCount} {
 			if n, given := e.numberAttribute(f.Attrs.OfFunc(), name); n != 0 || given && name == kernel.FloatControl {
@@ -85,10 +99,10 @@ func (e *emitter) decorateVectorComputeFunction(id word, f *ir.Func) {
 	}
 	control := floatControl(n)
 	for _, width := range floatWidths {
-		e.decorate(id, spvbin.DecorationFunctionDenormModeINTEL, width,
+		e.Decorate(id, spvbin.DecorationFunctionDenormModeINTEL, width,
 			word(choose(control.keepsDenormals(width), spvbin.FPDenormModePreserve, spvbin.FPDenormModeFlushToZero)))
-		e.decorate(id, spvbin.DecorationFunctionRoundingModeINTEL, width, word(kernel.Roundings[control.rounding()].Mode))
-		e.decorate(id, spvbin.DecorationFunctionFloatingPointModeINTEL, width,
+		e.Decorate(id, spvbin.DecorationFunctionRoundingModeINTEL, width, word(kernel.Roundings[control.rounding()].Mode))
+		e.Decorate(id, spvbin.DecorationFunctionFloatingPointModeINTEL, width,
 			word(choose(control.alternate(), spvbin.FPOperationModeALT, spvbin.FPOperationModeIEEE)))
 	}
 }

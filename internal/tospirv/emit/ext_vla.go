@@ -7,8 +7,19 @@ import (
 	"github.com/llspv/llspv/spvbin"
 )
 
+// variableLengthArrays has the hooks of SPV_INTEL_variable_length_array.
+func variableLengthArrays() extension {
+	return extension{
+		only: spvbin.ExtINTELVariableLengthArray,
+		intrinsics: map[ir.Intrinsic]callWriter{
+			"llvm.stacksave":    (*functionWriter).stackMark,
+			"llvm.stackrestore": (*functionWriter).stackMark,
+		},
+	}
+}
+
 // variableLengthArray translates an alloca whose count, or whose running at all, is known only at run time.
-func (e *emitter) variableLengthArray(in *ir.Value) {
+func (e *functionWriter) variableLengthArray(in *ir.Value) {
 	if !e.env.Allows(spvbin.ExtINTELVariableLengthArray) {
 		e.refuseDynamicStack("alloca")
 	}
@@ -20,16 +31,16 @@ func (e *emitter) variableLengthArray(in *ir.Value) {
 }
 
 // refuseDynamicStack refuses an instruction or an intrinsic that makes the stack's size vary.
-func (e *emitter) refuseDynamicStack(what string) {
+func (e *functionWriter) refuseDynamicStack(what string) {
 	const ext = spvbin.ExtINTELVariableLengthArray
-	err := diag.New(e.pos, diagnostic.DynamicAlloca, "this %s changes the stack at run time, which needs %s", what, ext)
+	err := diag.New(e.Pos, diagnostic.DynamicAlloca, "this %s changes the stack at run time, which needs %s", what, ext)
 	diag.Bail(err.With(diag.Facts{Subject: what, Needs: ext.String()}).Hint("enable it with --spirv-ext=+%s", ext))
 }
 
 // stackMark translates llvm.stacksave and llvm.stackrestore.
-func (e *emitter) stackMark(in *ir.Value) {
+func (e *functionWriter) stackMark(in *ir.Value) {
 	if in.Type.IsVoid() {
-		e.put(&e.code, spvbin.OpRestoreMemoryINTEL, e.id(in.Args[1]))
+		e.Put(&e.Code, spvbin.OpRestoreMemoryINTEL, e.id(in.Args[1]))
 	} else {
 		e.result(in, spvbin.OpSaveMemoryINTEL)
 	}

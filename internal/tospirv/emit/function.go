@@ -13,26 +13,13 @@ import (
 	"github.com/llspv/llspv/spvbin"
 )
 
-// functionState is what the emitter knows of the function that it is in.
-type functionState struct {
-	f             *ir.Func
-	block         *ir.Block
-	locals        []word      // by value ID
-	lastPhi       []*ir.Value // by the ID of a block: the last phi that named it
-	merges        map[*ir.Block]loopMerge
-	arrays        map[*ir.Value]word // the variable behind each alloca of several elements
-	decoratedFrom int                // where the decorations of what is being translated start
-	specConstants map[*ir.Value]word
-	args          []word // the operands of the instruction being built
-}
-
 // functionID returns the id of the OpFunction that calls reach.
-func (e *emitter) functionID(f *ir.Func) word {
-	e.noteUse(&f.Value)
+func (e *valueWriter) functionID(f *ir.Func) word {
+	e.usage.note(e.f, &f.Value)
 	s := &e.symbols[f.ID]
 	if s.function == 0 {
-		s.function = e.newID()
-		e.name(s.function, harmlessName(f))
+		s.function = e.NewID()
+		e.Name(s.function, harmlessName(f))
 	}
 	return s.function
 }
@@ -46,16 +33,16 @@ func harmlessName(f *ir.Func) string {
 	return f.Name
 }
 
-func (e *emitter) function(f *ir.Func) {
-	defer diag.Within(f.Name, &e.pos)
-	e.f, e.pos = f, f.Pos
+func (e *functionWriter) function(f *ir.Func) {
+	defer diag.Within(f.Name, &e.Pos)
+	e.f, e.Pos = f, f.Pos
 	e.locals = slices.Grow(e.locals[:0], f.NumValues())[:f.NumValues()]
 	clear(e.locals)
 	if f.Prefix != nil || f.Prologue != nil {
 		e.refuse("remove it", "a function's prefix or prologue data has no SPIR-V form")
 	}
 	e.checkAttributes(f)
-	e.checkArguments(f)
+	e.layout.checkArguments(f)
 	e.typeID(f.Elem)
 	id := e.functionID(f)
 	isEntry := isKernel(f) || e.env.API == target.Vulkan && vulkan.IsEntry(f)
@@ -68,12 +55,12 @@ func (e *emitter) function(f *ir.Func) {
 	} else {
 		e.body(f)
 	}
-	e.put(&e.code, spvbin.OpFunctionEnd)
+	e.Put(&e.Code, spvbin.OpFunctionEnd)
 	e.f = nil
 }
 
 // checkAttributes refuses those that forbid an optimisation, and that SPIR-V has no word for, where they matter.
-func (e *emitter) checkAttributes(f *ir.Func) {
+func (e *functionWriter) checkAttributes(f *ir.Func) {
 	attrs := f.Attrs.OfFunc()
 	if attrs.Has(ir.AttrReturnsTwice) && f.IsDeclaration() {
 		e.refuse("use a loop or a result in place of the second return",
@@ -107,24 +94,24 @@ func mayAccessNull(in *ir.Value) bool {
 }
 
 // header writes OpFunction and the parameters, with their decorations.
-func (e *emitter) header(f *ir.Func, signature *ir.Type, id word) {
+func (e *functionWriter) header(f *ir.Func, signature *ir.Type, id word) {
 	typeID := e.typeID(signature)
-	e.put(&e.code, spvbin.OpFunction, e.typeID(f.Result()), id, word(e.functionControl(f)), typeID)
+	e.Put(&e.Code, spvbin.OpFunction, e.typeID(f.Result()), id, word(e.functionControl(f)), typeID)
 	if !f.Result().IsPointer() {
 		e.parameterAttributes(id, f.Attrs.OfResult())
 	}
 	e.decorateFunction(id, f)
 	argNames := e.m.AttachedNamed(&f.Value, "kernel_arg_name")
 	for i, param := range f.Params {
-		e.put(&e.code, spvbin.OpFunctionParameter, e.typeID(signature.Fields[i]), e.id(param))
+		e.Put(&e.Code, spvbin.OpFunctionParameter, e.typeID(signature.Fields[i]), e.id(param))
 		if param.Name == "" {
-			e.name(e.id(param), argNames.At(i).Text())
+			e.Name(e.id(param), argNames.At(i).Text())
 		}
 		e.decorateParameter(e.id(param), f, i)
 	}
 }
 
-func (e *emitter) functionControl(f *ir.Func) spvbin.FunctionControl {
+func (e *functionWriter) functionControl(f *ir.Func) spvbin.FunctionControl {
 	var control spvbin.FunctionControl
 	for _, attr := range f.Attrs.OfFunc() {
 		switch attr.Kind {
@@ -133,9 +120,9 @@ func (e *emitter) functionControl(f *ir.Func) spvbin.FunctionControl {
 		case ir.AttrNoInline:
 			control |= spvbin.FunctionControlDontInline
 		case ir.AttrOptNone:
-			if e.allowed(spvbin.KindFunctionControl, word(spvbin.FunctionControlOptNoneEXT)) {
+			if e.Allowed(spvbin.KindFunctionControl, word(spvbin.FunctionControlOptNoneEXT)) {
 				control |= spvbin.FunctionControlOptNoneEXT
-				e.needEnum(spvbin.KindFunctionControl, word(control))
+				e.NeedEnum(spvbin.KindFunctionControl, word(control))
 			}
 		default:
 		}
@@ -143,26 +130,26 @@ func (e *emitter) functionControl(f *ir.Func) spvbin.FunctionControl {
 	return control
 }
 
-func (e *emitter) numberBlocks(f *ir.Func) {
+func (e *functionWriter) numberBlocks(f *ir.Func) {
 	for _, b := range f.Blocks {
 		e.id(&b.Value)
 	}
 }
 
-func (e *emitter) body(f *ir.Func) {
+func (e *functionWriter) body(f *ir.Func) {
 	e.flavor.findMerges(f)
 	for _, b := range f.Blocks {
 		diag.Poll(e.ctx)
 		e.block = b
-		e.put(&e.code, spvbin.OpLabel, e.locals[b.ID])
+		e.Put(&e.Code, spvbin.OpLabel, e.locals[b.ID])
 		if b == f.Blocks[0] {
 			e.localVariables(b)
 		}
 		for _, in := range b.Insts {
 			if in.Pos != 0 {
-				e.pos = in.Pos
+				e.Pos = in.Pos
 			}
-			e.decoratedFrom = len(e.decorations)
+			e.StartDecorations()
 			if e.debug == nil || !e.debugInstruction(in) {
 				e.instruction(in)
 			}
@@ -170,7 +157,7 @@ func (e *emitter) body(f *ir.Func) {
 	}
 }
 
-func (e *emitter) instruction(in *ir.Value) {
+func (e *functionWriter) instruction(in *ir.Value) {
 	if e.flavor.ownInstruction(in) {
 		return
 	}
@@ -196,7 +183,7 @@ func (e *emitter) instruction(in *ir.Value) {
 }
 
 // compute writes an instruction that could also be a constant expression.
-func (e *emitter) compute(in *ir.Value) {
+func (e *functionWriter) compute(in *ir.Value) {
 	if source := e.sameAs(in); source != nil {
 		e.copy(in, e.id(source))
 		return
@@ -204,8 +191,8 @@ func (e *emitter) compute(in *ir.Value) {
 	op, operands := e.operation(in, e.args[:0])
 	e.args = operands
 	if in.Op == ir.GetElementPtr && e.untypedPointers && e.chainType(in) != e.typeID(in.Type) {
-		chain := e.newID()
-		e.define(&e.code, op, e.chainType(in), chain, operands)
+		chain := e.NewID()
+		e.Define(&e.Code, op, e.chainType(in), chain, operands)
 		op, operands = spvbin.OpBitcast, []word{chain}
 	}
 	id := e.result(in, op, operands...)
@@ -215,28 +202,28 @@ func (e *emitter) compute(in *ir.Value) {
 }
 
 // result writes the instruction that defines in, and returns its id.
-func (e *emitter) result(in *ir.Value, op spvbin.Op, operands ...word) word {
+func (e *functionWriter) result(in *ir.Value, op spvbin.Op, operands ...word) word {
 	if in.Type.Scalar().Kind == ir.HalfKind && e.env.API == target.OpenCL {
-		e.needCapability(spvbin.CapabilityFloat16) // Float16Buffer allows only pointers to half
+		e.NeedCapability(spvbin.CapabilityFloat16) // Float16Buffer allows only pointers to half
 	}
 	e.needArithmetic(in, op)
 	e.noteFusing(in, op)
 	typeID := e.typeID(in.Type)
 	id := e.id(in)
-	e.define(&e.code, op, typeID, id, operands)
+	e.Define(&e.Code, op, typeID, id, operands)
 	return id
 }
 
 // temporary writes an instruction that stands for no LLVM value, and returns its id.
-func (e *emitter) temporary(op spvbin.Op, t *ir.Type, operands ...word) word {
-	typeID, id := e.typeID(t), e.newID()
-	e.define(&e.code, op, typeID, id, operands)
+func (e *valueWriter) temporary(op spvbin.Op, t *ir.Type, operands ...word) word {
+	typeID, id := e.typeID(t), e.NewID()
+	e.Define(&e.Code, op, typeID, id, operands)
 	return id
 }
 
 // copy makes in another name for an id. That takes an instruction only if a phi has named it
 // already, or if it has decorations, which need not hold wherever the id is used.
-func (e *emitter) copy(in *ir.Value, id word) {
+func (e *functionWriter) copy(in *ir.Value, id word) {
 	if e.locals[in.ID] == 0 && (in.Meta == nil || e.m.AttachedNamed(in, "spirv.Decorations") == nil) {
 		e.locals[in.ID] = id
 		return
@@ -244,13 +231,13 @@ func (e *emitter) copy(in *ir.Value, id word) {
 	e.result(in, spvbin.OpCopyObject, id)
 }
 
-func (e *emitter) appendIDs(words []word, values []*ir.Value) []word {
+func (e *valueWriter) appendIDs(words []word, values []*ir.Value) []word {
 	for _, v := range values {
 		words = append(words, e.id(v))
 	}
 	return words
 }
 
-func (e *emitter) refuseInstruction(in *ir.Value, hint, why string) {
-	diag.Bail(diag.New(e.pos, diagnostic.UnsupportedInstruction, "%s %s", in.Describe(), why).Hint("%s", hint))
+func (e *valueWriter) refuseInstruction(in *ir.Value, hint, why string) {
+	diag.Bail(diag.New(e.Pos, diagnostic.UnsupportedInstruction, "%s %s", in.Describe(), why).Hint("%s", hint))
 }

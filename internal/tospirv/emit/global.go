@@ -9,27 +9,27 @@ import (
 	"github.com/llspv/llspv/internal/dialect/target"
 	"github.com/llspv/llspv/internal/llvm/ir"
 	"github.com/llspv/llspv/internal/llvm/text"
+	"github.com/llspv/llspv/internal/spirv/build"
 	"github.com/llspv/llspv/spvbin"
 )
 
 // symbol is what the emitter has learnt of one global.
 type symbol struct {
-	function word        // a function's id
-	uses     []*ir.Value // the globals, and the constants that may hold them, that a function names
-	fusing   fusing      // what a function has, or may have
-	open     bool        // a variable's initializer is being translated
-	called   bool        // some call names the function
-	unused   bool        // nothing needs the declaration
+	function word   // a function's id
+	fusing   fusing // what a function has, or may have
+	open     bool   // a variable's initializer is being translated
+	called   bool   // some call names the function
+	unused   bool   // nothing needs the declaration
 }
 
 // variable writes a global variable.
-func (e *emitter) variable(g *ir.Global) word {
-	outer := e.pos
-	e.pos = g.Pos
+func (e *valueWriter) variable(g *ir.Global) word {
+	outer := e.Pos
+	e.Pos = g.Pos
 	e.globalCount++
-	e.checkLimit(mostGlobals, e.globalCount)
+	e.CheckLimit(build.MostGlobals, e.globalCount)
 	e.checkVariable(g)
-	e.checkLayout(g.Elem, &g.Value)
+	e.layout.check(g.Elem, &g.Value)
 	class := e.storageClass(g.Type.Space)
 	typeID := e.typeID(g.Type)
 	if class == spvbin.StorageClassFunction {
@@ -38,30 +38,30 @@ func (e *emitter) variable(g *ir.Global) word {
 	e.symbols[g.ID].open = true
 	initializer := e.initializer(g)
 	e.symbols[g.ID].open = false
-	id := e.newID()
-	e.name(id, g.Name)
-	e.putVariable(&e.globals, typeID, id, class, g.Type, initializer)
-	e.decoratedFrom = len(e.decorations)
+	id := e.NewID()
+	e.Name(id, g.Name)
+	e.putVariable(&e.Globals, typeID, id, class, g.Type, initializer)
+	e.StartDecorations()
 	e.link(id, g)
 	if g.Constant && !g.ExternallyInitialized {
-		e.decorate(id, spvbin.DecorationConstant)
+		e.Decorate(id, spvbin.DecorationConstant)
 	}
 	if g.ExternallyInitialized && g.Linkage.IsLocal() { // else a driver could take the initializer for the value
-		e.decorate(id, spvbin.DecorationVolatile)
+		e.Decorate(id, spvbin.DecorationVolatile)
 	}
 	e.align(id, g.Align)
 	if variable, ok := builtin.VariableOf(g); ok {
-		e.decorate(id, spvbin.DecorationBuiltIn, word(variable))
+		e.Decorate(id, spvbin.DecorationBuiltIn, word(variable))
 	}
 	e.decorateFrom(id, e.m.AttachedNamed(&g.Value, "spirv.Decorations"))
-	e.decorateVendorVariable(id, g)
-	e.pos = outer
+	e.extendVariable(id, g)
+	e.Pos = outer
 	return id
 }
 
 // initializer returns the id of a variable's first value, or 0 for none. Readers take an
 // exported variable with none for a common one, and OpUndef cannot be an initializer.
-func (e *emitter) initializer(g *ir.Global) word {
+func (e *valueWriter) initializer(g *ir.Global) word {
 	form, _ := e.linkageOf(g)
 	switch {
 	case form == linkage.Import:
@@ -80,18 +80,18 @@ func (e *emitter) initializer(g *ir.Global) word {
 }
 
 // checkLength refuses an array that one instruction cannot list.
-func (e *emitter) checkLength(g *ir.Global) {
+func (e *valueWriter) checkLength(g *ir.Global) {
 	const most = spvbin.MaxInstWords - 3
 	if g.Elem.Kind == ir.ArrayKind && g.Elem.Len > most && !g.Init.IsZero() && !e.env.Allows(spvbin.ExtINTELLongComposites) {
 		const cause = "the initializer of @%s has %d elements, and one instruction lists at most %d"
-		diag.Bail(diag.New(e.pos, diagnostic.LongInitializer, cause, g.Name, g.Elem.Len, most).
+		diag.Bail(diag.New(e.Pos, diagnostic.LongInitializer, cause, g.Name, g.Elem.Len, most).
 			With(diag.Facts{Subject: e.quote(g), Found: uint64(g.Elem.Len), Most: most}).
 			Hint("split it, or enable long ones with --spirv-ext=+SPV_INTEL_long_composites"))
 	}
 }
 
 // quote returns the start of a variable's definition.
-func (e *emitter) quote(g *ir.Global) string {
+func (e *valueWriter) quote(g *ir.Global) string {
 	const most = 200
 	line := text.Variable(e.m, g)
 	if len(line) > most {
@@ -100,7 +100,7 @@ func (e *emitter) quote(g *ir.Global) string {
 	return line
 }
 
-func (e *emitter) checkVariable(g *ir.Global) {
+func (e *valueWriter) checkVariable(g *ir.Global) {
 	switch {
 	case e.symbols[g.ID].open:
 		e.refuse("set the pointer at run time", "the initializer of @%s leads back to @%s, and SPIR-V constants cannot form a cycle", g.Name, g.Name)
@@ -111,14 +111,14 @@ func (e *emitter) checkVariable(g *ir.Global) {
 	case g.Type.Space == ir.PrivateSpace && !e.env.VectorCompute || g.Type.Space == ir.GenericSpace:
 		class := kernel.StorageClasses[g.Type.Space].String()
 		const cause = "the global variable @%s cannot be in the %s storage class"
-		diag.Bail(diag.New(e.pos, diagnostic.VariableAddressSpace, cause, g.Name, class).
+		diag.Bail(diag.New(e.Pos, diagnostic.VariableAddressSpace, cause, g.Name, class).
 			With(diag.Facts{Subject: e.quote(g), Part: class}).
 			Hint("put it in address space 1, 2 or 3"))
 	}
 }
 
 // putVariable appends a variable whose address is a pointer. initializer may be 0.
-func (e *emitter) putVariable(s *section, typeID, id word, class spvbin.StorageClass, pointer *ir.Type, initializer word) {
+func (e *valueWriter) putVariable(s *build.Section, typeID, id word, class spvbin.StorageClass, pointer *ir.Type, initializer word) {
 	op, operands := spvbin.OpVariable, []word{word(class)}
 	if e.isUntyped(pointer) && class != spvbin.StorageClassPrivate {
 		op, operands = spvbin.OpUntypedVariableKHR, append(operands, e.typeID(pointer.Elem))
@@ -126,5 +126,5 @@ func (e *emitter) putVariable(s *section, typeID, id word, class spvbin.StorageC
 	if initializer != 0 {
 		operands = append(operands, initializer)
 	}
-	e.define(s, op, typeID, id, operands)
+	e.Define(s, op, typeID, id, operands)
 }

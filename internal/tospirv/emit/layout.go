@@ -1,8 +1,6 @@
 package emit
 
 import (
-	"slices"
-
 	"github.com/llspv/llspv/diagnostic"
 	"github.com/llspv/llspv/internal/base/diag"
 	"github.com/llspv/llspv/internal/dialect/target"
@@ -10,39 +8,44 @@ import (
 	"github.com/llspv/llspv/spvbin"
 )
 
-// layoutState finds IR that was compiled for another data layout than the target's. A kernel's
+// layoutChecker finds IR that was compiled for another data layout than the target's. A kernel's
 // SPIR-V states no sizes or offsets: a driver lays types out as OpenCL C does.
-type layoutState struct {
-	device    *ir.Layout  // nil for a shader, whose types state their layout
-	conflict  *diag.Error // the first that checkLayout found in the module's own memory
+// A nil checker checks nothing, which suits a shader, whose types state their layout.
+type layoutChecker struct {
+	own, device *ir.Layout
+	pos         *diag.Pos // of what is being translated
+
+	agreed    []bool // by type ID: both lay it out alike
 	conflicts map[*ir.Type]*diag.Error
+	private   *diag.Error // the first conflict in memory that only this module sees
 }
 
 const layoutHint = "compile the source for the SPIR target that it is to run on"
 
-// startLayout prepares checkLayout, and refuses a byte order that devices do not have.
-func (e *emitter) startLayout() {
-	if e.m.Layout().BigEndian {
-		e.refuse(layoutHint, "the data layout is big-endian, and SPIR targets are little-endian")
+// newLayoutChecker refuses a byte order that devices do not have.
+func newLayoutChecker(m *ir.Module, pointerBits int, pos *diag.Pos) *layoutChecker {
+	if m.Layout().BigEndian {
+		const cause = "the data layout is big-endian, and SPIR targets are little-endian"
+		diag.Bail(diag.New(*pos, diagnostic.NoSPIRVForm, cause).Hint(layoutHint))
 	}
-	device, err := ir.ParseLayout(target.Layout(e.env.PointerBits))
+	device, err := ir.ParseLayout(target.Layout(pointerBits))
 	diag.Check(err)
-	e.layout.device, e.layout.conflicts = device, map[*ir.Type]*diag.Error{}
+	return &layoutChecker{own: m.Layout(), device: device, pos: pos, conflicts: map[*ir.Type]*diag.Error{}}
 }
 
-// checkLayout looks at a type in the memory at an address. If a driver would lay it out otherwise than the module
-// does, it refuses memory that the host or another module may share, and leaves the rest to finishLayout.
-func (e *emitter) checkLayout(t *ir.Type, address *ir.Value) {
-	if e.layout.device == nil || *ir.ByID(&e.marks, t.ID)&markLaidOut != 0 {
+// check looks at a type in the memory at an address. If a driver would lay it out otherwise than the module
+// does, it refuses memory that the host or another module may share, and leaves the rest to finish.
+func (c *layoutChecker) check(t *ir.Type, address *ir.Value) {
+	if c == nil || *ir.ByID(&c.agreed, t.ID) {
 		return
 	}
-	conflict := e.findConflict(t)
+	conflict := c.findConflict(t)
 	switch {
 	case conflict == nil:
 	case isShared(address):
 		diag.Bail(conflict)
-	case e.layout.conflict == nil:
-		e.layout.conflict = conflict
+	case c.private == nil:
+		c.private = conflict
 	}
 }
 
@@ -62,49 +65,49 @@ func isShared(address *ir.Value) bool {
 }
 
 // checkArguments looks at what a function gets or gives as a whole. A kernel gets it from the host.
-func (e *emitter) checkArguments(f *ir.Func) {
+func (c *layoutChecker) checkArguments(f *ir.Func) {
 	for i, t := range f.Elem.Fields {
 		attrs := f.Attrs.OfParam(i)
 		isCopy := t.IsPointer() && t.Elem != nil && (attrs.Has(ir.AttrByVal) || attrs.Has(ir.AttrSRet))
 		switch {
 		case isCopy && isKernel(f):
-			e.checkLayout(t.Elem, &f.Value)
+			c.check(t.Elem, &f.Value)
 		case isCopy:
-			e.checkLayout(t.Elem, f.Params[i])
+			c.check(t.Elem, f.Params[i])
 		case t.IsAggregate() && isKernel(f):
-			e.checkLayout(t, &f.Value)
+			c.check(t, &f.Value)
 		}
 	}
 }
 
 // findConflict returns where the two layouts first differ on a type, or nil.
-func (e *emitter) findConflict(t *ir.Type) *diag.Error {
-	if *ir.ByID(&e.marks, t.ID)&markLaidOut != 0 {
+func (c *layoutChecker) findConflict(t *ir.Type) *diag.Error {
+	if *ir.ByID(&c.agreed, t.ID) {
 		return nil
 	}
-	conflict, done := e.layout.conflicts[t]
+	conflict, done := c.conflicts[t]
 	if done {
 		return conflict
 	}
-	conflict = e.compareLayouts(t)
+	conflict = c.compareLayouts(t)
 	if conflict == nil {
-		e.marks[t.ID] |= markLaidOut
+		c.agreed[t.ID] = true
 	} else {
-		e.layout.conflicts[t] = conflict
+		c.conflicts[t] = conflict
 	}
 	return conflict
 }
 
-func (e *emitter) compareLayouts(t *ir.Type) *diag.Error {
-	own, device := e.m.Layout(), e.layout.device
+func (c *layoutChecker) compareLayouts(t *ir.Type) *diag.Error {
+	own, device := c.own, c.device
 	differs := func(format string, args ...any) *diag.Error {
-		return diag.New(e.pos, diagnostic.NoSPIRVForm, format, args...).Hint(layoutHint)
+		return diag.New(*c.pos, diagnostic.NoSPIRVForm, format, args...).Hint(layoutHint)
 	}
 	if t.Kind == ir.ArrayKind {
-		return e.findConflict(t.Elem)
+		return c.findConflict(t.Elem)
 	}
 	for i := 0; t.Kind == ir.StructKind && i < len(t.Fields); i++ {
-		if inner := e.findConflict(t.Fields[i]); inner != nil {
+		if inner := c.findConflict(t.Fields[i]); inner != nil {
 			return inner
 		}
 		if was, is := own.Offset(t, uint64(i)), device.Offset(t, uint64(i)); was != is {
@@ -117,12 +120,15 @@ func (e *emitter) compareLayouts(t *ir.Type) *diag.Error {
 	return nil
 }
 
-// finishLayout settles a conflict in the module's own memory. Code that reaches that only through its types
-// holds under any layout. Any other may have the old offsets built in, and is refused.
-func (e *emitter) finishLayout() {
-	reinterpreting := []spvbin.Op{spvbin.OpBitcast, spvbin.OpConvertPtrToU, spvbin.OpConvertUToPtr, spvbin.OpCopyMemorySized}
-	isSeen := func(op spvbin.Op) bool { return e.seenOps[op] }
-	if e.layout.conflict != nil && (e.untypedPointers || slices.ContainsFunc(reinterpreting, isSeen)) {
-		diag.Bail(e.layout.conflict)
+// finish settles a conflict in the module's own memory. Code that reaches that only through its types
+// holds under any layout. Code that reinterprets memory may have the old offsets built in, and is refused.
+func (c *layoutChecker) finish(reinterprets bool) {
+	if c.private != nil && reinterprets {
+		diag.Bail(c.private)
 	}
+}
+
+// reinterpretingOps see memory or a pointer otherwise than by its type.
+var reinterpretingOps = []spvbin.Op{
+	spvbin.OpBitcast, spvbin.OpConvertPtrToU, spvbin.OpConvertUToPtr, spvbin.OpCopyMemorySized,
 }

@@ -7,15 +7,16 @@ import (
 	"github.com/llspv/llspv/internal/dialect/linkage"
 	"github.com/llspv/llspv/internal/dialect/spvop"
 	"github.com/llspv/llspv/internal/llvm/ir"
+	"github.com/llspv/llspv/internal/spirv/build"
 	"github.com/llspv/llspv/spvbin"
 )
 
-func (e *emitter) linkageOf(g *ir.Global) (linkage.Form, bool) {
+func (e *valueWriter) linkageOf(g *ir.Global) (linkage.Form, bool) {
 	return linkage.Of(g, e.env.Allows(spvbin.ExtKHRLinkonceOdr))
 }
 
 // link gives a global its LinkageAttributes.
-func (e *emitter) link(id word, g *ir.Global) {
+func (e *valueWriter) link(id word, g *ir.Global) {
 	if g.Section != "" && !e.env.Lossless {
 		e.env.Warn(lossy(g.Pos, "SPIR-V has no sections, so %q was left out", g.Section).Hint("--lossless keeps it for the way back"))
 	}
@@ -25,12 +26,12 @@ func (e *emitter) link(id word, g *ir.Global) {
 	}
 	e.checkPublicName(g)
 	e.scratch = append(spvbin.AppendString(e.scratch[:0], g.Name), word(form.Type()))
-	e.decorate(id, spvbin.DecorationLinkageAttributes, e.scratch...)
+	e.Decorate(id, spvbin.DecorationLinkageAttributes, e.scratch...)
 }
 
 // checkPublicName refuses a name by which nothing could find a linked global or a kernel.
-func (e *emitter) checkPublicName(g *ir.Global) {
-	e.checkLimit(mostCharacters, len(g.Name))
+func (e *valueWriter) checkPublicName(g *ir.Global) {
+	e.CheckLimit(build.MostCharacters, len(g.Name))
 	switch {
 	case g.Name == "" && (g.IsDeclaration() || g.Func() != nil && isKernel(g.Func())):
 		e.refuse("give it a name", "a kernel or an import has only a number, and SPIR-V finds those by name")
@@ -91,15 +92,15 @@ func (e *emitter) findUnusedImports() {
 }
 
 // isImported reports whether a declaration becomes a SPIR-V function, and not an instruction or nothing.
-func (e *emitter) isImported(f *ir.Func) bool {
+func (e *valueWriter) isImported(f *ir.Func) bool {
 	if e.symbols[f.ID].unused {
 		return false
 	}
-	if vendorHandler(f) != nil {
+	if e.callWriterOf(f) != nil {
 		return false
 	}
 	if f.Intrinsic != "" {
-		return e.env.Passes(f.Name) && e.intrinsicHandler(f.Intrinsic) == nil
+		return e.env.Passes(f.Name)
 	}
 	if _, ok := spvop.Resolve(f); ok {
 		return false

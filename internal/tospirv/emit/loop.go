@@ -15,11 +15,11 @@ type loopMerge struct {
 	operands []word
 }
 
-func (e *emitter) putMerge(merge loopMerge) { e.put(&e.code, merge.op, merge.operands...) }
+func (e *functionWriter) putMerge(merge loopMerge) { e.Put(&e.Code, merge.op, merge.operands...) }
 
 // loopFinder holds what the loops of one function share. It is filled on first need.
 type loopFinder struct {
-	*emitter
+	*functionWriter
 	graph  *ir.Graph
 	taken  map[*ir.Block]bool           // a block merges at most one loop
 	walked int                          // how many blocks the searches for exits have seen
@@ -27,9 +27,9 @@ type loopFinder struct {
 }
 
 // findLoopMerges places the hints of each !llvm.loop, which is on the latch, in the loop's header.
-func (e *emitter) findLoopMerges(f *ir.Func) {
+func (e *functionWriter) findLoopMerges(f *ir.Func) {
 	clear(e.merges)
-	l := loopFinder{emitter: e}
+	l := loopFinder{functionWriter: e}
 	for _, latch := range f.Blocks {
 		hints := latch.Terminator().Attached(ir.AttachLoop)
 		if hints == nil {
@@ -66,7 +66,7 @@ func (l *loopFinder) addMerge(header, latch *ir.Block, control []word) {
 	} else if !unstructured {
 		return
 	}
-	l.needEnum(spvbin.KindLoopControl, control[0])
+	l.NeedEnum(spvbin.KindLoopControl, control[0])
 	if l.merges == nil {
 		l.merges = map[*ir.Block]loopMerge{}
 	}
@@ -156,7 +156,7 @@ func (l *loopFinder) setNamed(s *loopSettings, property string, value word) {
 
 // set adds a control, if the options allow it and no earlier one contradicts it.
 func (l *loopFinder) set(s *loopSettings, control spvbin.LoopControl, parameters ...word) {
-	if s.mask&(control|conflicts(control)) == 0 && l.allowed(spvbin.KindLoopControl, word(control)) {
+	if s.mask&(control|conflicts(control)) == 0 && l.Allowed(spvbin.KindLoopControl, word(control)) {
 		s.mask |= control
 		s.parameters[slices.IndexFunc(kernel.LoopHints[:], func(hint kernel.LoopHint) bool { return hint.Control == control })] = parameters
 	}
@@ -176,7 +176,7 @@ func conflicts(control spvbin.LoopControl) spvbin.LoopControl {
 
 // appendArrays appends each array that the index groups reach, with the safe distance that may follow them.
 func (l *loopFinder) appendArrays(pairs []word, groups []*ir.Metadata) []word {
-	if len(groups) == 0 || !l.allowed(spvbin.KindLoopControl, word(spvbin.LoopControlDependencyArrayINTEL)) {
+	if len(groups) == 0 || !l.Allowed(spvbin.KindLoopControl, word(spvbin.LoopControlDependencyArrayINTEL)) {
 		return pairs
 	}
 	if l.arrays == nil {

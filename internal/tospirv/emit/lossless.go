@@ -79,16 +79,16 @@ func (t *Tracer) Follow(warnings *diag.Warnings, translate func()) (err error) {
 
 // traceOrigin records where the next instruction of the code section comes from.
 func (e *emitter) traceOrigin(op spvbin.Op) {
-	pos := e.pos
+	pos := e.Pos
 	if op == spvbin.OpLabel && e.block != nil {
 		pos = e.block.Pos
 	}
-	e.tracer.origins = append(e.tracer.origins, origin{len(e.code), pos})
+	e.tracer.origins = append(e.tracer.origins, origin{len(e.Code), pos})
 }
 
 // addNotes puts the notes in the module that the emitter has made.
 func (e *emitter) addNotes(out *spvbin.Module) error {
-	t, codeStart := e.tracer, len(out.Words)-len(e.code)
+	t, codeStart := e.tracer, len(out.Words)-len(e.Code)
 	unnamed := map[int32]*ir.Global{}
 	for g := range e.m.Globals() {
 		if g.Name == "" {

@@ -3,22 +3,23 @@ package emit
 import (
 	"github.com/llspv/llspv/internal/dialect/kernel"
 	"github.com/llspv/llspv/internal/llvm/ir"
+	"github.com/llspv/llspv/internal/spirv/build"
 	"github.com/llspv/llspv/spvbin"
 )
 
 // localVariables writes the variables of the entry block, which SPIR-V wants before all else.
-func (e *emitter) localVariables(entry *ir.Block) {
+func (e *functionWriter) localVariables(entry *ir.Block) {
 	for _, in := range entry.Insts {
 		if in.Op != ir.Alloca {
 			continue
 		}
-		e.pos = in.Pos
+		e.Pos = in.Pos
 		e.localCount++
-		e.checkLimit(mostLocals, e.localCount)
-		e.checkLayout(in.Elem, in)
+		e.CheckLimit(build.MostLocals, e.localCount)
+		e.layout.check(in.Elem, in)
 		if isPlainAlloca(in) {
 			typeID := e.typeID(in.Type)
-			e.putVariable(&e.code, typeID, e.id(in), spvbin.StorageClassFunction, in.Type, 0)
+			e.putVariable(&e.Code, typeID, e.id(in), spvbin.StorageClassFunction, in.Type, 0)
 		} else {
 			e.arrayVariable(in)
 		}
@@ -31,7 +32,7 @@ func isPlainAlloca(in *ir.Value) bool {
 }
 
 // arrayVariable writes the array behind an alloca whose count is a constant or a specialization constant.
-func (e *emitter) arrayVariable(in *ir.Value) {
+func (e *functionWriter) arrayVariable(in *ir.Value) {
 	var length word
 	switch count := in.Args[0]; {
 	case count.Op == ir.ConstInt:
@@ -43,9 +44,9 @@ func (e *emitter) arrayVariable(in *ir.Value) {
 	}
 	e.typeID(in.Type)
 	array := e.internType(spvbin.OpTypeArray, e.typeID(in.Elem), length)
-	id := e.newID()
+	id := e.NewID()
 	pointer := e.internType(spvbin.OpTypePointer, word(spvbin.StorageClassFunction), array)
-	e.put(&e.code, spvbin.OpVariable, pointer, id, word(spvbin.StorageClassFunction))
+	e.Put(&e.Code, spvbin.OpVariable, pointer, id, word(spvbin.StorageClassFunction))
 	e.align(id, in.Align)
 	if e.arrays == nil {
 		e.arrays = map[*ir.Value]word{}
@@ -54,7 +55,7 @@ func (e *emitter) arrayVariable(in *ir.Value) {
 }
 
 // alloca finishes what localVariables began.
-func (e *emitter) alloca(in *ir.Value) {
+func (e *functionWriter) alloca(in *ir.Value) {
 	array, isArray := e.arrays[in]
 	switch {
 	case in.Type.Space != ir.PrivateSpace:
@@ -69,27 +70,27 @@ func (e *emitter) alloca(in *ir.Value) {
 }
 
 // alignVariable is align without the look-up of what the decoration needs, which slows code that is mostly variables.
-func (e *emitter) alignVariable(id word, align ir.Align) {
+func (e *functionWriter) alignVariable(id word, align ir.Align) {
 	if align != 0 && !e.env.Logical {
-		e.put(&e.decorations, spvbin.OpDecorate, id, word(spvbin.DecorationAlignment), alignment(align))
+		e.Put(&e.Decorations, spvbin.OpDecorate, id, word(spvbin.DecorationAlignment), alignment(align))
 	}
 }
 
-func (e *emitter) load(in *ir.Value) {
-	e.checkLayout(in.Type, in.Args[0])
+func (e *functionWriter) load(in *ir.Value) {
+	e.layout.check(in.Type, in.Args[0])
 	e.args = e.appendAccess(append(e.args[:0], e.argument(in, 0)), in, in.Flags.Has(ir.Volatile), in.Align)
 	e.result(in, spvbin.OpLoad, e.args...)
 }
 
-func (e *emitter) store(in *ir.Value) {
+func (e *functionWriter) store(in *ir.Value) {
 	e.checkWritable(in, in.Args[1])
-	e.checkLayout(in.Args[0].Type, in.Args[1])
+	e.layout.check(in.Args[0].Type, in.Args[1])
 	value := e.id(in.Args[0])
 	e.args = e.appendAccess(append(e.args[:0], e.argument(in, 1), value), in, in.Flags.Has(ir.Volatile), in.Align)
-	e.put(&e.code, spvbin.OpStore, e.args...)
+	e.Put(&e.Code, spvbin.OpStore, e.args...)
 }
 
-func (e *emitter) checkWritable(in, pointer *ir.Value) {
+func (e *functionWriter) checkWritable(in, pointer *ir.Value) {
 	if space := pointer.Type.Space; space == ir.ConstantSpace || space == ir.InputSpace {
 		e.refuseInstruction(in, "keep what changes in the global, local or private address space",
 			"writes to "+kernel.StorageClasses[space].String()+" memory, which is read-only")
@@ -97,7 +98,7 @@ func (e *emitter) checkWritable(in, pointer *ir.Value) {
 }
 
 // appendAccess appends the memory operands of an instruction, if it has any.
-func (e *emitter) appendAccess(operands []word, in *ir.Value, volatile bool, align ir.Align) []word {
+func (e *functionWriter) appendAccess(operands []word, in *ir.Value, volatile bool, align ir.Align) []word {
 	if in.Order != ir.NotAtomic {
 		e.refuseInstruction(in, "use a type that atomic operations take", "of this type cannot be atomic")
 	}
@@ -131,9 +132,9 @@ var accessChains = [2][2]spvbin.Op{
 	{spvbin.OpUntypedPtrAccessChainKHR, spvbin.OpUntypedInBoundsPtrAccessChainKHR},
 }
 
-func (e *emitter) accessChain(v *ir.Value, operands []word) (spvbin.Op, []word) {
-	e.checkLayout(v.Elem, v.Args[0])
-	e.checkLimit(mostIndices, len(v.Args)-2)
+func (e *valueWriter) accessChain(v *ir.Value, operands []word) (spvbin.Op, []word) {
+	e.layout.check(v.Elem, v.Args[0])
+	e.CheckLimit(build.MostIndices, len(v.Args)-2)
 	ops := accessChains[0]
 	if e.isUntyped(v.Args[0].Type) || e.isUntyped(v.Type) {
 		ops, operands = accessChains[1], append(operands, e.baseType(v.Elem))
@@ -145,7 +146,7 @@ func (e *emitter) accessChain(v *ir.Value, operands []word) (spvbin.Op, []word) 
 }
 
 // copyMemory translates llvm.memcpy.
-func (e *emitter) copyMemory(in *ir.Value) {
+func (e *functionWriter) copyMemory(in *ir.Value) {
 	args := in.CallArgs()
 	if args[2].IsZero() {
 		return // a size of constant zero is invalid
@@ -153,16 +154,16 @@ func (e *emitter) copyMemory(in *ir.Value) {
 	e.checkWritable(in, args[0])
 	to, from, volatile := in.Attrs.OfParam(0).Align(), in.Attrs.OfParam(1).Align(), !args[3].IsZero()
 	operands := e.appendIDs(e.args[:0], args[:3])
-	if to != from && to != 0 && from != 0 && e.useVersion(spvbin.Version14) {
+	if to != from && to != 0 && from != 0 && e.UseVersion(spvbin.Version14) {
 		operands = e.appendAccess(e.appendAccess(operands, in, volatile, to), in, volatile, from)
 	} else {
 		operands = e.appendAccess(operands, in, volatile, min(to, from)) // one mask speaks for both pointers
 	}
-	e.put(&e.code, spvbin.OpCopyMemorySized, operands...)
+	e.Put(&e.Code, spvbin.OpCopyMemorySized, operands...)
 }
 
 // lifetime translates llvm.lifetime.start and end. Before LLVM 22 a size comes before the pointer.
-func (e *emitter) lifetime(in *ir.Value) {
+func (e *functionWriter) lifetime(in *ir.Value) {
 	args := in.CallArgs()
 	pointer := args[len(args)-1]
 	if pointer.Type.Space != ir.PrivateSpace {
@@ -178,5 +179,5 @@ func (e *emitter) lifetime(in *ir.Value) {
 	if pointer.Type.Elem.IsInt(8) && len(args) == 2 && args[0].Bits>>31 == 0 { // only a pointer to bytes may have a size
 		size = word(args[0].Bits)
 	}
-	e.put(&e.code, op, e.typedID(pointer), size)
+	e.Put(&e.Code, op, e.typedID(pointer), size)
 }

@@ -1,6 +1,7 @@
 package emit
 
 import (
+	"math"
 	"slices"
 
 	"github.com/llspv/llspv/internal/dialect/kernel"
@@ -28,28 +29,28 @@ func (m mode) repeats(earlier mode) bool {
 }
 
 func (e *emitter) putMode(entry word, m mode) {
-	e.needEnum(spvbin.KindExecutionMode, word(m.mode))
+	e.NeedEnum(spvbin.KindExecutionMode, word(m.mode))
 	if m.mode == spvbin.ExecutionModeLocalSize && slices.Contains(m.operands, 0) {
 		e.refuse("give an unused dimension the size 1", "the work-group size has a dimension of 0")
 	}
 	if m.mode == spvbin.ExecutionModeNamedMaximumRegistersINTEL {
-		e.needEnum(spvbin.KindNamedMaximumNumberOfRegisters, m.operands[0])
+		e.NeedEnum(spvbin.KindNamedMaximumNumberOfRegisters, m.operands[0])
 	}
 	op := spvbin.OpExecutionMode
 	if params := spvbin.KindExecutionMode.Enumerant(word(m.mode)).Operands; len(params) > 0 && params[0].Kind.Category() == spvbin.CategoryID {
 		op = spvbin.OpExecutionModeId
 	}
-	e.define(&e.modes, op, entry, word(m.mode), m.operands)
+	e.Define(&e.Modes, op, entry, word(m.mode), m.operands)
 }
 
 // putDemandedModes gives each entry point the mode that SPV_KHR_poison_freeze demands of all in a module that uses it.
 func (e *emitter) putDemandedModes() {
 	const demanded = spvbin.ExecutionModeArithmeticPoisonKHR
-	if !slices.Contains(e.capabilities, spvbin.CapabilityPoisonFreezeKHR) {
+	if !slices.Contains(e.Capabilities, spvbin.CapabilityPoisonFreezeKHR) {
 		return
 	}
 	hasIt := map[word]bool{}
-	for rest := e.modes; len(rest) > 0; rest = rest[rest[0]>>16:] {
+	for rest := e.Modes; len(rest) > 0; rest = rest[rest[0]>>16:] {
 		if rest[2] == word(demanded) {
 			hasIt[rest[1]] = true
 		}
@@ -73,7 +74,7 @@ func (e *emitter) declaredModes() map[*ir.Func][]mode {
 		}
 		f, number := node.At(0).Value.StripCasts().Func(), e.literal(node.At(1))
 		m := mode{spvbin.ExecutionMode(number), e.enumerantOperands(spvbin.KindExecutionMode, number, node.Ops[2:])}
-		if e.allowed(spvbin.KindExecutionMode, number) {
+		if e.Allowed(spvbin.KindExecutionMode, number) {
 			modes[f] = append(modes[f], m)
 		} else {
 			e.dropOrRefuse(f.Pos, spvbin.KindExecutionMode, number)
@@ -91,7 +92,7 @@ func (e *emitter) structors(modes map[*ir.Func][]mode, name string, when spvbin.
 	if list == nil || list.Init == nil {
 		return
 	}
-	e.pos = list.Pos
+	e.Pos = list.Pos
 	for _, entry := range list.Init.Args {
 		if len(entry.Args) < 2 || entry.Args[1].IsZero() {
 			continue
@@ -109,7 +110,7 @@ func (e *emitter) attachedModes(f *ir.Func) []mode {
 		if node == nil {
 			continue
 		}
-		if !e.allowed(spvbin.KindExecutionMode, word(row.Mode)) {
+		if !e.Allowed(spvbin.KindExecutionMode, word(row.Mode)) {
 			e.dropOrRefuse(f.Pos, spvbin.KindExecutionMode, word(row.Mode))
 			continue
 		}
@@ -125,4 +126,13 @@ func (e *emitter) attachedModes(f *ir.Func) []mode {
 		}
 	}
 	return modes
+}
+
+// subgroupMode turns a required size of -1 into the device's primary size, where SPV_INTEL_subgroup_requirements can say so.
+func (e *emitter) subgroupMode(m mode) mode {
+	const primary = 0
+	if m.mode == spvbin.ExecutionModeSubgroupSize && m.operands[0] == math.MaxUint32 && e.env.Allows(spvbin.ExtINTELSubgroupRequirements) {
+		return mode{spvbin.ExecutionModeNamedSubgroupSizeINTEL, []word{primary}}
+	}
+	return m
 }

@@ -22,8 +22,7 @@ type Input struct {
 // Module writes the SPIR-V, and leaves the IR as it is. It fails by [diag.Bail].
 func Module(ctx context.Context, input Input) (out *spvbin.Module) {
 	env, tracer := input.Env, input.Tracer
-	e := newEmitter(ctx, input.Module, env)
-	e.tracer, e.constructs = tracer, input.Constructs
+	e := newEmitter(ctx, input)
 	diag.Check(env.Stage("emit", func() error {
 		out = e.flavor.writeModule()
 		return nil
@@ -36,13 +35,13 @@ func Module(ctx context.Context, input Input) (out *spvbin.Module) {
 
 // module translates everything: variables, then declarations, then definitions, as SPIR-V orders them.
 func (e *emitter) module() *spvbin.Module {
-	e.startLayout()
+	e.layout = newLayoutChecker(e.m, e.env.PointerBits, &e.Pos)
 	addressing, memory := e.kernelPreamble()
 	if e.m.Asm != "" {
 		e.refuse("remove it, or move it to code for the host", "module-level assembly has no SPIR-V form")
 	}
 	for _, g := range slices.Concat(e.m.Aliases, e.m.IFuncs) {
-		e.pos = g.Pos
+		e.Pos = g.Pos
 		e.refuse("use the target directly", "%s @%s has no SPIR-V form", g.Op, g.Name)
 	}
 	e.findUnusedImports()
@@ -64,7 +63,7 @@ func (e *emitter) module() *spvbin.Module {
 	e.kernels()
 	e.auxData()
 	e.warnOfLinkage()
-	e.finishLayout()
+	e.layout.finish(e.untypedPointers || slices.ContainsFunc(reinterpretingOps, e.HasWritten))
 	return e.assemble(addressing, memory)
 }
 
@@ -76,7 +75,7 @@ func (e *emitter) definitions() {
 			e.function(f)
 		}
 	}
-	e.pos = 0
+	e.Pos = 0
 }
 
 // isCompilerData reports whether a variable speaks to the compiler and is no part of the program's memory.
@@ -93,51 +92,15 @@ func (e *emitter) isCompilerData(g *ir.Global) bool {
 }
 
 func (e *emitter) assemble(addressing spvbin.AddressingModel, memory spvbin.MemoryModel) *spvbin.Module {
-	e.needEnum(spvbin.KindAddressingModel, word(addressing))
-	e.needEnum(spvbin.KindMemoryModel, word(memory))
+	e.NeedEnum(spvbin.KindAddressingModel, word(addressing))
+	e.NeedEnum(spvbin.KindMemoryModel, word(memory))
 	if len(e.entries) == 0 {
-		e.needCapability(spvbin.CapabilityLinkage)
+		e.NeedCapability(spvbin.CapabilityLinkage)
 	}
 	e.putDemandedModes()
 	e.checkCompanions(memory)
-	var head section
-	slices.Sort(e.capabilities)
-	for _, c := range e.capabilities {
-		e.put(&head, spvbin.OpCapability, word(c))
-	}
-	slices.Sort(e.extensions)
-	for _, ext := range e.extensions {
-		e.putText(&head, spvbin.OpExtension, nil, ext.String())
-	}
-	head = append(head, e.imports...)
-	e.put(&head, spvbin.OpMemoryModel, word(addressing), word(memory))
-	e.putEntryPoints(&head)
-	front := []section{head, e.modes, e.strings, e.source, e.names, e.processed, e.aliasing}
-	decorationsAt := sizeOf(front)
-	front = append(front, e.decorations, e.forwardPointers, e.intTypes, e.intConstants, e.types, e.globals, e.assembly, e.debugInfo)
-	m := &spvbin.Module{Version: e.version, Bound: spvbin.ID(e.bound), Words: joined(e.code, front...)}
-	e.validate(m, decorationsAt)
+	e.putEntryPoints(&e.EntryPoints)
+	m := e.Assemble(addressing, memory)
+	e.validate(m)
 	return m
-}
-
-func sizeOf(sections []section) (words int) {
-	for _, s := range sections {
-		words += len(s)
-	}
-	return words
-}
-
-// joined puts sections in front of the code, in its own memory if there is room.
-func joined(code section, front ...section) []word {
-	size := sizeOf(front)
-	if len(code)+size > cap(code) {
-		return slices.Concat(append(front, code)...)
-	}
-	words := code[:size+len(code)]
-	copy(words[size:], code)
-	at := 0
-	for _, s := range front {
-		at += copy(words[at:], s)
-	}
-	return words
 }

@@ -9,7 +9,7 @@ import (
 
 // opaqueType writes an image, sampler, pipe or other type that the grammar
 // describes. Its operands that are ids take the types first, and then integers as constants.
-func (e *emitter) opaqueType(t builtin.Opaque) word {
+func (e *valueWriter) opaqueType(t builtin.Opaque) word {
 	e.needMatrix(t)
 	e.checkImage(t)
 	info := t.Opcode.Info()
@@ -28,7 +28,7 @@ func (e *emitter) opaqueType(t builtin.Opaque) word {
 			operands, ints = append(operands, e.id(e.m.Int32(int(ints[0])))), ints[1:]
 		default:
 			if operand.Kind.Category() == spvbin.CategoryValueEnum {
-				e.needEnum(operand.Kind, ints[0])
+				e.NeedEnum(operand.Kind, ints[0])
 			}
 			operands, ints = append(operands, ints[0]), ints[1:]
 		}
@@ -42,7 +42,7 @@ func (e *emitter) opaqueType(t builtin.Opaque) word {
 	return e.internType(t.Opcode, operands...)
 }
 
-func (e *emitter) checkImage(t builtin.Opaque) {
+func (e *valueWriter) checkImage(t builtin.Opaque) {
 	if t.Opcode != spvbin.OpTypeImage {
 		return
 	}
@@ -60,16 +60,16 @@ func (e *emitter) checkImage(t builtin.Opaque) {
 	}
 }
 
-func (e *emitter) needKernelImage(operands []word) {
+func (e *valueWriter) needKernelImage(operands []word) {
 	const access = 7 // after the sampled type, Dim, Depth, Arrayed, MS, Sampled and Image Format
-	e.needCapability(spvbin.CapabilityImageBasic)
+	e.NeedCapability(spvbin.CapabilityImageBasic)
 	if len(operands) > access && spvbin.AccessQualifier(operands[access]) == spvbin.AccessQualifierReadWrite {
-		e.needCapability(spvbin.CapabilityImageReadWrite)
+		e.NeedCapability(spvbin.CapabilityImageReadWrite)
 	}
 }
 
 // opaqueOp returns the opcode of a type that SPIR-V holds as a handle, or OpNop for any other type.
-func (e *emitter) opaqueOp(t *ir.Type) spvbin.Op {
+func (e *valueWriter) opaqueOp(t *ir.Type) spvbin.Op {
 	if t.Kind != ir.TargetKind && (t.Kind != ir.PointerKind || !t.Elem.Opaque) {
 		return spvbin.OpNop
 	}

@@ -94,12 +94,12 @@ func (e *shaderWriter) needImage(t *ir.Type) {
 		{t.Fields[0].IsInt(64), spvbin.CapabilityInt64ImageEXT, spvbin.CapabilityInt64ImageEXT},
 	} {
 		if row.when && storage {
-			e.needCapability(row.ofStorage)
+			e.NeedCapability(row.ofStorage)
 		} else if row.when {
-			e.needCapability(row.ofSampled)
+			e.NeedCapability(row.ofSampled)
 		}
 	}
-	e.needEnum(spvbin.KindImageFormat, t.Ints[vulkan.ImageFormat])
+	e.NeedEnum(spvbin.KindImageFormat, t.Ints[vulkan.ImageFormat])
 }
 
 // handle writes an instruction that gives an image or the like.
@@ -133,9 +133,9 @@ func (e *shaderWriter) needFormat(image *ir.Type, op spvbin.Op) {
 	switch {
 	case spvbin.Dim(image.Ints[vulkan.ImageDim]) == spvbin.DimSubpassData:
 	case op == spvbin.OpImageRead || op == spvbin.OpImageSparseRead:
-		e.needCapability(spvbin.CapabilityStorageImageReadWithoutFormat)
+		e.NeedCapability(spvbin.CapabilityStorageImageReadWithoutFormat)
 	case op == spvbin.OpImageWrite:
-		e.needCapability(spvbin.CapabilityStorageImageWriteWithoutFormat)
+		e.NeedCapability(spvbin.CapabilityStorageImageWriteWithoutFormat)
 	}
 }
 
@@ -158,20 +158,20 @@ func (e *shaderWriter) texelOperation(in *ir.Value, op spvop.Op) {
 		e.needForTypes(in, op)
 	}
 	for i := first; signed && i < len(args); i++ {
-		typeID, id := e.texelType(args[i].Type, true), e.newID()
-		e.define(&e.code, spvbin.OpBitcast, typeID, id, operands[i:i+1])
+		typeID, id := e.texelType(args[i].Type, true), e.NewID()
+		e.Define(&e.Code, spvbin.OpBitcast, typeID, id, operands[i:i+1])
 		operands[i] = id
 	}
 	switch {
 	case in.Type.IsVoid():
-		e.put(&e.code, op.Opcode, operands...)
+		e.Put(&e.Code, op.Opcode, operands...)
 	case !signed:
 		e.result(in, op.Opcode, operands...)
 	case in.Type.Kind == ir.StructKind:
 		e.signedSparse(in, op.Opcode, operands)
 	default:
-		typeID, id := e.texelType(in.Type, true), e.newID()
-		e.define(&e.code, op.Opcode, typeID, id, operands)
+		typeID, id := e.texelType(in.Type, true), e.NewID()
+		e.Define(&e.Code, op.Opcode, typeID, id, operands)
 		e.result(in, spvbin.OpBitcast, id)
 	}
 }
@@ -181,9 +181,9 @@ func (e *shaderWriter) signedSparse(in *ir.Value, op spvbin.Op, operands []word)
 	codeType, texelType := in.Type.Fields[0], in.Type.Fields[1]
 	signedType := e.texelType(texelType, true)
 	pairType := e.internType(spvbin.OpTypeStruct, e.typeID(codeType), signedType)
-	pair, texel := e.newID(), e.newID()
-	e.define(&e.code, op, pairType, pair, operands)
-	e.define(&e.code, spvbin.OpCompositeExtract, signedType, texel, []word{pair, 1})
+	pair, texel := e.NewID(), e.NewID()
+	e.Define(&e.Code, op, pairType, pair, operands)
+	e.Define(&e.Code, spvbin.OpCompositeExtract, signedType, texel, []word{pair, 1})
 	code := e.temporary(spvbin.OpCompositeExtract, codeType, pair, 0)
 	e.result(in, spvbin.OpCompositeConstruct, code, e.temporary(spvbin.OpBitcast, texelType, texel))
 }

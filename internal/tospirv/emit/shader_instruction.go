@@ -37,7 +37,7 @@ func (e *shaderWriter) ownInstruction(in *ir.Value) bool {
 // against both that and fusing, so `contract` alone cannot lift it.
 func (e *shaderWriter) keepGrouping(in *ir.Value, id word) {
 	if !in.Flags.Has(ir.Reassoc) {
-		e.decorate(id, spvbin.DecorationNoContraction)
+		e.Decorate(id, spvbin.DecorationNoContraction)
 	}
 }
 
@@ -46,7 +46,7 @@ func (e *shaderWriter) endInvocation() bool {
 	for _, in := range slices.Backward(e.block.Insts) {
 		op, _ := spvop.Resolve(in.Callee())
 		if vulkan.Terminates(op.Opcode) {
-			e.put(&e.code, op.Opcode, e.builtinOperands(in, op)...)
+			e.Put(&e.Code, op.Opcode, e.builtinOperands(in, op)...)
 			return true
 		}
 	}
@@ -80,11 +80,11 @@ func (e *shaderWriter) debugPrintf(in *ir.Value) {
 	if !ok || !in.Type.IsVoid() {
 		e.refuse("call it as docs/reference/vulkan.md shows", "a call to @%s needs a format, and has no result", vulkan.DebugPrintf)
 	}
-	if e.env.Allows(spvbin.ExtKHRNonSemanticInfo) || !e.useVersion(spvbin.Version16) {
-		e.needExtension(spvbin.ExtKHRNonSemanticInfo, "debugPrintfEXT")
+	if e.env.Allows(spvbin.ExtKHRNonSemanticInfo) || !e.UseVersion(spvbin.Version16) {
+		e.NeedExtension(spvbin.ExtKHRNonSemanticInfo, "debugPrintfEXT")
 	}
 	const instruction = 1
-	operands := []word{e.setID(spvbin.SetDebugPrintf), instruction, e.stringID(format)}
+	operands := []word{e.SetID(spvbin.SetDebugPrintf), instruction, e.StringID(format)}
 	e.result(in, spvbin.OpExtInst, e.appendIDs(operands, in.CallArgs())...)
 }
 
@@ -110,7 +110,7 @@ func (e *shaderWriter) shaderOperation(in *ir.Value, op spvop.Op) bool {
 	case vulkan.IsCooperativeMatrix(in.Type):
 		e.result(in, code, e.builtinOperands(in, op)...)
 	case code == spvbin.OpCooperativeMatrixStoreKHR:
-		e.put(&e.code, code, e.builtinOperands(in, op)...)
+		e.Put(&e.Code, code, e.builtinOperands(in, op)...)
 	case op == spvop.GLSL450(spvbin.GLSLDeterminant) || op == spvop.GLSL450(spvbin.GLSLMatrixInverse):
 		e.matrixFunction(in, op)
 	case givesMatrix(code):
@@ -118,7 +118,7 @@ func (e *shaderWriter) shaderOperation(in *ir.Value, op spvop.Op) bool {
 	case movesTexels(code) && vulkan.IsHandle(args[0].Type), spvop.IsAtomic(code) && e.isSigned(args[0]):
 		e.texelOperation(in, op)
 	case code >= spvbin.OpImageQuerySizeLod && code <= spvbin.OpImageQuerySamples:
-		e.needCapability(spvbin.CapabilityImageQuery)
+		e.NeedCapability(spvbin.CapabilityImageQuery)
 		return false
 	default:
 		return false
@@ -136,9 +136,9 @@ func (e *shaderWriter) matrixFunction(in *ir.Value, op spvop.Op) {
 	if len(in.CallArgs()) != 1 || !isMatrix(t) || t.Len != t.Elem.Len {
 		e.misused(in, op, "needs a square matrix")
 	}
-	matrix := e.newID()
-	e.define(&e.code, spvbin.OpCompositeConstruct, e.matrixType(t), matrix, e.columnsOf(e.id(in.Args[1]), t))
-	operands := []word{e.setID(op.Set), op.ExtInst, matrix}
+	matrix := e.NewID()
+	e.Define(&e.Code, spvbin.OpCompositeConstruct, e.matrixType(t), matrix, e.columnsOf(e.id(in.Args[1]), t))
+	operands := []word{e.SetID(op.Set), op.ExtInst, matrix}
 	if in.Type == t {
 		e.asMatrix(in, spvbin.OpExtInst, operands)
 	} else {
@@ -159,8 +159,8 @@ func (e *shaderWriter) matrixType(t *ir.Type) word {
 
 // asMatrix writes an instruction that gives a matrix, and makes in the array of its columns.
 func (e *shaderWriter) asMatrix(in *ir.Value, op spvbin.Op, operands []word) {
-	matrix := e.newID()
-	e.define(&e.code, op, e.matrixType(in.Type), matrix, operands)
+	matrix := e.NewID()
+	e.Define(&e.Code, op, e.matrixType(in.Type), matrix, operands)
 	e.result(in, spvbin.OpCompositeConstruct, e.columnsOf(matrix, in.Type)...)
 }
 

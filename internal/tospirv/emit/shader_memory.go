@@ -48,10 +48,10 @@ func (e *shaderWriter) chain(in, base *ir.Value, indices []*ir.Value) {
 	}
 	e.typedResult(in, e.pointerTo(e.shaderClass(p.space), e.pointeeType(p)), op, operands...)
 	if vulkan.IsDescriptorArray(base) && !indices[0].IsConstant() && !e.device.IsKnown() {
-		e.needCapability(vulkan.IndexingOf(base).Dynamic)
+		e.NeedCapability(vulkan.IndexingOf(base).Dynamic)
 	}
 	if vulkan.IsDescriptorArray(base) && e.isNonUniform(in) && !e.device.Has(spvbin.CapabilityShaderNonUniform) {
-		e.needCapability(vulkan.IndexingOf(base).NonUniform)
+		e.NeedCapability(vulkan.IndexingOf(base).NonUniform)
 	}
 }
 
@@ -62,16 +62,16 @@ func (e *shaderWriter) memberIndex(p pointee, index *ir.Value) *ir.Value {
 	}
 	variable, builtIn := vulkan.Listed(p.shape.Member(int(index.Bits)).Decorations, spvbin.DecorationBuiltIn)
 	if builtIn {
-		e.needEnum(spvbin.KindBuiltIn, variable)
+		e.NeedEnum(spvbin.KindBuiltIn, variable)
 	}
 	return index
 }
 
 // typedResult is result with a type that in's own does not give. It marks what comes of an index that may vary among threads.
 func (e *shaderWriter) typedResult(in *ir.Value, typeID word, op spvbin.Op, operands ...word) {
-	e.define(&e.code, op, typeID, e.id(in), operands)
+	e.Define(&e.Code, op, typeID, e.id(in), operands)
 	if slices.ContainsFunc(in.Args, e.isNonUniform) || e.isNonUniform(in) {
-		e.decorate(e.id(in), spvbin.DecorationNonUniform)
+		e.Decorate(e.id(in), spvbin.DecorationNonUniform)
 	}
 }
 
@@ -98,8 +98,8 @@ func (e *shaderWriter) shaderLoad(in *ir.Value) {
 		e.result(in, spvbin.OpLoad, operands...)
 		return
 	}
-	signed := e.newID()
-	e.define(&e.code, spvbin.OpLoad, held, signed, operands)
+	signed := e.NewID()
+	e.Define(&e.Code, spvbin.OpLoad, held, signed, operands)
 	e.needToCompute(in.Type)
 	e.result(in, spvbin.OpBitcast, signed)
 }
@@ -109,13 +109,13 @@ func (e *shaderWriter) shaderStore(in *ir.Value) {
 	e.checkWritable(in, pointer)
 	id := e.id(value)
 	if held := e.heldType(pointer, value.Type); held != e.typeID(value.Type) {
-		signed := e.newID()
+		signed := e.NewID()
 		e.needToCompute(value.Type)
-		e.define(&e.code, spvbin.OpBitcast, held, signed, []word{id})
+		e.Define(&e.Code, spvbin.OpBitcast, held, signed, []word{id})
 		id = signed
 	}
 	operands := []word{e.accessed(pointer), id}
-	e.put(&e.code, spvbin.OpStore, e.withAccess(operands, in, pointer, spvbin.MemoryAccessMakePointerAvailable)...)
+	e.Put(&e.Code, spvbin.OpStore, e.withAccess(operands, in, pointer, spvbin.MemoryAccessMakePointerAvailable)...)
 }
 
 // heldType returns the type that memory has for a t. That of an interface variable may be signed.
@@ -132,8 +132,8 @@ func (e *shaderWriter) accessed(pointer *ir.Value) word {
 	if !vulkan.IsAddress(pointer.Type) || !e.memory.Coherent || e.memory.Vulkan {
 		return e.id(pointer)
 	}
-	block := e.newID()
-	e.define(&e.code, spvbin.OpBitcast, e.coherentPointer(pointer.Type.Elem), block, []word{e.id(pointer)})
+	block := e.NewID()
+	e.Define(&e.Code, spvbin.OpBitcast, e.coherentPointer(pointer.Type.Elem), block, []word{e.id(pointer)})
 	return e.temporary(spvbin.OpAccessChain, pointer.Type, block, e.id(e.m.Int32(0)))
 }
 
@@ -141,9 +141,9 @@ func (e *shaderWriter) accessed(pointer *ir.Value) word {
 func (e *shaderWriter) coherentPointer(t *ir.Type) word {
 	if e.coherents[t] == 0 {
 		block := e.structOf("", []word{e.typeID(t)})
-		e.decorate(block, spvbin.DecorationBlock)
-		e.put(&e.decorations, spvbin.OpMemberDecorate, block, 0, word(spvbin.DecorationOffset), 0)
-		e.put(&e.decorations, spvbin.OpMemberDecorate, block, 0, word(spvbin.DecorationCoherent))
+		e.Decorate(block, spvbin.DecorationBlock)
+		e.Put(&e.Decorations, spvbin.OpMemberDecorate, block, 0, word(spvbin.DecorationOffset), 0)
+		e.Put(&e.Decorations, spvbin.OpMemberDecorate, block, 0, word(spvbin.DecorationCoherent))
 		e.coherents[t] = e.pointerTo(spvbin.StorageClassPhysicalStorageBuffer, block)
 	}
 	return e.coherents[t]
@@ -193,7 +193,7 @@ func (e *shaderWriter) scopeID(scope spvbin.Scope) word {
 
 func (e *shaderWriter) needScope(scope spvbin.Scope) {
 	if e.memory.Vulkan && scope == spvbin.ScopeDevice {
-		e.needCapability(spvbin.CapabilityVulkanMemoryModelDeviceScope)
+		e.NeedCapability(spvbin.CapabilityVulkanMemoryModelDeviceScope)
 	}
 }
 

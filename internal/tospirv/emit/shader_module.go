@@ -7,6 +7,7 @@ import (
 	"github.com/llspv/llspv/internal/base/diag"
 	"github.com/llspv/llspv/internal/dialect/vulkan"
 	"github.com/llspv/llspv/internal/llvm/ir"
+	"github.com/llspv/llspv/internal/spirv/build"
 	"github.com/llspv/llspv/spvbin"
 )
 
@@ -43,7 +44,7 @@ func (e *shaderWriter) writeModule() *spvbin.Module {
 	entries := vulkan.Entries(e.m)
 	e.needDevice(entries)
 	for _, g := range e.m.Vars {
-		e.pos = g.Pos
+		e.Pos = g.Pos
 		e.constants[g.ID] = e.shaderVariable(g)
 	}
 	e.imported(len(entries) == 0 || strings.Contains(e.m.Triple, "-library"))
@@ -53,7 +54,7 @@ func (e *shaderWriter) writeModule() *spvbin.Module {
 	for _, entry := range entries {
 		e.shaderEntry(entry, modes[entry.Func], shared)
 	}
-	e.pos = 0
+	e.Pos = 0
 	e.keepSpecConstants()
 	e.settleSmallTypes()
 	return e.finish()
@@ -63,25 +64,25 @@ func (e *shaderWriter) writeModule() *spvbin.Module {
 // The grammar offers a choice of capabilities for many things, and takes one that is there already.
 func (e *shaderWriter) needDevice(entries []*vulkan.Entry) {
 	if e.device.IsKnown() {
-		e.useVersion(min(e.device.Version, e.env.MaxVersion))
-		e.usualVersion = e.version
+		e.UseVersion(min(e.device.Version, e.env.MaxVersion))
+		e.UsualVersion = e.Version
 	}
 	for _, extension := range e.device.Extensions {
 		if e.env.Allows(extension) {
-			e.needExtension(extension, "")
+			e.NeedExtension(extension, "")
 		}
 	}
-	e.oldBuffers = e.device.IsKnown() && e.version < spvbin.Version13 && !e.memory.Vulkan &&
-		!slices.Contains(e.extensions, spvbin.ExtKHRStorageBufferStorageClass)
-	e.needCapability(spvbin.CapabilityShader)
+	e.oldBuffers = e.device.IsKnown() && e.Version < spvbin.Version13 && !e.memory.Vulkan &&
+		!slices.Contains(e.Extensions, spvbin.ExtKHRStorageBufferStorageClass)
+	e.NeedCapability(spvbin.CapabilityShader)
 	for _, capability := range e.device.Capabilities {
-		e.checkSort(spvbin.KindCapability, capabilityInfo(capability))
-		e.needCapability(capability)
+		e.checkSort(spvbin.KindCapability, build.CapabilityInfo(capability))
+		e.NeedCapability(capability)
 	}
 	for _, entry := range entries {
-		e.pos = entry.Func.Pos
-		e.needEnum(spvbin.KindExecutionModel, word(entry.Stage.Model))
-		e.needVersion(entry.Stage.Version, "the "+entry.Stage.Name+" stage")
+		e.Pos = entry.Func.Pos
+		e.NeedEnum(spvbin.KindExecutionModel, word(entry.Stage.Model))
+		e.NeedVersion(entry.Stage.Version, "the "+entry.Stage.Name+" stage")
 	}
 }
 
@@ -91,7 +92,7 @@ func (e *shaderWriter) imported(isLibrary bool) {
 		if !f.IsDeclaration() || !e.isImported(f) || f.Intrinsic != "" || f.Name == vulkan.DebugPrintf {
 			continue
 		}
-		e.pos = f.Pos
+		e.Pos = f.Pos
 		if !isLibrary {
 			e.refuse("define it, or compile for a -library triple", "@%s is not defined, and Vulkan cannot link it", f.Name)
 		}
@@ -101,7 +102,7 @@ func (e *shaderWriter) imported(isLibrary bool) {
 
 func (e *shaderWriter) finish() *spvbin.Module {
 	addressing, memory := spvbin.AddressingModelLogical, spvbin.MemoryModelGLSL450
-	if slices.Contains(e.capabilities, spvbin.CapabilityPhysicalStorageBufferAddresses) {
+	if slices.Contains(e.Capabilities, spvbin.CapabilityPhysicalStorageBufferAddresses) {
 		addressing = spvbin.AddressingModelPhysicalStorageBuffer64
 	}
 	if e.memory.Vulkan {
@@ -129,15 +130,15 @@ func (e *shaderWriter) sharedGroupSize(entries []*vulkan.Entry) bool {
 	if !slices.ContainsFunc(size, (*vulkan.Expr).IsOpen) {
 		return false
 	}
-	id := e.intern(&e.globals, spvbin.OpSpecConstantComposite, e.typeID(e.m.Vector(e.m.I32, 3)), e.exprIDs(size)...)
-	e.decorate(id, spvbin.DecorationBuiltIn, word(spvbin.BuiltInWorkgroupSize))
+	id := e.Intern(&e.Globals, spvbin.OpSpecConstantComposite, e.typeID(e.m.Vector(e.m.I32, 3)), e.exprIDs(size)...)
+	e.Decorate(id, spvbin.DecorationBuiltIn, word(spvbin.BuiltInWorkgroupSize))
 	return true
 }
 
 func (e *shaderWriter) shaderEntry(entry *vulkan.Entry, modes []mode, sizeIsShared bool) {
 	f := entry.Func
-	defer diag.Within(f.Name, &e.pos)
-	e.pos = f.Pos
+	defer diag.Within(f.Name, &e.Pos)
+	e.Pos = f.Pos
 	id := e.functionID(f)
 	switch size := entry.GroupSize; {
 	case size == nil:
@@ -154,7 +155,7 @@ func (e *shaderWriter) shaderEntry(entry *vulkan.Entry, modes []mode, sizeIsShar
 	}
 	e.f = f
 	for _, g := range entry.Interface {
-		e.noteUse(&g.Value)
+		e.usage.note(e.f, &g.Value)
 	}
 	e.f = nil
 	e.checkSingles(e.reach(f))
@@ -189,13 +190,13 @@ func (e *shaderWriter) shaderVariable(g *ir.Global) word {
 	case class == spvbin.StorageClassPrivate:
 		operands = append(operands, e.id(g.Init))
 	default: // it is zero, which Vulkan takes only in this form
-		operands = append(operands, e.intern(&e.globals, spvbin.OpConstantNull, held))
+		operands = append(operands, e.Intern(&e.Globals, spvbin.OpConstantNull, held))
 	}
 	e.needToHold(g.Elem, g.Type.Space)
-	typeID, id := e.pointerTo(class, held), e.newID()
-	e.name(id, g.Name)
-	e.define(&e.globals, spvbin.OpVariable, typeID, id, operands)
-	e.decoratedFrom = len(e.decorations)
+	typeID, id := e.pointerTo(class, held), e.NewID()
+	e.Name(id, g.Name)
+	e.Define(&e.Globals, spvbin.OpVariable, typeID, id, operands)
+	e.StartDecorations()
 	e.decorateFrom(id, e.variableDecorations(g))
 	return id
 }

@@ -60,9 +60,9 @@ func (e *shaderWriter) needToHold(t *ir.Type, space ir.AddrSpace) {
 		switch storage := class.Small[row.bits/16]; {
 		case set&(1<<i) == 0:
 		case storage != 0:
-			e.needCapability(storage)
+			e.NeedCapability(storage)
 		default:
-			e.needCapability(row.arithmetic)
+			e.NeedCapability(row.arithmetic)
 		}
 	}
 }
@@ -94,8 +94,8 @@ func (e *shaderWriter) needSmallTypes(in *ir.Value) {
 // settleSmallTypes declares the arithmetic of a type that nothing else lets the module have.
 func (e *shaderWriter) settleSmallTypes() {
 	for i, row := range smallTypes {
-		if e.declared&(1<<i) != 0 && !e.hasAny(vulkan.StorageOf(row.bits)) {
-			e.needCapability(row.arithmetic)
+		if e.declared&(1<<i) != 0 && !e.HasAny(vulkan.StorageOf(row.bits)) {
+			e.NeedCapability(row.arithmetic)
 		}
 	}
 }

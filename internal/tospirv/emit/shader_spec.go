@@ -22,17 +22,17 @@ func (e *shaderWriter) specID(key specKey) word {
 		return id
 	}
 	t := key.initial.Type
-	typeID, id := e.typeID(t), e.newID()
+	typeID, id := e.typeID(t), e.NewID()
 	switch {
 	case !t.IsInt(1):
-		e.define(&e.globals, spvbin.OpSpecConstant, typeID, id, appendLiteral(nil, key.initial))
+		e.Define(&e.Globals, spvbin.OpSpecConstant, typeID, id, appendLiteral(nil, key.initial))
 	case key.initial.IsZero():
-		e.put(&e.globals, spvbin.OpSpecConstantFalse, typeID, id)
+		e.Put(&e.Globals, spvbin.OpSpecConstantFalse, typeID, id)
 	default:
-		e.put(&e.globals, spvbin.OpSpecConstantTrue, typeID, id)
+		e.Put(&e.Globals, spvbin.OpSpecConstantTrue, typeID, id)
 	}
 	e.needToCompute(t)
-	e.decorate(id, spvbin.DecorationSpecId, key.specID)
+	e.Decorate(id, spvbin.DecorationSpecId, key.specID)
 	e.specIDs[key] = id
 	return id
 }
@@ -78,11 +78,11 @@ func (e *shaderWriter) exprID(x *vulkan.Expr) word {
 	case spvbin.OpSpecConstant:
 		return e.specID(specKey{x.ID, e.m.Number(t, x.Bits)})
 	case spvbin.OpUConvert:
-		e.needVersion(spvbin.Version14, "OpUConvert of a specialization constant")
+		e.NeedVersion(spvbin.Version14, "OpUConvert of a specialization constant")
 	default:
 	}
 	operands := append([]word{word(x.Op)}, e.exprIDs(x.Args)...)
-	return e.intern(&e.globals, spvbin.OpSpecConstantOp, e.typeID(t), operands...)
+	return e.Intern(&e.Globals, spvbin.OpSpecConstantOp, e.typeID(t), operands...)
 }
 
 func (e *shaderWriter) exprIDs(list []*vulkan.Expr) []word {
@@ -143,7 +143,7 @@ func (e *shaderWriter) hoist(v *ir.Value) {
 		for _, lane := range lanes {
 			e.hoist(lane)
 		}
-		e.locals[v.ID] = e.intern(&e.globals, spvbin.OpSpecConstantComposite, e.typeID(v.Type), e.appendIDs(nil, lanes)...)
+		e.locals[v.ID] = e.Intern(&e.Globals, spvbin.OpSpecConstantComposite, e.typeID(v.Type), e.appendIDs(nil, lanes)...)
 		return
 	}
 	for _, arg := range v.Args {
@@ -151,7 +151,7 @@ func (e *shaderWriter) hoist(v *ir.Value) {
 	}
 	op, operands := e.operation(v, nil)
 	operands = slices.Insert(operands, 0, word(op))
-	e.locals[v.ID] = e.intern(&e.globals, spvbin.OpSpecConstantOp, e.typeID(v.Type), operands...)
+	e.locals[v.ID] = e.Intern(&e.Globals, spvbin.OpSpecConstantOp, e.typeID(v.Type), operands...)
 }
 
 // insertedLanes returns the lanes of a vector that insertelement builds from a constant, or nil. Undefined ones are zero.

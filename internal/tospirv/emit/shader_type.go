@@ -17,7 +17,7 @@ func (e *shaderWriter) ownType(t *ir.Type) word {
 		return e.internType(spvbin.OpTypeFloat, 16)
 	case t.IsInt(8) || t.IsInt(16):
 		e.declared |= e.smallIn(t)
-		return e.intern(&e.intTypes, spvbin.OpTypeInt, 0, word(t.Bits), 0)
+		return e.Intern(&e.IntTypes, spvbin.OpTypeInt, 0, word(t.Bits), 0)
 	case vulkan.IsAddress(t) && t.Elem == nil:
 		return e.typeID(e.m.PointerTo(e.m.I32, t.Space))
 	case t.IsPointer() && t.Elem != nil && t.Elem.Kind != ir.FuncKind:
@@ -58,7 +58,7 @@ func (e *shaderWriter) shaderClass(space ir.AddrSpace) spvbin.StorageClass {
 	if space == vulkan.StorageSpace && e.oldBuffers {
 		return spvbin.StorageClassUniform
 	}
-	e.needEnum(spvbin.KindStorageClass, word(row.Class))
+	e.NeedEnum(spvbin.KindStorageClass, word(row.Class))
 	return row.Class
 }
 
@@ -93,19 +93,19 @@ func (e *shaderWriter) boundArray(element word, t *ir.Type, length string) word 
 	default:
 		op = spvbin.OpTypeRuntimeArray
 	}
-	id := e.newID()
-	e.define(e.typeSection(), op, 0, id, operands)
+	id := e.NewID()
+	e.Define(e.typeSection(), op, 0, id, operands)
 	return id
 }
 
 func (e *shaderWriter) structOf(name string, members []word) word {
 	const mostMembers = 16383
 	if len(members) > mostMembers {
-		diag.Bail(limit.Exceeded(e.pos, "the number of members in a shader's struct", uint64(len(members)), mostMembers))
+		diag.Bail(limit.Exceeded(e.Pos, "the number of members in a shader's struct", uint64(len(members)), mostMembers))
 	}
-	id := e.newID()
-	e.name(id, name)
-	e.define(e.typeSection(), spvbin.OpTypeStruct, 0, id, members)
+	id := e.NewID()
+	e.Name(id, name)
+	e.Define(e.typeSection(), spvbin.OpTypeStruct, 0, id, members)
 	return id
 }
 
@@ -180,7 +180,7 @@ func (e *shaderWriter) newPointeeType(p pointee) word {
 	case p.isArrayOfResources():
 		count := e.m.AttachedNamed(&p.resource.Value, vulkan.CountName).At(0).Text()
 		if p.t.Len == 0 && count == "" {
-			e.needCapability(spvbin.CapabilityRuntimeDescriptorArray)
+			e.NeedCapability(spvbin.CapabilityRuntimeDescriptorArray)
 		}
 		return e.boundArray(e.pointeeType(p.part(e.m.Int32(0))), p.t, count)
 	case p.space == vulkan.HandleSpace:
@@ -189,7 +189,7 @@ func (e *shaderWriter) newPointeeType(p pointee) word {
 		return e.shapedType(p)
 	case p.t.Kind == ir.ArrayKind:
 		id := e.boundArray(e.pointeeType(p.element()), p.t, p.length)
-		e.decorate(id, spvbin.DecorationArrayStride, word(e.m.Layout().Size(p.t.Elem)))
+		e.Decorate(id, spvbin.DecorationArrayStride, word(e.m.Layout().Size(p.t.Elem)))
 		return id
 	}
 	return e.laidOutStruct(p)
@@ -208,12 +208,12 @@ func (e *shaderWriter) laidOutStruct(p pointee) word {
 	switch {
 	case p.resource == nil:
 	case p.space == vulkan.StorageSpace && e.oldBuffers:
-		e.decorate(id, spvbin.DecorationBufferBlock)
+		e.Decorate(id, spvbin.DecorationBufferBlock)
 	default:
-		e.decorate(id, spvbin.DecorationBlock)
+		e.Decorate(id, spvbin.DecorationBlock)
 	}
 	for i, offset := range offsets {
-		e.put(&e.decorations, spvbin.OpMemberDecorate, id, word(i), word(spvbin.DecorationOffset), offset)
+		e.Put(&e.Decorations, spvbin.OpMemberDecorate, id, word(i), word(spvbin.DecorationOffset), offset)
 	}
 	return id
 }
@@ -252,7 +252,7 @@ func (e *shaderWriter) shapedStruct(p pointee) word {
 	}
 	id := e.structOf(p.t.Name, members)
 	if p.shape.Form() == vulkan.Block {
-		e.decorate(id, spvbin.DecorationBlock)
+		e.Decorate(id, spvbin.DecorationBlock)
 	}
 	for i := range members {
 		for _, node := range p.shape.Member(i).Decorations.Operands() {
@@ -260,9 +260,9 @@ func (e *shaderWriter) shapedStruct(p pointee) word {
 			if !vulkan.Suits(spvbin.Decoration(decoration), p.space) {
 				e.malformed("a decoration of an interface")
 			}
-			e.needEnum(spvbin.KindDecoration, decoration)
+			e.NeedEnum(spvbin.KindDecoration, decoration)
 			operands := e.enumerantOperands(spvbin.KindDecoration, decoration, node.Ops[1:])
-			e.put(&e.decorations, spvbin.OpMemberDecorate, append([]word{id, word(i), decoration}, operands...)...)
+			e.Put(&e.Decorations, spvbin.OpMemberDecorate, append([]word{id, word(i), decoration}, operands...)...)
 		}
 	}
 	return id

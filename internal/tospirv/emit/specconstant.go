@@ -8,13 +8,13 @@ import (
 )
 
 // isSpecConstant reports whether v is a call that stands for a specialization constant.
-func (e *emitter) isSpecConstant(v *ir.Value) bool {
+func (e *functionWriter) isSpecConstant(v *ir.Value) bool {
 	op, ok := spvop.Resolve(v.Callee())
 	return ok && (op.Opcode == spvbin.OpSpecConstant || op.Opcode == spvbin.OpSpecConstantComposite)
 }
 
 // specConstant returns the module-level constant that such a call stands for.
-func (e *emitter) specConstant(in *ir.Value) word {
+func (e *functionWriter) specConstant(in *ir.Value) word {
 	if id, ok := e.specConstants[in]; ok {
 		return id
 	}
@@ -32,29 +32,29 @@ func (e *emitter) specConstant(in *ir.Value) word {
 }
 
 // scalarSpecConstant takes the SpecId and the default value.
-func (e *emitter) scalarSpecConstant(in *ir.Value, op spvop.Op) word {
+func (e *functionWriter) scalarSpecConstant(in *ir.Value, op spvop.Op) word {
 	args := in.CallArgs()
 	if len(args) != 2 || args[0].Op != ir.ConstInt || args[1].Op != ir.ConstInt && args[1].Op != ir.ConstFloat ||
 		args[1].Type != in.Type && !in.Type.IsInt(1) {
 		e.misused(in, op, "needs a constant id and a constant default value")
 	}
-	typeID, id := e.typeID(in.Type), e.newID()
+	typeID, id := e.typeID(in.Type), e.NewID()
 	switch {
 	case !in.Type.IsInt(1):
-		e.define(e.constantSection(in.Type), spvbin.OpSpecConstant, typeID, id, appendLiteral(nil, args[1]))
+		e.Define(e.constantSection(in.Type), spvbin.OpSpecConstant, typeID, id, appendLiteral(nil, args[1]))
 	case args[1].IsZero():
-		e.put(&e.globals, spvbin.OpSpecConstantFalse, typeID, id)
+		e.Put(&e.Globals, spvbin.OpSpecConstantFalse, typeID, id)
 	default:
-		e.put(&e.globals, spvbin.OpSpecConstantTrue, typeID, id)
+		e.Put(&e.Globals, spvbin.OpSpecConstantTrue, typeID, id)
 	}
 	if e.env.API == target.OpenCL {
-		e.useVersion(spvbin.Version11) // in 1.0 only shaders can be specialized
+		e.UseVersion(spvbin.Version11) // in 1.0 only shaders can be specialized
 	}
-	e.decorate(id, spvbin.DecorationSpecId, word(args[0].Bits))
+	e.Decorate(id, spvbin.DecorationSpecId, word(args[0].Bits))
 	return id
 }
 
-func (e *emitter) compositeSpecConstant(in *ir.Value, op spvop.Op) word {
+func (e *functionWriter) compositeSpecConstant(in *ir.Value, op spvop.Op) word {
 	args := in.CallArgs()
 	if uint64(len(args)) != in.Type.NumMembers() {
 		e.misused(in, op, "needs one operand for each member")
@@ -72,7 +72,7 @@ func (e *emitter) compositeSpecConstant(in *ir.Value, op spvop.Op) word {
 			e.misused(in, op, "has an operand that is not a constant")
 		}
 	}
-	typeID, id := e.typeID(in.Type), e.newID()
-	e.defineLong(&e.globals, spvbin.OpSpecConstantComposite, typeID, id, members)
+	typeID, id := e.typeID(in.Type), e.NewID()
+	e.defineLong(&e.Globals, spvbin.OpSpecConstantComposite, typeID, id, members)
 	return id
 }

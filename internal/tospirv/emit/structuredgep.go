@@ -6,7 +6,7 @@ import (
 )
 
 // structuredGEP translates llvm.structured.gep in a kernel.
-func (e *emitter) structuredGEP(in *ir.Value) {
+func (e *functionWriter) structuredGEP(in *ir.Value) {
 	stated := in.Attrs.OfParam(0).Get(ir.AttrElementType)
 	if stated == nil || stated.Type.Indexed(in.CallArgs()[1:]) == nil {
 		e.refuseInstruction(in, "give the pointer an elementtype that the indices fit", "selects nothing")
@@ -22,7 +22,7 @@ func (e *emitter) structuredGEP(in *ir.Value) {
 		e.result(in, spvbin.OpUntypedInBoundsAccessChainKHR, operands...)
 		return
 	}
-	typeID, chain := e.untypedPointerType(e.storageClass(base.Space)), e.newID()
-	e.define(&e.code, spvbin.OpUntypedInBoundsAccessChainKHR, typeID, chain, operands)
+	typeID, chain := e.untypedPointerType(e.storageClass(base.Space)), e.NewID()
+	e.Define(&e.Code, spvbin.OpUntypedInBoundsAccessChainKHR, typeID, chain, operands)
 	e.result(in, spvbin.OpBitcast, chain)
 }

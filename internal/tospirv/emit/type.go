@@ -9,6 +9,7 @@ import (
 	"github.com/llspv/llspv/internal/dialect/kernel"
 	"github.com/llspv/llspv/internal/dialect/target"
 	"github.com/llspv/llspv/internal/llvm/ir"
+	"github.com/llspv/llspv/internal/spirv/build"
 	"github.com/llspv/llspv/spvbin"
 )
 
@@ -28,23 +29,22 @@ const (
 	markSeen                      // reachesCycle has been here
 	markAcyclic
 	markNullable // hasNull has said yes
-	markLaidOut  // the module and the driver lay it out alike
 	markTyped    // pointers to it stay typed among untyped ones
 )
 
-func (e *emitter) typeSection() *section {
+func (e *valueWriter) typeSection() *build.Section {
 	if e.lateTypes {
-		return &e.globals
+		return &e.Globals
 	}
-	return &e.types
+	return &e.Types
 }
 
-func (e *emitter) internType(op spvbin.Op, operands ...word) word {
-	return e.intern(e.typeSection(), op, 0, operands...)
+func (e *valueWriter) internType(op spvbin.Op, operands ...word) word {
+	return e.Intern(e.typeSection(), op, 0, operands...)
 }
 
 // typeID returns the id of a type, which it writes on first use.
-func (e *emitter) typeID(t *ir.Type) word {
+func (e *valueWriter) typeID(t *ir.Type) word {
 	if int(t.ID) < len(e.typeIDs) && e.typeIDs[t.ID] != 0 {
 		return e.typeIDs[t.ID]
 	}
@@ -56,12 +56,12 @@ func (e *emitter) typeID(t *ir.Type) word {
 		e.openStructs++ // keeps this loop the only one that drains the list
 		pointee := e.typeID(pointer.Elem)
 		e.openStructs--
-		e.put(e.typeSection(), spvbin.OpTypePointer, e.typeIDs[pointer.ID], word(e.storageClass(pointer.Space)), pointee)
+		e.Put(e.typeSection(), spvbin.OpTypePointer, e.typeIDs[pointer.ID], word(e.storageClass(pointer.Space)), pointee)
 	}
 	return id
 }
 
-func (e *emitter) newType(t *ir.Type) word {
+func (e *valueWriter) newType(t *ir.Type) word {
 	if id := e.flavor.ownType(t); id != 0 {
 		return id
 	}
@@ -77,8 +77,8 @@ func (e *emitter) newType(t *ir.Type) word {
 		e.needWidth(floatCapabilities, t.Bits)
 		return e.internType(spvbin.OpTypeFloat, word(t.Bits))
 	case ir.BFloatKind:
-		e.needExtension(spvbin.ExtKHRBfloat16, "bfloat type")
-		e.needCapability(spvbin.CapabilityBFloat16TypeKHR)
+		e.NeedExtension(spvbin.ExtKHRBfloat16, "bfloat type")
+		e.NeedCapability(spvbin.CapabilityBFloat16TypeKHR)
 		return e.internType(spvbin.OpTypeFloat, 16, word(spvbin.FPEncodingBFloat16KHR))
 	case ir.PointerKind:
 		return e.pointerType(t)
@@ -93,7 +93,7 @@ func (e *emitter) newType(t *ir.Type) word {
 		return e.functionType(t)
 	case ir.TokenKind:
 		if !e.env.Allows(spvbin.ExtINTELTokenType) {
-			diag.Bail(diag.New(e.pos, diagnostic.TokenType, "SPIR-V has no token type").
+			diag.Bail(diag.New(e.Pos, diagnostic.TokenType, "SPIR-V has no token type").
 				Hint("enable it with --spirv-ext=+SPV_INTEL_token_type"))
 		}
 		return e.internType(spvbin.OpTypeTokenINTEL)
@@ -103,7 +103,7 @@ func (e *emitter) newType(t *ir.Type) word {
 	}
 }
 
-func (e *emitter) arrayLength(t *ir.Type) uint64 {
+func (e *valueWriter) arrayLength(t *ir.Type) uint64 {
 	if t.Len == 0 || t.Len>>(e.env.PointerBits-1) != 0 {
 		e.refuse("give the array a length that the device can address", "the type %s has no SPIR-V form", t)
 	}
@@ -121,55 +121,55 @@ var (
 	floatCapabilities = []widthCapability{{16, spvbin.CapabilityFloat16Buffer}, {64, spvbin.CapabilityFloat64}}
 )
 
-func (e *emitter) needWidth(table []widthCapability, bits int) bool {
+func (e *valueWriter) needWidth(table []widthCapability, bits int) bool {
 	at := slices.IndexFunc(table, func(row widthCapability) bool { return row.bits == bits })
 	if at >= 0 {
-		e.needCapability(table[at].capability)
+		e.NeedCapability(table[at].capability)
 	}
 	return at >= 0
 }
 
-func (e *emitter) intType(bits int) word {
+func (e *valueWriter) intType(bits int) word {
 	switch {
 	case bits == 1:
 		return e.internType(spvbin.OpTypeBool)
 	case bits == 32 || e.needWidth(intCapabilities, bits):
 	case bits == 4 && e.env.Allows(spvbin.ExtINTELInt4):
-		e.needCapability(spvbin.CapabilityInt4TypeINTEL)
-	case e.allowed(spvbin.KindCapability, word(spvbin.CapabilityArbitraryPrecisionIntegersINTEL)):
-		e.needCapability(spvbin.CapabilityArbitraryPrecisionIntegersINTEL)
+		e.NeedCapability(spvbin.CapabilityInt4TypeINTEL)
+	case e.Allowed(spvbin.KindCapability, word(spvbin.CapabilityArbitraryPrecisionIntegersINTEL)):
+		e.NeedCapability(spvbin.CapabilityArbitraryPrecisionIntegersINTEL)
 	default:
-		diag.Bail(target.NeedsIntegerWidth(e.pos, bits))
+		diag.Bail(target.NeedsIntegerWidth(e.Pos, bits))
 	}
-	return e.intern(&e.intTypes, spvbin.OpTypeInt, 0, word(bits), 0)
+	return e.Intern(&e.IntTypes, spvbin.OpTypeInt, 0, word(bits), 0)
 }
 
-func (e *emitter) vectorType(t *ir.Type) word {
+func (e *valueWriter) vectorType(t *ir.Type) word {
 	if t.Scalable {
 		e.refuse("use a vector of fixed length", "the type %s has no SPIR-V form", t)
 	}
 	if t.Elem.IsPointer() {
-		e.needExtension(spvbin.ExtINTELMaskedGatherScatter, "vector of pointers")
-		e.needCapability(spvbin.CapabilityMaskedGatherScatterINTEL)
+		e.NeedExtension(spvbin.ExtINTELMaskedGatherScatter, "vector of pointers")
+		e.NeedCapability(spvbin.CapabilityMaskedGatherScatterINTEL)
 	}
 	switch {
 	case t.Len >= 2 && t.Len <= 4:
 	case t.Len == 8 || t.Len == 16:
-		e.needCapability(spvbin.CapabilityVector16)
+		e.NeedCapability(spvbin.CapabilityVector16)
 	case e.env.Allows(spvbin.ExtINTELVectorCompute) && (!e.env.Allows(spvbin.ExtEXTLongVector) || e.env.VectorCompute):
-		e.needCapability(spvbin.CapabilityVectorAnyINTEL)
+		e.NeedCapability(spvbin.CapabilityVectorAnyINTEL)
 	default:
 		e.needLongVector(t)
 	}
 	return e.internType(spvbin.OpTypeVector, e.typeID(t.Elem), word(t.Len))
 }
 
-func (e *emitter) functionType(t *ir.Type) word {
+func (e *valueWriter) functionType(t *ir.Type) word {
 	if t.Variadic {
-		diag.Bail(diag.New(e.pos, diagnostic.VariadicFunction, "in SPIR-V only printf has variable arguments").
+		diag.Bail(diag.New(e.Pos, diagnostic.VariadicFunction, "in SPIR-V only printf has variable arguments").
 			Hint("pass the arguments in a struct or an array"))
 	}
-	e.checkLimit(mostParameters, len(t.Fields))
+	e.CheckLimit(build.MostParameters, len(t.Fields))
 	operands := append(make([]word, 0, 1+len(t.Fields)), e.typeID(t.Elem))
 	for _, param := range t.Fields {
 		operands = append(operands, e.typeID(param))
@@ -177,17 +177,17 @@ func (e *emitter) functionType(t *ir.Type) word {
 	return e.internType(spvbin.OpTypeFunction, operands...)
 }
 
-func (e *emitter) structType(t *ir.Type) word {
+func (e *valueWriter) structType(t *ir.Type) word {
 	if t.Opaque {
-		id := e.newID()
-		e.putText(e.typeSection(), spvbin.OpTypeOpaque, []word{id}, t.Name)
+		id := e.NewID()
+		e.PutText(e.typeSection(), spvbin.OpTypeOpaque, []word{id}, t.Name)
 		return id
 	}
 	if *ir.ByID(&e.marks, t.ID)&markOpen != 0 {
 		e.refuse("point to the struct itself", "%s refers to itself through a pointer to something that is not a struct", t)
 	}
-	id := e.newID()
-	e.name(id, t.Name)
+	id := e.NewID()
+	e.Name(id, t.Name)
 	e.marks[t.ID] |= markOpen
 	e.openStructs++
 	members := make([]word, len(t.Fields))
@@ -199,12 +199,12 @@ func (e *emitter) structType(t *ir.Type) word {
 	e.checkStruct(t)
 	e.defineLong(e.typeSection(), spvbin.OpTypeStruct, 0, id, members)
 	if t.Packed {
-		e.decorate(id, spvbin.DecorationCPacked)
+		e.Decorate(id, spvbin.DecorationCPacked)
 	}
 	return id
 }
 
-func (e *emitter) pointerType(t *ir.Type) word {
+func (e *valueWriter) pointerType(t *ir.Type) word {
 	class := e.storageClass(t.Space)
 	switch {
 	case class == spvbin.StorageClassCrossWorkgroup && t.Space != ir.GlobalSpace:
@@ -217,8 +217,8 @@ func (e *emitter) pointerType(t *ir.Type) word {
 		}
 		return e.untypedPointerType(class)
 	case e.openStructs > 0 && t.Elem.Kind == ir.StructKind && *ir.ByID(&e.typeIDs, t.Elem.ID) == 0 && e.reachesCycle(t.Elem):
-		id := e.newID()
-		e.put(&e.forwardPointers, spvbin.OpTypeForwardPointer, id, word(class))
+		id := e.NewID()
+		e.Put(&e.ForwardPointers, spvbin.OpTypeForwardPointer, id, word(class))
 		e.deferred = append(e.deferred, t)
 		return id
 	}
@@ -230,7 +230,7 @@ func (e *emitter) pointerType(t *ir.Type) word {
 }
 
 // reachesCycle reports whether some struct that t leads to leads back to itself.
-func (e *emitter) reachesCycle(t *ir.Type) bool {
+func (e *valueWriter) reachesCycle(t *ir.Type) bool {
 	if mark := *ir.ByID(&e.marks, t.ID); mark&markSeen != 0 {
 		return mark&markAcyclic == 0
 	}
@@ -242,7 +242,7 @@ func (e *emitter) reachesCycle(t *ir.Type) bool {
 	return false
 }
 
-func (e *emitter) storageClass(space ir.AddrSpace) spvbin.StorageClass {
+func (e *valueWriter) storageClass(space ir.AddrSpace) spvbin.StorageClass {
 	if int(space) >= len(kernel.StorageClasses) || space == ir.OutputSpace && e.env.API == target.OpenCL {
 		e.refuse("use the address spaces of the SPIR target, 0 to 4", "address space %d has no SPIR-V storage class", space)
 	}
@@ -250,9 +250,9 @@ func (e *emitter) storageClass(space ir.AddrSpace) spvbin.StorageClass {
 	if space == ir.CodeSpace && !e.env.FunctionPointerSpace {
 		return spvbin.StorageClassFunction
 	}
-	if (space == ir.DeviceSpace || space == ir.HostSpace) && !e.allowed(spvbin.KindStorageClass, word(class)) {
+	if (space == ir.DeviceSpace || space == ir.HostSpace) && !e.Allowed(spvbin.KindStorageClass, word(class)) {
 		return spvbin.StorageClassCrossWorkgroup // both are parts of global memory
 	}
-	e.needEnum(spvbin.KindStorageClass, word(class))
+	e.NeedEnum(spvbin.KindStorageClass, word(class))
 	return class
 }

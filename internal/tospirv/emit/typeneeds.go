@@ -24,24 +24,24 @@ var (
 )
 
 // needForTypes records the needs that the grammar cannot state, because they depend on an operand.
-func (e *emitter) needForTypes(in *ir.Value, op spvop.Op) {
+func (e *functionWriter) needForTypes(in *ir.Value, op spvop.Op) {
 	args := in.CallArgs()
 	switch code := op.Opcode; {
 	case op.Rounding != 0 && isDivideOrSqrt(in):
-		e.needCapability(spvbin.CapabilityRoundedDivideSqrtINTEL)
+		e.NeedCapability(spvbin.CapabilityRoundedDivideSqrtINTEL)
 	case code >= spvbin.OpAtomicLoad && code <= spvbin.OpAtomicXor:
 		e.needAtomic(in, code)
 	case code == spvbin.OpAtomicFAddEXT || code == spvbin.OpAtomicFMinEXT || code == spvbin.OpAtomicFMaxEXT:
 		e.needFloatAtomic(in, code)
 	case code >= spvbin.OpSDot && code <= spvbin.OpSUDotAccSat:
-		e.needCapability(dotInputCapability(args[0].Type))
+		e.NeedCapability(dotInputCapability(args[0].Type))
 	case code == spvbin.OpDot && in.Type.Kind == ir.BFloatKind:
-		e.needCapability(spvbin.CapabilityBFloat16DotProductKHR)
+		e.NeedCapability(spvbin.CapabilityBFloat16DotProductKHR)
 	case code >= spvbin.OpGroupNonUniformIAdd && code <= spvbin.OpGroupNonUniformLogicalXor:
 		if spvbin.GroupOperation(args[1].Bits) == spvbin.GroupOperationClusteredReduce {
-			e.needCapability(spvbin.CapabilityGroupNonUniformClustered)
+			e.NeedCapability(spvbin.CapabilityGroupNonUniformClustered)
 		} else {
-			e.needCapability(spvbin.CapabilityGroupNonUniformArithmetic)
+			e.NeedCapability(spvbin.CapabilityGroupNonUniformArithmetic)
 		}
 	case code == spvbin.OpImageRead || code == spvbin.OpImageWrite || code == spvbin.OpImageSampleExplicitLod:
 		e.needMipmap(code, args)
@@ -49,7 +49,7 @@ func (e *emitter) needForTypes(in *ir.Value, op spvop.Op) {
 		e.needPrintfFormat(args[0])
 	case code == spvbin.OpControlBarrier && e.env.Allows(spvbin.ExtINTELDeviceBarrier):
 		if scope, known := args[0].Uint(); !known || spvbin.Scope(scope) == spvbin.ScopeDevice {
-			e.needCapability(spvbin.CapabilityDeviceBarrierINTEL)
+			e.NeedCapability(spvbin.CapabilityDeviceBarrierINTEL)
 		}
 	case code == spvbin.OpSubgroupMatrixMultiplyAccumulateINTEL || code == spvbin.OpSubgroupScaledMatrixMultiplyAccumulateINTEL:
 		e.needSubgroupMatrix(code, args)
@@ -64,25 +64,25 @@ func isDivideOrSqrt(in *ir.Value) bool {
 	return in.Op == ir.FDiv || op == spvop.Core(spvbin.OpFDiv) || op == spvop.CL(spvbin.CLSqrt)
 }
 
-func (e *emitter) needAtomic(in *ir.Value, op spvbin.Op) {
+func (e *functionWriter) needAtomic(in *ir.Value, op spvbin.Op) {
 	t := in.Type
 	if args := in.CallArgs(); op == spvbin.OpAtomicStore {
 		t = args[len(args)-1].Type
 	}
 	switch {
 	case t.IsInt(64):
-		e.needCapability(spvbin.CapabilityInt64Atomics)
+		e.NeedCapability(spvbin.CapabilityInt64Atomics)
 	case t.Bits != 16 || !e.env.Allows(spvbin.ExtINTEL16bitAtomics):
 	case t.Kind == ir.BFloatKind:
-		e.needCapability(spvbin.CapabilityAtomicBFloat16LoadStoreINTEL)
+		e.NeedCapability(spvbin.CapabilityAtomicBFloat16LoadStoreINTEL)
 	case t.IsInteger() && op <= spvbin.OpAtomicCompareExchangeWeak:
-		e.needCapability(spvbin.CapabilityAtomicInt16CompareExchangeINTEL)
+		e.NeedCapability(spvbin.CapabilityAtomicInt16CompareExchangeINTEL)
 	case t.IsInteger():
-		e.needCapability(spvbin.CapabilityInt16AtomicsINTEL)
+		e.NeedCapability(spvbin.CapabilityInt16AtomicsINTEL)
 	}
 }
 
-func (e *emitter) needFloatAtomic(in *ir.Value, op spvbin.Op) {
+func (e *functionWriter) needFloatAtomic(in *ir.Value, op spvbin.Op) {
 	format := slices.Index([]ir.TypeKind{ir.HalfKind, ir.FloatKind, ir.DoubleKind, ir.BFloatKind}, in.Type.Kind)
 	if format < 0 {
 		e.refuseInstruction(in, "use half, float or double", "on "+in.Type.String()+" has no SPIR-V form")
@@ -91,16 +91,16 @@ func (e *emitter) needFloatAtomic(in *ir.Value, op spvbin.Op) {
 	if op == spvbin.OpAtomicFAddEXT {
 		capabilities, base = floatAdds, spvbin.ExtEXTShaderAtomicFloatAdd
 	}
-	e.needCapabilityFor(capabilities[format], "", op.String())
+	e.NeedCapabilityFor(capabilities[format], "", op.String())
 	// The extensions for half and bfloat build on the one that defines the instruction.
 	if !e.env.Allows(base) {
 		e.env.Extensions = append(slices.Clip(e.env.Extensions), base)
 	}
-	e.needExtension(base, "")
+	e.NeedExtension(base, "")
 }
 
 // needArithmetic records that an instruction computes with bfloat, which SPV_KHR_bfloat16 can only move and convert.
-func (e *emitter) needArithmetic(in *ir.Value, op spvbin.Op) {
+func (e *functionWriter) needArithmetic(in *ir.Value, op spvbin.Op) {
 	if in.Type.Scalar().Kind != ir.BFloatKind && (len(in.Args) == 0 || in.Args[len(in.Args)-1].Type.Scalar().Kind != ir.BFloatKind) {
 		return
 	}
@@ -110,7 +110,7 @@ func (e *emitter) needArithmetic(in *ir.Value, op spvbin.Op) {
 		op >= spvbin.OpIsNan && op <= spvbin.OpUnordered ||
 		op >= spvbin.OpFOrdEqual && op <= spvbin.OpFUnordGreaterThanEqual || op == spvbin.OpFmaKHR {
 		e.typeID(e.m.Primitive(ir.BFloatKind))
-		e.needCapabilityFor(spvbin.CapabilityBFloat16ArithmeticINTEL, "", "arithmetic on bfloat")
+		e.NeedCapabilityFor(spvbin.CapabilityBFloat16ArithmeticINTEL, "", "arithmetic on bfloat")
 	}
 }
 
@@ -125,7 +125,7 @@ func dotInputCapability(t *ir.Type) spvbin.Capability {
 }
 
 // needMipmap declares ImageMipmap for a kernel that picks a level other than the first.
-func (e *emitter) needMipmap(op spvbin.Op, args []*ir.Value) {
+func (e *functionWriter) needMipmap(op spvbin.Op, args []*ir.Value) {
 	mask := 2
 	if op == spvbin.OpImageWrite {
 		mask = 3
@@ -135,29 +135,29 @@ func (e *emitter) needMipmap(op spvbin.Op, args []*ir.Value) {
 	}
 	operands := spvbin.ImageOperands(args[mask].Bits)
 	if operands&spvbin.ImageOperandsGrad != 0 || operands&spvbin.ImageOperandsLod != 0 && !args[mask+1].IsZero() {
-		e.needCapability(spvbin.CapabilityImageMipmap)
+		e.NeedCapability(spvbin.CapabilityImageMipmap)
 	}
 }
 
-func (e *emitter) needPrintfFormat(format *ir.Value) {
+func (e *functionWriter) needPrintfFormat(format *ir.Value) {
 	const ext = spvbin.ExtEXTRelaxedPrintfStringAddressSpace
 	if format.Type.Space == ir.ConstantSpace {
 		return
 	}
 	if !e.env.Allows(ext) {
-		err := e.env.NeedsExtension(e.pos, "a format of printf outside constant memory", ext)
+		err := e.env.NeedsExtension(e.Pos, "a format of printf outside constant memory", ext)
 		if err.Kind == diag.NeedsExtension {
 			err.Code = diagnostic.PrintfAddressSpace
 		}
 		diag.Bail(err)
 	}
-	e.needExtension(ext, "")
+	e.NeedExtension(ext, "")
 }
 
 // needLongVector allows a vector of any length by SPV_EXT_long_vector.
-func (e *emitter) needLongVector(t *ir.Type) {
+func (e *valueWriter) needLongVector(t *ir.Type) {
 	if !e.env.Allows(spvbin.ExtEXTLongVector) {
-		diag.Bail(e.env.NeedsLongVector(e.pos, t))
+		diag.Bail(e.env.NeedsLongVector(e.Pos, t))
 	}
-	e.needCapability(spvbin.CapabilityLongVectorEXT)
+	e.NeedCapability(spvbin.CapabilityLongVectorEXT)
 }

@@ -1,31 +1,19 @@
 package emit
 
 import (
-	"cmp"
 	"errors"
 	"slices"
 
 	"github.com/llspv/llspv/internal/base/diag"
 	"github.com/llspv/llspv/internal/dialect/target"
+	"github.com/llspv/llspv/internal/spirv/build"
 	"github.com/llspv/llspv/internal/spirv/index"
 	"github.com/llspv/llspv/internal/spirv/validate"
 	"github.com/llspv/llspv/spvbin"
 )
 
-// decorationPlace says that the decorations from an offset in their section on came from a place in the input.
-type decorationPlace struct {
-	from int
-	pos  diag.Pos
-}
-
-func (e *emitter) notePlaceOfDecoration() {
-	if n := len(e.decorationPlaces); n == 0 || e.decorationPlaces[n-1].pos != e.pos {
-		e.decorationPlaces = append(e.decorationPlaces, decorationPlace{len(e.decorations), e.pos})
-	}
-}
-
-// validate refuses a module with a decoration or a mode that cannot be. Its decorations start at the word given.
-func (e *emitter) validate(m *spvbin.Module, decorationsAt int) {
+// validate refuses a module with a decoration or a mode that cannot be.
+func (e *emitter) validate(m *spvbin.Module) {
 	x, err := index.New(e.ctx, m)
 	if fault, ok := errors.AsType[*diag.Error](err); ok {
 		err = diag.Errorf(0, diag.Internal, "the SPIR-V that was made is malformed: %s", fault.Cause).
@@ -39,30 +27,26 @@ func (e *emitter) validate(m *spvbin.Module, decorationsAt int) {
 	hint := "correct or remove it in !spirv.ExecutionMode"
 	for _, entry := range e.entries {
 		if entry.id == fault.Operands[0] {
-			e.pos = entry.function.Pos
+			e.Pos = entry.function.Pos
 		}
 	}
-	if fault.At >= decorationsAt {
+	pos, isDecoration := e.PlaceOfDecoration(fault.At)
+	if isDecoration {
 		hint = "correct or remove it in !spirv.Decorations, or in the name of the function that is called"
-		after, _ := slices.BinarySearchFunc(e.decorationPlaces, fault.At-decorationsAt+1, func(p decorationPlace, at int) int {
-			return cmp.Compare(p.from, at)
-		})
-		if after > 0 {
-			e.pos = e.decorationPlaces[after-1].pos
-		}
+		e.Pos = pos
 	}
-	diag.Bail(diag.Errorf(e.pos, diag.Invalid, "%s", fault.Problem).Hint("%s", hint))
+	diag.Bail(diag.Errorf(e.Pos, diag.Invalid, "%s", fault.Problem).Hint("%s", hint))
 }
 
 // checkSort refuses what metadata asks for if only the other sort of module can have it.
 // Its capability would make a kernel a shader too, or a shader a kernel.
-func (e *emitter) checkSort(kind spvbin.Kind, info *spvbin.Info) {
+func (e *valueWriter) checkSort(kind spvbin.Kind, info *spvbin.Info) {
 	choices := info.Capabilities
 	if kind == spvbin.KindCapability {
 		choices = []spvbin.Capability{spvbin.Capability(info.Value)}
 	}
 	suits := func(c spvbin.Capability) bool {
-		return !implies(c, e.env.Foreign) && (!e.env.Logical || !implies(c, spvbin.CapabilityAddresses))
+		return !build.Implies(c, e.env.Foreign) && (!e.env.Logical || !build.Implies(c, spvbin.CapabilityAddresses))
 	}
 	if len(choices) > 0 && !slices.ContainsFunc(choices, suits) {
 		e.refuse("remove it from the metadata, or use another target triple",
@@ -73,7 +57,7 @@ func (e *emitter) checkSort(kind spvbin.Kind, info *spvbin.Info) {
 // checkCompanions refuses a capability that demands what the emitter does not write.
 func (e *emitter) checkCompanions(memory spvbin.MemoryModel) {
 	const hint = "remove what asks for it from the metadata"
-	for _, c := range e.capabilities {
+	for _, c := range e.Capabilities {
 		switch {
 		case c == spvbin.CapabilityBindlessTextureNV:
 			e.refuse(hint, "the capability %s needs an addressing mode for images, which IR cannot give", c)

@@ -5,28 +5,29 @@ import (
 	"slices"
 
 	"github.com/llspv/llspv/internal/llvm/ir"
+	"github.com/llspv/llspv/internal/spirv/build"
 	"github.com/llspv/llspv/spvbin"
 )
 
 // kernelPreamble translates the named metadata that describes a module of kernels, and returns its models.
 func (e *emitter) kernelPreamble() (spvbin.AddressingModel, spvbin.MemoryModel) {
-	e.needCapability(spvbin.CapabilityAddresses)
-	e.needCapability(spvbin.CapabilityKernel)
-	e.setID(spvbin.SetOpenCL)
+	e.NeedCapability(spvbin.CapabilityAddresses)
+	e.NeedCapability(spvbin.CapabilityKernel)
+	e.SetID(spvbin.SetOpenCL)
 	for _, name := range e.namedStrings("opencl.used.extensions", "spirv.SourceExtension") {
-		e.putText(&e.source, spvbin.OpSourceExtension, nil, name)
+		e.PutText(&e.Source, spvbin.OpSourceExtension, nil, name)
 		if name == "cl_khr_fp16" {
-			e.needCapability(spvbin.CapabilityFloat16)
+			e.NeedCapability(spvbin.CapabilityFloat16)
 		}
 	}
 	language, version := e.sourceLanguage()
-	e.put(&e.source, spvbin.OpSource, word(language), version)
+	e.Put(&e.Source, spvbin.OpSource, word(language), version)
 	for _, feature := range e.namedStrings("opencl.used.optional.core.features") {
 		switch feature {
 		case "cl_doubles":
-			e.needCapability(spvbin.CapabilityFloat64)
+			e.NeedCapability(spvbin.CapabilityFloat64)
 		case "cl_images":
-			e.needCapability(spvbin.CapabilityImageBasic)
+			e.NeedCapability(spvbin.CapabilityImageBasic)
 		}
 	}
 	e.declaredNeeds()
@@ -50,13 +51,13 @@ func (e *emitter) declaredNeeds() {
 		if !ok {
 			e.refuse("remove it from !spirv.Extension", "%s is not a known SPIR-V extension", name)
 		}
-		e.needExtension(ext, "!spirv.Extension")
+		e.NeedExtension(ext, "!spirv.Extension")
 	}
 	for _, node := range e.m.NamedOps("spirv.Capability") {
 		for _, op := range node.Operands() {
-			if c := spvbin.Capability(e.literal(op)); capabilityInfo(c) != nil {
-				e.checkSort(spvbin.KindCapability, capabilityInfo(c))
-				e.needCapability(c)
+			if c := spvbin.Capability(e.literal(op)); build.CapabilityInfo(c) != nil {
+				e.checkSort(spvbin.KindCapability, build.CapabilityInfo(c))
+				e.NeedCapability(c)
 			} else {
 				e.refuse("remove it from !spirv.Capability", "%d is not a known SPIR-V capability", word(c))
 			}
@@ -111,7 +112,7 @@ func (e *emitter) namedStrings(names ...string) []string {
 }
 
 // literal returns metadata that must be an integer that fits a word, signed or not.
-func (e *emitter) literal(md *ir.Metadata) word {
+func (e *valueWriter) literal(md *ir.Metadata) word {
 	n, ok := md.Uint()
 	if !ok {
 		e.malformed("an integer")

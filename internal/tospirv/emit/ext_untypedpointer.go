@@ -9,7 +9,7 @@ import (
 // isUntyped reports whether a pointer is written without its pointee, as
 // SPV_KHR_untyped_pointers allows. Pointers to arrays, vectors and handles stay
 // typed, as llvm-spirv has them. So do those that findTypedPointees marks.
-func (e *emitter) isUntyped(pointer *ir.Type) bool {
+func (e *valueWriter) isUntyped(pointer *ir.Type) bool {
 	if !e.untypedPointers {
 		return false
 	}
@@ -83,24 +83,24 @@ func needsPointee(op spvop.Op) bool {
 }
 
 // typedID returns the id of a pointer, which it first casts to a typed one if need be.
-func (e *emitter) typedID(pointer *ir.Value) word {
+func (e *functionWriter) typedID(pointer *ir.Value) word {
 	if !e.isUntyped(pointer.Type) {
 		return e.id(pointer)
 	}
 	typeID := e.internType(spvbin.OpTypePointer, word(e.storageClass(pointer.Type.Space)), e.typeID(pointer.Type.Elem))
-	id := e.newID()
-	e.put(&e.code, spvbin.OpBitcast, typeID, id, e.id(pointer))
+	id := e.NewID()
+	e.Put(&e.Code, spvbin.OpBitcast, typeID, id, e.id(pointer))
 	return id
 }
 
 // untypedPointerType returns the id of the untyped pointer to a storage class.
-func (e *emitter) untypedPointerType(class spvbin.StorageClass) word {
+func (e *valueWriter) untypedPointerType(class spvbin.StorageClass) word {
 	return e.internType(spvbin.OpTypeUntypedPointerKHR, word(class))
 }
 
 // chainType returns the type that the access chain for a getelementptr has. It
 // differs from the instruction's own when an untyped base leads to a typed result.
-func (e *emitter) chainType(gep *ir.Value) word {
+func (e *valueWriter) chainType(gep *ir.Value) word {
 	if !e.isUntyped(gep.Args[0].Type) || e.isUntyped(gep.Type) {
 		return e.typeID(gep.Type)
 	}
@@ -108,7 +108,7 @@ func (e *emitter) chainType(gep *ir.Value) word {
 }
 
 // baseType returns the id of the type that an untyped access chain steps over, which may not be a pointer.
-func (e *emitter) baseType(t *ir.Type) word {
+func (e *valueWriter) baseType(t *ir.Type) word {
 	if t.IsPointer() {
 		t = e.m.Array(t, 1)
 	}
