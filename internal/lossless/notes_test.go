@@ -139,6 +139,7 @@ func missingLines(want, got string) []string {
 
 func TestAnEditWins(t *testing.T) {
 	input := readFile(t, samples+"/kernel.ll")
+	const frozenLanes = 5 // each has a store in the helper, before the kernel's own
 	// Any edit costs the claims, so each is measured against one that costs nothing else.
 	patched := func() *spvbin.Module {
 		m := withNotes(t, input)
@@ -168,7 +169,7 @@ func TestAnEditWins(t *testing.T) {
 			nth(t, m, spvbin.OpExtInst, 0).Operands[3] = uint32(spvbin.CLFmin)
 		}, "@_Z4fminff(float %old", 3},
 		{"legalized", func(t *testing.T, m *spvbin.Module) { replaceOpcode(m, nth(t, m, spvbin.OpIAdd, 5), spvbin.OpISub) }, "sub i8", 3},
-		{"removal", func(t *testing.T, m *spvbin.Module) { remove(m, nth(t, m, spvbin.OpStore, 0)) }, "", 1},
+		{"removal", func(t *testing.T, m *spvbin.Module) { remove(m, nth(t, m, spvbin.OpStore, frozenLanes)) }, "", 1},
 		{"insertion", func(t *testing.T, m *spvbin.Module) {
 			sub := nth(t, m, spvbin.OpFSub, 0)
 			negate := []uint32{4<<16 | uint32(spvbin.OpFNegate), sub.Operands[0], uint32(m.Bound), sub.Operands[2]}
@@ -179,8 +180,9 @@ func TestAnEditWins(t *testing.T) {
 			nth(t, m, spvbin.OpConstantComposite, 0).Operands[3] = nth(t, m, spvbin.OpConstantComposite, 0).Operands[2]
 		}, "[i32 30, i32 30, i32 10]", 1},
 		{"decoration", func(t *testing.T, m *spvbin.Module) {
+			table := nth(t, m, spvbin.OpVariable, 0).Operands[1]
 			for in := range m.Insts() {
-				if in.Op == spvbin.OpDecorate && spvbin.Decoration(in.Operands[1]) == spvbin.DecorationAlignment && in.Operands[2] == 16 {
+				if in.Op == spvbin.OpDecorate && in.Operands[0] == table && spvbin.Decoration(in.Operands[1]) == spvbin.DecorationAlignment {
 					in.Operands[2] = 64
 				}
 			}
