@@ -306,6 +306,19 @@ func TestOnlyAWholeShaderMayHideItsSymbols(t *testing.T) {
 	}
 }
 
+func TestABuffersAddressMayBeKeptAsAnInteger(t *testing.T) {
+	const before = `target triple = "spirv-unknown-vulkan1.3-compute"
+define void @f(ptr %slot, ptr %out) {
+  %address = load ptr addrspace(5349), ptr %slot
+  store ptr addrspace(5349) %address, ptr %out
+  ret void
+}`
+	after := strings.ReplaceAll(before, "ptr addrspace(5349)", "i64")
+	if r := compare(t, []byte(before), []byte(after)); r.Verdict == Different {
+		t.Errorf("got %s: %+v", r.Verdict, r.Findings)
+	}
+}
+
 func TestLostDebugInfoIsAHint(t *testing.T) {
 	described := change{"%x) nounwind {", "%x) nounwind !dbg !6 {", "%x, %x", "%x, %x, !dbg !7", "!llvm.ident", `!llvm.dbg.cu = !{!4}
 !4 = distinct !DICompileUnit(language: DW_LANG_C99, file: !5, emissionKind: FullDebug)

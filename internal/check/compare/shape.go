@@ -21,6 +21,9 @@ type shape struct {
 	foreign bool
 }
 
+// bufferAddressSpace is that of a shader's buffer addresses, which a translation may keep as integers.
+const bufferAddressSpace ir.AddrSpace = 5349
+
 // vocabulary numbers what both modules speak of, so that equal numbers mean equal things.
 type vocabulary struct {
 	words  map[string]uint64
@@ -114,7 +117,7 @@ func (s *side) newShape(t *ir.Type) *shape {
 		return s.integer(t.Bits)
 	case t.Kind == ir.PointerKind:
 		s.spaces = append(s.spaces, t.Space)
-		return s.intern(shape{kind: t.Kind}, uint64(t.Space))
+		return s.intern(shape{kind: t.Kind, foreign: t.Space == bufferAddressSpace}, uint64(t.Space))
 	case t.Kind == ir.VectorKind && !t.Scalable:
 		return s.vector(s.shapeOf(t.Elem), t.Lanes())
 	}
