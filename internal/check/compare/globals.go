@@ -56,6 +56,9 @@ func (c *comparison) compareLinkage(p place, a, b *ir.Global) {
 	default:
 		p.differ(Linkage, "the linkage of @%s went from %s to %s", a.Name, a.Linkage, b.Linkage)
 	}
+	if isShader(c.a.m.Triple) && a.Type.Space == pushConstantSpace && a.IsDeclaration() { // only the host writes it
+		was.constant, was.externallyInitialized = is.constant, is.externallyInitialized
+	}
 	if was.fixed != is.fixed {
 		p.differ(Linkage, "@%s has another section, partition, DLL storage or thread-local model", a.Name)
 	}

@@ -82,6 +82,9 @@ func (c *comparison) compareBodies(fa, fb *ir.Func) *outcome {
 	for i := range best.findings {
 		best.findings[i].ofBody = true
 	}
+	for i := range best.findings { // a shader's accesses and calls come back in other forms, with Vulkan's own promises
+		best.findings[i].inferred = best.findings[i].inferred || isShader(c.a.m.Triple)
+	}
 	best.settle()
 	best.sumUp()
 	return &best.outcome

@@ -14,7 +14,7 @@ func classOfAttachment(name string) (class, rule) {
 	switch {
 	case name == "dbg", name == "DIAssignID", name == "heapallocsite":
 		return free, ruleDebugInfo
-	case strings.HasPrefix(name, "kernel_arg_"):
+	case strings.HasPrefix(name, "kernel_arg_"), name == "spirv.interface":
 		return free, ruleDescription
 	case listed(" prof nontemporal unpredictable annotation srcloc work_group_size_hint vec_type_hint generic.arith ", name):
 		return free, ruleHint

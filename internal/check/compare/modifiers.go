@@ -18,6 +18,9 @@ func (m *matcher) compareModifiers(p place, a, b *node) {
 		flags |= ir.Volatile
 		m.use(rulePinned)
 	}
+	if flags.Has(ir.Reassoc) && isShader(m.a.m.Triple) { // Vulkan has one decoration for both
+		flags |= b.flags & ir.AllowContract
+	}
 	if flags != b.flags {
 		compareFlags(p, flags, b.flags)
 	}

@@ -60,7 +60,8 @@ func newSide(m *ir.Module, v *vocabulary, standsIn bool) *side {
 	whole := isShader(m.Triple) && strings.HasSuffix(m.Triple, "-compute")
 	for g := range m.Globals() {
 		_, isEntry := g.Attrs.OfFunc().Lookup("hlsl.shader")
-		inner := g.Type.Space == ir.LocalSpace || g.Op == ir.Function && !isEntry && !g.IsDeclaration()
+		holdsHandle := g.Op == ir.GlobalVar && g.Elem.Kind == ir.TargetKind && !g.IsDeclaration()
+		inner := g.Type.Space == ir.LocalSpace || holdsHandle || g.Op == ir.Function && !isEntry && !g.IsDeclaration()
 		*ir.ByID(&s.symbols, g.ID) = &symbol{Global: g, body: g.Func(), sealed: whole && inner}
 	}
 	return s

@@ -11,7 +11,9 @@ func isSPIR(triple string) bool   { return triple == "" || strings.HasPrefix(tri
 func isShader(triple string) bool { return strings.Contains(triple, "vulkan") }
 
 // lastLogicalSpace is the last of a shader's address spaces that clang knows.
-const lastLogicalSpace = 13
+const lastLogicalSpace = pushConstantSpace
+
+const pushConstantSpace ir.AddrSpace = 13
 
 // spirAlignments ends the data layout of each SPIR target.
 const spirAlignments = "-i64:64-v16:16-v24:32-v32:32-v48:64-v96:128-v192:256-v256:256-v512:512-v1024:1024"

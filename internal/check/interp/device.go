@@ -99,6 +99,7 @@ func (r *run) Unknown(name string, width int, args ...*term.Term) *term.Term {
 	if len(args) > 0 {
 		dimension = args[0].Max
 	}
+	r.readsPlace = r.readsPlace || r.at.Op == ir.Load
 	answer, known := r.input.workItem(name, dimension)
 	if !known {
 		semantics.Stuck("%s has no definition to run", r.at.Describe())

@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/llspv/llspv/internal/check/opencl"
 	"github.com/llspv/llspv/internal/check/semantics"
@@ -122,11 +123,7 @@ func (r *run) Address(g *ir.Global) semantics.Lane {
 	}
 	o, number, isNew := r.share(key)
 	if isNew && g.Op == ir.GlobalVar {
-		isPlace := g.IsDeclaration() && opencl.PlaceFunction(g.Name) != "" && g.Elem.Scalar().IsInteger()
-		if isPlace {
-			o.initial = r.placeBytes(g)
-		}
-		if g.IsDeclaration() && opencl.IsReserved(g.Name) && !isPlace || r.Layout.Size(g.Elem) > largestObject {
+		if g.IsDeclaration() && (private || opencl.IsReserved(g.Name)) || r.Layout.Size(g.Elem) > largestObject {
 			semantics.Stuck("it uses @%s", g.Name)
 		}
 		o.global, o.space, o.high = g, g.Type.Space, int64(r.Layout.Size(g.Elem))
@@ -138,16 +135,11 @@ func (r *run) Address(g *ir.Global) semantics.Lane {
 	return r.pointer(number, o.start, r.Width(g.Type))
 }
 
-// placeBytes returns the contents of a built-in variable that tells a work-item its place.
-func (r *run) placeBytes(g *ir.Global) []semantics.Lane {
-	r.readsPlace = true
-	size := r.Layout.Size(g.Elem.Scalar())
-	bytes := make([]semantics.Lane, r.Layout.Size(g.Elem))
-	for i := range uint64(len(bytes)) {
-		answer, _ := r.input.workItem(opencl.PlaceFunction(g.Name), i/size)
-		bytes[i] = r.Defined(r.Uint(8, answer>>(8*(i%size))))
-	}
-	return bytes
+// Buffer makes a buffer when it is first used.
+func (r *run) Buffer(name string, width int) semantics.Lane {
+	o, number, _ := r.share(name)
+	o.high, o.visible, o.space = bufferReach, true, ir.GlobalSpace
+	return r.pointer(number, o.start, width)
 }
 
 func (r *run) enterFrame() int { return len(r.live) }
@@ -258,12 +250,15 @@ func (r *run) firstByte(o *object, offset int64) semantics.Lane {
 	if o.key == "" {
 		return r.Undefined(8)
 	}
-	if g := o.global; o.initial != nil || g != nil && !g.IsDeclaration() && (g.Constant || !g.Init.IsUndefined()) {
+	if g := o.global; g != nil && !g.IsDeclaration() && (g.Constant || !g.Init.IsUndefined()) {
 		if o.initial == nil {
 			r.steps += int(o.high / 4)
 			o.initial = r.Initial(g)
 		}
 		return o.initial[offset]
+	}
+	if strings.HasPrefix(o.key, ownKey) { // the input cannot give the other side the same
+		return r.Undefined(8)
 	}
 	place := Place{o.key, offset}
 	r.given[place] = r.input.byteAt(place)

@@ -26,8 +26,8 @@ func (c *Counterexample) Programs(ctx context.Context) (original, other []byte, 
 	switch f := c.finding; {
 	case !f.plain:
 		return nil, nil, "the difference is in poison, undefined behaviour or timing, which lli does not show"
-	case f.a.readsPlace || f.b.readsPlace:
-		return nil, nil, "the host has no built-in variables"
+	case f.a.readsPlace || f.b.readsPlace || semantics.IsShader(f.a.Module):
+		return nil, nil, "the host has no built-in variables, and no shader's buffers"
 	case f.input.Answers != 0:
 		return nil, nil, "it depends on the results of other modules' functions"
 	}

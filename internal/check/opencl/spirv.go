@@ -44,16 +44,3 @@ func fromSPIRV(name string, params []Type) (string, bool) {
 	}
 	return "convert_" + result, true
 }
-
-// PlaceFunction returns the work-item function that gives the lanes of one of SPIR-V's built-in variables, or "".
-func PlaceFunction(variable string) string {
-	const variables = `GlobalInvocationId:global_id LocalInvocationId:local_id WorkgroupId:group_id GlobalSize:global_size
-		WorkgroupSize:local_size EnqueuedWorkgroupSize:enqueued_local_size NumWorkgroups:num_groups GlobalOffset:global_offset
-		WorkDim:work_dim GlobalLinearId:global_linear_id LocalInvocationIndex:local_linear_id`
-	for _, row := range strings.Fields(variables) {
-		if name, function, _ := strings.Cut(row, ":"); "__spirv_BuiltIn"+name == variable {
-			return "get_" + function
-		}
-	}
-	return ""
-}

@@ -150,6 +150,16 @@ func (m *machine) Address(g *ir.Global) semantics.Lane {
 	return m.pointerTo(o)
 }
 
+// Buffer is like an argument: it may be the same as another.
+func (m *machine) Buffer(name string, width int) semantics.Lane {
+	const zeros = 4
+	high := m.Input("buffer "+name, width-zeros)
+	m.round.Shape(high, func(random uint64, sample int) uint64 { return typicalAddress(random, sample) >> zeros })
+	p := m.Defined(m.Concat(m.Zero(zeros), high))
+	p.Object = m.ObjectAt(p.Bits, ir.GlobalSpace)
+	return p
+}
+
 // index is 0 for the original and 1 for the other.
 func (m *machine) index() int {
 	if m.isOriginal {

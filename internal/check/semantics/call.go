@@ -104,24 +104,18 @@ func (m *Machine) builtinOf(f *ir.Func) (opencl.Builtin, bool) {
 func (m *Machine) undefinedFunction(c *call, name string) Value {
 	instruction, _ := opencl.BaseName(name)
 	switch {
+	case instruction == "__spirv_ControlBarrier" && m.controlBarrier(c):
+		return nil
 	case instruction == "__spirv_VectorExtractDynamic" && len(c.args) == 2 && ir.Same(c.in.Type, c.types[0].Scalar()):
 		return Value{m.extractElement(c.args[0], c.args[1][0])}
 	case instruction == "__spirv_VectorInsertDynamic" && len(c.args) == 3 && ir.Same(c.types[1], c.types[0].Scalar()):
 		return m.insertElement(c.args[0], c.args[1][0], c.args[2][0])
 	}
 	attrs := c.in.Callee().Attrs.OfFunc()
-	if attrs.Memory() == 0 && attrs.Has(ir.AttrWillReturn) && !attrs.Has(ir.AttrConvergent) || isPureByName(name) {
+	if attrs.Memory() == 0 && attrs.Has(ir.AttrWillReturn) && !attrs.Has(ir.AttrConvergent) || name == "__translate_sampler_initializer" {
 		return m.pure(c, name)
 	}
 	return m.opaque(c, name)
-}
-
-// isPureByName knows the functions whose arguments, and the invocation, give their result.
-func isPureByName(name string) bool {
-	return slices.ContainsFunc([]string{
-		"__translate_sampler_initializer", "llvm.spv.thread.id", "llvm.spv.group.id", "llvm.spv.flattened.thread.id",
-		"llvm.spv.resource.handlefrom", "llvm.spv.resource.getpointer",
-	}, func(prefix string) bool { return strings.HasPrefix(name, prefix) })
 }
 
 // pure returns an unknown function of all the lanes of the arguments.

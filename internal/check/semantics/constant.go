@@ -60,7 +60,7 @@ func (m *Machine) Width(t *ir.Type) int {
 	switch {
 	case t.IsPointer():
 		return m.Layout.PointerBits(t.Space)
-	case t.Kind == ir.TargetKind:
+	case t.Kind == ir.TargetKind && m.Layout.Bits(t) == uint64(m.Layout.PointerBits(ir.PrivateSpace)) && t.Name != "spirv.Padding":
 		return m.Layout.PointerBits(ir.PrivateSpace)
 	case t.Bits == 0 || t.Bits > mostBits || t.Kind == ir.ByteKind:
 		Stuck("it has a value of type %s", t)
@@ -100,7 +100,7 @@ func (m *Machine) Forget() { clear(m.constants) }
 func (m *Machine) newConstant(c *ir.Value) Value {
 	switch {
 	case c.Op == ir.GlobalVar, c.Op == ir.Function:
-		return Value{m.World.Address(c.Global())}
+		return Value{m.addressOf(c.Global())}
 	case c.Op == ir.Alias && !IsReplaceable(c.Global()):
 		return m.Constant(c.Global().Init)
 	case c.Op == ir.ConstInt, c.Op == ir.ConstFloat:
@@ -195,7 +195,8 @@ func Reach(f *ir.Func, wanted func(*ir.Func) bool) []*ir.Func {
 func (m *Machine) Operands(list []Value, in *ir.Value, locals []Value) []Value {
 	list = list[:0]
 	for i, arg := range in.Args {
-		if arg.Op == ir.Label || i == 0 && in.Op == ir.Call && (arg.Op == ir.Function || arg.Op == ir.InlineAsm) {
+		isNamed := i == 0 && in.Op == ir.Call && (arg.Op == ir.Function || arg.Op == ir.InlineAsm)
+		if arg.Op == ir.Label || isNamed || m.readsPlace(in) != "" {
 			list = append(list, nil)
 		} else {
 			list = append(list, m.Operand(arg, locals))

@@ -44,6 +44,7 @@ type Effect struct {
 const (
 	LocalFence  = 1
 	GlobalFence = 2
+	imageFence  = 4
 	allFences   = 7
 )
 

@@ -178,6 +178,9 @@ func (m *Machine) computed(f ieee.Format, x Lane) Lane {
 // leeway spells the flags and the metadata that let an operation give another result than the exact one.
 func (m *Machine) leeway(in *ir.Value, more ir.Flags) string {
 	var spelled string
+	if m.isShader && in.Flags.Has(ir.Reassoc) { // Vulkan has one decoration for both
+		more |= ir.AllowContract
+	}
 	flags := (in.Flags | more) & m.Leeway & (ir.Reassoc | ir.AllowReciprocal | ir.AllowContract | ir.ApproxFunc)
 	if flags != 0 {
 		spelled = " flags " + strconv.Itoa(int(flags))

@@ -14,6 +14,9 @@ func (m *Machine) Execute(in *ir.Value, args []Value) Value {
 	case ir.Call:
 		return m.call(in, args)
 	case ir.Load:
+		if function := m.readsPlace(in); function != "" {
+			return m.place(in, function)
+		}
 		return m.load(in, args[0][0])
 	case ir.Store:
 		m.store(in, args[0], args[1][0])

@@ -51,6 +51,9 @@ func (m *Machine) intrinsic(c *call) Value {
 	case "stacksave", "stackrestore":
 		Stuck("it calls llvm.%s", c.name)
 	}
+	if result, known := m.shaderIntrinsic(c); known {
+		return result
+	}
 	if result := m.computeIntrinsic(c); result != nil {
 		return result
 	}

@@ -8,6 +8,7 @@ package semantics
 
 import (
 	"fmt"
+	"strings"
 
 	"github.com/llspv/llspv/internal/check/opencl"
 	"github.com/llspv/llspv/internal/check/term"
@@ -39,6 +40,8 @@ type World interface {
 
 	// Address returns a pointer to a variable or a function.
 	Address(g *ir.Global) Lane
+	// Buffer returns a pointer to a shader's buffer, which is aligned to 16 bytes.
+	Buffer(name string, width int) Lane
 	// InBounds returns the truth of p and p+step being in p's object, or just past its end.
 	InBounds(p Lane, step *term.Term) *term.Term
 	// Access makes the behaviour undefined if when holds, and size bytes at p may not be read or written.
@@ -85,6 +88,7 @@ type Machine struct {
 	Leeway  ir.Flags
 	Inexact bool
 
+	isShader  bool
 	constants []Value           // by ID
 	builtins  []*opencl.Builtin // by the ID of a function
 }
@@ -101,8 +105,13 @@ type Side struct {
 
 // NewMachine returns a machine for the module of a side.
 func NewMachine(b *term.Builder, side Side, w World) *Machine {
-	layout, _ := ir.ParseLayout(side.DataLayout) // a layout caches, so each machine has its own; it has been verified
-	return &Machine{Builder: b, Module: side.Module, Layout: layout, World: w, Leeway: ir.FastMath, Inexact: true}
+	m := &Machine{Builder: b, Module: side.Module, World: w, Leeway: ir.FastMath, Inexact: true, isShader: IsShader(side.Module)}
+	spelled := side.DataLayout
+	if m.isShader {
+		spelled = strings.TrimPrefix(spelled+logicalPointers, "-")
+	}
+	m.Layout, _ = ir.ParseLayout(spelled) // a layout caches, so each machine has its own; it has been verified
+	return m
 }
 
 // stuck is the panic of Stuck.
