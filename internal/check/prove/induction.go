@@ -83,6 +83,8 @@ type relation struct {
 	// original's allow it, and it allows the other's.
 	classes []int
 
+	broken map[int]bool // the conditions of the first arrival that another does not meet
+
 	mayBePoison, mayBeUndef []bool // of the value of a cell's class
 	dirty                   bool   // the outside memory may hold poison
 }
@@ -91,9 +93,10 @@ type relation struct {
 type joint struct {
 	*relation
 
-	cuts   [2]*ir.Block
-	states [2]*state // at the first arrival
-	cells  []cell    // likewise
+	cuts       [2]*ir.Block
+	states     [2]*state    // at the first arrival
+	cells      []cell       // likewise
+	conditions []*term.Term // those under which the first arrival came all the way
 }
 
 // arrival is a way to reach a joint.
@@ -108,7 +111,18 @@ type arrival struct {
 	clean   bool    // that held no poison before
 }
 
-func (r *round) arrive(cuts [2]*ir.Block, states [2]*state, when *term.Term, assumed []*term.Term) {
+// standing returns the conditions that hold at each arrival. A nil joint is the start of the functions.
+func (j *joint) standing() []*term.Term {
+	var conditions []*term.Term
+	for i := 0; j != nil && i < len(j.conditions); i++ {
+		if !j.broken[i] {
+			conditions = append(conditions, j.conditions[i])
+		}
+	}
+	return conditions
+}
+
+func (r *round) arrive(from *joint, cuts [2]*ir.Block, states [2]*state, when *term.Term, assumed []*term.Term) {
 	cells := append(r.a.cellsOf(states[0]), r.b.cellsOf(states[1])...)
 	at := slices.IndexFunc(r.joints, func(j *joint) bool { return j.cuts == cuts })
 	if at < 0 {
@@ -116,9 +130,9 @@ func (r *round) arrive(cuts [2]*ir.Block, states [2]*state, when *term.Term, ass
 		if known == nil || len(known.classes) != len(cells) { // a variable may have escaped since
 			n := len(cells)
 			known = &relation{classes: make([]int, n), mayBePoison: make([]bool, n), mayBeUndef: make([]bool, n)}
-			r.relations[cuts] = known
+			known.broken, r.relations[cuts] = map[int]bool{}, known
 		}
-		at, r.joints = len(r.joints), append(r.joints, &joint{known, cuts, states, cells})
+		at, r.joints = len(r.joints), append(r.joints, &joint{known, cuts, states, cells, append(from.standing(), when)})
 	}
 	j := r.joints[at]
 	for side, s := range states {
@@ -204,7 +218,7 @@ func (m *machine) resume(j *joint, name string) []semantics.Value {
 
 // checkRelations starts the round again if it had to weaken a relation. Samples do most of that, and proofs the rest.
 func (r *round) checkRelations() {
-	for _, check := range [...]func(arrival) bool{r.keepsBySamples, r.splitsBySamples, r.keepsByProof, r.splitsByProof} {
+	for _, check := range [...]func(arrival) bool{r.releaseBySamples, r.splitBySamples, r.dropConditions, r.releaseByProof, r.splitByProof} {
 		weakened := false
 		for _, a := range r.arrivals {
 			weakened = check(a) || weakened
@@ -213,6 +227,16 @@ func (r *round) checkRelations() {
 			panic(again{})
 		}
 	}
+}
+
+func (r *round) dropConditions(a arrival) bool {
+	weakened := false
+	for i, condition := range a.conditions {
+		if !a.broken[i] && !slices.Contains(a.assumed, condition) && !r.holds(r.Implies(a.when, condition), a.assumed) {
+			a.broken[i], weakened = true, true
+		}
+	}
+	return weakened
 }
 
 // release frees the cells that changed selects from staying as they were. Any of them may belong with any other.
@@ -235,14 +259,14 @@ func (r *round) areSame(x, y semantics.Lane) *term.Term {
 	return r.All(r.Eq(x.Bits, y.Bits), r.Eq(x.Poison, y.Poison), r.Eq(x.Undef, y.Undef))
 }
 
-func (r *round) keepsBySamples(a arrival) bool {
+func (r *round) releaseBySamples(a arrival) bool {
 	samples := r.Witnesses(a.when, a.assumed)
 	return r.release(a, func(now, first semantics.Lane) bool {
 		return r.Witnesses(r.Not(r.areSame(now, first)), nil)&samples != 0
 	})
 }
 
-func (r *round) keepsByProof(a arrival) bool {
+func (r *round) releaseByProof(a arrival) bool {
 	return r.release(a, func(now, first semantics.Lane) bool {
 		return !r.holds(r.Implies(a.when, r.areSame(now, first)), a.assumed)
 	})
@@ -267,7 +291,7 @@ func (rel *relation) regroup(key func(cell int) uint64) bool {
 	return split
 }
 
-func (r *round) splitsBySamples(a arrival) bool {
+func (r *round) splitBySamples(a arrival) bool {
 	samples, weakened := r.Witnesses(a.when, a.assumed), false
 	for i, c := range a.cells {
 		if a.classes[i] == 0 {
@@ -281,8 +305,8 @@ func (r *round) splitsBySamples(a arrival) bool {
 	return a.regroup(func(i int) uint64 { return r.Fingerprint(a.cells[i].Bits, samples) + uint64(a.cells[i].width/cellBits) }) || weakened
 }
 
-// splitsByProof takes the last cell of each class for its value, since that is the other side's if any is.
-func (r *round) splitsByProof(a arrival) bool {
+// splitByProof takes the last cell of each class for its value, since that is the other side's if any is.
+func (r *round) splitByProof(a arrival) bool {
 	holds := func(goal *term.Term) bool { return r.holds(r.Implies(a.when, goal), a.assumed) }
 	weakened := false
 	keys := make([]uint64, len(a.cells))

@@ -52,7 +52,7 @@ func (r *round) segment(from *joint) {
 				r.requireReturn(a, b, both, assumed)
 			case r.Witnesses(both, assumed) != 0 || !r.holds(r.Not(both), assumed):
 				r.requireMemory(view{a.guard, len(r.a.outside)}, view{b.guard, len(r.b.outside)}, assumed, false, " in a loop")
-				r.arrive([2]*ir.Block{a.cut, b.cut}, [2]*state{statesA[i], statesB[j]}, both, assumed)
+				r.arrive(from, [2]*ir.Block{a.cut, b.cut}, [2]*state{statesA[i], statesB[j]}, both, assumed)
 			}
 		}
 	}
@@ -73,6 +73,11 @@ func (m *machine) runSegment(from *joint) []exit {
 		m.name = fmt.Sprint("cut ", slices.Index(r.joints, from))
 		m.first, m.firstClean = "memory at "+m.name, !from.dirty
 		start, values = from.cuts[m.index()], m.resume(from, m.name)
+		for _, condition := range from.standing() {
+			if m.isOriginal { // so that all that follows assumes it
+				m.UndefinedIf(m.Not(condition), reachesUnreachable)
+			}
+		}
 	}
 
 	cuts := r.strategy.cutsOf(r.flowOf(f), !m.isOriginal)
