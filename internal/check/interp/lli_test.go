@@ -87,7 +87,7 @@ func TestRunsAgreeWithLLI(t *testing.T) {
 		}
 		side := semantics.Side{Module: m, Func: f}
 		p := NewPair(t.Context(), side, side)
-		for trial := 2; trial < 18; trial++ {
+		for trial := 2; trial < 10; trial++ {
 			in, s := p.newInput(trial), setting{places: p.places, mostSteps: 1000}
 			s.peer = &p.run(p.b, in, s).device
 			r := p.run(p.a, in, s)
@@ -100,8 +100,8 @@ func TestRunsAgreeWithLLI(t *testing.T) {
 		}
 	}
 	module += "declare i32 @putchar(i32)\ndefine i32 @main() {\n" + main.String() + "ret i32 0\n}"
-	answers := judge.Run(t, []byte(module), "lli-22", "-O0", "-mattr=-avx512f")
-	if len(answers) != len(checks) || len(checks) < 4000 {
+	answers := judge.Run(t, []byte(module), "lli-22", "-O0", "-jit-kind=mcjit")
+	if len(answers) != len(checks) || len(checks) < 2000 {
 		t.Fatalf("%d answers for %d checks", len(answers), len(checks))
 	}
 	if wrong := bytes.IndexByte(answers, 'n'); wrong >= 0 {

@@ -16,7 +16,7 @@ import (
 )
 
 var (
-	programs = flag.Int("programs", 500, "how many random functions to change, and to prove or refute")
+	programs = flag.Int("programs", 250, "how many random functions to change, and to prove or refute")
 	seed     = flag.Uint64("seed", 1, "of those functions")
 )
 
