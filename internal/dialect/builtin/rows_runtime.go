@@ -34,10 +34,11 @@ func runtimeRows() []row {
 		name  string
 		class spvbin.StorageClass
 	}{{"global", spvbin.StorageClassCrossWorkgroup}, {"local", spvbin.StorageClassWorkgroup}, {"private", spvbin.StorageClassFunction}} {
-		rows = append(rows, row{
+		cast := row{
 			name: "__to_" + to.name, sig: "*void(*void)", op: spvop.Core(spvbin.OpGenericCastToPtrExplicit), traits: unmangled,
 			operands: []operand{arg(0), literal(to.class)},
-		})
+		}
+		rows = append(rows, cast, row{name: "to_" + to.name, sig: cast.sig, op: cast.op, operands: cast.operands, traits: alias})
 	}
 	for scope, name := range [...]string{spvbin.ScopeDevice: "device", spvbin.ScopeWorkgroup: "work_group", spvbin.ScopeSubgroup: "sub_group"} {
 		if name != "" {
