@@ -54,6 +54,7 @@ var intrinsicTable = [...]intrinsicRow{
 	{14, "X(XX#w)", "vector.splice"},
 	{22, "X(XXw)", "vector.splice.left vector.splice.right"},
 	{19, "V(Vj)", "vector.partial.reduce.add"},
+	{22, "W(Wy)", "vector.partial.reduce.fadd"},
 	{14, "V()", "stepvector"},
 	{14, "n(ii)", "get.active.lane.mask"},
 	{18, "i(V#b)", "experimental.cttz.elts"},
@@ -146,7 +147,7 @@ var intrinsicTable = [...]intrinsicRow{
 	{19, "", "experimental.constrained.asin experimental.constrained.atan experimental.constrained.cosh"},
 	{19, "", "experimental.constrained.sinh experimental.constrained.tanh"},
 	{20, "", "experimental.vector.match experimental.constrained.atan2"},
-	{22, "", "reloc.none stackaddress protected.field.ptr alloc.token.id vector.partial.reduce.fadd"},
+	{22, "", "reloc.none stackaddress protected.field.ptr alloc.token.id"},
 	{22, "", "loop.dependence.raw.mask loop.dependence.war.mask"},
 	{23, "", "structured.gep structured.alloca cond.loop convert.from.arbitrary.fp convert.to.arbitrary.fp"},
 }

@@ -42,7 +42,7 @@ func sizesAgree(f *Func, args []*Value) bool {
 		return holds(result, args[1].Type, number(2))
 	case "vector.splice":
 		return result.Scalable || args[2].Signed() >= -int64(result.Len) && args[2].Signed() < int64(result.Len)
-	case "vector.partial.reduce.add":
+	case "vector.partial.reduce.add", "vector.partial.reduce.fadd":
 		return args[1].Type.Len%result.Len == 0
 	case "get.active.lane.mask":
 		return args[0].Type == args[1].Type

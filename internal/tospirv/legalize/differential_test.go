@@ -192,6 +192,10 @@ func TestAgainstDefinitions(t *testing.T) {
 	same(four, "%want = shufflevector $T %a, $T %b, <4 x i32> <i32 1, i32 2, i32 3, i32 4>", "%got = call $T @llvm.vector.splice.left.$M($T %a, $T %b, i32 1)")
 	same(four, "%want = shufflevector $T %a, $T %b, <4 x i32> <i32 3, i32 4, i32 5, i32 6>", "%got = call $T @llvm.vector.splice.right.$M($T %a, $T %b, i32 1)")
 	same(four, "%want = add $T %a, %b", "%got = call $T @llvm.vector.partial.reduce.add.$M.$M($T %a, $T %b)")
+	same(four, "%f = sitofp $T %a to <4 x float>; %g = sitofp $T %b to <4 x float>; "+
+		"%s = fadd <4 x float> %f, %g; %want = bitcast <4 x float> %s to $T",
+		"%t = call <4 x float> @llvm.vector.partial.reduce.fadd.v4f32.v4f32(<4 x float> %f, <4 x float> %g); "+
+			"%got = bitcast <4 x float> %t to $T")
 	same(four, "%m = icmp ne $T %b, zeroinitializer; %d = select $B %m, $T %b, $T splat (i32 1); %want = udiv $T %a, %d",
 		"%q = call $T @llvm.masked.udiv.$M($T %a, $T %b, $B %m); %got = select $B %m, $T %q, $T %a")
 	same(four, "%want = add $T %a, zeroinitializer", "%got = call $T @llvm.matrix.multiply.$M.$M.$M($T %a, $T <i32 1, i32 0, i32 0, i32 1>, i32 2, i32 2, i32 2)")

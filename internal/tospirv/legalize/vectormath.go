@@ -39,7 +39,7 @@ var vectorExpansions = []expansion{
 	{"get.active.lane.mask", activeLanes},
 	{"experimental.cttz.elts", firstSetLane},
 	{"experimental.vector.extract.last.active", lastActiveLane},
-	{"vector.partial.reduce.add", addPartially},
+	{"vector.partial.reduce.add vector.partial.reduce.fadd", addPartially},
 	{"experimental.vector.compress", compress},
 	{"matrix.multiply", multiplyMatrices},
 	{"vector.reduce.add vector.reduce.mul vector.reduce.and vector.reduce.or vector.reduce.xor", reduce},
@@ -126,9 +126,9 @@ func lastActiveLane(b builder, k call) *ir.Value {
 }
 
 func addPartially(b builder, k call) *ir.Value {
-	sums := b.members(k.args[0])
+	sums, add := b.members(k.args[0]), pick(k.result.Elem.IsFloat(), ir.FAdd, ir.Add)
 	for i, lane := range b.members(k.args[1]) {
-		sums[i%len(sums)] = b.add(sums[i%len(sums)], lane)
+		sums[i%len(sums)] = b.Binary(add, sums[i%len(sums)], lane)
 	}
 	return b.join(k.result, sums...)
 }
