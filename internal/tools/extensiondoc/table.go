@@ -61,7 +61,7 @@ var rows = []row{
 	{spvbin.ExtKHRNoIntegerWrapDecoration, "`nsw`, `nuw`", both, "SPIR-V 1.4"},
 	{spvbin.ExtKHRNonSemanticInfo, "debug information, `--spirv-preserve-auxdata`", both, "SPIR-V 1.6"},
 	{spvbin.ExtKHRPoisonFreeze, "`freeze`", both, rewritten},
-	{spvbin.ExtKHRShaderClock, "`clock_read_*`", both, refused},
+	{spvbin.ExtKHRShaderClock, "`clock_read_*`, `llvm.readcyclecounter`", both, refused},
 	{spvbin.ExtKHRSubgroupRotate, "`sub_group_rotate`, `sub_group_clustered_rotate`", both, refused},
 	{spvbin.ExtKHRUniformGroupInstructions, "`work_group_*_mul`, `_and`, `_or`, `_xor`", both, refused},
 	{spvbin.ExtKHRUntypedPointers, "`ptr`", both, "pointees are inferred"},

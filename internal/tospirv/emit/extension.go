@@ -23,6 +23,7 @@ func extensionTable() []extension {
 		vectorCompute(),
 		variableLengthArrays(),
 		abort(),
+		shaderClock(),
 	}
 }
 
