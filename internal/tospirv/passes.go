@@ -124,7 +124,7 @@ var shaderPasses = []pass.Pass{
 }
 
 // standalonePasses are in neither pipeline, and run only by name.
-var standalonePasses = []pass.Pass{&legalize.UnifyExits, &legalize.GenericArithmetic}
+var standalonePasses = []pass.Pass{&legalize.UnifyExits, &legalize.GenericArithmetic, &legalize.UnusedFunctions}
 
 // Passes returns every pass, once.
 func Passes() []pass.Pass {
