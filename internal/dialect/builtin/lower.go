@@ -35,7 +35,7 @@ func Lower(m *ir.Module, env *target.Env) (err error) {
 	}
 	found := false
 	for _, f := range m.Funcs {
-		if f.IsDeclaration() && f.Intrinsic == "" && f.Bits == 0 {
+		if f.IsDeclaration() && f.Intrinsic == "" && f.Native == 0 {
 			if l.plans[f.ID] = l.planFor(f); l.plans[f.ID] != nil {
 				found = true
 			} else {

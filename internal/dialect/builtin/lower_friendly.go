@@ -211,7 +211,7 @@ func (c *lowering) friendly() *ir.Value {
 	c.checkEarly(op, result, operands)
 	v := c.emitMain(op, result, operands...)
 	if v.Flags.Has(ir.FastMath) {
-		v.Args[0] = &spvop.Declaration(c.Module, v.Callee().Bits|spvop.ByName).Value
+		v.Args[0] = &spvop.Declaration(c.Module, v.Callee().Native|spvop.ByName).Value
 	}
 	if result != c.result {
 		return c.widenBool(v)

@@ -133,3 +133,25 @@ func TestRaiserTakesAnyOperands(t *testing.T) {
 		}
 	}
 }
+
+// TestNoBuiltinSpansFamilies holds what find relies on: it stops at the first family that has a match.
+func TestNoBuiltinSpansFamilies(t *testing.T) {
+	ofName, ofOp := map[string]family{}, map[spvop.Op]family{}
+	for f := range numFamilies {
+		for _, r := range f.rows() {
+			first, seen := ofName[r.name]
+			if seen && first != f && r.name != "" {
+				t.Errorf("families %d and %d both have %s", first, f, r.name)
+			}
+			ofName[r.name] = f
+			if r.traits&alias != 0 || r.op == (spvop.Op{}) {
+				continue
+			}
+			first, seen = ofOp[r.op]
+			if seen && first != f {
+				t.Errorf("families %d and %d both raise %s", first, f, r.op)
+			}
+			ofOp[r.op] = f
+		}
+	}
+}

@@ -63,23 +63,23 @@ func (op Op) String() string {
 // OpenCL returns the instruction's number if it is one of OpenCL.std.
 func (op Op) OpenCL() (spvbin.CLOp, bool) { return spvbin.CLOp(op.ExtInst), op.Set == spvbin.SetOpenCL }
 
-// pack returns op as the number that its declaration holds in Bits, which a function has no other use for.
-func (op Op) pack() uint64 {
+// pack returns op as the number that its declaration holds.
+func (op Op) pack() ir.NativeOp {
 	bits := uint64(op.Opcode) | uint64(op.Set)<<16 | uint64(op.Rounding)<<24 | uint64(op.ExtInst)<<32
 	if op.Saturated {
 		bits |= 1 << 31
 	}
-	return bits
+	return ir.NativeOp(bits)
 }
 
 // Resolve returns the instruction that calls to f stand for. f may be nil.
 func Resolve(f *ir.Func) (Op, bool) {
-	if f == nil || f.Bits == 0 {
+	if f == nil || f.Native == 0 {
 		return Op{}, false
 	}
 	return Op{
-		Opcode: spvbin.Op(f.Bits), Set: spvbin.Set(f.Bits >> 16), Rounding: Rounding(f.Bits >> 24 & 7),
-		Saturated: f.Bits>>31&1 != 0, ExtInst: uint32(f.Bits >> 32),
+		Opcode: spvbin.Op(f.Native), Set: spvbin.Set(f.Native >> 16), Rounding: Rounding(f.Native >> 24 & 7),
+		Saturated: f.Native>>31&1 != 0, ExtInst: uint32(f.Native >> 32),
 	}, true
 }
 
@@ -88,16 +88,16 @@ const ByName = 1 << 30
 
 // IsCalledByName reports whether the input named the instruction of a call to f itself, as __spirv_ocl_fmax does and fmax does not.
 // It is known only for calls with fast-math flags.
-func IsCalledByName(f *ir.Func) bool { return f.Bits&ByName != 0 }
+func IsCalledByName(f *ir.Func) bool { return f.Native&ByName != 0 }
 
 // Declaration returns the one function that stands for a packed Op, whatever the types.
-func Declaration(m *ir.Module, packed uint64) *ir.Func {
-	name := strconv.AppendUint(append(make([]byte, 0, 32), "spirv.op."...), packed, 36)
-	if f := m.LookupFunc(string(name)); f != nil && f.Bits == packed {
+func Declaration(m *ir.Module, packed ir.NativeOp) *ir.Func {
+	name := strconv.AppendUint(append(make([]byte, 0, 32), "spirv.op."...), uint64(packed), 36)
+	if f := m.LookupFunc(string(name)); f != nil && f.Native == packed {
 		return f
 	}
 	f := m.NewFunc(string(name), m.FuncType(m.Void, nil, true), 0)
-	f.Bits, f.CallConv = packed, ir.SPIRFunc
+	f.Native, f.CallConv = packed, ir.SPIRFunc
 	return f
 }
 

@@ -14,6 +14,7 @@ type Func struct {
 	Params    []*Value
 	Blocks    []*Block
 	Intrinsic Intrinsic // kept in step with the name; empty for an ordinary function
+	Native    NativeOp  // 0 for an ordinary function
 
 	GC                            string
 	Prefix, Prologue, Personality *Value
@@ -21,6 +22,10 @@ type Func struct {
 
 	numValues int32
 }
+
+// NativeOp names the instruction of a target that calls to a declaration stand for. The package that knows the
+// target gives the number its meaning. No file holds one, so such calls must be spelled out before a module is written.
+type NativeOp uint64
 
 // Block is a basic block. Its Value is its label. Phis come first and a terminator last.
 type Block struct {
