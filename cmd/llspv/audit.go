@@ -51,7 +51,7 @@ func (s *settings) findTranslator() (translator, error) {
 	if _, err := exec.LookPath(words[0]); err != nil {
 		return nil, fileError(words[0], "cannot run the translator", err, "give --translator a program on PATH, or its path")
 	}
-	s.reverse.LLVMVersion = cmp.Or(s.reverse.LLVMVersion, releaseInName(words[0]))
+	s.Reverse.LLVMVersion = cmp.Or(s.Reverse.LLVMVersion, releaseInName(words[0]))
 	return append(words, s.relayed...), nil
 }
 

@@ -10,7 +10,8 @@ import (
 
 	"golang.org/x/term"
 
-	"github.com/llspv/llspv/cmd/llspv/internal/report"
+	"github.com/llspv/llspv/cmd/internal/options"
+	"github.com/llspv/llspv/cmd/internal/report"
 	"github.com/llspv/llspv/diagnostic"
 	"github.com/llspv/llspv/forward"
 	"github.com/llspv/llspv/roundtrip"
@@ -41,7 +42,7 @@ func diffCommand() command {
 	return command{
 		name: "diff", inputs: "[flags] ORIGINAL OTHER", summary: "compare two modules, or two folders of them",
 		details: func() string { return diffExamples }, trouble: 2,
-		flags: [][]option{reportFlags(), reverseFlags(), twoWayFlags()},
+		flags: [][]option{reportFlags(), shared(options.BudgetFlags(), options.ReverseFlags(), options.TwoWayFlags())},
 		run: func(ctx context.Context, s *settings) error {
 			pairs, err := pairsToCompare(s.inputs)
 			if err != nil {
@@ -56,7 +57,9 @@ func roundtripCommand() command {
 	return command{
 		name: "roundtrip", inputs: "[flags] PATH...", summary: "translate to SPIR-V and back, and report what changed",
 		details: func() string { return roundtripExamples }, trouble: 2,
-		flags: [][]option{reportFlags(), roundtripFlags(), relayed(targetFlags(), forwardFlags(), reverseFlags(), twoWayFlags())},
+		flags: [][]option{
+			reportFlags(), shared(options.BudgetFlags()), roundtripFlags(), relayed(shared(options.RoundTripFlags())),
+		},
 		run: func(ctx context.Context, s *settings) error {
 			modules, err := modulesToCheck(s.inputs)
 			if err != nil {
@@ -74,9 +77,9 @@ func roundtripCommand() command {
 
 func (s *settings) comparisonOptions(c comparison) roundtrip.Options {
 	opts := roundtrip.Options{
-		Name: displayName(c.original), OtherName: displayName(c.other), Forward: s.forward, Reverse: s.reverse,
+		Name: displayName(c.original), OtherName: displayName(c.other), Forward: s.Forward, Reverse: s.Reverse,
 		Listings: s.reports[htmlReport] != "" && c.isAlone || s.keep != "",
-		Programs: s.counterexamples != "", Budget: s.budget,
+		Programs: s.counterexamples != "", Budget: s.Budget,
 	}
 	if c.isAlone { // else the bar counts modules
 		opts.Progress = functionProgress()
@@ -127,7 +130,7 @@ func (s *settings) check(ctx context.Context, c comparison) (*roundtrip.Report, 
 	case err == nil:
 		made = result
 	case s.audited == nil: // if the way back failed, the SPIR-V shows why
-		if there, failure := forward.Translate(ctx, input, s.forward); failure == nil {
+		if there, failure := forward.Translate(ctx, input, s.Forward); failure == nil {
 			made.SPIRV = there.Module.Binary()
 		}
 	}

@@ -147,8 +147,11 @@ func (j *job) convert(ctx context.Context, how conversion, input, output string)
 
 // mayReplaceInput reports whether the output is the same kind of module, and either loses nothing or is asked for.
 func (j *job) mayReplaceInput(how conversion) bool {
-	if j.disassemble {
+	if j.Disassemble {
 		return false // llspv does not read that text back
+	}
+	if j.standsIn && j.output != "" {
+		return true // clang 19 gives llvm-spirv one name for both
 	}
 	return how.inPlace || how.rewrites && j.output != ""
 }

@@ -10,6 +10,8 @@ import (
 	"runtime/debug"
 
 	"github.com/urfave/cli/v2"
+
+	"github.com/llspv/llspv/reverse"
 )
 
 // version is stamped in by the release build.
@@ -39,10 +41,17 @@ func main() {
 
 func run(ctx context.Context, args []string) exitStatus {
 	all := commands()
-	chosen, flags, inputs := splitArgs(all, args[1:])
+	expanded, err := expandResponseFiles(all, args[1:])
+	if err != nil {
+		fmt.Fprintln(os.Stderr, errorText(err))
+		chosen, _, _ := splitArgs(all, args[1:])
+		return chosen.trouble
+	}
+	chosen, flags, inputs := splitArgs(all, expanded)
 	prepareHeap(inputs)
 	s := newSettings(args[0], inputs)
-	err := newApp(all, s).RunContext(ctx, append([]string{"llspv"}, flags...))
+	cli.VersionPrinter = func(*cli.Context) { fmt.Print(versionText(s.Reverse.LLVMVersion)) }
+	err = newApp(all, s).RunContext(ctx, append([]string{"llspv"}, flags...))
 	if ctx.Err() != nil {
 		select {} // the interrupt ends the program
 	}
@@ -79,8 +88,7 @@ func (c command) forCLI(s *settings) *cli.Command {
 		Name: c.name, Usage: c.summary, UsageText: c.invocation() + " " + c.inputs, Description: c.details(),
 		Flags: flags, HideHelpCommand: true,
 		Action: func(cliContext *cli.Context) error {
-			s.allowImpliedExtension()
-			s.forward.DriverLLVMVersion = s.reverse.LLVMVersion
+			s.Finish()
 			return c.run(cliContext.Context, s)
 		},
 		OnUsageError: func(_ *cli.Context, err error, _ bool) error { return c.usageError(err, flags) },
@@ -92,6 +100,19 @@ func (c command) invocation() string {
 		return "llspv"
 	}
 	return "llspv " + c.name
+}
+
+// versionText also names a release of LLVM, in the line of llvm-spirv's that build scripts look for.
+func versionText(release int) string {
+	const firstToStartAtMinorOne = 18
+	if release == 0 {
+		_, release = reverse.LLVMVersions()
+	}
+	minor := 0
+	if release >= firstToStartAtMinorOne {
+		minor = 1
+	}
+	return fmt.Sprintf("llspv version %s\n  LLVM version %d.%d.0\n", buildVersion(), release, minor)
 }
 
 func buildVersion() string {

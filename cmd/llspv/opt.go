@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/llspv/llspv/cmd/internal/options"
 	"github.com/llspv/llspv/forward"
 )
 
@@ -24,9 +25,9 @@ func optCommand() command {
 	})}
 	return command{
 		name: "opt", inputs: "[flags] INPUT", summary: "read LLVM IR, run named passes, and write LLVM IR", details: optDetails,
-		flags: [][]option{{passes}, outputFlags(), targetFlags()}, trouble: 1,
+		flags: [][]option{{passes}, outputFlags(), shared(options.TextFlags(), options.TargetFlags())}, trouble: 1,
 		run: func(ctx context.Context, s *settings) error {
-			how := conversion{run: optimize, suffix: s.irSuffix(), prints: s.reverse.Text, rewrites: true}
+			how := conversion{run: optimize, suffix: s.irSuffix(), prints: s.Reverse.Text, rewrites: true}
 			if s.outputDir == "" {
 				how.suffix = ".opt" + how.suffix
 			}

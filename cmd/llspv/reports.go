@@ -11,7 +11,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"github.com/llspv/llspv/cmd/llspv/internal/report"
+	"github.com/llspv/llspv/cmd/internal/report"
 	"github.com/llspv/llspv/diagnostic"
 	"github.com/llspv/llspv/roundtrip"
 )
@@ -39,7 +39,6 @@ func reportFlags() []option {
 		format(jsonReport, "json", "JSON"),
 		format(junitReport, "junit", "JUnit XML"),
 		format(htmlReport, "html", "a page with the listings side by side"),
-		budgetFlag(),
 		{
 			name: "counterexample", value: "DIR", usage: "for each difference, leave in DIR two modules that lli runs to other output",
 			set: text(func(s *settings, value string) { s.counterexamples = value }),
@@ -74,19 +73,6 @@ func (s *settings) writeReports(run *report.Run) error {
 		}
 	}
 	return cmp.Or(failures...)
-}
-
-func budgetFlag() option {
-	return option{
-		name: "budget", value: "N", usage: "let runs and proofs take N times the work, up to " + strconv.Itoa(roundtrip.MaxBudget),
-		set: func(s *settings, value string) (err error) {
-			s.budget, err = strconv.Atoi(value)
-			if err != nil || s.budget < 1 || s.budget > roundtrip.MaxBudget {
-				return fmt.Errorf("choose a number from 1 to %d", roundtrip.MaxBudget)
-			}
-			return nil
-		},
-	}
 }
 
 // writeCounterexamples writes the two programs of each function that has them, and returns a note on each that has not.

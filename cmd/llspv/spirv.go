@@ -15,7 +15,7 @@ func isSPIRV(data []byte) bool { return spvbin.IsBinary(data) || spvbin.IsText(d
 func reformat(ctx context.Context, j *job) ([]byte, error) {
 	m, err := reverse.Decode(j.input)
 	if err == nil {
-		err = reverse.Check(ctx, m, j.reverse)
+		err = reverse.Check(ctx, m, j.Reverse)
 	}
 	if err != nil {
 		return nil, err

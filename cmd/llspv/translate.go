@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 
+	"github.com/llspv/llspv/cmd/internal/options"
 	"github.com/llspv/llspv/forward"
 	"github.com/llspv/llspv/reverse"
 	"github.com/llspv/llspv/roundtrip"
@@ -23,7 +24,9 @@ Examples:
 func translateCommand() command {
 	return command{
 		inputs: "[flags] INPUT", summary: "translate LLVM IR to SPIR-V and back", details: func() string { return translateExamples },
-		flags:   [][]option{outputFlags(), modeFlags(), verifyFlags(), targetFlags(), forwardFlags(), reverseFlags(), twoWayFlags(), variantFlags(), peerOnlyFlags()},
+		flags: [][]option{
+			outputFlags(), modeFlags(), shared(options.TranslatorFlags()), variantFlags(),
+		},
 		trouble: 1,
 		run: func(ctx context.Context, s *settings) error {
 			how, err := s.conversion()
@@ -58,13 +61,13 @@ func (s *settings) conversion() (conversion, error) {
 		}
 	}
 	switch {
-	case s.reverse.Text && !s.toLLVM && !s.regularize:
+	case s.Reverse.Text && !s.toLLVM && !s.regularize:
 		return chosen, badUsage("-S asks for LLVM IR as text, which only -r, -s and opt write").Hint("for SPIR-V as text, use -spirv-text")
-	case s.verify && chosenFlag != "":
+	case s.Verify && chosenFlag != "":
 		return chosen, badUsage("--verify checks a translation to SPIR-V, which %s does not make", chosenFlag).Hint("leave one of them out")
-	case s.specConstants != "" && !s.toLLVM:
+	case s.SpecConstants != "" && !s.toLLVM:
 		return chosen, badUsage("--spec-const acts only on the way from SPIR-V to LLVM IR").Hint("add -r")
-	case s.disassemble && (s.spirvText || chosenFlag != "" && !s.toText):
+	case s.Disassemble && (s.SPIRVText || chosenFlag != "" && !s.toText):
 		return chosen, badUsage("--spirv-tools-dis chooses the form of the output, and so does another flag").
 			Hint("give it alone for LLVM IR, or with -to-text for SPIR-V")
 	}
@@ -72,14 +75,14 @@ func (s *settings) conversion() (conversion, error) {
 }
 
 func (s *settings) spirvSuffix() string {
-	if s.spirvText {
+	if s.SPIRVText {
 		return ".spt"
 	}
 	return ".spv"
 }
 
 func (s *settings) irSuffix() string {
-	if s.reverse.Text {
+	if s.Reverse.Text {
 		return ".ll"
 	}
 	return ".bc"
@@ -88,22 +91,22 @@ func (s *settings) irSuffix() string {
 // encode returns a module in the form that the flags choose.
 func (s *settings) encode(m *spvbin.Module) []byte {
 	switch {
-	case s.disassemble:
-		return m.Disassemble()
-	case s.toText || s.spirvText && !s.toBinary:
+	case s.toBinary:
+		return m.Binary()
+	case s.toText && !s.Disassemble:
 		return m.Text()
 	}
-	return m.Binary()
+	return s.Encode(m)
 }
 
 func (j *job) forwardOptions() forward.Options {
-	opts := j.forward
+	opts := j.Forward
 	opts.Name, opts.Trace = j.name, j.trace()
 	return opts
 }
 
 func (j *job) regularizeOptions() forward.RegularizeOptions {
-	return forward.RegularizeOptions{Options: j.forwardOptions(), LLVMVersion: j.reverse.LLVMVersion, Text: j.reverse.Text}
+	return forward.RegularizeOptions{Options: j.forwardOptions(), LLVMVersion: j.Reverse.LLVMVersion, Text: j.Reverse.Text}
 }
 
 // printAfterPasses serves --print-after. It runs the passes anew for each, since printing spells the IR another way.
@@ -138,22 +141,15 @@ func toSPIRV(ctx context.Context, j *job) ([]byte, error) {
 
 // translate is the way to SPIR-V, with the way back and the check if --verify asks for them.
 func (j *job) translate(ctx context.Context) (*forward.Result, error) {
-	if !j.verify {
+	if !j.Verify {
 		return forward.Translate(ctx, j.input, j.forwardOptions())
 	}
-	opts := roundtrip.Options{Name: j.name, Forward: j.forwardOptions(), Reverse: j.reverse, Budget: j.budget}
+	opts := roundtrip.Options{Name: j.name, Forward: j.forwardOptions(), Reverse: j.Reverse, Budget: j.Budget}
 	if len(j.inputs) == 1 {
 		opts.Progress = functionProgress()
 	}
 	result, _, err := roundtrip.Verify(ctx, j.input, opts)
 	return result, err
-}
-
-func verifyFlags() []option {
-	return []option{budgetFlag(), {
-		name: "verify", usage: "check the round trip, and write nothing if it is different",
-		set: toggle(func(s *settings, on bool) { s.verify = on }),
-	}}
 }
 
 func regularize(ctx context.Context, j *job) ([]byte, error) {
@@ -172,14 +168,12 @@ func toLLVM(ctx context.Context, j *job) ([]byte, error) {
 	if err := j.chooseVariants(ctx); err != nil {
 		return nil, err
 	}
-	opts := j.reverse
+	opts := j.Reverse
 	opts.Name, opts.Trace = j.name, j.trace()
-	if j.specConstants != "" {
-		values, err := j.specValues(ctx)
-		if err != nil {
-			return nil, err
-		}
-		opts.SpecValues = values
+	var err error
+	opts.SpecValues, err = j.SpecValues(ctx, j.input)
+	if err != nil {
+		return nil, err
 	}
 	result, err := reverse.Translate(ctx, j.input, opts)
 	if err != nil {

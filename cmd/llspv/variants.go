@@ -57,7 +57,7 @@ func (s *settings) checkVariants() error {
 	switch {
 	case !v.enabled && (described || v.output != ""), v.enabled && !s.toLLVM:
 		return badUsage("the --fnvar flags act only on the way from SPIR-V to LLVM IR").Hint("give both -r and --fnvar-spec-enable")
-	case v.enabled && s.specConstants != "":
+	case v.enabled && s.SpecConstants != "":
 		return badUsage("Cannot use --fnvar-spec-enable with --spec-const").Hint("write the variant with --fnvar-spv-out, and translate that")
 	case v.output != "" && len(s.inputs) > 1:
 		return badUsage("--fnvar-spv-out names one file, and there are several inputs").Hint("give one input at a time")

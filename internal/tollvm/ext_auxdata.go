@@ -10,7 +10,7 @@ import (
 
 // restoreAuxData gives functions and variables the attributes and metadata that NonSemantic.AuxData holds.
 func (t *translator) restoreAuxData() {
-	if !t.opts.AuxData {
+	if !t.opts.AuxData && !t.isForAMD() { // AMD's compiler needs each function's target features
 		return
 	}
 	for _, t.at = range t.extInsts {

@@ -97,7 +97,7 @@ func (t *translator) declareFunction(fn *function) {
 		fn.Func = g.Func()
 	} else {
 		var space ir.AddrSpace
-		if t.addressed[fn.id()] && !fn.isEntry {
+		if t.addressed[fn.id()] && !fn.isEntry || t.isForAMD() {
 			space = t.codeSpace()
 		}
 		fn.Func = t.m.NewFunc(s.name, signature, space)

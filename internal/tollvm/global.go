@@ -5,6 +5,7 @@ import (
 
 	"github.com/llspv/llspv/internal/dialect/builtin"
 	"github.com/llspv/llspv/internal/dialect/linkage"
+	"github.com/llspv/llspv/internal/dialect/target"
 	"github.com/llspv/llspv/internal/llvm/ir"
 	"github.com/llspv/llspv/spvbin"
 )
@@ -30,6 +31,9 @@ func (t *bodyReader) symbolOf(e *entry) symbol {
 	if !ok {
 		t.unsupported("the linkage type %s", spvbin.LinkageType(rest[0]))
 	}
+	if form == linkage.Import && t.isForAMD() {
+		name = amdIntrinsicName(name)
+	}
 	return symbol{name, form}
 }
 
@@ -37,6 +41,9 @@ func (t *bodyReader) symbolOf(e *entry) symbol {
 // gets a prefix if in LLVM it would make an intrinsic, one of the special lists or a built-in variable.
 func (t *constantReader) localName(e *entry) string {
 	name := t.nameOf(e)
+	if target.EmbeddedSection(name) != "" && t.isForAMD() && t.definition(e).Op != spvbin.OpFunction {
+		return name
+	}
 	if ir.IntrinsicOf(name) != "" || strings.HasPrefix(name, "__spirv_") && !t.has(e, spvbin.DecorationBuiltIn) {
 		return "local." + name
 	}
@@ -150,6 +157,9 @@ func (t *translator) declareVariable(e *entry, v variable) *ir.Global {
 	isExposed := s.form == linkage.Export && g.Constant || s.form == linkage.None && t.has(e, spvbin.DecorationVolatile)
 	isShared := v.class == spvbin.StorageClassCrossWorkgroup || v.class == spvbin.StorageClassUniformConstant
 	g.ExternallyInitialized = isExposed && isShared && !t.has(e, spvbin.DecorationConstant)
+	if t.isForAMD() {
+		t.restoreAMDVariable(e, g)
+	}
 	switch s.name {
 	case "llvm.used", "llvm.compiler.used":
 		g.Linkage, g.Section = ir.Appending, metadataSection
@@ -184,7 +194,12 @@ func (t *translator) decorateVariable(e *entry, g *ir.Global) {
 	if attrs := t.vectorComputeAttributes(e); attrs != nil {
 		g.Attrs = &ir.AttrList{Fn: ir.NewAttrSet(attrs...)}
 	}
-	if kept := t.keptDecorations(e, spvbin.DecorationIOPipeStorageINTEL); kept != nil && !t.has(e, spvbin.DecorationBuiltIn) {
+	expressed := []spvbin.Decoration{spvbin.DecorationIOPipeStorageINTEL}
+	if t.isForAMD() {
+		expressed = append(expressed, spvbin.DecorationHostAccessINTEL)
+	}
+	kept := t.keptDecorations(e, expressed...)
+	if kept != nil && !t.has(e, spvbin.DecorationBuiltIn) {
 		t.attach(&g.Value, "spirv.Decorations", t.decorationList(kept))
 	}
 	t.annotateGlobal(e, g)

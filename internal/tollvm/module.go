@@ -28,6 +28,9 @@ func (t *translator) setTarget() {
 	if t.release >= firstWithGlobalsSpace {
 		t.m.DataLayout += "-G1"
 	}
+	if t.isForAMD() {
+		t.m.Triple, t.m.DataLayout = target.AMDTriple, target.AMDLayout(t.release)
+	}
 	t.m.Triple = cmp.Or(t.opts.Triple, t.m.Triple)
 }
 

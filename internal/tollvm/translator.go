@@ -104,6 +104,9 @@ func (t *translator) translateKernels() {
 	t.restoreAuxData()
 	t.markConvergent()
 	t.dropRetyping()
+	if t.isForAMD() {
+		t.placeAMDFunctions()
+	}
 }
 
 // verify blames the SPIR-V for what is wrong with the IR, which mirrors it.

@@ -8,6 +8,7 @@ import (
 	"github.com/llspv/llspv/internal/base/limit"
 	"github.com/llspv/llspv/internal/dialect/builtin"
 	"github.com/llspv/llspv/internal/dialect/kernel"
+	"github.com/llspv/llspv/internal/dialect/target"
 	"github.com/llspv/llspv/internal/llvm/ir"
 	"github.com/llspv/llspv/spvbin"
 )
@@ -97,7 +98,7 @@ func (t *typeReader) newType(e *entry, op spvbin.Op, words []uint32) *ir.Type {
 	case spvbin.OpTypeMatrix:
 		return t.matrixType(words)
 	case spvbin.OpTypeArray:
-		return t.m.Array(t.member(words[0]), t.integerConstant(words[1]))
+		return t.arrayType(t.member(words[0]), t.integerConstant(words[1]))
 	case spvbin.OpTypeRuntimeArray:
 		return t.m.Array(t.member(words[0]), 0)
 	case spvbin.OpTypeStruct:
@@ -114,6 +115,13 @@ func (t *typeReader) newType(e *entry, op spvbin.Op, words []uint32) *ir.Type {
 	default:
 		return t.raiser.Type(t.opaque(op, words))
 	}
+}
+
+func (t *typeReader) arrayType(elem *ir.Type, length uint64) *ir.Type {
+	if target.IsAMDUnsized(length) && t.isForAMD() {
+		length = 0
+	}
+	return t.m.Array(elem, length)
 }
 
 // structName returns a name that does not make a struct pass for a handle or for padding.
@@ -228,6 +236,9 @@ func (t *typeReader) addressSpace(class spvbin.StorageClass) ir.AddrSpace {
 
 // codeSpace returns the address space of functions.
 func (t *typeReader) codeSpace() ir.AddrSpace {
+	if t.isForAMD() {
+		return target.AMDCodeSpace
+	}
 	if t.opts.FunctionPointerSpace {
 		return ir.CodeSpace
 	}

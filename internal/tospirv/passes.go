@@ -12,6 +12,8 @@ import (
 var kernelPasses = []pass.Pass{
 	// What the module is, and what cannot be translated.
 	&legalize.AMDGPUInput,
+	&legalize.AMDFlavor,
+	&legalize.CompilerData,
 	&legalize.Aliases,
 	&legalize.Builtins,
 	&legalize.Refusals,

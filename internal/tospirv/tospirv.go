@@ -30,6 +30,9 @@ func Translate(ctx context.Context, input []byte, env *target.Env) (out *spvbin.
 		d.Run()
 		out = emit.Module(ctx, emit.Input{Module: m, Env: env, Constructs: d.Constructs, Tracer: tracer})
 	}))
+	if target.IsAMDTriple(m.Triple) {
+		out.Generator |= target.AMDGeneratorVersion
+	}
 	return out
 }
 

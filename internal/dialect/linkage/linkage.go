@@ -53,7 +53,16 @@ func Of(g *ir.Global, linkOnceODR bool) (form Form, kept bool) {
 	default:
 		form = rows[g.Linkage].core
 	}
-	return form, form.LLVM() == g.Linkage || g.Linkage == ir.Private
+	return form, form.LLVM() == g.Linkage || g.Linkage == ir.Private || IsList(g)
+}
+
+// IsList reports whether g is one of LLVM's own lists, whose name gives it back its linkage and its section.
+func IsList(g *ir.Global) bool {
+	switch g.Name {
+	case "llvm.used", "llvm.compiler.used", "llvm.global_ctors", "llvm.global_dtors":
+		return g.Linkage == ir.Appending
+	}
+	return false
 }
 
 // FromType returns the form that a LinkageAttributes decoration gives.

@@ -80,7 +80,7 @@ var dwarfCallNames = [...]enumerant{
 	{"BORLAND_stdcall", 0xb1, 0}, {"BORLAND_pascal", 0xb2, 0}, {"BORLAND_msfastcall", 0xb3, 0}, {"BORLAND_msreturn", 0xb4, 0},
 	{"BORLAND_thiscall", 0xb5, 0}, {"BORLAND_fastcall", 0xb6, 0}, {"LLVM_vectorcall", 0xc0, 0}, {"LLVM_Win64", 0xc1, 0},
 	{"LLVM_X86_64SysV", 0xc2, 0}, {"LLVM_AAPCS", 0xc3, 0}, {"LLVM_AAPCS_VFP", 0xc4, 0}, {"LLVM_IntelOclBicc", 0xc5, 0},
-	{"LLVM_SpirFunction", 0xc6, 0}, {"LLVM_DeviceKernel", 0xc7, 22}, {"LLVM_Swift", 0xc8, 0}, {"LLVM_PreserveMost", 0xc9, 0},
+	{"LLVM_SpirFunction", 0xc6, 0}, {"LLVM_DeviceKernel", 0xc7, 21}, {"LLVM_Swift", 0xc8, 0}, {"LLVM_PreserveMost", 0xc9, 0},
 	{"LLVM_PreserveAll", 0xca, 0}, {"LLVM_X86RegCall", 0xcb, 0}, {"LLVM_M68kRTD", 0xcc, 19}, {"LLVM_PreserveNone", 0xcd, 19},
 	{"LLVM_RISCVVectorCall", 0xce, 19}, {"LLVM_SwiftTail", 0xcf, 19}, {"LLVM_RISCVVLSCall", 0xd0, 22},
 	{"GDB_IBM_OpenCL", 0xff, 0}, {"LLVM_OpenCLKernel", 0xc7, 0},

@@ -17,7 +17,7 @@ func (e *valueWriter) linkageOf(g *ir.Global) (linkage.Form, bool) {
 
 // link gives a global its LinkageAttributes.
 func (e *valueWriter) link(id word, g *ir.Global) {
-	if g.Section != "" && !e.env.Lossless {
+	if g.Section != "" && !e.env.Lossless && !linkage.IsList(g) {
 		e.env.Warn(lossy(g.Pos, "SPIR-V has no sections, so %q was left out", g.Section).Hint("--lossless keeps it for the way back"))
 	}
 	form, _ := e.linkageOf(g)

@@ -44,6 +44,7 @@ func (c *Context) lowerConstructors() {
 	if waiting == nil || c.Env.NoLegalize && (needsNoOrdering(waiting) || c.staysVariable(constructorList)) {
 		return
 	}
+	c.hollowKernels(waiting)
 	evaluated := map[*ir.Global]bool{}
 	for len(waiting) > 0 && c.evaluate(waiting[0].function) {
 		evaluated[&waiting[0].function.Global] = true
@@ -54,14 +55,12 @@ func (c *Context) lowerConstructors() {
 	if len(waiting) == 0 {
 		return
 	}
-	c.removeUnused(c.hollowKernels(waiting))
 	c.runFirst(c.defineOnce(waiting))
 }
 
 // hollowKernels moves the body of each kernel in a list to a function, which takes its place there.
-// It returns the empty kernels. An exported one stays, since a host may start it by name.
-func (c *Context) hollowKernels(entries []structor) map[*ir.Global]bool {
-	kernels := map[*ir.Global]bool{}
+// The empty kernel stays, since a host may start it by name.
+func (c *Context) hollowKernels(entries []structor) {
 	refs := c.findReferences()
 	bodies := map[*ir.Func]*ir.Func{}
 	for i, s := range entries {
@@ -78,11 +77,9 @@ func (c *Context) hollowKernels(entries []structor) map[*ir.Global]bool {
 			c.startBody(kernel).Ret()
 			c.Rewrote(kernel)
 			bodies[kernel] = body
-			kernels[&kernel.Global] = true
 		}
 		entries[i].function = bodies[kernel]
 	}
-	return kernels
 }
 
 // The states of a module whose constructors run on the device.
