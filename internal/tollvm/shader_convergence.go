@@ -29,8 +29,8 @@ func (t *shaderReader) flow() *shaderFlow {
 	return t.flows[t.fn.Func]
 }
 
-// markShaderConvergence gives calls their callees' attributes and, if a loop may hold a subgroup operation, their tokens.
-// Then every function has tokens, since LLVM cannot inline one without them into one with them.
+// markShaderConvergence gives calls their callees' attributes and, if a loop may hold a subgroup operation,
+// their tokens. Then every function has tokens, since LLVM cannot inline one without them into one with them.
 // Other shaders get none: a barrier needs none, and tokens hinder LLVM's loop passes.
 func (t *shaderReader) markShaderConvergence() {
 	const firstWithTokens = 17
@@ -74,7 +74,9 @@ func (t *shaderReader) hasGroupedLoop() bool {
 		inside := flow.nest(graph)
 		inLoop := func(b *ir.Block) bool { return graph.Reachable(b) && inside[graph.Rank(b)].outer != nil }
 		return slices.ContainsFunc(flow.grouped, inLoop) ||
-			slices.ContainsFunc(f.Blocks, func(b *ir.Block) bool { return inLoop(b) && slices.ContainsFunc(b.Insts, mayLead) })
+			slices.ContainsFunc(f.Blocks, func(b *ir.Block) bool {
+				return inLoop(b) && slices.ContainsFunc(b.Insts, mayLead)
+			})
 	})
 }
 

@@ -47,7 +47,8 @@ func (t *shaderReader) ownMode(f *ir.Func, d decoration) bool {
 	case spvbin.ExecutionModeLocalSize:
 		t.sizes[f] = []*vulkan.Expr{vulkan.Number(d.words[0]), vulkan.Number(d.words[1]), vulkan.Number(d.words[2])}
 	case spvbin.ExecutionModeLocalSizeId:
-		t.sizes[f] = []*vulkan.Expr{t.exprOf(d.words[0], whole), t.exprOf(d.words[1], whole), t.exprOf(d.words[2], whole)}
+		t.sizes[f] = []*vulkan.Expr{t.exprOf(d.words[0], whole), t.exprOf(d.words[1], whole),
+			t.exprOf(d.words[2], whole)}
 	default:
 		return false
 	}

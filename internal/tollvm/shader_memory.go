@@ -84,7 +84,8 @@ func (t *shaderReader) shaderStore(id uint32, value *ir.Value, words []uint32) {
 	}
 	if v.part != nil {
 		if vulkan.Is(pointer.Type.Space, vulkan.Shared) { // LLVM would write the lanes of other threads too
-			diag.Bail(t.problem(diag.Unsupported, "a store to one lane of a shared vector of bool has no translation to LLVM IR").
+			diag.Bail(t.problem(diag.Unsupported,
+				"a store to one lane of a shared vector of bool has no translation to LLVM IR").
 				Hint("store the whole vector, or make it an array of bool or a vector of uint"))
 		}
 		all := pointer.Type.Elem

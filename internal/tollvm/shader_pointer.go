@@ -141,7 +141,8 @@ func (t *shaderReader) chain(elem *ir.Type, base *ir.Value, indices ...*ir.Value
 		reached, index = t.step(reached, index)
 		all = append(all, index)
 	}
-	if vulkan.IsLaidOut(base.Type.Space) || vulkan.IsAddress(base.Type) { // robust access may define an index past the end
+	// Robust access may define an index past the end.
+	if vulkan.IsLaidOut(base.Type.Space) || vulkan.IsAddress(base.Type) {
 		return t.b.GEP(0, elem, base, all...)
 	}
 	return t.b.GEP(ir.InBounds, elem, base, all...)

@@ -86,7 +86,8 @@ func (t *shaderReader) isComputed(id uint32) bool {
 
 func (t *shaderReader) checkConstant(id uint32) {
 	if t.isOpen(id) {
-		diag.Bail(t.problem(diag.Unsupported, "%s needs a number, and %%%d depends on a specialization constant", t.at.Op, id).
+		diag.Bail(t.problem(diag.Unsupported, "%s needs a number, and %%%d depends on a specialization constant",
+			t.at.Op, id).
 			Hint("set it with --spec-const, or take the defaults with --spec-const-defaults"))
 	}
 }
@@ -112,7 +113,8 @@ func (t *shaderReader) ownValue(id uint32) *ir.Value {
 	case spvbin.OpSpecConstant, spvbin.OpSpecConstantTrue, spvbin.OpSpecConstantFalse:
 		words, _ := t.decorated(e, spvbin.DecorationSpecId)
 		initial := t.defaultOf(id)
-		v = t.callBuiltin(spvop.Core(spvbin.OpSpecConstant), initial.Type, []*ir.Value{t.m.Int32(int(words[0])), initial})
+		v = t.callBuiltin(spvop.Core(spvbin.OpSpecConstant), initial.Type,
+			[]*ir.Value{t.m.Int32(int(words[0])), initial})
 		v.Name = t.nameOf(e)
 	default:
 		_, use := t.enter(e)
@@ -155,7 +157,8 @@ func (t *shaderReader) exprOf(id uint32, lane int) *vulkan.Expr {
 		text := x.String()
 		t.expand(uint64(len(text)) / 16)
 		if len(text) > vulkan.LongestExpr {
-			t.check(limit.Exceeded(0, "the length of a specialization's expression", uint64(len(text)), vulkan.LongestExpr))
+			t.check(limit.Exceeded(0, "the length of a specialization's expression", uint64(len(text)),
+				vulkan.LongestExpr))
 		}
 		if _, ok := vulkan.ParseExprs(text); !ok {
 			t.invalid("needs an integer constant, and %%%d is none", id)

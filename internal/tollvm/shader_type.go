@@ -24,7 +24,8 @@ func (t *shaderReader) ownType(op spvbin.Op, words []uint32) *ir.Type {
 		return t.shaderPointer(spvbin.StorageClass(words[0]), words[1])
 	case spvbin.OpTypeArray:
 		if t.isOpen(words[1]) {
-			t.needRelease(firstWithTargetTypes, "an array whose length is a specialization constant needs the target types")
+			t.needRelease(firstWithTargetTypes,
+				"an array whose length is a specialization constant needs the target types")
 			return vulkan.OpenArray(t.m, t.member(words[0]), t.exprOf(words[1], whole))
 		}
 	case spvbin.OpTypeCooperativeMatrixKHR:

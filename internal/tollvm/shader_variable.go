@@ -62,7 +62,8 @@ func (t *shaderReader) hasStage(stage vulkan.Stages) bool {
 
 func (t *shaderReader) isUnchanging(g *ir.Global) bool {
 	variable, builtIn := vulkan.Decoration(t.m, &g.Value, spvbin.DecorationBuiltIn)
-	changes := builtIn && vulkan.MayChange(spvbin.BuiltIn(variable)) || vulkan.Has(t.m, &g.Value, spvbin.DecorationVolatile)
+	changes := builtIn && vulkan.MayChange(spvbin.BuiltIn(variable)) ||
+		vulkan.Has(t.m, &g.Value, spvbin.DecorationVolatile)
 	return vulkan.Is(g.Type.Space, vulkan.ReadOnly) && !changes
 }
 

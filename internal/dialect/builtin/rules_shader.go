@@ -33,14 +33,16 @@ var shaderRules = [...]rule[spvbin.Op]{
 	{spvbin.OpIgnoreIntersectionKHR, spvbin.OpTerminateRayKHR, wants{anything}, nil},
 	{spvbin.OpReportIntersectionKHR, 0, wants{aBool, aFloat, aWord}, nil},
 
-	{spvbin.OpRayQueryInitializeKHR, 0, wants{anything, aRayQuery, aScene, aWord, aWord, aTriple, aFloat, aTriple, aFloat}, nil},
+	{spvbin.OpRayQueryInitializeKHR, 0,
+		wants{anything, aRayQuery, aScene, aWord, aWord, aTriple, aFloat, aTriple, aFloat}, nil},
 	{spvbin.OpRayQueryTerminateKHR, spvbin.OpRayQueryConfirmIntersectionKHR, wants{anything, aRayQuery, aFloat}, nil},
 	{spvbin.OpRayQueryProceedKHR, 0, wants{aBool, aRayQuery}, nil},
 	{spvbin.OpRayQueryGetIntersectionTypeKHR, 0, wants{aWord, aRayQuery, whichHit}, nil},
 	{spvbin.OpRayQueryGetIntersectionTriangleVertexPositionsKHR, 0, wants{tAggregate, aRayQuery, whichHit}, nil},
 	{spvbin.OpRayQueryGetRayTMinKHR, 0, wants{aFloat, aRayQuery}, nil},
 	{spvbin.OpRayQueryGetIntersectionTKHR, 0, wants{aFloat, aRayQuery, whichHit}, nil},
-	{spvbin.OpRayQueryGetRayFlagsKHR, spvbin.OpRayQueryGetIntersectionPrimitiveIndexKHR, wants{aWord, aRayQuery, whichHit}, nil},
+	{spvbin.OpRayQueryGetRayFlagsKHR, spvbin.OpRayQueryGetIntersectionPrimitiveIndexKHR,
+		wants{aWord, aRayQuery, whichHit}, nil},
 	{spvbin.OpRayQueryGetIntersectionBarycentricsKHR, 0, wants{tFloat | w32 | n2, aRayQuery, whichHit}, nil},
 	{
 		spvbin.OpRayQueryGetIntersectionFrontFaceKHR, spvbin.OpRayQueryGetIntersectionCandidateAABBOpaqueKHR,
@@ -85,9 +87,10 @@ func (c *checker) payload() {
 // wasValid reports whether the module came from a shader that had the capability for a vendor's instruction.
 func (c *checker) wasValid() bool {
 	device := vulkan.DeviceOf(c.m)
-	return c.env.API == target.Vulkan && slices.ContainsFunc(c.op.Info().Capabilities, func(capability spvbin.Capability) bool {
+	isDeclared := func(capability spvbin.Capability) bool {
 		return capability != spvbin.CapabilityShader && slices.Contains(device.Capabilities, capability)
-	})
+	}
+	return c.env.API == target.Vulkan && slices.ContainsFunc(c.op.Info().Capabilities, isDeclared)
 }
 
 // IsSpecialized reports whether v is a few instructions on constants and specialization constants,

@@ -26,7 +26,8 @@ func ChainType(v *ir.Value) *ir.Type {
 	}
 	indices := v.CallArgs()[1:]
 	stated := v.Attrs.OfParam(0).Get(ir.AttrElementType)
-	if stated == nil || stated.Type.Indexed(indices) == nil || slices.ContainsFunc(indices, func(i *ir.Value) bool { return !i.Type.IsInteger() }) {
+	if stated == nil || stated.Type.Indexed(indices) == nil ||
+		slices.ContainsFunc(indices, func(i *ir.Value) bool { return !i.Type.IsInteger() }) {
 		return nil
 	}
 	return stated.Type

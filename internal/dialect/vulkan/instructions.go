@@ -71,7 +71,8 @@ func NeedsDerivatives(op spvbin.Op) bool {
 	return info != nil && strings.HasSuffix(info.Name, "ImplicitLod")
 }
 
-// JoinsThreads reports whether an instruction that is no group operation still depends on which threads run it together.
+// JoinsThreads reports whether an instruction that is no group operation still depends on which threads run
+// it together.
 func JoinsThreads(op spvbin.Op) bool {
 	switch op {
 	case spvbin.OpEmitMeshTasksEXT, spvbin.OpSetMeshOutputsEXT, spvbin.OpBeginInvocationInterlockEXT,

@@ -57,7 +57,8 @@ func IndexingOf(array *ir.Value) Indexing {
 		return Indexing{spvbin.CapabilityShader, spvbin.CapabilityShaderNonUniform}
 	case hasDim(spvbin.DimSubpassData):
 		return Indexing{
-			spvbin.CapabilityInputAttachmentArrayDynamicIndexing, spvbin.CapabilityInputAttachmentArrayNonUniformIndexing,
+			spvbin.CapabilityInputAttachmentArrayDynamicIndexing,
+			spvbin.CapabilityInputAttachmentArrayNonUniformIndexing,
 		}
 	case hasDim(spvbin.DimBuffer) && IsStorageImage(t):
 		return Indexing{
@@ -74,5 +75,6 @@ func IndexingOf(array *ir.Value) Indexing {
 			spvbin.CapabilityStorageImageArrayDynamicIndexing, spvbin.CapabilityStorageImageArrayNonUniformIndexing,
 		}
 	}
-	return Indexing{spvbin.CapabilitySampledImageArrayDynamicIndexing, spvbin.CapabilitySampledImageArrayNonUniformIndexing}
+	return Indexing{spvbin.CapabilitySampledImageArrayDynamicIndexing,
+		spvbin.CapabilitySampledImageArrayNonUniformIndexing}
 }

@@ -28,7 +28,8 @@ const LargestSize = 1<<32 - 1
 // IsPadding reports whether t only takes up room: target("spirv.Padding", n) or,
 // for the releases that lack that, a struct named spirv.Padding.N.
 func IsPadding(t *ir.Type) bool {
-	return t.Kind == ir.TargetKind && t.Name == paddingType || t.Identified && strings.HasPrefix(t.Name, paddingType+".")
+	return t.Kind == ir.TargetKind && t.Name == paddingType ||
+		t.Identified && strings.HasPrefix(t.Name, paddingType+".")
 }
 
 // Padding returns padding that every release can hold.
@@ -112,7 +113,8 @@ func IsHandle(t *ir.Type) bool {
 
 // HasImage reports whether t is an image, by itself or with a sampler, that has all of OpTypeImage's operands.
 func HasImage(t *ir.Type) bool {
-	return t.Kind == ir.TargetKind && (t.Name == imageType || t.Name == SignedImageType || t.Name == SampledImageType) &&
+	return t.Kind == ir.TargetKind &&
+		(t.Name == imageType || t.Name == SignedImageType || t.Name == SampledImageType) &&
 		len(t.Fields) == 1 && len(t.Ints) > ImageFormat
 }
 

@@ -79,7 +79,8 @@ func (g graph) write(w *strings.Builder, name string) {
 	for i, s := range g {
 		fmt.Fprintf(w, "b%[1]d:\n%%t%[1]d = load i32, ptr %%v%[2]d\n%%f%[1]d = load i32, ptr %%v%[3]d\n%%m%[1]d = mul i32 %%t%[1]d, 2654435761\n"+
 			"%%a%[1]d = add i32 %%m%[1]d, %%f%[1]d\n%%r%[1]d = add i32 %%a%[1]d, %[1]d\nstore i32 %%r%[1]d, ptr %%v%[2]d\n"+
-			"%%h%[1]d = lshr i32 %%r%[1]d, 16\n%%w%[1]d = urem i32 %%h%[1]d, %[4]d\n", i, s.to, s.from, max(len(s.successors), 1))
+			"%%h%[1]d = lshr i32 %%r%[1]d, 16\n%%w%[1]d = urem i32 %%h%[1]d, %[4]d\n", i, s.to, s.from,
+			max(len(s.successors), 1))
 		if s.barrier {
 			w.WriteString("call void @llvm.spv.group.memory.barrier.with.group.sync()\n")
 		}
@@ -91,7 +92,8 @@ func (g graph) write(w *strings.Builder, name string) {
 		case len(next) == 1:
 			fmt.Fprintf(w, "br label %%b%d\n", next[0])
 		case len(next) == 2:
-			fmt.Fprintf(w, "%%c%[1]d = icmp eq i32 %%w%[1]d, 0\nbr i1 %%c%[1]d, label %%b%d, label %%b%d\n", i, next[0], next[1])
+			fmt.Fprintf(w, "%%c%[1]d = icmp eq i32 %%w%[1]d, 0\nbr i1 %%c%[1]d, label %%b%d, label %%b%d\n", i, next[0],
+				next[1])
 		default:
 			fmt.Fprintf(w, "switch i32 %%w%d, label %%b%d [", i, next[0])
 			for value, target := range next[1:] {
@@ -211,7 +213,8 @@ func check(t *testing.T, f *ir.Func, g graph) (compared int) {
 	for x := range uint32(24) {
 		if want, wantBarriers, ok := g.run(x); ok {
 			if got, barriers := interpret(t, f, x); got != want || barriers != wantBarriers {
-				t.Fatalf("@%s(%d) gives %d after %d barriers, want %d after %d", f.Name, x, got, barriers, want, wantBarriers)
+				t.Fatalf("@%s(%d) gives %d after %d barriers, want %d after %d", f.Name, x, got, barriers, want,
+					wantBarriers)
 			}
 			compared++
 		}

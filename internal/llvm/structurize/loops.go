@@ -69,7 +69,8 @@ func (n *net) checkFlattened() *diag.Error {
 	for _, at := range n.nodes {
 		if at.convergent && at.loop != nil && at.loop.flattened {
 			call := at.block.Insts[slices.IndexFunc(at.block.Insts, ssa.IsConvergent)]
-			return diag.Errorf(call.Pos, diag.Unsupported, "a convergent call is in loops nested more than %d deep", flatDepth).
+			return diag.Errorf(call.Pos, diag.Unsupported, "a convergent call is in loops nested more than %d deep",
+				flatDepth).
 				Hint("move the inner loops into a function of their own")
 		}
 	}
@@ -133,7 +134,8 @@ func (n *net) addLoop(cycle []*node, outer *loop) *loop {
 	}
 	var entries []*node
 	for _, at := range cycle {
-		if l.depth >= flatDepth && at.retreatedTo || slices.ContainsFunc(at.in, func(e *edge) bool { return e.from.loop != l }) {
+		if l.depth >= flatDepth && at.retreatedTo ||
+			slices.ContainsFunc(at.in, func(e *edge) bool { return e.from.loop != l }) {
 			entries = append(entries, at)
 		}
 	}
@@ -248,5 +250,6 @@ func (l *loop) canContinueAt(at *node) bool {
 	// SPIR-V promises that threads meet again at a merge block, but not at a continue target.
 	joinsThreads := l.convergent && at != l.header && len(at.in) > 1
 	staysInside := func(e *edge) bool { return e.to != l.header && l.holds(e.to.loop) }
-	return at.loop == l && at.block.Terminator().Op != ir.Switch && !joinsThreads && !slices.ContainsFunc(at.out, staysInside)
+	return at.loop == l && at.block.Terminator().Op != ir.Switch && !joinsThreads &&
+		!slices.ContainsFunc(at.out, staysInside)
 }

@@ -141,7 +141,8 @@ func (l *loop) chooseFollowers() {
 	l.exits = nil
 }
 
-// joinsInnerExits reports whether every way into at comes from one loop inside l, at once or through a block of its own.
+// joinsInnerExits reports whether every way into at comes from one loop inside l, at once or through a block
+// of its own.
 func (l *loop) joinsInnerExits(at *node) bool {
 	inner := at.idom.loop
 	return inner != l && !slices.ContainsFunc(at.in, func(e *edge) bool {

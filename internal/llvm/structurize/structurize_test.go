@@ -97,7 +97,8 @@ func TestStructurize(t *testing.T) {
 				t.Fatal(err)
 			}
 			if tally(f, ir.Call) != calls || len(f.Blocks) > 2*edges {
-				t.Errorf("@%s has %d calls and %d blocks, from %d calls and %d edges", f.Name, tally(f, ir.Call), len(f.Blocks), calls, edges)
+				t.Errorf("@%s has %d calls and %d blocks, from %d calls and %d edges", f.Name, tally(f, ir.Call),
+					len(f.Blocks), calls, edges)
 			}
 		}
 		checkAll(t, m, graphs)
@@ -141,7 +142,8 @@ func TestStructuredFlowStays(t *testing.T) {
 	}
 }
 
-// TestDeepNest has more loops inside each other than Structurize keeps apart, and than Promote finds exact frontiers for.
+// TestDeepNest has more loops inside each other than Structurize keeps apart, and than Promote finds exact
+// frontiers for.
 func TestDeepNest(t *testing.T) {
 	const depth = 400
 	successors := make([][]int, 2*depth+2)
@@ -229,7 +231,8 @@ func TestDeepWave(t *testing.T) {
 			fmt.Fprintf(&w, "head%d:\nbr label %%head%d\n", i, i+1)
 		}
 		for i := 1; i <= depth; i++ {
-			fmt.Fprintf(&w, "head%d:\ncall void @wave()\nbr i1 %%again, label %%head%d, label %%head%d\n", depth+i, depth+1-i, depth+i+1)
+			fmt.Fprintf(&w, "head%d:\ncall void @wave()\nbr i1 %%again, label %%head%d, label %%head%d\n", depth+i,
+				depth+1-i, depth+i+1)
 		}
 		fmt.Fprintf(&w, "head%d:\nret void\n}\n", 2*depth+1)
 		m, err := irfile.Read(t.Context(), []byte(w.String()))

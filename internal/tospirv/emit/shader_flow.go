@@ -14,13 +14,15 @@ func (e *shaderWriter) findMerges(f *ir.Func) {
 	e.merges = make(map[*ir.Block]loopMerge, len(constructs))
 	for _, c := range constructs {
 		if c.Depth > deepest {
-			diag.Bail(limit.Exceeded(c.Header.Terminator().Pos, "the nesting of a shader's control flow", uint64(c.Depth), deepest))
+			diag.Bail(limit.Exceeded(c.Header.Terminator().Pos, "the nesting of a shader's control flow",
+				uint64(c.Depth), deepest))
 		}
 		merge := loopMerge{spvbin.OpSelectionMerge, []word{e.id(&c.Merge.Value)}}
 		if c.Continue == nil {
 			merge.operands = append(merge.operands, word(e.selectionControl(c.Header.Terminator())))
 		} else {
-			merge.op, merge.operands = spvbin.OpLoopMerge, append(merge.operands, e.id(&c.Continue.Value), word(shaderLoopControl(c.Continue.Terminator())))
+			merge.op, merge.operands = spvbin.OpLoopMerge,
+				append(merge.operands, e.id(&c.Continue.Value), word(shaderLoopControl(c.Continue.Terminator())))
 		}
 		e.merges[c.Header] = merge
 	}

@@ -72,7 +72,8 @@ func (e *shaderWriter) checkImage(t *ir.Type, signed bool) {
 	format := spvbin.ImageFormat(ints[vulkan.ImageFormat])
 	name := format.String()
 	integers := strings.HasSuffix(name, "i")
-	if format != spvbin.ImageFormatUnknown && (integers != texel.IsInteger() || integers && signed == strings.HasSuffix(name, "ui")) {
+	if format != spvbin.ImageFormatUnknown &&
+		(integers != texel.IsInteger() || integers && signed == strings.HasSuffix(name, "ui")) {
 		e.refuse("give the image the type of its format", "the texels of %s do not have the format %s", t, name)
 	}
 }
@@ -122,7 +123,8 @@ func (e *shaderWriter) combineAgain(in *ir.Value) {
 
 func movesTexels(op spvbin.Op) bool {
 	return op >= spvbin.OpImageSampleImplicitLod && op <= spvbin.OpImageWrite ||
-		op >= spvbin.OpImageSparseSampleImplicitLod && op <= spvbin.OpImageSparseDrefGather || op == spvbin.OpImageSparseRead
+		op >= spvbin.OpImageSparseSampleImplicitLod && op <= spvbin.OpImageSparseDrefGather ||
+		op == spvbin.OpImageSparseRead
 }
 
 // needFormat declares what a storage image needs if its type states no format.

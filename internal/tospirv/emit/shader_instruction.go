@@ -78,7 +78,8 @@ func (e *shaderWriter) shaderCall(in *ir.Value) bool {
 func (e *shaderWriter) debugPrintf(in *ir.Value) {
 	format, ok := in.Attrs.OfFunc().Lookup(vulkan.FormatAttribute)
 	if !ok || !in.Type.IsVoid() {
-		e.refuse("call it as docs/reference/vulkan.md shows", "a call to @%s needs a format, and has no result", vulkan.DebugPrintf)
+		e.refuse("call it as docs/reference/vulkan.md shows",
+			"a call to @%s needs a format, and has no result", vulkan.DebugPrintf)
 	}
 	if e.env.Allows(spvbin.ExtKHRNonSemanticInfo) || !e.UseVersion(spvbin.Version16) {
 		e.NeedExtension(spvbin.ExtKHRNonSemanticInfo, "debugPrintfEXT")
@@ -127,7 +128,8 @@ func (e *shaderWriter) shaderOperation(in *ir.Value, op spvop.Op) bool {
 }
 
 func givesMatrix(op spvbin.Op) bool {
-	return op == spvbin.OpRayQueryGetIntersectionObjectToWorldKHR || op == spvbin.OpRayQueryGetIntersectionWorldToObjectKHR
+	return op == spvbin.OpRayQueryGetIntersectionObjectToWorldKHR ||
+		op == spvbin.OpRayQueryGetIntersectionWorldToObjectKHR
 }
 
 // matrixFunction writes an instruction on a square matrix, which the IR holds as an array of columns.

@@ -67,7 +67,8 @@ func (e *shaderWriter) memberIndex(p pointee, index *ir.Value) *ir.Value {
 	return index
 }
 
-// typedResult is result with a type that in's own does not give. It marks what comes of an index that may vary among threads.
+// typedResult is result with a type that in's own does not give. It marks what comes of an index that may
+// vary among threads.
 func (e *shaderWriter) typedResult(in *ir.Value, typeID word, op spvbin.Op, operands ...word) {
 	e.Define(&e.Code, op, typeID, e.id(in), operands)
 	if slices.ContainsFunc(in.Args, e.isNonUniform) || e.isNonUniform(in) {

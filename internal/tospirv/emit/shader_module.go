@@ -94,7 +94,8 @@ func (e *shaderWriter) imported(isLibrary bool) {
 		}
 		e.Pos = f.Pos
 		if !isLibrary {
-			e.refuse("define it, or compile for a -library triple", "@%s is not defined, and Vulkan cannot link it", f.Name)
+			e.refuse("define it, or compile for a -library triple",
+				"@%s is not defined, and Vulkan cannot link it", f.Name)
 		}
 		e.function(f)
 	}
@@ -110,7 +111,8 @@ func (e *shaderWriter) finish() *spvbin.Module {
 	}
 	out := e.assemble(addressing, memory)
 	if e.oldBuffers && out.Version > spvbin.Version13 {
-		e.refuse("raise the version in !spirv.device", "the module needs SPIR-V %s, and came from %s", out.Version, e.device.Version)
+		e.refuse("raise the version in !spirv.device",
+			"the module needs SPIR-V %s, and came from %s", out.Version, e.device.Version)
 	}
 	return out
 }
@@ -207,12 +209,14 @@ func (e *shaderWriter) variableDecorations(g *ir.Global) *ir.Metadata {
 	var kept []*ir.Metadata
 	for _, node := range e.m.AttachedNamed(&g.Value, vulkan.DecorationsName).Operands() {
 		decoration := spvbin.Decoration(e.literal(node.At(0)))
-		onAccesses := e.memory.Vulkan && (decoration == spvbin.DecorationCoherent || decoration == spvbin.DecorationVolatile)
+		onAccesses := e.memory.Vulkan &&
+			(decoration == spvbin.DecorationCoherent || decoration == spvbin.DecorationVolatile)
 		switch {
 		case !vulkan.Suits(decoration, g.Type.Space):
 			e.refuse("remove it", "@%s cannot have the decoration %s in its storage class", g.Name, decoration)
 		case onAccesses && g.Type.Space == vulkan.HandleSpace:
-			e.refuse("use image operands, and no fence", "in the Vulkan memory model the image @%s cannot be %s", g.Name, decoration)
+			e.refuse("use image operands, and no fence",
+				"in the Vulkan memory model the image @%s cannot be %s", g.Name, decoration)
 		case !onAccesses:
 			kept = append(kept, node)
 		}

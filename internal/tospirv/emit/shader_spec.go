@@ -42,7 +42,8 @@ func isNumber(v *ir.Value) bool { return v != nil && (v.Op == ir.ConstInt || v.O
 // specCall returns the id that a call to __spirv_SpecConstant stands for.
 func (e *shaderWriter) specCall(in *ir.Value, op spvop.Op) word {
 	args := in.CallArgs()
-	if len(args) != 2 || args[0].Op != ir.ConstInt || !isNumber(args[1]) || args[1].Type != in.Type && !in.Type.IsInt(1) {
+	if len(args) != 2 || args[0].Op != ir.ConstInt || !isNumber(args[1]) ||
+		args[1].Type != in.Type && !in.Type.IsInt(1) {
 		e.misused(in, op, "needs a constant id and a constant default value")
 	}
 	initial := args[1]
@@ -143,7 +144,8 @@ func (e *shaderWriter) hoist(v *ir.Value) {
 		for _, lane := range lanes {
 			e.hoist(lane)
 		}
-		e.locals[v.ID] = e.Intern(&e.Globals, spvbin.OpSpecConstantComposite, e.typeID(v.Type), e.appendIDs(nil, lanes)...)
+		e.locals[v.ID] = e.Intern(&e.Globals, spvbin.OpSpecConstantComposite, e.typeID(v.Type),
+			e.appendIDs(nil, lanes)...)
 		return
 	}
 	for _, arg := range v.Args {
@@ -154,7 +156,8 @@ func (e *shaderWriter) hoist(v *ir.Value) {
 	e.locals[v.ID] = e.Intern(&e.Globals, spvbin.OpSpecConstantOp, e.typeID(v.Type), operands...)
 }
 
-// insertedLanes returns the lanes of a vector that insertelement builds from a constant, or nil. Undefined ones are zero.
+// insertedLanes returns the lanes of a vector that insertelement builds from a constant, or nil. Undefined
+// ones are zero.
 func (e *shaderWriter) insertedLanes(v *ir.Value) (lanes []*ir.Value) {
 	if v.Op == ir.InsertElement {
 		lanes = e.insertedLanes(v.Args[0])

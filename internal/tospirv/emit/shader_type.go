@@ -53,7 +53,8 @@ func (e *shaderWriter) cooperativeType(t *ir.Type) word {
 func (e *shaderWriter) shaderClass(space ir.AddrSpace) spvbin.StorageClass {
 	row, ok := vulkan.ClassOf(space)
 	if !ok {
-		e.refuse("docs/reference/vulkan.md lists the address spaces", "address space %d has no storage class in a shader", space)
+		e.refuse("docs/reference/vulkan.md lists the address spaces",
+			"address space %d has no storage class in a shader", space)
 	}
 	if space == vulkan.StorageSpace && e.oldBuffers {
 		return spvbin.StorageClassUniform
@@ -101,7 +102,8 @@ func (e *shaderWriter) boundArray(element word, t *ir.Type, length string) word 
 func (e *shaderWriter) structOf(name string, members []word) word {
 	const mostMembers = 16383
 	if len(members) > mostMembers {
-		diag.Bail(limit.Exceeded(e.Pos, "the number of members in a shader's struct", uint64(len(members)), mostMembers))
+		diag.Bail(limit.Exceeded(e.Pos, "the number of members in a shader's struct", uint64(len(members)),
+			mostMembers))
 	}
 	id := e.NewID()
 	e.Name(id, name)

@@ -8,7 +8,8 @@ import (
 	"github.com/llspv/llspv/spvbin"
 )
 
-const atomicHint = "give the variable the type of the operation, of 32 or 64 bits; for a float, enable the SPV_EXT_shader_atomic_float extensions with --spirv-ext"
+const atomicHint = "give the variable the type of the operation, of 32 or 64 bits; " +
+	"for a float, enable the SPV_EXT_shader_atomic_float extensions with --spirv-ext"
 
 // access is one load, store or atomic operation on one variable, whose type may differ from its own.
 type access struct {
@@ -90,7 +91,8 @@ func (a *access) skip(want *ir.Type, value *ir.Value) *ir.Value {
 	return a.Undef(want)
 }
 
-// walk makes the access at offset o in the t that path selects. It goes down while one member holds all of it, and else splits it.
+// walk makes the access at offset o in the t that path selects. It goes down while one member holds all of
+// it, and else splits it.
 func (a *access) walk(path []*ir.Value, t *ir.Type, o offset, want *ir.Type, value *ir.Value) *ir.Value {
 	l := a.l
 	l.Spend(1)
@@ -140,7 +142,8 @@ func (a *access) enter(path []*ir.Value, t *ir.Type, o offset, want *ir.Type, va
 // isPlain reports whether t is a number or a short vector of them that a shader can hold as it is.
 func isPlain(t *ir.Type) bool {
 	scalar := t.Scalar()
-	return (scalar.IsInteger() || scalar.IsFloat()) && slices.Contains([]int{8, 16, 32, 64}, scalar.Bits) && (!t.IsVector() || t.Len >= 2 && t.Len <= 4)
+	return (scalar.IsInteger() || scalar.IsFloat()) && slices.Contains([]int{8, 16, 32, 64}, scalar.Bits) &&
+		(!t.IsVector() || t.Len >= 2 && t.Len <= 4)
 }
 
 func (a *access) walkStruct(path []*ir.Value, t *ir.Type, o offset, want *ir.Type, value *ir.Value) *ir.Value {
@@ -174,8 +177,10 @@ func (a *access) walkStruct(path []*ir.Value, t *ir.Type, o offset, want *ir.Typ
 	if a.exact != nil && len(candidates) > 1 {
 		candidates = slices.DeleteFunc(candidates, func(i int) bool { return !vulkan.HoldsType(t.Fields[i], want) })
 	}
-	a.guesses = a.guesses || len(candidates) > 1 && slices.ContainsFunc(candidates, func(i int) bool { return vulkan.HoldsType(t.Fields[i], want.Scalar()) })
-	if len(candidates) == 1 && low >= l.offsetOf(t, candidates[0]) && high < l.offsetOf(t, candidates[0])+l.extent(t.Fields[candidates[0]]) {
+	a.guesses = a.guesses || len(candidates) > 1 &&
+		slices.ContainsFunc(candidates, func(i int) bool { return vulkan.HoldsType(t.Fields[i], want.Scalar()) })
+	if len(candidates) == 1 && low >= l.offsetOf(t, candidates[0]) &&
+		high < l.offsetOf(t, candidates[0])+l.extent(t.Fields[candidates[0]]) {
 		return into(candidates[0])
 	}
 	return a.dispatch(t, a.count(o, 1), candidates, into, func() *ir.Value { return a.skip(want, value) })
@@ -195,7 +200,8 @@ func (l *Legalizer) firstField(t *ir.Type, bytes int64) int {
 }
 
 // dispatch branches to the candidate field that holds the byte at an offset known only at run time.
-func (a *access) dispatch(t *ir.Type, at *ir.Value, candidates []int, into func(int) *ir.Value, none func() *ir.Value) *ir.Value {
+func (a *access) dispatch(t *ir.Type, at *ir.Value, candidates []int, into func(int) *ir.Value,
+	none func() *ir.Value) *ir.Value {
 	l := a.l
 	switch half := len(candidates) / 2; {
 	case len(candidates) == 0:
@@ -264,7 +270,8 @@ func (a *access) reinterpret(path []*ir.Value, t *ir.Type, o offset, want *ir.Ty
 		return a.touch(path, t, a.bitcast(a.Binary(ir.Or, a.Binary(ir.And, old, mask), bits), t))
 	}
 	if !t.IsInt(32) {
-		a.l.Refuse("give the variable the type of the store", "a store of %s to a part of a %s that other threads see has no logical form", want, t)
+		a.l.Refuse("give the variable the type of the store",
+			"a store of %s to a part of a %s that other threads see has no logical form", want, t)
 	}
 	// Another thread may write the rest of the word meanwhile.
 	pointer, scope := a.pointer(a.spot.root, path), a.Int32(int(a.l.widestScope()))
@@ -293,7 +300,8 @@ type partMover func(bytes int64, part *ir.Type, value *ir.Value) *ir.Value
 // inParts loads a want or, given a value, stores that, one member at a time.
 func (a *access) inParts(want *ir.Type, value *ir.Value, move partMover) *ir.Value {
 	l := a.l
-	if !want.IsAggregate() && (!want.IsVector() || want.Elem.Bits%8 != 0 || l.size(want.Elem)*8 != int64(want.Elem.Bits)) {
+	if !want.IsAggregate() &&
+		(!want.IsVector() || want.Elem.Bits%8 != 0 || l.size(want.Elem)*8 != int64(want.Elem.Bits)) {
 		return a.splitNumber(want, value, move)
 	}
 	l.Spend(int(want.NumMembers()))

@@ -171,7 +171,8 @@ func (a *addresser) rewrite(b builder, in *ir.Value) *ir.Value {
 	case ir.BitCast:
 		return in.Args[0]
 	case ir.AddrSpaceCast:
-		a.Refuse("keep addresses and variables apart", "a cast between a buffer's address and a pointer has no logical form")
+		a.Refuse("keep addresses and variables apart",
+			"a cast between a buffer's address and a pointer has no logical form")
 	case ir.ICmp:
 		in.Args[0], in.Args[1] = number(0), number(1)
 	case ir.GetElementPtr:

@@ -50,7 +50,8 @@ func (b builder) direct(c call) *ir.Value {
 		}
 	}
 	switch {
-	case c.name == "resource.nonuniformindex" && c.fits("ww"), c.name == "pushconstant.getpointer" && c.fits("**") && c.args[0].Type.IsPointer():
+	case c.name == "resource.nonuniformindex" && c.fits("ww"),
+		c.name == "pushconstant.getpointer" && c.fits("**") && c.args[0].Type.IsPointer():
 		return c.args[0]
 	case (c.name == "all" || c.name == "any") && c.fits("b*") && (isPlain(c.args[0].Type) || c.fits("bB")):
 		return b.reduceTruth(b.isSet(c.args[0]), c.name == "all")
@@ -126,7 +127,9 @@ func (b builder) packedDot(c call) *ir.Value {
 		extend = ir.AShr
 	}
 	byteOf := func(x *ir.Value, i int) *ir.Value { return b.by(extend, b.by(ir.Shl, x, int64(8*i)), 24) }
-	return b.Binary(ir.Add, c.args[0], b.sum(ir.Add, 4, func(i int) *ir.Value { return b.Binary(ir.Mul, byteOf(c.args[1], i), byteOf(c.args[2], i)) }))
+	return b.Binary(ir.Add, c.args[0], b.sum(ir.Add, 4, func(i int) *ir.Value {
+		return b.Binary(ir.Mul, byteOf(c.args[1], i), byteOf(c.args[2], i))
+	}))
 }
 
 // firstBit gives the place of a bit, or -1. GLSL.std.450 searches only 32 bits.
@@ -162,7 +165,8 @@ func (b builder) matrix(c call) *ir.Value {
 	switch {
 	case c.name == "matrix.transpose" && c.fits("**ww") && holds(c.args[0].Type, 1, 2) && holds(c.result, 1, 2):
 		return b.lanes(c.result, func(i int) *ir.Value { return b.member(c.args[0], i%size(2)*size(1)+i/size(2)) })
-	case c.name != "matrix.multiply" || !c.fits("***www") || !holds(c.args[0].Type, 2, 3) || !holds(c.args[1].Type, 3, 4) || !holds(c.result, 2, 4):
+	case c.name != "matrix.multiply" || !c.fits("***www") || !holds(c.args[0].Type, 2, 3) ||
+		!holds(c.args[1].Type, 3, 4) || !holds(c.result, 2, 4):
 		return nil
 	}
 	add, multiply, rows, inner := ir.FAdd, ir.FMul, size(2), size(3)

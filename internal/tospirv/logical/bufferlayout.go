@@ -69,7 +69,8 @@ func (l *Legalizer) flatBlock(t *ir.Type) *ir.Type {
 func hasInnerEnd(t *ir.Type) bool {
 	return vulkan.Holds(t, func(part *ir.Type) bool {
 		return part.Kind == ir.ArrayKind && vulkan.IsEndless(part.Elem) ||
-			part.Kind == ir.StructKind && len(part.Fields) > 0 && slices.ContainsFunc(part.Fields[:len(part.Fields)-1], vulkan.IsEndless)
+			part.Kind == ir.StructKind && len(part.Fields) > 0 &&
+				slices.ContainsFunc(part.Fields[:len(part.Fields)-1], vulkan.IsEndless)
 	})
 }
 
@@ -80,7 +81,9 @@ func (l *Legalizer) joinedTail(t *ir.Type) *ir.Type {
 		return t
 	}
 	if t.Kind == ir.StructKind && !t.Identified && len(t.Fields) == 2 && t.Fields[0].Kind == ir.ArrayKind {
-		if row := t.Fields[0].Elem; row.Kind == ir.StructKind && len(row.Fields) == 2 && row.Fields[0] == t.Fields[1] && vulkan.IsPadding(row.Fields[1]) {
+		row := t.Fields[0].Elem
+		if row.Kind == ir.StructKind && len(row.Fields) == 2 && row.Fields[0] == t.Fields[1] &&
+			vulkan.IsPadding(row.Fields[1]) {
 			return l.retyped(l.Array(row, t.Fields[0].Len+1), map[*ir.Type]*ir.Type{}, l.joinedTail)
 		}
 	}
@@ -113,7 +116,8 @@ func (r blockRules) of(t *ir.Type) blockLayout {
 	case t.Kind == ir.ArrayKind:
 		elem, stride := r.of(t.Elem), r.size(t.Elem)
 		layout.align, layout.end = r.extended(elem.align), int64(max(t.Len, 1)-1)*stride+elem.end
-		layout.valid = elem.valid && stride%layout.align == 0 && !vulkan.IsEndless(t.Elem) && (t.Len > 0 || !r.uniform || r.hasLength)
+		layout.valid = elem.valid && stride%layout.align == 0 && !vulkan.IsEndless(t.Elem) &&
+			(t.Len > 0 || !r.uniform || r.hasLength)
 	case r.scalar && isPlain(t), vulkan.IsAddress(t):
 		layout = blockLayout{valid: true, align: r.storeSize(t.Scalar()), end: r.storeSize(t)}
 	case isPlain(t):
@@ -147,9 +151,11 @@ func (r blockRules) ofStruct(t *ir.Type) blockLayout {
 			continue
 		}
 		member, at := r.of(field), r.offsetOf(t, i)
-		inRow := r.relaxed && field.IsVector() && layout.align >= rowBytes && at%r.size(field.Elem) == 0 && at%rowBytes+member.end <= rowBytes
+		inRow := r.relaxed && field.IsVector() && layout.align >= rowBytes && at%r.size(field.Elem) == 0 &&
+			at%rowBytes+member.end <= rowBytes
 		last := i == len(t.Fields)-1 && (field.Kind == ir.ArrayKind || r.hasLength)
-		layout.valid = layout.valid && member.valid && at >= free && (at%member.align == 0 || inRow) && (last || !vulkan.IsEndless(field))
+		layout.valid = layout.valid && member.valid && at >= free && (at%member.align == 0 || inRow) &&
+			(last || !vulkan.IsEndless(field))
 		if layout.end, free = at+member.end, at+member.end; field.IsAggregate() {
 			free = (free + member.align - 1) / member.align * member.align
 		}
@@ -168,11 +174,14 @@ func (l *Legalizer) explicit(t *ir.Type) *ir.Type {
 	if len(t.Fields) == 1 && t.Fields[0].Kind == ir.StructKind && len(t.Ints) == len(t.Fields[0].Fields)+1 {
 		members := make([]vulkan.Member, len(t.Ints)-1)
 		for i, field := range t.Fields[0].Fields {
-			if members[i] = (vulkan.Member{Type: l.explicit(field), Offset: uint64(t.Ints[1+i])}); field.Kind == ir.ArrayKind && l.size(members[i].Type.Elem)%rowBytes != 0 {
-				l.Refuse("use elements of 16 bytes, or compile with clang 22 or later", "%s does not state the stride of its array", t)
+			members[i] = vulkan.Member{Type: l.explicit(field), Offset: uint64(t.Ints[1+i])}
+			if field.Kind == ir.ArrayKind && l.size(members[i].Type.Elem)%rowBytes != 0 {
+				l.Refuse("use elements of 16 bytes, or compile with clang 22 or later",
+					"%s does not state the stride of its array", t)
 			}
 			if field.Name == vulkan.LayoutType && !l.isNatural(field) {
-				l.Refuse("compile with clang 22 or later", "the code does not address the members of %s by its layout", field)
+				l.Refuse("compile with clang 22 or later",
+					"the code does not address the members of %s by its layout", field)
 			}
 		}
 		if made := l.paddedStruct(t.Fields[0].Name, members, uint64(t.Ints[0])); made != nil {

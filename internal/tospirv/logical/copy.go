@@ -57,7 +57,8 @@ func (r *rewriter) copy(b builder, in *ir.Value) {
 			return nil
 		})
 	}
-	c := copier{rewriter: r, b: b, byteCount: args[2], mayCross: in.Intrinsic() == "llvm.memmove", built: map[*ir.Value][]*ir.Value{}}
+	c := copier{rewriter: r, b: b, byteCount: args[2], mayCross: in.Intrinsic() == "llvm.memmove",
+		built: map[*ir.Value][]*ir.Value{}}
 	c.aligned = 4
 	for i := range 2 {
 		if vulkan.IsAddress(args[i].Type) {
@@ -125,7 +126,8 @@ func (c *copier) move(spot *place, o offset, t *ir.Type, value *ir.Value) *ir.Va
 	if vulkan.IsAddress(spot.root.Type) {
 		align = ir.AlignOf(uint64(gcd(c.aligned, gcd(o.bytes, o.modulus()))))
 	}
-	return c.transfer(c.b, c.moved(spot, move{offset: o}), align, access{flags: c.flags, sweeps: true, built: c.built}, t, value)
+	return c.transfer(c.b, c.moved(spot, move{offset: o}), align, access{flags: c.flags, sweeps: true, built: c.built},
+		t, value)
 }
 
 func (c *copier) read(o offset, t *ir.Type) *ir.Value {
@@ -203,7 +205,8 @@ func (l *Legalizer) piecesAt(spot *place, length int64) (pieces []piece, ok bool
 	return pieces, ok && l.cover(t, -o.bytes, length, &pieces)
 }
 
-// cover adds the parts of a t, which starts at some bytes from the start of a copy, that the copy holds. It fails if a number is cut.
+// cover adds the parts of a t, which starts at some bytes from the start of a copy, that the copy holds. It
+// fails if a number is cut.
 func (l *Legalizer) cover(t *ir.Type, start, length int64, pieces *[]piece) bool {
 	const mostPieces = 4096
 	extent := l.extent(t)

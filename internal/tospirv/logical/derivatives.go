@@ -37,7 +37,8 @@ func canRunEarly(in *ir.Value) bool {
 	switch in.Op {
 	case ir.Load:
 		space := in.Args[0].Type.Space
-		return in.Args[0].IsConstant() && isPure(in) && (space == vulkan.HandleSpace || vulkan.Is(space, vulkan.ReadOnly))
+		return in.Args[0].IsConstant() && isPure(in) &&
+			(space == vulkan.HandleSpace || vulkan.Is(space, vulkan.ReadOnly))
 	case ir.Call:
 		callee := in.Callee()
 		computes := callee != nil && callee.Intrinsic != "" && callee.Attrs.OfFunc().Memory().Anywhere() == ir.NoAccess

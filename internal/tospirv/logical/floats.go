@@ -69,7 +69,8 @@ func strictType(in *ir.Value) *ir.Type {
 	case name != "" && !strings.HasPrefix(name, "llvm.spv.") && len(in.CallArgs()) > 0:
 		operand = in.Args[1]
 	}
-	if operand == nil || in.Flags&waivers == waivers || !isPlain(operand.Type.Scalar()) || !operand.Type.Scalar().IsFloat() {
+	if operand == nil || in.Flags&waivers == waivers || !isPlain(operand.Type.Scalar()) ||
+		!operand.Type.Scalar().IsFloat() {
 		return nil
 	}
 	return operand.Type.Scalar()
@@ -184,7 +185,8 @@ func (b builder) specialPower(usual, x, y *ir.Value) *ir.Value {
 
 	shrinks := b.Binary(ir.Xor, b.Compare(ir.FOGT, size, one), b.Compare(ir.FOGT, y, b.Zero(t)))
 	limit := b.Select(b.equals(size, 1), one, b.Select(shrinks, b.Zero(t), infinity.value(b, x)))
-	isOdd := b.Select(b.isInfinite(y), b.Zero(shrinks.Type), b.equals(fraction(b.Binary(ir.FMul, y, b.float(t, 0.5))), 0.5))
+	isOdd := b.Select(b.isInfinite(y), b.Zero(shrinks.Type),
+		b.equals(fraction(b.Binary(ir.FMul, y, b.float(t, 0.5))), 0.5))
 	atLimit := b.Binary(ir.Or, b.equals(x, 0), b.Binary(ir.Or, b.isInfinite(x), b.isInfinite(y)))
 	result = b.Select(atLimit, b.Select(isOdd, b.withSign(limit, x), limit), result)
 

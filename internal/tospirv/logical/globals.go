@@ -9,11 +9,14 @@ import (
 
 // isConstantHandle reports whether v is a handle that any function can make again.
 func isConstantHandle(v *ir.Value) bool {
-	return isBinding(v) && !slices.ContainsFunc(v.CallArgs(), func(arg *ir.Value) bool { return !arg.IsConstant() && !isConstantHandle(arg) })
+	return isBinding(v) && !slices.ContainsFunc(v.CallArgs(), func(arg *ir.Value) bool {
+		return !arg.IsConstant() && !isConstantHandle(arg)
+	})
 }
 
 func sameHandle(x, y *ir.Value) bool {
-	return x == y || isBinding(x) && x.Callee() == y.Callee() && slices.EqualFunc(x.CallArgs(), y.CallArgs(), sameHandle)
+	return x == y || isBinding(x) && x.Callee() == y.Callee() &&
+		slices.EqualFunc(x.CallArgs(), y.CallArgs(), sameHandle)
 }
 
 func (b builder) remake(handle *ir.Value) *ir.Value {
@@ -113,7 +116,8 @@ func (l *Legalizer) usersOfGlobals() (users map[*ir.Value]*ir.Func, read map[*ir
 	return users, read
 }
 
-// localizeGlobals makes an alloca of each global that references are still read from, and that only one entry point uses.
+// localizeGlobals makes an alloca of each global that references are still read from, and that only one entry
+// point uses.
 func (l *Legalizer) localizeGlobals() (changed bool) {
 	if !slices.ContainsFunc(l.Vars, l.holdsHandles) {
 		return false
@@ -121,7 +125,8 @@ func (l *Legalizer) localizeGlobals() (changed bool) {
 	users, read := l.usersOfGlobals()
 	for _, g := range l.Vars {
 		f := users[&g.Value]
-		if f == nil || !read[&g.Value] || !vulkan.IsEntry(f) || g.Init == nil || g.Type.Space != vulkan.FunctionSpace && g.Type.Space != vulkan.PrivateSpace {
+		if f == nil || !read[&g.Value] || !vulkan.IsEntry(f) || g.Init == nil ||
+			g.Type.Space != vulkan.FunctionSpace && g.Type.Space != vulkan.PrivateSpace {
 			continue
 		}
 		local := newAlloca(f, g.Elem)
@@ -143,7 +148,8 @@ func (l *Legalizer) localizeGlobals() (changed bool) {
 	return changed
 }
 
-// dropHandleStores removes the stores of references to globals that none is read from, and the constructors that did nothing else.
+// dropHandleStores removes the stores of references to globals that none is read from, and the constructors
+// that did nothing else.
 func (l *Legalizer) dropHandleStores() {
 	_, read := l.usersOfGlobals()
 	l.EachFunc(func(f *ir.Func) {

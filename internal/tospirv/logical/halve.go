@@ -55,7 +55,8 @@ func staysLong(in *ir.Value) bool {
 	case ir.BitCast:
 		return isLong(in) && in.Type.IsVector() || isLong(in.Args[0]) && in.Args[0].Type.IsVector()
 	default:
-		return holdsLong(in.Type) || slices.ContainsFunc(in.Args, func(arg *ir.Value) bool { return holdsLong(arg.Type) })
+		return holdsLong(in.Type) ||
+			slices.ContainsFunc(in.Args, func(arg *ir.Value) bool { return holdsLong(arg.Type) })
 	}
 }
 

@@ -19,7 +19,8 @@ func (l *Legalizer) Handles() {
 // promote splits and promotes until no more of a function's memory holds a reference.
 func (l *Legalizer) promote(f *ir.Func) {
 	holds := func(in *ir.Value) bool {
-		return in.Op == ir.Alloca && (l.holdsReference(in.Elem) || in.Elem.Scalar().IsInt(1)) || l.isBundle(in.Type) || isBinding(in)
+		return in.Op == ir.Alloca && (l.holdsReference(in.Elem) || in.Elem.Scalar().IsInt(1)) || l.isBundle(in.Type) ||
+			isBinding(in)
 	}
 	if !f.HasInst(holds) && !f.HasInst(isCopy) {
 		return
@@ -167,7 +168,8 @@ func (t *tracer) escaping(f *ir.Func, escapes map[*ir.Value]bool) {
 			if spot == nil {
 				continue
 			}
-			if length, known := in.Args[min(3, len(in.Args)-1)].Uint(); isCopy(in) && known && length <= vulkan.LargestSize {
+			length, known := in.Args[min(3, len(in.Args)-1)].Uint()
+			if isCopy(in) && known && length <= vulkan.LargestSize {
 				pieces, ok := t.piecesAt(spot, int64(length))
 				if ok && !slices.ContainsFunc(pieces, func(p piece) bool { return t.holdsReference(p.t) }) {
 					continue

@@ -33,7 +33,8 @@ func numbers(n int) []uint32 {
 // buffers returns the two that every shader has, the output and the input, and then others.
 func buffers(others ...resource) []resource {
 	return append([]resource{
-		{binding: 0, kind: storageBuffer, words: make([]uint32, threads)}, {binding: 1, kind: storageBuffer, words: numbers(threads)},
+		{binding: 0, kind: storageBuffer, words: make([]uint32, threads)},
+		{binding: 1, kind: storageBuffer, words: numbers(threads)},
 	}, others...)
 }
 
@@ -74,8 +75,10 @@ func hlslShaders() []hlslShader {
 		{name: "scan", model: func(i uint32, out, in []uint32, _ [][]uint32) { out[i] = sum(in[i&^7:i+1]) + i/8 }},
 		{name: "flow", model: flowModel},
 		{name: "records", others: []resource{storage(2, 0, numbers(8*threads))}, model: recordsModel},
-		{name: "constants", push: []uint32{1000, 2, 3, 4}, others: []resource{{binding: 2, kind: uniformBuffer, words: numbers(16)}}, model: constantsModel},
-		{name: "choices", others: []resource{storage(2, 0, numbers(threads)), storage(3, 0, floats(threads)), storage(3, 1, floats(threads))}, model: choicesModel},
+		{name: "constants", push: []uint32{1000, 2, 3, 4},
+			others: []resource{{binding: 2, kind: uniformBuffer, words: numbers(16)}}, model: constantsModel},
+		{name: "choices", others: []resource{storage(2, 0, numbers(threads)), storage(3, 0, floats(threads)),
+			storage(3, 1, floats(threads))}, model: choicesModel},
 		{name: "math", model: mathModel},
 		{name: "waves", groups: threads / 4, model: wavesModel},
 		{name: "breaks", groups: threads / 4, onlyO0: true, model: breaksModel},
@@ -93,12 +96,14 @@ func hlslShaders() []hlslShader {
 			storage(5, 0, numbers(2*threads)),
 		}},
 		{name: "tables", others: []resource{{binding: 2, kind: uniformBuffer, words: numbers(12)}}, model: tablesModel},
-		{name: "quads", since: "clang-23", groups: threads / 4, others: []resource{storage(2, 0, make([]uint32, 26*threads))}, model: quadsModel},
+		{name: "quads", since: "clang-23", groups: threads / 4,
+			others: []resource{storage(2, 0, make([]uint32, 26*threads))}, model: quadsModel},
 		{name: "matrices", since: "clang-23", model: matricesModel},
 		{name: "gathers", since: "clang-23", model: gathersModel, others: []resource{
 			{binding: 2, kind: sampledImage, format: rgba32Float, words: floats(4 * threads)},
 			{binding: 3, kind: sampler},
-			{binding: 4, kind: sampledImage, format: d32Float, words: sequence(4*threads, func(i uint32) uint32 { return math.Float32bits(float32(i%7) / 7) })},
+			{binding: 4, kind: sampledImage, format: d32Float,
+				words: sequence(4*threads, func(i uint32) uint32 { return math.Float32bits(float32(i%7) / 7) })},
 			{binding: 5, kind: sampler, format: d32Float},
 			storage(6, 0, make([]uint32, 20*threads)),
 		}},
@@ -116,7 +121,8 @@ func TestHLSL(t *testing.T) {
 		for i := range uint32(threads) {
 			s.model(i, want[0].words, want[1].words, others)
 		}
-		for _, build := range [][2]string{{"clang-22", "-O0"}, {"clang-22", "-O2"}, {"clang-23", "-O0"}, {"clang-23", "-O2"}} {
+		for _, build := range [][2]string{{"clang-22", "-O0"}, {"clang-22", "-O2"}, {"clang-23", "-O0"},
+			{"clang-23", "-O2"}} {
 			if build[0] < s.since || s.onlyO0 && build[1] != "-O0" {
 				continue
 			}
@@ -127,8 +133,10 @@ func TestHLSL(t *testing.T) {
 					compare(t, what, got, want)
 				}
 				// With lifetime markers, clang loses the value of an out parameter at -O2.
-				module := toSPIRV(t, judge.Run(t, nil, build[0], "-cc1", "-triple", "spirv-unknown-vulkan1.3-compute", "-hlsl-entry", "main",
-					"-x", "hlsl", "-w", "-disable-lifetime-markers", build[1], "-emit-llvm", "testdata/"+s.name+".hlsl", "-o", "-"), "vulkan1.3")
+				module := toSPIRV(t, judge.Run(t, nil, build[0], "-cc1", "-triple", "spirv-unknown-vulkan1.3-compute",
+					"-hlsl-entry", "main",
+					"-x", "hlsl", "-w", "-disable-lifetime-markers", build[1], "-emit-llvm", "testdata/"+s.name+".hlsl",
+					"-o", "-"), "vulkan1.3")
 				run("forward", module)
 				if build == [2]string{"clang-23", "-O2"} || s.onlyO0 {
 					run("back and forward", toSPIRV(t, toIR(t, module, 22), "vulkan1.3"))

@@ -19,7 +19,8 @@ func (b builder) texelType(image *ir.Type) *ir.Type {
 }
 
 func hasLevels(image *ir.Type) bool {
-	return !vulkan.IsStorageImage(image) && image.Ints[vulkan.ImageMultisampled] == 0 && spvbin.Dim(image.Ints[vulkan.ImageDim]) <= spvbin.DimCube
+	return !vulkan.IsStorageImage(image) && image.Ints[vulkan.ImageMultisampled] == 0 &&
+		spvbin.Dim(image.Ints[vulkan.ImageDim]) <= spvbin.DimCube
 }
 
 // readTexel reads an image without a sampler. The level counts only if the image has levels.
@@ -44,9 +45,11 @@ func (a *access) texel(want *ir.Type, value *ir.Value) *ir.Value {
 	pointer, t := a.pointer(spot.root, path), a.texelType(held)
 	size := l.size(t.Elem)
 	if a.exact != nil && want == t.Elem && spot.isZero() {
-		return a.exact(a.op(spvbin.OpImageTexelPointer, a.PointerTo(want, vulkan.StorageSpace), pointer, spot.coordinate, cmp.Or(spot.sample, a.Int32(0))))
+		return a.exact(a.op(spvbin.OpImageTexelPointer, a.PointerTo(want, vulkan.StorageSpace), pointer,
+			spot.coordinate, cmp.Or(spot.sample, a.Int32(0))))
 	}
-	if a.exact != nil || !isPlain(want) || l.storeSize(want)%size != 0 || l.storeSize(want) > 4*size || gcd(spot.bytes, spot.modulus())%size != 0 {
+	if a.exact != nil || !isPlain(want) || l.storeSize(want)%size != 0 || l.storeSize(want) > 4*size ||
+		gcd(spot.bytes, spot.modulus())%size != 0 {
 		l.Refuse("access whole components", "this access to %s in a texel of %s has no logical form", want, t.Elem)
 	}
 	image, part := a.Load(held, pointer, 0), t.Elem
@@ -59,11 +62,13 @@ func (a *access) texel(want *ir.Type, value *ir.Value) *ir.Value {
 		if part == t && spot.isZero() {
 			return a.bitcast(texel, want)
 		}
-		return a.bitcast(a.lanes(part, func(i int) *ir.Value { return a.Inst(ir.ExtractElement, t.Elem, texel, lane(i)) }), want)
+		return a.bitcast(a.lanes(part,
+			func(i int) *ir.Value { return a.Inst(ir.ExtractElement, t.Elem, texel, lane(i)) }), want)
 	}
 	value = a.bitcast(value, part)
 	texel := a.resized(value, t)
-	if format := spvbin.ImageFormat(held.Ints[vulkan.ImageFormat]); !spot.isZero() || part.Lanes() < components(format) {
+	format := spvbin.ImageFormat(held.Ints[vulkan.ImageFormat])
+	if !spot.isZero() || part.Lanes() < components(format) {
 		texel = a.readTexel(image, spot.coordinate, a.Int32(0))
 		for i := range part.Lanes() {
 			texel = a.Inst(ir.InsertElement, t, texel, a.lane(value, i), lane(i))
@@ -102,7 +107,8 @@ func (b builder) image(c call) *ir.Value {
 	if name == "store.typedbuffer" && c.fits("v*wN") && args[1].Type.Scalar() == t.Elem {
 		return b.writeTexel(image, args[0], b.resized(args[1], t))
 	}
-	if dimensions, ok := strings.CutPrefix(name, "getdimensions."); ok && isPlain(c.result) && c.result.Scalar().IsInt(32) {
+	dimensions, ok := strings.CutPrefix(name, "getdimensions.")
+	if ok && isPlain(c.result) && c.result.Scalar().IsInt(32) {
 		return b.dimensions(c, dimensions)
 	}
 	switch {
@@ -126,7 +132,8 @@ func (b builder) image(c call) *ir.Value {
 	return nil
 }
 
-// samplings gives each way to sample its instruction, and how many of its operands after the coordinate are the instruction's own.
+// samplings gives each way to sample its instruction, and how many of its operands after the coordinate are
+// the instruction's own.
 var samplings = [...]struct {
 	name       string
 	op         spvbin.Op

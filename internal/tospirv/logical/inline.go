@@ -46,7 +46,8 @@ func (l *Legalizer) passesReference(signature *ir.Type) bool {
 
 func (l *Legalizer) mustInline(in *ir.Value) bool {
 	callee := in.Callee()
-	return in.Op == ir.Call && callee != nil && !callee.IsDeclaration() && ir.Same(callee.Elem, in.Elem) && !in.Elem.Variadic &&
+	return in.Op == ir.Call && callee != nil && !callee.IsDeclaration() && ir.Same(callee.Elem, in.Elem) &&
+		!in.Elem.Variadic &&
 		(vulkan.IsEntry(callee) || l.passesReference(in.Elem))
 }
 
@@ -73,7 +74,9 @@ func (l *Legalizer) calleesFirst() (order []*ir.Func) {
 	}
 	for _, f := range l.Funcs {
 		if waiting[f] > 0 {
-			l.Within(f, func(*ir.Func) { l.Refuse("use a loop", "it leads to a recursive call, which a shader cannot make") })
+			l.Within(f, func(*ir.Func) {
+				l.Refuse("use a loop", "it leads to a recursive call, which a shader cannot make")
+			})
 		}
 	}
 	return order
@@ -96,7 +99,8 @@ func (b builder) inline(call *ir.Value, rest *inlining) *ir.Value {
 	for _, block := range callee.Blocks {
 		copies[block.ID] = &f.NewBlock(block.Name).Value
 		for _, in := range block.Insts {
-			if copies[in.ID] = f.Clone(in); in.Intrinsic() == "llvm.experimental.convergence.entry" && ssa.ControlToken(call) != nil {
+			copies[in.ID] = f.Clone(in)
+			if in.Intrinsic() == "llvm.experimental.convergence.entry" && ssa.ControlToken(call) != nil {
 				copies[in.ID] = ssa.ControlToken(call)
 			}
 		}

@@ -19,11 +19,14 @@ var mathFunctions = [...]struct {
 	{spvbin.CLFabs, spvbin.GLSLFAbs}, {spvbin.CLFmax, spvbin.GLSLNMax}, {spvbin.CLFmin, spvbin.GLSLNMin},
 	{spvbin.CLFma, spvbin.GLSLFma}, {spvbin.CLMad, spvbin.GLSLFma},
 	{spvbin.CLSqrt, spvbin.GLSLSqrt}, {spvbin.CLRsqrt, spvbin.GLSLInverseSqrt}, {spvbin.CLLdexp, spvbin.GLSLLdexp},
-	{spvbin.CLFloor, spvbin.GLSLFloor}, {spvbin.CLCeil, spvbin.GLSLCeil}, {spvbin.CLTrunc, spvbin.GLSLTrunc}, {spvbin.CLRint, spvbin.GLSLRoundEven},
+	{spvbin.CLFloor, spvbin.GLSLFloor}, {spvbin.CLCeil, spvbin.GLSLCeil}, {spvbin.CLTrunc, spvbin.GLSLTrunc},
+	{spvbin.CLRint, spvbin.GLSLRoundEven},
 	{spvbin.CLSin, spvbin.GLSLSin}, {spvbin.CLCos, spvbin.GLSLCos}, {spvbin.CLTan, spvbin.GLSLTan},
-	{spvbin.CLAsin, spvbin.GLSLAsin}, {spvbin.CLAcos, spvbin.GLSLAcos}, {spvbin.CLAtan, spvbin.GLSLAtan}, {spvbin.CLAtan2, spvbin.GLSLAtan2},
+	{spvbin.CLAsin, spvbin.GLSLAsin}, {spvbin.CLAcos, spvbin.GLSLAcos}, {spvbin.CLAtan, spvbin.GLSLAtan},
+	{spvbin.CLAtan2, spvbin.GLSLAtan2},
 	{spvbin.CLSinh, spvbin.GLSLSinh}, {spvbin.CLCosh, spvbin.GLSLCosh}, {spvbin.CLTanh, spvbin.GLSLTanh},
-	{spvbin.CLExp, spvbin.GLSLExp}, {spvbin.CLExp2, spvbin.GLSLExp2}, {spvbin.CLLog, spvbin.GLSLLog}, {spvbin.CLLog2, spvbin.GLSLLog2},
+	{spvbin.CLExp, spvbin.GLSLExp}, {spvbin.CLExp2, spvbin.GLSLExp2}, {spvbin.CLLog, spvbin.GLSLLog},
+	{spvbin.CLLog2, spvbin.GLSLLog2},
 }
 
 // Instructions replaces what lowering makes for kernels, and shaders lack: OpenCL.std, signed remainders,
@@ -42,16 +45,20 @@ func (l *Legalizer) Instructions() {
 			}
 			switch {
 			case op.Rounding != 0 || op.Saturated:
-				l.Refuse("use a plain conversion", "a conversion that saturates or states its rounding has no form in Vulkan")
+				l.Refuse("use a plain conversion",
+					"a conversion that saturates or states its rounding has no form in Vulkan")
 			case in.Op == ir.FCmp && (in.Pred == ir.FORD || in.Pred == ir.FUNO):
-				unordered := b.Binary(ir.Or, b.op(spvbin.OpIsNan, in.Type, in.Args[0]), b.op(spvbin.OpIsNan, in.Type, in.Args[1]))
+				unordered := b.Binary(ir.Or, b.op(spvbin.OpIsNan, in.Type, in.Args[0]),
+					b.op(spvbin.OpIsNan, in.Type, in.Args[1]))
 				if in.Pred == ir.FORD {
 					return b.by(ir.Xor, unordered, -1)
 				}
 				return unordered
 			case in.Op == ir.SRem: // Vulkan leaves OpSRem of a negative number undefined
-				return b.Binary(ir.Sub, in.Args[0], b.Binary(ir.Mul, b.Binary(ir.SDiv, in.Args[0], in.Args[1]), in.Args[1]))
-			case spvop.IsAtomic(op.Opcode) || op.Opcode == spvbin.OpControlBarrier || op.Opcode == spvbin.OpMemoryBarrier:
+				return b.Binary(ir.Sub, in.Args[0],
+					b.Binary(ir.Mul, b.Binary(ir.SDiv, in.Args[0], in.Args[1]), in.Args[1]))
+			case spvop.IsAtomic(op.Opcode) || op.Opcode == spvbin.OpControlBarrier ||
+				op.Opcode == spvbin.OpMemoryBarrier:
 				return b.synchronization(in, op.Opcode)
 			case op.Set == spvbin.SetOpenCL && in.Type.Scalar().IsFloat() && len(in.CallArgs()) > 0:
 				if result := b.math(spvbin.CLOp(op.ExtInst), in.Type, in.CallArgs()); result != nil {

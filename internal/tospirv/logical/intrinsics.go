@@ -39,8 +39,10 @@ func (c call) fits(signature string) bool {
 			}
 		}
 		switch {
-		case letter == 'F' && !scalar.IsFloat(), letter == 'I' && !scalar.IsInteger(), letter == 'B' && !scalar.IsInt(1),
-			letter == 'f' && !t.IsFloat(), letter == 'w' && !t.IsInt(32), letter == 'b' && !t.IsInt(1), letter == 'v' && !t.IsVoid():
+		case letter == 'F' && !scalar.IsFloat(), letter == 'I' && !scalar.IsInteger(),
+			letter == 'B' && !scalar.IsInt(1),
+			letter == 'f' && !t.IsFloat(), letter == 'w' && !t.IsInt(32),
+			letter == 'b' && !t.IsInt(1), letter == 'v' && !t.IsVoid():
 			return false
 		}
 	}
@@ -110,7 +112,8 @@ func (b builder) staged(c call) *ir.Value {
 	return nil
 }
 
-// intrinsic offers a call to each family in turn. A family returns nil for what is not its own, or is not called as it should be.
+// intrinsic offers a call to each family in turn. A family returns nil for what is not its own, or is not
+// called as it should be.
 func (b builder) intrinsic(in *ir.Value, c call) *ir.Value {
 	single := func(t *ir.Type) bool { return t.IsVector() && t.Len == 1 && !strings.HasPrefix(c.name, "matrix.") }
 	for _, arg := range in.CallArgs() {
@@ -125,7 +128,8 @@ func (b builder) intrinsic(in *ir.Value, c call) *ir.Value {
 	first := len(b.Block.Insts)
 	var result *ir.Value
 	for _, family := range [...]func(builder, call) *ir.Value{
-		builder.input, builder.direct, builder.arithmetic, builder.matrix, builder.synchronize, builder.wave, builder.image,
+		builder.input, builder.direct, builder.arithmetic, builder.matrix, builder.synchronize, builder.wave,
+		builder.image,
 		builder.staged,
 	} {
 		if result = family(b, c); result != nil {
@@ -133,7 +137,8 @@ func (b builder) intrinsic(in *ir.Value, c call) *ir.Value {
 		}
 	}
 	if result == nil {
-		b.l.Refuse("docs/reference/vulkan.md lists the intrinsics that a shader may call", "%s, called as %s, has no translation", in.Describe(), in.Elem)
+		b.l.Refuse("docs/reference/vulkan.md lists the intrinsics that a shader may call",
+			"%s, called as %s, has no translation", in.Describe(), in.Elem)
 	}
 	for _, made := range b.Block.Insts[first:] {
 		if spvop.IsConvergent(opOf(made)) || vulkan.JoinsThreads(opOf(made)) {

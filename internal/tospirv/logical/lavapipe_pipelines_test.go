@@ -89,7 +89,8 @@ func (r *recording) begin(resources []resource) {
 		}
 	}
 	setLayout := r.create("vkCreateDescriptorSetLayout", r.logical, record{32, null, 0, len(counts), bindings}, null)
-	r.layout = r.create("vkCreatePipelineLayout", r.logical, record{30, null, 0, 1, record{setLayout}, 1, record{anyStage, 0, pushBytes}}, null)
+	r.layout = r.create("vkCreatePipelineLayout", r.logical,
+		record{30, null, 0, 1, record{setLayout}, 1, record{anyStage, 0, pushBytes}}, null)
 	pool := r.create("vkCreateDescriptorPool", r.logical, record{33, null, 0, 1, len(counts), sizes}, null)
 	r.set = r.create("vkAllocateDescriptorSets", r.logical, record{34, null, pool, 1, record{setLayout}})
 	r.commands = r.create("vkAllocateCommandBuffers", r.logical, record{40, null, r.pool, 0, 1})
@@ -105,7 +106,8 @@ func (r *recording) stages(j job, names ...string) (infos record) {
 	constants := record{len(j.constants), entries, uintptr(4 * len(j.constants)), values}
 	for _, name := range names {
 		code := j.stages[name]
-		module := r.create("vkCreateShaderModule", r.logical, record{16, null, 0, uintptr(len(code)), unsafe.Pointer(&code[0])}, null)
+		module := r.create("vkCreateShaderModule", r.logical,
+			record{16, null, 0, uintptr(len(code)), unsafe.Pointer(&code[0])}, null)
 		infos = append(infos, 18, null, 0, stageBits[name], module, text(cmp.Or(j.entry[name], "main")), constants)
 	}
 	return infos
@@ -124,8 +126,10 @@ func (r *recording) beginPass() (pass handle, picture []uint32) {
 		views, described = append(views, r.attachment), slices.Concat(described, described)
 	}
 	subpass := record{0, 0, len(views) - 1, record{1, generalLayout}, 1, record{0, generalLayout}, null, null, 0, null}
-	pass = r.create("vkCreateRenderPass", r.logical, record{38, null, 0, len(views), described, 1, subpass, 0, null}, null)
-	frame := r.create("vkCreateFramebuffer", r.logical, record{37, null, 0, pass, len(views), views, imageSide, imageSide, 1}, null)
+	pass = r.create("vkCreateRenderPass", r.logical, record{38, null, 0, len(views), described, 1, subpass, 0, null},
+		null)
+	frame := r.create("vkCreateFramebuffer", r.logical,
+		record{37, null, 0, pass, len(views), views, imageSide, imageSide, 1}, null)
 	r.call("vkCmdBeginRenderPass", r.commands, record{43, null, pass, frame, 0, 0, imageSide, imageSide, 0, null}, 0)
 	return pass, picture
 }
@@ -164,7 +168,8 @@ func (r *recording) draw(j job) []uint32 {
 
 // trace runs a pipeline that has one shader of each stage.
 func (r *recording) trace(j job) {
-	const group, unused, procedural, bindPoint, handleBytes = 1000150016, uint32(math.MaxUint32), 2, 1000165000, uintptr(32)
+	const group, unused, procedural, bindPoint, handleBytes = 1000150016, uint32(math.MaxUint32), 2, 1000165000,
+		uintptr(32)
 	general := func(stage int) record { return record{group, null, 0, stage, unused, unused, unused, null} }
 	groups := slices.Concat(general(0), general(1), record{group, null, procedural, unused, 2, 3, 4, null}, general(5))
 	stages := r.stages(j, "rgen", "rmiss", "rchit", "rahit", "rint", "rcall")
@@ -172,7 +177,8 @@ func (r *recording) trace(j job) {
 	pipeline := r.create("vkCreateRayTracingPipelinesKHR", r.logical, null, null, 1, info, null)
 	table := func(i int) record {
 		words := make([]uint32, handleBytes/4)
-		r.call("vkGetRayTracingShaderGroupHandlesKHR", r.logical, pipeline, i, 1, handleBytes, unsafe.Pointer(&words[0]))
+		r.call("vkGetRayTracingShaderGroupHandlesKHR", r.logical, pipeline, i, 1, handleBytes,
+			unsafe.Pointer(&words[0]))
 		return record{r.withWords(words...), handleBytes, handleBytes}
 	}
 	r.use(bindPoint, pipeline)

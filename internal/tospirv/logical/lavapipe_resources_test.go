@@ -76,7 +76,8 @@ type recording struct {
 
 func (r *recording) allocate(bytes uintptr) (memory handle, words []uint32) {
 	const withAddress = 2
-	memory = r.create("vkAllocateMemory", r.logical, record{5, record{1000060000, null, withAddress, 0}, bytes + 4096, 0}, null)
+	memory = r.create("vkAllocateMemory", r.logical,
+		record{5, record{1000060000, null, withAddress, 0}, bytes + 4096, 0}, null)
 	start := new(*uint32)
 	r.call("vkMapMemory", r.logical, memory, null, wholeSize, 0, unsafe.Pointer(start))
 	words = unsafe.Slice(*start, bytes/4)
@@ -112,7 +113,8 @@ func (r *recording) newImage(format uint32) (view handle, words []uint32) {
 		record{14, null, 0, 1, format, imageSide, imageSide, 1, 1, 1, 1, linear, use, 0, 0, null, preinitialized}, null)
 	r.call("vkBindImageMemory", r.logical, image, memory, null)
 	r.barrier(45, null, 0, 0, preinitialized, generalLayout, 0, 0, image, aspect, 0, 1, 0, 1)
-	return r.create("vkCreateImageView", r.logical, record{15, null, 0, image, view2D, format, 0, 0, 0, 0, aspect, 0, 1, 0, 1}, null), words
+	return r.create("vkCreateImageView", r.logical,
+		record{15, null, 0, image, view2D, format, 0, 0, 0, 0, aspect, 0, 1, 0, 1}, null), words
 }
 
 func (r *recording) paint(p *painted) (view handle) {
@@ -130,7 +132,8 @@ func (r *recording) paint(p *painted) (view handle) {
 		flags = sparseResidency
 	}
 	image := r.create("vkCreateImage", r.logical,
-		record{14, null, flags, dimensions, rgba32Float, imageSide, height, depth, p.levels, p.layers, p.samples, 0, use, 0, 0, null, 0}, null)
+		record{14, null, flags, dimensions, rgba32Float, imageSide, height, depth, p.levels, p.layers, p.samples, 0,
+			use, 0, 0, null, 0}, null)
 	memory, _ := r.allocate(16 * page)
 	if p.sparse {
 		pages := record{image, 1, record{null, page, memory, null, 0}}
@@ -142,10 +145,12 @@ func (r *recording) paint(p *painted) (view handle) {
 	for level := range p.levels {
 		for layer := range p.layers {
 			shade := float32(10*level + layer + 1)
-			r.call("vkCmdClearColorImage", r.commands, image, generalLayout, record{shade, shade, shade, shade}, 1, record{1, level, 1, layer, 1})
+			r.call("vkCmdClearColorImage", r.commands, image, generalLayout, record{shade, shade, shade, shade}, 1,
+				record{1, level, 1, layer, 1})
 		}
 	}
-	return r.create("vkCreateImageView", r.logical, record{15, null, 0, image, p.view, rgba32Float, 0, 0, 0, 0, 1, 0, p.levels, 0, p.layers}, null)
+	return r.create("vkCreateImageView", r.logical,
+		record{15, null, 0, image, p.view, rgba32Float, 0, 0, 0, 0, 1, 0, p.levels, 0, p.layers}, null)
 }
 
 // bind creates a resource, puts it in the set, and returns its memory.
@@ -156,7 +161,8 @@ func (r *recording) bind(given resource) (words []uint32) {
 		next = record{1000150007, null, 1, record{r.buildScene()}}
 	case given.kind <= storageImage || given.kind == inputAttachment:
 		less, view := truth(given.format == d32Float), null
-		nearest := r.create("vkCreateSampler", r.logical, record{31, null, 0, 0, 0, 0, 2, 2, 2, 0, 0, 0, int(less), int(less), 0, float32(8), 0, 0}, null)
+		nearest := r.create("vkCreateSampler", r.logical,
+			record{31, null, 0, 0, 0, 0, 2, 2, 2, 0, 0, 0, int(less), int(less), 0, float32(8), 0, 0}, null)
 		if given.painted != nil {
 			view = r.paint(given.painted)
 		} else if given.kind != sampler {
@@ -171,7 +177,8 @@ func (r *recording) bind(given resource) (words []uint32) {
 		buffer, words = r.newBuffer(len(given.words))
 		buffers = record{buffer, null, wholeSize}
 		if given.kind <= storageTexels {
-			texels = record{r.create("vkCreateBufferView", r.logical, record{13, null, 0, buffer, given.format, null, wholeSize}, null)}
+			texels = record{r.create("vkCreateBufferView", r.logical,
+				record{13, null, 0, buffer, given.format, null, wholeSize}, null)}
 		}
 	}
 	write := record{35, next, r.set, given.binding, given.element, 1, uint32(given.kind), images, buffers, texels}
@@ -200,7 +207,8 @@ func (r *recording) buildScene() handle {
 func (r *recording) build(level, geometryType int, data record) handle {
 	const plenty = 1 << 16
 	buffer, _ := r.newBuffer(plenty)
-	made := r.create("vkCreateAccelerationStructureKHR", r.logical, record{1000150017, null, 0, buffer, null, uintptr(4 * plenty), level, null}, null)
+	made := r.create("vkCreateAccelerationStructureKHR", r.logical,
+		record{1000150017, null, 0, buffer, null, uintptr(4 * plenty), level, null}, null)
 	r.newBuffer(plenty)
 	geometry := slices.Concat(record{1000150006, null, geometryType, 0}, data, record{null, null, null, null, 0})
 	info := record{1000150000, null, level, 0, 0, null, made, 1, geometry, null, r.lastAddress}

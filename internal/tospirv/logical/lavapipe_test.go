@@ -123,7 +123,8 @@ var openDevice = sync.OnceValues(func() (*device, error) {
 		return nil, err
 	}
 	const version13 = 1<<22 | 3<<12
-	instance := d.create("vkCreateInstance", record{1, null, 0, record{0, null, null, 0, null, 0, version13}, 0, null, 0, null}, null)
+	instance := d.create("vkCreateInstance",
+		record{1, null, 0, record{0, null, null, 0, null, 0, version13}, 0, null, 0, null}, null)
 	physical := d.create("vkEnumeratePhysicalDevices", instance, record{1})
 	d.createLogical(physical)
 	d.queue = d.create("vkGetDeviceQueue", d.logical, 0, 0)
@@ -148,7 +149,8 @@ var wantedExtensions = []struct {
 func (d *device) createLogical(physical handle) {
 	const mostExtensions, propertyBytes = 512, 260
 	properties := make([]byte, mostExtensions*propertyBytes)
-	d.call("vkEnumerateDeviceExtensionProperties", physical, null, record{mostExtensions}, unsafe.Pointer(&properties[0]))
+	d.call("vkEnumerateDeviceExtensionProperties", physical, null, record{mostExtensions},
+		unsafe.Pointer(&properties[0]))
 	sTypes, names := []uint64{1000059000, 49, 51, 53}, record{}
 	for _, extension := range wantedExtensions {
 		if bytes.Contains(properties, []byte(extension.name+"\x00")) {
@@ -169,7 +171,8 @@ func (d *device) createLogical(physical handle) {
 	}
 	chain, queue := unsafe.Pointer(&features[0]), record{2, null, 0, 0, 1, record{float32(1)}}
 	d.call("vkGetPhysicalDeviceFeatures2", physical, chain)
-	d.logical = d.create("vkCreateDevice", physical, record{3, chain, 0, 1, queue, 0, null, len(names), names, null}, null)
+	d.logical = d.create("vkCreateDevice", physical, record{3, chain, 0, 1, queue, 0, null, len(names), names, null},
+		null)
 }
 
 // needDevice ends the test unless there is a lavapipe with some extensions.

@@ -10,7 +10,8 @@ import (
 	"github.com/llspv/llspv/spvbin"
 )
 
-const tracingHint = "a shader's pointers and resources must lead back to their variables: use indices, and keep resources in plain variables"
+const tracingHint = "a shader's pointers and resources must lead back to their variables: " +
+	"use indices, and keep resources in plain variables"
 
 // Memory gives each variable a type that Vulkan allows, and turns each access into access chains of that type.
 func (l *Legalizer) Memory() {
@@ -52,7 +53,8 @@ type rewriter struct {
 	changed bool
 }
 
-// isExact reports whether v is a variable, or a chain from one that states its types as they are. It gives such a chain its hint.
+// isExact reports whether v is a variable, or a chain from one that states its types as they are. It gives
+// such a chain its hint.
 func (r *rewriter) isExact(v *ir.Value) bool {
 	switch {
 	case v.Op == ir.GlobalVar || v.Op == ir.Alloca || v.Op == ir.Param:
@@ -69,7 +71,8 @@ func (r *rewriter) isExact(v *ir.Value) bool {
 	exact, known := r.exact[v]
 	if !known {
 		base := v.Args[1]
-		if exact = r.isExact(base) && ir.Same(base.Type.Elem, vulkan.ChainType(v)) && base.Type.Space == v.Type.Space; exact {
+		exact = r.isExact(base) && ir.Same(base.Type.Elem, vulkan.ChainType(v)) && base.Type.Space == v.Type.Space
+		if exact {
 			v.Type = r.PointerTo(base.Type.Elem.Indexed(v.CallArgs()[1:]), v.Type.Space)
 		}
 		if r.exact == nil {
@@ -94,7 +97,8 @@ func (r *rewriter) isExactSeal(v *ir.Value) bool {
 }
 
 func (r *rewriter) fits(pointer *ir.Value, t *ir.Type) bool {
-	return r.isExact(pointer) && pointer.Type.Elem != nil && ir.Same(pointer.Type.Elem, t) && movesWhole(t, pointer.Type.Space)
+	return r.isExact(pointer) && pointer.Type.Elem != nil && ir.Same(pointer.Type.Elem, t) &&
+		movesWhole(t, pointer.Type.Space)
 }
 
 func (r *rewriter) rewrite(b builder, in *ir.Value) (result *ir.Value) {
@@ -102,8 +106,10 @@ func (r *rewriter) rewrite(b builder, in *ir.Value) (result *ir.Value) {
 	switch {
 	case in.Op == ir.Load && !vulkan.IsHandle(in.Type) && in.Order == ir.NotAtomic && !r.fits(in.Args[0], in.Type):
 		return r.transfer(b, r.placeOf(in.Args[0]), in.Align, access{flags: in.Flags & ir.Volatile}, in.Type, nil)
-	case in.Op == ir.Store && in.Order == ir.NotAtomic && (!r.fits(in.Args[1], in.Args[0].Type) || vulkan.Is(in.Args[1].Type.Space, vulkan.ReadOnly)):
-		return r.transfer(b, r.placeOf(in.Args[1]), in.Align, access{flags: in.Flags & ir.Volatile}, in.Args[0].Type, in.Args[0])
+	case in.Op == ir.Store && in.Order == ir.NotAtomic &&
+		(!r.fits(in.Args[1], in.Args[0].Type) || vulkan.Is(in.Args[1].Type.Space, vulkan.ReadOnly)):
+		return r.transfer(b, r.placeOf(in.Args[1]), in.Align, access{flags: in.Flags & ir.Volatile}, in.Args[0].Type,
+			in.Args[0])
 	case in.Op == ir.Load && in.Order != ir.NotAtomic:
 		return r.operate(b, in, 0, in.Type)
 	case in.Op == ir.Store && in.Order != ir.NotAtomic:
@@ -142,7 +148,8 @@ func (r *rewriter) checkSpot(spot *place, size int64) {
 		r.Refuse(tracingHint, "a pointer or resource that comes from %s has no logical form", root.Describe())
 	}
 	if low, high := spot.span(); root.Op == ir.Param && (low < 0 || high+size > r.size(root.Type.Elem)) {
-		r.Refuse("pass an array or a struct, and index it by its type", "an access that may lie outside the %s that a parameter points to has no logical form", root.Type.Elem)
+		r.Refuse("pass an array or a struct, and index it by its type",
+			"an access that may lie outside the %s that a parameter points to has no logical form", root.Type.Elem)
 	}
 }
 
@@ -188,7 +195,8 @@ func (r *rewriter) operate(b builder, in *ir.Value, i int, t *ir.Type) *ir.Value
 }
 
 func (r *rewriter) isTexelPointer(v *ir.Value) bool {
-	return opOf(v) == spvbin.OpImageTexelPointer && v.Type.Elem != nil && len(v.Args) == 4 && r.isExact(v.Args[1]) && vulkan.IsImage(v.Args[1].Type.Elem)
+	return opOf(v) == spvbin.OpImageTexelPointer && v.Type.Elem != nil && len(v.Args) == 4 && r.isExact(v.Args[1]) &&
+		vulkan.IsImage(v.Args[1].Type.Elem)
 }
 
 // rewriteOp gives a SPIR-V instruction's pointers and handles their exact forms.
@@ -205,12 +213,15 @@ func (r *rewriter) rewriteOp(b builder, in *ir.Value) *ir.Value {
 	if i := slices.IndexFunc(args, func(v *ir.Value) bool { return r.needsPointer(in, v) }); i >= 0 {
 		return r.repeatWith(b, in, 1+i, r.operandAt)
 	}
-	i := slices.IndexFunc(in.Args, func(v *ir.Value) bool { return vulkan.IsHandle(v.Type) && !r.isExact(v) && opOf(v) == spvbin.OpNop })
+	i := slices.IndexFunc(in.Args, func(v *ir.Value) bool {
+		return vulkan.IsHandle(v.Type) && !r.isExact(v) && opOf(v) == spvbin.OpNop
+	})
 	if i < 0 {
 		return in
 	}
 	if vulkan.IsHandle(in.Type) && r.placeOf(in.Args[i]).selector != nil {
-		r.Refuse("sample in each branch", "a choice among the images or samplers that %s combines has no logical form", opOf(in))
+		r.Refuse("sample in each branch",
+			"a choice among the images or samplers that %s combines has no logical form", opOf(in))
 	}
 	return r.repeatWith(b, in, i, func(b builder, _ *ir.Value, spot *place) *ir.Value {
 		return r.handleAt(b, spot, in.Args[i].Type)
@@ -218,7 +229,8 @@ func (r *rewriter) rewriteOp(b builder, in *ir.Value) *ir.Value {
 }
 
 // repeatWith repeats an instruction for each spot that operand i may be, with what exact makes of the spot.
-func (r *rewriter) repeatWith(b builder, in *ir.Value, i int, exact func(builder, *ir.Value, *place) *ir.Value) *ir.Value {
+func (r *rewriter) repeatWith(b builder, in *ir.Value, i int,
+	exact func(builder, *ir.Value, *place) *ir.Value) *ir.Value {
 	return b.visit(r.placeOf(in.Args[i]), func(spot *place) *ir.Value {
 		own := b.Func.Clone(in)
 		own.Args[i] = exact(b, in, spot)
@@ -298,12 +310,14 @@ func (r *rewriter) arrayLength(b builder, in *ir.Value) *ir.Value {
 		r.checkSpot(spot, 0)
 		path, block := b.start(spot)
 		if !spot.isZero() || !vulkan.IsEndless(block) || spot.root.Type.Space != vulkan.StorageSpace {
-			r.Refuse("ask it of a buffer", "%s does not end in an array whose length the host chooses", spot.root.Describe())
+			r.Refuse("ask it of a buffer",
+				"%s does not end in an array whose length the host chooses", spot.root.Describe())
 		}
 		length := b.op(spvbin.OpArrayLength, b.I32, b.pointer(spot.root, path), b.Int32(len(block.Fields)-1))
 		if own, flat := r.tails[block]; flat {
 			start := b.Int(b.I32, own.start)
-			return b.by(ir.UDiv, b.Binary(ir.Sub, b.Select(b.Compare(ir.ULT, length, start), start, length), start), own.stride)
+			return b.by(ir.UDiv, b.Binary(ir.Sub, b.Select(b.Compare(ir.ULT, length, start), start, length), start),
+				own.stride)
 		}
 		return length
 	})
@@ -313,7 +327,8 @@ func (r *rewriter) arrayLength(b builder, in *ir.Value) *ir.Value {
 func (r *rewriter) compare(b builder, in *ir.Value) *ir.Value {
 	return b.choose(r.placeOf(in.Args[0]), func(x *place) *ir.Value {
 		return b.choose(r.placeOf(in.Args[1]), func(y *place) *ir.Value {
-			switch distinct := func(v *ir.Value) bool { return v.Op == ir.Alloca || v.Op == ir.GlobalVar || isNowhere(v) }; {
+			distinct := func(v *ir.Value) bool { return v.Op == ir.Alloca || v.Op == ir.GlobalVar || isNowhere(v) }
+			switch {
 			case x.root == y.root && slices.Equal(x.path, y.path) && x.coordinate == y.coordinate:
 				return b.Compare(in.Pred, b.count(x.offset, 1), b.count(y.offset, 1))
 			case x.root == y.root || in.Pred != ir.EQ && in.Pred != ir.NE || !distinct(x.root) || !distinct(y.root) ||
@@ -340,11 +355,14 @@ func (r *rewriter) checkAll(f *ir.Func) {
 // check refuses a use of a pointer or a handle that is left, and that logical addressing lacks.
 func (r *rewriter) check(in *ir.Value) {
 	op := opOf(in)
-	takesPointer := in.Op == ir.Load || in.Op == ir.Store || in.Op == ir.AtomicRMW || in.Op == ir.CmpXchg || vulkan.ChainType(in) != nil ||
+	takesPointer := in.Op == ir.Load || in.Op == ir.Store || in.Op == ir.AtomicRMW || in.Op == ir.CmpXchg ||
+		vulkan.ChainType(in) != nil ||
+
 		op != spvbin.OpNop
 	for i, arg := range in.Args {
 		switch {
-		case !r.holdsReference(arg.Type), i == 0 && in.Op == ir.Call && (arg.Op == ir.Function || arg.Op == ir.InlineAsm):
+		case !r.holdsReference(arg.Type),
+			i == 0 && in.Op == ir.Call && (arg.Op == ir.Function || arg.Op == ir.InlineAsm):
 		case in.Op == ir.Store && i == 0:
 			r.Refuse(tracingHint, "%s in memory has no logical form", arg.Type)
 		case arg.Type.IsPointer() && takesPointer && (r.isExact(arg) || r.isTexelPointer(arg)):
@@ -353,7 +371,8 @@ func (r *rewriter) check(in *ir.Value) {
 			r.Refuse(tracingHint, "%s on %s has no logical form", in.Describe(), arg.Type.Plain())
 		}
 	}
-	if in.Op == ir.Alloca && r.holdsReference(in.Elem) || r.holdsReference(in.Type) && !r.isExact(in) && op == spvbin.OpNop {
+	if in.Op == ir.Alloca && r.holdsReference(in.Elem) ||
+		r.holdsReference(in.Type) && !r.isExact(in) && op == spvbin.OpNop {
 		r.Refuse(tracingHint, "%s that gives %s has no logical form", in.Describe(), in.Type.Plain())
 	}
 }

@@ -39,7 +39,8 @@ func (p *program) randomType(depth int) *ir.Type {
 	m := p.m
 	switch kind := p.IntN(4); {
 	case depth == 0 || depth < 3 && kind == 0:
-		leaves := []*ir.Type{m.I32, m.I32, m.Float, m.I64, m.I16, m.I8, m.Vector(m.I32, 3), m.Vector(m.Float, 4), m.Vector(m.I16, 2), m.Vector(m.I32, 6), m.IntType(128)}
+		leaves := []*ir.Type{m.I32, m.I32, m.Float, m.I64, m.I16, m.I8, m.Vector(m.I32, 3), m.Vector(m.Float, 4),
+			m.Vector(m.I16, 2), m.Vector(m.I32, 6), m.IntType(128)}
 		return leaves[p.IntN(len(leaves))]
 	case kind == 1:
 		return m.Array(p.randomType(depth-1), uint64(2+p.IntN(2)))
@@ -68,7 +69,8 @@ func (p *program) pointer(size int) (string, []byte) {
 	which := p.IntN(2)
 	at, base := p.IntN(len(p.memory[which])-size+1), fmt.Sprintf("%%memory%d", which)
 	if p.IntN(4) == 0 {
-		base = p.emit("select i1 %s, ptr %%memory1, ptr %%memory0", p.emit("icmp eq i32 1, %s", p.hidden(uint32(which))))
+		base = p.emit("select i1 %s, ptr %%memory1, ptr %%memory0",
+			p.emit("icmp eq i32 1, %s", p.hidden(uint32(which))))
 	}
 	if p.IntN(4) == 0 {
 		condition := p.emit("icmp eq i32 1, %s", p.hidden(1))
@@ -80,13 +82,15 @@ func (p *program) pointer(size int) (string, []byte) {
 	for range []int{0, 1, 1, 2, 2, 10}[p.IntN(6)] {
 		scale := []int{1, 2, 4, 4, 6, 12, 16}[p.IntN(7)]
 		index := rest/scale + p.IntN(3) - 1
-		base, rest = p.emit("getelementptr [%d x i8], ptr %s, i32 %s", scale, base, p.hidden(uint32(index))), rest-index*scale
+		base, rest = p.emit("getelementptr [%d x i8], ptr %s, i32 %s", scale, base, p.hidden(uint32(index))),
+			rest-index*scale
 	}
 	return p.emit("getelementptr i8, ptr %s, i32 %d", base, rest), p.memory[which][at:][:size]
 }
 
 func (p *program) output(value string, want uint32) {
-	fmt.Fprintf(p, "store i32 %s, ptr addrspace(11) getelementptr (i32, ptr addrspace(11) @out, i32 %d)\n", value, len(p.out))
+	fmt.Fprintf(p, "store i32 %s, ptr addrspace(11) getelementptr (i32, ptr addrspace(11) @out, i32 %d)\n", value,
+		len(p.out))
 	p.out = append(p.out, want)
 }
 
@@ -130,7 +134,8 @@ func randomProgram(seed int) *program {
 	for which := range p.memory {
 		t := p.m.Array(p.randomType(2), 4)
 		p.memory[which] = make([]byte, max(p.m.Layout().Size(t), 8))
-		fmt.Fprintf(p, "%%memory%d = alloca %s\n", which, p.m.Array(t.Elem, uint64(len(p.memory[which]))/p.m.Layout().Size(t.Elem)))
+		fmt.Fprintf(p, "%%memory%d = alloca %s\n", which,
+			p.m.Array(t.Elem, uint64(len(p.memory[which]))/p.m.Layout().Size(t.Elem)))
 	}
 	eachWord(func(pointer string, bytes []byte) {
 		word := p.Uint32() & 0x3f3f3f3f // no float is a NaN, whose bits a device may change
@@ -152,7 +157,8 @@ func TestMemory(t *testing.T) {
 	for seed := range *programs {
 		t.Run(fmt.Sprint("seed", seed), func(t *testing.T) {
 			p := randomProgram(seed)
-			want := []resource{{binding: 0, kind: storageBuffer, words: p.out}, {binding: 1, kind: storageBuffer, words: append(p.in, 0)}}
+			want := []resource{{binding: 0, kind: storageBuffer, words: p.out},
+				{binding: 1, kind: storageBuffer, words: append(p.in, 0)}}
 			got := cloned(want)
 			clear(got[0].words)
 			dispatch(t, toSPIRV(t, []byte(p.String()), "vulkan1.3"), 1, nil, got)

@@ -55,7 +55,8 @@ func recordsModel(i uint32, out, in []uint32, others [][]uint32) {
 
 func constantsModel(i uint32, out, in []uint32, others [][]uint32) {
 	n, settings := in[i], others[0]
-	out[i] = settings[0] + settings[2]*3 + settings[4+4*(n%3)]*(2+i%3) + settings[13]*[]uint32{2, 3, 5, 7, 11}[n%5] + 1000 + 5
+	out[i] = settings[0] + settings[2]*3 + settings[4+4*(n%3)]*(2+i%3) + settings[13]*[]uint32{2, 3, 5, 7,
+		11}[n%5] + 1000 + 5
 }
 
 func choicesModel(i uint32, out, in []uint32, others [][]uint32) {
@@ -178,7 +179,8 @@ func gathersModel(i uint32, _, _ []uint32, others [][]uint32) {
 		return math.Float32bits(float32(truth(math.Float32frombits(others[2][16*edge(y)+edge(x)]) > 0.5)))
 	}
 	for k, step := range [4][2]int{{0, 1}, {1, 1}, {1, 0}, {0, 0}} {
-		each[k], each[4+k], each[8+k] = texel(x+step[0], y+step[1])[0], texel(x+step[0]-1, y+step[1])[2], compared(x+step[0], y+step[1])
+		each[k], each[4+k], each[8+k] = texel(x+step[0], y+step[1])[0], texel(x+step[0]-1, y+step[1])[2],
+			compared(x+step[0], y+step[1])
 	}
 	copy(each[12:], texel(x, y+1))
 	copy(each[16:], texel(x/2+1, y/2+2))

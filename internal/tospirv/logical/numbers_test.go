@@ -17,7 +17,8 @@ func (p *program) finish(t *testing.T) (module []byte, got []uint32) {
 	t.Helper()
 	p.WriteString("ret void\n}\n")
 	module, got = toSPIRV(t, []byte(p.String()), "vulkan1.3"), make([]uint32, len(p.out))
-	dispatch(t, module, 1, nil, []resource{{binding: 0, kind: storageBuffer, words: got}, {binding: 1, kind: storageBuffer, words: p.in}})
+	dispatch(t, module, 1, nil,
+		[]resource{{binding: 0, kind: storageBuffer, words: got}, {binding: 1, kind: storageBuffer, words: p.in}})
 	return module, got
 }
 
@@ -69,7 +70,8 @@ func TestWidths(t *testing.T) {
 				binary("srem", b, uint64(signed(x)%signed(y)))
 			}
 			compare := func(predicate string, holds bool) {
-				chosen := p.emit("select i1 %s, i%d %s, i%[2]d 3", p.emit("icmp %s i%d %s, %s", predicate, width, a, b), width, a)
+				chosen := p.emit("select i1 %s, i%d %s, i%[2]d 3", p.emit("icmp %s i%d %s, %s", predicate, width, a, b),
+					width, a)
 				p.outputInteger(chosen, [...]uint64{3, x}[truth(holds)], width)
 			}
 			compare("slt", signed(x) < signed(y))
@@ -77,13 +79,15 @@ func TestWidths(t *testing.T) {
 			compare("ne", x != y)
 		}
 	}
-	bytes := p.emit("add <4 x i8> %s, <i8 1, i8 2, i8 3, i8 -1>", p.emit("bitcast i32 %s to <4 x i8>", p.hidden(0x10ff20ff)))
+	bytes := p.emit("add <4 x i8> %s, <i8 1, i8 2, i8 3, i8 -1>",
+		p.emit("bitcast i32 %s to <4 x i8>", p.hidden(0x10ff20ff)))
 	p.output(p.emit("bitcast <2 x i16> %s to i32", p.emit("bitcast <4 x i8> %s to <2 x i16>", bytes)), 0x0f022200)
 	module, got := p.finish(t)
 	if !slices.Equal(got, p.out) {
 		t.Errorf("got %x, want %x", got, p.out)
 	}
-	if _, names := demands(t, module); slices.ContainsFunc(names, func(name string) bool { return strings.HasPrefix(name, "Int") }) {
+	_, names := demands(t, module)
+	if slices.ContainsFunc(names, func(name string) bool { return strings.HasPrefix(name, "Int") }) {
 		t.Errorf("the module needs %v", names)
 	}
 }
@@ -131,9 +135,11 @@ func TestSpecialFloats(t *testing.T) {
 		_, words := p.finish(t)
 		for i, word := range words {
 			got, want := float64(math.Float32frombits(word)), float64(math.Float32frombits(p.out[i]))
-			isSame := word == p.out[i] || math.IsNaN(got) && math.IsNaN(want) || want != 0 && math.Abs(got/want-1) < 1e-3
+			isSame := word == p.out[i] || math.IsNaN(got) && math.IsNaN(want) ||
+				want != 0 && math.Abs(got/want-1) < 1e-3
 			if !isSame && (!strings.HasSuffix(name, "num") || got != want) { // either zero may be the lesser
-				t.Errorf("%s(%g, %g) is %g, want %g", name, operands[i/len(seconds)], seconds[i%len(seconds)], got, want)
+				t.Errorf("%s(%g, %g) is %g, want %g", name, operands[i/len(seconds)], seconds[i%len(seconds)], got,
+					want)
 			}
 		}
 	}

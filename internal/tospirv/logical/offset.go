@@ -110,7 +110,8 @@ func (b builder) count(o offset, unit int64) *ir.Value {
 		if t.low >= 0 {
 			shift = ir.LShr
 		}
-		part := b.by(ir.Mul, b.by(shift, b.word(t.index), int64(bits.TrailingZeros64(uint64(unit/common)))), t.scale/common)
+		part := b.by(ir.Mul, b.by(shift, b.word(t.index), int64(bits.TrailingZeros64(uint64(unit/common)))),
+			t.scale/common)
 		if sum != nil {
 			part = b.Binary(ir.Add, sum, part)
 		}

@@ -155,7 +155,8 @@ func (t *tracer) splitPhis(f *ir.Func) {
 				for len(m.indices) < len(a.path) {
 					m.indices = append(m.indices, part(r.varies(len(m.indices)), t.I32))
 				}
-				if vulkan.IsDescriptorArray(a.root) && slices.Contains(a.path, nil) { // threads may come by different edges
+				// Threads may come by different edges.
+				if vulkan.IsDescriptorArray(a.root) && slices.Contains(a.path, nil) {
 					vulkan.MarkNonUniform(t.Module, a.root)
 				}
 			}
@@ -208,7 +209,8 @@ func (t *tracer) feed(f *ir.Func, m merge) {
 						if v := of(p); v != nil && v.Type == phi.Type {
 							return v
 						} else if v != nil {
-							t.Refuse("access each image by itself", "a choice between texels of images of different dimensions has no logical form")
+							t.Refuse("access each image by itself",
+								"a choice between texels of images of different dimensions has no logical form")
 						}
 					}
 					return b.Zero(phi.Type)

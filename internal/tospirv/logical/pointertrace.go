@@ -59,7 +59,8 @@ func (l *Legalizer) moveOf(v *ir.Value) (move, bool) {
 	return move{}, false
 }
 
-// isBoundArray tells an array of resources from a cbuffer's array of structs, which is a global of the same type until it is bound.
+// isBoundArray tells an array of resources from a cbuffer's array of structs, which is a global of the same
+// type until it is bound.
 func (l *Legalizer) isBoundArray(v *ir.Value) bool {
 	if !vulkan.IsDescriptorArray(v) {
 		return false
@@ -83,7 +84,9 @@ func (l *Legalizer) indexed(base *ir.Value, flags ir.Flags, t *ir.Type, first, i
 	m := move{from: base}
 	if l.isBoundArray(base.StripCasts()) {
 		if len(indices) == 0 || t.Kind != ir.ArrayKind || len(first) > 0 && !first[0].IsZero() {
-			l.Refuse("index it as the array that it is", "arithmetic on the address of the array of resources %s has no logical form", base.StripCasts().Describe())
+			l.Refuse("index it as the array that it is",
+				"arithmetic on the address of the array of resources %s has no logical form",
+				base.StripCasts().Describe())
 		}
 		m.path, t, indices, first = indices[:1], t.Elem, indices[1:], nil
 	}
@@ -177,7 +180,8 @@ func (b builder) visit(p *place, use func(*place) *ir.Value) *ir.Value {
 	case p.other.selector == nil && isNowhere(p.other.root):
 		return b.visit(p.match, use)
 	}
-	return b.either(b.matches(p), func() *ir.Value { return b.visit(p.match, use) }, func() *ir.Value { return b.visit(p.other, use) })
+	return b.either(b.matches(p), func() *ir.Value { return b.visit(p.match, use) },
+		func() *ir.Value { return b.visit(p.other, use) })
 }
 
 // choose is visit for a value that has no effect, which needs no branch.

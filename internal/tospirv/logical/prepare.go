@@ -20,7 +20,8 @@ func (l *Legalizer) Prepare() {
 	entries := len(vulkan.Entries(l.Module)) > 0
 	for _, f := range l.Funcs {
 		// Nothing links to a finished shader, nor to what clang hides in a library.
-		hidden := !strings.Contains(l.Triple, "-library") && entries || f.Visibility == ir.Hidden || f.Linkage == ir.LinkOnceODR
+		hidden := !strings.Contains(l.Triple, "-library") && entries || f.Visibility == ir.Hidden ||
+			f.Linkage == ir.LinkOnceODR
 		if hidden && !f.IsDeclaration() && !vulkan.IsEntry(f) {
 			f.Linkage, f.Visibility = ir.Internal, ir.DefaultVisibility
 		}
@@ -49,7 +50,8 @@ func dropHint(b builder, in *ir.Value) *ir.Value {
 		return b.Store(in.Args[2], in.Args[1], 0)
 	}
 	switch in.Intrinsic() {
-	case ir.LifetimeStart, ir.LifetimeEnd, "llvm.invariant.end", "llvm.experimental.noalias.scope.decl", "llvm.assume", "llvm.fake.use":
+	case ir.LifetimeStart, ir.LifetimeEnd, "llvm.invariant.end", "llvm.experimental.noalias.scope.decl", "llvm.assume",
+		"llvm.fake.use":
 		return nil
 	case "llvm.invariant.start":
 		return b.Poison(in.Type)
@@ -64,7 +66,8 @@ func dropHint(b builder, in *ir.Value) *ir.Value {
 // plainGuard makes a flag of the guard that lets a function's static variable be set once. Each thread has its own.
 func plainGuard(b builder, in *ir.Value) *ir.Value {
 	callee := in.Callee()
-	if callee == nil || !callee.IsDeclaration() || len(in.CallArgs()) != 1 || in.Args[1].Type.Plain() != b.Pointer(vulkan.PrivateSpace) {
+	if callee == nil || !callee.IsDeclaration() || len(in.CallArgs()) != 1 ||
+		in.Args[1].Type.Plain() != b.Pointer(vulkan.PrivateSpace) {
 		return in
 	}
 	switch guard := in.Args[1]; {

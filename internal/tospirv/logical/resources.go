@@ -37,7 +37,8 @@ type binder struct {
 	order     []binding
 }
 
-// Resources makes a global of each resource that is used, a pointer of each buffer's handle, and a load of each other handle.
+// Resources makes a global of each resource that is used, a pointer of each buffer's handle, and a load of
+// each other handle.
 func (l *Legalizer) Resources() {
 	r := &binder{Legalizer: l, variables: map[binding]*ir.Global{}}
 	if slices.ContainsFunc(l.Vars, l.holdsHandles) || l.Lookup(constructorsName) != nil {
@@ -68,7 +69,8 @@ func (r *binder) parse(call *ir.Value) (key binding, name string, index *ir.Valu
 	args, kind := call.CallArgs(), strings.TrimPrefix(string(call.Intrinsic()), resourcePrefix)
 	number := func(i int) uint32 {
 		if i >= len(args) || args[i].Op != ir.ConstInt {
-			r.Refuse("bind the resource where it is declared", "the set, binding and count of a resource must be constants")
+			r.Refuse("bind the resource where it is declared",
+				"the set, binding and count of a resource must be constants")
 		}
 		return uint32(args[i].Bits)
 	}
@@ -101,11 +103,13 @@ func (r *binder) parse(call *ir.Value) (key binding, name string, index *ir.Valu
 // contents returns what a buffer holds, and where.
 func (l *Legalizer) contents(handle *ir.Type) (*ir.Type, ir.AddrSpace) {
 	if len(handle.Fields) == 1 && len(handle.Ints) == 2 {
-		if space, _ := vulkan.SpaceOf(spvbin.StorageClass(handle.Ints[0])); space == vulkan.StorageSpace || space == vulkan.UniformSpace {
+		space, _ := vulkan.SpaceOf(spvbin.StorageClass(handle.Ints[0]))
+		if space == vulkan.StorageSpace || space == vulkan.UniformSpace {
 			return handle.Fields[0], space
 		}
 	}
-	l.Refuse("give it its contents, the StorageBuffer or Uniform class, and whether it is writable", "%s is not a buffer's type", handle)
+	l.Refuse("give it its contents, the StorageBuffer or Uniform class, and whether it is writable",
+		"%s is not a buffer's type", handle)
 	return nil, 0
 }
 
@@ -157,7 +161,8 @@ func (r *binder) useBuffer(b builder, in *ir.Value, made map[*ir.Value]*ir.Value
 	if isBinding(in) {
 		return made[in]
 	}
-	if handle := in.Type; handle.Name == vulkan.BufferType && (in.Op == ir.Phi || in.Op == ir.Select || in.Op == ir.Freeze) {
+	handle := in.Type
+	if handle.Name == vulkan.BufferType && (in.Op == ir.Phi || in.Op == ir.Select || in.Op == ir.Freeze) {
 		_, space := r.contents(handle)
 		in.Type = b.Pointer(space)
 		for i, arg := range in.Args {
@@ -186,7 +191,8 @@ func (b builder) bufferOperation(in *ir.Value, operation string, contents *ir.Ty
 		return args[0]
 	case indexes && contents.Kind == ir.ArrayKind:
 		return b.GEP(0, b.l.explicit(contents.Elem), args[0], b.Inst(ir.ZExt, b.I64, args[1]))
-	case indexes && args[1].Op == ir.ConstInt && contents.Name == vulkan.LayoutType && args[1].Bits+1 < uint64(len(contents.Ints)):
+	case indexes && args[1].Op == ir.ConstInt && contents.Name == vulkan.LayoutType &&
+		args[1].Bits+1 < uint64(len(contents.Ints)):
 		return b.shifted(args[0], int64(contents.Ints[1+args[1].Bits]))
 	case indexes && args[1].Op == ir.ConstInt && args[1].Bits < contents.NumMembers():
 		return b.shifted(args[0], b.l.offsetOf(contents, int(args[1].Bits)))
@@ -230,7 +236,8 @@ func (r *binder) bindConstantBuffers() {
 			}
 			if md := list.At(next); md != nil && md.Value != nil && md.Value.Op == ir.GlobalVar {
 				at := r.Int(r.I64, r.offsetOf(block, i))
-				members[md.Value] = r.Expr(ir.Value{Op: ir.GetElementPtr, Type: g.Type.Plain(), Elem: r.I8, Args: []*ir.Value{&g.Value, at}})
+				members[md.Value] = r.Expr(ir.Value{Op: ir.GetElementPtr, Type: g.Type.Plain(), Elem: r.I8,
+					Args: []*ir.Value{&g.Value, at}})
 			}
 			next++
 		}
@@ -239,7 +246,8 @@ func (r *binder) bindConstantBuffers() {
 	r.ReplaceConstants(func(c *ir.Value) *ir.Value { return cmp.Or(members[c], c) })
 }
 
-// numberBindings decorates the resources. In the order of the source, each implicit one takes the first free binding of its set.
+// numberBindings decorates the resources. In the order of the source, each implicit one takes the first free
+// binding of its set.
 func (r *binder) numberBindings() {
 	type point struct{ set, number uint32 }
 	taken, given, next := map[point]bool{}, map[point]uint32{}, map[uint32]uint32{}

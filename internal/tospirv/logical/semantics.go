@@ -46,7 +46,8 @@ func (b builder) synchronization(in *ir.Value, op spvbin.Op) *ir.Value {
 	case op == spvbin.OpAtomicStore:
 		fix(2, acquire)
 	case op == spvbin.OpAtomicCompareExchange && len(args) > 3:
-		if args[2].Op == ir.ConstInt && args[3].Op == ir.ConstInt && vulkanSemantics(spvbin.MemorySemantics(args[3].Bits), release) != 0 {
+		if args[2].Op == ir.ConstInt && args[3].Op == ir.ConstInt &&
+			vulkanSemantics(spvbin.MemorySemantics(args[3].Bits), release) != 0 {
 			failure := vulkanSemantics(spvbin.MemorySemantics(args[3].Bits), release)
 			args[2] = b.Int32(int(args[2].Bits) | int(failure)) // failure may not be stronger than success
 		}
@@ -58,7 +59,8 @@ func (b builder) synchronization(in *ir.Value, op spvbin.Op) *ir.Value {
 	if op == spvbin.OpMemoryBarrier && args[1].IsZero() {
 		return nil
 	}
-	if spvop.IsAtomic(op) && args[0].Type.IsPointer() && (args[0].Type.Space == vulkan.FunctionSpace || args[0].Type.Space == vulkan.PrivateSpace) {
+	if spvop.IsAtomic(op) && args[0].Type.IsPointer() &&
+		(args[0].Type.Space == vulkan.FunctionSpace || args[0].Type.Space == vulkan.PrivateSpace) {
 		b.l.Refuse("use a plain load and store", "%s on memory that only one thread sees has no form in Vulkan", op)
 	}
 	return in
@@ -89,7 +91,8 @@ func vulkanSemantics(s, banned spvbin.MemorySemantics) spvbin.MemorySemantics {
 	return order | memory | kept | s&(spvbin.MemorySemanticsMakeAvailable|spvbin.MemorySemanticsMakeVisible)
 }
 
-// widestScope returns the scope of all threads that may share a buffer. In the Vulkan memory model, Device is a feature.
+// widestScope returns the scope of all threads that may share a buffer. In the Vulkan memory model, Device is
+// a feature.
 func (l *Legalizer) widestScope() spvbin.Scope {
 	if l.memory.Vulkan && !l.device.Has(spvbin.CapabilityVulkanMemoryModelDeviceScope) {
 		return spvbin.ScopeQueueFamily
@@ -100,11 +103,14 @@ func (l *Legalizer) widestScope() spvbin.Scope {
 // checkExecutionScope refuses a barrier or a subgroup operation among threads that Vulkan cannot join.
 func (l *Legalizer) checkExecutionScope(in *ir.Value, op spvbin.Op) {
 	barrier, args := op == spvbin.OpControlBarrier, in.CallArgs()
-	if len(args) == 0 || args[0].Op != ir.ConstInt || !barrier && (op < spvbin.OpGroupNonUniformElect || op > spvbin.OpGroupNonUniformQuadSwap) {
+	if len(args) == 0 || args[0].Op != ir.ConstInt ||
+		!barrier && (op < spvbin.OpGroupNonUniformElect || op > spvbin.OpGroupNonUniformQuadSwap) {
 		return
 	}
-	if scope := spvbin.Scope(args[0].Bits); scope != spvbin.ScopeSubgroup && (!barrier || scope != spvbin.ScopeWorkgroup) {
-		l.Refuse("use the scope Subgroup or, for a barrier, Workgroup", "%s with the scope %s has no form in Vulkan", op, scope)
+	scope := spvbin.Scope(args[0].Bits)
+	if scope != spvbin.ScopeSubgroup && (!barrier || scope != spvbin.ScopeWorkgroup) {
+		l.Refuse("use the scope Subgroup or, for a barrier, Workgroup",
+			"%s with the scope %s has no form in Vulkan", op, scope)
 	}
 }
 
@@ -124,7 +130,8 @@ func (l *Legalizer) markCoherent() {
 			held = held.Elem
 		}
 		_, marked := vulkan.Decoration(l.Module, &g.Value, spvbin.DecorationCoherent)
-		writable := g.Type.Space == vulkan.StorageSpace || g.Type.Space == vulkan.HandleSpace && vulkan.IsStorageImage(held)
+		writable := g.Type.Space == vulkan.StorageSpace ||
+			g.Type.Space == vulkan.HandleSpace && vulkan.IsStorageImage(held)
 		if writable && !marked {
 			vulkan.Decorate(l.Module, &g.Value, spvbin.DecorationCoherent)
 		}
@@ -158,7 +165,8 @@ func (l *Legalizer) checkSequentialConsistency() {
 	if !oneAddress && !onlyUpdates {
 		l.Within(inFunc, func(*ir.Func) {
 			l.At(first)
-			l.Refuse("use acquire, release or acq_rel", "Vulkan has no sequentially consistent order, which this %s asks for", first.Op)
+			l.Refuse("use acquire, release or acq_rel",
+				"Vulkan has no sequentially consistent order, which this %s asks for", first.Op)
 		})
 	}
 }

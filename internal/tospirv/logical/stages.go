@@ -31,7 +31,8 @@ func (l *Legalizer) Stages() {
 				l.At(in)
 				l.checkInstruction(in, all[f])
 				if callee := in.Callee(); callee != nil && !callee.IsDeclaration() {
-					all[callee] = users{all[callee].stages | all[f].stages, all[callee].underivable | all[f].underivable}
+					all[callee] = users{all[callee].stages | all[f].stages,
+						all[callee].underivable | all[f].underivable}
 				}
 				writesDepth = writesDepth || in.Op == ir.Store && l.isBuiltIn(in.Args[1], spvbin.BuiltInFragDepth)
 			}
@@ -62,11 +63,13 @@ func (l *Legalizer) checkEntry(entry *vulkan.Entry) users {
 	}
 	for _, mode := range entry.Modes {
 		if vulkan.StagesWithMode(mode.Kind)&stage == 0 {
-			l.Refuse("remove it from !"+vulkan.ModesName, "the execution mode %s is for another stage than %s", mode.Kind, stage)
+			l.Refuse("remove it from !"+vulkan.ModesName, "the execution mode %s is for another stage than %s",
+				mode.Kind, stage)
 		}
 	}
 	if choices := entry.UnsettledModes(); choices != nil {
-		l.Refuse("give it in !"+vulkan.ModesName, "the %s stage needs exactly one of the execution modes %v", stage, choices)
+		l.Refuse("give it in !"+vulkan.ModesName, "the %s stage needs exactly one of the execution modes %v", stage,
+			choices)
 	}
 	for _, g := range entry.Interface {
 		l.checkVariable(g, stage, false)
@@ -105,7 +108,8 @@ func (l *Legalizer) checkInstruction(in *ir.Value, who users) {
 func interpolates(in *ir.Value) bool {
 	op, _ := spvop.Resolve(in.Callee())
 	inst := spvbin.GLSLOp(op.ExtInst)
-	return op.Set == spvbin.SetGLSL && inst >= spvbin.GLSLInterpolateAtCentroid && inst <= spvbin.GLSLInterpolateAtOffset
+	return op.Set == spvbin.SetGLSL && inst >= spvbin.GLSLInterpolateAtCentroid &&
+		inst <= spvbin.GLSLInterpolateAtOffset
 }
 
 // checkVariable checks a variable that some stages use, or only list.
@@ -113,7 +117,8 @@ func (l *Legalizer) checkVariable(g *ir.Global, stages vulkan.Stages, isUsed boo
 	space := g.Type.Space
 	class, _ := vulkan.ClassOf(space)
 	if banned := stages &^ class.Stages; banned != 0 && isUsed {
-		l.Refuse("put it in a buffer", "the %s stage has no %s memory, which %s is in", banned, class.Class, g.Describe())
+		l.Refuse("put it in a buffer",
+			"the %s stage has no %s memory, which %s is in", banned, class.Class, g.Describe())
 	}
 	if space != ir.InputSpace && space != ir.OutputSpace {
 		return

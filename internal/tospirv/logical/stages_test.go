@@ -34,7 +34,8 @@ func pipelines() []pipeline {
 	in := numbers(threads)
 	return []pipeline{
 		{name: "draw", job: job{resources: buffers()}, pixel: drawn},
-		{name: "patches", job: job{resources: buffers()}, pixel: func(x, y int) pixel { return pixel{float32(x), float32(y), 12, -104} }},
+		{name: "patches", job: job{resources: buffers()},
+			pixel: func(x, y int) pixel { return pixel{float32(x), float32(y), 12, -104} }},
 		{
 			name: "meshes", extensions: []string{"VK_EXT_mesh_shader"}, job: job{resources: buffers()},
 			pixel: func(x, _ int) pixel { return pixel{float32(x), -10, float32(in[2]), 1} },
@@ -56,12 +57,14 @@ func pipelines() []pipeline {
 			word: func(i uint32) uint32 { return 1 + 25*uint32(truth(i < 8)) },
 		},
 		{
-			name: "specialized", job: job{groups: 1, constants: []uint32{threads, 5, 1, math.Float32bits(3)}, resources: buffers()},
+			name: "specialized",
+			job:  job{groups: 1, constants: []uint32{threads, 5, 1, math.Float32bits(3)}, resources: buffers()},
 			word: func(i uint32) uint32 { return in[threads-1-i]*(0+1+2+3+4+5)*3 + 1000 + in[9] },
 		},
 		{
 			name: "addresses",
-			job:  job{groups: 1, pushLast: true, resources: buffers(resource{binding: 2, kind: storageBuffer, words: numbers(4 * threads)})},
+			job: job{groups: 1, pushLast: true,
+				resources: buffers(resource{binding: 2, kind: storageBuffer, words: numbers(4 * threads)})},
 			word: func(i uint32) uint32 { return numbers(4 * threads)[4*(i^1)+2] + 7 + numbers(4 * threads)[4*i+3] },
 		},
 		{
@@ -85,7 +88,8 @@ func tiles() []resource {
 	half := func(i uint32) uint32 { return uint32(ieee.Half.Round(tileElement(i/tileSide, i%tileSide))) }
 	return []resource{
 		{binding: 0, kind: storageBuffer, words: make([]uint32, tileSide*tileSide)},
-		{binding: 1, kind: storageBuffer, words: sequence(tileSide*tileSide/2, func(i uint32) uint32 { return half(2*i) | half(2*i+1)<<16 })},
+		{binding: 1, kind: storageBuffer,
+			words: sequence(tileSide*tileSide/2, func(i uint32) uint32 { return half(2*i) | half(2*i+1)<<16 })},
 	}
 }
 
@@ -120,13 +124,15 @@ func textures() []resource {
 		image(5, viewCube, 1, 6, 1),
 		image(6, viewCubeArray, 1, 12, 1),
 		image(7, view2D, 1, 1, 4),
-		{binding: 8, kind: combinedImage, format: d32Float, words: floatBits(4*threads, func(i uint32) float32 { return float32(i%16) / 4 })},
+		{binding: 8, kind: combinedImage, format: d32Float,
+			words: floatBits(4*threads, func(i uint32) float32 { return float32(i%16) / 4 })},
 		{binding: 9, kind: sampledImage, format: rgba32Float, words: counting},
 		{binding: 9, element: 1, kind: sampledImage, painted: &painted{view: view2D, levels: 1, layers: 1, samples: 1}},
 		{binding: 10, kind: sampler},
 		{binding: 11, kind: inputAttachment, format: rgba32Float, words: counting},
 		{binding: 12, kind: uniformTexels, format: r32Sint, words: sequence(4, func(i uint32) uint32 { return -i })},
-		{binding: 13, kind: combinedImage, painted: &painted{view: view2D, levels: 1, layers: 1, samples: 1, sparse: true}},
+		{binding: 13, kind: combinedImage,
+			painted: &painted{view: view2D, levels: 1, layers: 1, samples: 1, sparse: true}},
 	}
 }
 
@@ -253,14 +259,17 @@ func TestLossless(t *testing.T) {
 	}
 }
 
-// TestAfterEachPass checks that the IR after any of the passes for shaders, printed and read again, gives the same SPIR-V.
+// TestAfterEachPass checks that the IR after any of the passes for shaders, printed and read again, gives the
+// same SPIR-V.
 func TestAfterEachPass(t *testing.T) {
 	for _, p := range pipelines() {
 		for stage, module := range p.compile(t) {
 			source := judge.Run(t, toIR(t, module, 22), "opt-22", "-O2")
 			want := translate(t, source)
-			for _, name := range []string{"shader-addresses", "shader-memory", "shader-instructions", "shader-widths", "shader-stages"} {
-				printed, err := forward.Regularize(t.Context(), source, forward.RegularizeOptions{StopAfter: name, Text: true, LLVMVersion: 23})
+			for _, name := range []string{"shader-addresses", "shader-memory", "shader-instructions", "shader-widths",
+				"shader-stages"} {
+				printed, err := forward.Regularize(t.Context(), source,
+					forward.RegularizeOptions{StopAfter: name, Text: true, LLVMVersion: 23})
 				if err != nil {
 					t.Fatalf("%s.%s after %s: %v", p.name, stage, name, err)
 				}
@@ -274,13 +283,17 @@ func TestAfterEachPass(t *testing.T) {
 
 // TestHLSLStages draws with clang's vertex and pixel shaders. Only clang 23 has textures.
 func TestHLSLStages(t *testing.T) {
-	for _, build := range [][2]string{{"clang-22", "-O0"}, {"clang-22", "-O2"}, {"clang-23", "-O0"}, {"clang-23", "-O2"}} {
+	for _, build := range [][2]string{{"clang-22", "-O0"}, {"clang-22", "-O2"}, {"clang-23", "-O0"},
+		{"clang-23", "-O2"}} {
 		t.Run(build[0]+build[1], func(t *testing.T) {
 			compile := func(stage string) []byte {
-				return toSPIRV(t, judge.Run(t, nil, build[0], "-cc1", "-triple", "spirv-unknown-vulkan1.3-"+stage, "-hlsl-entry", stage+"Main",
+				return toSPIRV(t, judge.Run(t, nil, build[0], "-cc1", "-triple", "spirv-unknown-vulkan1.3-"+stage,
+					"-hlsl-entry", stage+"Main",
 					"-x", "hlsl", "-w", build[1], "-emit-llvm", "testdata/picture.hlsl", "-o", "-"), "vulkan1.3")
 			}
-			corners := floatBits(12, func(i uint32) float32 { return [...]float32{-1, -1, 0, 1, 3, -1, 0, 1, -1, 3, 0, 1}[i] })
+			corners := floatBits(12, func(i uint32) float32 {
+				return [...]float32{-1, -1, 0, 1, 3, -1, 0, 1, -1, 3, 0, 1}[i]
+			})
 			all := textures()
 			all[1].kind, all[4].kind, all[8].kind = sampledImage, sampledImage, sampledImage
 			comparer := resource{binding: 11, kind: sampler, format: d32Float}

@@ -71,7 +71,8 @@ var reductions = [...]struct {
 	{name: "wave.reduce.or", integer: spvbin.OpGroupNonUniformBitwiseOr},
 	{name: "wave.reduce.xor", integer: spvbin.OpGroupNonUniformBitwiseXor},
 	{"wave.prefix.sum", spvbin.OpGroupNonUniformIAdd, spvbin.OpGroupNonUniformFAdd, spvbin.GroupOperationExclusiveScan},
-	{"wave.prefix.product", spvbin.OpGroupNonUniformIMul, spvbin.OpGroupNonUniformFMul, spvbin.GroupOperationExclusiveScan},
+	{"wave.prefix.product", spvbin.OpGroupNonUniformIMul, spvbin.OpGroupNonUniformFMul,
+		spvbin.GroupOperationExclusiveScan},
 }
 
 func (b builder) wave(c call) *ir.Value {
@@ -101,7 +102,9 @@ func (b builder) wave(c call) *ir.Value {
 	case c.name == "wave.any" && c.fits("bb"):
 		return group(spvbin.OpGroupNonUniformAny, b.I1, c.args[0])
 	case c.name == "wave.all.equal" && (c.fits("BN") || c.fits("BB")) && c.result.Lanes() == c.args[0].Type.Lanes():
-		return b.lanes(c.result, func(i int) *ir.Value { return group(spvbin.OpGroupNonUniformAllEqual, b.I1, b.lane(c.args[0], i)) })
+		return b.lanes(c.result, func(i int) *ir.Value {
+			return group(spvbin.OpGroupNonUniformAllEqual, b.I1, b.lane(c.args[0], i))
+		})
 	case c.name == "wave.readlane" && (c.fits("NNw") || c.fits("BBw")):
 		return group(spvbin.OpGroupNonUniformShuffle, c.result, c.args...)
 	case (c.name == "wave.ballot" || c.name == "subgroup.ballot") && c.fits("Ib") && c.result == b.Vector(b.I32, 4):
@@ -109,7 +112,8 @@ func (b builder) wave(c call) *ir.Value {
 	case c.name == "wave.active.countbits" && c.fits("wb"):
 		return group(spvbin.OpGroupNonUniformBallotBitCount, b.I32, b.Int32(int(spvbin.GroupOperationReduce)), ballot())
 	case c.name == "subgroup.prefix.bit.count" && c.fits("wb"):
-		return group(spvbin.OpGroupNonUniformBallotBitCount, b.I32, b.Int32(int(spvbin.GroupOperationExclusiveScan)), ballot())
+		return group(spvbin.OpGroupNonUniformBallotBitCount, b.I32, b.Int32(int(spvbin.GroupOperationExclusiveScan)),
+			ballot())
 	}
 	return nil
 }

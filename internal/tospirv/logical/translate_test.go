@@ -29,7 +29,8 @@ func toSPIRV(t *testing.T, module []byte, environment string) []byte {
 // toIR translates a module to text for a release.
 func toIR(t *testing.T, module []byte, release int) []byte {
 	t.Helper()
-	result, err := reverse.Translate(t.Context(), module, reverse.Options{Name: "shader.spv", LLVMVersion: release, Text: true})
+	result, err := reverse.Translate(t.Context(), module,
+		reverse.Options{Name: "shader.spv", LLVMVersion: release, Text: true})
 	if err != nil {
 		t.Fatal(err)
 	}

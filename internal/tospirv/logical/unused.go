@@ -25,7 +25,8 @@ func (l *Legalizer) dropUnused(variables bool) {
 	}
 	for g := range l.Globals() {
 		f := g.Func()
-		if f == nil && (!variables || g.Op != ir.GlobalVar) || f != nil && (vulkan.IsEntry(f) || !f.IsDeclaration() && !f.Linkage.IsLocal()) {
+		if f == nil && (!variables || g.Op != ir.GlobalVar) ||
+			f != nil && (vulkan.IsEntry(f) || !f.IsDeclaration() && !f.Linkage.IsLocal()) {
 			use(&g.Value)
 		}
 	}

@@ -70,7 +70,8 @@ func (l *Legalizer) checkInterfaceType(g *ir.Global) {
 	}
 }
 
-// privateType is memoryType for a variable that only one thread sees. An optimiser's table of small integers becomes words.
+// privateType is memoryType for a variable that only one thread sees. An optimiser's table of small integers
+// becomes words.
 func (l *Legalizer) privateType(t *ir.Type) *ir.Type {
 	if t.Kind == ir.ArrayKind && t.Len > 0 && (t.Elem == l.I8 || t.Elem == l.I16) && l.lacks(t.Elem) {
 		return l.Array(l.I32, uint64(l.size(t)+3)/4)
@@ -105,7 +106,8 @@ func (l *Legalizer) packed(c *ir.Value, t *ir.Type) *ir.Value {
 func (l *Legalizer) checkBound(g *ir.Global) {
 	_, hasSet := vulkan.Decoration(l.Module, &g.Value, spvbin.DecorationDescriptorSet)
 	if _, hasBinding := vulkan.Decoration(l.Module, &g.Value, spvbin.DecorationBinding); !hasSet || !hasBinding {
-		l.Refuse("give it DescriptorSet and Binding in !spirv.Decorations", "the resource %s has no binding", g.Describe())
+		l.Refuse("give it DescriptorSet and Binding in !spirv.Decorations",
+			"the resource %s has no binding", g.Describe())
 	}
 }
 
@@ -117,7 +119,8 @@ func (l *Legalizer) typeAlloca(in *ir.Value) {
 	if count != 1 {
 		in.Elem, in.Args[0] = l.Array(in.Elem, count), l.Int32(1)
 	}
-	l.Detach(in, l.AttachKind(vulkan.DecorationsName)) // all that it may have are hints, and NonWritable needs SPIR-V 1.4
+	// All that it may have are hints, and NonWritable needs SPIR-V 1.4.
+	l.Detach(in, l.AttachKind(vulkan.DecorationsName))
 	in.Elem = l.privateType(in.Elem)
 	in.Type = l.PointerTo(in.Elem, vulkan.FunctionSpace)
 }
@@ -134,7 +137,9 @@ func (l *Legalizer) typeParameters(f *ir.Func) {
 		if !l.holdsReference(param.Type) {
 			continue
 		}
-		if space := param.Type.Space; !param.Type.IsPointer() || space != vulkan.FunctionSpace && space != vulkan.PrivateSpace && space != ir.LocalSpace {
+		space := param.Type.Space
+		if !param.Type.IsPointer() ||
+			space != vulkan.FunctionSpace && space != vulkan.PrivateSpace && space != ir.LocalSpace {
 			l.Refuse("do not export the function", "a parameter of type %s has no logical form", param.Type)
 		}
 		pointee := l.larger(pointees[i], param.Type.Elem)
@@ -293,7 +298,8 @@ func (l *Legalizer) converted(c *ir.Value, t *ir.Type) *ir.Value {
 		return l.Undef(t)
 	case t.Elem == l.I32 && (vulkan.Innermost(c.Type) == l.I8 || vulkan.Innermost(c.Type) == l.I16):
 		return l.packed(c, t)
-	case c.Op != ir.ConstAggregate && c.Op != ir.ConstData && c.Op != ir.ConstInt || c.Type.IsVector() && !isPlain(c.Type.Elem):
+	case c.Op != ir.ConstAggregate && c.Op != ir.ConstData && c.Op != ir.ConstInt ||
+		c.Type.IsVector() && !isPlain(c.Type.Elem):
 		l.Refuse(tracingHint, "an initial value of type %s has no logical form", c.Type)
 	}
 	l.Spend(int(t.NumMembers()))
