@@ -55,8 +55,9 @@ func pages(t *testing.T) []string {
 
 func TestLinksLeadSomewhere(t *testing.T) {
 	link := regexp.MustCompile(`\]\(([\w./-]*)(?:#([\w-]+))?\)`)
+	code := regexp.MustCompile("(?s)```.*?```")
 	for _, page := range pages(t) {
-		for _, match := range link.FindAllStringSubmatch(readFile(t, page), -1) {
+		for _, match := range link.FindAllStringSubmatch(code.ReplaceAllString(readFile(t, page), ""), -1) {
 			file, anchor := page, match[2]
 			if match[1] != "" {
 				file = filepath.Join(filepath.Dir(page), match[1])

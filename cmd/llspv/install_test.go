@@ -50,6 +50,8 @@ func folderWithExamples(t *testing.T) string {
 }
 
 func TestGuidesRun(t *testing.T) {
+	bin := t.TempDir() // the real program, since a guide links it under another name
+	shell(t, repository(t, "."), "go install ./cmd/llspv", "GOBIN="+bin)
 	for guide, judges := range map[string][]string{
 		"opencl":   {"clang-19", "opt-19", "spirv-val"},
 		"vulkan":   {"glslangValidator", "opt-22", "spirv-val"},
@@ -60,7 +62,7 @@ func TestGuidesRun(t *testing.T) {
 			for _, name := range judges {
 				judge.Find(t, name)
 			}
-			path := os.Getenv("PATH") + ":" + filepath.Join(judge.Dir(), "bin") // the test has put its llspv first
+			path := bin + ":" + os.Getenv("PATH") + ":" + filepath.Join(judge.Dir(), "bin")
 			script := commandsOf(t, "docs/guide/"+guide+".md")
 			shell(t, folderWithExamples(t), script, "CLONE="+repository(t, "."), "PATH="+path, "LLSPV_LLVM_VERSION=")
 		})
