@@ -82,7 +82,8 @@ func pickFrom[T any](r *rand.Rand, choices ...T) T { return choices[r.IntN(len(c
 func (a annotator) enumerant(kind spvbin.Kind) *spvbin.Info {
 	if a.known[kind] == nil {
 		for value := range uint32(1 << 17) {
-			if info := kind.Enumerant(value); info != nil {
+			info := kind.Enumerant(value)
+			if info != nil {
 				a.known[kind] = append(a.known[kind], info)
 			}
 		}
@@ -95,7 +96,8 @@ func (a annotator) enumerant(kind spvbin.Kind) *spvbin.Info {
 }
 
 func (a annotator) operand(kind spvbin.Kind) string {
-	switch category := kind.Category(); {
+	category := kind.Category()
+	switch {
 	case category == spvbin.CategoryID, a.IntN(20) == 0:
 		return pickFrom(a.Rand, "i32 0", "i32 2", "i32 3", "i32 16", "i64 8", "float 1.0", "i32 poison", "ptr @helper",
 			"ptr addrspace(3) @shared", "<2 x i32> zeroinitializer")
@@ -177,7 +179,8 @@ func TestSpelledAnnotationsAreValidOrRefused(t *testing.T) {
 				source := a.annotate(module)
 				opts := forward.Options{Extensions: pickFrom(a.Rand, nil, spvbin.Extensions())}
 				result, err := forward.Translate(t.Context(), []byte(source), opts)
-				if refusal, ok := errors.AsType[*forward.Error](err); ok && refusal.Kind != forward.Internal {
+				refusal, ok := errors.AsType[*forward.Error](err)
+				if ok && refusal.Kind != forward.Internal {
 					continue
 				}
 				if err != nil {

@@ -40,7 +40,8 @@ func ExampleError() {
   ret void
 }`
 	_, err := forward.Translate(context.Background(), []byte(source), forward.Options{Name: "run.ll"})
-	if e, ok := errors.AsType[*forward.Error](err); ok {
+	e, ok := errors.AsType[*forward.Error](err)
+	if ok {
 		fmt.Printf("%s, in %s: %s\n", e.File, e.Function, e.Hint)
 	}
 

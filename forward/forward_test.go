@@ -98,7 +98,8 @@ func TestEachReleaseComesBackAndGoesForwardAgain(t *testing.T) {
 func peerReads(t *testing.T, spirv []byte) []byte {
 	t.Helper()
 	path := filepath.Join(t.TempDir(), "m.spv")
-	if err := os.WriteFile(path, spirv, 0o600); err != nil {
+	err := os.WriteFile(path, spirv, 0o600)
+	if err != nil {
 		t.Fatal(err)
 	}
 	return judge.Run(t, nil, "llvm-spirv-19", "-r", path, "-o", "-")
@@ -170,7 +171,8 @@ func FuzzTranslate(f *testing.F) {
 		if err == nil {
 			_, err = reverse.Translate(t.Context(), result.Module.Binary(), reverse.Options{})
 		}
-		if e, ok := errors.AsType[*forward.Error](err); err != nil && (!ok || e.Kind == diag.Internal || result != nil && e.Kind == diag.Invalid) {
+		e, ok := errors.AsType[*forward.Error](err)
+		if err != nil && (!ok || e.Kind == diag.Internal || result != nil && e.Kind == diag.Invalid) {
 			t.Fatal(err)
 		}
 	})

@@ -69,7 +69,8 @@ func BenchmarkGrowth(b *testing.B) {
 				spirv := translate(b, shape.source(n), forward.Options{}).Module.Binary()
 				b.ReportAllocs()
 				for b.Loop() {
-					if _, err := reverse.Translate(b.Context(), spirv, reverse.Options{}); err != nil {
+					_, err := reverse.Translate(b.Context(), spirv, reverse.Options{})
+					if err != nil {
 						b.Fatal(err)
 					}
 				}

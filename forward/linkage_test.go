@@ -60,16 +60,19 @@ func TestLinkageBothWays(t *testing.T) {
 			}
 			result := translate(t, c.source, opts)
 			var got string
-			if found := regexp.MustCompile(`LinkageAttributes "x" (\w+)`).FindSubmatch(result.Module.Text()); found != nil {
+			found := regexp.MustCompile(`LinkageAttributes "x" (\w+)`).FindSubmatch(result.Module.Text())
+			if found != nil {
 				got = string(found[1])
 			}
 			if got != c.spirv {
 				t.Errorf("the linkage type is %q, want %q", got, c.spirv)
 			}
-			if warned := fmt.Sprint(result.Warnings); (len(result.Warnings) == 1) != (c.warning != "") || !regexp.MustCompile(c.warning).MatchString(warned) {
+			warned := fmt.Sprint(result.Warnings)
+			if (len(result.Warnings) == 1) != (c.warning != "") || !regexp.MustCompile(c.warning).MatchString(warned) {
 				t.Errorf("the warnings are %s, want %q", warned, c.warning)
 			}
-			if back := translateBack(t, result.Module.Binary(), reverse.Options{}); !strings.Contains(back, c.back) {
+			back := translateBack(t, result.Module.Binary(), reverse.Options{})
+			if !strings.Contains(back, c.back) {
 				t.Errorf("want %q in\n%s", c.back, back)
 			}
 			judge.Run(t, result.Module.Binary(), "spirv-val", "-")

@@ -44,7 +44,8 @@ func ExampleTranslate() {
 func ExampleError() {
 	damaged := strings.Replace(answer, "ReturnValue 2", "ReturnValue 3", 1)
 	_, err := reverse.Translate(context.Background(), []byte(damaged), reverse.Options{})
-	if e, ok := errors.AsType[*reverse.Error](err); ok {
+	e, ok := errors.AsType[*reverse.Error](err)
+	if ok {
 		fmt.Printf("in %s: %s\n", e.Function, e.Cause)
 	}
 	// Output:

@@ -48,7 +48,8 @@ func fromWords(words []uint32, place func(word int) diag.Pos) (*Module, error) {
 			"the module has the unknown instruction schema %d", words[4]).Hint(damagedHint)
 	}
 	for at := headerWords; at < len(words); at += int(words[at] >> 16) {
-		if count := int(words[at] >> 16); count == 0 || count > len(words)-at {
+		count := int(words[at] >> 16)
+		if count == 0 || count > len(words)-at {
 			return nil, diag.New(place(at), diagnostic.InvalidSPIRV,
 				"%s claims %d words, and %d are left", Op(words[at]), count, len(words)-at).Hint(damagedHint)
 		}

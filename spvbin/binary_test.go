@@ -29,7 +29,8 @@ func TestBothByteOrdersGiveOneModule(t *testing.T) {
 		if !spvbin.IsBinary(data) || spvbin.IsText(data) {
 			t.Errorf("% x is not taken for a binary", data[:4])
 		}
-		if got := significant(mustDecode(t, data).Text()); got != everyForm {
+		got := significant(mustDecode(t, data).Text())
+		if got != everyForm {
 			t.Errorf("% x gave\n%s", data[:4], got)
 		}
 	}
@@ -65,7 +66,8 @@ func TestDamagedBinariesAreLocated(t *testing.T) {
 		{with(5, uint32(spvbin.OpCapability)), "offset 0x14: error: OpCapability claims 0 words"},
 	} {
 		_, err := spvbin.Decode(c.data)
-		if located, ok := errors.AsType[*spvbin.Error](err); !ok || !strings.Contains(located.Error(), c.want) {
+		located, ok := errors.AsType[*spvbin.Error](err)
+		if !ok || !strings.Contains(located.Error(), c.want) {
 			t.Errorf("got %v, want %s", err, c.want)
 		}
 	}
@@ -96,10 +98,12 @@ func FuzzBinary(f *testing.F) {
 			return
 		}
 		m.Disassemble()
-		if written := m.Binary(); spvbin.IsBinary(data) && !bytes.Equal(written, data) && !bytes.Equal(bigEndian(written), data) {
+		written := m.Binary()
+		if spvbin.IsBinary(data) && !bytes.Equal(written, data) && !bytes.Equal(bigEndian(written), data) {
 			t.Errorf("% x was written as % x", data, written)
 		}
-		if back := mustDecode(t, m.Text()); len(back.Words) != len(m.Words) {
+		back := mustDecode(t, m.Text())
+		if len(back.Words) != len(m.Words) {
 			t.Errorf("%d words became %d in\n%s", len(m.Words), len(back.Words), m.Text())
 		}
 	})

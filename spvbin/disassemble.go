@@ -21,7 +21,8 @@ func (m *Module) Disassemble() []byte {
 	}
 	for in := range m.Insts() {
 		d.sets.note(in.Op, in.Operands)
-		if start := len(d.out); !d.instruction(in) {
+		start := len(d.out)
+		if !d.instruction(in) {
 			d.out = strconv.AppendUint(append(d.out[:start], '!'), uint64(m.Words[in.At]), 10)
 			for _, word := range in.Operands {
 				d.out = strconv.AppendUint(append(d.out, " !"...), uint64(word), 10)
@@ -49,7 +50,8 @@ type numberType struct {
 func (t numberType) words() int { return int(t.bits+31) / 32 }
 
 func (d *disassembler) noteNumberType(in Inst) {
-	switch ops, info := in.Operands, in.Op.Info(); {
+	ops, info := in.Operands, in.Op.Info()
+	switch {
 	case len(ops) < 2:
 	case in.Op == OpTypeInt && len(ops) == 3:
 		d.numbers[ops[0]] = numberType{bits: min(ops[1], 32*MaxInstWords), signed: ops[2] != 0}
@@ -86,7 +88,8 @@ func (d *disassembler) instruction(in Inst) bool {
 	}
 	visit := func(kind Kind, words []uint32) { d.operand(kind, words, literal) }
 	if isExtInst(in.Op) && len(ops) > extInstNumber {
-		if inner := d.sets[ops[extInstNumber-1]].Inst(ops[extInstNumber]); inner != nil {
+		inner := d.sets[ops[extInstNumber-1]].Inst(ops[extInstNumber])
+		if inner != nil {
 			visit(KindIDRef, ops[:1])
 			visit(KindIDRef, ops[extInstNumber-1:])
 			d.out = append(append(d.out, ' '), inner.Name...)
@@ -102,7 +105,8 @@ func (d *disassembler) operand(kind Kind, words []uint32, literal numberType) {
 		return
 	}
 	d.out = append(d.out, ' ')
-	switch category := kind.Category(); {
+	category := kind.Category()
+	switch {
 	case category == CategoryID:
 		d.out = append(append(d.out, '%'), d.nameOf(words[0])...)
 	case category != CategoryLiteral:
@@ -172,7 +176,8 @@ func appendFloat(out []byte, n uint64, t numberType) []byte {
 	for fraction <<= 64 - t.fraction; fraction != 0; fraction <<= 4 {
 		out = append(out, "0123456789abcdef"[fraction>>60])
 	}
-	if out = append(out, 'p'); power >= 0 {
+	out = append(out, 'p')
+	if power >= 0 {
 		out = append(out, '+')
 	}
 	return strconv.AppendInt(out, int64(power), 10)

@@ -33,7 +33,8 @@ func (d *disassembler) noteName(in Inst) {
 		value := string(appendNumber(nil, ops[2:], d.numbers[ops[0]]))
 		d.setName(ops[1], d.nameOf(ops[0])+"_"+strings.ReplaceAll(value, "-", "n"))
 	default:
-		if name := d.typeName(in.Op, ops); len(name) <= longestDerivedName {
+		name := d.typeName(in.Op, ops)
+		if len(name) <= longestDerivedName {
 			d.setName(ops[0], name)
 		}
 	}
@@ -60,7 +61,8 @@ func (d *disassembler) setName(id uint32, wanted string) {
 }
 
 func builtInName(b BuiltIn) string {
-	switch name := KindBuiltIn.Format(uint32(b)); {
+	name := KindBuiltIn.Format(uint32(b))
+	switch {
 	case b <= BuiltInLocalInvocationIndex || b == BuiltInVertexIndex || b == BuiltInInstanceIndex:
 		return "gl_" + strings.NewReplacer("Id", "ID", "Workgroup", "WorkGroup").Replace(name)
 	case b <= BuiltInSubgroupLocalInvocationId:

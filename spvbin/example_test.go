@@ -36,7 +36,8 @@ func ExampleDecode() {
 
 func ExampleError() {
 	_, err := spvbin.Decode([]byte("119734787 65536 0 3 0\n2 Capability Colonel\n"))
-	if located, ok := errors.AsType[*spvbin.Error](err); ok {
+	located, ok := errors.AsType[*spvbin.Error](err)
+	if ok {
 		fmt.Println(located.Line, located.Column)
 	}
 	// Output: 2 14

@@ -69,7 +69,8 @@ func (t *table) withValue(value uint32) *Info {
 	if int64(value) < int64(len(t.infos)) && t.infos[value].Value == value {
 		return &t.infos[value]
 	}
-	if at := sort.Search(len(t.infos), func(i int) bool { return t.infos[i].Value >= value }); at < len(t.infos) && t.infos[at].Value == value {
+	at := sort.Search(len(t.infos), func(i int) bool { return t.infos[i].Value >= value })
+	if at < len(t.infos) && t.infos[at].Value == value {
 		return &t.infos[at]
 	}
 	return nil
@@ -79,7 +80,8 @@ func (t *table) named(name string) *Info {
 	if t == nil {
 		return nil
 	}
-	if at, ok := slices.BinarySearchFunc(t.byName, name, func(n nameIndex, s string) int { return strings.Compare(n.name, s) }); ok {
+	at, ok := slices.BinarySearchFunc(t.byName, name, func(n nameIndex, s string) int { return strings.Compare(n.name, s) })
+	if ok {
 		return &t.infos[t.byName[at].index]
 	}
 	return nil
@@ -98,7 +100,8 @@ func (op Op) Info() *Info {
 
 // String returns the name, such as "OpIAdd".
 func (op Op) String() string {
-	if info := op.Info(); info != nil {
+	info := op.Info()
+	if info != nil {
 		return "Op" + info.Name
 	}
 	return "opcode " + strconv.Itoa(int(op))
@@ -106,7 +109,8 @@ func (op Op) String() string {
 
 // LookupOp returns the opcode with this name or alias, given without "Op".
 func LookupOp(name string) (Op, bool) {
-	if info := ops.named(name); info != nil {
+	info := ops.named(name)
+	if info != nil {
 		return Op(info.Value), true
 	}
 	return 0, false

@@ -16,16 +16,19 @@ import (
 func TestEveryNameLeadsBack(t *testing.T) {
 	for number := range math.MaxUint16 {
 		op := spvbin.Op(number)
-		if info := op.Info(); info != nil {
+		info := op.Info()
+		if info != nil {
 			for _, name := range append([]string{info.Name}, info.Aliases...) {
-				if found, _ := spvbin.LookupOp(name); found != op {
+				found, _ := spvbin.LookupOp(name)
+				if found != op {
 					t.Errorf("%s leads to %s", name, found)
 				}
 			}
 		}
 	}
 	for _, ext := range spvbin.Extensions() {
-		if found, _ := spvbin.LookupExtension(ext.String()); found != ext {
+		found, _ := spvbin.LookupExtension(ext.String())
+		if found != ext {
 			t.Errorf("%s leads to %s", ext, found)
 		}
 	}
@@ -41,7 +44,8 @@ func TestVendorCapabilitiesAreThoseOfLLVMSPIRV(t *testing.T) {
 		"PredicatedIOINTEL", "SubgroupRequirementsINTEL", "TokenTypeINTEL",
 	} {
 		theirs := mustDecode(t, llvmSPIRV(t, "-to-binary", []byte("119734787 65536 0 1 0\n2 Capability "+name+"\n3 MemoryModel 2 2\n")))
-		if ours := spvbin.KindCapability.Lookup(name).Value; !slices.Contains(theirs.Words, ours) {
+		ours := spvbin.KindCapability.Lookup(name).Value
+		if !slices.Contains(theirs.Words, ours) {
 			t.Errorf("%s is %d, which is not in %v", name, ours, theirs.Words)
 		}
 	}
@@ -83,7 +87,8 @@ func TestVendorOpcodesAreThoseOfLLVMSPIRV(t *testing.T) {
 		}
 		return ops
 	}
-	if ours, theirs := vendors(text), vendors(llvmSPIRV(t, "-to-binary", text)); len(ours) != 12 || !slices.Equal(ours, theirs) {
+	ours, theirs := vendors(text), vendors(llvmSPIRV(t, "-to-binary", text))
+	if len(ours) != 12 || !slices.Equal(ours, theirs) {
 		t.Errorf("got %d, want %d", ours, theirs)
 	}
 }
@@ -91,7 +96,8 @@ func TestVendorOpcodesAreThoseOfLLVMSPIRV(t *testing.T) {
 func TestNewestEnumerantsAreThoseOfSPIRVAs(t *testing.T) {
 	const source = "OpCapability Float4EXT\nOpCapability RoundedDivideSqrtINTEL\n%fp4 = OpTypeFloat 4 Float4E2M1EXT\n" +
 		"%2 = OpPredicatedLoadINTEL %fp4 %3 %4 %5 Aligned 4\nOpPredicatedStoreINTEL %3 %2 %4\n"
-	if got := mustDecode(t, judge.Run(t, []byte(source), "spirv-as", "-", "-o", "-")).Disassemble(); string(got) != source {
+	got := mustDecode(t, judge.Run(t, []byte(source), "spirv-as", "-", "-o", "-")).Disassemble()
+	if string(got) != source {
 		t.Errorf("got\n%s", got)
 	}
 }
@@ -109,7 +115,8 @@ func TestTablesAreCurrent(t *testing.T) {
 	}
 	for _, name := range []string{"constants_gen.go", "tables_gen.go"} {
 		committed, _ := os.ReadFile(name)
-		if made, err := os.ReadFile(filepath.Join(folder, name)); err != nil || !bytes.Equal(made, committed) {
+		made, err := os.ReadFile(filepath.Join(folder, name))
+		if err != nil || !bytes.Equal(made, committed) {
 			t.Errorf("%s is out of date (%v); run go generate ./spvbin", name, err)
 		}
 	}

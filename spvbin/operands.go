@@ -19,7 +19,8 @@ func walkOperands(operands []Operand, words []uint32, caseWords int, visit func(
 		}
 		for more := len(words) > 0; more; more = operand.Count == Many && len(words) > 0 {
 			var ok bool
-			if words, ok = walkOperand(operand.Kind, words, caseWords, visit); !ok {
+			words, ok = walkOperand(operand.Kind, words, caseWords, visit)
+			if !ok {
 				return words, false
 			}
 		}
@@ -40,14 +41,14 @@ func walkOperand(kind Kind, words []uint32, caseWords int, visit func(Kind, []ui
 		kind, second = KindIDRef, KindLiteralInteger
 	case KindPairIDRefIDRef:
 		kind, second = KindIDRef, KindIDRef
-	default:
 	}
 	if length == 0 || length > len(words) || second != 0 && length == len(words) {
 		return words, false
 	}
 	visit(kind, words[:length])
 	value, rest := words[0], words[length:]
-	switch category := kind.Category(); {
+	category := kind.Category()
+	switch {
 	case second != 0:
 		visit(second, rest[:1])
 		return rest[1:], true
@@ -68,7 +69,8 @@ func walkParameters(kind Kind, value uint32, words []uint32, visit func(Kind, []
 		if enumerant == nil {
 			return words, false
 		}
-		if words, ok = walkOperands(enumerant.Operands, words, 1, visit); !ok {
+		words, ok = walkOperands(enumerant.Operands, words, 1, visit)
+		if !ok {
 			return words, false
 		}
 	}

@@ -74,7 +74,8 @@ func mustDecode(t testing.TB, data []byte) *spvbin.Module {
 func significant(text []byte) string {
 	var kept strings.Builder
 	for line := range bytes.Lines(text) {
-		if line = bytes.TrimSpace(line); len(line) > 0 {
+		line = bytes.TrimSpace(line)
+		if len(line) > 0 {
 			kept.WriteString(string(line) + "\n")
 		}
 	}
@@ -82,7 +83,8 @@ func significant(text []byte) string {
 }
 
 func TestTextIsWrittenAsItWasRead(t *testing.T) {
-	if got := significant(mustDecode(t, []byte(everyForm)).Text()); got != everyForm {
+	got := significant(mustDecode(t, []byte(everyForm)).Text())
+	if got != everyForm {
 		t.Errorf("got\n%s", got)
 	}
 }
@@ -91,7 +93,8 @@ func TestTextIsWrittenAsItWasRead(t *testing.T) {
 func llvmSPIRV(t *testing.T, flag string, input []byte) []byte {
 	t.Helper()
 	path := filepath.Join(t.TempDir(), "input")
-	if err := os.WriteFile(path, input, 0o600); err != nil {
+	err := os.WriteFile(path, input, 0o600)
+	if err != nil {
 		t.Fatal(err)
 	}
 	return judge.Run(t, nil, "llvm-spirv-19", flag, path, "-o", "-")
@@ -143,7 +146,8 @@ func TestTextErrorsAreLocated(t *testing.T) {
 		"Return":                    "2:1: error: expected an instruction's length",
 	} {
 		_, err := spvbin.Decode([]byte("119734787 65536 0 9 0\n" + line))
-		if located, ok := errors.AsType[*spvbin.Error](err); !ok || !strings.HasPrefix(located.Error(), want) {
+		located, ok := errors.AsType[*spvbin.Error](err)
+		if !ok || !strings.HasPrefix(located.Error(), want) {
 			t.Errorf("%s: got %v, want %s", line, err, want)
 		}
 	}
@@ -167,7 +171,8 @@ func TestAnyWordsSurviveText(t *testing.T) {
 		if err != nil || !slices.Equal(back.Words, m.Words) {
 			t.Fatalf("%v in\n%s", err, m.Text())
 		}
-		if lines := bytes.Count(m.Disassemble(), []byte("\n")); lines < len(slices.Collect(m.Insts())) {
+		lines := bytes.Count(m.Disassemble(), []byte("\n"))
+		if lines < len(slices.Collect(m.Insts())) {
 			t.Fatalf("the disassembly lacks instructions:\n%s", m.Disassemble())
 		}
 	})
@@ -215,7 +220,8 @@ func FuzzText(f *testing.F) {
 			return
 		}
 		m.Disassemble()
-		if text := m.Text(); !bytes.Equal(mustDecode(t, text).Text(), text) {
+		text := m.Text()
+		if !bytes.Equal(mustDecode(t, text).Text(), text) {
 			t.Errorf("this text changes when it is read and written:\n%s", text)
 		}
 	})

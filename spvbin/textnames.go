@@ -37,7 +37,8 @@ func (k Kind) TextName(value uint32) string {
 			return s.name
 		}
 	}
-	if info := k.Enumerant(value); info != nil {
+	info := k.Enumerant(value)
+	if info != nil {
 		return info.textName()
 	}
 	return ""
@@ -50,7 +51,8 @@ func (k Kind) textValue(name string, numberFollows bool) (uint32, bool) {
 			return s.value, true
 		}
 	}
-	if info := k.Lookup(name); info != nil {
+	info := k.Lookup(name)
+	if info != nil {
 		return info.Value, true
 	}
 	return 0, false
@@ -65,7 +67,8 @@ func (s Set) textPrefix() string {
 }
 
 func (s Set) textName(number uint32) string {
-	if info := s.Inst(number); info != nil {
+	info := s.Inst(number)
+	if info != nil {
 		return s.textPrefix() + info.Name
 	}
 	return ""

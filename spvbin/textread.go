@@ -58,7 +58,8 @@ func (r *textReader) fail(at int, format string, args ...any) {
 func (r *textReader) nextToken() bool {
 	for comment := false; r.at < len(r.data) && r.data[r.at] != '\n'; r.at++ {
 		c := r.data[r.at]
-		if comment = comment || c == ';'; !comment && !isBlank(c) {
+		comment = comment || c == ';'
+		if !comment && !isBlank(c) {
 			return true
 		}
 	}
@@ -118,7 +119,8 @@ func (r *textReader) instruction() {
 		}
 	}
 	// llvm-spirv skips an instruction of no words, and goes by the length only where nothing else gives it.
-	switch length := len(r.words) - first; {
+	length := len(r.words) - first
+	switch {
 	case claimed == 0 && length == 1:
 		r.words = r.words[:first]
 	case length > MaxInstWords:
@@ -155,7 +157,8 @@ func (r *textReader) opcode() Op {
 	numeric := r.atNumber()
 	start := r.at
 	if numeric {
-		if n := r.number("an opcode"); n <= math.MaxUint16 {
+		n := r.number("an opcode")
+		if n <= math.MaxUint16 {
 			return Op(n)
 		}
 	} else if op, ok := LookupOp(string(r.token())); ok {
@@ -184,18 +187,22 @@ func (r *textReader) quoted() string {
 func (r *textReader) named(op Op, before []uint32) uint32 {
 	start := r.at
 	name := string(r.token())
-	switch index := len(before); {
+	index := len(before)
+	switch {
 	case isExtInst(op) && index == extInstNumber:
 		set := r.sets[before[index-1]]
-		if info := set.Lookup(strings.TrimPrefix(name, set.textPrefix())); info != nil {
+		info := set.Lookup(strings.TrimPrefix(name, set.textPrefix()))
+		if info != nil {
 			return info.Value
 		}
 	case op == OpSpecConstantArchitectureINTEL && index == architectureOpcode:
-		if inner, ok := LookupOp(name); ok {
+		inner, ok := LookupOp(name)
+		if ok {
 			return uint32(inner)
 		}
 	default:
-		if value, ok := nextKind(op, before).textValue(name, r.atNumber()); ok {
+		value, ok := nextKind(op, before).textValue(name, r.atNumber())
+		if ok {
 			return value
 		}
 	}

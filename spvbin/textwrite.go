@@ -15,7 +15,8 @@ func (m *Module) Text() []byte {
 	for in := range m.Insts() {
 		w.blankLinesBefore(in.Op)
 		w.instruction(in)
-		if w.out = append(w.out, '\n'); blankLineAfter(in.Op) && 1+len(in.Operands) < MaxInstWords {
+		w.out = append(w.out, '\n')
+		if blankLineAfter(in.Op) && 1+len(in.Operands) < MaxInstWords {
 			w.out = append(w.out, '\n')
 		}
 	}

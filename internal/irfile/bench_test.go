@@ -52,7 +52,8 @@ func BenchmarkStage(b *testing.B) {
 						m = read(b, input)
 						b.StartTimer()
 					}
-					if err := s.run(m); err != nil {
+					err := s.run(m)
+					if err != nil {
 						b.Fatal(err)
 					}
 				}
@@ -91,7 +92,8 @@ func (u *usage) run(b *testing.B, program string, args ...string) {
 	var said bytes.Buffer
 	command, start := exec.CommandContext(b.Context(), program, args...), time.Now()
 	command.Stdout, command.Stderr = os.Stdout, &said
-	if err := command.Run(); err != nil {
+	err := command.Run()
+	if err != nil {
 		b.Fatalf("%s: %v\n%s", program, err, &said)
 	}
 	u.wall += time.Since(start)

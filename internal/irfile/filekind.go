@@ -104,10 +104,12 @@ func textKindOf(data []byte) *fileKind {
 
 func binaryKindOf(data []byte) *fileKind {
 	head := string(data[:min(len(data), 32)])
-	if at := slices.IndexFunc(binaryKinds[:], func(k fileKind) bool { return strings.HasPrefix(head, k.sign) }); at >= 0 {
+	at := slices.IndexFunc(binaryKinds[:], func(k fileKind) bool { return strings.HasPrefix(head, k.sign) })
+	if at >= 0 {
 		return &binaryKinds[at]
 	}
-	switch zeros := strings.Count(head, "\x00"); {
+	zeros := strings.Count(head, "\x00")
+	switch {
 	case zeros == 0:
 		return nil
 	case len(head) >= 4 && (head[0] == 0) != (head[1] == 0) && zeros == len(head)/2 && !strings.Contains(head, "\x00\x00"):
@@ -126,7 +128,8 @@ func refuseBinary(data []byte) error {
 		return diag.New(0, diagnostic.EmptyInput,
 			"the input is empty").Hint("check that the command that made it succeeded")
 	}
-	if kind := binaryKindOf(data); kind != nil {
+	kind := binaryKindOf(data)
+	if kind != nil {
 		return kind.refusal()
 	}
 	return nil
@@ -134,7 +137,8 @@ func refuseBinary(data []byte) error {
 
 // refuseText returns an error if data, which did not parse, is in another language that it knows.
 func refuseText(data []byte) error {
-	if kind := textKindOf(data); kind != nil && kind != &textKinds[0] {
+	kind := textKindOf(data)
+	if kind != nil && kind != &textKinds[0] {
 		return kind.refusal()
 	}
 	return nil

@@ -42,7 +42,8 @@ func decode(ctx context.Context, data []byte) (*ir.Module, error) {
 	}
 	m, err := text.Parse(ctx, data)
 	if err != nil && ctx.Err() == nil {
-		if other := refuseText(data); other != nil {
+		other := refuseText(data)
+		if other != nil {
 			return nil, other
 		}
 	}
@@ -61,7 +62,8 @@ func Write(ctx context.Context, m *ir.Module, out Output) ([]byte, error) {
 	if target == 0 {
 		target = ReleaseFor(m)
 	}
-	if err := release.Convert(m, target, IsTyped(target, m.Typed)); err != nil {
+	err := release.Convert(m, target, IsTyped(target, m.Typed))
+	if err != nil {
 		return nil, err
 	}
 	if out.Text {

@@ -76,7 +76,8 @@ func TestLimits(t *testing.T) {
 		"layout":   shape{parts: []string{`target datalayout = "e`, "-p#:32:32", `"`}}.source(ir.MaxLayoutEntries),
 	} {
 		_, err := irfile.Read(t.Context(), source)
-		if refusal, _ := errors.AsType[*diag.Error](err); refusal == nil || !strings.Contains(refusal.Cause, "past the limit") {
+		refusal, _ := errors.AsType[*diag.Error](err)
+		if refusal == nil || !strings.Contains(refusal.Cause, "past the limit") {
 			t.Errorf("%s: got %.200v", name, err)
 		}
 	}
@@ -123,7 +124,8 @@ func TestEndedContextStopsEachStep(t *testing.T) {
 func TestFirstErrorWinsOnAnyNumberOfCores(t *testing.T) {
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(8))
 	source := shape{parts: []string{"define void @f#() { ret void }\n", "define void @g#() { %x = add i8 %x, 1 ret void }\n"}}.source(20_000)
-	if _, err := irfile.Read(t.Context(), source); err == nil || !strings.Contains(err.Error(), "in @g0:") {
+	_, err := irfile.Read(t.Context(), source)
+	if err == nil || !strings.Contains(err.Error(), "in @g0:") {
 		t.Errorf("got %v", err)
 	}
 }

@@ -65,7 +65,8 @@ type expectation struct {
 func expectations(source string) (oldest ir.Release, all []expectation) {
 	for line := range strings.Lines(source) {
 		var e expectation
-		if _, err := fmt.Sscanf(line, "; %d-%d %s", &e.first, &e.last, &e.verb); err == nil {
+		_, err := fmt.Sscanf(line, "; %d-%d %s", &e.first, &e.last, &e.verb)
+		if err == nil {
 			_, e.text, _ = strings.Cut(strings.TrimSpace(line), e.verb+" ")
 			all = append(all, e)
 		} else if _, err := fmt.Sscanf(line, "; oldest %d", &e.first); err == nil {
@@ -79,7 +80,8 @@ func expectations(source string) (oldest ir.Release, all []expectation) {
 func checkConversion(t *testing.T, source []byte, target ir.Release, all []expectation) bool {
 	output, err := irfile.Write(t.Context(), read(t, source), irfile.Output{Release: target, Text: true})
 	for _, e := range all {
-		switch refusal, _ := errors.AsType[*diag.Error](err); {
+		refusal, _ := errors.AsType[*diag.Error](err)
+		switch {
 		case target < e.first || target > e.last:
 		case e.verb == "refuses":
 			if refusal == nil || !strings.Contains(refusal.Cause, e.text) || !strings.Contains(refusal.Remedy, "--llvm-version") {
@@ -93,7 +95,8 @@ func checkConversion(t *testing.T, source []byte, target ir.Release, all []expec
 	if err != nil {
 		t.Fatalf("LLVM %d: %v", target, err)
 	}
-	if back := convert(t, convert(t, source, irfile.Output{Release: target}), irfile.Output{Text: true}); !bytes.Equal(back, output) {
+	back := convert(t, convert(t, source, irfile.Output{Release: target}), irfile.Output{Text: true})
+	if !bytes.Equal(back, output) {
 		t.Errorf("LLVM %d: the text is\n%s\nbut the bitcode reads as\n%s", target, output, back)
 	}
 	return true
@@ -109,7 +112,8 @@ func TestConversions(t *testing.T) {
 				t.Errorf("the oldest release that holds it is %d, want %d", got, oldest)
 			}
 			got, err := irfile.Write(t.Context(), m, irfile.Output{Text: true})
-			if want := convert(t, source, irfile.Output{Release: oldest, Text: true}); err != nil || !bytes.Equal(got, want) {
+			want := convert(t, source, irfile.Output{Release: oldest, Text: true})
+			if err != nil || !bytes.Equal(got, want) {
 				t.Errorf("with no release named: error %v, output\n%s", err, got)
 			}
 			var held [release.Last + 1]bool
@@ -163,7 +167,8 @@ func TestEachReleaseTakesWhatOldClangWrote(t *testing.T) {
 	for name, input := range irtest.Samples(t, "testdata/old/*") {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			if m := read(t, convert(t, input, irfile.Output{})); m.Release != release.First || !m.Typed {
+			m := read(t, convert(t, input, irfile.Output{}))
+			if m.Release != release.First || !m.Typed {
 				t.Errorf("with no release named, the output is for %d, typed %t", m.Release, m.Typed)
 			}
 			for _, target := range judged {
@@ -175,7 +180,8 @@ func TestEachReleaseTakesWhatOldClangWrote(t *testing.T) {
 
 func TestUnknownReleaseIsRefused(t *testing.T) {
 	for _, target := range []ir.Release{13, 24} {
-		if _, err := irfile.Write(t.Context(), ir.NewModule(), irfile.Output{Release: target}); err == nil || !strings.Contains(err.Error(), "14 to 23") {
+		_, err := irfile.Write(t.Context(), ir.NewModule(), irfile.Output{Release: target})
+		if err == nil || !strings.Contains(err.Error(), "14 to 23") {
 			t.Errorf("LLVM %d: got %v", target, err)
 		}
 	}

@@ -75,7 +75,8 @@ func TestMemoryGrowsWithTheInput(t *testing.T) {
 		return after.TotalAlloc - before.TotalAlloc
 	}
 	for _, s := range shapes {
-		if small, large := allocated(s.source(500)), allocated(s.source(5000)); large > 15*small {
+		small, large := allocated(s.source(500)), allocated(s.source(5000))
+		if large > 15*small {
 			t.Errorf("%s: ten times the size takes %d times the memory", s.name, large/small)
 		}
 	}

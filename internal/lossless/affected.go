@@ -20,7 +20,8 @@ func (s *stitcher) affected() map[*ir.Global]bool {
 	neighbours, found := references(s.m), map[*ir.Global]bool{}
 	for len(work) > 0 {
 		v := work[len(work)-1]
-		if work = work[:len(work)-1]; v.IsGlobal() {
+		work = work[:len(work)-1]
+		if v.IsGlobal() {
 			found[v.Global()] = true
 		}
 		for _, next := range neighbours[v] {
@@ -51,7 +52,8 @@ func references(m *ir.Module) map[*ir.Value][]*ir.Value {
 			holds = link(c, c.Args[i]) || holds
 		}
 		holds = holds || c.IsGlobal()
-		if holdsGlobal[c] = holds; holds {
+		holdsGlobal[c] = holds
+		if holds {
 			neighbours[user], neighbours[c] = append(neighbours[user], c), append(neighbours[c], user)
 		}
 		return holds

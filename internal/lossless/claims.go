@@ -40,7 +40,8 @@ func (s *stitcher) dropClaims() {
 		}
 		twin := &ir.Global{} // one that became no symbol has nothing said of it
 		if g.place > 0 {
-			if v := s.valueOf(spvbin.ID(s.symbols[g.place-1].id())); v != nil && v.IsGlobal() {
+			v := s.valueOf(spvbin.ID(s.symbols[g.place-1].id()))
+			if v != nil && v.IsGlobal() {
 				twin = v.Global()
 			}
 		}
@@ -126,7 +127,8 @@ func (fn *bodyReader) statesPromise(e *entry) bool {
 func (s *stitcher) plainOf(fn *bodyReader, e *entry) *ir.Value {
 	if e.run != none && e.result != none {
 		id := index.Result(fn.b.instAt(fn.b.runs[e.run].start + e.result))
-		if v := s.valueOf(spvbin.ID(id)); v != nil && v.Op == e.Op && ir.Same(v.Type, e.Type) {
+		v := s.valueOf(spvbin.ID(id))
+		if v != nil && v.Op == e.Op && ir.Same(v.Type, e.Type) {
 			return v
 		}
 	}
@@ -143,7 +145,8 @@ func (s *stitcher) dropClaimsOf(e *entry, plain *ir.Value) {
 			s.m.Detach(e.Value, s.m.AttachKind(name))
 		}
 	}
-	if loop := e.Attached(ir.AttachLoop); loop != nil && loop.Distinct {
+	loop := e.Attached(ir.AttachLoop)
+	if loop != nil && loop.Distinct {
 		loop.Ops = slices.DeleteFunc(loop.Ops, func(property *ir.Metadata) bool {
 			return property.At(0).Text() == "llvm.loop.mustprogress"
 		})

@@ -84,7 +84,8 @@ func (c *code) digestOf(id uint32) digest {
 	case facts.local || c.entry(id).Def == 0:
 		return localMark
 	}
-	if c.depth++; c.depth > limit.Nesting {
+	c.depth++
+	if c.depth > limit.Nesting {
 		stale("the module nests too deeply")
 	}
 	c.state[id] = visiting
@@ -134,7 +135,8 @@ func (c *code) digestOperands(in spvbin.Inst, operand func(id uint32) digest) di
 // digestHeader covers a symbol's type and decorations, but neither a body nor, unless asked, an initializer.
 func (c *code) digestHeader(s *symbol, withInitializer bool) digest {
 	def := s.def
-	if at := initializerAt(def); at > 0 && !withInitializer {
+	at := initializerAt(def)
+	if at > 0 && !withInitializer {
 		def.Operands = def.Operands[:at]
 	}
 	d := c.digestInst(def, c.digestOf)
@@ -159,7 +161,8 @@ func initializerAt(def spvbin.Inst) int {
 func (c *code) digestWhole(s *symbol) digest {
 	d := c.digestHeader(s, true)
 	operand := func(id uint32) digest {
-		if facts := c.facts(id); facts.local {
+		facts := c.facts(id)
+		if facts.local {
 			return digest(localMark).with(uint64(facts.place))
 		}
 		return c.digestOf(id)

@@ -56,7 +56,8 @@ func (r *reading) typeOf(id uint32) *ir.Type {
 }
 
 func (r *reading) scalarType(def spvbin.Inst) *ir.Type {
-	switch width := word(def, 1); def.Op {
+	width := word(def, 1)
+	switch def.Op {
 	case spvbin.OpTypeVoid:
 		return r.m.Void
 	case spvbin.OpTypeBool:
@@ -77,7 +78,6 @@ func (r *reading) scalarType(def spvbin.Inst) *ir.Type {
 				return r.m.Pointer(row.space)
 			}
 		}
-	default:
 	}
 	return nil
 }
@@ -123,12 +123,12 @@ func (r *reading) newConstant(def spvbin.Inst, t *ir.Type, depth int) *ir.Value 
 		}
 		members := make([]*ir.Value, len(ids))
 		for i, id := range ids {
-			if members[i] = r.constantOf(id, t.Member(uint64(i)), depth+1); members[i] == nil {
+			members[i] = r.constantOf(id, t.Member(uint64(i)), depth+1)
+			if members[i] == nil {
 				return nil
 			}
 		}
 		return r.m.Aggregate(t, members)
-	default:
 	}
 	return nil
 }
@@ -203,22 +203,26 @@ func (r *reading) draftOf(b *body, at *run, into *draft) {
 		return
 	}
 	in := b.instAt(at.start + at.length - 1)
-	if into.op = ir.Call; int(in.Op) < len(opcodes) && opcodes[in.Op].op != 0 {
+	into.op = ir.Call
+	if int(in.Op) < len(opcodes) && opcodes[in.Op].op != 0 {
 		into.op, into.pred = opcodes[in.Op].op, opcodes[in.Op].pred
 	}
 	skip := 0 // of the ids: the result's type, and an instruction set
-	if into.typ = r.m.Void; in.Op.Info().HasType() {
+	into.typ = r.m.Void
+	if in.Op.Info().HasType() {
 		into.typ, skip = r.typeOf(in.Operands[0]), 1
 	}
 	if in.Op == spvbin.OpExtInst {
 		skip++
 	}
-	if id := index.Result(in); id != 0 {
+	id := index.Result(in)
+	if id != 0 {
 		into.name = r.nameOf(id)
 	}
 	r.walk(in, func(w uint32, isID bool) {
 		if isID {
-			if skip--; skip < 0 {
+			skip--
+			if skip < 0 {
 				into.operands = append(into.operands, r.operandOf(b, at, w))
 			}
 		}
@@ -247,12 +251,13 @@ func (r *reading) adjust(in spvbin.Inst, d *draft) {
 	case spvbin.OpSwitch:
 		r.addCases(in, d)
 	case spvbin.OpUConvert, spvbin.OpFConvert:
-		if from := r.typeOf(word(r.def(word(in, 2)), 0)); from != nil && d.typ != nil && from.Scalar().Bits > d.typ.Scalar().Bits {
-			if d.op = ir.Trunc; in.Op == spvbin.OpFConvert {
+		from := r.typeOf(word(r.def(word(in, 2)), 0))
+		if from != nil && d.typ != nil && from.Scalar().Bits > d.typ.Scalar().Bits {
+			d.op = ir.Trunc
+			if in.Op == spvbin.OpFConvert {
 				d.op = ir.FPTrunc
 			}
 		}
-	default:
 	}
 }
 
@@ -269,7 +274,8 @@ func (r *reading) maskOf(picks []uint32) *ir.Value {
 	}
 	lanes := make([]*ir.Value, len(picks))
 	for i, pick := range picks {
-		if lanes[i] = r.m.Int32(int(pick)); pick == 0xffffffff {
+		lanes[i] = r.m.Int32(int(pick))
+		if pick == 0xffffffff {
 			lanes[i] = r.m.Poison(r.m.I32)
 		}
 	}
@@ -299,7 +305,8 @@ func (r *reading) operandOf(b *body, user *run, id uint32) operand {
 	case !local && r.facts(id).owner != 0:
 		return operand{value: r.constantOf(id, nil, 0)}
 	case !local:
-		if def := r.def(id); def.Op != spvbin.OpNop && def.Op.Info().HasType() {
+		def := r.def(id)
+		if def.Op != spvbin.OpNop && def.Op.Info().HasType() {
 			return operand{value: r.constantOf(id, r.typeOf(def.Operands[0]), 0)}
 		}
 		return operand{}

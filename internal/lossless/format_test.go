@@ -28,7 +28,8 @@ func open(t *testing.T, spv *spvbin.Module, asText bool) {
 	}
 	if m != nil {
 		_, err = irfile.Write(t.Context(), m, irfile.Output{Text: asText})
-		if _, ok := errors.AsType[*diag.Error](err); err != nil && !ok {
+		_, ok := errors.AsType[*diag.Error](err)
+		if err != nil && !ok {
 			t.Fatal(err)
 		}
 	}
@@ -70,7 +71,8 @@ func TestLaterFormsAreNamed(t *testing.T) {
 		"end of function": withNote(spv, 1, append(slices.Clone(notes[1]), 1)),
 	} {
 		var warnings diag.Warnings
-		if m, err := Restore(t.Context(), spv, nil, &warnings); m != nil || err != nil || !strings.Contains(warnings[0].Remedy, "or a later one") {
+		m, err := Restore(t.Context(), spv, nil, &warnings)
+		if m != nil || err != nil || !strings.Contains(warnings[0].Remedy, "or a later one") {
 			t.Errorf("%s: got %v and %v", name, warnings, err)
 		}
 	}

@@ -79,7 +79,8 @@ func (c *code) decorations(id uint32) iter.Seq[spvbin.Inst] {
 
 // inst also heeds the context, since all long work on notes comes through here.
 func (c *code) inst(at int32) spvbin.Inst {
-	if c.reads++; c.reads%4096 == 0 {
+	c.reads++
+	if c.reads%4096 == 0 {
 		diag.Poll(c.ctx)
 	}
 	in, _ := c.spv.InstAt(int(at))
@@ -176,7 +177,6 @@ func (c *code) indexGlobal(in spvbin.Inst, id uint32) *symbol {
 	case spvbin.OpVariable, spvbin.OpUntypedVariableKHR, spvbin.OpFunction:
 		c.symbols = append(c.symbols, &symbol{def: in})
 		c.facts(id).owner = int32(len(c.symbols))
-	default:
 	}
 	if id == 0 {
 		c.general = append(c.general, in)
@@ -220,8 +220,10 @@ func (c *code) extended(in spvbin.Inst) *spvbin.Info {
 	if in.Op != spvbin.OpExtInst || len(in.Operands) < 4 {
 		return nil
 	}
-	if set := c.def(in.Operands[2]); set.Op == spvbin.OpExtInstImport {
-		if name, _ := spvbin.String(set.Operands[1:]); name == "OpenCL.std" {
+	set := c.def(in.Operands[2])
+	if set.Op == spvbin.OpExtInstImport {
+		name, _ := spvbin.String(set.Operands[1:])
+		if name == "OpenCL.std" {
 			return spvbin.SetOpenCL.Inst(in.Operands[3])
 		}
 	}

@@ -78,7 +78,8 @@ func texts(spv *spvbin.Module) []string {
 		case in.Op == spvbin.OpString && len(in.Operands) > 2 && in.Operands[1] == start:
 			text, _ := spvbin.String(in.Operands[1:])
 			version, _, _ := strings.Cut(strings.TrimPrefix(text, family), " ")
-			if _, err := strconv.ParseUint(version, 10, 16); err == nil && len(text) > len(family)+len(version) {
+			_, err := strconv.ParseUint(version, 10, 16)
+			if err == nil && len(text) > len(family)+len(version) {
 				found = append(found, text)
 			}
 		case !beforeStrings(in.Op) && in.Op != spvbin.OpString && in.Op != spvbin.OpSource &&

@@ -115,7 +115,8 @@ func nth(t *testing.T, m *spvbin.Module, op spvbin.Op, n int) spvbin.Inst {
 	t.Helper()
 	for in := range m.Insts() {
 		if in.Op == op {
-			if n--; n < 0 {
+			n--
+			if n < 0 {
 				return in
 			}
 		}
@@ -192,7 +193,8 @@ func TestAnEditWins(t *testing.T) {
 			m := patched()
 			test.edit(t, m)
 			edited, warnings := back(t, m.Binary())
-			if lost := missingLines(original, edited); len(lost) == 0 || len(lost) > test.lost || !strings.Contains(edited, test.shows) {
+			lost := missingLines(original, edited)
+			if len(lost) == 0 || len(lost) > test.lost || !strings.Contains(edited, test.shows) {
 				t.Errorf("want %q and at most %d lines lost, got %q and\n%s%s", test.shows, test.lost, lost, warnings, edited)
 			}
 			judge.Run(t, []byte(edited), "llvm-as-22", "-disable-output")
@@ -211,7 +213,8 @@ func TestEachEditMatchesThePlainTranslation(t *testing.T) {
 				continue
 			}
 			replaceOpcode(m, in, swaps[in.Op])
-			if edited, warnings := back(t, m.Binary()); strings.Count(edited, "rem ") != strings.Count(original, "rem ")+1 || warnings == "" {
+			edited, warnings := back(t, m.Binary())
+			if strings.Count(edited, "rem ") != strings.Count(original, "rem ")+1 || warnings == "" {
 				t.Errorf("the edit of %s at word %d gives\n%s%s", in.Op, in.At, warnings, edited)
 			}
 			replaceOpcode(m, in, in.Op)
@@ -252,7 +255,8 @@ func TestEditsOfARealModule(t *testing.T) {
 				t.Errorf("after an edit of %s at word %d, @%s is %s", in.Op, in.At, f.Name, f.Verdict)
 			}
 		}
-		if _, warnings := back(t, m.Binary()); !strings.HasPrefix(warnings, "the notes on the instructions that have changed") {
+		_, warnings := back(t, m.Binary())
+		if !strings.HasPrefix(warnings, "the notes on the instructions that have changed") {
 			t.Errorf("an edit of %s at word %d gives %q", in.Op, in.At, warnings)
 		}
 	}
@@ -261,7 +265,8 @@ func TestEditsOfARealModule(t *testing.T) {
 func TestStaleNotesAreIgnored(t *testing.T) {
 	spirv := withNotes(t, readFile(t, samples+"/kernel.ll")).Binary()
 	other := filepath.Join(t.TempDir(), "other.spv")
-	if err := os.WriteFile(other, withNotes(t, []byte("target triple = \"spir64\"\ndefine spir_func void @other() {\n ret void\n}")).Binary(), 0o644); err != nil {
+	err := os.WriteFile(other, withNotes(t, []byte("target triple = \"spir64\"\ndefine spir_func void @other() {\n ret void\n}")).Binary(), 0o644)
+	if err != nil {
 		t.Fatal(err)
 	}
 	for name, change := range map[string]func(*testing.T) []byte{
@@ -274,7 +279,8 @@ func TestStaleNotesAreIgnored(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			changed := change(t)
 			text, warnings := back(t, changed)
-			if plain, _ := back(t, []byte(strings.ReplaceAll(string(changed), "llspv.", "other."))); text != plain || !strings.Contains(warnings, "notes are ignored") {
+			plain, _ := back(t, []byte(strings.ReplaceAll(string(changed), "llspv.", "other.")))
+			if text != plain || !strings.Contains(warnings, "notes are ignored") {
 				t.Errorf("got %s%s", warnings, text)
 			}
 		})

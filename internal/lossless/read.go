@@ -51,7 +51,8 @@ func Restore(ctx context.Context, spv *spvbin.Module, plain Plain, warnings *dia
 			return m, nil
 		}
 		var ok bool
-		if why, ok = errors.AsType[*diag.Error](err); !ok {
+		why, ok = errors.AsType[*diag.Error](err)
+		if !ok {
 			return nil, err
 		}
 		if !stitched {
@@ -75,7 +76,8 @@ func restore(ctx context.Context, spv *spvbin.Module, plain Plain, wholeFunction
 	stitched = d.initializersChanged
 	functions := 0
 	for _, g := range d.defs {
-		if stitched = stitched || g.failed; g.defined {
+		stitched = stitched || g.failed
+		if g.defined {
 			diag.Poll(ctx)
 			functions++
 			g.body = d.readBody(g, d.note(functions), wholeFunctions)
@@ -129,7 +131,8 @@ func (d *decoder) readModule() {
 	m.Comdats = list(r, func() *ir.Comdat {
 		return &ir.Comdat{Name: r.text(), Kind: ir.ComdatKind(max(r.below(uint64(ir.ComdatSameSize)+1), 1))}
 	})
-	if d.readRecords(r); d.digestModule() != check {
+	d.readRecords(r)
+	if d.digestModule() != check {
 		changed()
 	}
 	d.linkNodes(r)
@@ -168,7 +171,8 @@ func (d *decoder) readGlobal(r *reader) *ir.Global {
 	if !r.flag() {
 		name = r.text()
 	} else if place > 0 {
-		if name = d.symbolName(d.symbols[place-1]); name == "" {
+		name = d.symbolName(d.symbols[place-1])
+		if name == "" {
 			changed()
 		}
 	}
@@ -178,7 +182,8 @@ func (d *decoder) readGlobal(r *reader) *ir.Global {
 	} else {
 		g.Global = d.m.NewGlobal(op, name, t, space)
 	}
-	if d.defs = append(d.defs, g); place > 0 {
+	d.defs = append(d.defs, g)
+	if place > 0 {
 		d.symbols[place-1].noted, d.globals[place-1] = true, g.Global
 	}
 	return g.Global
@@ -202,7 +207,8 @@ func (d *decoder) describeGlobal(r *reader, g *noted) {
 	if initializer == notedInitializer {
 		g.Init = d.pickConstant(r)
 	}
-	if f := g.Func(); f != nil {
+	f := g.Func()
+	if f != nil {
 		f.GC = r.text()
 		get(r, &f.PreferredAlign, largestAlign)
 		all := d.definitions.constants

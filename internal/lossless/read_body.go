@@ -82,8 +82,10 @@ func (fn *bodyReader) readEntries(r *reader, runs []run) {
 	for i := range fn.entries {
 		e := &fn.entries[i]
 		get(r, &e.has, allFields)
-		if e.run, e.result = next, none; e.has&hasPlace != 0 {
-			if e.run = none; r.flag() {
+		e.run, e.result = next, none
+		if e.has&hasPlace != 0 {
+			e.run = none
+			if r.flag() {
 				e.run, e.result = max(next+r.signed(), 0), r.below(math.MaxInt32)-1
 			}
 		}
@@ -126,7 +128,8 @@ func (fn *bodyReader) readFields(r *reader, e *entry, number int) {
 			e.Op = r.op()
 			get(r, &e.Pred, ir.SLE)
 		case hasLocation:
-			if e.Loc = fn.pickNode(r); e.Loc.Kind != ir.DILocation {
+			e.Loc = fn.pickNode(r)
+			if e.Loc.Kind != ir.DILocation {
 				unreadable()
 			}
 		case hasName:
@@ -140,7 +143,6 @@ func (fn *bodyReader) readFields(r *reader, e *entry, number int) {
 			e.Scope = pick(r, fn.scopes)
 			get(r, &e.CallConv, largestConvention)
 			e.SetBundles(list(r, func() ir.Bundle { return ir.Bundle{Tag: r.text(), Len: r.below(math.MaxInt32)} }))
-		default:
 		}
 	}
 }
@@ -181,7 +183,8 @@ func (fn *bodyReader) bind() {
 			continue
 		}
 		e := &fn.entries[r.entry]
-		if e.run, e.dropped = i, r.failed; e.has&hasPlace == 0 {
+		e.run, e.dropped = i, r.failed
+		if e.has&hasPlace == 0 {
 			e.result = lastResult(fn.b, r)
 		}
 		if e.result >= r.length {
@@ -205,7 +208,8 @@ func (fn *bodyReader) complete() {
 		if e.run != none {
 			claimed = &fn.b.runs[e.run]
 		}
-		if fn.draftOf(fn.b, claimed, &d); e.has&hasName == 0 {
+		fn.draftOf(fn.b, claimed, &d)
+		if e.has&hasName == 0 {
 			e.Name = d.name
 		}
 		if e.has&isLabel != 0 {
@@ -233,7 +237,8 @@ func (fn *bodyReader) complete() {
 func (fn *bodyReader) fill(operands []notedOperand, drafted []operand) {
 	for i := range operands {
 		o := &operands[i]
-		if fn.fill(o.parts, drafted); o.drafted == 0 {
+		fn.fill(o.parts, drafted)
+		if o.drafted == 0 {
 			continue
 		}
 		if o.drafted > len(drafted) || drafted[o.drafted-1] == (operand{}) {

@@ -38,7 +38,8 @@ func (d *decoder) readRecords(r *reader) {
 		case structRecord:
 			d.typeList = append(d.typeList, d.m.NewStruct(r.text()))
 		case bodyRecord:
-			if s := pick(r, d.typeList); s.Opaque && len(d.defs) == 0 {
+			s := pick(r, d.typeList)
+			if s.Opaque && len(d.defs) == 0 {
 				s.SetBody(r.flag(), d.readTypes(r))
 			} else {
 				unreadable()
@@ -79,7 +80,8 @@ func (d *decoder) readTypes(r *reader) []*ir.Type {
 func nest(depths *[]int, id int32, parts ...int32) {
 	for _, part := range parts {
 		depth := max(*ir.ByID(depths, part)+1, *ir.ByID(depths, id))
-		if *ir.ByID(depths, id) = depth; depth > limit.Nesting {
+		*ir.ByID(depths, id) = depth
+		if depth > limit.Nesting {
 			unreadable()
 		}
 	}
@@ -92,7 +94,8 @@ func (d *decoder) readType(r *reader) *ir.Type {
 	case kind <= ir.PPCFP128Kind:
 		return m.Primitive(kind)
 	case (kind == ir.IntKind || kind == ir.ByteKind) && size > 0 && size <= ir.MaxIntBits:
-		if t = m.IntType(int(size)); kind == ir.ByteKind {
+		t = m.IntType(int(size))
+		if kind == ir.ByteKind {
 			t = m.ByteType(int(size))
 		}
 	case kind == ir.PointerKind && size < 1<<24:
@@ -102,7 +105,8 @@ func (d *decoder) readType(r *reader) *ir.Type {
 	case kind == ir.TargetKind:
 		t = m.TargetType(r.text(), fields, list(r, func() uint32 { return uint32(r.below(1 << 32)) }))
 	case elem != nil && kind == ir.VectorKind && size > 0 && size <= math.MaxInt32:
-		if t = m.Vector(elem, int(size)); flag {
+		t = m.Vector(elem, int(size))
+		if flag {
 			t = m.ScalableVector(elem, int(size))
 		}
 	case elem != nil && kind == ir.ArrayKind:
@@ -132,14 +136,16 @@ func (d *decoder) readConstant(r *reader) *ir.Value {
 	case (op == ir.ConstInt || op == ir.ConstFloat) && (t.IsInteger() || t.IsFloat() || t.Kind == ir.ByteKind):
 		return m.BigNumber(t, readBig(r))
 	case op == ir.ConstData && t.Kind == ir.ArrayKind && t.Elem.IsDataElement():
-		if data := r.text(); t.Len <= limit.InputBytes && uint64(len(data)) == t.Len*uint64(t.Elem.Bits/8) {
+		data := r.text()
+		if t.Len <= limit.InputBytes && uint64(len(data)) == t.Len*uint64(t.Elem.Bits/8) {
 			return m.Data(t, data)
 		}
 	case op == ir.ConstAggregate:
 		return d.readAggregate(r, t)
 	case op == ir.InlineAsm:
 		signature, asm := pickOptional(r, d.typeList), ir.Asm{Text: r.text(), Constraints: r.text()}
-		if r.bits(&asm.SideEffect, &asm.AlignStack, &asm.IntelSyntax, &asm.Unwind); signature != nil && signature.Kind == ir.FuncKind {
+		r.bits(&asm.SideEffect, &asm.AlignStack, &asm.IntelSyntax, &asm.Unwind)
+		if signature != nil && signature.Kind == ir.FuncKind {
 			return m.NewAsm(signature, asm)
 		}
 	case op >= ir.FNeg || op >= ir.DSOLocalEquivalent && op <= ir.PtrAuth:
@@ -179,7 +185,8 @@ func (d *decoder) readExpression(r *reader, shape ir.Value) *ir.Value {
 	shape.Elem = pickOptional(r, d.typeList)
 	get(r, &shape.Pred, ir.SLE)
 	get(r, &shape.Flags, ir.ConstExpr-1)
-	if shape.Args = d.readParts(r); !isWellFormed(&shape) {
+	shape.Args = d.readParts(r)
+	if !isWellFormed(&shape) {
 		unreadable()
 	}
 	c := d.nested(d.m.Expr(shape))
@@ -223,7 +230,8 @@ func (d *decoder) readAttribute(r *reader) (a ir.Attr) {
 func (d *decoder) readTuple(r *reader) *ir.Metadata {
 	md := d.m.Tuple()
 	var isArgList bool
-	if r.bits(&md.Distinct, &isArgList); isArgList {
+	r.bits(&md.Distinct, &isArgList)
+	if isArgList {
 		md.Kind = ir.DIArgList
 	}
 	return md

@@ -65,7 +65,8 @@ func (b *body) digestRun(r *run) digest {
 			return b.digestOf(id)
 		}
 		d := digest(localMark)
-		if def := b.def(id); def.Op != spvbin.OpLabel {
+		def := b.def(id)
+		if def.Op != spvbin.OpLabel {
 			d = d.with(uint64(b.digestOf(word(def, 0))))
 		}
 		if place >= 0 {
@@ -100,7 +101,8 @@ func (b *body) eachUse(visit func(user, place int)) {
 func (b *body) checkRuns() (failures int) {
 	for i := range b.runs {
 		r := &b.runs[i]
-		if r.failed = r.number == none || r.length == 0 || b.digestRun(r) != r.check; r.failed {
+		r.failed = r.number == none || r.length == 0 || b.digestRun(r) != r.check
+		if r.failed {
 			failures++
 		}
 	}
@@ -125,7 +127,8 @@ func (b *body) fit(noted []run) bool {
 			return
 		}
 		b.setRuns(runs)
-		if failures := b.checkRuns(); failures < fewest {
+		failures := b.checkRuns()
+		if failures < fewest {
 			best, fewest = runs, failures
 		}
 	}
@@ -150,7 +153,8 @@ func resized(runs []run, at, extra int, backward bool) []run {
 			return nil
 		}
 		change := max(extra, -runs[at].length)
-		if runs[at].length, extra = runs[at].length+change, extra-change; backward {
+		runs[at].length, extra = runs[at].length+change, extra-change
+		if backward {
 			at--
 		} else {
 			at++

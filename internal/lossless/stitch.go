@@ -101,7 +101,8 @@ func (j *seam) sortByRun() {
 		}
 	}
 	for place, number := range b.bound {
-		if v := j.plainAt(place); number != none && v != nil && v.IsLocal() && j.runOf[v.ID] == int(b.runAt[place]) && j.number[v.ID] == 0 {
+		v := j.plainAt(place)
+		if number != none && v != nil && v.IsLocal() && j.runOf[v.ID] == int(b.runAt[place]) && j.number[v.ID] == 0 {
 			j.number[v.ID] = 1 + int(number)
 		}
 	}
@@ -109,7 +110,8 @@ func (j *seam) sortByRun() {
 
 // plainAt returns what the plain translation made of the result at a place, or nil.
 func (j *seam) plainAt(place int) *ir.Value {
-	if id := index.Result(j.fn.b.instAt(place)); id != 0 {
+	id := index.Result(j.fn.b.instAt(place))
+	if id != 0 {
 		return j.valueOf(spvbin.ID(id))
 	}
 	return nil
@@ -141,13 +143,15 @@ func (j *seam) spreadFailures() bool {
 	}
 	follows := make([][]int, len(b.runs)+len(fn.entries))
 	b.eachUse(func(user, place int) {
-		if from := int(b.runAt[place]); b.bound[place] == none && b.instAt(place).Op != spvbin.OpLabel {
+		from := int(b.runAt[place])
+		if b.bound[place] == none && b.instAt(place).Op != spvbin.OpLabel {
 			follows[from], follows[user] = append(follows[from], user), append(follows[user], from)
 		}
 	})
 	for i := range fn.entries {
 		eachLocal(fn.entries[i].operands, func(number int) {
-			if used := number - len(fn.f.Params); used >= 0 && j.replacement(&fn.entries[used]) == nil {
+			used := number - len(fn.f.Params)
+			if used >= 0 && j.replacement(&fn.entries[used]) == nil {
 				follows[unitOf(used)] = append(follows[unitOf(used)], unitOf(i))
 			}
 		})
@@ -164,7 +168,8 @@ func (j *seam) spreadFailures() bool {
 
 func eachLocal(operands []notedOperand, visit func(number int)) {
 	for _, o := range operands {
-		if eachLocal(o.parts, visit); o.local > 0 {
+		eachLocal(o.parts, visit)
+		if o.local > 0 {
 			visit(o.local - 1)
 		}
 	}
@@ -190,7 +195,8 @@ func (j *seam) fail(follows [][]int) bool {
 	}
 	for len(work) > 0 {
 		unit := work[len(work)-1]
-		if work = work[:len(work)-1]; seen[unit] {
+		work = work[:len(work)-1]
+		if seen[unit] {
 			continue
 		}
 		seen[unit], work = true, append(work, follows[unit]...)
@@ -199,7 +205,8 @@ func (j *seam) fail(follows [][]int) bool {
 			runs[unit].failed, entry = true, runs[unit].entry
 		}
 		if entry != none {
-			if fn.entries[entry].dropped = true; fn.entries[entry].has&isLabel != 0 {
+			fn.entries[entry].dropped = true
+			if fn.entries[entry].has&isLabel != 0 {
 				return false
 			}
 		}
@@ -253,7 +260,8 @@ func (j *seam) linkEntries() {
 		}
 	}
 	local := func(number int) *ir.Value {
-		if at := number - len(fn.f.Params); at >= 0 && fn.entries[at].dropped {
+		at := number - len(fn.f.Params)
+		if at >= 0 && fn.entries[at].dropped {
 			return j.counterpart(j.replacement(&fn.entries[at]))
 		}
 		return fn.valueOf(number)
@@ -265,7 +273,8 @@ func (j *seam) linkEntries() {
 		}
 		fn.link(e, local)
 		for at := 1; e.Op == ir.Phi && at < len(e.Args); at += 2 {
-			if e.Args[at] = tails[e.Args[at]]; e.Args[at] == nil {
+			e.Args[at] = tails[e.Args[at]]
+			if e.Args[at] == nil {
 				changed()
 			}
 		}
@@ -295,7 +304,8 @@ func (j *seam) linkCopy(in *ir.Value) {
 			in.Args[i] = j.counterpart(arg)
 		}
 	}
-	if callee := in.Callee(); callee != nil {
+	callee := in.Callee()
+	if callee != nil {
 		in.Elem, in.CallConv = callee.Elem, callee.CallConv
 	}
 }

@@ -29,7 +29,8 @@ func (d *decoder) newStitcher(plain Plain, warnings *diag.Warnings) *stitcher {
 	s.valueOf, s.names = valueOf, hide(m).names
 	kept.show(m)
 	for i, g := range d.globals {
-		if twin := valueOf(spvbin.ID(d.symbols[i].id())); g != nil && twin != nil && twin.IsGlobal() {
+		twin := valueOf(spvbin.ID(d.symbols[i].id()))
+		if g != nil && twin != nil && twin.IsGlobal() {
 			s.adopted[twin] = &g.Value
 		}
 	}
@@ -100,7 +101,8 @@ func (s *stitcher) adopt(c *ir.Value) *ir.Value {
 
 func (s *stitcher) adoptGlobal(g *ir.Global) *ir.Value {
 	m, name := s.m, s.names[g]
-	if namesake := m.Lookup(name); namesake != nil && !g.Linkage.IsLocal() {
+	namesake := m.Lookup(name)
+	if namesake != nil && !g.Linkage.IsLocal() {
 		if !g.IsDeclaration() || !namesake.IsDeclaration() {
 			changed()
 		}
@@ -110,7 +112,8 @@ func (s *stitcher) adoptGlobal(g *ir.Global) *ir.Value {
 	s.adopted[&g.Value] = &g.Value
 	m.Rename(g, name)
 	m.Detach(&g.Value, ir.AttachDbg)
-	switch f := g.Func(); g.Op {
+	f := g.Func()
+	switch g.Op {
 	case ir.GlobalVar:
 		m.Vars, g.Init = append(m.Vars, g), s.adopt(g.Init)
 	case ir.Function:
@@ -131,7 +134,8 @@ func (s *stitcher) adoptGlobal(g *ir.Global) *ir.Value {
 // isDebugRecord reports whether an instruction of the plain translation speaks of its own debug information, which is not kept.
 func isDebugRecord(in *ir.Value) bool {
 	for _, arg := range in.Args {
-		if md := arg.Metadata(); md != nil && md.Kind >= ir.DIExpression {
+		md := arg.Metadata()
+		if md != nil && md.Kind >= ir.DIExpression {
 			return true
 		}
 	}
@@ -150,10 +154,12 @@ func (s *stitcher) replaceHeader(g *noted) {
 	}
 	g.Linkage, g.Align, g.Constant, g.Attrs, g.Meta = twin.Linkage, twin.Align, twin.Constant, twin.Attrs, twin.Meta
 	g.Visibility, g.DSOLocal, g.UnnamedAddr, g.Comdat = twin.Visibility, twin.DSOLocal, twin.UnnamedAddr, nil
-	if s.m.Detach(&g.Value, ir.AttachDbg); debug != nil {
+	s.m.Detach(&g.Value, ir.AttachDbg)
+	if debug != nil {
 		s.m.Attach(&g.Value, ir.AttachDbg, debug)
 	}
-	if s.m.Rename(g.Global, s.names[twin]); g.Name != s.names[twin] {
+	s.m.Rename(g.Global, s.names[twin])
+	if g.Name != s.names[twin] {
 		changed()
 	}
 	s.warn(twin.Pos, "", "the note on @"+g.Name+" is ignored, because its type or decorations have changed")

@@ -88,7 +88,8 @@ func TestNotesAlone(t *testing.T) {
 			want, err := text.Print(t.Context(), m, release.Last)
 			check(t, err)
 			for _, spv := range []*spvbin.Module{stored, today} {
-				if got, err := text.Print(t.Context(), restored(t, spv), release.Last); !bytes.Equal(got, want) {
+				got, err := text.Print(t.Context(), restored(t, spv), release.Last)
+				if !bytes.Equal(got, want) {
 					t.Errorf("got %v and\n%s", err, got)
 				}
 			}

@@ -166,7 +166,8 @@ func pick[T any](r *reader, list []T) T { return list[r.below(uint64(len(list)))
 
 // pickOptional reads 0 for none, or 1 + a place in a list.
 func pickOptional[T any](r *reader, list []*T) *T {
-	if at := r.below(uint64(len(list)) + 1); at > 0 {
+	at := r.below(uint64(len(list)) + 1)
+	if at > 0 {
 		return list[at-1]
 	}
 	return nil

@@ -42,7 +42,8 @@ func Add(ctx context.Context, spv *spvbin.Module, m *ir.Module, trace Trace) (er
 	for g := range m.Globals() {
 		diag.Poll(ctx)
 		e.describeGlobal(&rest, g, places[g])
-		if f := g.Func(); f != nil && !f.IsDeclaration() {
+		f := g.Func()
+		if f != nil && !f.IsDeclaration() {
 			functions = append(functions, e.functionNote(f, places[g]))
 		}
 	}
@@ -118,7 +119,8 @@ func (e *encoder) defineGlobal(g *ir.Global, place int) {
 	w.op(g.Op)
 	put(w, t, int(g.Type.Space), place)
 	named := place > 0 && g.Name != "" && e.symbolName(e.symbols[place-1]) == g.Name
-	if w.bits(named); !named {
+	w.bits(named)
+	if !named {
 		w.texts(g.Name)
 	}
 	e.constantRefs[&g.Value] = len(e.constantRefs)
@@ -148,7 +150,8 @@ func (e *encoder) describeGlobal(w *writer, g *ir.Global, place int) {
 	default:
 		put(w, notedInitializer, e.constantRef(g.Init))
 	}
-	if f := g.Func(); f != nil {
+	f := g.Func()
+	if f != nil {
 		w.texts(f.GC)
 		put(w, int(f.PreferredAlign), e.optionalRef(f.Prefix), e.optionalRef(f.Prologue), e.optionalRef(f.Personality))
 	}
@@ -159,7 +162,8 @@ func (e *encoder) describeGlobal(w *writer, g *ir.Global, place int) {
 
 // initializerOf returns what a variable plainly starts as, or nil.
 func (r *reading) initializerOf(s *symbol, t *ir.Type) *ir.Value {
-	if at := initializerAt(s.def); at > 0 {
+	at := initializerAt(s.def)
+	if at > 0 {
 		return r.constantOf(s.def.Operands[at], t, 0)
 	}
 	return nil

@@ -72,14 +72,16 @@ func (e *encoder) functionNote(f *ir.Func, place int) []byte {
 	}
 	for i, param := range f.Params {
 		named := place > 0 && e.nameOf(w.b.symbol.params[i].Operands[1]) == param.Name
-		if w.bits(named); !named {
+		w.bits(named)
+		if !named {
 			w.texts(param.Name)
 		}
 	}
 	put(&w.writer, len(w.entries))
 	next := 0
 	for i := range w.entries {
-		if w.putEntry(i, next); w.claims[i] != none {
+		w.putEntry(i, next)
+		if w.claims[i] != none {
 			next = w.claims[i] + 1
 		}
 	}
@@ -95,7 +97,8 @@ func (w *bodyWriter) findRuns(s *symbol) []run {
 	var runs []run
 	var current diag.Pos
 	for _, at := range s.body {
-		if origin := w.trace.OriginOf(int(at)); runs == nil || origin != 0 && origin != current {
+		origin := w.trace.OriginOf(int(at))
+		if runs == nil || origin != 0 && origin != current {
 			current, runs = origin, append(runs, run{number: len(runs), entry: none})
 			if entry, ok := entryAt[origin]; ok {
 				w.claims[entry] = len(runs) - 1
@@ -148,7 +151,8 @@ func (w *bodyWriter) standsFor(in spvbin.Inst, v *ir.Value) bool {
 	if !in.Op.Info().HasType() {
 		return false
 	}
-	switch typ := w.def(in.Operands[0]); typ.Op {
+	typ := w.def(in.Operands[0])
+	switch typ.Op {
 	case spvbin.OpTypeVoid, spvbin.OpTypeBool, spvbin.OpTypeInt, spvbin.OpTypeFloat, spvbin.OpTypeVector:
 		return w.typeOf(in.Operands[0]) == v.Type
 	case spvbin.OpTypeStruct, spvbin.OpTypeArray:
@@ -162,7 +166,8 @@ func (w *bodyWriter) standsFor(in spvbin.Inst, v *ir.Value) bool {
 func (w *bodyWriter) isRigid() bool {
 	for _, r := range w.b.runs {
 		for place := r.start; place < r.start+r.length; place++ {
-			switch op := w.b.instAt(place).Op; {
+			op := w.b.instAt(place).Op
+			switch {
 			case r.entry == none && !isAddressing(op):
 				return true
 			case r.entry == none:
@@ -200,7 +205,8 @@ func (w *bodyWriter) putEntry(i, next int) {
 	out := &w.writer
 	put(out, has)
 	if has&hasPlace != 0 {
-		if out.bits(claimed != nil); claimed != nil {
+		out.bits(claimed != nil)
+		if claimed != nil {
 			out.signed(w.claims[i] - next)
 			put(out, 1+w.results[i])
 		}
@@ -278,7 +284,6 @@ func (w *bodyWriter) putFields(v *ir.Value, has fields) {
 				out.texts(bundle.Tag)
 				put(out, bundle.Len)
 			}
-		default:
 		}
 	}
 }
@@ -297,7 +302,8 @@ func (w *bodyWriter) putOperand(user, place int, arg *ir.Value) {
 	out, drafted := &w.writer, w.draft.operands
 	from := min(max(place-nearby, 0), len(drafted))
 	at := slices.Index(drafted[from:min(place+nearby, len(drafted))], w.operandFor(arg))
-	switch md := arg.Metadata(); {
+	md := arg.Metadata()
+	switch {
 	case at >= 0:
 		put(out, (from+at)*operandSorts+draftOperand)
 	case arg.IsLocal():

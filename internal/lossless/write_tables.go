@@ -76,7 +76,8 @@ func (t *tables) typeRef(typ *ir.Type) int {
 	put(w, int(typeRecord), slices.Index(storedKinds[:], typ.Kind), elem)
 	put(w, fields...)
 	put(w, typ.Len+uint64(typ.Bits)+uint64(typ.Space)) // no type has two of them
-	if w.bits(typ.Packed || typ.Variadic || typ.Scalable); typ.Kind == ir.TargetKind {
+	w.bits(typ.Packed || typ.Variadic || typ.Scalable)
+	if typ.Kind == ir.TargetKind {
 		w.texts(typ.Name)
 		put(w, len(typ.Ints))
 		put(w, typ.Ints...)
@@ -106,7 +107,8 @@ func (t *tables) constantRef(c *ir.Value) int {
 	typ, elem, w := t.typeRef(c.Type), t.optionalType(c.Elem), &t.records
 	put(w, constantRecord)
 	w.op(c.Op)
-	switch put(w, typ); c.Op {
+	put(w, typ)
+	switch c.Op {
 	case ir.ConstZero, ir.Undef, ir.Poison:
 	case ir.ConstInt, ir.ConstFloat:
 		w.texts(string(c.Big().Bytes()))
@@ -123,7 +125,8 @@ func (t *tables) constantRef(c *ir.Value) int {
 		put(w, elem, int(c.Pred), int(c.Flags&^ir.ConstExpr))
 		put(w, args...)
 		mark := c.InRange()
-		if w.bits(mark != nil); mark != nil {
+		w.bits(mark != nil)
+		if mark != nil {
 			put(w, uint64(mark.Start), uint64(mark.End), uint64(mark.Index))
 		}
 	}

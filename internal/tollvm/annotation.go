@@ -23,7 +23,8 @@ func (t *translator) annotationsOf(e *entry, member int32) (texts []string) {
 		if l.Member != member {
 			continue
 		}
-		switch d := t.decode(l); {
+		d := t.decode(l)
+		switch {
 		case d.kind == spvbin.DecorationUserSemantic:
 			text, _ := t.text(d.words)
 			texts = append(texts, text)
@@ -116,7 +117,8 @@ func (t *translator) annotateMembers(slot *ir.Value, def spvbin.Inst) {
 	slices.Sort(members)
 	for _, member := range slices.Compact(members) {
 		t.expand(uint64(len(members)))
-		if texts := t.annotationsOf(e, member); texts != nil {
+		texts := t.annotationsOf(e, member)
+		if texts != nil {
 			address := t.b.GEP(ir.InBounds, slot.Elem, slot, t.m.Int32(0), t.m.Int32(int(member)))
 			for _, text := range texts {
 				address = t.annotatePointer(address, t.annotationText(text))

@@ -67,7 +67,8 @@ func (t *bodyReader) simple(s simpleOp, typ *ir.Type, words []uint32) *ir.Value 
 // shiftAmount gives an amount the width of what is shifted, as LLVM demands.
 // Truncation changes only amounts for which the result is undefined.
 func (t *bodyReader) shiftAmount(amount *ir.Value, typ *ir.Type) *ir.Value {
-	if n, ok := amount.SplatUint(); ok && typ.Scalar().IsInteger() {
+	n, ok := amount.SplatUint()
+	if ok && typ.Scalar().IsInteger() {
 		t.expand(typ.Len)
 		return t.m.Number(typ, n)
 	}
@@ -77,10 +78,12 @@ func (t *bodyReader) shiftAmount(amount *ir.Value, typ *ir.Type) *ir.Value {
 // compound translates arithmetic that LLVM spells with a constant, or in several steps.
 func (t *bodyReader) compound(op spvbin.Op, typ *ir.Type, words []uint32) *ir.Value {
 	x, wantsFloat := t.value(words[0]), op == spvbin.OpFMod || op == spvbin.OpVectorTimesScalar
-	if scalar := typ.Scalar(); scalar.IsFloat() != wantsFloat || scalar.IsInteger() == wantsFloat {
+	scalar := typ.Scalar()
+	if scalar.IsFloat() != wantsFloat || scalar.IsInteger() == wantsFloat {
 		t.invalid("cannot have type %s", typ)
 	}
-	switch t.checkType(x, typ); op {
+	t.checkType(x, typ)
+	switch op {
 	case spvbin.OpSNegate:
 		return t.b.Binary(ir.Sub, t.m.Zero(typ), x)
 	case spvbin.OpSMod:
@@ -140,7 +143,8 @@ func fastMathFlags(in *ir.Value, mode spvbin.FPFastMathMode) ir.Flags {
 // limitError records how many ULPs of error an operation may have.
 func (t *bodyReader) limitError(in *ir.Value, bits uint32) {
 	ulps := strconv.FormatFloat(float64(math.Float32frombits(bits)), 'f', 6, 32)
-	if callee := in.Callee(); callee != nil {
+	callee := in.Callee()
+	if callee != nil {
 		in.Attrs = cmp.Or(in.Attrs, callee.Attrs).Clone(0)
 		in.Attrs.Fn = in.Attrs.Fn.With(stringAttribute(kernel.MaxError, ulps))
 	} else {

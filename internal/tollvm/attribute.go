@@ -21,11 +21,13 @@ func (t *translator) addAttributes(f *ir.Func, fn *function, params []uint32) {
 		}
 		list.Ret = t.valueAttributes(list.Ret, e, f.Result(), false)
 	}
-	if list.Fn = ir.NewAttrSet(attrs...); list.Fn.Has(ir.AttrNoInline) && list.Fn.Has(ir.AttrAlwaysInline) {
+	list.Fn = ir.NewAttrSet(attrs...)
+	if list.Fn.Has(ir.AttrNoInline) && list.Fn.Has(ir.AttrAlwaysInline) {
 		list.Fn = list.Fn.Without(ir.AttrAlwaysInline)
 	}
 	for i, id := range params {
-		if param := t.entry(spvbin.ID(id)); param.HasLinks() {
+		param := t.entry(spvbin.ID(id))
+		if param.HasLinks() {
 			if len(list.Params) < len(params) {
 				list = list.Clone(len(params))
 			}
@@ -40,7 +42,8 @@ func (t *translator) addAttributes(f *ir.Func, fn *function, params []uint32) {
 
 // parameterType prefers the parameter's own type, which has a pointee where the function's type may not.
 func (t *translator) parameterType(f *ir.Func, i int, param *entry) *ir.Type {
-	if typ := t.typ(t.definition(param).Operands[0]); ir.Same(typ, f.Params[i].Type) {
+	typ := t.typ(t.definition(param).Operands[0])
+	if ir.Same(typ, f.Params[i].Type) {
 		return typ
 	}
 	return f.Params[i].Type
@@ -74,7 +77,8 @@ func (t *translator) valueAttributes(set ir.AttrSet, e *entry, typ *ir.Type, isP
 	for d := range t.decorations(e) {
 		switch {
 		case d.kind == spvbin.DecorationFuncParamAttr:
-			if a, ok := t.parameterAttribute(spvbin.FunctionParameterAttribute(d.words[0]), typ, isParam); ok {
+			a, ok := t.parameterAttribute(spvbin.FunctionParameterAttribute(d.words[0]), typ, isParam)
+			if ok {
 				attrs = append(attrs, a)
 			}
 		case d.kind == spvbin.DecorationSingleElementVectorINTEL, isParam && vectorComputeAttribute(d.kind) != "":
@@ -82,11 +86,13 @@ func (t *translator) valueAttributes(set ir.AttrSet, e *entry, typ *ir.Type, isP
 		}
 	}
 	if isParam && typ.IsPointer() {
-		if align := t.alignmentOf(e); align != 0 {
+		align := t.alignmentOf(e)
+		if align != 0 {
 			attrs = append(attrs, ir.Attr{Kind: ir.AttrAlign, Int: align.Bytes()})
 		}
 	}
-	if set = ir.NewAttrSet(append(attrs, set...)...); set.Has(ir.AttrReadNone) && set.Has(ir.AttrReadOnly) {
+	set = ir.NewAttrSet(append(attrs, set...)...)
+	if set.Has(ir.AttrReadNone) && set.Has(ir.AttrReadOnly) {
 		return set.Without(ir.AttrReadOnly)
 	}
 	return set

@@ -85,7 +85,8 @@ func (t *translator) translateBody(fn *function) {
 func (t *bodyReader) forgetLocals(fn *function) {
 	t.expand(uint64(fn.end - fn.def.At))
 	for in := t.next(fn.def); in.At < fn.end; in = t.next(in) {
-		if id := index.Result(in); id != 0 {
+		id := index.Result(in)
+		if id != 0 {
 			t.entry(spvbin.ID(id)).value = nil
 		}
 	}

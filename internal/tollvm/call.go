@@ -24,7 +24,8 @@ func (t *bodyReader) callWith(signature *ir.Type, convention ir.CallConv, args [
 
 func (t *bodyReader) call(typ *ir.Type, words []uint32) *ir.Value {
 	if t.defined(words[0]).value == nil {
-		if e := t.namedEmulation(t.functionAt(words[0])); e != nil {
+		e := t.namedEmulation(t.functionAt(words[0]))
+		if e != nil {
 			return t.callEmulated(e, typ, t.operands(nil, words[1:])[1:])
 		}
 	}
@@ -49,7 +50,8 @@ func (t *bodyReader) indirectCall(typ *ir.Type, in spvbin.Inst) *ir.Value {
 		if uint64(i) >= uint64(len(args)-1) {
 			t.invalid("has an attribute for argument %d, which it lacks", i)
 		}
-		if a, ok := t.parameterAttribute(spvbin.FunctionParameterAttribute(d.words[1]), args[1+i].Type, true); ok {
+		a, ok := t.parameterAttribute(spvbin.FunctionParameterAttribute(d.words[1]), args[1+i].Type, true)
+		if ok {
 			if call.Attrs == nil {
 				call.Attrs = call.Attrs.Clone(len(args) - 1)
 			}

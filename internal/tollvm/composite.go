@@ -45,7 +45,8 @@ func (t *bodyReader) insert(composite, member *ir.Value, indexes []uint32) *ir.V
 	if lane >= 0 {
 		member = t.b.Insert(t.extractValue(composite, slices.Clip(steps), reached), member, lane)
 	}
-	if t.checkType(member, reached); len(steps) == 0 {
+	t.checkType(member, reached)
+	if len(steps) == 0 {
 		return member
 	}
 	return t.b.Inst(ir.InsertValue, composite.Type, slices.Insert(steps, 0, composite, member)...)
@@ -104,7 +105,8 @@ func (t *bodyReader) splat(scalar *ir.Value, typ *ir.Type) *ir.Value {
 func (t *bodyReader) construct(typ *ir.Type, constituents []uint32) *ir.Value {
 	members := make([]*ir.Value, 0, len(constituents))
 	for _, id := range constituents {
-		if v := t.value(id); typ.IsVector() && v.Type.IsVector() {
+		v := t.value(id)
+		if typ.IsVector() && v.Type.IsVector() {
 			members = t.appendLanes(members, v)
 		} else {
 			members = append(members, v)
@@ -128,7 +130,8 @@ func (t *bodyReader) construct(typ *ir.Type, constituents []uint32) *ir.Value {
 func (t *bodyReader) appendLanes(members []*ir.Value, vector *ir.Value) []*ir.Value {
 	t.expand(vector.Type.Len)
 	for i := range vector.Type.Lanes() {
-		if lane := t.m.Member(vector, uint64(i)); lane != nil {
+		lane := t.m.Member(vector, uint64(i))
+		if lane != nil {
 			members = append(members, lane)
 		} else {
 			members = append(members, t.b.Extract(vector, i))

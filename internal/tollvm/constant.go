@@ -49,14 +49,16 @@ func (t *constantReader) newConstant(e *entry, in spvbin.Inst) *ir.Value {
 	if !in.Op.Info().HasType() {
 		return nil
 	}
-	switch typ, words := t.typ(in.Operands[0]), in.Operands[2:]; in.Op {
+	typ, words := t.typ(in.Operands[0]), in.Operands[2:]
+	switch in.Op {
 	case spvbin.OpConstantTrue, spvbin.OpConstantFalse, spvbin.OpSpecConstantTrue, spvbin.OpSpecConstantFalse:
 		return t.boolConstant(e, typ, in.Op == spvbin.OpConstantTrue || in.Op == spvbin.OpSpecConstantTrue)
 	case spvbin.OpConstant:
 		return t.literal(typ, words)
 	case spvbin.OpSpecConstant:
 		c := t.literal(typ, words)
-		if bits, ok := t.specValue(e); ok {
+		bits, ok := t.specValue(e)
+		if ok {
 			return t.m.Number(typ, bits)
 		}
 		return c
@@ -82,7 +84,6 @@ func (t *constantReader) newConstant(e *entry, in spvbin.Inst) *ir.Value {
 		return t.inlineAsm(e, words)
 	case spvbin.OpConstantSampler:
 		t.unsupported("a sampler inside another constant")
-	default:
 	}
 	return nil
 }
@@ -109,7 +110,8 @@ func (t *constantReader) boolConstant(e *entry, typ *ir.Type, value bool) *ir.Va
 	if typ != t.m.I1 {
 		t.invalid("cannot have type %s", typ)
 	}
-	if bits, ok := t.specValue(e); ok {
+	bits, ok := t.specValue(e)
+	if ok {
 		value = bits != 0
 	}
 	return t.m.Bool(value)

@@ -97,7 +97,8 @@ func (t *bodyReader) completePhis() {
 		t.b.Pos, t.b.Loc = p.phi.Pos, p.phi.Loc
 		pairs := t.at.Operands[2:]
 		t.need(pairs, len(pairs)+len(pairs)%2)
-		if p.phi.Args = t.m.Operands(len(pairs))[:0]; len(pairs) == 0 {
+		p.phi.Args = t.m.Operands(len(pairs))[:0]
+		if len(pairs) == 0 {
 			t.emptyPhis = append(t.emptyPhis, p.phi)
 		}
 		for ; len(pairs) > 0; pairs = pairs[2:] {

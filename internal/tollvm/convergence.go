@@ -31,7 +31,8 @@ func (t *translator) markConvergent() {
 			if in.Op != ir.Call {
 				continue
 			}
-			switch callee := in.Callee(); {
+			callee := in.Callee()
+			switch {
 			case callee == nil && in.Args[0].Op != ir.InlineAsm:
 				in.Attrs = convergent(in.Attrs)
 			case callee == nil || callee.Intrinsic != "":

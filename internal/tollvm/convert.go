@@ -15,7 +15,8 @@ func isConversion(op spvbin.Op) bool {
 
 // convert translates a conversion between numbers. Only a builtin can round another way or saturate.
 func (t *bodyReader) convert(typ *ir.Type, in spvbin.Inst) *ir.Value {
-	if op := t.builtinOp(in); op.Rounding != 0 || op.Saturated {
+	op := t.builtinOp(in)
+	if op.Rounding != 0 || op.Saturated {
 		if t.folding() {
 			t.unsupported("a constant conversion that rounds or saturates")
 		}
@@ -48,7 +49,8 @@ func isOpenCLVector(typ *ir.Type) bool {
 }
 
 func (t *bodyReader) resizeFloat(x *ir.Value, typ *ir.Type) *ir.Value {
-	switch from, to := x.Type.Scalar().Bits, typ.Scalar().Bits; {
+	from, to := x.Type.Scalar().Bits, typ.Scalar().Bits
+	switch {
 	case from < to || x.Type == typ:
 		return t.b.Cast(ir.FPExt, x, typ)
 	case from == to: // half and bfloat, of which neither holds the other
@@ -74,7 +76,8 @@ func (t *bodyReader) quantize(x *ir.Value) *ir.Value {
 // bitcast also goes between pointers and numbers, which LLVM's does not.
 func (t *bodyReader) bitcast(x *ir.Value, typ *ir.Type) *ir.Value {
 	b := t.b
-	switch from, to := x.Type.Scalar(), typ.Scalar(); {
+	from, to := x.Type.Scalar(), typ.Scalar()
+	switch {
 	case from.IsPointer() && to.IsPointer():
 		return t.castPointer(x, typ)
 	case from.IsPointer():

@@ -23,7 +23,8 @@ func (t *translator) startDebug() {
 		return
 	}
 	d := &debugReader{t: t}
-	if d.reader = debuginfo.NewReader(t.m, t.spv, d, t.extInsts, t.release); d.reader != nil {
+	d.reader = debuginfo.NewReader(t.m, t.spv, d, t.extInsts, t.release)
+	if d.reader != nil {
 		t.debug = d
 	}
 }
@@ -39,7 +40,8 @@ func (t *translator) finishDebug() {
 		return
 	}
 	t.debug.reader.Finish()
-	if lost := t.debug.reader.Lost(); len(lost) > 0 {
+	lost := t.debug.reader.Lost()
+	if len(lost) > 0 {
 		const cause = "debug information that LLVM would not take was dropped: %s"
 		t.warnings.Add(diag.New(0, diagnostic.DebugInfoDropped, cause, strings.Join(lost, "; ")).
 			Hint("docs/reference/debug-info.md says what is kept; spirv-val may say more"))
@@ -62,14 +64,16 @@ func (d *debugReader) entry(id uint32) *entry {
 	if spvbin.ID(id) >= d.t.spv.Bound {
 		return nil
 	}
-	if e := d.t.entry(spvbin.ID(id)); e.Def != 0 {
+	e := d.t.entry(spvbin.ID(id))
+	if e.Def != 0 {
 		return e
 	}
 	return nil
 }
 
 func (d *debugReader) Definition(id uint32) spvbin.Inst {
-	if e := d.entry(id); e != nil {
+	e := d.entry(id)
+	if e != nil {
 		return d.t.definition(e)
 	}
 	return spvbin.Inst{}
@@ -83,7 +87,8 @@ func (d *debugReader) Set(id uint32) spvbin.Set {
 }
 
 func (d *debugReader) Name(id uint32) string {
-	if e := d.entry(id); e != nil {
+	e := d.entry(id)
+	if e != nil {
 		return d.t.nameOf(e)
 	}
 	return ""

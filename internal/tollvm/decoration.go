@@ -112,7 +112,6 @@ func (t *constantReader) number(e *entry, literal, byID spvbin.Decoration) uint6
 			return uint64(d.words[0])
 		case byID:
 			return t.integer(d.words[0])
-		default:
 		}
 	}
 	return 0
@@ -199,7 +198,8 @@ func (t *constantReader) decorationList(list []decoration) *ir.Metadata {
 func (t *constantReader) enumerantMetadata(kind spvbin.Kind, d decoration) []*ir.Metadata {
 	ops := []*ir.Metadata{t.m.MDInt32(int(d.kind))}
 	var operands []spvbin.Operand
-	if info := kind.Enumerant(uint32(d.kind)); info != nil {
+	info := kind.Enumerant(uint32(d.kind))
+	if info != nil {
 		operands = info.Operands
 	}
 	for i, words := 0, d.words; len(words) > 0; i++ {

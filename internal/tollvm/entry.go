@@ -23,7 +23,8 @@ func (t *translator) findKernels() {
 	t.kernelNames = make(map[string]bool, len(t.entryPoints))
 	var kernels, copies []*function
 	for _, t.at = range t.entryPoints {
-		if model := spvbin.ExecutionModel(t.at.Operands[0]); model != spvbin.ExecutionModelKernel {
+		model := spvbin.ExecutionModel(t.at.Operands[0])
+		if model != spvbin.ExecutionModelKernel {
 			t.unsupported("the %s stage in a module of kernels", model)
 		}
 		fn := t.entryFunction()
@@ -36,7 +37,8 @@ func (t *translator) findKernels() {
 		kernels = append(kernels, fn)
 	}
 	for _, fn := range kernels {
-		if t.at = fn.def; !fn.copied {
+		t.at = fn.def
+		if !fn.copied {
 			t.foldWrapper(fn)
 		}
 	}

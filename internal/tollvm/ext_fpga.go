@@ -39,7 +39,8 @@ func (t *translator) hardwareAnnotation(list []decoration) string {
 	var text strings.Builder
 	accesses := 0
 	for _, d := range list {
-		if bit := slices.Index(kernel.Accesses, d.kind); bit >= 0 {
+		bit := slices.Index(kernel.Accesses, d.kind)
+		if bit >= 0 {
 			accesses |= 1 << bit
 		}
 	}
@@ -48,7 +49,8 @@ func (t *translator) hardwareAnnotation(list []decoration) string {
 			text.WriteString("{params:" + strconv.Itoa(accesses) + "}")
 			accesses = 0
 		}
-		if name := annotationName(d.kind); name != "" {
+		name := annotationName(d.kind)
+		if name != "" {
 			text.WriteString("{" + name + t.annotationValues(d) + "}")
 		}
 	}
@@ -67,7 +69,8 @@ func (t *translator) annotationValues(d decoration) (values string) {
 	var parts []string
 	separator := ","
 	for _, operand := range t.enumerantMetadata(spvbin.KindDecoration, d)[1:] {
-		if n, ok := operand.Uint(); ok {
+		n, ok := operand.Uint()
+		if ok {
 			parts = append(parts, strconv.Itoa(int(int32(n))))
 		} else {
 			parts, separator = append(parts, operand.Text()), ":"
@@ -88,7 +91,8 @@ func (t *translator) describeHardware(f *ir.Func, e *entry) {
 		case len(words) == 0:
 			t.attachOnce(f, mark.Name, t.numbers(1))
 		case mark.Decoration == spvbin.DecorationMathOpDSPModeINTEL:
-			if t.attachOnce(f, mark.Name, t.numbers(words[0])); words[1] != 0 {
+			t.attachOnce(f, mark.Name, t.numbers(words[0]))
+			if words[1] != 0 {
 				t.attachOnce(f, "propagate_dsp_preference", t.numbers(words[1]))
 			}
 		default:
@@ -102,7 +106,8 @@ func (t *translator) describeBuffers(f *ir.Func, params []uint32) {
 	var locations, aligned []*ir.Metadata
 	for i, id := range params {
 		e := t.entry(spvbin.ID(id))
-		if words, ok := t.decorated(e, spvbin.DecorationBufferLocationINTEL); ok {
+		words, ok := t.decorated(e, spvbin.DecorationBufferLocationINTEL)
+		if ok {
 			if locations == nil {
 				locations = slices.Repeat([]*ir.Metadata{t.m.MDInt32(-1)}, len(params))
 			}

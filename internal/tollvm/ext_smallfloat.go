@@ -60,7 +60,8 @@ func (t *translator) convertSmall(c smallfloat.Conversion, typ *ir.Type, in spvb
 	}
 	isOldClamp := c.Clamp && c.Saturates()
 	rounding, rounds := t.decorated(e, spvbin.DecorationFPRoundingMode)
-	if c.Clamp = c.Clamp || saturated; c.Op() != in.Op && !(isOldClamp && c.Op() != spvbin.OpNop) || t.folding() ||
+	c.Clamp = c.Clamp || saturated
+	if c.Op() != in.Op && !(isOldClamp && c.Op() != spvbin.OpNop) || t.folding() ||
 		t.has(e, spvbin.DecorationSaturatedConversion) ||
 		rounds && spvbin.FPRoundingMode(rounding[0]) != spvbin.FPRoundingModeRTE {
 		t.unsupported("this form of %s on numbers of 8 or 4 bits", in.Op)

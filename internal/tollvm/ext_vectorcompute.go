@@ -72,7 +72,8 @@ func (t *translator) applyVectorComputeMode(f *ir.Func, mode spvbin.ExecutionMod
 	attrs := f.Attrs.OfFunc()
 	bits, isControl := floatControlBits(mode, words)
 	var attr ir.Attr
-	switch _, isVectorCompute := attrs.Lookup(kernel.VectorFunction); {
+	_, isVectorCompute := attrs.Lookup(kernel.VectorFunction)
+	switch {
 	case mode == spvbin.ExecutionModeSharedLocalMemorySizeINTEL:
 		attr = numberAttribute(kernel.SharedMemorySize, words[0])
 	case mode == spvbin.ExecutionModeNamedBarrierCountINTEL:

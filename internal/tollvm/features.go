@@ -25,7 +25,6 @@ func (f *rareFeatures) noteDecoration(kind spvbin.Decoration, operands []uint32)
 		f.hasVolatile = true
 	case spvbin.DecorationOffset, spvbin.DecorationArrayStride:
 		f.statesLayout = true
-	default:
 	}
 }
 
@@ -36,7 +35,6 @@ func (f *rareFeatures) noteMode(mode spvbin.ExecutionMode) {
 		f.directed = true
 	case spvbin.ExecutionModeDenormFlushToZero:
 		f.flushes = true
-	default:
 	}
 }
 

@@ -18,7 +18,6 @@ func (t *translator) instruction(in spvbin.Inst) {
 		if !t.isSemantic(in) {
 			return
 		}
-	default:
 	}
 	if t.b.Block == nil {
 		t.invalid("is outside any block")
@@ -30,7 +29,8 @@ func (t *translator) instruction(in spvbin.Inst) {
 	firstNew := t.fn.NumValues()
 	v := t.operation(in)
 	e := t.entry(spvbin.ID(in.Operands[1]))
-	if typ := t.typ(in.Operands[0]); !ir.Same(v.Type, typ) {
+	typ := t.typ(in.Operands[0])
+	if !ir.Same(v.Type, typ) {
 		t.invalid("gives %s, not %s", v.Type, typ)
 	}
 	if t.fn.NumValues() == firstNew+1 && int(v.ID) == firstNew && v.IsInst() && v.Args != nil && !t.verbatim {
@@ -84,7 +84,8 @@ func (t *translator) statement(in spvbin.Inst) {
 func (t *translator) operation(in spvbin.Inst) *ir.Value {
 	typ, words := t.typ(in.Operands[0]), in.Operands[2:]
 	if t.statesRounding {
-		if v := t.roundedOperation(typ, in); v != nil {
+		v := t.roundedOperation(typ, in)
+		if v != nil {
 			return v
 		}
 	}
@@ -92,7 +93,8 @@ func (t *translator) operation(in spvbin.Inst) *ir.Value {
 		return v
 	}
 	if t.smallNumbers {
-		if v := t.smallOperation(typ, in); v != nil {
+		v := t.smallOperation(typ, in)
+		if v != nil {
 			return v
 		}
 	}

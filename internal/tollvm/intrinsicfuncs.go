@@ -211,7 +211,8 @@ func (t *translator) listing(fn *function) string {
 	names, letters := map[uint32]string{}, 0
 	name := func(id uint32) string {
 		n, isNumber := t.fixedNumber(id)
-		switch at := t.lookup(id).At; {
+		at := t.lookup(id).At
+		switch {
 		case isNumber:
 			return strconv.FormatUint(n, 10)
 		case at < fn.def.At || at > fn.end:

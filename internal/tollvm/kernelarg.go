@@ -49,7 +49,8 @@ func (t *translator) describeArgument(e *entry) argument {
 	}
 	switch def.Op {
 	case spvbin.OpTypePointer:
-		if a.space = typ.Space; t.hasAttribute(e, spvbin.FunctionParameterAttributeByVal) {
+		a.space = typ.Space
+		if t.hasAttribute(e, spvbin.FunctionParameterAttributeByVal) {
 			def = t.lookup(def.Operands[2])
 		}
 	case spvbin.OpTypeUntypedPointerKHR:
@@ -58,7 +59,6 @@ func (t *translator) describeArgument(e *entry) argument {
 		a.space, a.access = ir.GlobalSpace, accessName(def.Operands[8:])
 	case spvbin.OpTypePipe:
 		a.space, a.access, qualifiers = ir.GlobalSpace, accessName(def.Operands[1:]), append(qualifiers, "pipe")
-	default:
 	}
 	a.typ = t.sourceName(def, t.hasAttribute(e, spvbin.FunctionParameterAttributeZext))
 	a.qualifiers = strings.Join(qualifiers, " ")
@@ -89,7 +89,8 @@ func (t *translator) sourceName(def spvbin.Inst, unsigned bool) string {
 		return t.typ(def.Operands[0]).String()
 	case spvbin.OpTypeStruct, spvbin.OpTypeOpaque:
 		name := t.typ(def.Operands[0]).Name
-		if keyword, tag, ok := strings.Cut(name, "."); ok && (keyword == "struct" || keyword == "union") {
+		keyword, tag, ok := strings.Cut(name, ".")
+		if ok && (keyword == "struct" || keyword == "union") {
 			return keyword + " " + tag
 		}
 		return name
@@ -140,7 +141,6 @@ func imageName(words []uint32) string {
 		name = "image3d"
 	case spvbin.DimBuffer:
 		name = "image1d_buffer"
-	default:
 	}
 	for _, trait := range [...]struct {
 		word   int
@@ -160,7 +160,8 @@ func (t *translator) attachSpelling(f *ir.Func, kind string, derived []string) {
 		if t.spellings == nil {
 			t.findSpellings()
 		}
-		if list := splitSpellings(t.spellings[kind+"."+f.Name]); len(list) == len(derived) {
+		list := splitSpellings(t.spellings[kind+"."+f.Name])
+		if len(list) == len(derived) {
 			derived = list
 		}
 	}
@@ -206,7 +207,8 @@ func (t *translator) describeParameters(f *ir.Func, params []uint32, isKernel bo
 		if !e.HasLinks() || !isKernel && t.opts.Builtins == builtin.SPVIR && !t.hasUnexpressed(e) {
 			continue
 		}
-		if kept := t.keptDecorations(e, spvbin.DecorationVolatile); kept != nil {
+		kept := t.keptDecorations(e, spvbin.DecorationVolatile)
+		if kept != nil {
 			if lists == nil {
 				lists = slices.Repeat([]*ir.Metadata{t.m.Tuple()}, len(params))
 			}

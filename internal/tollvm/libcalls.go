@@ -21,7 +21,8 @@ func isLibraryName(name string) bool {
 		}
 	}
 	for _, suffix := range [...]string{"", "f", "l"} {
-		if base, ok := strings.CutSuffix(name, suffix); ok && strings.Contains(libraryFunctions, " "+base+" ") {
+		base, ok := strings.CutSuffix(name, suffix)
+		if ok && strings.Contains(libraryFunctions, " "+base+" ") {
 			return true
 		}
 	}

@@ -32,7 +32,8 @@ func (t *bodyReader) markLoops() {
 			return body
 		})
 		for _, latch := range latches {
-			if branch := latch.Terminator(); branch.Attached(ir.AttachLoop) == nil {
+			branch := latch.Terminator()
+			if branch.Attached(ir.AttachLoop) == nil {
 				t.m.Attach(branch, ir.AttachLoop, node)
 			}
 		}
@@ -81,7 +82,8 @@ func (t *bodyReader) loopHint(mask spvbin.LoopControl, hint kernel.LoopHint, par
 
 func (t *bodyReader) tripCounts(words []uint32) (hints []*ir.Metadata) {
 	for i, name := range kernel.TripCounts {
-		if count := t.literal(t.m.I64, words[2*i:][:2]); count.Bits != math.MaxUint64 {
+		count := t.literal(t.m.I64, words[2*i:][:2])
+		if count.Bits != math.MaxUint64 {
 			hints = append(hints, t.m.Tuple(t.m.MDString(name), t.m.MDValue(count)))
 		}
 	}
@@ -103,7 +105,8 @@ func (t *bodyReader) independentArrays(pairs []uint32, body []*ir.Block) (hints 
 	}
 	groups := map[uint32][]*ir.Metadata{} // by distance
 	for pair := range slices.Chunk(pairs, 2) {
-		if geps := accesses[t.defined(pair[0]).value]; geps != nil {
+		geps := accesses[t.defined(pair[0]).value]
+		if geps != nil {
 			groups[pair[1]] = append(groups[pair[1]], t.indexGroup(geps))
 		}
 	}

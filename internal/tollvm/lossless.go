@@ -33,7 +33,8 @@ func restore(ctx context.Context, spv *spvbin.Module, opts *Config, warnings *di
 		t.verbatim = true
 		return func(id spvbin.ID) *ir.Value { return t.entry(id).value }, t.translate()
 	}, warnings)
-	if diag.Check(err); m != nil {
+	diag.Check(err)
+	if m != nil {
 		m.Triple = cmp.Or(opts.Triple, m.Triple)
 	}
 	return m

@@ -28,7 +28,8 @@ func (t *bodyReader) matrixOperation(op spvbin.Op, typ *ir.Type, words []uint32)
 	if op == spvbin.OpTranspose {
 		return t.byColumns(typ, rows, func(i int) *ir.Value { return t.row(x, i) })
 	}
-	switch y := t.value(words[1]); op {
+	y := t.value(words[1])
+	switch op {
 	case spvbin.OpMatrixTimesScalar:
 		factor := t.splat(y, x.Type.Elem)
 		return t.byColumns(typ, columns, func(i int) *ir.Value { return t.b.Binary(ir.FMul, t.b.Extract(x, i), factor) })
@@ -50,7 +51,8 @@ func (t *bodyReader) matrixOperation(op spvbin.Op, typ *ir.Type, words []uint32)
 
 // byColumns builds a matrix.
 func (t *bodyReader) byColumns(typ *ir.Type, count int, column func(int) *ir.Value) *ir.Value {
-	if _, columns := t.dimensions(typ, true); columns != count {
+	_, columns := t.dimensions(typ, true)
+	if columns != count {
 		t.invalid("gives %d columns, not %d", count, columns)
 	}
 	matrix := t.blank(typ)
@@ -71,7 +73,8 @@ func (t *bodyReader) row(matrix *ir.Value, row int) *ir.Value {
 
 // combine sums count vectors of a type, each times its weight.
 func (t *bodyReader) combine(weights *ir.Value, typ *ir.Type, count int, vector func(int) *ir.Value) *ir.Value {
-	if lanes, _ := t.dimensions(weights.Type, false); lanes != count {
+	lanes, _ := t.dimensions(weights.Type, false)
+	if lanes != count {
 		t.invalid("needs a vector of %d components, not %s", count, weights.Type)
 	}
 	t.expand(uint64(count))

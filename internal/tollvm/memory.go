@@ -40,7 +40,8 @@ func (t *bodyReader) decodeAccess(words []uint32) (a access, rest []uint32) {
 // applyAccess gives a load or a store of a type its memory operands.
 func (t *translator) applyAccess(in *ir.Value, typ *ir.Type, words []uint32) *ir.Value {
 	a, _ := t.decodeAccess(words)
-	if in.Align = a.align; in.Align == 0 {
+	in.Align = a.align
+	if in.Align == 0 {
 		in.Align = t.impliedAlign(in.Args[len(in.Args)-1], typ)
 	}
 	if a.mask&spvbin.MemoryAccessVolatile != 0 {
@@ -73,8 +74,10 @@ func (t *bodyReader) impliedAlign(pointer *ir.Value, typ *ir.Type) ir.Align {
 }
 
 func (t *translator) load(typ *ir.Type, words []uint32) *ir.Value {
-	if e := t.entry(spvbin.ID(words[0])); e.value == nil {
-		if sampler, ok := t.heldSampler(t.definition(e)); ok {
+	e := t.entry(spvbin.ID(words[0]))
+	if e.value == nil {
+		sampler, ok := t.heldSampler(t.definition(e))
+		if ok {
 			return t.callConstant(sampler)
 		}
 	}
@@ -102,7 +105,8 @@ func (t *translator) localVariable(in spvbin.Inst) *ir.Value {
 }
 
 func (t *bodyReader) variableAlign(def spvbin.Inst, elem *ir.Type) ir.Align {
-	if align := t.alignmentOf(t.entry(spvbin.ID(def.Operands[1]))); align != 0 {
+	align := t.alignmentOf(t.entry(spvbin.ID(def.Operands[1])))
+	if align != 0 {
 		return align
 	}
 	return t.slotAlign(elem)
@@ -126,7 +130,6 @@ func (t *bodyReader) accessChain(op spvbin.Op, typ *ir.Type, words []uint32) *ir
 		args = append(args, t.m.Int32(0))
 	case spvbin.OpInBoundsPtrAccessChain, spvbin.OpUntypedInBoundsPtrAccessChainKHR:
 		flags = ir.InBounds
-	default:
 	}
 	reached := elem
 	for _, id := range words[1:] {
@@ -136,7 +139,8 @@ func (t *bodyReader) accessChain(op spvbin.Op, typ *ir.Type, words []uint32) *ir
 		}
 		args = append(args, index)
 	}
-	if scalar := typ.Scalar(); scalar.IsPointer() && scalar.Elem == nil {
+	scalar := typ.Scalar()
+	if scalar.IsPointer() && scalar.Elem == nil {
 		typ = t.m.Like(typ, t.m.PointerTo(reached, scalar.Space))
 	}
 	in := t.b.Inst(ir.GetElementPtr, typ)
@@ -249,7 +253,8 @@ func (t *bodyReader) pointerDifference(typ *ir.Type, words []uint32) *ir.Value {
 
 // sizeOf takes a pointer or, as some producers have it, a pointer's type.
 func (t *bodyReader) sizeOf(typ *ir.Type, id uint32) *ir.Value {
-	if def := t.lookup(id); def.Op.Info().HasType() {
+	def := t.lookup(id)
+	if def.Op.Info().HasType() {
 		id = def.Operands[0]
 	}
 	if !typ.IsInteger() {

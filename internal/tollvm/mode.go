@@ -25,7 +25,8 @@ func (t *translator) applyModes(f *ir.Func, e *entry) {
 			continue
 		}
 		t.at, _ = t.spv.InstAt(int(l.At))
-		if name, node := t.applyMode(f, t.decode(l)); node != nil {
+		name, node := t.applyMode(f, t.decode(l))
+		if node != nil {
 			nodes[slices.Index(modeOrder[:], name)] = node
 		}
 	}
@@ -49,7 +50,8 @@ func (t *translator) applyMode(f *ir.Func, d decoration) (string, *ir.Metadata) 
 		return "", nil
 	}
 	mode := spvbin.ExecutionMode(d.kind)
-	if name := kernel.AttachmentOf(mode); name != "" {
+	name := kernel.AttachmentOf(mode)
+	if name != "" {
 		words := slices.Clone(d.words)
 		for i := 0; d.byID && i < len(words); i++ {
 			words[i] = uint32(t.integer(words[i]))
@@ -107,7 +109,6 @@ func (t *translator) keepMode(f *ir.Func, d decoration) {
 		ops[1] = t.m.Tuple(ops[1])
 	case spvbin.ExecutionModeNamedMaximumRegistersINTEL:
 		ops[1] = t.m.MDString(spvbin.NamedMaximumNumberOfRegisters(d.words[0]).String())
-	default:
 	}
 	t.m.AddNamed("spirv.ExecutionMode", t.m.Tuple(slices.Insert(ops, 0, t.m.MDValue(&f.Value))...))
 }

@@ -48,7 +48,8 @@ func (t *spirvReader) place(e *diag.Error) *diag.Error {
 
 // check ends the translation at the current instruction if err is not nil.
 func (t *spirvReader) check(err error) {
-	if e, ok := errors.AsType[*diag.Error](err); ok {
+	e, ok := errors.AsType[*diag.Error](err)
+	if ok {
 		diag.Bail(t.place(e))
 	}
 	diag.Check(err)

@@ -71,7 +71,8 @@ func (t *translator) constrainFloats() {
 		}
 		fn.Attrs = strict(fn.Attrs)
 		fn.Expand(func(b *ir.Builder, in *ir.Value) *ir.Value {
-			if in = constrained(b, in); in.Op == ir.Call {
+			in = constrained(b, in)
+			if in.Op == ir.Call {
 				in.Attrs = strict(in.Attrs)
 			}
 			return in

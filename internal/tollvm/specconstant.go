@@ -162,7 +162,8 @@ func (t *bodyReader) foldInsert(c, member *ir.Value, indices []*ir.Value) *ir.Va
 	if at >= uint64(len(members)) {
 		return nil
 	}
-	if members[at] = t.foldInsert(members[at], member, indices[1:]); members[at] == nil {
+	members[at] = t.foldInsert(members[at], member, indices[1:])
+	if members[at] == nil {
 		return nil
 	}
 	return t.aggregate(c.Type, members)
@@ -174,7 +175,8 @@ func (t *bodyReader) foldShuffle(in *ir.Value) *ir.Value {
 		return nil
 	}
 	for i, lane := range lanes {
-		if lanes[i] = t.m.Undef(in.Type.Elem); !lane.IsUndefined() {
+		lanes[i] = t.m.Undef(in.Type.Elem)
+		if !lane.IsUndefined() {
 			lanes[i] = source[lane.Bits]
 		}
 	}
@@ -239,7 +241,8 @@ func (t *bodyReader) foldLanes(in *ir.Value) *ir.Value {
 			if !arg.Type.IsVector() {
 				continue
 			}
-			if lane.Args[at] = t.m.Member(arg, uint64(i)); lane.Args[at] == nil || arg.Type.Len != in.Type.Len {
+			lane.Args[at] = t.m.Member(arg, uint64(i))
+			if lane.Args[at] == nil || arg.Type.Len != in.Type.Len {
 				return nil
 			}
 		}

@@ -20,7 +20,8 @@ func (t *translator) isVolatile(e *entry) bool {
 		return false
 	}
 	for d := range t.memberDecorations(t.resourceIn(pointer.Operands[2]).Operands[0]) {
-		if t.expand(1); d.kind == spvbin.DecorationVolatile {
+		t.expand(1)
+		if d.kind == spvbin.DecorationVolatile {
 			return true
 		}
 	}
@@ -51,7 +52,8 @@ func (t *translator) markVolatileAccesses() {
 	users, seen := t.pointerUsers(), map[*ir.Value]bool{}
 	for len(work) > 0 {
 		pointer := work[len(work)-1]
-		if work = work[:len(work)-1]; seen[pointer] {
+		work = work[:len(work)-1]
+		if seen[pointer] {
 			continue
 		}
 		seen[pointer] = true
@@ -63,7 +65,8 @@ func (t *translator) markVolatileAccesses() {
 
 // passVolatile marks a user that accesses the pointer. It adds to work the pointers that the user derives from it.
 func (t *translator) passVolatile(work []*ir.Value, pointer, user *ir.Value) []*ir.Value {
-	switch callee := user.Callee(); {
+	callee := user.Callee()
+	switch {
 	case user.Op == ir.Load:
 		if user.Type.Kind != ir.TargetKind { // of an image, the texels are volatile and not the handle
 			user.Flags |= ir.Volatile

@@ -33,7 +33,8 @@ func TestManualExplainsEveryCode(t *testing.T) {
 		fmt.Fprintf(&want, "| `%s` | %s | %s | %s |\n", row.Code, row.Kind, row.Meaning, row.WayOut)
 	}
 	if *update {
-		if err := os.WriteFile(path, []byte(want.String()), 0o666); err != nil {
+		err := os.WriteFile(path, []byte(want.String()), 0o666)
+		if err != nil {
 			t.Fatal(err)
 		}
 	}
@@ -54,7 +55,8 @@ func TestEachDeclaredCodeHasOneRow(t *testing.T) {
 	}
 	declared := regexp.MustCompile(`Code = "([a-z]+(?:-[a-z]+)*)"`).FindAllSubmatch(source, -1)
 	for _, match := range declared {
-		if count := rows[diagnostic.Code(match[1])]; count != 1 {
+		count := rows[diagnostic.Code(match[1])]
+		if count != 1 {
 			t.Errorf("%s has %d rows", match[1], count)
 		}
 	}
@@ -65,7 +67,8 @@ func TestEachDeclaredCodeHasOneRow(t *testing.T) {
 
 func TestAGeneralCodeIsOfItsKind(t *testing.T) {
 	for kind := Invalid; kind <= Internal; kind++ {
-		if e := Errorf(0, kind, "a problem"); e.Kind != kind || e.Code == "" {
+		e := Errorf(0, kind, "a problem")
+		if e.Kind != kind || e.Code == "" {
 			t.Errorf("a problem of the kind %s has the kind %s and the code %q", kind, e.Kind, e.Code)
 		}
 	}

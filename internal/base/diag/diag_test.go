@@ -9,7 +9,8 @@ import (
 func TestPlaceCountsCharacters(t *testing.T) {
 	const text = "\ufefffirst\r\n核é x"
 	err := Source{Name: "k.ll", Data: []byte(text), Text: true}.Locate(Errorf(At(strings.Index(text, "x")), Invalid, "bad").In("f").Hint("mend it"))
-	if got, want := err.Error(), "k.ll:2:4: error: in @f: bad\n  hint: mend it"; got != want {
+	got, want := err.Error(), "k.ll:2:4: error: in @f: bad\n  hint: mend it"
+	if got != want {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }
@@ -29,7 +30,8 @@ func TestGuardTurnsABugIntoAnError(t *testing.T) {
 		defer Source{Name: "k.ll"}.Guard(&err)
 		panic("a bug")
 	}()
-	if d, ok := errors.AsType[*Diagnostic](err); !ok || d.Kind != Internal || d.File != "k.ll" {
+	d, ok := errors.AsType[*Diagnostic](err)
+	if !ok || d.Kind != Internal || d.File != "k.ll" {
 		t.Errorf("got %v, want an internal error in k.ll", err)
 	}
 }

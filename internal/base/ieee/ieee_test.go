@@ -23,13 +23,15 @@ func TestHalves(t *testing.T) {
 		1: 0x3c00, -2: 0xc000, 65504: 0x7bff, 65519: 0x7bff, 65520: 0x7c00, math.Inf(-1): 0xfc00, math.NaN(): 0x7e00,
 		0x1p-24: 1, 0x1p-25: 0, 0x3p-25: 2, -0x1p-30: 0x8000, 0x1.002p0: 0x3c00, 0x1.006p0: 0x3c02,
 	} {
-		if got := Half.Round(x); got != want {
+		got := Half.Round(x)
+		if got != want {
 			t.Errorf("%x rounds to %#x, want %#x", x, got, want)
 		}
 	}
 	for _, f := range []Format{Half, BFloat} {
 		for bits := range uint64(1 << 16) {
-			if x := f.Value(bits); !math.IsNaN(x) && f.Round(x) != bits {
+			x := f.Value(bits)
+			if !math.IsNaN(x) && f.Round(x) != bits {
 				t.Fatalf("%#x of %v is %x, which rounds to %#x", bits, f, x, f.Round(x))
 			}
 		}

@@ -62,7 +62,8 @@ func (x *raising) arbitrary() *ir.Value {
 			name += "." + args[i].Type.String()
 		}
 	}
-	if at := signOperand(x.op.Opcode); at != none {
+	at := signOperand(x.op.Opcode)
+	if at != none {
 		args[at] = x.Bool(!args[at].IsZero())
 	}
 	if x.result.Bits > 64 {

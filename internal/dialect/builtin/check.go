@@ -67,7 +67,8 @@ func ruleOf(op spvop.Op) (wants, func(*checker)) {
 }
 
 func (c *checker) check() {
-	if plain := withoutResidency(c.op.Opcode); plain != c.op.Opcode {
+	plain := withoutResidency(c.op.Opcode)
+	if plain != c.op.Opcode {
 		c.require(len(c.result.Fields) == 2 && c.kindOf(c.result.Fields[0]) == tInt, "its result must be a struct of an integer and a texel")
 		c.op.Opcode, c.result = plain, c.result.Fields[1]
 	}
@@ -80,12 +81,14 @@ func (c *checker) check() {
 	if takesMatrix && !slices.ContainsFunc(list, func(w want) bool { return w == aMatrix }) {
 		return // the emitter knows what other instructions may do with cooperative matrices
 	}
-	if gives := givesValue(c.op); gives == c.result.IsVoid() {
+	gives := givesValue(c.op)
+	if gives == c.result.IsVoid() {
 		c.require(gives, "it gives no value")
 		c.fail("it gives a value")
 	}
 	c.t = c.result
-	if at := slices.IndexFunc(list, func(w want) bool { return w&setsT != 0 }); at > 0 {
+	at := slices.IndexFunc(list, func(w want) bool { return w&setsT != 0 })
+	if at > 0 {
 		c.t = c.args[at-1].Type
 		c.operand(at-1, list[at])
 	}
@@ -121,7 +124,6 @@ func (c *checker) checkUnruled() {
 		spvbin.OpCompositeConstructContinuedINTEL, spvbin.OpConditionalExtensionINTEL,
 		spvbin.OpConditionalEntryPointINTEL, spvbin.OpConditionalCapabilityINTEL:
 		known = false
-	default:
 	}
 	if !known && !c.wasValid() {
 		diag.Bail(diag.Errorf(c.pos, diag.Unsupported, "no call can stand for %s", c.op).
@@ -133,7 +135,8 @@ func (c *checker) checkUnruled() {
 }
 
 func givesValue(op spvop.Op) bool {
-	if inst, ok := op.OpenCL(); ok {
+	inst, ok := op.OpenCL()
+	if ok {
 		return inst != spvbin.CLPrefetch && (inst < spvbin.CLVstoren || inst > spvbin.CLVstoreaHalfnR ||
 			inst == spvbin.CLVloadHalf || inst == spvbin.CLVloadHalfn || inst == spvbin.CLVloadaHalfn)
 	}

@@ -32,7 +32,8 @@ func (c *checker) image(t *ir.Type) (Opaque, bool) {
 // sampledImage checks the instructions that join an image with a sampler, and part them.
 func (c *checker) sampledImage() {
 	from, knowsFrom := c.image(c.args[0].Type)
-	if to, knowsTo := c.image(c.result); knowsFrom && knowsTo {
+	to, knowsTo := c.image(c.result)
+	if knowsFrom && knowsTo {
 		isSame := slices.Equal(from.Types, to.Types) && from.Ints[imageDim] == to.Ints[imageDim] && slices.Equal(from.Ints[imageArrayed:], to.Ints[imageArrayed:])
 		c.require(isSame && (c.op.Opcode == spvbin.OpSampledImage || from.Ints[imageDepth] == to.Ints[imageDepth]), "the operand and the result must have one type of image")
 		c.require(from.Ints[imageSampled] != withoutSampler, "a storage image takes no sampler")
@@ -78,7 +79,8 @@ func (c *checker) texel() {
 	accesses := opcode == spvbin.OpImageRead || opcode == spvbin.OpImageWrite
 	axes := image.extent()
 	coordinates := image.sizeLanes()
-	switch isCube := spvbin.Dim(image.Ints[imageDim]) == spvbin.DimCube; {
+	isCube := spvbin.Dim(image.Ints[imageDim]) == spvbin.DimCube
+	switch {
 	case isCube && opcode == spvbin.OpImageFetch:
 		c.fail("a cube has no texel to fetch")
 	case isCube && accesses:
@@ -133,7 +135,8 @@ func (c *checker) imageOperands(image Opaque, axes int, samples bool) {
 		{spvbin.ImageOperandsMinLod, aFloat},
 	} {
 		if mask&operand.bit != 0 {
-			if at++; at < len(c.args) {
+			at++
+			if at < len(c.args) {
 				c.operand(at, operand.want)
 			}
 		}

@@ -96,7 +96,8 @@ func (c *checker) meets(w want, t *ir.Type) bool {
 		}
 		t = t.Elem
 	}
-	switch lane := t.Scalar(); {
+	lane := t.Scalar()
+	switch {
 	case w.handle() != 0:
 		return c.handleOf(t) == w.handle() || !c.settled && t.IsPointer()
 	case w&asT != 0 && !c.same(t, c.t), w&laneOfT != 0 && !c.same(t, c.t.Scalar()):
@@ -132,7 +133,8 @@ func (c *checker) kindOf(t *ir.Type) want {
 }
 
 func (c *checker) widthOf(t *ir.Type) (w want) {
-	if at := slices.Index([]int{8, 16, 32, 64}, t.Bits); at >= 0 {
+	at := slices.Index([]int{8, 16, 32, 64}, t.Bits)
+	if at >= 0 {
 		w = w8 << at
 	}
 	if t.Bits == c.env.PointerBits {

@@ -131,9 +131,11 @@ func (c *checker) asyncCopy() {
 
 func (c *checker) cluster() {
 	const sizeAt = 3
-	if operation, known := c.args[1].Uint(); known && spvbin.GroupOperation(operation) <= spvbin.GroupOperationClusteredReduce {
+	operation, known := c.args[1].Uint()
+	if known && spvbin.GroupOperation(operation) <= spvbin.GroupOperationClusteredReduce {
 		isClustered := spvbin.GroupOperation(operation) == spvbin.GroupOperationClusteredReduce
-		if c.require(isClustered == (len(c.args) > sizeAt), "a clustered reduction, and no other, has a cluster size"); isClustered {
+		c.require(isClustered == (len(c.args) > sizeAt), "a clustered reduction, and no other, has a cluster size")
+		if isClustered {
 			c.operand(sizeAt, anInt|isConst)
 		}
 	}
@@ -218,7 +220,8 @@ func (c *checker) pipeAccess() {
 		access = spvbin.AccessQualifierWriteOnly
 	}
 	for _, v := range c.args {
-		if pipe, _ := OpaqueOf(c.m, v.Type); pipe.Opcode == spvbin.OpTypePipe && pipe.Ints[0] != uint32(access) {
+		pipe, _ := OpaqueOf(c.m, v.Type)
+		if pipe.Opcode == spvbin.OpTypePipe && pipe.Ints[0] != uint32(access) {
 			c.fail("the pipe must be %s", access)
 		}
 	}

@@ -81,7 +81,8 @@ func (s *sort) accepted(t *testing.T, random *rand.Rand, name string, info *spvb
 	pick := func() string {
 		switch random.IntN(4) {
 		case 0:
-			if again := call[random.IntN(len(call))]; again != "void none" {
+			again := call[random.IntN(len(call))]
+			if again != "void none" {
 				return again
 			}
 		case 1:
@@ -120,7 +121,8 @@ func (s *sort) accepted(t *testing.T, random *rand.Rand, name string, info *spvb
 			t.Errorf("%s: %v", text, err)
 		}
 		at := random.IntN(len(call))
-		if found := blamed.FindStringSubmatch(err.Error()); found != nil {
+		found := blamed.FindStringSubmatch(err.Error())
+		if found != nil {
 			at, _ = strconv.Atoi(found[1])
 		} else if strings.Contains(err.Error(), "it gives a value") {
 			at = 0
@@ -147,7 +149,8 @@ func TestAcceptedCallsAreValid(t *testing.T) {
 		try := func(name string, info *spvbin.Info) {
 			for left := *rounds; random.Float64() < left; left-- {
 				tried++
-				if call, module := s.accepted(t, random, name, info, opts); module != nil {
+				call, module := s.accepted(t, random, name, info, opts)
+				if module != nil {
 					taken++
 					_, err := judge.Try(t, module, "spirv-val", "--target-env", s.env, "-")
 					if err != nil && !s.isBeyondTheJudge(err.Error()) {
@@ -161,17 +164,20 @@ func TestAcceptedCallsAreValid(t *testing.T) {
 			if op > spvbin.OpPtrDiff {
 				opts.Extensions = spvbin.Extensions()
 			}
-			if info := op.Info(); info != nil && builtin.IsExecutable(op) {
+			info := op.Info()
+			if info != nil && builtin.IsExecutable(op) {
 				try(info.Name, info)
 			}
 		}
 		opts.Extensions = nil
 		for number := range uint32(256) {
-			if info := s.set.Inst(number); info != nil {
+			info := s.set.Inst(number)
+			if info != nil {
 				try(s.prefix+info.Name, info)
 			}
 		}
-		if t.Logf("%s: %d of %d searches found a call that forward takes", s.env, taken, tried); taken < tried/10 {
+		t.Logf("%s: %d of %d searches found a call that forward takes", s.env, taken, tried)
+		if taken < tried/10 {
 			t.Error("too few calls were taken")
 		}
 	}

@@ -92,7 +92,8 @@ func (x *raising) conversion() *ir.Value {
 	if !known {
 		name := conversionPrefix + typeName(to, toUnsigned) + modifiers(op)
 		f = x.raiser.declare(mangle.Name(name, []mangle.Type{mangledType(x.m, from, fromUnsigned)}), key.signature, pure)
-		if x.raiser.callees[key] = f; f != nil {
+		x.raiser.callees[key] = f
+		if f != nil {
 			extend(f, func(i int) bool { return i == none && toUnsigned || i != none && fromUnsigned })
 		}
 	}

@@ -82,7 +82,8 @@ func spirvOpaque(m *ir.Module, name string, types []*ir.Type, ints []uint32) (Op
 		return Opaque{}, false
 	}
 	if wrapsImage(opcode) {
-		if _, ok := spirvOpaque(m, "Image", types, ints); !ok {
+		_, ok := spirvOpaque(m, "Image", types, ints)
+		if !ok {
 			return Opaque{}, false
 		}
 		return Opaque{Opcode: opcode, Types: []*ir.Type{m.TargetType("spirv.Image", types, ints)}}, true
@@ -102,7 +103,8 @@ func spelledOpaque(m *ir.Module, name, operands string) (Opaque, bool) {
 	var ints []uint32
 	if operands, ok := strings.CutPrefix(operands, "_"); ok {
 		for word := range strings.SplitSeq(operands, "_") {
-			if n, err := strconv.ParseUint(word, 10, 32); err == nil {
+			n, err := strconv.ParseUint(word, 10, 32)
+			if err == nil {
 				ints = append(ints, uint32(n))
 			} else if t := scalarNamed(word); t != nil {
 				types = append(types, t.llvm(m))
@@ -153,10 +155,12 @@ func (o Opaque) Pointer(m *ir.Module, friendly bool) *ir.Type {
 
 func (o Opaque) pointee(m *ir.Module, friendly bool) *ir.Type {
 	name := "spirv." + o.spelled(m, ".")
-	if openCL, ok := o.openCLName(); ok && !friendly {
+	openCL, ok := o.openCLName()
+	if ok && !friendly {
 		name = "opencl." + openCL + "_t"
 	}
-	if t := m.LookupStruct(name); t != nil && t.Opaque {
+	t := m.LookupStruct(name)
+	if t != nil && t.Opaque {
 		return t
 	}
 	return m.NewStruct(name)
@@ -257,12 +261,14 @@ func openCLOpaque(m *ir.Module, name string) (Opaque, bool) {
 	}
 	ints := make([]uint32, imageOperands)
 	for access, word := range imageAccesses {
-		if rest, ok := strings.CutSuffix(name, word); ok {
+		rest, ok := strings.CutSuffix(name, word)
+		if ok {
 			name, ints[imageAccess] = rest, uint32(access)
 		}
 	}
 	for _, trait := range slices.Backward(imageTraits[:]) {
-		if rest, ok := strings.CutSuffix(name, trait.word); ok {
+		rest, ok := strings.CutSuffix(name, trait.word)
+		if ok {
 			name, ints[trait.operand] = rest, 1
 		}
 	}
@@ -273,7 +279,8 @@ func openCLOpaque(m *ir.Module, name string) (Opaque, bool) {
 
 // openCLName inverts openCLOpaque.
 func (o Opaque) openCLName() (string, bool) {
-	if h := o.handle(); h != nil {
+	h := o.handle()
+	if h != nil {
 		return h.name, true
 	}
 	if o.Opcode != spvbin.OpTypeImage || len(o.Ints) != imageOperands ||

@@ -89,7 +89,8 @@ func comparePeer(t *testing.T, binary []byte) {
 			names = append(names, baseName(symbol))
 		}
 		for _, symbol := range callees(f) {
-			if name := baseName(symbol); !slices.Contains(names, name) && !(strings.HasPrefix(name, "dot") && strings.Contains(strings.Join(names, ""), "Dot")) {
+			name := baseName(symbol)
+			if !slices.Contains(names, name) && !(strings.HasPrefix(name, "dot") && strings.Contains(strings.Join(names, ""), "Dot")) {
 				t.Errorf("@%s calls %s, and %v after llvm-spirv", f.Name, name, names)
 			}
 		}
@@ -120,12 +121,14 @@ func walk(t *testing.T, header []byte, chosen func(symbol string) bool) []byte {
 
 	friendly := backToIR(t, binary, reverse.SPIRVFriendly)
 	for _, f := range friendly.Funcs {
-		if name := baseName(f.Name); f.IsDeclaration() && f.Intrinsic == "" && !strings.HasPrefix(name, "__spirv_") && !strings.HasPrefix(name, "amd_") {
+		name := baseName(f.Name)
+		if f.IsDeclaration() && f.Intrinsic == "" && !strings.HasPrefix(name, "__spirv_") && !strings.HasPrefix(name, "amd_") {
 			t.Errorf("%s stayed a call", f.Name)
 		}
 	}
 	for _, f := range backToIR(t, toSPIRV(t, friendly), reverse.OpenCL20).Funcs {
-		if got, want := callees(f), callees(back.LookupFunc(f.Name)); !slices.Equal(got, want) && !truncates(f) {
+		got, want := callees(f), callees(back.LookupFunc(f.Name))
+		if !slices.Equal(got, want) && !truncates(f) {
 			t.Errorf("through SPIR-V-friendly IR, @%s calls %v, not %v", f.Name, got, want)
 		}
 	}
@@ -198,14 +201,16 @@ func addCallers(t *testing.T, m *ir.Module) {
 			t.Fatalf("cannot demangle %s", f.Name)
 		}
 		for i, param := range declared.Params {
-			if isClusterSize := strings.Contains(f.Name, "clustered") && i == len(args)-1; isClusterSize || i == 0 && whole(`.*(barrier|_fence)j.*`).MatchString(f.Name) {
+			isClusterSize := strings.Contains(f.Name, "clustered") && i == len(args)-1
+			if isClusterSize || i == 0 && whole(`.*(barrier|_fence)j.*`).MatchString(f.Name) {
 				args[i] = m.Int32(2)
 			} else if param.Name == "memory_order" || param.Name == "memory_scope" {
 				args[i] = m.Int32(map[string]int{"memory_order": 5, "memory_scope": 2}[param.Name])
 			}
 		}
 		call := b.Call(f, args...)
-		if call.Attrs = f.Attrs; call.Type.IsVoid() {
+		call.Attrs = f.Attrs
+		if call.Type.IsVoid() {
 			b.Ret()
 		} else {
 			b.Ret(call)
@@ -229,7 +234,8 @@ func callees(f *ir.Func) []string {
 		return nil
 	}
 	for in := range f.Insts() {
-		if callee := in.Callee(); callee != nil && callee.IsDeclaration() && callee.Intrinsic == "" {
+		callee := in.Callee()
+		if callee != nil && callee.IsDeclaration() && callee.Intrinsic == "" {
 			symbols = append(symbols, callee.Name)
 		}
 	}
@@ -237,7 +243,8 @@ func callees(f *ir.Func) []string {
 }
 
 func baseName(symbol string) string {
-	if name, ok := mangle.Base(symbol); ok {
+	name, ok := mangle.Base(symbol)
+	if ok {
 		return name
 	}
 	return symbol
@@ -259,7 +266,8 @@ func checkCalls(t *testing.T, symbol string, calls []string, declared map[string
 	}
 	name, names := baseName(symbol), []string(nil)
 	for _, call := range calls {
-		if names = append(names, baseName(call)); !declared[call] {
+		names = append(names, baseName(call))
+		if !declared[call] {
 			t.Errorf("%s came back as %s, which the header lacks", symbol, call)
 		}
 	}
@@ -269,7 +277,8 @@ func checkCalls(t *testing.T, symbol string, calls []string, declared map[string
 		return
 	}
 	for _, e := range equivalents {
-		if from := whole(e.name); from.MatchString(name) && whole(from.ReplaceAllString(name, e.result)).MatchString(got) {
+		from := whole(e.name)
+		if from.MatchString(name) && whole(from.ReplaceAllString(name, e.result)).MatchString(got) {
 			if strings.HasPrefix(name, "convert_") {
 				checkConversion(t, symbol, got)
 			}
@@ -285,7 +294,8 @@ func checkOverload(t *testing.T, symbol, call string) {
 	signed := whole(`.*(min|max|clamp|abs|abs_diff|_sat|hadd|_hi|24|upsample)(_explicit)?|convert_.*`)
 	before, _ := mangle.Parse(symbol)
 	after, _ := mangle.Parse(call)
-	if name := baseName(symbol); signed.MatchString(name) && !strings.HasPrefix(name, "dot") && before.Params[0].IsUnsigned() != after.Params[0].IsUnsigned() {
+	name := baseName(symbol)
+	if signed.MatchString(name) && !strings.HasPrefix(name, "dot") && before.Params[0].IsUnsigned() != after.Params[0].IsUnsigned() {
 		t.Errorf("%s came back as %s", symbol, call)
 	}
 }

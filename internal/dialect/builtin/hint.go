@@ -65,10 +65,12 @@ func (h hinter) hintKernels() {
 			if !isNamed || !isUnhinted(param.Type) {
 				continue
 			}
-			if at := slices.Index([]string{"read_only", "write_only", "read_write"}, access.At(i).Text()); at >= 0 {
+			at := slices.Index([]string{"read_only", "write_only", "read_write"}, access.At(i).Text())
+			if at >= 0 {
 				name += imageAccesses[at]
 			}
-			if o, ok := openCLOpaque(h.m, name); ok {
+			o, ok := openCLOpaque(h.m, name)
+			if ok {
 				param.Type = h.m.PointerTo(o.pointee(h.m, false), param.Type.Space)
 			}
 		}
@@ -93,7 +95,8 @@ func (h hinter) hintFromSymbol(f *ir.Func, reach reach) {
 func (h hinter) hinted(symbol string, params []*ir.Type, reach reach) (mangle.Signature, []*ir.Type) {
 	params = slices.Clone(params)
 	sig, ok := mangle.Parse(symbol)
-	if n := len(sig.Params); n > 0 && sig.Params[n-1].Kind == mangle.Ellipsis {
+	n := len(sig.Params)
+	if n > 0 && sig.Params[n-1].Kind == mangle.Ellipsis {
 		sig.Params = sig.Params[:n-1]
 	}
 	if !ok || len(sig.Params) != len(params) {
@@ -104,7 +107,8 @@ func (h hinter) hinted(symbol string, params []*ir.Type, reach reach) (mangle.Si
 			continue
 		}
 		declared := sig.Params[i]
-		if o, ok := h.handleOf(declared); ok {
+		o, ok := h.handleOf(declared)
+		if ok {
 			params[i] = h.m.PointerTo(o.pointee(h.m, declared.Kind == mangle.Pointer), t.Space)
 		} else if declared.Kind == mangle.Pointer && reach == allPointers {
 			params[i] = h.m.PointerTo(h.typeOf(declared.Elem), t.Space)
@@ -126,7 +130,8 @@ func (h hinter) handleOf(t *mangle.Type) (Opaque, bool) {
 
 // typeOf returns the LLVM type of what a pointer points to, or nil if the symbol does not tell.
 func (h hinter) typeOf(t *mangle.Type) *ir.Type {
-	if o, ok := h.handleOf(t); ok {
+	o, ok := h.handleOf(t)
+	if ok {
 		return h.handleType(o)
 	}
 	switch t.Kind {
@@ -141,7 +146,8 @@ func (h hinter) typeOf(t *mangle.Type) *ir.Type {
 	case mangle.Named:
 		return h.m.LookupStruct("struct." + t.Name)
 	case mangle.Vector:
-		if elem := h.typeOf(t.Elem); elem != nil && t.Lanes > 0 && (elem.IsInteger() || elem.IsFloat()) {
+		elem := h.typeOf(t.Elem)
+		if elem != nil && t.Lanes > 0 && (elem.IsInteger() || elem.IsFloat()) {
 			return h.m.Vector(elem, t.Lanes)
 		}
 		return nil

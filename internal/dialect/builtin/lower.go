@@ -36,7 +36,8 @@ func Lower(m *ir.Module, env *target.Env) (err error) {
 	found := false
 	for _, f := range m.Funcs {
 		if f.IsDeclaration() && f.Intrinsic == "" && f.Native == 0 {
-			if l.plans[f.ID] = l.planFor(f); l.plans[f.ID] != nil {
+			l.plans[f.ID] = l.planFor(f)
+			if l.plans[f.ID] != nil {
 				found = true
 			} else {
 				l.hintFromSymbol(f, onlyHandles)
@@ -76,7 +77,8 @@ func (l *lowerer) lowerFunc(f *ir.Func) {
 	defer diag.Within(f.Name, &pos)
 	c := &lowering{lowerer: l}
 	f.Expand(func(b *ir.Builder, in *ir.Value) *ir.Value {
-		if c.plan = l.planOfCall(in); c.plan == nil {
+		c.plan = l.planOfCall(in)
+		if c.plan == nil {
 			return in
 		}
 		pos, c.Builder, c.call, c.args = in.Pos, b, in, in.CallArgs()
@@ -84,7 +86,8 @@ func (l *lowerer) lowerFunc(f *ir.Func) {
 			c.args = c.args[1:]
 		}
 		v := c.plan.lower(c)
-		if token := ssa.ControlToken(in); token != nil && l.env.Structured && v != nil && v.Op == ir.Call {
+		token := ssa.ControlToken(in)
+		if token != nil && l.env.Structured && v != nil && v.Op == ir.Call {
 			ssa.SetControlToken(v, token)
 		}
 		switch {
@@ -122,7 +125,8 @@ type uses struct {
 func (u *uses) note(values ...*ir.Value) {
 	for _, v := range values {
 		if v != nil && v.IsConstant() && int(v.ID) < len(u.marked) && !u.marked[v.ID] {
-			if u.marked[v.ID] = true; len(v.Args) > 0 {
+			u.marked[v.ID] = true
+			if len(v.Args) > 0 {
 				u.pending = append(u.pending, v)
 			}
 		}

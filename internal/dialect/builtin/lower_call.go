@@ -101,7 +101,8 @@ func (c *lowering) emitMain(op spvop.Op, result *ir.Type, operands ...*ir.Value)
 	v := c.emit(op, result, operands...)
 	if ir.Same(result, c.call.Type) {
 		v.Flags, v.Meta = c.call.Flags&ir.FastMath|c.excludedClasses(), c.call.Meta
-		if ulps, ok := c.call.Attrs.OfFunc().Lookup(kernel.MaxError); ok {
+		ulps, ok := c.call.Attrs.OfFunc().Lookup(kernel.MaxError)
+		if ok {
 			c.Attach(v, c.AttachKind(kernel.MaxError), c.Tuple(c.MDString(ulps)))
 		}
 	}
@@ -112,7 +113,8 @@ func (c *lowering) emitMain(op spvop.Op, result *ir.Type, operands ...*ir.Value)
 func (c *lowering) excludedClasses() ir.Flags {
 	const nans, infinities = 0x3, 0x204
 	excluded := func(set ir.AttrSet) uint64 {
-		if a := set.Get(ir.AttrNoFPClass); a != nil {
+		a := set.Get(ir.AttrNoFPClass)
+		if a != nil {
 			return a.Int
 		}
 		return 0
@@ -148,11 +150,13 @@ func (c *lowering) emit(op spvop.Op, result *ir.Type, operands ...*ir.Value) *ir
 // typeOfArgument returns the declared type of v, if it is an argument. One value, such as null, can
 // be several arguments; the search starts where that is likeliest.
 func (c *lowering) typeOfArgument(v *ir.Value, near int) *ir.Type {
-	if _, isHandle := OpaqueOf(c.Module, v.Type); isHandle || v.Op == ir.Function {
+	_, isHandle := OpaqueOf(c.Module, v.Type)
+	if isHandle || v.Op == ir.Function {
 		return v.Type
 	}
 	for step := range c.params {
-		if i := (near + step) % len(c.params); c.args[i] == v && c.params[i].Elem != nil {
+		i := (near + step) % len(c.params)
+		if c.args[i] == v && c.params[i].Elem != nil {
 			return c.params[i]
 		}
 	}

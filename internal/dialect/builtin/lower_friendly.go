@@ -19,7 +19,8 @@ var roundingWords = [...]string{"", "_rte", "_rtz", "_rtp", "_rtn"}
 func cutModifiers(name string, op *spvop.Op) string {
 	name, op.Saturated = strings.CutSuffix(name, "_sat")
 	for rounding, word := range roundingWords[1:] {
-		if rest, ok := strings.CutSuffix(name, word); ok {
+		rest, ok := strings.CutSuffix(name, word)
+		if ok {
 			name, op.Rounding = rest, spvop.Rounding(rounding+1)
 		}
 	}
@@ -38,7 +39,8 @@ func modifiers(op spvop.Op) string {
 // parseFriendly returns the instruction that a name after "__spirv_" stands for, and its postfix.
 func parseFriendly(name string) (op spvop.Op, postfix string, ok bool) {
 	for _, set := range [...]spvbin.Set{spvbin.SetOpenCL, spvbin.SetGLSL} {
-		if rest, found := strings.CutPrefix(name, spvop.SetPrefix(set)); found {
+		rest, found := strings.CutPrefix(name, spvop.SetPrefix(set))
+		if found {
 			rest, postfix, _ = strings.Cut(rest, "_R")
 			info := set.Lookup(strings.TrimSuffix(rest, "_"))
 			if info == nil {
@@ -85,13 +87,15 @@ func IsExecutable(opcode spvbin.Op) bool {
 
 func (l *lowerer) planFriendly(p *plan, name string) *plan {
 	if variable, ok := strings.CutPrefix(name, spvop.VariablePrefix); ok {
-		if info := spvbin.KindBuiltIn.Lookup(variable); info != nil && p.planVariable(spvbin.BuiltIn(info.Value)) {
+		info := spvbin.KindBuiltIn.Lookup(variable)
+		if info != nil && p.planVariable(spvbin.BuiltIn(info.Value)) {
 			return p
 		}
 		return nil
 	}
 	var ok bool
-	if p.op, p.postfix, ok = parseFriendly(name); !ok {
+	p.op, p.postfix, ok = parseFriendly(name)
+	if !ok {
 		return nil
 	}
 	l.hintByRule(p)
@@ -113,10 +117,12 @@ func (l *lowerer) hintByRule(p *plan) {
 		if i > 0 {
 			t = &p.params[i-1]
 		}
-		if _, isHandle := OpaqueOf(l.m, *t); isHandle || !(*t).IsPointer() || w.handle() == 0 || l.env.API == target.Vulkan {
+		_, isHandle := OpaqueOf(l.m, *t)
+		if isHandle || !(*t).IsPointer() || w.handle() == 0 || l.env.API == target.Vulkan {
 			continue
 		}
-		switch o := (Opaque{Opcode: w.handle()}); {
+		o := (Opaque{Opcode: w.handle()})
+		switch {
 		case o.Opcode == spvbin.OpTypeSampledImage && i == 0 && len(p.params) > 0 && isImage(l.m, p.params[0]):
 			o.Types = p.params[:1]
 			*t = l.m.PointerTo(o.pointee(l.m, true), (*t).Space)
@@ -128,7 +134,8 @@ func (l *lowerer) hintByRule(p *plan) {
 		}
 	}
 	if _, isHandle := OpaqueOf(l.m, p.result); !isHandle && p.result.IsPointer() {
-		if o, ok := handleGiven(l.m, p); ok {
+		o, ok := handleGiven(l.m, p)
+		if ok {
 			p.result = l.m.PointerTo(o.pointee(l.m, true), p.result.Space)
 		}
 	}
@@ -163,7 +170,8 @@ func (c *lowering) passedByAddress(i int) *ir.Type {
 	if c.sret != nil {
 		i++
 	}
-	if byval := c.call.Callee().Attrs.OfParam(i).Get(ir.AttrByVal); byval != nil {
+	byval := c.call.Callee().Attrs.OfParam(i).Get(ir.AttrByVal)
+	if byval != nil {
 		return byval.Type
 	}
 	return nil
@@ -197,11 +205,11 @@ func (c *lowering) friendly() *ir.Value {
 		operands = c.withFriendlySign(operands)
 	case spvbin.OpBuildNDRange:
 		for i, v := range operands {
-			if dimensions, err := strconv.Atoi(strings.TrimSuffix(c.postfix, "D")); err == nil && v.Type.IsPointer() {
+			dimensions, err := strconv.Atoi(strings.TrimSuffix(c.postfix, "D"))
+			if err == nil && v.Type.IsPointer() {
 				operands[i] = c.loadSizes(v, dimensions)
 			}
 		}
-	default:
 	}
 	result := c.result
 	if givesBool(op.Opcode) && result.Scalar().IsInteger() {

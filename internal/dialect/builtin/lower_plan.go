@@ -39,7 +39,8 @@ func (l *lowerer) planFor(f *ir.Func) *plan {
 		return nil
 	}
 	p := &plan{binding: binding{m: l.m}, result: f.Result(), params: f.Elem.Fields}
-	if p.sret = returnedThrough(f); p.sret != nil {
+	p.sret = returnedThrough(f)
+	if p.sret != nil {
 		p.result, p.params = p.sret, p.params[1:]
 	}
 	var declared mangle.Signature
@@ -66,7 +67,8 @@ func (l *lowerer) planFor(f *ir.Func) *plan {
 
 // returnedThrough returns the type of an sret parameter.
 func returnedThrough(f *ir.Func) *ir.Type {
-	if sret := f.Attrs.OfParam(0).Get(ir.AttrSRet); sret != nil && f.Result().IsVoid() && len(f.Params) > 0 {
+	sret := f.Attrs.OfParam(0).Get(ir.AttrSRet)
+	if sret != nil && f.Result().IsVoid() && len(f.Params) > 0 {
 		return sret.Type
 	}
 	return nil
@@ -126,11 +128,13 @@ func (p *plan) fitsSymbol(sig *signature) bool {
 
 // hintedBy gives a pointer the hint that its shape asks for.
 func (l *lowerer) hintedBy(p *plan, s *shape, t *ir.Type) *ir.Type {
-	if _, isHandle := OpaqueOf(l.m, t); isHandle || !t.IsPointer() {
+	_, isHandle := OpaqueOf(l.m, t)
+	if isHandle || !t.IsPointer() {
 		return t
 	}
 	if s.pointer && s.form == handleForm && t.Elem != nil {
-		if _, ok := OpaqueOf(l.m, t.Elem); ok {
+		_, ok := OpaqueOf(l.m, t.Elem)
+		if ok {
 			return t
 		}
 	}

@@ -115,7 +115,8 @@ func (r *Raiser) CallNamed(b *ir.Builder, name string, result *ir.Type, args []*
 
 func (x *raising) raise() *ir.Value {
 	// Readers of SPIR-V-friendly IR know a constant sampler only as OpenCL C's.
-	if x.normalize(); x.raiser.style.Env == SPVIR && (x.op.Opcode != spvbin.OpConstantSampler || x.raiser.spelling) {
+	x.normalize()
+	if x.raiser.style.Env == SPVIR && (x.op.Opcode != spvbin.OpConstantSampler || x.raiser.spelling) {
 		return x.friendly()
 	}
 	if v := cmp.Or(x.conversion(), x.arbitrary(), x.exchangeOfWords()); v != nil {
@@ -131,7 +132,8 @@ func (x *raising) raise() *ir.Value {
 		if raise == nil {
 			raise = (*raising).byOperands
 		}
-		if v := raise(x); v != nil {
+		v := raise(x)
+		if v != nil {
 			return v
 		}
 		x.Block.Insts = x.Block.Insts[:kept]
@@ -156,7 +158,6 @@ func (x *raising) normalize() {
 			x.op.Opcode = spvbin.OpGroupAsyncCopy
 			x.operands = append([]*ir.Value{operands[0], x.pointingTo(element, operands[1]), x.pointingTo(element, operands[2])}, operands[4:]...)
 		}
-	default:
 	}
 }
 
@@ -170,7 +171,8 @@ func (x *raising) pointingTo(t *ir.Type, pointer *ir.Value) *ir.Value {
 
 // elementOfSize returns a type of OpenCL C that has so many bytes, or nil.
 func elementOfSize(m *ir.Module, size *ir.Value) *ir.Type {
-	switch bytes, _ := size.Uint(); {
+	bytes, _ := size.Uint()
+	switch {
 	case size.Op != ir.ConstInt || bytes == 0 || bytes&(bytes-1) != 0 || bytes > 128:
 		return nil
 	case bytes > 8:

@@ -30,7 +30,8 @@ type naming struct {
 
 func (x *raising) additions() *additions {
 	r := x.raiser
-	if n := len(r.added); n == 0 || r.added[n-1].f != x.Func {
+	n := len(r.added)
+	if n == 0 || r.added[n-1].f != x.Func {
 		r.added = append(r.added, additions{f: x.Func})
 	}
 	return &r.added[len(r.added)-1]
@@ -159,14 +160,16 @@ func dropUnused(f *ir.Func, match func(*ir.Value) bool) []*ir.Value {
 	var work, records []*ir.Value
 	note := func(v *ir.Value) *ir.Value {
 		if v.IsInst() && !used[v.ID] {
-			if used[v.ID] = true; match(v) {
+			used[v.ID] = true
+			if match(v) {
 				work = append(work, v)
 			}
 		}
 		return v
 	}
 	for in := range f.Insts() {
-		if callee := in.Callee(); callee != nil && callee.Intrinsic.IsDebug() {
+		callee := in.Callee()
+		if callee != nil && callee.Intrinsic.IsDebug() {
 			records = append(records, in)
 		} else if !match(in) {
 			f.Module.MapOperands(in, note)

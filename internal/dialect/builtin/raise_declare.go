@@ -11,8 +11,10 @@ import (
 
 // declare returns the declaration of a symbol, or nil if the module has given that name to something else.
 func (r *Raiser) declare(symbol string, signature *ir.Type, effect effect) *ir.Func {
-	if g := r.m.Lookup(symbol); g != nil {
-		switch f := g.Func(); {
+	g := r.m.Lookup(symbol)
+	if g != nil {
+		f := g.Func()
+		switch {
 		case g.Linkage.IsLocal():
 			r.m.Rename(g, symbol+".local")
 		case f != nil && f.IsDeclaration() && ir.Same(f.Elem, signature) && returnsThrough(f, signature) && (r.style.Defines == nil || !r.style.Defines(f)):
@@ -38,7 +40,8 @@ func returnsThrough(f *ir.Func, signature *ir.Type) bool {
 
 // declareAnyway is declare for a last resort. The name gets a suffix if it is taken, and Lower reads past that.
 func (r *Raiser) declareAnyway(symbol string, signature *ir.Type, effect effect) *ir.Func {
-	if f := r.declare(symbol, signature, effect); f != nil {
+	f := r.declare(symbol, signature, effect)
+	if f != nil {
 		return f
 	}
 	return r.newDeclaration(symbol, signature, effect)
@@ -59,7 +62,8 @@ func extend(f *ir.Func, isUnsigned func(int) bool) {
 		if t.Bits == 1 || isUnsigned(i) {
 			mark.Kind = ir.AttrZeroExt
 		}
-		if f.Attrs = f.Attrs.Clone(len(f.Params)); i == none {
+		f.Attrs = f.Attrs.Clone(len(f.Params))
+		if i == none {
 			f.Attrs.Ret = f.Attrs.Ret.Without(ir.AttrSignExt, ir.AttrZeroExt).With(mark)
 		} else {
 			f.Attrs.Params[i] = f.Attrs.Params[i].Without(ir.AttrSignExt, ir.AttrZeroExt).With(mark)
@@ -107,7 +111,6 @@ func (r *Raiser) attributesOf(e effect) *ir.AttrList {
 			attrs = append(attrs, ir.Attr{Kind: ir.AttrConvergent})
 		case pure:
 			attrs = append(attrs, ir.Attr{Kind: ir.AttrWillReturn}, ir.Attr{Kind: ir.AttrMemory, Int: uint64(ir.Everywhere(ir.NoAccess))})
-		default:
 		}
 		if r.style.Shader && e != pure { // merging two calls would make a phi of an operand that must be a constant
 			attrs = append(attrs, ir.Attr{Kind: ir.AttrNoMerge})

@@ -57,7 +57,8 @@ func isWrapperOf(wrapper, t *ir.Type) bool {
 
 // reached returns what an untyped pointer into a variable or an aggregate points to, or nil.
 func reached(pointer *ir.Value) *ir.Type {
-	switch source := pointer.StripCasts(); source.Op {
+	source := pointer.StripCasts()
+	switch source.Op {
 	case ir.Alloca, ir.GlobalVar:
 		return source.Elem
 	case ir.GetElementPtr:
@@ -70,7 +71,8 @@ func reached(pointer *ir.Value) *ir.Type {
 // declareFriendly names the result too, if the name is taken without it.
 func (x *raising) declareFriendly(key calleeKey) *ir.Func {
 	postfix, effect := strings.TrimSuffix(key.variant, unsignedTexel), x.raiser.effectOf(x.op, key.signature)
-	if f := x.raiser.declare(x.friendlySymbol(postfix, key.signature), key.signature, effect); f != nil {
+	f := x.raiser.declare(x.friendlySymbol(postfix, key.signature), key.signature, effect)
+	if f != nil {
 		return f
 	}
 	return x.raiser.declareAnyway(x.friendlySymbol(cmp.Or(postfix, x.resultPostfix(false)), key.signature), key.signature, effect)
@@ -97,7 +99,8 @@ const unsignedTexel = " unsigned"
 
 // postfix returns what the name says beyond the instruction and its modifiers.
 func (x *raising) postfix() string {
-	switch inst, isCL := x.op.OpenCL(); {
+	inst, isCL := x.op.OpenCL()
+	switch {
 	case !isCL:
 	case inst == spvbin.CLVloadn, inst == spvbin.CLVloadHalf, inst == spvbin.CLVloadHalfn, inst == spvbin.CLVloadaHalfn,
 		inst == spvbin.CLNan && x.result.Scalar().Kind == ir.BFloatKind:
@@ -192,7 +195,6 @@ func (x *raising) qualifiers() (unsigneds, constants uint64) {
 		return x.ifFriendly(all), 0
 	case spvbin.OpSUDot, spvbin.OpSUDotAccSat:
 		return x.ifFriendly(second), 0
-	default:
 	}
 	candidates := x.raiser.candidatesOf(x.op)
 	for i := range candidates {
@@ -202,7 +204,8 @@ func (x *raising) qualifiers() (unsigneds, constants uint64) {
 		}
 		x.unsigned = c.on&integers == unsigned
 		for i := range x.operands {
-			if at := c.argumentOf(i); at != none {
+			at := c.argumentOf(i)
+			if at != none {
 				if x.isUnsigned(&c.params[at]) {
 					unsigneds |= 1 << i
 				}

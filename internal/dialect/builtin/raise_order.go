@@ -39,7 +39,8 @@ func (x *raising) possibleBits(semantics *ir.Value) uint32 {
 	const deepest = 4 // as deep as lowering.semantics nests
 	var bitsOf func(v *ir.Value, depth int) uint32
 	bitsOf = func(v *ir.Value, depth int) uint32 {
-		if bits, known := v.Uint(); known {
+		bits, known := v.Uint()
+		if known {
 			return uint32(bits)
 		}
 		switch {

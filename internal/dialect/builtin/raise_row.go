@@ -52,7 +52,8 @@ func (x *raising) matches(c *candidate) bool {
 	x.generic = nil
 	x.bind(&c.result, x.result)
 	for i, v := range x.operands[:count] {
-		if at := c.argumentOf(i); at != none {
+		at := c.argumentOf(i)
+		if at != none {
 			x.bind(&c.params[at], v.Type)
 		} else if !v.Type.IsInt(32) || !x.covers(c.operands[i], v) {
 			return false
@@ -62,7 +63,8 @@ func (x *raising) matches(c *candidate) bool {
 		return false
 	}
 	for i, v := range x.operands[:count] {
-		if at := c.argumentOf(i); at != none && !x.fitsOperand(&c.params[at], v.Type) {
+		at := c.argumentOf(i)
+		if at != none && !x.fitsOperand(&c.params[at], v.Type) {
 			return false
 		}
 	}
@@ -76,7 +78,8 @@ func (x *raising) bindsClass(r *row) bool {
 
 // fitsOperand is fits for a type that SPIR-V gave, where a handle is always known for one.
 func (x *raising) fitsOperand(s *shape, t *ir.Type) bool {
-	switch _, isHandle := OpaqueOf(x.m, t); {
+	_, isHandle := OpaqueOf(x.m, t)
+	switch {
 	case isHandle != (!s.pointer && (s.form == imageForm || s.form == handleForm)):
 		return false
 	case s.form == truthForm:
@@ -100,7 +103,8 @@ func (x *raising) arguments() []*ir.Value {
 	c := x.tried
 	args := make([]*ir.Value, len(c.params), max(len(c.params), len(x.operands)))
 	for i, v := range x.operands {
-		switch at := c.argumentOf(i); {
+		at := c.argumentOf(i)
+		switch {
 		case at != none:
 			args[at] = x.argument(&c.params[at], v)
 		case c.operands == nil:
@@ -135,7 +139,8 @@ func (x *raising) argument(s *shape, v *ir.Value) *ir.Value {
 
 // resize widens an unsigned integer or narrows it, and folds a constant.
 func resize(b *ir.Builder, v *ir.Value, t *ir.Type) *ir.Value {
-	if n, ok := v.Uint(); ok {
+	n, ok := v.Uint()
+	if ok {
 		return b.Number(t, n)
 	}
 	return b.Resize(ir.ZExt, v, t)
@@ -185,7 +190,8 @@ func (x *raising) callRow(c *candidate, result *ir.Type, args []*ir.Value) *ir.V
 	params := spvop.AppendTypes(make([]*ir.Type, 0, 8), args[:len(c.params)])
 	for i := range params {
 		if s := &c.params[i]; s.pointer {
-			if pointee := x.pointee(s, x.raiser.Type); pointee != nil {
+			pointee := x.pointee(s, x.raiser.Type)
+			if pointee != nil {
 				params[i] = x.PointerTo(pointee, params[i].Space)
 			} else if s.form == fixedForm {
 				params[i] = x.PointerTo(x.I8, params[i].Space)

@@ -85,7 +85,8 @@ func legacyAtomicRows(rows []row) []row {
 		if on == floats && opcode != spvbin.OpAtomicExchange {
 			r.on, r.lower = r.on|anyWidth, (*lowering).vendorAtomic
 		}
-		if rows = append(rows, r); on != floats {
+		rows = append(rows, r)
+		if on != floats {
 			r.name, r.on = "atom_"+word, r.on|bits64
 			rows = append(rows, r)
 		}
@@ -149,7 +150,8 @@ func (c *lowering) coveringFailure(success, failure *ir.Value) *ir.Value {
 		return success
 	}
 	both := spvbin.MemorySemantics(success.Bits | failure.Bits)
-	switch storage := both &^ spvbin.MemorySemantics(orderBits); {
+	storage := both &^ spvbin.MemorySemantics(orderBits)
+	switch {
 	case both&sequential != 0:
 		both = storage | sequential
 	case both&acquireRelease != 0 || both&acquire != 0 && both&release != 0:
@@ -169,7 +171,8 @@ func (x *raising) compareExchange() *ir.Value {
 	x.Store(operands[5], expected, expected.Align)
 	x.operands, x.generic, x.unsigned = []*ir.Value{object, operands[1], operands[2], operands[3], operands[4], expected}, t, false
 	args := x.arguments()
-	if x.operands = operands; x.callRow(c, x.I1, args) == nil {
+	x.operands = operands
+	if x.callRow(c, x.I1, args) == nil {
 		return nil
 	}
 	return x.Load(t, args[1], expected.Align)
@@ -202,7 +205,6 @@ func (x *raising) asExchange() *ir.Value {
 		return x.Inst(ir.Trunc, x.result, x.asUpdate(spvbin.OpAtomicExchange, x.Int32(1)))
 	case spvbin.OpAtomicFlagClear:
 		return x.asUpdate(spvbin.OpAtomicExchange, x.Int32(0))
-	default:
 	}
 	const exchangeable = numbers | lanes1 | bits32 | bits64
 	value := x.operands[3]

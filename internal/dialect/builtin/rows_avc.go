@@ -126,7 +126,8 @@ func avcRows(rows []row) []row {
 		if strings.Contains(f.sig, "sampler") {
 			r.lower, r.raise = (*lowering).evaluateMotion, (*raising).evaluateMotion
 		}
-		if rows = append(rows, r); f.opcode == spvbin.OpSubgroupAvcImeRefWindowSizeINTEL {
+		rows = append(rows, r)
+		if f.opcode == spvbin.OpSubgroupAvcImeRefWindowSizeINTEL {
 			r.name = "intel_sub_group_" + f.name // its first name
 			rows = append(rows, r.with(alias))
 		}

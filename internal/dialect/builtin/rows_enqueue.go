@@ -74,7 +74,8 @@ func lowerNullHandles(m *ir.Module) {
 	}
 	m.ReplaceConstants(func(v *ir.Value) *ir.Value {
 		if v.Op == ir.IntToPtr && v.Args[0].Op == ir.ConstInt && v.Args[0].Signed() == -1 {
-			if o, _ := OpaqueOf(m, v.Type); o.Opcode == spvbin.OpTypeDeviceEvent || o.Opcode == spvbin.OpTypeReserveId {
+			o, _ := OpaqueOf(m, v.Type)
+			if o.Opcode == spvbin.OpTypeDeviceEvent || o.Opcode == spvbin.OpTypeReserveId {
 				return m.Zero(v.Type)
 			}
 		}
@@ -85,7 +86,8 @@ func lowerNullHandles(m *ir.Module) {
 // block returns the four operands for the block that starts at argument i.
 func (c *lowering) block(i int) []*ir.Value {
 	kernel, literal := c.args[i].StripCasts(), c.args[i+1]
-	if g := kernel.Global(); g != nil && g.Op == ir.GlobalVar && g.Init != nil && len(g.Init.Args) > 0 {
+	g := kernel.Global()
+	if g != nil && g.Op == ir.GlobalVar && g.Init != nil && len(g.Init.Args) > 0 {
 		kernel = g.Init.Args[0].StripCasts()
 	}
 	holder := c.holderOf(literal)
@@ -105,7 +107,8 @@ func (c *lowering) block(i int) []*ir.Value {
 func (c *lowering) holderOf(pointer *ir.Value) *ir.Value {
 	const longest = 16
 	for range longest {
-		switch pointer = pointer.StripCasts(); pointer.Op {
+		pointer = pointer.StripCasts()
+		switch pointer.Op {
 		case ir.Alloca, ir.GlobalVar:
 			return pointer
 		case ir.GetElementPtr:
@@ -114,7 +117,8 @@ func (c *lowering) holderOf(pointer *ir.Value) *ir.Value {
 			}
 			pointer = pointer.Args[0]
 		case ir.Load:
-			if pointer = c.storedIn(pointer.Args[0].StripCasts()); pointer == nil {
+			pointer = c.storedIn(pointer.Args[0].StripCasts())
+			if pointer == nil {
 				return nil
 			}
 		default:
@@ -126,7 +130,8 @@ func (c *lowering) holderOf(pointer *ir.Value) *ir.Value {
 
 // storedIn returns what a block variable holds, which OpenCL C sets only once.
 func (c *lowering) storedIn(variable *ir.Value) *ir.Value {
-	if g := variable.Global(); g != nil {
+	g := variable.Global()
+	if g != nil {
 		return g.Init
 	}
 	for in := range c.Func.Insts() {

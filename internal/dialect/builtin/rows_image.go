@@ -71,7 +71,8 @@ func imageRows() []row {
 			lower: func(c *lowering) *ir.Value { return c.constantSampler(c.args[0], c.result) }, raise: (*raising).constantSampler,
 		},
 		row{sig: "void()", op: spvop.Core(spvbin.OpImage), raise: func(x *raising) *ir.Value {
-			if parts := x.operandsOf(x.operands[0], spvbin.OpSampledImage); parts != nil {
+			parts := x.operandsOf(x.operands[0], spvbin.OpSampledImage)
+			if parts != nil {
 				return parts[0]
 			}
 			return nil
@@ -158,7 +159,8 @@ func imageMaskAt(opcode spvbin.Op) int {
 }
 
 func (x *raising) imageOperands() spvbin.ImageOperands {
-	if at := imageMaskAt(x.op.Opcode); at < len(x.operands) {
+	at := imageMaskAt(x.op.Opcode)
+	if at < len(x.operands) {
 		return spvbin.ImageOperands(x.operands[at].Bits)
 	}
 	return 0
@@ -215,7 +217,8 @@ func (x *raising) accessImage(on class) *ir.Value {
 		if parts == nil || mask != spvbin.ImageOperandsLod && mask != spvbin.ImageOperandsGrad {
 			return nil
 		}
-		if args = append(slices.Clone(parts), args[1]); mask == spvbin.ImageOperandsGrad || !rest[0].IsZero() {
+		args = append(slices.Clone(parts), args[1])
+		if mask == spvbin.ImageOperandsGrad || !rest[0].IsZero() {
 			args = append(args, rest...)
 		}
 	case spvbin.OpImageRead:
@@ -228,7 +231,8 @@ func (x *raising) accessImage(on class) *ir.Value {
 		if mask != 0 && mask != spvbin.ImageOperandsLod {
 			return nil
 		}
-		if texel = x.operands[2].Type; mask != 0 {
+		texel = x.operands[2].Type
+		if mask != 0 {
 			args = append(args, rest...)
 		}
 		args = append(args, x.operands[2])

@@ -28,7 +28,8 @@ func (c *lowering) samplerOf(v *ir.Value) *ir.Value {
 
 func (c *lowering) constantSampler(v *ir.Value, t *ir.Type) *ir.Value {
 	if v.Op == ir.Load {
-		if g := v.Args[0].Global(); g != nil && g.Constant && g.Init != nil {
+		g := v.Args[0].Global()
+		if g != nil && g.Constant && g.Init != nil {
 			v = g.Init
 		}
 	}

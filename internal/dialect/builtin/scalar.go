@@ -57,7 +57,8 @@ func (s *scalar) llvm(m *ir.Module) *ir.Type {
 // typeName spells a number or a vector of them, such as "uint4".
 func typeName(t *ir.Type, unsigned bool) string {
 	name := "i" + strconv.Itoa(t.Scalar().Bits)
-	if s := scalarOf(t.Scalar(), unsigned); s != nil {
+	s := scalarOf(t.Scalar(), unsigned)
+	if s != nil {
 		name = s.name
 	}
 	return name + lanesWord(t)

@@ -74,7 +74,8 @@ func (mp *mapping) apply(key uint32) uint32 {
 	if mp.mask != 0 {
 		key &= mp.mask
 	}
-	if at := slices.IndexFunc(mp.pairs, func(pair [2]uint32) bool { return pair[0] == key }); at >= 0 {
+	at := slices.IndexFunc(mp.pairs, func(pair [2]uint32) bool { return pair[0] == key })
+	if at >= 0 {
 		return mp.pairs[at][1]
 	}
 	return mp.apply(mp.safest)
@@ -84,7 +85,8 @@ func (mp *mapping) apply(key uint32) uint32 {
 type helpers struct{ functions map[*mapping]*ir.Func }
 
 func (h *helpers) translate(b *ir.Builder, mp *mapping, v *ir.Value) *ir.Value {
-	if key, ok := v.Uint(); ok {
+	key, ok := v.Uint()
+	if ok {
 		return b.Int32(int(mp.apply(uint32(key))))
 	}
 	if h.functions[mp] == nil {
@@ -116,11 +118,13 @@ func (x *raising) keyOf(mp *mapping, v *ir.Value) *ir.Value {
 // translate applies mp to v, or undoes the call that applied its inverse. The inverse may be nil.
 func (x *raising) translate(mp, inverse *mapping, v *ir.Value) *ir.Value {
 	if inverse != nil {
-		if key := x.keyOf(inverse, v); key != nil {
+		key := x.keyOf(inverse, v)
+		if key != nil {
 			return key
 		}
 	}
-	if v = x.raiser.helpers.translate(x.Builder, mp, v); v.IsInst() {
+	v = x.raiser.helpers.translate(x.Builder, mp, v)
+	if v.IsInst() {
 		x.name(v, nil, "call")
 	}
 	return v
@@ -145,7 +149,8 @@ func (mp *mapping) define(m *ir.Module) *ir.Func {
 	}
 	for _, pair := range mp.pairs {
 		block := f.NewBlock("case." + strconv.Itoa(int(pair[0])))
-		if choice.Args = append(choice.Args, b.Int32(int(pair[0])), &block.Value); pair[0] == mp.safest && !mp.exhaustive {
+		choice.Args = append(choice.Args, b.Int32(int(pair[0])), &block.Value)
+		if pair[0] == mp.safest && !mp.exhaustive {
 			choice.Args[1] = &block.Value
 		}
 		b.Start(block)

@@ -97,7 +97,8 @@ func parseShape(word string) shape {
 		}
 	}
 	name := strings.TrimRight(word, "0123456789N")
-	if s.scalar = scalarNamed(name); s.scalar == nil {
+	s.scalar = scalarNamed(name)
+	if s.scalar == nil {
 		s.form, s.handle = handleForm, findHandle(func(h *handle) bool { return strings.TrimPrefix(h.name, avcPrefix) == word })
 	} else if s.lanes, _ = strconv.Atoi(word[len(name):]); word[len(name):] == "N" {
 		s.lanes = lanesOfGeneric
@@ -139,7 +140,6 @@ func (b *binding) typeOf(s *shape) *ir.Type {
 		}
 	case freeForm, freeUnsignedForm, freeSignedForm, imageForm, handleForm:
 		return nil
-	default:
 	}
 	switch {
 	case t == nil || s.form == genericForm:
@@ -206,7 +206,8 @@ func (b *binding) pointee(s *shape, handles func(Opaque) *ir.Type) *ir.Type {
 	if s.form == handleForm {
 		return handles(s.handle.opaque())
 	}
-	if t := b.typeOf(s); t != nil && !t.IsVoid() {
+	t := b.typeOf(s)
+	if t != nil && !t.IsVoid() {
 		return t
 	}
 	return nil
@@ -242,7 +243,8 @@ func (b *binding) mangled(s *shape, t *ir.Type) mangle.Type {
 
 // mangledType returns t as SPIR-V-friendly IR declares it.
 func mangledType(m *ir.Module, t *ir.Type, unsigned bool) mangle.Type {
-	if o, ok := OpaqueOf(m, t); ok {
+	o, ok := OpaqueOf(m, t)
+	if ok {
 		name := spvop.FriendlyPrefix + o.spelled(m, "_")
 		if t.Name == "spirv.SignedImage" {
 			name = strings.Replace(name, "Image", "SignedImage", 1)
@@ -269,7 +271,8 @@ func mangledType(m *ir.Module, t *ir.Type, unsigned bool) mangle.Type {
 		}
 		return mangle.Type{Kind: mangle.Named, Name: strings.TrimPrefix(t.Name, "struct.")}
 	default:
-		if s := scalarOf(t, unsigned); s != nil {
+		s := scalarOf(t, unsigned)
+		if s != nil {
 			return mangle.Type{Kind: s.mangled}
 		}
 		return mangle.Type{Kind: mangle.Int} // an integer of another width

@@ -95,7 +95,8 @@ func TestLowerTakesAnyDeclaration(t *testing.T) {
 				lowered++
 			}
 			if Spell(m, target.OpenCL) == nil {
-				if err := ir.Verify(m); err != nil && try%3 != 0 {
+				err := ir.Verify(m)
+				if err != nil && try%3 != 0 {
 					t.Errorf("%s: %v", callee, err)
 				}
 			}
@@ -124,7 +125,8 @@ func TestRaiserTakesAnyOperands(t *testing.T) {
 			}
 			raiser := NewRaiser(m, Style{Env: Env(try % 3)})
 			v, err := raiser.Call(b, r.op, result, args)
-			if b.Ret(); err == nil && !result.IsVoid() && !ir.Same(v.Type, result) {
+			b.Ret()
+			if err == nil && !result.IsVoid() && !ir.Same(v.Type, result) {
 				t.Errorf("%s gives %s, not %s", r.op, v.Type, result)
 			}
 			if err := raiser.Finish(); err != nil {

@@ -26,7 +26,8 @@ func VariableOf(g *ir.Global) (spvbin.BuiltIn, bool) {
 		return 0, false
 	}
 	name, _, _ = strings.Cut(name, ".")
-	if info := spvbin.KindBuiltIn.Lookup(name); info != nil {
+	info := spvbin.KindBuiltIn.Lookup(name)
+	if info != nil {
 		return spvbin.BuiltIn(info.Value), true
 	}
 	return 0, false
@@ -36,7 +37,8 @@ func VariableOf(g *ir.Global) (spvbin.BuiltIn, bool) {
 func Variable(m *ir.Module, v spvbin.BuiltIn, t *ir.Type) *ir.Global {
 	name := VariableName(v)
 	for ; m.Lookup(name) != nil; name += ".input" {
-		if g := m.Lookup(name); g.Op == ir.GlobalVar && g.Init == nil && g.Type.Space == ir.InputSpace {
+		g := m.Lookup(name)
+		if g.Op == ir.GlobalVar && g.Init == nil && g.Type.Space == ir.InputSpace {
 			return g
 		}
 	}
@@ -83,7 +85,8 @@ var workItems = [...]workItem{
 const dimensions = 3
 
 func workItemOf(v spvbin.BuiltIn) *workItem {
-	if at := slices.IndexFunc(workItems[:], func(w workItem) bool { return w.variable == v }); at >= 0 {
+	at := slices.IndexFunc(workItems[:], func(w workItem) bool { return w.variable == v })
+	if at >= 0 {
 		return &workItems[at]
 	}
 	return nil
@@ -120,7 +123,8 @@ func (c *lowering) readVariable() *ir.Value {
 		return c.Resize(ir.ZExt, loadVariable(c.Builder, g), t)
 	}
 	beyond := c.Zero(c.result)
-	if w := workItemOf(c.variable); w != nil {
+	w := workItemOf(c.variable)
+	if w != nil {
 		beyond = c.Number(c.result, w.beyond)
 	}
 	index := c.args[0]
@@ -149,7 +153,8 @@ func loadVariable(b *ir.Builder, g *ir.Global) *ir.Value {
 func variablesOf(m *ir.Module, match func(*ir.Global) bool) variables {
 	vs := variables{m: m, clear: map[*ir.Value]bool{}}
 	for _, g := range m.Vars {
-		if _, ok := VariableOf(g); ok && laneOf(g.Elem).Bits > 0 && !wasMoved(g) && match(g) {
+		_, ok := VariableOf(g)
+		if ok && laneOf(g.Elem).Bits > 0 && !wasMoved(g) && match(g) {
 			vs.globals = append(vs.globals, g)
 		}
 	}
@@ -263,9 +268,12 @@ func (r *Raiser) getterOf(g *ir.Global) *ir.Func {
 	} else if index = nil; count > 1 {
 		result = m.Vector(result, count)
 	}
-	if w := workItemOf(v); w != nil && r.style.Env != SPVIR && result.Scalar().IsInteger() {
-		if sig, b := parseSignature(w.sig), (binding{m: m}); len(sig.params) == len(params) && b.fits(&sig.result, result) {
-			if f := r.declare(mangle.Name(w.name, index), m.FuncType(result, params, false), pure); f != nil {
+	w := workItemOf(v)
+	if w != nil && r.style.Env != SPVIR && result.Scalar().IsInteger() {
+		sig, b := parseSignature(w.sig), (binding{m: m})
+		if len(sig.params) == len(params) && b.fits(&sig.result, result) {
+			f := r.declare(mangle.Name(w.name, index), m.FuncType(result, params, false), pure)
+			if f != nil {
 				return f
 			}
 		}

@@ -80,7 +80,8 @@ func lanesOf(t *ir.Type) int {
 
 // vectorOf returns the type of all a variable's lanes.
 func vectorOf(m *ir.Module, t *ir.Type) *ir.Type {
-	if count := lanesOf(t); count > 1 && laneOf(t).Bits > 0 {
+	count := lanesOf(t)
+	if count > 1 && laneOf(t).Bits > 0 {
 		return m.Vector(laneOf(t), count)
 	}
 	return laneOf(t)
@@ -167,7 +168,8 @@ func (vs variables) rewriteReadsIn(f *ir.Func, read reader) {
 		case g != nil:
 			return in.Args[1]
 		case in.Op == ir.Load:
-			if p, ok := vs.partOf(in.Args[0]); ok {
+			p, ok := vs.partOf(in.Args[0])
+			if ok {
 				return cmp.Or(readPart(b, p, in.Type, read), in)
 			}
 		}
@@ -198,8 +200,10 @@ func (vs variables) guardedReads(f *ir.Func) map[*ir.Value]*ir.Global {
 	found := map[*ir.Value]*ir.Global{}
 	for _, guard := range guards {
 		lane, load := guard.Args[1], guard.Args[1].Args[0]
-		if g := load.Args[0].Global(); slices.Contains(vs.globals, g) && uses[load.ID] == 1 && load.Type == g.Elem && g.Elem.Lanes() == dimensions {
-			if found[load], found[lane] = g, g; guard.Args[0].Op == ir.ConstInt {
+		g := load.Args[0].Global()
+		if slices.Contains(vs.globals, g) && uses[load.ID] == 1 && load.Type == g.Elem && g.Elem.Lanes() == dimensions {
+			found[load], found[lane] = g, g
+			if guard.Args[0].Op == ir.ConstInt {
 				found[guard] = g
 			}
 		}
@@ -229,7 +233,8 @@ func readPart(b *ir.Builder, p part, t *ir.Type, read reader) *ir.Value {
 			return v
 		}
 		index := b.Int32(next)
-		if next++; p.index != nil && next == 1 {
+		next++
+		if p.index != nil && next == 1 {
 			index = p.index
 		} else if p.index != nil {
 			index = b.Binary(ir.Add, p.index, b.Int(p.index.Type, int64(next-1)))
@@ -239,7 +244,8 @@ func readPart(b *ir.Builder, p part, t *ir.Type, read reader) *ir.Value {
 		}
 		return b.Cast(ir.Trunc, read(b, p.variable, index), t)
 	}
-	if narrow := t.IsInteger() && lane.IsInteger() && t.Bits < lane.Bits; !narrow && (!isMadeOf(t, lane) || lanesOf(t) > count+1) {
+	narrow := t.IsInteger() && lane.IsInteger() && t.Bits < lane.Bits
+	if !narrow && (!isMadeOf(t, lane) || lanesOf(t) > count+1) {
 		return nil
 	}
 	return assemble(t)

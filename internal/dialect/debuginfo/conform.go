@@ -43,7 +43,8 @@ func conformValue(in *inst) *inst {
 	} else if in.op != spvbin.DebugTypeTemplateParameter {
 		return in
 	}
-	switch c := in.get(field).value; {
+	c := in.get(field).value
+	switch {
 	case in.op == spvbin.DebugTypeTemplateParameter && in.get(field).kind == isAbsent, c != nil && c.IsGlobal():
 		return in.clone().set(field, none())
 	case c == nil:
@@ -55,8 +56,10 @@ func conformValue(in *inst) *inst {
 
 // conformScope moves an instruction out of a parent that is not a lexical scope, such as an enumeration.
 func (w *Writer) conformScope(in *inst) *inst {
-	if at := in.slot(ir.FieldScope); at >= 0 && layoutOf(in.op).slots[at].form == asScope {
-		if parent := w.lexical(in.args[at].inst); parent != in.args[at].inst {
+	at := in.slot(ir.FieldScope)
+	if at >= 0 && layoutOf(in.op).slots[at].form == asScope {
+		parent := w.lexical(in.args[at].inst)
+		if parent != in.args[at].inst {
 			return in.clone().set(ir.FieldScope, ref(parent))
 		}
 	}
@@ -108,14 +111,14 @@ func (w *Writer) standIn(in *inst) *inst {
 		}
 	case spvbin.DebugTypeSubrange:
 		return newInst(spvbin.DebugInfoNone)
-	default:
 	}
 	return in
 }
 
 // basicOf returns the basic type that a type is or names, or nil.
 func (w *Writer) basicOf(in *inst) *inst {
-	if written := w.conform(in); written.is(spvbin.DebugTypedef) {
+	written := w.conform(in)
+	if written.is(spvbin.DebugTypedef) {
 		return written.get(ir.FieldBaseType).inst
 	}
 	if in.is(spvbin.DebugTypeBasic) {
@@ -127,7 +130,8 @@ func (w *Writer) basicOf(in *inst) *inst {
 // typedefStandIn writes the base once more, unless it is a basic type: spirv-val takes a typedef of no other.
 func (w *Writer) typedefStandIn(in *inst) *inst {
 	base := in.get(ir.FieldBaseType).inst
-	switch basic := w.basicOf(base); {
+	basic := w.basicOf(base)
+	switch {
 	case base == nil:
 		return newInst(spvbin.DebugInfoNone)
 	case basic == base:
@@ -143,7 +147,8 @@ func (w *Writer) typedefStandIn(in *inst) *inst {
 func (w *Writer) vectorStandIn(in *inst) *inst {
 	const widest = 4
 	base, count := in.get(ir.FieldBaseType).inst, in.get(ir.FieldCount)
-	switch basic := w.basicOf(base); {
+	basic := w.basicOf(base)
+	switch {
 	case basic == nil || count.n > widest:
 		return in.as(spvbin.DebugTypeArray).setList(count)
 	case basic != base:
@@ -175,11 +180,13 @@ func (w *Writer) arrayStandIn(in *inst) *inst {
 
 // constantCount returns how many elements a subrange has, or -1.
 func constantCount(subrange *inst) int64 {
-	if count, ok := subrange.get(ir.FieldCount).integer(); ok {
+	count, ok := subrange.get(ir.FieldCount).integer()
+	if ok {
 		return count
 	}
 	lower, hasLower := subrange.get(ir.FieldLowerBound).integer()
-	if upper, hasUpper := subrange.get(ir.FieldUpperBound).integer(); hasLower && hasUpper {
+	upper, hasUpper := subrange.get(ir.FieldUpperBound).integer()
+	if hasLower && hasUpper {
 		return upper - lower + 1
 	}
 	return -1
@@ -193,7 +200,8 @@ func isClass(in *inst) bool {
 func (w *Writer) memberStandIn(in *inst) *inst {
 	owner := in.get(ir.FieldScope).inst
 	if w.dialect == openCL && !owner.is(spvbin.DebugTypeComposite) {
-		if owner = in.owner; owner == nil {
+		owner = in.owner
+		if owner == nil {
 			return newInst(spvbin.DebugInfoNone)
 		}
 		in = in.clone().set(ir.FieldScope, ref(owner))
@@ -229,14 +237,16 @@ func conformParameters(in *inst) *inst {
 
 func (w *Writer) globalStandIn(in *inst) *inst {
 	out := in
-	if expr := in.get(ir.FieldVar).inst; expr != nil {
+	expr := in.get(ir.FieldVar).inst
+	if expr != nil {
 		out = in.clone().set(ir.FieldVar, none())
 		if len(expr.list) == 2 && expr.list[0].inst.list[0].n == uint64(spvbin.DebugOperationConstu) &&
 			expr.list[1].inst.list[0].n == uint64(spvbin.DebugOperationStackValue) {
 			out.set(ir.FieldVar, expr.list[0].inst.list[1])
 		}
 	}
-	if member := in.get(ir.FieldDeclaration).inst; member != nil && !w.conform(member).is(spvbin.DebugTypeMember) {
+	member := in.get(ir.FieldDeclaration).inst
+	if member != nil && !w.conform(member).is(spvbin.DebugTypeMember) {
 		out = out.clone().set(ir.FieldDeclaration, operand{})
 	}
 	return out

@@ -20,7 +20,8 @@ var opsByKind = [ir.NumMDKinds]spvbin.DebugOp{
 
 // opOf returns the instruction that stands for a node; DebugInfoNone if there is none.
 func (w *Writer) opOf(md *ir.Metadata) spvbin.DebugOp {
-	switch tag := md.Int(ir.FieldTag); {
+	tag := md.Int(ir.FieldTag)
+	switch {
 	case md.Kind == ir.DIDerivedType:
 		return derivedOp(tag)
 	case md.Kind == ir.DICompositeType:
@@ -83,7 +84,8 @@ func (w *Writer) loseNode(md *ir.Metadata) {
 func (w *Writer) instsOf(list *ir.Metadata, ops ...spvbin.DebugOp) []*inst {
 	var found []*inst
 	for _, md := range list.Operands() {
-		if in := w.instOf(md); in.is(ops...) {
+		in := w.instOf(md)
+		if in.is(ops...) {
 			found = append(found, in)
 		}
 	}
@@ -95,7 +97,8 @@ func (w *Writer) describeAll() {
 	outer := w.unit
 	for i := 0; i < len(w.undescribed); i++ {
 		in := w.undescribed[i]
-		if unit := in.node.Ref(ir.FieldUnit); unit != nil && unit.Kind == ir.DICompileUnit {
+		unit := in.node.Ref(ir.FieldUnit)
+		if unit != nil && unit.Kind == ir.DICompileUnit {
 			in.unit = w.instOf(unit)
 		}
 		w.unit = in.unit
@@ -120,7 +123,8 @@ func (w *Writer) describeSlots(in *inst, md *ir.Metadata) {
 		if s.field >= ir.NumFields {
 			continue
 		}
-		switch field := md.Ref(s.field); {
+		field := md.Ref(s.field)
+		switch {
 		case s.optional && field == nil && md.Int(s.field) == 0:
 		case s.form == asText:
 			in.args[i] = text(field.Text())
@@ -137,7 +141,8 @@ func (w *Writer) describeSlots(in *inst, md *ir.Metadata) {
 		}
 	}
 	for _, row := range unheld {
-		if field := md.Ref(row.field); field != nil && (field.Kind != ir.MDTuple || len(field.Ops) > 0) {
+		field := md.Ref(row.field)
+		if field != nil && (field.Kind != ir.MDTuple || len(field.Ops) > 0) {
 			w.lose(row.what)
 		}
 	}
@@ -146,9 +151,11 @@ func (w *Writer) describeSlots(in *inst, md *ir.Metadata) {
 func (w *Writer) flags(md *ir.Metadata) uint64 {
 	bits := md.Int(ir.FieldFlags)
 	isMember := md.Kind == ir.DISubprogram || md.Kind == ir.DIDerivedType && derivedOp(md.Int(ir.FieldTag)) == spvbin.DebugTypeMember
-	if owner := md.Ref(ir.FieldScope); isMember && bits&llvmAccess == 0 && owner != nil && owner.Kind == ir.DICompositeType {
+	owner := md.Ref(ir.FieldScope)
+	if isMember && bits&llvmAccess == 0 && owner != nil && owner.Kind == ir.DICompositeType {
 		// LLVM leaves out the access that the owner's keyword implies.
-		if bits |= llvmPrivate; owner.Int(ir.FieldTag) != tagClass {
+		bits |= llvmPrivate
+		if owner.Int(ir.FieldTag) != tagClass {
 			bits |= llvmPublic
 		}
 	}
@@ -187,11 +194,13 @@ func (w *Writer) describe(in *inst, md *ir.Metadata) {
 			in.set(ir.FieldName, text(md.TextOf(ir.FieldName))).set(ir.FieldExportSymbols, value(w.m.Bool(md.Int(ir.FieldExportSymbols) != 0)))
 		}
 	case spvbin.DebugInlinedAt:
-		if outer := w.instOf(md.Ref(ir.FieldInlinedAt)); outer.is(spvbin.DebugInlinedAt) {
+		outer := w.instOf(md.Ref(ir.FieldInlinedAt))
+		if outer.is(spvbin.DebugInlinedAt) {
 			in.set(ir.FieldInlinedAt, ref(outer))
 		}
 	case spvbin.DebugGlobalVariable:
-		if member := w.instOf(md.Ref(ir.FieldDeclaration)); member.is(spvbin.DebugTypeMember) {
+		member := w.instOf(md.Ref(ir.FieldDeclaration))
+		if member.is(spvbin.DebugTypeMember) {
 			in.set(ir.FieldDeclaration, ref(member))
 		}
 	case spvbin.DebugImportedEntity:
@@ -210,7 +219,8 @@ func (w *Writer) describe(in *inst, md *ir.Metadata) {
 }
 
 func languageOf(unit *ir.Metadata) uint64 {
-	if name := unit.Int(ir.FieldSourceLanguageName); name != 0 && name < uint64(len(languageNames)) {
+	name := unit.Int(ir.FieldSourceLanguageName)
+	if name != 0 && name < uint64(len(languageNames)) {
 		return uint64(languageNames[name])
 	}
 	return unit.Int(ir.FieldLanguage)
@@ -245,7 +255,8 @@ func (w *Writer) describeFunction(in *inst, md *ir.Metadata) {
 	if in.op == spvbin.DebugFunctionDeclaration {
 		return
 	}
-	if declaration := w.instOf(md.Ref(ir.FieldDeclaration)); declaration.is(spvbin.DebugFunctionDeclaration) {
+	declaration := w.instOf(md.Ref(ir.FieldDeclaration))
+	if declaration.is(spvbin.DebugFunctionDeclaration) {
 		in.set(ir.FieldDeclaration, ref(declaration))
 	}
 	if in.get(ir.FieldTargetFuncName).present() && w.dialect != shader200 {
@@ -272,11 +283,13 @@ func (w *Writer) global(md *ir.Metadata, g *ir.Global) []*inst {
 		return nil
 	}
 	var words []uint64
-	if expr := md.Ref(ir.FieldExpr); expr != nil && expr.Kind == ir.DIExpression {
+	expr := md.Ref(ir.FieldExpr)
+	if expr != nil && expr.Kind == ir.DIExpression {
 		words = expr.Ints
 	}
 	isPlain := len(words) == 0 || isSpaceMark(words)
-	switch n, isConstant := constantIn(words); {
+	n, isConstant := constantIn(words)
+	switch {
 	case in.get(ir.FieldVar).kind != isAbsent:
 	case g != nil && isPlain:
 		in.set(ir.FieldVar, value(&g.Value))

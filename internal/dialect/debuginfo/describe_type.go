@@ -38,7 +38,8 @@ func (w *Writer) compositeOp(md *ir.Metadata, tag uint64) spvbin.DebugOp {
 	default:
 		return spvbin.DebugInfoNone
 	}
-	if count, _ := md.Ref(ir.FieldElements).At(0).Bound(ir.FieldCount); md.Int(ir.FieldFlags)&llvmVector != 0 && count > 0 && count <= math.MaxUint32 {
+	count, _ := md.Ref(ir.FieldElements).At(0).Bound(ir.FieldCount)
+	if md.Int(ir.FieldFlags)&llvmVector != 0 && count > 0 && count <= math.MaxUint32 {
 		return spvbin.DebugTypeVector
 	}
 	for _, field := range dynamicFields {
@@ -59,7 +60,8 @@ func (in *inst) isType() bool {
 // typeOf returns the instruction that uses of a type name, or nil. One that the sets lack gives way to its base.
 func (w *Writer) typeOf(md *ir.Metadata) *inst {
 	for range limit.Nesting {
-		switch in := w.instOf(md); {
+		in := w.instOf(md)
+		switch {
 		case in == nil && md != nil:
 			md = md.Ref(ir.FieldBaseType)
 		case !in.isType():
@@ -74,7 +76,8 @@ func (w *Writer) typeOf(md *ir.Metadata) *inst {
 }
 
 func (w *Writer) describeType(in *inst, md *ir.Metadata) {
-	switch tag := md.Int(ir.FieldTag); in.op {
+	tag := md.Int(ir.FieldTag)
+	switch in.op {
 	case spvbin.DebugTypeBasic:
 		w.describeBasic(in, md)
 	case spvbin.DebugTypePointer:
@@ -94,7 +97,8 @@ func (w *Writer) describeType(in *inst, md *ir.Metadata) {
 	case spvbin.DebugTypeSubrange:
 		w.describeSubrange(in, md)
 	case spvbin.DebugTypeString:
-		if in.set(ir.FieldStringLength, w.bound(md.Ref(ir.FieldStringLength))); md.Ref(ir.FieldStringLength) == nil {
+		in.set(ir.FieldStringLength, w.bound(md.Ref(ir.FieldStringLength)))
+		if md.Ref(ir.FieldStringLength) == nil {
 			in.set(ir.FieldStringLength, w.bound(md.Ref(ir.FieldStringLengthExpression)))
 		}
 		in.set(ir.FieldStringLocationExpression, w.bound(md.Ref(ir.FieldStringLocationExpression)))
@@ -109,7 +113,8 @@ func (w *Writer) describeType(in *inst, md *ir.Metadata) {
 		w.describeComposite(in, md)
 	case spvbin.DebugTypeMember:
 		in.set(ir.FieldScope, ref(w.instOf(md.Ref(ir.FieldScope))))
-		if extra := md.Ref(ir.FieldExtraData); extra != nil && md.Int(ir.FieldFlags)&llvmStatic != 0 && w.constant(extra.Value) != nil {
+		extra := md.Ref(ir.FieldExtraData)
+		if extra != nil && md.Int(ir.FieldFlags)&llvmStatic != 0 && w.constant(extra.Value) != nil {
 			in.set(ir.FieldExtraData, value(w.constant(extra.Value)))
 		}
 	case spvbin.DebugTypeInheritance:
@@ -122,7 +127,6 @@ func (w *Writer) describeType(in *inst, md *ir.Metadata) {
 		}
 	case spvbin.DebugTypeTemplateParameterPack:
 		in.list = w.templateParameters(md.Ref(ir.FieldValue))
-	default:
 	}
 }
 
@@ -204,7 +208,8 @@ func (w *Writer) describeComposite(in *inst, md *ir.Metadata) {
 	tag, _ := compositeTags.toSPIRV(md.Int(ir.FieldTag))
 	in.set(ir.FieldTag, number(tag))
 	for _, element := range md.Ref(ir.FieldElements).Operands() {
-		switch member := w.instOf(element); {
+		member := w.instOf(element)
+		switch {
 		case member.is(spvbin.DebugTypeMember, spvbin.DebugTypeInheritance):
 			in.list, member.owner = append(in.list, ref(member)), in
 		case member != nil:

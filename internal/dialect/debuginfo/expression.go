@@ -88,7 +88,8 @@ func isVariadic(words []uint64) bool { return indexOfOperation(words, opArg) >= 
 
 // splitFragment returns an expression's words before its fragment, and the fragment's.
 func splitFragment(words []uint64) (body, fragment []uint64) {
-	if at := indexOfOperation(words, opFragment); at >= 0 && at == len(words)-3 {
+	at := indexOfOperation(words, opFragment)
+	if at >= 0 && at == len(words)-3 {
 		return words[:at:at], words[at:]
 	}
 	return words, nil
@@ -156,7 +157,8 @@ func (r *Reader) expression(in *inst) *ir.Metadata {
 	}
 	if !in.built {
 		in.built = true
-		if words, ok := r.expressionWords(in); ok {
+		words, ok := r.expressionWords(in)
+		if ok {
 			in.node = r.newExpression(words)
 		} else {
 			r.lose(lostLocations)
@@ -189,7 +191,8 @@ func (r *Reader) expressionWords(in *inst) (words []uint64, ok bool) {
 			words = append(words, arg.n)
 		}
 		const lastEncoding, mostArguments = 0x12, 64
-		switch last := &words[len(words)-1]; {
+		last := &words[len(words)-1]
+		switch {
 		case row.signed:
 			*last = uint64(int32(*last))
 		case row.dwarf == opConvert && (*last == 0 || *last > lastEncoding), row.dwarf == opArg && *last >= mostArguments:

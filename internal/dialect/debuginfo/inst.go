@@ -98,7 +98,8 @@ func (in *inst) slot(field ir.Field) int {
 // get returns an operand, which is absent if in is nil or has no such slot.
 func (in *inst) get(field ir.Field) operand {
 	if in != nil {
-		if at := in.slot(field); at >= 0 {
+		at := in.slot(field)
+		if at >= 0 {
 			return in.args[at]
 		}
 	}
@@ -106,7 +107,8 @@ func (in *inst) get(field ir.Field) operand {
 }
 
 func (in *inst) set(field ir.Field, o operand) *inst {
-	if at := in.slot(field); at >= 0 {
+	at := in.slot(field)
+	if at >= 0 {
 		in.args[at] = o
 	}
 	return in

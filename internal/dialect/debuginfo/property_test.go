@@ -52,7 +52,8 @@ func translate(t testing.TB, text []byte, set forward.DebugInfo) *forward.Result
 // refused reports whether a translation failed, which a bug must not be the cause of.
 func refused(t *testing.T, err error) bool {
 	t.Helper()
-	if located, ok := errors.AsType[*diag.Diagnostic](err); err != nil && (!ok || located.Kind == diag.Internal) {
+	located, ok := errors.AsType[*diag.Diagnostic](err)
+	if err != nil && (!ok || located.Kind == diag.Internal) {
 		t.Fatal(err)
 	}
 	return err != nil
@@ -63,7 +64,8 @@ func verify(t *testing.T, bitcode []byte, release int) {
 	t.Helper()
 	opt := exec.CommandContext(t.Context(), judge.Find(t, "opt-"+strconv.Itoa(release)), "-mtriple=x86_64", "-passes=verify", "-disable-output")
 	opt.Stdin = bytes.NewReader(bitcode)
-	if said, err := opt.CombinedOutput(); err != nil || len(said) > 0 {
+	said, err := opt.CombinedOutput()
+	if err != nil || len(said) > 0 {
 		t.Errorf("LLVM %d: %v\n%.600s", release, err, said)
 	}
 }
@@ -89,7 +91,8 @@ func damage(random *rand.Rand, m spvbin.Module) []byte {
 		}
 	}
 	data := m.Binary()
-	if notes := regexp.MustCompile(`[ %]\d+`).FindAllIndex(data, -1); random.IntN(2) == 0 {
+	notes := regexp.MustCompile(`[ %]\d+`).FindAllIndex(data, -1)
+	if random.IntN(2) == 0 {
 		for range 4 {
 			data[notes[random.IntN(len(notes))][1]-1] = '0' + byte(random.IntN(10))
 		}
@@ -122,7 +125,8 @@ func TestTangledMetadataGivesValidSPIRV(t *testing.T) {
 				var tangled []byte
 				from := 0
 				for _, at := range references {
-					if other := references[random.IntN(len(references))]; random.IntN(50) == 0 {
+					other := references[random.IntN(len(references))]
+					if random.IntN(50) == 0 {
 						tangled, from = append(append(tangled, text[from:at[2]]...), text[other[2]:other[3]]...), at[3]
 					}
 				}
@@ -174,7 +178,8 @@ func TestLongChains(t *testing.T) {
 	const length = 12_000 // past the limit on nesting
 	for _, s := range sets {
 		back, warnings := roundTrip(t, chain(length, structLink), s.set)
-		if got := bytes.Count(back, []byte("DW_TAG_structure_type")); got != length || warnings != 0 {
+		got := bytes.Count(back, []byte("DW_TAG_structure_type"))
+		if got != length || warnings != 0 {
 			t.Errorf("%s: %d of %d linked structs came back, with %d warnings", s.name, got, length, warnings)
 		}
 		if _, warnings := roundTrip(t, chain(length, typedefLink), s.set); warnings == 0 {

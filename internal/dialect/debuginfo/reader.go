@@ -175,7 +175,8 @@ func (r *Reader) operand(word uint32, f form, d dialect) operand {
 		return ref(in)
 	}
 	if f == asText || f == asAny || f == asSource {
-		if s, ok := r.stringOf(word); ok {
+		s, ok := r.stringOf(word)
+		if ok {
 			return text(s)
 		}
 	}
@@ -212,7 +213,8 @@ func (r *Reader) readPreamble() (main *ir.Metadata) {
 		switch in.Op {
 		case spvbin.OpModuleProcessed:
 			s, _ := spvbin.String(in.Operands)
-			if producer, ok := strings.CutPrefix(s, producerPrefix); ok && r.producer == "" {
+			producer, ok := strings.CutPrefix(s, producerPrefix)
+			if ok && r.producer == "" {
 				r.producer = producer
 			}
 		case spvbin.OpSource, spvbin.OpSourceContinued:
@@ -225,7 +227,6 @@ func (r *Reader) readPreamble() (main *ir.Metadata) {
 			}
 			s, _ := spvbin.String(words)
 			source.WriteString(s)
-		default:
 		}
 		if in.Op == spvbin.OpFunction {
 			break
@@ -272,12 +273,14 @@ func (r *Reader) readUnits(main *ir.Metadata) {
 		r.m.SetText(md, ir.FieldProducer, cmp.Or(in.get(ir.FieldProducer).text, r.producer, "spirv"))
 		code := uint32(in.get(ir.FieldLanguage).n)
 		language, known := r.language(uint64(code))
-		if md.SetInt(ir.FieldLanguage, language); !known && spvbin.KindSourceLanguage.Enumerant(code) == nil {
+		md.SetInt(ir.FieldLanguage, language)
+		if !known && spvbin.KindSourceLanguage.Enumerant(code) == nil {
 			literals = append(literals, r.m.Tuple(md, r.m.MDInt32(int(code))))
 		}
 	}
 	const warning, largest, newestDWARF = 2, 7, 5
-	if r.dwarfVersion = min(r.dwarfVersion, newestDWARF); r.dwarfVersion != 0 {
+	r.dwarfVersion = min(r.dwarfVersion, newestDWARF)
+	if r.dwarfVersion != 0 {
 		r.addFlag(largest, dwarfVersionFlag, r.m.MDInt32(int(r.dwarfVersion)))
 	}
 	if literals != nil {
@@ -294,7 +297,8 @@ func (r *Reader) addFlag(behavior int, name string, md *ir.Metadata) {
 }
 
 func (r *Reader) language(code uint64) (language uint64, known bool) {
-	if language, known = languages200.toLLVM(code); !known {
+	language, known = languages200.toLLVM(code)
+	if !known {
 		language, known = languages.toLLVM(code)
 	}
 	const firstWithNewer = 16
@@ -309,7 +313,8 @@ func (r *Reader) language(code uint64) (language uint64, known bool) {
 // link tells each instruction what others say of it.
 func (r *Reader) link() {
 	for _, in := range r.insts {
-		switch target := in.get(fieldTarget).inst; in.op {
+		target := in.get(fieldTarget).inst
+		switch in.op {
 		case spvbin.DebugTypeTemplate:
 			if target != nil && (target.template == nil || len(target.template.list) == 0) {
 				target.template = in
@@ -321,11 +326,13 @@ func (r *Reader) link() {
 				}
 			}
 		case spvbin.DebugFunctionDeclaration:
-			if class := untemplated(in.get(ir.FieldScope).inst); class.is(spvbin.DebugTypeComposite) {
+			class := untemplated(in.get(ir.FieldScope).inst)
+			if class.is(spvbin.DebugTypeComposite) {
 				class.follows = append(class.follows, in)
 			}
 		case spvbin.DebugFunction:
-			if f := in.get(fieldDefinition).value; f != nil && r.functions[f] == nil {
+			f := in.get(fieldDefinition).value
+			if f != nil && r.functions[f] == nil {
 				r.functions[f] = in
 			}
 		case spvbin.DebugBuildIdentifier:
@@ -333,7 +340,6 @@ func (r *Reader) link() {
 			r.units[0].node.SetInt(ir.FieldDWOID, id)
 		case spvbin.DebugStoragePath:
 			r.m.SetText(r.units[0].node, ir.FieldSplitDebugFilename, in.get(ir.FieldSplitDebugFilename).text)
-		default:
 		}
 	}
 }
@@ -357,10 +363,12 @@ func (r *Reader) Finish() {
 	}
 	r.finishNodes()
 	for _, in := range r.insts {
-		if function := untemplated(in.get(fieldTarget).inst); in.op == spvbin.DebugEntryPoint && function.is(spvbin.DebugFunction) && function.node != nil {
+		function := untemplated(in.get(fieldTarget).inst)
+		if in.op == spvbin.DebugEntryPoint && function.is(spvbin.DebugFunction) && function.node != nil {
 			function.node.SetInt(ir.FieldSPFlags, function.node.Int(ir.FieldSPFlags)|spMain)
 			r.m.SetText(function.unit.node, ir.FieldFlags, in.get(ir.FieldFlags).text)
-			if producer := in.get(ir.FieldProducer).text; producer != "" {
+			producer := in.get(ir.FieldProducer).text
+			if producer != "" {
 				r.m.SetText(function.unit.node, ir.FieldProducer, producer)
 			}
 		}

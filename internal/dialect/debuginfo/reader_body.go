@@ -59,14 +59,16 @@ func (r *Reader) ReadBody(f *ir.Func, start, end int) {
 	for in := range r.instsIn(start, end) {
 		switch {
 		case in.Op == spvbin.OpLabel:
-			if labels++; labels > 1 { // what comes before the first holds in it
+			labels++
+			if labels > 1 { // what comes before the first holds in it
 				r.blockState = blockState{}
 			}
 		case r.readLine(in):
 		case r.isDebug(in):
 			r.readStatement(in)
 		default:
-			if loc := r.location(); len(r.marks) == 0 || r.marks[len(r.marks)-1].loc != loc {
+			loc := r.location()
+			if len(r.marks) == 0 || r.marks[len(r.marks)-1].loc != loc {
 				r.marks = append(r.marks, mark{diag.At(in.Offset()), loc})
 			}
 		}
@@ -131,7 +133,8 @@ func (r *Reader) decodeStatement(e spvbin.Inst) *inst {
 }
 
 func (r *Reader) readStatement(e spvbin.Inst) {
-	switch in := r.decodeStatement(e); in.op {
+	in := r.decodeStatement(e)
+	switch in.op {
 	case spvbin.DebugScope:
 		r.scope, r.inlinedAt = untemplated(in.get(ir.FieldScope).inst), in.get(ir.FieldInlinedAt).inst
 		r.outside, r.loc = r.scope == nil, nil
@@ -225,12 +228,14 @@ func (r *Reader) readRecord(in *inst, pos diag.Pos) {
 	if expr == nil || in.op == spvbin.DebugDeclare && computed.arguments > 0 {
 		v, expr, computed = nil, r.newExpression(nil), newInst(spvbin.DebugExpression)
 	}
-	if expr = r.fitFragment(expr, computed, variable.bits); expr == nil {
+	expr = r.fitFragment(expr, computed, variable.bits)
+	if expr == nil {
 		return
 	}
 	intrinsic := ir.DbgValue
 	if in.op == spvbin.DebugDeclare {
-		if intrinsic = ir.DbgDeclare; v == nil || !v.Type.IsPointer() {
+		intrinsic = ir.DbgDeclare
+		if v == nil || !v.Type.IsPointer() {
 			v = r.m.Zero(r.m.PointerTo(r.m.I8, 0))
 		}
 	} else if v == nil {
@@ -297,7 +302,8 @@ func (r *Reader) finishFunction(f *ir.Func) {
 		return v
 	}
 	for in := range f.Insts() {
-		switch callee := in.Callee(); {
+		callee := in.Callee()
+		switch {
 		case callee == nil:
 		case callee.Intrinsic.IsDebug():
 			r.m.MapOperands(in, keep)

@@ -12,7 +12,8 @@ import (
 // build returns the node for an instruction, or nil if it has none that LLVM would accept. A reference
 // back to an instruction that is being built is nil, so the only cycles are those that finishNodes closes.
 func (r *Reader) build(in *inst) *ir.Metadata {
-	switch in = untemplated(in); {
+	in = untemplated(in)
+	switch {
 	case in == nil || layoutOf(in.op).kind == ir.MDTuple:
 		return nil
 	case in.built:
@@ -35,7 +36,8 @@ func (r *Reader) build(in *inst) *ir.Metadata {
 
 // buildAs is build for an operand that only some instructions may be.
 func (r *Reader) buildAs(o operand, ops ...spvbin.DebugOp) *ir.Metadata {
-	if in := untemplated(o.inst); in.is(ops...) {
+	in := untemplated(o.inst)
+	if in.is(ops...) {
 		return r.build(in)
 	}
 	return nil
@@ -53,7 +55,8 @@ func (r *Reader) newNode(kind ir.MDKind, in *inst) *ir.Metadata {
 		if s.field >= ir.NumFields || kind.Spec(s.field) == nil {
 			continue
 		}
-		switch spec := kind.Spec(s.field); {
+		spec := kind.Spec(s.field)
+		switch {
 		case s.form == asText:
 			r.m.SetText(md, s.field, o.text)
 		case s.field == ir.FieldFlags:
@@ -85,7 +88,8 @@ func withOneReference(flags uint64) uint64 {
 func (r *Reader) parent(in, parent *inst, kind ir.MDKind) *ir.Metadata {
 	scope := r.buildAs(ref(parent), spvbin.DebugCompilationUnit, spvbin.DebugFunction, spvbin.DebugFunctionDeclaration, spvbin.DebugLexicalBlock,
 		spvbin.DebugLexicalBlockDiscriminator, spvbin.DebugTypeComposite, spvbin.DebugTypeEnum, spvbin.DebugModule, spvbin.DebugModuleINTEL)
-	if parent = untemplated(parent); scope != nil {
+	parent = untemplated(parent)
+	if scope != nil {
 		in.unit, in.function = parent.unit, parent.function
 	}
 	if kind == ir.DIGlobalVariable || kind == ir.DIImportedEntity {
@@ -177,29 +181,33 @@ func (r *Reader) finishNodes() {
 func (r *Reader) rebuildLocal(in *inst, md *ir.Metadata) *ir.Metadata {
 	switch in.op {
 	case spvbin.DebugLexicalBlock:
-		if md.Distinct = true; md.Int(ir.FieldLine) == 0 {
+		md.Distinct = true
+		if md.Int(ir.FieldLine) == 0 {
 			md.SetInt(ir.FieldColumn, 0)
 		}
 	case spvbin.DebugInlinedAt:
 		md.Distinct = true
-		if outer := in.get(ir.FieldInlinedAt); outer.present() {
-			if md.SetRef(ir.FieldInlinedAt, r.buildAs(outer, spvbin.DebugInlinedAt)); md.Ref(ir.FieldInlinedAt) == nil {
+		outer := in.get(ir.FieldInlinedAt)
+		if outer.present() {
+			md.SetRef(ir.FieldInlinedAt, r.buildAs(outer, spvbin.DebugInlinedAt))
+			if md.Ref(ir.FieldInlinedAt) == nil {
 				return nil
 			}
 			in.function = untemplated(outer.inst).function
 		}
 	case spvbin.DebugLocalVariable:
-		if t := md.Ref(ir.FieldType); t == nil || t.Kind == ir.DISubroutineType {
+		t := md.Ref(ir.FieldType)
+		if t == nil || t.Kind == ir.DISubroutineType {
 			md.SetRef(ir.FieldType, r.unknownType())
 		}
 		in.bits = r.bitsOf(in.get(ir.FieldType))
-		if key := (parameter{in.function, md.Int(ir.FieldArg)}); r.parameters[key] {
+		key := (parameter{in.function, md.Int(ir.FieldArg)})
+		if r.parameters[key] {
 			md.SetInt(ir.FieldArg, 0)
 		} else if key.number != 0 {
 			r.parameters[key] = true
 		}
 		r.appendTo(in.function.node, ir.FieldRetainedNodes, md)
-	default:
 	}
 	return md
 }
@@ -249,7 +257,8 @@ func (r *Reader) rebuildImport(in *inst, md *ir.Metadata) *ir.Metadata {
 		return md
 	}
 	md.SetRef(ir.FieldEntity, entity.node)
-	switch scope := md.Ref(ir.FieldScope); {
+	scope := md.Ref(ir.FieldScope)
+	switch {
 	case isLocalScope(scope):
 		r.appendTo(in.function.node, ir.FieldRetainedNodes, md)
 	case scope.Kind != ir.DISubprogram:
@@ -260,7 +269,8 @@ func (r *Reader) rebuildImport(in *inst, md *ir.Metadata) *ir.Metadata {
 
 // bound returns a constant, a variable or an expression, or nil.
 func (r *Reader) bound(o operand) *ir.Metadata {
-	if n, ok := o.integer(); ok {
+	n, ok := o.integer()
+	if ok {
 		return r.m.MDValue(r.m.Int(r.m.I64, n))
 	}
 	return r.computed(o)

@@ -11,7 +11,8 @@ import (
 
 // typeOf returns the type that an operand names, or nil.
 func (r *Reader) typeOf(o operand) *ir.Metadata {
-	if in := untemplated(o.inst); in.isType() {
+	in := untemplated(o.inst)
+	if in.isType() {
 		return r.build(in)
 	}
 	return nil
@@ -50,7 +51,8 @@ func (r *Reader) rebuildType(in *inst, md *ir.Metadata) *ir.Metadata {
 	case spvbin.DebugTypeBasic:
 		encoding, ok := encodings.toLLVM(in.get(ir.FieldEncoding).n)
 		md.SetInt(ir.FieldFlags, 0)
-		if md.SetInt(ir.FieldEncoding, encoding); !ok {
+		md.SetInt(ir.FieldEncoding, encoding)
+		if !ok {
 			md.SetInt(ir.FieldTag, tagUnspecified)
 			md.SetInt(ir.FieldSize, 0)
 		}
@@ -77,7 +79,8 @@ func (r *Reader) rebuildType(in *inst, md *ir.Metadata) *ir.Metadata {
 	case spvbin.DebugTypeFunction:
 		types := make([]*ir.Metadata, len(in.list))
 		for i, o := range in.list {
-			if types[i] = r.typeOf(o); types[i] == nil && i > 0 && i < len(types)-1 { // the last may stand for "..."
+			types[i] = r.typeOf(o)
+			if types[i] == nil && i > 0 && i < len(types)-1 { // the last may stand for "..."
 				types[i] = r.unknownType()
 			}
 		}
@@ -92,7 +95,8 @@ func (r *Reader) rebuildType(in *inst, md *ir.Metadata) *ir.Metadata {
 	default:
 		return r.rebuildTemplateParameter(in, md)
 	}
-	if in.bits = md.Int(ir.FieldSize); in.bits == 0 && md.Kind == ir.DIDerivedType && md.Ref(ir.FieldBaseType) != nil {
+	in.bits = md.Int(ir.FieldSize)
+	if in.bits == 0 && md.Kind == ir.DIDerivedType && md.Ref(ir.FieldBaseType) != nil {
 		in.bits = r.bitsOf(in.get(ir.FieldBaseType))
 	}
 	return md
@@ -104,7 +108,8 @@ func (r *Reader) rebuildPointer(in *inst, md *ir.Metadata) {
 	setTag(md, referenceTags, reference)
 	md.SetInt(ir.FieldFlags, flagBits.maskToLLVM(flags&^reference))
 	space, ok := addressSpaces.toLLVM(in.get(ir.FieldDWARFAddressSpace).n)
-	if md.SetInt(ir.FieldDWARFAddressSpace, space); !ok {
+	md.SetInt(ir.FieldDWARFAddressSpace, space)
+	if !ok {
 		md.SetInt(ir.FieldDWARFAddressSpace, ir.Absent)
 	}
 	if reference == 0 {
@@ -145,13 +150,15 @@ func (r *Reader) dimensions(in *inst) []*inst {
 		counts = []operand{in.get(ir.FieldCount)}
 	}
 	isNoCount := func(o operand) bool { n, ok := o.integer(); return o.kind == isNone || ok && n == 0 }
-	if half := len(counts) / 2; half > 0 && len(counts)%2 == 0 && !in.restored && !counts[0].inst.is(spvbin.DebugTypeSubrange) &&
+	half := len(counts) / 2
+	if half > 0 && len(counts)%2 == 0 && !in.restored && !counts[0].inst.is(spvbin.DebugTypeSubrange) &&
 		(r.spv.Generator>>16 == khronosTranslator || slices.ContainsFunc(counts[half:], isNoCount)) {
 		counts, lowers = counts[:half], counts[half:]
 	}
 	subranges := make([]*inst, len(counts))
 	for i, count := range counts {
-		switch subranges[i] = count.inst; {
+		subranges[i] = count.inst
+		switch {
 		case count.inst.is(spvbin.DebugTypeSubrange):
 		case lowers == nil || !lowers[i].present():
 			subranges[i] = newInst(spvbin.DebugTypeSubrange, number(0), none(), count)
@@ -195,7 +202,8 @@ func (r *Reader) rebuildArray(in *inst, md *ir.Metadata) {
 	for _, field := range dynamicFields[:3] {
 		md.SetRef(field, r.computed(in.get(field)))
 	}
-	if rank := r.bound(in.get(ir.FieldRank)); rank != nil && (rank.Kind == ir.MDValue || rank.Kind == ir.DIExpression) {
+	rank := r.bound(in.get(ir.FieldRank))
+	if rank != nil && (rank.Kind == ir.MDValue || rank.Kind == ir.DIExpression) {
 		md.SetRef(ir.FieldRank, rank)
 	}
 }
@@ -215,7 +223,8 @@ func (r *Reader) rebuildSubrange(in *inst, md *ir.Metadata) {
 
 func (r *Reader) rebuildString(in *inst, md *ir.Metadata) {
 	md.SetRef(ir.FieldStringLocationExpression, r.expression(in.get(ir.FieldStringLocationExpression).inst))
-	if length := r.computed(in.get(ir.FieldStringLength)); length != nil && length.Kind == ir.DIExpression {
+	length := r.computed(in.get(ir.FieldStringLength))
+	if length != nil && length.Kind == ir.DIExpression {
 		md.SetRef(ir.FieldStringLengthExpression, length)
 	} else {
 		md.SetRef(ir.FieldStringLength, length)
@@ -250,7 +259,8 @@ func (r *Reader) rebuildEnum(in *inst, md *ir.Metadata) {
 	if in.get(ir.FieldFlags).n&flagForward != 0 {
 		return
 	}
-	if md.SetRef(ir.FieldElements, enumerators); in.function == nil || r.release < firstToRetainAll {
+	md.SetRef(ir.FieldElements, enumerators)
+	if in.function == nil || r.release < firstToRetainAll {
 		r.appendTo(in.unit.node, ir.FieldEnums, md)
 	}
 }
@@ -259,7 +269,8 @@ func (r *Reader) rebuildEnum(in *inst, md *ir.Metadata) {
 func (r *Reader) finishComposite(in *inst) {
 	elements := r.m.Tuple()
 	for _, o := range in.list {
-		if member := r.buildAs(o, spvbin.DebugTypeMember, spvbin.DebugTypeInheritance, spvbin.DebugFunctionDeclaration); member != nil {
+		member := r.buildAs(o, spvbin.DebugTypeMember, spvbin.DebugTypeInheritance, spvbin.DebugFunctionDeclaration)
+		if member != nil {
 			elements.Ops = append(elements.Ops, member)
 		}
 	}
@@ -278,7 +289,8 @@ func (r *Reader) templateParameters(in *inst) *ir.Metadata {
 		return parameters
 	}
 	for _, o := range in.list {
-		if md := r.buildAs(o, spvbin.DebugTypeTemplateParameter, spvbin.DebugTypeTemplateTemplateParameter, spvbin.DebugTypeTemplateParameterPack); md != nil {
+		md := r.buildAs(o, spvbin.DebugTypeTemplateParameter, spvbin.DebugTypeTemplateTemplateParameter, spvbin.DebugTypeTemplateParameterPack)
+		if md != nil {
 			parameters.Ops = append(parameters.Ops, md)
 		}
 	}
@@ -286,7 +298,8 @@ func (r *Reader) templateParameters(in *inst) *ir.Metadata {
 }
 
 func (r *Reader) rebuildTemplateParameter(in *inst, md *ir.Metadata) *ir.Metadata {
-	switch given := r.constantOf(in.get(ir.FieldValue)); {
+	given := r.constantOf(in.get(ir.FieldValue))
+	switch {
 	case in.op == spvbin.DebugTypeTemplateTemplateParameter:
 		md.SetInt(ir.FieldTag, tagTemplateTemplate)
 	case in.op == spvbin.DebugTypeTemplateParameterPack:

@@ -29,7 +29,8 @@ func pathOf(md *ir.Metadata) string {
 	if name == "" || folder == "" || folder == "." || name[0] == '/' || name[0] == '\\' || strings.HasPrefix(name[1:], `:\`) || strings.HasPrefix(name[1:], ":/") {
 		return name
 	}
-	if last := folder[len(folder)-1]; last == '/' || last == '\\' {
+	last := folder[len(folder)-1]
+	if last == '/' || last == '\\' {
 		return folder + name
 	}
 	return folder + "/" + name
@@ -45,7 +46,8 @@ func (w *Writer) file(md *ir.Metadata) *file {
 	f := &file{path: pathOf(md)}
 	f.bare = newInst(spvbin.DebugSource, text(f.path))
 	f.main, w.files[md] = f.bare, f
-	if source := md.TextOf(ir.FieldSource); source != "" {
+	source := md.TextOf(ir.FieldSource)
+	if source != "" {
 		w.addText(f, source)
 	}
 	kind, sum := md.Int(ir.FieldChecksumKind)-1, md.TextOf(ir.FieldChecksum)
@@ -113,7 +115,8 @@ func (r *Reader) fileAt(path string) *ir.Metadata {
 		return md
 	}
 	folder, name := ".", path
-	if at := strings.LastIndexAny(path, `/\`); at >= 0 && at < len(path)-1 {
+	at := strings.LastIndexAny(path, `/\`)
+	if at >= 0 && at < len(path)-1 {
 		folder, name = path[:max(at, 1)], path[at+1:]
 	}
 	md = r.m.NewDebugNode(ir.DIFile)
@@ -143,7 +146,8 @@ func (r *Reader) readSources() {
 		if in.op != spvbin.DebugSource {
 			continue
 		}
-		if in.node = r.fileAt(in.get(ir.FieldFilename).text); in.node == nil {
+		in.node = r.fileAt(in.get(ir.FieldFilename).text)
+		if in.node == nil {
 			continue
 		}
 		parts := []string{in.get(ir.FieldSource).text}
@@ -156,7 +160,8 @@ func (r *Reader) readSources() {
 		source := strings.Join(parts, "")
 		r.setChecksum(in.node, in.get(ir.FieldChecksumKind).n, in.get(ir.FieldChecksum).text)
 		for kind, checksum := range checksums {
-			if sum, ok := strings.CutPrefix(source, checksum.prefix); ok && r.setChecksum(in.node, uint64(kind), sum) {
+			sum, ok := strings.CutPrefix(source, checksum.prefix)
+			if ok && r.setChecksum(in.node, uint64(kind), sum) {
 				source = ""
 			}
 		}

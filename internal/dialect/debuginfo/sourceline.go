@@ -22,7 +22,8 @@ func remark(path string, line, column uint64) string {
 // RemarkOnIR returns what an error at a position in a module adds to name the source line, or "".
 func RemarkOnIR(m *ir.Module, pos diag.Pos) string {
 	for g := range m.Globals() {
-		if md := g.Attached(ir.AttachDbg); g.Pos == pos && md != nil {
+		md := g.Attached(ir.AttachDbg)
+		if g.Pos == pos && md != nil {
 			if md.Kind == ir.DIGlobalVariableExpression {
 				md = md.Ref(ir.FieldVar)
 			}

@@ -93,7 +93,8 @@ func (o operand) appendTo(note []byte) []byte {
 // readNotes puts back what stand-ins stand for. Labels that clash, as after spirv-link, leave the stand-ins as they are.
 func (r *Reader) readNotes() {
 	for _, in := range r.insts {
-		if label, _, _ := strings.Cut(in.note, " "); label != "" {
+		label, _, _ := strings.Cut(in.note, " ")
+		if label != "" {
 			if r.labels[label] != nil {
 				clear(r.labels)
 				r.lose("what the notes of linked modules would restore")
@@ -121,7 +122,8 @@ func (r *Reader) readNotes() {
 }
 
 func (r *Reader) noteOn(id uint32) string {
-	if note, ok := strings.CutPrefix(r.in.Name(id), notePrefix); ok {
+	note, ok := strings.CutPrefix(r.in.Name(id), notePrefix)
+	if ok {
 		return note
 	}
 	return ""
@@ -134,12 +136,14 @@ func (r *Reader) applyNote(in *inst) {
 		return
 	}
 	head, rest, ok := r.cutOperand(rest)
-	if in.alias = head.inst; !ok || head.kind != isNumber || head.n >= uint64(len(layouts)) {
+	in.alias = head.inst
+	if !ok || head.kind != isNumber || head.n >= uint64(len(layouts)) {
 		return
 	}
 	out := newInst(spvbin.DebugOp(head.n))
 	for at, s := range layoutOf(out.op).slots {
-		if after, same := strings.CutPrefix(rest, "="); same {
+		after, same := strings.CutPrefix(rest, "=")
+		if same {
 			out.args[at], rest = in.get(s.field), strings.TrimPrefix(after, " ")
 		} else if out.args[at], rest, ok = r.cutOperand(rest); !ok {
 			return
@@ -147,7 +151,8 @@ func (r *Reader) applyNote(in *inst) {
 	}
 	for rest != "" {
 		var o operand
-		if o, rest, ok = r.cutOperand(rest); !ok {
+		o, rest, ok = r.cutOperand(rest)
+		if !ok {
 			return
 		}
 		out.list = append(out.list, o)
@@ -159,7 +164,8 @@ func (r *Reader) cutOperand(note string) (o operand, rest string, ok bool) {
 	unmarked, isGlobal := strings.CutPrefix(note, "@")
 	if quoted, err := strconv.QuotedPrefix(unmarked); err == nil {
 		s, err := strconv.Unquote(quoted)
-		if o = text(s); isGlobal {
+		o = text(s)
+		if isGlobal {
 			o = value(r.globalNamed(s))
 		}
 		return o, strings.TrimPrefix(unmarked[len(quoted):], " "), err == nil
@@ -188,7 +194,8 @@ func (r *Reader) cutOperand(note string) (o operand, rest string, ok bool) {
 }
 
 func (r *Reader) globalNamed(name string) *ir.Value {
-	if g := r.m.Lookup(name); g != nil && ir.IntrinsicOf(name) == "" {
+	g := r.m.Lookup(name)
+	if g != nil && ir.IntrinsicOf(name) == "" {
 		return &g.Value
 	}
 	return nil

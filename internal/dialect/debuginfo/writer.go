@@ -82,7 +82,8 @@ const (
 
 func moduleFlag(m *ir.Module, name string) uint64 {
 	for _, flag := range m.NamedOps("llvm.module.flags") {
-		if n, ok := flag.At(2).Uint(); ok && flag.At(1).Text() == name {
+		n, ok := flag.At(2).Uint()
+		if ok && flag.At(1).Text() == name {
 			return n
 		}
 	}
@@ -107,7 +108,8 @@ func NewWriter(m *ir.Module, out Output, set spvbin.Set, extraOperations bool) *
 	for _, in := range w.roots() {
 		w.write(in)
 	}
-	if producer := w.unit.node.TextOf(ir.FieldProducer); w.dialect == openCL && producer != "" {
+	producer := w.unit.node.TextOf(ir.FieldProducer)
+	if w.dialect == openCL && producer != "" {
 		out.Processed(fitText(producerPrefix + producer))
 	}
 	return w
@@ -135,7 +137,8 @@ func (w *Writer) roots() []*inst {
 		w.unit = w.instOf(md)
 		w.unit.unit = w.unit
 		if first == nil {
-			if first, units = w.unit, []*inst{w.unitSource(md.Ref(ir.FieldFile))}; w.dialect != openCL {
+			first, units = w.unit, []*inst{w.unitSource(md.Ref(ir.FieldFile))}
+			if w.dialect != openCL {
 				units = append(units, buildOf(md)...)
 			}
 		}
@@ -158,7 +161,8 @@ func (w *Writer) roots() []*inst {
 		}
 	}
 	for _, f := range w.m.Funcs {
-		if in := w.functionOf(f); in != nil {
+		in := w.functionOf(f)
+		if in != nil {
 			functions = append(functions, in.set(fieldDefinition, value(&f.Value)))
 		}
 		if !f.IsDeclaration() {
@@ -170,7 +174,8 @@ func (w *Writer) roots() []*inst {
 
 // functionOf returns the DebugFunction of a definition, or nil.
 func (w *Writer) functionOf(f *ir.Func) *inst {
-	if md := f.Attached(ir.AttachDbg); md != nil && !f.IsDeclaration() && w.opOf(md) == spvbin.DebugFunction {
+	md := f.Attached(ir.AttachDbg)
+	if md != nil && !f.IsDeclaration() && w.opOf(md) == spvbin.DebugFunction {
 		return w.instOf(md)
 	}
 	return nil
@@ -180,13 +185,15 @@ func (w *Writer) functionOf(f *ir.Func) *inst {
 func (w *Writer) appendTypes(types []*inst, f *ir.Func) []*inst {
 	md := f.Attached(ir.AttachDbg)
 	outer := w.unit
-	if unit := md.Ref(ir.FieldUnit); isUnit(unit) {
+	unit := md.Ref(ir.FieldUnit)
+	if isUnit(unit) {
 		w.unit = w.instOf(unit)
 	}
 	types = append(types, w.typeOf(md.Ref(ir.FieldType)))
 	for in := range f.Insts() {
 		if in.Op == ir.Call && len(in.Args) > 2 && in.Intrinsic().IsDebug() {
-			if t := w.typeOf(in.Args[2].Metadata().Ref(ir.FieldType)); t != types[len(types)-1] {
+			t := w.typeOf(in.Args[2].Metadata().Ref(ir.FieldType))
+			if t != types[len(types)-1] {
 				types = append(types, t)
 			}
 		}
@@ -226,7 +233,8 @@ func (w *Writer) emit(in *inst) uint32 {
 		return in.id
 	}
 	out := w.conform(in)
-	if composite := w.unfinished(in, out); composite != nil {
+	composite := w.unfinished(in, out)
+	if composite != nil {
 		return w.emit(w.declarationOf(in, composite))
 	}
 	if in.entered == w.progress+1 || w.emitting > limit.Nesting {
@@ -302,7 +310,8 @@ func (w *Writer) pushOperands(in, out *inst) *inst {
 		if out == given {
 			out = out.clone()
 		}
-		if out.args[i] = (operand{}); s.form == asScope {
+		out.args[i] = (operand{})
+		if s.form == asScope {
 			out.args[i] = ref(cmp.Or(in.unit, w.unit))
 		}
 		if !s.optional && !w.push(out.args[i], s) {
@@ -313,7 +322,8 @@ func (w *Writer) pushOperands(in, out *inst) *inst {
 		return out
 	}
 	list := out.list
-	if room := (spvbin.MaxInstWords - 5 - (len(w.words) - start)) &^ 1; len(list) > room {
+	room := (spvbin.MaxInstWords - 5 - (len(w.words) - start)) &^ 1
+	if len(list) > room {
 		list = list[:room]
 		w.lose("the ends of lists that one instruction cannot hold")
 	}
@@ -368,7 +378,8 @@ func (w *Writer) push(o operand, s slot) bool {
 	case o.kind == isText, isDefault && s.form == asText:
 		word = w.out.StringID(fitText(o.text))
 	case o.kind == isInst:
-		if word = w.emit(o.inst); word == 0 {
+		word = w.emit(o.inst)
+		if word == 0 {
 			return false
 		}
 	case o.kind == isValue:

@@ -37,8 +37,10 @@ type instance struct{ variable, inlinedAt *ir.Metadata }
 func (w *Writer) StartBlock(f *ir.Func, b *ir.Block) {
 	if w.f != f {
 		w.bodyWriter = bodyWriter{f: f, places: w.places[:0]}
-		if function := w.functionOf(f); function != nil {
-			if w.unit = function.unit; w.dialect != openCL {
+		function := w.functionOf(f)
+		if function != nil {
+			w.unit = function.unit
+			if w.dialect != openCL {
 				w.state(newInst(spvbin.DebugFunctionDefinition, ref(function), value(&f.Value)), nil)
 			}
 		}
@@ -61,7 +63,8 @@ func (w *Writer) locate(loc *ir.Metadata) {
 	var next position
 	if scope := loc.Ref(ir.FieldScope); scope != nil && loc.Kind == ir.DILocation {
 		next = position{scope: scope, inlinedAt: loc.Ref(ir.FieldInlinedAt)}
-		if line := loc.Int(ir.FieldLine); line != 0 || w.dialect != shader100 { // there, lines start at 1
+		line := loc.Int(ir.FieldLine)
+		if line != 0 || w.dialect != shader100 { // there, lines start at 1
 			next.file, next.line, next.column = w.now.file, line, loc.Int(ir.FieldColumn)
 			if scope != w.now.scope || next.file == nil {
 				next.file = w.file(scope.Ref(ir.FieldFile))
@@ -82,7 +85,8 @@ func (w *Writer) writeScope(p position) {
 	if p.scope != nil {
 		in, call := w.scope(p.scope), w.instOf(p.inlinedAt)
 		w.describeAll()
-		if scope = w.write(w.lexical(in)); call.is(spvbin.DebugInlinedAt) {
+		scope = w.write(w.lexical(in))
+		if call.is(spvbin.DebugInlinedAt) {
 			inlinedAt = w.write(call)
 		}
 	}
@@ -121,7 +125,8 @@ func (w *Writer) stateWords(op spvbin.DebugOp, operands ...uint32) {
 
 // state adds an instruction to the block, or else a stand-in for it.
 func (w *Writer) state(in, standIn *inst) {
-	if in.written = standIn; standIn == nil {
+	in.written = standIn
+	if standIn == nil {
 		in.written = in
 	}
 	for _, o := range in.written.args {
@@ -132,7 +137,8 @@ func (w *Writer) state(in, standIn *inst) {
 	w.pushOperands(in, in.written)
 	in.id = w.out.NewID()
 	w.out.State(in.id, in.written.op, w.words)
-	if w.words = w.words[:0]; standIn != nil {
+	w.words = w.words[:0]
+	if standIn != nil {
 		w.unnoted = append(w.unnoted, in)
 		w.writeNotes()
 	}
@@ -155,7 +161,8 @@ func (w *Writer) Record(call *ir.Value) {
 	case ir.DbgDeclare:
 		op = spvbin.DebugDeclare
 	case ir.DbgAssign:
-		if home := w.homeOf(call); home != nil {
+		home := w.homeOf(call)
+		if home != nil {
 			op, where = spvbin.DebugDeclare, home
 			_, fragment := splitFragment(words)
 			words = slices.Concat(call.Args[6].Metadata().Ints, fragment)
@@ -167,7 +174,8 @@ func (w *Writer) Record(call *ir.Value) {
 	described := w.expression(words)
 	if v == nil || described == nil {
 		v = nil
-		if _, fragment := splitFragment(words); described == nil || isVariadic(words) {
+		_, fragment := splitFragment(words)
+		if described == nil || isVariadic(words) {
 			words, described = fragment, w.expression(fragment)
 		}
 		if op == spvbin.DebugValue {
@@ -192,7 +200,8 @@ func (w *Writer) homeOf(call *ir.Value) *ir.Metadata {
 		w.m.AttachedNamed(address.Value, "DIAssignID") != call.Args[4].Metadata() {
 		return nil
 	}
-	if _, fragment := splitFragment(call.Args[3].Metadata().Ints); fragment == nil {
+	_, fragment := splitFragment(call.Args[3].Metadata().Ints)
+	if fragment == nil {
 		if w.inPlace == nil {
 			w.inPlace = map[instance]bool{}
 		}

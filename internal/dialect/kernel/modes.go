@@ -29,7 +29,6 @@ func AttachmentOf(mode spvbin.ExecutionMode) string {
 		mode = spvbin.ExecutionModeLocalSize
 	case spvbin.ExecutionModeLocalSizeHintId:
 		mode = spvbin.ExecutionModeLocalSizeHint
-	default:
 	}
 	for _, row := range SizeModes {
 		if row.Mode == mode {

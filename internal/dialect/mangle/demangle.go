@@ -27,7 +27,8 @@ func Base(symbol string) (string, bool) {
 
 // Parse reads a function's symbol. It fails on the parts of C++ that no builtin uses.
 func Parse(symbol string) (Signature, bool) {
-	if sig, ok := parse(reader{rest: symbol}); ok {
+	sig, ok := parse(reader{rest: symbol})
+	if ok {
 		return sig, true
 	}
 	return parse(reader{rest: symbol, countsPrivate: true})
@@ -107,7 +108,8 @@ func (r *reader) functionName() (template bool) {
 	r.rest = strings.TrimLeft(r.rest, "LK")
 	for {
 		r.sourceName()
-		if template = strings.HasPrefix(r.rest, "I"); template {
+		template = strings.HasPrefix(r.rest, "I")
+		if template {
 			r.remember(&Type{})
 			r.arguments = r.templateArguments()
 		}
@@ -127,7 +129,8 @@ func (r *reader) templateArguments() (arguments []*Type) {
 }
 
 func (r *reader) typ() *Type {
-	if r.depth++; r.depth > deepest || r.rest == "" {
+	r.depth++
+	if r.depth > deepest || r.rest == "" {
 		return r.fail()
 	}
 	defer func() { r.depth-- }()
@@ -235,7 +238,8 @@ var synonyms = [...]struct {
 }{{"a", Char}, {"x", Long}, {"y", ULong}, {"DF16_", Half}, {"u6__bf16", BFloat}}
 
 func (r *reader) primitive() *Type {
-	if kind := slices.IndexFunc(codes[Void:], r.skip); kind >= 0 {
+	kind := slices.IndexFunc(codes[Void:], r.skip)
+	if kind >= 0 {
 		return &Type{Kind: Void + Kind(kind)}
 	}
 	for _, synonym := range synonyms {

@@ -126,7 +126,8 @@ func (w *writer) write(t *Type) {
 		return
 	}
 	w.component(t.String(), t.prefix(), func() {
-		if qualifiers := t.qualifiers(); qualifiers != "" {
+		qualifiers := t.qualifiers()
+		if qualifiers != "" {
 			w.component(qualifiers+t.Elem.String(), qualifiers, func() { w.write(t.Elem) })
 		} else if t.Elem != nil {
 			w.write(t.Elem)
@@ -136,7 +137,8 @@ func (w *writer) write(t *Type) {
 
 // component writes a substitution if spelling has been seen, and otherwise prefix and the rest.
 func (w *writer) component(spelling, prefix string, rest func()) {
-	switch at := slices.Index(w.seen, spelling); {
+	at := slices.Index(w.seen, spelling)
+	switch {
 	case at == 0:
 		w.out = append(w.out, "S_"...)
 	case at > 0:

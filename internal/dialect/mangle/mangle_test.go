@@ -50,7 +50,8 @@ func TestTemplatesAndNamespaces(t *testing.T) {
 		if !ok {
 			t.Fatalf("cannot read %s", symbol)
 		}
-		if got := spell(append([]*Type{sig.Result}, sig.Params...)); got != want {
+		got := spell(append([]*Type{sig.Result}, sig.Params...))
+		if got != want {
 			t.Errorf("Parse(%s) = %q, want %q", symbol, got, want)
 		}
 	}
@@ -58,7 +59,8 @@ func TestTemplatesAndNamespaces(t *testing.T) {
 
 func TestDamagedSymbols(t *testing.T) {
 	for _, symbol := range []string{"", "max", "_Z", "_Z9max", "_Z3maxS_", "_Z3maxT_", "_Z3maxDv", "_Z1fI", "_Z1f" + strings.Repeat("P", 1000) + "i"} {
-		if _, ok := Parse(symbol); ok {
+		_, ok := Parse(symbol)
+		if ok {
 			t.Errorf("Parse accepts %q", symbol)
 		}
 	}
@@ -69,7 +71,8 @@ func TestDamagedSymbols(t *testing.T) {
 		for range random.IntN(16) {
 			symbol = append(symbol, alphabet[random.IntN(len(alphabet))])
 		}
-		if sig, ok := Parse(string(symbol)); !ok && sig.Params != nil {
+		sig, ok := Parse(string(symbol))
+		if !ok && sig.Params != nil {
 			t.Fatalf("Parse(%s) fails but gives parameters", symbol)
 		}
 	}

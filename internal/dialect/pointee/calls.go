@@ -52,7 +52,8 @@ func (p *pass) ruleOf(f *ir.Func) calleeRule {
 	case "llvm.stacksave", "llvm.stackrestore":
 		return ownBytes
 	}
-	if op, ok := spvop.Resolve(f); ok {
+	op, ok := spvop.Resolve(f)
+	if ok {
 		return builtinRule(op.Opcode)
 	}
 	return byCallee
@@ -119,7 +120,8 @@ func statedPointee(attrs ir.AttrSet) *ir.Type {
 
 // stated returns a parameter's type with the pointee that its attributes give, if they do.
 func (p *pass) stated(t *ir.Type, attrs ir.AttrSet) *ir.Type {
-	if pointee := statedPointee(attrs); pointee != nil && t.IsPointer() {
+	pointee := statedPointee(attrs)
+	if pointee != nil && t.IsPointer() {
 		return p.withPointee(t, p.fill(pointee))
 	}
 	return t
@@ -162,21 +164,23 @@ func (p *pass) callResult(call *ir.Value) term {
 	case ownStructured:
 		base := statedPointee(call.Attrs.OfParam(0))
 		if base != nil && call.Type.IsPointer() && len(call.Args) > 1 {
-			if reached := p.fill(base).Indexed(call.CallArgs()[1:]); reached != nil {
+			reached := p.fill(base).Indexed(call.CallArgs()[1:])
+			if reached != nil {
 				return exact(p.withPointee(call.Type, reached))
 			}
 		}
-	default:
 	}
 	return p.hinted(call.Elem.Elem, call.Type)
 }
 
 func (p *pass) constrainCall(call *ir.Value) {
 	hint, result := call.Type, exact(call.Type)
-	if facts := p.of(hint); facts.carrier || hint.IsAggregate() || facts.open {
+	facts := p.of(hint)
+	if facts.carrier || hint.IsAggregate() || facts.open {
 		result = p.termOf(call)
 	}
-	switch rule := p.ruleOfCall(call); rule {
+	rule := p.ruleOfCall(call)
+	switch rule {
 	case byBytes, ownBytes:
 	case byCallee:
 		signature := p.constants[call.Args[0].ID].elem
@@ -202,11 +206,13 @@ func (p *pass) constrainCall(call *ir.Value) {
 func (p *pass) constrainOwnCall(call *ir.Value, rule calleeRule, result term) {
 	args := call.CallArgs()
 	for i, t := range call.Elem.Fields {
-		if t = p.stated(t, call.Attrs.OfParam(i)); t != t.Plain() {
+		t = p.stated(t, call.Attrs.OfParam(i))
+		if t != t.Plain() {
 			p.use(args[i], p.fresh(t))
 		}
 	}
-	if at := rule.tied(args); at > 0 {
+	at := rule.tied(args)
+	if at > 0 {
 		p.equal(p.pointee(p.termOf(args[at-1])), p.pointee(p.termOf(args[at])))
 	}
 	if rule.passesOn(call) {

@@ -67,7 +67,8 @@ func (r *rewriter) constantAs(c *ir.Value, want *ir.Type) *ir.Value {
 		}
 		return r.retyped[key]
 	}
-	if c = r.constant(c); c.Type == want {
+	c = r.constant(c)
+	if c.Type == want {
 		return c
 	}
 	if want.IsAggregate() {
@@ -92,7 +93,8 @@ func (r *rewriter) reshape(c *ir.Value, want *ir.Type) *ir.Value {
 	}
 	members, copied := c.Args, false
 	for i, member := range c.Args {
-		if typed := r.constantAs(member, want.Member(uint64(i))); typed != member {
+		typed := r.constantAs(member, want.Member(uint64(i)))
+		if typed != member {
 			if !copied {
 				members, copied = slices.Clone(c.Args), true
 			}

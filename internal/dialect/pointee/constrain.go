@@ -52,7 +52,8 @@ func (p *pass) constrainLinked(g *ir.Global) {
 // preferBytes asks that the unknown in a term be i8, unless it is code, or in a vector, which SPIR-V cannot cast.
 func (p *pass) preferBytes(t term) {
 	for !t.isExact() {
-		switch shape := p.shape(t); {
+		shape := p.shape(t)
+		switch {
 		case shape == nil:
 			p.equal(t, exact(p.m.I8))
 			return
@@ -199,7 +200,8 @@ func (p *pass) use(v *ir.Value, want term) {
 
 // access asks that pointer point to the type of value.
 func (p *pass) access(pointer, value *ir.Value) {
-	if facts := p.of(value.Type); facts.carrier || facts.open {
+	facts := p.of(value.Type)
+	if facts.carrier || facts.open {
 		p.equal(p.pointee(p.termOf(pointer)), p.termOf(value))
 	} else {
 		p.equal(p.pointee(p.termOf(pointer)), exact(value.Type))
@@ -218,7 +220,8 @@ func (p *pass) adoptPointee(load *ir.Value) bool {
 		return false
 	}
 	if !slot.isExact() {
-		if pointee := p.find(p.part(slot, 0)); pointee.isExact() && !p.of(p.typeOf(pointee)).carrier { // maxDepth bounds the others
+		pointee := p.find(p.part(slot, 0))
+		if pointee.isExact() && !p.of(p.typeOf(pointee)).carrier { // maxDepth bounds the others
 			slot = p.pointing(load.Type, pointee)
 		}
 	}
@@ -251,7 +254,8 @@ func (p *pass) constrain(v *ir.Value) {
 	case ir.Call, ir.Invoke, ir.CallBr:
 		p.constrainCall(v)
 	default:
-		if facts := p.of(v.Type); facts.carrier || facts.open || v.Op == ir.InsertValue {
+		facts := p.of(v.Type)
+		if facts.carrier || facts.open || v.Op == ir.InsertValue {
 			p.constrainFlow(v, p.termOf(v))
 		}
 	}
@@ -289,6 +293,5 @@ func (p *pass) constrainFlow(v *ir.Value, result term) {
 				p.use(member, p.part(result, 0))
 			}
 		}
-	default:
 	}
 }

@@ -87,7 +87,8 @@ func (p *pass) settleModule() {
 		p.settle(v.value, v.terms)
 	}
 	for g := range p.m.Globals() {
-		if f := g.Func(); f != nil {
+		f := g.Func()
+		if f != nil {
 			p.settleSignature(f)
 		} else {
 			g.Elem = p.resolve(p.constants[g.ID].elem)

@@ -43,7 +43,8 @@ func requireLines(t *testing.T, got string, want ...string) {
 	rest := got
 	for _, line := range want {
 		var found bool
-		if _, rest, found = strings.Cut(rest, line); !found {
+		_, rest, found = strings.Cut(rest, line)
+		if !found {
 			t.Fatalf("%q is missing or out of order in\n%s", line, got)
 		}
 	}
@@ -263,10 +264,12 @@ func TestApply(t *testing.T) {
 			m := read(t, c.source)
 			got := typed(t, m, apply)
 			requireLines(t, got, c.want...)
-			if casts := strings.Count(got, "bitcast"); casts != c.casts {
+			casts := strings.Count(got, "bitcast")
+			if casts != c.casts {
 				t.Errorf("%d casts, want %d:\n%s", casts, c.casts, got)
 			}
-			if again := typed(t, m, apply); again != got {
+			again := typed(t, m, apply)
+			if again != got {
 				t.Errorf("a second run changed\n%s\nto\n%s", got, again)
 			}
 			judge.Run(t, []byte(got), "llvm-as-14", "-disable-output")
@@ -321,7 +324,8 @@ define void @f(ptr %counter, ptr %any, ptr %from, ptr %table) {
 		}
 		return in
 	})
-	if err := pointee.Apply(m); err != nil {
+	err := pointee.Apply(m)
+	if err != nil {
 		t.Fatal(err)
 	}
 	for i, want := range []*ir.Type{m.I32, m.I64, m.Float, m.Array(m.I16, 4)} {

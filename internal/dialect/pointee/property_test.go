@@ -59,7 +59,8 @@ func TestTanglesComeOutExactlyTyped(t *testing.T) {
 		tangle(&source, random, group)
 	}
 	forSPIRV, forLLVM := typed(t, read(t, source.String()), pointee.Apply), typed(t, read(t, source.String()), pointee.ApplyForLLVM)
-	if again := typed(t, read(t, forLLVM), pointee.ApplyForLLVM); again != forLLVM {
+	again := typed(t, read(t, forLLVM), pointee.ApplyForLLVM)
+	if again != forLLVM {
 		t.Error("exactly typed input changed")
 	}
 	judge.Run(t, []byte(forSPIRV), "llvm-as-14", "-disable-output")
@@ -78,7 +79,8 @@ func chain(n int) string {
 }
 
 func TestLongChainKeepsTypesShallow(t *testing.T) {
-	if got := typed(t, read(t, chain(20_000)), pointee.Apply); strings.Contains(got, strings.Repeat("*", 16)) {
+	got := typed(t, read(t, chain(20_000)), pointee.Apply)
+	if strings.Contains(got, strings.Repeat("*", 16)) {
 		t.Error("pointer types nest without bound")
 	}
 }

@@ -179,13 +179,13 @@ func (r *rewriter) rewriteFlow(v *ir.Value) {
 			r.needPointee(v, 1, v.Type.Elem.Elem)
 		}
 	case ir.ExtractValue:
-		if member := args[0].Type.Indexed(args[1:]); member != v.Type {
+		member := args[0].Type.Indexed(args[1:])
+		if member != v.Type {
 			r.castResult(v, member)
 		}
 	case ir.InsertElement, ir.InsertValue:
 		r.need(v, 0, v.Type)
 		r.need(v, 1, v.Type.Indexed(args[2:]))
-	default:
 	}
 }
 
@@ -214,7 +214,8 @@ func (r *rewriter) rewritePhis(f *ir.Func) {
 				case r.staysConstant(arg):
 					phi.Args[i] = r.constantAs(arg, phi.Type)
 				default:
-					if from := phi.Args[i+1].Block(); from.Terminator() == arg {
+					from := phi.Args[i+1].Block()
+					if from.Terminator() == arg {
 						splitEdge(&r.b, from, block)
 					}
 					phi.Args[i] = r.castOnEdge(castKey{arg, phi.Type, phi.Args[i+1].Block()})

@@ -72,7 +72,8 @@ func (s *solver) newNode(shape *ir.Type, parts ...term) term {
 
 // fresh returns a term for t with a new unknown for each missing hint. Those inside structs and function types are i8.
 func (s *solver) fresh(t *ir.Type) term {
-	switch facts := s.of(t); {
+	facts := s.of(t)
+	switch {
 	case !facts.open:
 		return exact(t)
 	case !facts.carrier:
@@ -185,20 +186,23 @@ func (s *solver) spreadHandles() {
 	}
 	s.handlesOnly = false
 	for i := range s.nodes {
-		if root := s.find(term(i)); root.isExact() {
+		root := s.find(term(i))
+		if root.isExact() {
 			s.nodes[i].parent = root
 		}
 	}
 	for i := range s.nodes {
 		n := &s.nodes[i]
-		if n.rank = 0; n.shape != noTerm || !n.parent.isExact() {
+		n.rank = 0
+		if n.shape != noTerm || !n.parent.isExact() {
 			n.parent = noTerm
 		}
 	}
 }
 
 func (s *solver) attempt(e equation) {
-	if s.linked = s.linked[:0]; !s.unify(e.a, e.b, 0) {
+	s.linked = s.linked[:0]
+	if !s.unify(e.a, e.b, 0) {
 		for _, t := range s.linked {
 			s.nodes[t].parent = noTerm
 		}
@@ -215,7 +219,8 @@ func (s *solver) find(t term) term {
 // unify has no occurs check. It links two nodes before their parts, so a cycle
 // ends the recursion, and resolve cuts the cycle later.
 func (s *solver) unify(a, b term, depth int) bool {
-	if a, b = s.find(a), s.find(b); a == b || depth > 2*maxDepth {
+	a, b = s.find(a), s.find(b)
+	if a == b || depth > 2*maxDepth {
 		return true
 	}
 	if s.outranks(a, b) {
@@ -264,7 +269,8 @@ func (s *solver) resolve(t term) *ir.Type {
 
 // resolveWithin also returns the type's depth. It returns nil for an unknown, a cycle, or a type deeper than room.
 func (s *solver) resolveWithin(t term, room uint8) (*ir.Type, uint8) {
-	if t = s.find(t); t.isExact() {
+	t = s.find(t)
+	if t.isExact() {
 		return s.typeOf(t), 0
 	}
 	n := &s.nodes[t]
@@ -278,7 +284,8 @@ func (s *solver) resolveWithin(t term, room uint8) (*ir.Type, uint8) {
 	next := 0
 	resolveNext := func(shape *ir.Type) *ir.Type {
 		part, depth := s.resolveWithin(s.part(t, next), room-1)
-		if next++; part == nil {
+		next++
+		if part == nil {
 			return s.fill(shape)
 		}
 		n.depth = max(n.depth, depth+1)

@@ -65,7 +65,8 @@ func (ts *types) typeOf(t term) *ir.Type { return ts.m.Types()[^t] }
 
 // fill returns t with i8 for each missing hint.
 func (ts *types) fill(t *ir.Type) *ir.Type {
-	if facts := ts.of(t); !facts.open {
+	facts := ts.of(t)
+	if !facts.open {
 		return t
 	} else if facts.filled != noTerm {
 		return ts.typeOf(facts.filled)

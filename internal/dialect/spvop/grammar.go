@@ -51,7 +51,8 @@ func Inputs(info *spvbin.Info) []spvbin.Operand {
 func Takes(info *spvbin.Info, n int) bool {
 	least, most := 0, 0
 	for _, operand := range Inputs(info) {
-		if most++; operand.Count == spvbin.One {
+		most++
+		if operand.Count == spvbin.One {
 			least++
 		}
 		if operand.Count == spvbin.Many || operand.Kind.Category() == spvbin.CategoryBitEnum {

@@ -54,7 +54,8 @@ func (op Op) String() string {
 	if op.Opcode != spvbin.OpExtInst {
 		return op.Opcode.String()
 	}
-	if info := op.Info(); info != nil {
+	info := op.Info()
+	if info != nil {
 		return op.Set.String() + " " + info.Name
 	}
 	return "extended instruction " + strconv.FormatUint(uint64(op.ExtInst), 10)
@@ -110,7 +111,8 @@ func Emit(b *ir.Builder, op Op, result *ir.Type, args ...*ir.Value) *ir.Value {
 func EmitTyped(b *ir.Builder, op Op, result *ir.Type, params []*ir.Type, args []*ir.Value) *ir.Value {
 	for i, t := range params {
 		if t.IsPointer() {
-			if pointee := Demanded(b.Module, op, result, params, i); pointee != nil {
+			pointee := Demanded(b.Module, op, result, params, i)
+			if pointee != nil {
 				params[i] = b.PointerTo(pointee, t.Space)
 			}
 		}

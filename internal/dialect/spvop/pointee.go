@@ -7,7 +7,8 @@ import (
 
 // Demanded returns what SPIR-V requires pointer operand i to point to, or nil if it leaves that open.
 func Demanded(m *ir.Module, op Op, result *ir.Type, params []*ir.Type, i int) *ir.Type {
-	if inst, ok := op.OpenCL(); ok {
+	inst, ok := op.OpenCL()
+	if ok {
 		return demandedByOpenCL(m, inst, result, params)
 	}
 	if i > 0 {

@@ -39,14 +39,16 @@ func (e *Env) Configure(m *ir.Module) error {
 	arch, rest, _ := strings.Cut(m.Triple, "-")
 	e.MinVersion = spvbin.Version10
 	for version := spvbin.Version10; version <= spvbin.Version16 && strings.Contains(arch, "."); version += 1 << 8 {
-		if bare, ok := strings.CutSuffix(arch, version.String()); ok && strings.HasPrefix(arch, "spirv") {
+		bare, ok := strings.CutSuffix(arch, version.String())
+		if ok && strings.HasPrefix(arch, "spirv") {
 			if version > e.MaxVersion {
 				return diag.New(0, diagnostic.TripleVersion,
 					"the triple %s asks for SPIR-V %s, and the latest allowed is %s", m.Triple, version, e.MaxVersion).
 					With(diag.Facts{Subject: m.Triple, Found: uint64(version), Most: uint64(e.MaxVersion)}).
 					Hint("pass --spirv-max-version=%s", version)
 			}
-			if arch, e.MinVersion, e.MaxVersion = bare, version, version; bare != "spirv" { // as in spirv1.6 and spirv64v1.6
+			arch, e.MinVersion, e.MaxVersion = bare, version, version
+			if bare != "spirv" { // as in spirv1.6 and spirv64v1.6
 				arch = strings.TrimSuffix(bare, "v")
 			}
 		}

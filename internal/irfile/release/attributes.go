@@ -16,7 +16,8 @@ func (a *attrMapper) apply(list *ir.AttrList) *ir.AttrList {
 		return nil
 	}
 	if list != a.last {
-		if a.last, a.made = list, a.done[list]; a.made == nil {
+		a.last, a.made = list, a.done[list]
+		if a.made == nil {
 			if a.done == nil {
 				a.done = map[*ir.AttrList]*ir.AttrList{}
 			}
@@ -42,7 +43,8 @@ func (a *attrMapper) mapSets(list *ir.AttrList) *ir.AttrList {
 		own().Ret = set
 	}
 	for i, old := range list.Params {
-		if set := a.change(old); !sameSlice(set, old) {
+		set := a.change(old)
+		if !sameSlice(set, old) {
 			own().Params[i] = set
 		}
 	}
@@ -87,7 +89,6 @@ func (c *converter) fitAttr(a *ir.Attr) (instead []ir.Attr, changed bool) {
 		return denormalStrings(a.Int), c.target < a.Kind.Since()
 	case ir.AttrPresplitCoroutine, ir.AttrFnRetThunkExtern, ir.AttrHybridPatchable:
 		c.require(a.Kind.Since(), "attribute %s", a.Kind)
-	default:
 	}
 	return nil, c.lacks(a.Kind.Since())
 }
@@ -106,7 +107,8 @@ func (c *converter) fitFramePointer(set ir.AttrSet, a *ir.Attr) ir.AttrSet {
 // fitAttrsOf fits the attributes of a function or a call, which has this result and these parameters or arguments.
 func (c *converter) fitAttrsOf(v *ir.Value, result *ir.Type, params []*ir.Value) {
 	const structClassesSince = 20
-	if v.Attrs = c.attrs.apply(v.Attrs); !c.floatClasses {
+	v.Attrs = c.attrs.apply(v.Attrs)
+	if !c.floatClasses {
 		return
 	}
 	fit := func(set ir.AttrSet, t *ir.Type) bool {

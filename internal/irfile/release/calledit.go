@@ -62,7 +62,8 @@ func (e *callEdits) apply() {
 			continue
 		}
 		f.Expand(func(b *ir.Builder, in *ir.Value) *ir.Value {
-			if edit := e.of(in); edit != nil {
+			edit := e.of(in)
+			if edit != nil {
 				return edit(b, in)
 			}
 			return in
@@ -136,7 +137,8 @@ func appendConstants(f *ir.Func, constants ...*ir.Value) callEdit {
 func alignmentToAttrs(f *ir.Func, at int, pointers ...int) callEdit {
 	removeParam(f, at)
 	return func(_ *ir.Builder, call *ir.Value) *ir.Value {
-		if bytes, ok := removeArg(call, at).Uint(); ok && bytes != 0 {
+		bytes, ok := removeArg(call, at).Uint()
+		if ok && bytes != 0 {
 			for _, pointer := range pointers {
 				addParamAttr(call, pointer, ir.Attr{Kind: ir.AttrAlign, Int: bytes})
 			}
@@ -165,7 +167,8 @@ func renameAll(m *ir.Module, renames []rename) {
 	m.Funcs = slices.DeleteFunc(m.Funcs, func(f *ir.Func) bool { return became[f.ID] != nil })
 	merged := false
 	for _, r := range renames {
-		if twin := m.LookupFunc(r.name); twin != nil && ir.Same(twin.Elem, r.f.Elem) {
+		twin := m.LookupFunc(r.name)
+		if twin != nil && ir.Same(twin.Elem, r.f.Elem) {
 			became[r.f.ID], merged = &twin.Value, true
 		} else {
 			m.Rename(&r.f.Global, r.name)

@@ -40,7 +40,8 @@ func (c *converter) isRemoved(v *ir.Value) bool {
 
 // inspect looks through a compound constant once.
 func (c *converter) inspect(v *ir.Value) constantState {
-	if known := *ir.ByID(&c.constants, v.ID); known != unseen {
+	known := *ir.ByID(&c.constants, v.ID)
+	if known != unseen {
 		return known
 	}
 	state := held
@@ -137,7 +138,8 @@ func (c *converter) expandConstants(f *ir.Func) {
 	for _, block := range f.Blocks {
 		for _, phi := range block.Phis() {
 			for at := 0; at < len(phi.Args); at += 2 {
-				if from := phi.Args[at+1].Block(); c.mustExpand(phi.Args[at]) {
+				from := phi.Args[at+1].Block()
+				if c.mustExpand(phi.Args[at]) {
 					onEdge[from] = append(onEdge[from], use{phi, at})
 				}
 			}

@@ -41,7 +41,8 @@ func (c *converter) fitDebugNode(md *ir.Metadata) {
 			c.m.SetText(md, ir.FieldName, ".str")
 		}
 	case ir.DIDerivedType:
-		switch tag := md.Int(ir.FieldTag); {
+		tag := md.Int(ir.FieldTag)
+		switch {
 		case tag == tagVariable && c.lacks(18):
 			md.SetInt(ir.FieldTag, tagMember)
 		case (tag == tagTemplateAlias || tag == tagPtrAuth) && c.lacks(19):
@@ -59,7 +60,6 @@ func (c *converter) fitDebugNode(md *ir.Metadata) {
 			c.recast(md, ir.DIDerivedType)
 			md.SetInt(ir.FieldTag, tagTypedef)
 		}
-	default:
 	}
 	c.fitFields(md)
 }
@@ -134,8 +134,10 @@ var languageOf = [...]uint8{
 
 func (c *converter) fitCompileUnit(unit *ir.Metadata) {
 	const languageC = 0x02
-	if name := unit.Int(ir.FieldSourceLanguageName); name != 0 && c.lacks(22) {
-		if unit.SetInt(ir.FieldLanguage, languageC); name < uint64(len(languageOf)) && languageOf[name] != 0 {
+	name := unit.Int(ir.FieldSourceLanguageName)
+	if name != 0 && c.lacks(22) {
+		unit.SetInt(ir.FieldLanguage, languageC)
+		if name < uint64(len(languageOf)) && languageOf[name] != 0 {
 			unit.SetInt(ir.FieldLanguage, uint64(languageOf[name]))
 		}
 	}
@@ -170,7 +172,8 @@ func (c *converter) retainLocals(unit *ir.Metadata, list ir.Field) {
 // enclosingFunction follows blocks to the subprogram that a node is in, if it is in one.
 func enclosingFunction(node *ir.Metadata) *ir.Metadata {
 	for range limit.Nesting { // damaged scopes may form a cycle
-		switch node = node.Ref(ir.FieldScope); {
+		node = node.Ref(ir.FieldScope)
+		switch {
 		case node == nil || node.Kind == ir.DISubprogram:
 			return node
 		case node.Kind != ir.DILexicalBlock && node.Kind != ir.DILexicalBlockFile:
@@ -199,7 +202,8 @@ func (c *converter) fitRetainedNodes(function *ir.Metadata) {
 		return
 	}
 	for _, node := range nodes {
-		if list, moves := home(node); moves {
+		list, moves := home(node)
+		if moves {
 			c.appendToList(unit, list, node)
 		}
 	}
@@ -221,7 +225,8 @@ func (c *converter) fitExpression(expression *ir.Metadata) {
 	const opConstu, opShr, opConvert, signed, unsigned = 0x10, 0x25, 0x1001, 0x05, 0x08
 	for at := 0; ; {
 		words := expression.Ints
-		if at += findOperator(words[at:], opExtractSigned, opExtractUnsigned); at+2 >= len(words) || !c.lacks(19) {
+		at += findOperator(words[at:], opExtractSigned, opExtractUnsigned)
+		if at+2 >= len(words) || !c.lacks(19) {
 			return
 		}
 		offset, bits, encoding := words[at+1], words[at+2], uint64(unsigned)

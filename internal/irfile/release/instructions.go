@@ -8,7 +8,8 @@ import (
 
 func (c *converter) fitGlobal(g *ir.Global) {
 	c.pos = g.Pos
-	if f := g.Func(); f != nil {
+	f := g.Func()
+	if f != nil {
 		c.fitAttrsOf(&g.Value, f.Result(), f.Params)
 	} else {
 		g.Attrs = c.attrs.apply(g.Attrs)
@@ -75,7 +76,6 @@ func (c *converter) fitInst(in *ir.Value) {
 		if in.Order != ir.NotAtomic && (in.Type.IsVector() || in.Op == ir.Store && in.Args[0].Type.IsVector()) {
 			c.require(22, "atomic %s of a vector", in.Op)
 		}
-	default:
 	}
 }
 
@@ -93,7 +93,8 @@ func (c *converter) fitCall(call *ir.Value) {
 	if call.Bundles() != nil && slices.ContainsFunc(call.Args[1+len(call.CallArgs()):], isMetadata) {
 		c.require(metadataInBundlesSince, "metadata in an operand bundle")
 	}
-	if asm := call.Args[0].Asm(); asm != nil && call.Op == ir.CallBr {
+	asm := call.Args[0].Asm()
+	if asm != nil && call.Op == ir.CallBr {
 		c.fitCallBr(call, asm)
 	}
 }
@@ -148,10 +149,10 @@ func (c *converter) fitFlags(v *ir.Value) ir.Flags {
 			since, flags = 20, ir.FastMath
 		}
 	case ir.UIToFP, ir.SIToFP:
-		if since, flags = 23, ir.FastMath; v.Flags.Has(ir.NonNeg) && c.lacks(19) {
+		since, flags = 23, ir.FastMath
+		if v.Flags.Has(ir.NonNeg) && c.lacks(19) {
 			return v.Flags &^ (ir.NonNeg | ir.FastMath)
 		}
-	default:
 	}
 	if v.Flags.Has(flags) && c.lacks(since) {
 		return v.Flags &^ flags

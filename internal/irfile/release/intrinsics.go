@@ -23,13 +23,15 @@ func maskedPointer(i ir.Intrinsic) (at int, ok bool) {
 
 // signatureSince returns the first release in which an intrinsic may have the type that f has.
 func signatureSince(f *ir.Func) ir.Release {
-	if _, masked := maskedPointer(f.Intrinsic); masked && len(f.Params) == 3 || f.Intrinsic.IsLifetime() && len(f.Params) == 1 {
+	_, masked := maskedPointer(f.Intrinsic)
+	if masked && len(f.Params) == 3 || f.Intrinsic.IsLifetime() && len(f.Params) == 1 {
 		return shortFormsSince
 	}
 	if f.Intrinsic == "llvm.coro.end" && len(f.Params) == 3 {
 		return coroEndSince(f)
 	}
-	if late := lateOverloads(f.Intrinsic); late.since != 0 {
+	late := lateOverloads(f.Intrinsic)
+	if late.since != 0 {
 		for i, t := range overloadCandidates(f.Elem) {
 			if t.IsPointer() && t.Space != 0 && !slices.Contains(late.before, i) && !late.follows(i) {
 				return late.since
@@ -51,7 +53,8 @@ func coroEndSince(f *ir.Func) ir.Release {
 
 func (c *converter) fitCoroEnd(f *ir.Func, since ir.Release) {
 	c.function, c.pos = "", f.Pos
-	if c.require(since, "@%s of type %s", f.Name, f.Elem); !f.Result().IsVoid() && c.target >= coroEndVoidSince {
+	c.require(since, "@%s of type %s", f.Name, f.Elem)
+	if !f.Result().IsVoid() && c.target >= coroEndVoidSince {
 		c.refuseRemoved(coroEndVoidSince-1, "a result from @"+f.Name)
 	}
 }
@@ -63,7 +66,8 @@ func (c *converter) convertCalls() {
 		if f.Intrinsic == "" {
 			continue
 		}
-		if since := f.Intrinsic.Since(); c.lacks(since) {
+		since := f.Intrinsic.Since()
+		if c.lacks(since) {
 			edits.replace(f, c.standIn(f.Intrinsic, since))
 		} else if edits.change(f, c.convertSignature) {
 			c.reshaped = append(c.reshaped, f)
@@ -75,7 +79,8 @@ func (c *converter) convertCalls() {
 // standIn returns the edit that does without an intrinsic.
 func (c *converter) standIn(intrinsic ir.Intrinsic, since ir.Release) callEdit {
 	return func(b *ir.Builder, call *ir.Value) *ir.Value {
-		switch args := call.CallArgs(); {
+		args := call.CallArgs()
+		switch {
 		case call.Op != ir.Call:
 		case intrinsic == "llvm.fake.use" || intrinsic == ir.DbgDeclareValue:
 			return nil
@@ -130,7 +135,8 @@ func alignmentToArg(f *ir.Func, pointer int) callEdit {
 	insertParam(f, pointer+1, f.Module.I32)
 	return func(b *ir.Builder, call *ir.Value) *ir.Value {
 		bytes := uint64(1)
-		if attr := call.Attrs.OfParam(pointer).Get(ir.AttrAlign); attr != nil {
+		attr := call.Attrs.OfParam(pointer).Get(ir.AttrAlign)
+		if attr != nil {
 			bytes, call.Attrs = min(attr.Int, 1<<30), call.Attrs.Clone(0)
 			call.Attrs.Params[pointer] = call.Attrs.Params[pointer].Without(ir.AttrAlign)
 		}
@@ -159,7 +165,8 @@ func isNotZero(v *ir.Value) bool { return !v.IsZero() }
 func addLifetimeSize(b *ir.Builder, call *ir.Value) *ir.Value {
 	size := int64(-1) // the whole object
 	if object := call.Args[1]; object.Op == ir.Alloca && !object.Elem.Scalable {
-		if count, ok := object.Args[0].Uint(); ok && count == 1 {
+		count, ok := object.Args[0].Uint()
+		if ok && count == 1 {
 			size = int64(b.Layout().Size(object.Elem))
 		}
 	}

@@ -39,11 +39,13 @@ func (c *converter) fitLayout() {
 			last = c.vectorAlignments()
 			continue
 		case strings.HasPrefix(entry, "p"):
-			if before, rest, named := strings.Cut(entry, "("); named && c.lacks(22) {
+			before, rest, named := strings.Cut(entry, "(")
+			if named && c.lacks(22) {
 				_, after, _ := strings.Cut(rest, ")")
 				entry = before + after
 			}
-			if flags := entry[:len(entry)-len(strings.TrimLeft(entry, "puez"))]; strings.Contains(flags, "z") && c.lacks(23) {
+			flags := entry[:len(entry)-len(strings.TrimLeft(entry, "puez"))]
+			if strings.Contains(flags, "z") && c.lacks(23) {
 				entry = strings.Replace(entry, "z", "", 1) // null was always zero
 			}
 			if len(entry) > 1 && strings.Contains("ue", entry[1:2]) {

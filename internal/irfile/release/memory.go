@@ -12,7 +12,8 @@ func (c *converter) fitMemory(memory ir.Memory) (instead []ir.Attr, changed bool
 			fitted = fitted.With(ir.InaccessibleMem, hidden|access)
 		}
 	}
-	if errno, other := memory.At(ir.ErrnoMem), memory.At(ir.OtherMem); errno != other && c.lacks(ir.ErrnoMemSince) {
+	errno, other := memory.At(ir.ErrnoMem), memory.At(ir.OtherMem)
+	if errno != other && c.lacks(ir.ErrnoMemSince) {
 		fitted = fitted.With(ir.OtherMem, errno|other).With(ir.ErrnoMem, errno|other)
 	}
 	if c.target < ir.TargetMemSince {

@@ -31,8 +31,10 @@ func (c *converter) fitMetadata() {
 func (c *converter) fitModuleFlags() {
 	const mergeError, mergeMax, mergeMin = 1, 7, 8
 	for _, flag := range c.m.NamedOps("llvm.module.flags") {
-		if behaviour, _ := flag.At(0).Uint(); behaviour == mergeMin && c.lacks(15) {
-			if flag.Ops[0] = c.m.MDInt32(mergeError); flag.At(1).Text() == "PIC Level" {
+		behaviour, _ := flag.At(0).Uint()
+		if behaviour == mergeMin && c.lacks(15) {
+			flag.Ops[0] = c.m.MDInt32(mergeError)
+			if flag.At(1).Text() == "PIC Level" {
 				flag.Ops[0] = c.m.MDInt32(mergeMax)
 			}
 		}

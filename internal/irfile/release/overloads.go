@@ -47,7 +47,8 @@ func (l lateOverload) follows(place int) bool { return place == 1 && len(l.befor
 // nameSince returns the first release in which an intrinsic's name spells as many types as f's does.
 func nameSince(f *ir.Func) ir.Release {
 	late := lateOverloads(f.Intrinsic)
-	if places, _ := matchSuffix(f.Name[len(f.Intrinsic):], f.Elem); len(places) > len(late.before) {
+	places, _ := matchSuffix(f.Name[len(f.Intrinsic):], f.Elem)
+	if len(places) > len(late.before) {
 		return max(late.since, First)
 	}
 	return First
@@ -79,7 +80,8 @@ func (c *converter) findOverloads() []overload {
 }
 
 func (c *converter) overloadPlaces(f *ir.Func) (places []int, known bool) {
-	switch late := lateOverloads(f.Intrinsic); {
+	late := lateOverloads(f.Intrinsic)
+	switch {
 	case late.since > c.target:
 		places = late.before
 	case late.since != 0:
@@ -118,8 +120,10 @@ func matchSuffix(suffix string, signature *ir.Type) (places []int, ok bool) {
 
 // cutSpelling removes t's spelling from the start of suffix. A pointer's may have any pointee or none.
 func cutSpelling(suffix string, t *ir.Type) (string, bool) {
-	if _, parts := t.Extent(); parts < uint64(len(suffix)) {
-		if rest, ok := strings.CutPrefix(suffix, ir.Intrinsic("").Overloaded(t)); ok && (rest == "" || rest[0] == '.') {
+	_, parts := t.Extent()
+	if parts < uint64(len(suffix)) {
+		rest, ok := strings.CutPrefix(suffix, ir.Intrinsic("").Overloaded(t))
+		if ok && (rest == "" || rest[0] == '.') {
 			return rest, true
 		}
 	}
@@ -130,7 +134,8 @@ func cutSpelling(suffix string, t *ir.Type) (string, bool) {
 	if !ok || rest != "" && rest[0] >= '0' && rest[0] <= '9' {
 		return "", false
 	}
-	if end := strings.IndexByte(rest, '.'); end >= 0 {
+	end := strings.IndexByte(rest, '.')
+	if end >= 0 {
 		return rest[end:], true
 	}
 	return "", true
@@ -143,13 +148,15 @@ func (c *converter) renameIntrinsics(overloads []overload) {
 		if o.known {
 			candidates, types := overloadCandidates(o.f.Elem), make([]*ir.Type, len(o.places))
 			for i, place := range o.places {
-				if types[i] = candidates[place]; !c.m.Typed {
+				types[i] = candidates[place]
+				if !c.m.Typed {
 					types[i] = types[i].Plain()
 				}
 			}
 			name = o.f.Intrinsic.Overloaded(types...)
 		}
-		if name = c.nameInTarget(name); name != o.f.Name || o.reshaped {
+		name = c.nameInTarget(name)
+		if name != o.f.Name || o.reshaped {
 			renames = append(renames, rename{o.f, name})
 		}
 	}
@@ -158,7 +165,8 @@ func (c *converter) renameIntrinsics(overloads []overload) {
 
 func (c *converter) nameInTarget(name string) string {
 	for _, row := range renamedIntrinsics {
-		if rest, ok := strings.CutPrefix(name[len("llvm."):], row.now); ok && c.target < row.since {
+		rest, ok := strings.CutPrefix(name[len("llvm."):], row.now)
+		if ok && c.target < row.since {
 			return "llvm." + row.old + rest
 		}
 	}

@@ -69,7 +69,8 @@ func Convert(m *ir.Module, target ir.Release, typed bool) (err error) {
 		builtin.Hint(m)
 	}
 	c.convertTypes()
-	if m.Typed = typed; typed {
+	m.Typed = typed
+	if typed {
 		c.hintIntrinsics()
 		diag.Check(pointee.ApplyForLLVM(m))
 	}

@@ -30,7 +30,8 @@ func TestOldest(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		if got := release.Oldest(m); got != want {
+		got := release.Oldest(m)
+		if got != want {
 			t.Errorf("got %d, want %d for\n%s", got, want, source)
 		}
 	}

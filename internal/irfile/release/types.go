@@ -74,7 +74,8 @@ func (r *retyper) retype(t *ir.Type) *ir.Type {
 		return r.done[t.ID]
 	}
 	var made *ir.Type
-	switch lacking := r.lacks(t.Kind.Since()); {
+	lacking := r.lacks(t.Kind.Since())
+	switch {
 	case t.Kind == ir.X86MMXKind && r.target > lastWithMMX:
 		made = r.m.Vector(r.m.I64, 1)
 	case t.Kind == ir.ByteKind && lacking:
@@ -130,7 +131,8 @@ func (r *retyper) retypeValue(v *ir.Value) {
 
 func (r *retyper) retypeAttrs(set ir.AttrSet) ir.AttrSet {
 	for _, a := range set {
-		if t := r.retype(a.Type); t != a.Type {
+		t := r.retype(a.Type)
+		if t != a.Type {
 			set = set.With(ir.Attr{Kind: a.Kind, Type: t})
 		}
 	}
@@ -169,7 +171,8 @@ func fixByteCast(v *ir.Value) {
 	if v.Op != ir.BitCast {
 		return
 	}
-	if from, to := v.Args[0].Type.Scalar().IsPointer(), v.Type.Scalar().IsPointer(); from && !to {
+	from, to := v.Args[0].Type.Scalar().IsPointer(), v.Type.Scalar().IsPointer()
+	if from && !to {
 		v.Op = ir.PtrToInt
 	} else if to && !from {
 		v.Op = ir.IntToPtr

@@ -68,7 +68,8 @@ func stateAsmOperands(call *ir.Value) {
 		if !constraint.IsArgument() {
 			continue
 		}
-		if at++; !constraint.IsIndirect() || at >= len(call.Args) {
+		at++
+		if !constraint.IsIndirect() || at >= len(call.Args) {
 			continue
 		}
 		if t := call.Args[at].Type; t.IsPointer() && t.Elem != nil && !call.Attrs.OfParam(at-1).Has(ir.AttrElementType) {
@@ -103,7 +104,8 @@ func upgradeIntrinsics(m *ir.Module) {
 		if f.Intrinsic == "" || !f.IsDeclaration() {
 			continue
 		}
-		if name := newestName(f); edits.change(f, upgradeSignature) || name != f.Name {
+		name := newestName(f)
+		if edits.change(f, upgradeSignature) || name != f.Name {
 			renames = append(renames, rename{f, name})
 		}
 	}
@@ -116,7 +118,8 @@ func newestName(f *ir.Func) string {
 		return string(ir.DbgValue)
 	}
 	for _, row := range renamedIntrinsics {
-		if rest, ok := strings.CutPrefix(f.Name[len("llvm."):], row.old); ok {
+		rest, ok := strings.CutPrefix(f.Name[len("llvm."):], row.old)
+		if ok {
 			if strings.HasPrefix(row.now, "vector.reduce.") && len(f.Params) > 0 { // the result was once an overload too
 				operation, _, _ := strings.Cut(rest, ".")
 				return ir.Intrinsic("llvm." + row.now + operation).Overloaded(f.Params[len(f.Params)-1].Type)
@@ -130,7 +133,8 @@ func newestName(f *ir.Func) string {
 // upgradeSignature gives an intrinsic its newest parameters, and returns what its calls need, if anything.
 func upgradeSignature(f *ir.Func) callEdit {
 	m, params := f.Module, f.Elem.Fields
-	switch n := len(params); f.Intrinsic {
+	n := len(params)
+	switch f.Intrinsic {
 	case "llvm.ctlz", "llvm.cttz":
 		if n == 1 {
 			return appendConstants(f, m.Bool(false))
@@ -172,7 +176,8 @@ func dropDebugOffset(_ *ir.Builder, call *ir.Value) *ir.Value {
 }
 
 func dereferenceDebugValue(b *ir.Builder, call *ir.Value) *ir.Value {
-	if old := call.Args[3].Metadata(); old != nil && old.Kind == ir.DIExpression {
+	old := call.Args[3].Metadata()
+	if old != nil && old.Kind == ir.DIExpression {
 		expression := b.NewMetadata(ir.DIExpression)
 		expression.Ints = slices.Insert(slices.Clone(old.Ints), findOperator(old.Ints, opFragment, opFragment), opDeref)
 		call.Args[3] = b.AsValue(expression)

@@ -106,7 +106,8 @@ func (c *cursor) vbr(width uint64) uint64 {
 			ahead, have = c.peek(c.bit), window
 		}
 		n |= ahead & (more - 1) << shift
-		if c.bit += width; ahead&more == 0 {
+		c.bit += width
+		if ahead&more == 0 {
 			return n
 		}
 		ahead, have = ahead>>(width&63), have-width
@@ -135,7 +136,8 @@ func (c *cursor) rawEntry() entry {
 	id, reached := c.fixed(c.width), atRecord
 	switch id {
 	case endBlock:
-		if c.align(); c.bit != c.end {
+		c.align()
+		if c.bit != c.end {
 			c.fail("a block does not end where its length says")
 		}
 		return atEnd
@@ -211,7 +213,8 @@ func (c *cursor) readBlockInfo() {
 		case reached == atBlock:
 			c.skip()
 		case reached == atAbbrev:
-			if a := c.readAbbrev(); target < numBlockIDs {
+			a := c.readAbbrev()
+			if target < numBlockIDs {
 				if len(c.shared[target]) == maxAbbrevOps {
 					c.fail("block %d has more than %d shared abbreviations", target, maxAbbrevOps)
 				}
@@ -254,7 +257,8 @@ func (c *cursor) readAbbrevOp() abbrevOp {
 	op := abbrevOp{encoding: encoding(c.fixed(3))}
 	switch op.encoding {
 	case fixed, vbr:
-		if op.value = c.vbr(5); op.value == 0 {
+		op.value = c.vbr(5)
+		if op.value == 0 {
 			op.encoding = literal
 		} else if op.value > maxWidth || op.encoding == vbr && op.value == 1 {
 			c.fail("an abbreviation has an operand of %d bits", op.value)
@@ -307,11 +311,13 @@ func (c *cursor) abbreviated(a abbrev) {
 			ops[i], bit = ahead&(1<<(op.value&63)-1), bit+op.value
 			continue
 		}
-		if n, took := shortVBR6(ahead); op == (abbrevOp{vbr, 6}) && took <= shortBits {
+		n, took := shortVBR6(ahead)
+		if op == (abbrevOp{vbr, 6}) && took <= shortBits {
 			ops[i], bit = n, bit+took
 			continue
 		}
-		switch c.bit = bit; op.encoding {
+		c.bit = bit
+		switch op.encoding {
 		case array:
 			c.ops = ops[:i]
 			c.array(a[i+1])
@@ -344,7 +350,8 @@ func (c *cursor) scalar(op abbrevOp) uint64 {
 // grow reads a count, and adds that many operands of at least width bits to the record.
 func (c *cursor) grow(width uint64) []uint64 {
 	n := c.vbr(6)
-	if high, need := bits.Mul64(n, width); high != 0 || need > c.bitsLeft() {
+	high, need := bits.Mul64(n, width)
+	if high != 0 || need > c.bitsLeft() {
 		c.fail("a record of %d operands does not fit its block", n)
 	}
 	old := len(c.ops)
@@ -356,7 +363,8 @@ func (c *cursor) grow(width uint64) []uint64 {
 }
 
 func (c *cursor) array(element abbrevOp) {
-	switch list := c.grow(element.value); {
+	list := c.grow(element.value)
+	switch {
 	case element == abbrevOp{vbr, 6}:
 		c.vbr6s(list)
 	case element.encoding == fixed:
@@ -386,7 +394,8 @@ func (c *cursor) vbr6s(list []uint64) {
 
 func (c *cursor) readBlob() {
 	n := c.vbr(6)
-	if c.align(); c.bit > c.end || n > c.bitsLeft()/8 {
+	c.align()
+	if c.bit > c.end || n > c.bitsLeft()/8 {
 		c.fail("a blob of %d bytes does not fit its block", n)
 	}
 	c.blob, c.blobStart = c.data[c.bit/8:][:n], c.bit

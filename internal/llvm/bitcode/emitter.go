@@ -81,7 +81,8 @@ const mostBytes = 12
 
 // reserve makes room for n bytes, and for a record's header.
 func (e *emitter) reserve(n int) {
-	if n += e.end.at + 4*mostBytes; n > len(e.buffer) {
+	n += e.end.at + 4*mostBytes
+	if n > len(e.buffer) {
 		e.buffer = append(make([]byte, 0, n+len(e.buffer)), e.buffer...)[:n+len(e.buffer)]
 	}
 }
@@ -183,7 +184,8 @@ func (e *emitter) emit(c code, ops ...uint64) {
 		if a[0].value != uint64(c) {
 			continue
 		}
-		if end, fits := e.end.put(e.buffer, firstAbbrev+uint64(i), width).putAbbreviated(e.buffer, a[1:], ops); fits {
+		end, fits := e.end.put(e.buffer, firstAbbrev+uint64(i), width).putAbbreviated(e.buffer, a[1:], ops)
+		if fits {
 			e.end = end
 			return
 		}
@@ -266,7 +268,8 @@ func (e *emitter) define(a abbrev) {
 			e.vbr(op.value, 8)
 			continue
 		}
-		if e.bits(uint64(op.encoding)<<1, 4); op.encoding == fixed || op.encoding == vbr {
+		e.bits(uint64(op.encoding)<<1, 4)
+		if op.encoding == fixed || op.encoding == vbr {
 			e.vbr(op.value, 5)
 		}
 	}

@@ -22,7 +22,8 @@ func List(data []byte) []byte {
 	list = func() {
 		for c.bitsLeft() > 0 {
 			c.blob = ""
-			switch reached := c.advance(); {
+			reached := c.advance()
+			switch {
 			case reached == atEnd:
 				listing = append(listing, listedEnd)
 				return
@@ -66,7 +67,8 @@ func Assemble(listing []byte) []byte {
 	e.raw([]byte(magic))
 	e.writeBlockInfo()
 	for rest.Len() > 0 || len(e.nested) > 0 {
-		switch tag := next(); {
+		tag := next()
+		switch {
 		case tag == listedBlock:
 			e.enter(1 + blockID(next()-1)%(numBlockIDs-1))
 		case len(e.nested) == 0:

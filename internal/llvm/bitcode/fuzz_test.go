@@ -26,7 +26,8 @@ func seeds(t testing.TB) (all [][]byte) {
 	}
 	for _, source := range irtest.Samples(t, "../../irfile/testdata/*/*.ll") {
 		for _, out := range []irfile.Output{{Release: 14}, {Release: 23}} {
-			if data, err := convert(t, source, out); err == nil {
+			data, err := convert(t, source, out)
+			if err == nil {
 				all = append(all, data)
 			}
 		}
@@ -66,7 +67,8 @@ func TestSameModuleInAnotherEncoding(t *testing.T) {
 func TestEveryCutIsRefused(t *testing.T) {
 	data := seeds(t)[0]
 	for end := 4; end < len(data); end += 7 {
-		if _, err := bitcode.Read(t.Context(), data[:end]); err == nil || !strings.Contains(err.Error(), "damaged bitcode") {
+		_, err := bitcode.Read(t.Context(), data[:end])
+		if err == nil || !strings.Contains(err.Error(), "damaged bitcode") {
 			t.Fatalf("the first %d bytes: got %v", end, err)
 		}
 	}

@@ -12,7 +12,8 @@ import (
 // next takes an operand that the record must have.
 func (c *cursor) next() uint64 {
 	at := c.taken
-	if c.taken++; uint(at) < uint(len(c.ops)) {
+	c.taken++
+	if uint(at) < uint(len(c.ops)) {
 		return c.ops[at]
 	}
 	return 0

@@ -102,7 +102,8 @@ func (r *reader) findModule() (start uint64) {
 	hasStrings := false
 	// Linkers and archivers pad the end.
 	for r.bit = 8 * uint64(len(magic)); r.bitsLeft() > 64 && r.peek(r.bit)&3 == enterBlock; {
-		switch r.advance(); r.inner {
+		r.advance()
+		switch r.inner {
 		case blockIdentity:
 			r.records(r.readIdentity)
 		case blockInfo:
@@ -120,7 +121,8 @@ func (r *reader) findModule() (start uint64) {
 			r.skip()
 		}
 	}
-	if r.start = min(r.bit, r.end); start == 0 {
+	r.start = min(r.bit, r.end)
+	if start == 0 {
 		r.fail("the file ends without a module")
 	}
 	if !hasStrings && (r.m.Release == 0 || r.m.Release >= oldestRead) {
@@ -133,9 +135,11 @@ func (r *reader) readIdentity() {
 	switch r.code {
 	case identityProducer:
 		r.producer = r.restText()
-		if version, ok := strings.CutPrefix(r.producer, "LLVM"); ok {
+		version, ok := strings.CutPrefix(r.producer, "LLVM")
+		if ok {
 			major, _, _ := strings.Cut(version, ".")
-			if n, err := strconv.ParseUint(major, 10, 8); err == nil {
+			n, err := strconv.ParseUint(major, 10, 8)
+			if err == nil {
 				r.m.Release = ir.Release(n)
 			}
 		}
@@ -224,7 +228,8 @@ func (r *reader) readScope() {
 func (r *reader) readModuleRecord() {
 	switch r.code {
 	case moduleFormat:
-		if version := r.next(); version != moduleVersion {
+		version := r.next()
+		if version != moduleVersion {
 			r.unknown("module version (%d)", version)
 		}
 	case moduleTriple:
@@ -256,7 +261,8 @@ func (r *reader) readModuleRecord() {
 	case moduleIFunc:
 		r.readIndirect(ir.IFunc)
 	case moduleAsmProperty:
-		if name := r.terminatedText(); !r.asmTarget.Set(name, r.restText()) {
+		name := r.terminatedText()
+		if !r.asmTarget.Set(name, r.restText()) {
 			r.unknown("property of module assembly (%.80q)", name)
 		}
 	case moduleNamesOffset, moduleHash, moduleGUIDs:

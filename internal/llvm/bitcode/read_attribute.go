@@ -34,12 +34,14 @@ func (r *reader) readAttr() ir.Attr {
 		return ir.Attr{Kind: ir.AttrString, Key: r.terminatedText(), Val: r.terminatedText()}
 	}
 	a := ir.Attr{Kind: enum(&r.cursor, r.next(), ir.NumAttrKinds-1, "attribute")}
-	switch form := a.Kind.Form(); {
+	form := a.Kind.Form()
+	switch {
 	case a.Kind.String() == "":
 		r.unknown("attribute (%d)", a.Kind)
 	case held == attrFlag && (form == ir.FlagForm || a.Kind == ir.AttrDeadOnReturn):
 	case held == attrInt && a.Kind == ir.AttrDeadOnReturn:
-		if n := r.next(); n != wholeObject {
+		n := r.next()
+		if n != wholeObject {
 			a.Int = n
 		}
 	case held == attrFlag && a.Kind == ir.AttrUWTable:
@@ -92,7 +94,8 @@ func (r *reader) readAttrList() {
 		case group.slot == 0:
 			place = &list.Ret
 		case group.slot != functionSlot:
-			if have := uint64(len(list.Params)); group.slot > have {
+			have := uint64(len(list.Params))
+			if group.slot > have {
 				r.spend(group.slot-have, "parameters")
 				list.Params = append(list.Params, make([]ir.AttrSet, group.slot-have)...)
 			}

@@ -166,7 +166,8 @@ func (r *reader) build(c *waitingConstant) bool {
 	r.parts, r.missing = r.parts[:0], r.missing[:0]
 	shape := ir.Value{Type: c.t}
 	mark := r.readShape(&shape)
-	if r.finish(); len(r.missing) > 0 {
+	r.finish()
+	if len(r.missing) > 0 {
 		return false
 	}
 	shape.Args = r.parts
@@ -192,14 +193,14 @@ func (r *reader) intern(shape *ir.Value) *ir.Value {
 	case ir.BlockAddress:
 		shape.Args, shape.Bits = append(shape.Args, &r.addressedBlock(shape.Args[0].Func(), shape.Bits).Value), 0
 	case ir.ShuffleVector:
-		if lane := splatLane(shape); lane != nil {
+		lane := splatLane(shape)
+		if lane != nil {
 			return r.m.Splat(t, lane)
 		}
 	case ir.GetElementPtr:
 		if r.gepType(shape.Elem, shape.Args) != t {
 			r.fail("a getelementptr constant has the wrong type")
 		}
-	default:
 	}
 	return r.m.Expr(*shape)
 }
@@ -282,7 +283,8 @@ func (r *reader) readGEPShape(c *ir.Value) (mark *ir.InRange) {
 		}
 		c.Flags, mark = flagIf(packed&1, ir.InBounds), &ir.InRange{Index: int(packed>>1) + 1}
 	case constGEP, constRangeGEP:
-		if c.Flags = r.flags(c.Op, r.next()); r.code == constRangeGEP {
+		c.Flags = r.flags(c.Op, r.next())
+		if r.code == constRangeGEP {
 			bounds := r.interval(int(r.upTo(uint64(r.intWidth(r.next())), 64, "width of inrange")))
 			mark = &ir.InRange{Start: signExtend(bounds.Low, bounds.Bits), End: signExtend(bounds.High, bounds.Bits)}
 		}

@@ -16,7 +16,8 @@ func (r *reader) readControl() {
 			r.inst(ir.Ret, void)
 		}
 	case instBr:
-		if target := r.label(); r.more() {
+		target := r.label()
+		if r.more() {
 			otherwise := r.label()
 			r.inst(ir.CondBr, void, r.operand(r.m.I1), target, otherwise)
 		} else {
@@ -128,7 +129,8 @@ func (r *reader) readCallee(op ir.Op, attrs *ir.AttrList, hasType bool, targets 
 		r.args = append(append(r.args, r.bundled...), targets...)
 	}
 	in := r.inst(op, signature.Elem, r.args...)
-	if in.Elem, in.Attrs = signature, attrs; len(r.bundles) > 0 {
+	in.Elem, in.Attrs = signature, attrs
+	if len(r.bundles) > 0 {
 		in.SetBundles(slices.Clone(r.bundles))
 		r.bundles, r.bundled = r.bundles[:0], r.bundled[:0]
 	}

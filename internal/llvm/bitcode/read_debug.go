@@ -48,7 +48,8 @@ func (r *reader) readField(md *ir.Metadata, field ir.Field, sizeIsRef bool) {
 		r.readPacked(md, field, r.next())
 		return
 	}
-	switch spec := md.Kind.Spec(field); {
+	spec := md.Kind.Spec(field)
+	switch {
 	case spec.Class == ir.ListClass:
 		md.Ops = append(md.Ops, make([]*ir.Metadata, r.left())...)
 		for i, number := range r.rest() {
@@ -132,7 +133,8 @@ type sizeField struct {
 
 // settle makes the field a number, if it is a constant.
 func (s sizeField) settle() {
-	if n, ok := s.md.Ops[s.spec.Op].Uint(); ok {
+	n, ok := s.md.Ops[s.spec.Op].Uint()
+	if ok {
 		s.md.Ops[s.spec.Op], s.md.Ints[s.spec.Int] = nil, n
 	}
 }

@@ -84,7 +84,8 @@ func (r *reader) declareBlocks() {
 	}
 	r.f.Blocks = make([]*ir.Block, n)
 	for i := range r.f.Blocks {
-		if key := (blockKey{r.f, uint64(i)}); len(r.earlyBlocks) > 0 && r.earlyBlocks[key] != nil {
+		key := (blockKey{r.f, uint64(i)})
+		if len(r.earlyBlocks) > 0 && r.earlyBlocks[key] != nil {
 			r.f.Blocks[i] = r.earlyBlocks[key]
 			delete(r.earlyBlocks, key)
 		} else {
@@ -116,7 +117,8 @@ func (r *reader) fillBlocks() {
 }
 
 func (r *reader) readName() {
-	switch id := r.next(); r.code {
+	id := r.next()
+	switch r.code {
 	case nameOfValue:
 		v := pick(&r.cursor, r.values, id, "value")
 		if !v.IsLocal() {
@@ -131,7 +133,8 @@ func (r *reader) readName() {
 }
 
 func (r *reader) readAttachment() {
-	if r.expect(mdAttachment); len(r.ops)%2 == 0 {
+	r.expect(mdAttachment)
+	if len(r.ops)%2 == 0 {
 		r.attach(&r.f.Value)
 	} else {
 		r.attach(pick(&r.cursor, r.insts, r.next(), "instruction"))
@@ -196,11 +199,14 @@ func (r *reader) inst(op ir.Op, t *ir.Type, args ...*ir.Value) *ir.Value {
 	if in == nil {
 		in = r.f.NewValue(op, t, args...)
 	}
-	if in.Pos = r.pos(); !t.IsVoid() {
+	in.Pos = r.pos()
+	if !t.IsVoid() {
 		r.values = append(r.values, in)
 	}
-	if r.insts = append(r.insts, in); op.IsTerminator() {
-		if r.ends = append(r.ends, len(r.insts)); len(r.ends)%pollEvery == 0 {
+	r.insts = append(r.insts, in)
+	if op.IsTerminator() {
+		r.ends = append(r.ends, len(r.insts))
+		if len(r.ends)%pollEvery == 0 {
 			diag.Poll(r.ctx)
 		}
 	}

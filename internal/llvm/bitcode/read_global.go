@@ -107,7 +107,8 @@ func (r *reader) readFunc() {
 	f := r.m.NewFunc(name, signature, space)
 	r.define(&f.Global, name)
 	f.CallConv = ir.CallConv(r.upTo(r.next(), callConvMask, "calling convention"))
-	if declared := r.next(); declared == 0 {
+	declared := r.next()
+	if declared == 0 {
 		r.bodies = append(r.bodies, f)
 	}
 	f.Linkage, f.Attrs, f.Align = r.linkage(), r.fitAttrs(r.attrs(r.next()), f.Result(), f.Params), r.alignment(r.next())

@@ -116,7 +116,8 @@ func (r *reader) vectorOperand() *ir.Value {
 }
 
 func (r *reader) readVectorInst() {
-	switch x := r.vectorOperand(); r.code {
+	x := r.vectorOperand()
+	switch r.code {
 	case instExtract:
 		r.inst(ir.ExtractElement, x.Type.Elem, x, r.typedOperand())
 	case instInsert:

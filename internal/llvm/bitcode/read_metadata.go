@@ -98,7 +98,8 @@ func (r *reader) readNode() *ir.Metadata {
 		md := r.m.NewMetadata(ir.DIArgList)
 		md.Ops = r.m.NodeList(r.left())
 		for i := range md.Ops {
-			if md.Ops[i] = r.node(r.next()); md.Ops[i].Kind != ir.MDValue {
+			md.Ops[i] = r.node(r.next())
+			if md.Ops[i].Kind != ir.MDValue {
 				r.fail("a DIArgList holds metadata that is no value")
 			}
 		}

@@ -37,7 +37,8 @@ func (r *reader) signature() *ir.Type {
 
 // pointee returns what a typed pointer points to, for old records that leave it unsaid.
 func (r *reader) pointee(t *ir.Type) *ir.Type {
-	if t = t.Scalar(); !t.IsPointer() || t.Elem == nil {
+	t = t.Scalar()
+	if !t.IsPointer() || t.Elem == nil {
 		r.fail("a record needs a typed pointer, and has none")
 	}
 	return t.Elem
@@ -171,7 +172,8 @@ func (r *typeReader) readVector() *ir.Type {
 	if lanes == 0 || lanes > math.MaxInt32 || elem.IsVector() || elem.IsAggregate() {
 		r.fail("a vector has %d lanes, or lanes that are not scalars", lanes)
 	}
-	if scalable := r.optional(); scalable != 0 {
+	scalable := r.optional()
+	if scalable != 0 {
 		return r.m.ScalableVector(elem, int(lanes))
 	}
 	return r.m.Vector(elem, int(lanes))

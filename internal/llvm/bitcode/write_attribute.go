@@ -45,7 +45,8 @@ func (w *writer) numberOps(table *numbering[string], start int) uint64 {
 		w.packed = binary.AppendUvarint(w.packed, n)
 	}
 	w.ops = w.ops[:start]
-	if number := table.numbers[string(w.packed)]; number != 0 {
+	number := table.numbers[string(w.packed)]
+	if number != 0 {
 		return number
 	}
 	return table.of(string(w.packed))
@@ -82,7 +83,8 @@ func (w *writer) addAttr(a *ir.Attr) {
 		}
 	case ir.StringForm:
 		w.add1(attrKey + bit(a.Val != ""))
-		if w.addTerminated(a.Key); a.Val != "" {
+		w.addTerminated(a.Key)
+		if a.Val != "" {
 			w.addTerminated(a.Val)
 		}
 	}
@@ -96,7 +98,8 @@ func (w *writer) addTerminated(text string) {
 
 func (w *writer) addIntAttr(a *ir.Attr) {
 	const tableKindSince, deadBytesSince = 15, 23
-	switch kind := uint64(a.Kind); {
+	kind := uint64(a.Kind)
+	switch {
 	case a.Kind == ir.AttrMemory:
 		w.add(attrInt, kind, w.memory(ir.Memory(a.Int)))
 	case a.Kind == ir.AttrUWTable && w.target < tableKindSince, a.Kind == ir.AttrDeadOnReturn && w.target < deadBytesSince:

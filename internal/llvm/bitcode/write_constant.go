@@ -71,7 +71,8 @@ func (w *writer) operandsOf(c *ir.Value) []*ir.Value {
 func (w *writer) writeConstants(from int) {
 	var current *ir.Type
 	for _, c := range w.constants[from:] {
-		if w.within(blockConstants); c.Type != current {
+		w.within(blockConstants)
+		if c.Type != current {
 			current = c.Type
 			w.emit(constType, w.typeID(current))
 		}
@@ -225,7 +226,8 @@ func (w *writer) expressionRecord(c *ir.Value) code {
 func (w *writer) gepRecord(c *ir.Value) (record code) {
 	const flagsSince = 19
 	w.add1(w.typeID(c.Elem))
-	switch flags, mark := flagsOf(c), c.InRange(); {
+	flags, mark := flagsOf(c), c.InRange()
+	switch {
 	case mark != nil && mark.Index != 0:
 		w.add1(uint64(mark.Index-1)<<1 | flags)
 		record = constIndexRangeGEP
@@ -268,7 +270,8 @@ func flagsOf(v *ir.Value) (n uint64) {
 
 // addFlags adds the flags that may end a record.
 func (w *writer) addFlags(v *ir.Value) {
-	if n := flagsOf(v); n != 0 {
+	n := flagsOf(v)
+	if n != 0 {
 		w.add1(n)
 	}
 }

@@ -52,7 +52,8 @@ func (w *writer) controlRecord(in *ir.Value) code {
 func (w *writer) callRecord(in *ir.Value) (record code) {
 	args := in.CallArgs()
 	targets := w.writeBundles(in.Bundles(), in.Args[1+len(args):])
-	switch conv := uint64(in.CallConv); in.Op {
+	conv := uint64(in.CallConv)
+	switch in.Op {
 	case ir.Invoke:
 		w.add(w.attrsNumber(in.Attrs), conv|invokeHasType)
 		w.addIDs(targets...)
@@ -65,7 +66,8 @@ func (w *writer) callRecord(in *ir.Value) (record code) {
 		flags := flagsOf(in)
 		w.add(w.attrsNumber(in.Attrs), conv<<1|callHasType|callHasFlags*bit(flags != 0)|callTail*bit(in.Flags.Has(ir.Tail|ir.MustTail))|
 			callMustTail*bit(in.Flags.Has(ir.MustTail))|callNoTail*bit(in.Flags.Has(ir.NoTail)))
-		if record = instCall; flags != 0 {
+		record = instCall
+		if flags != 0 {
 			w.add1(flags)
 		}
 	}

@@ -13,7 +13,8 @@ func hasComputedSize(md *ir.Metadata) bool {
 
 // sizeNode returns a size or an offset as metadata.
 func (w *writer) sizeNode(md *ir.Metadata, field ir.Field) *ir.Metadata {
-	if computed := md.Ref(field); computed != nil || md.Int(field) == 0 {
+	computed := md.Ref(field)
+	if computed != nil || md.Int(field) == 0 {
 		return computed
 	}
 	wrapper := w.m.MDValue(w.m.Number(w.m.I64, md.Int(field)))
@@ -38,7 +39,8 @@ func (w *writer) writeDebugNode(md *ir.Metadata) {
 	if sizeIsRef {
 		first |= layout.sizeRef
 	}
-	if w.add1(first); md.Kind == ir.DIEnumerator {
+	w.add1(first)
+	if md.Kind == ir.DIEnumerator {
 		width, pattern := twosComplement(md.Big(ir.FieldValue), md.Int(ir.FieldIsUnsigned) == 0)
 		w.add(width, w.nodeNumber(md.Ref(ir.FieldName)))
 		w.addWide(pattern)
@@ -92,7 +94,8 @@ func (w *writer) addPacked(md *ir.Metadata, operand ir.Field) {
 	case localScopeOperand:
 		n = w.nodeID(w.scopeOf(md))
 	case languageOperand:
-		if n = md.Int(ir.FieldLanguage); md.Int(ir.FieldSourceLanguageName) != 0 {
+		n = md.Int(ir.FieldLanguage)
+		if md.Int(ir.FieldSourceLanguageName) != 0 {
 			n = namedLanguage | md.Int(ir.FieldSourceLanguageName)
 		}
 	case ptrAuthOperand:
@@ -102,7 +105,6 @@ func (w *writer) addPacked(md *ir.Metadata, operand ir.Field) {
 		for _, part := range ptrAuthFields {
 			n |= md.Int(part.field) << part.shift
 		}
-	default:
 	}
 	w.add1(n)
 }
@@ -119,7 +121,8 @@ func (w *writer) scopeOf(loc *ir.Metadata) *ir.Metadata {
 func (w *writer) writeLoc(loc *ir.Metadata) {
 	w.add(loc.Int(ir.FieldLine), loc.Int(ir.FieldColumn), w.nodeNumber(w.scopeOf(loc)), w.nodeNumber(loc.Ref(ir.FieldInlinedAt)),
 		loc.Int(ir.FieldIsImplicitCode))
-	if group, rank := loc.Int(ir.FieldAtomGroup), loc.Int(ir.FieldAtomRank); group|rank != 0 {
+	group, rank := loc.Int(ir.FieldAtomGroup), loc.Int(ir.FieldAtomRank)
+	if group|rank != 0 {
 		w.add(group, rank)
 	}
 	w.emit(funcLoc)
@@ -147,10 +150,12 @@ func (w *writer) recordOf(in *ir.Value) *debugRecord {
 
 // simpleValue returns the value of a dbg.value if the record can name it directly, as one of the first count values.
 func (w *writer) simpleValue(call *ir.Value, count uint32) *ir.Value {
-	if record := w.recordOf(call); record == nil || record.code != debugValue || len(call.Args) < 2 {
+	record := w.recordOf(call)
+	if record == nil || record.code != debugValue || len(call.Args) < 2 {
 		return nil
 	}
-	if md := call.Args[1].Metadata(); md != nil && md.Kind == ir.MDValue && md.Value.IsLocal() && w.localIDs[md.Value.ID] < count {
+	md := call.Args[1].Metadata()
+	if md != nil && md.Kind == ir.MDValue && md.Value.IsLocal() && w.localIDs[md.Value.ID] < count {
 		return md.Value
 	}
 	return nil
@@ -160,12 +165,14 @@ func (w *writer) simpleValue(call *ir.Value, count uint32) *ir.Value {
 func (w *writer) writeDebugRecord(call *ir.Value, count uint32) {
 	w.pos = call.Pos
 	record, simple := w.recordOf(call), w.simpleValue(call, count)
-	if w.scopeOf(call.Loc); len(call.Args) != 1+len(record.args) {
+	w.scopeOf(call.Loc)
+	if len(call.Args) != 1+len(record.args) {
 		w.refuse("a call to %s with %d arguments", record.intrinsic, len(call.Args)-1)
 	}
 	w.add1(w.nodeID(call.Loc))
 	for _, arg := range record.args {
-		switch md := call.Args[1+arg].Metadata(); {
+		md := call.Args[1+arg].Metadata()
+		switch {
 		case md == nil:
 			w.refuse("a call to %s with an argument that is not metadata", record.intrinsic)
 		case arg == 0 && simple != nil:

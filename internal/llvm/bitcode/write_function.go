@@ -97,7 +97,8 @@ func (w *writer) numberLocals(f *ir.Func) {
 func (w *writer) collectLocalNodes(f *ir.Func) {
 	count := w.nextID
 	for in := range f.Insts() {
-		if w.addLocalNodes(in, count); !in.Type.IsVoid() {
+		w.addLocalNodes(in, count)
+		if !in.Type.IsVoid() {
 			count++
 		}
 	}
@@ -128,7 +129,8 @@ func (w *writer) writeInsts(f *ir.Func) {
 			}
 			count := w.nextID
 			w.pos = in.Pos
-			if w.emit(w.instRecord(in)); !in.Type.IsVoid() {
+			w.emit(w.instRecord(in))
+			if !in.Type.IsVoid() {
 				w.nextID++
 			}
 			switch in.Loc {
@@ -194,7 +196,8 @@ func (w *writer) addOperand(v *ir.Value) { w.add1(uint64(w.nextID - w.operandID(
 // addTypedOperand adds a value, and its type too if it comes later.
 func (w *writer) addTypedOperand(v *ir.Value) {
 	id := w.operandID(v)
-	if w.add1(uint64(w.nextID - id)); id >= w.nextID {
+	w.add1(uint64(w.nextID - id))
+	if id >= w.nextID {
 		w.add1(w.typeID(v.Type))
 	}
 }

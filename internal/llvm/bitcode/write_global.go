@@ -19,7 +19,8 @@ func (w *writer) writeGlobals(globals []*ir.Global) {
 		w.typeID(g.Type) // LLVM 15 tells typed pointers from opaque ones by the type table
 		names.comdats.optional(g.Comdat)
 		names.sections.optional(g.Section)
-		if f := g.Func(); f != nil {
+		f := g.Func()
+		if f != nil {
 			names.collectors.optional(f.GC)
 		}
 	}
@@ -36,7 +37,8 @@ func (w *writer) writeGlobals(globals []*ir.Global) {
 	for _, g := range globals {
 		w.pos = g.Pos
 		w.addSymbol(g.Name)
-		switch w.add1(w.typeID(g.Elem)); g.Op {
+		w.add1(w.typeID(g.Elem))
+		switch g.Op {
 		case ir.GlobalVar:
 			w.writeVar(g, &names)
 		case ir.Function:
@@ -85,7 +87,8 @@ func (w *writer) writeFunc(f *ir.Func, names *globalNames) {
 		names.sections.optional(f.Section), uint64(f.Visibility), names.collectors.optional(f.GC), uint64(f.UnnamedAddr),
 		w.constantNumber(f.Prologue), uint64(f.DLL), names.comdats.optional(f.Comdat), w.constantNumber(f.Prefix),
 		w.constantNumber(f.Personality), bit(f.DSOLocal), uint64(f.Type.Space))
-	if w.addSymbol(f.Partition); f.PreferredAlign != 0 {
+	w.addSymbol(f.Partition)
+	if f.PreferredAlign != 0 {
 		w.add1(uint64(f.PreferredAlign))
 	}
 	w.emit(moduleFunc)

@@ -53,7 +53,8 @@ func (w *writer) addNode(root *ir.Metadata) {
 			continue
 		}
 		op := top.md.Ops[top.done]
-		if top.done++; !w.isPlaced(op) {
+		top.done++
+		if !w.isPlaced(op) {
 			w.open(op)
 		}
 	}
@@ -172,7 +173,8 @@ func (w *writer) writeMetadata(globals []*ir.Global) {
 	}
 	for _, g := range globals {
 		if g.Meta != nil && (g.Op != ir.Function || g.IsDeclaration()) {
-			if w.pos = g.Pos; g.Op == ir.Alias {
+			w.pos = g.Pos
+			if g.Op == ir.Alias {
 				w.refuse("metadata on the alias @%s", g.Name)
 			}
 			w.add1(w.valueID(&g.Value))
@@ -191,7 +193,8 @@ func (w *writer) emitAttachments(c code, v *ir.Value) {
 
 func (w *writer) writeNodes(nodes []*ir.Metadata) {
 	for _, md := range nodes {
-		switch w.pos = md.Pos; md.Kind {
+		w.pos = md.Pos
+		switch md.Kind {
 		case ir.MDValue:
 			w.emit(mdValue, w.typeID(md.Value.Type), w.valueID(md.Value))
 		case ir.MDTuple:

@@ -21,7 +21,8 @@ func (w *writer) addType(t *ir.Type) {
 	if *ir.ByID(&w.typeNumbers, t.ID) != 0 {
 		return
 	}
-	if plain := t.Plain(); !w.m.Typed && plain != t {
+	plain := t.Plain()
+	if !w.m.Typed && plain != t {
 		w.addType(plain)
 		w.typeNumbers[t.ID] = w.typeNumbers[plain.ID]
 		return
@@ -82,7 +83,8 @@ func (w *writer) typeRecord(t *ir.Type) code {
 		w.add(t.Len, w.typeID(t.Elem))
 		return typeArray
 	case ir.VectorKind:
-		if w.add(t.Len, w.typeID(t.Elem)); t.Scalable {
+		w.add(t.Len, w.typeID(t.Elem))
+		if t.Scalable {
 			w.add1(1)
 		}
 		return typeVector

@@ -73,10 +73,12 @@ func (t *AsmTarget) Set(name, value string) bool {
 // StartAsmPart notes the target of the assembly that a reader is about to add.
 func (m *Module) StartAsmPart(target AsmTarget) {
 	var last AsmTarget
-	if n := len(m.AsmTargets); n > 0 {
+	n := len(m.AsmTargets)
+	if n > 0 {
 		last = m.AsmTargets[n-1]
 	}
-	if target.From = len(m.Asm); target.Properties() != last.Properties() {
+	target.From = len(m.Asm)
+	if target.Properties() != last.Properties() {
 		m.AsmTargets = append(m.AsmTargets, target)
 	}
 }

@@ -110,7 +110,8 @@ func (l *AttrList) Clone(params int) *AttrList {
 
 // Align returns the alignment that the set gives a pointer, or zero if it gives none.
 func (s AttrSet) Align() Align {
-	if attr := s.Get(AttrAlign); attr != nil {
+	attr := s.Get(AttrAlign)
+	if attr != nil {
 		return AlignOf(attr.Int)
 	}
 	return 0
@@ -178,7 +179,8 @@ func (m Memory) Anywhere() Access {
 
 // Memory returns what a function with these attributes may do to memory.
 func (s AttrSet) Memory() Memory {
-	if a := s.Get(AttrMemory); a != nil {
+	a := s.Get(AttrMemory)
+	if a != nil {
 		return Memory(a.Int)
 	}
 	return Everywhere(ReadWriteAccess)

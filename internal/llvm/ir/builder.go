@@ -151,7 +151,8 @@ func (b *Builder) Insert(x, member *Value, i int) *Value {
 func (b *Builder) Shuffle(x, y *Value, lanes []int) *Value {
 	mask := make([]*Value, len(lanes))
 	for i, lane := range lanes {
-		if mask[i] = b.Int32(lane); lane < 0 {
+		mask[i] = b.Int32(lane)
+		if lane < 0 {
 			mask[i] = b.Poison(b.I32)
 		}
 	}

@@ -213,7 +213,8 @@ func (m *Module) WithParts(c *Value, t, elem *Type, args []*Value) *Value {
 		return m.Aggregate(t, args)
 	}
 	v := m.Expr(Value{Op: c.Op, Pred: c.Pred, Flags: c.Flags, Type: t, Elem: elem, Args: args})
-	if mark := c.InRange(); mark != nil {
+	mark := c.InRange()
+	if mark != nil {
 		return m.WithInRange(v, *mark)
 	}
 	return v

@@ -146,7 +146,8 @@ func (md *Metadata) spec(field Field) *FieldSpec {
 // Ref returns the metadata in a field, or nil. Like every accessor here, it is
 // safe on nil and on a kind that lacks the field.
 func (md *Metadata) Ref(field Field) *Metadata {
-	if s := md.spec(field); s != nil && s.Class.InOps() && s.Class != ListClass {
+	s := md.spec(field)
+	if s != nil && s.Class.InOps() && s.Class != ListClass {
 		return md.Ops[s.Op]
 	}
 	return nil
@@ -154,7 +155,8 @@ func (md *Metadata) Ref(field Field) *Metadata {
 
 // SetRef stores metadata in a field.
 func (md *Metadata) SetRef(field Field, to *Metadata) {
-	if s := md.spec(field); s != nil && s.Class.InOps() && s.Class != ListClass {
+	s := md.spec(field)
+	if s != nil && s.Class.InOps() && s.Class != ListClass {
 		md.Ops[s.Op] = to
 	}
 }
@@ -164,7 +166,8 @@ func (md *Metadata) TextOf(field Field) string { return md.Ref(field).Text() }
 
 // SetText stores a string in a field.
 func (m *Module) SetText(md *Metadata, field Field, text string) {
-	if s := md.spec(field); s != nil && s.Class == StringClass && text == "" {
+	s := md.spec(field)
+	if s != nil && s.Class == StringClass && text == "" {
 		md.SetRef(field, nil)
 	} else {
 		md.SetRef(field, m.MDString(text))
@@ -173,7 +176,8 @@ func (m *Module) SetText(md *Metadata, field Field, text string) {
 
 // Int returns the number in a field, or 0. A negative one is sign-extended, and a bool is 0 or 1.
 func (md *Metadata) Int(field Field) uint64 {
-	if s := md.spec(field); s != nil && s.Class.InInts() {
+	s := md.spec(field)
+	if s != nil && s.Class.InInts() {
 		return md.Ints[s.Int]
 	}
 	n, _ := md.Bound(field)
@@ -182,14 +186,16 @@ func (md *Metadata) Int(field Field) uint64 {
 
 // SetInt stores a number in a field that is not a bound.
 func (md *Metadata) SetInt(field Field, n uint64) {
-	if s := md.spec(field); s != nil && s.Class.InInts() {
+	s := md.spec(field)
+	if s != nil && s.Class.InInts() {
 		md.Ints[s.Int] = n
 	}
 }
 
 // Bound returns the value of a field that holds an integer constant as metadata, as a subrange's count may.
 func (md *Metadata) Bound(field Field) (int64, bool) {
-	if ref := md.Ref(field); ref != nil && ref.Value != nil && ref.Value.Op == ConstInt {
+	ref := md.Ref(field)
+	if ref != nil && ref.Value != nil && ref.Value.Op == ConstInt {
 		return ref.Value.Signed(), true
 	}
 	return 0, false
@@ -211,7 +217,8 @@ func (m *Module) SetBound(md *Metadata, field Field, n int64) {
 // bits, which are signed unless the node says isUnsigned. Only when they are
 // not the whole value does Ops have an MDString, with the value in decimal.
 func (md *Metadata) Big(field Field) *big.Int {
-	if n, ok := new(big.Int).SetString(md.TextOf(field), 10); ok {
+	n, ok := new(big.Int).SetString(md.TextOf(field), 10)
+	if ok {
 		return n
 	}
 	if md.Int(FieldIsUnsigned) != 0 {

@@ -135,7 +135,8 @@ type Global struct {
 
 // IsDeclaration reports whether another module defines g.
 func (g *Global) IsDeclaration() bool {
-	if f := g.Func(); f != nil {
+	f := g.Func()
+	if f != nil {
 		return len(f.Blocks) == 0
 	}
 	return g.Init == nil
@@ -192,7 +193,8 @@ func (m *Module) Rename(g *Global, name string) {
 	if name != "" {
 		m.symbols[g.Name] = g
 	}
-	if f := g.Func(); f != nil {
+	f := g.Func()
+	if f != nil {
 		f.Intrinsic = IntrinsicOf(name)
 	}
 }

@@ -95,7 +95,8 @@ func (g *Graph) search(f *Func) []searchNode {
 	for visit(f.Blocks[0], 0); len(stack) > 0; {
 		top := &stack[len(stack)-1]
 		b := tree[top.node].block
-		if top.left--; top.left < 0 {
+		top.left--
+		if top.left < 0 {
 			g.Order, stack = append(g.Order, b), stack[:len(stack)-1]
 		} else if next := b.Terminator().Args[top.left].Block(); next != nil && g.node(next).pre == 0 {
 			visit(next, top.node)
@@ -125,13 +126,15 @@ func (g *Graph) findDominators(tree []searchNode) {
 	for w := int32(len(tree) - 1); w > 1; w-- {
 		n := &tree[w]
 		for _, pred := range g.Preds(n.block) {
-			if v := g.node(pred).pre; v != 0 {
+			v := g.node(pred).pre
+			if v != 0 {
 				n.semi = min(n.semi, tree[lowest(v)].semi)
 			}
 		}
 		n.later, tree[n.semi].bucket, n.ancestor = tree[n.semi].bucket, w, n.parent
 		for v := tree[n.parent].bucket; v != 0; v = tree[v].later {
-			if tree[v].idom = lowest(v); tree[tree[v].idom].semi >= tree[v].semi {
+			tree[v].idom = lowest(v)
+			if tree[tree[v].idom].semi >= tree[v].semi {
 				tree[v].idom = n.parent
 			}
 		}
@@ -151,7 +154,8 @@ func (g *Graph) findDominators(tree []searchNode) {
 func (g *Graph) numberSubtrees() {
 	for _, b := range slices.Backward(g.Order) {
 		n := g.node(b)
-		if n.count++; n.idom != nil {
+		n.count++
+		if n.idom != nil {
 			g.node(n.idom).count += n.count
 		}
 	}

@@ -52,7 +52,8 @@ func (t *internTable[T]) find(sum hash, matches func(*T) bool) *T {
 }
 
 func (t *internTable[T]) add(sum hash, item *T) {
-	if t.count++; 2*t.count > len(t.slots) {
+	t.count++
+	if 2*t.count > len(t.slots) {
 		old := t.slots
 		t.slots = make([]internSlot[T], max(2*len(old), 64))
 		for _, slot := range old {

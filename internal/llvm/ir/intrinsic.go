@@ -39,7 +39,8 @@ func IntrinsicOf(name string) Intrinsic {
 
 func startsWithMangledType(s string) bool {
 	for _, prefix := range [...]string{"i", "f", "bf", "b", "v", "nxv", "p", "a"} {
-		if rest, ok := strings.CutPrefix(s, prefix); ok && rest != "" && rest[0] >= '0' && rest[0] <= '9' {
+		rest, ok := strings.CutPrefix(s, prefix)
+		if ok && rest != "" && rest[0] >= '0' && rest[0] <= '9' {
 			return true
 		}
 	}
@@ -53,7 +54,8 @@ func startsWithMangledType(s string) bool {
 
 // Intrinsic returns the intrinsic that v calls, or "" if v is no such call.
 func (v *Value) Intrinsic() Intrinsic {
-	if f := v.Callee(); f != nil {
+	f := v.Callee()
+	if f != nil {
 		return f.Intrinsic
 	}
 	return ""
@@ -83,7 +85,8 @@ var mangledPrimitives = [...]string{
 
 func (t *Type) appendMangled(s []byte) []byte {
 	counted := func(prefix string, n uint64) []byte {
-		if s = strconv.AppendUint(append(s, prefix...), n, 10); t.Elem != nil {
+		s = strconv.AppendUint(append(s, prefix...), n, 10)
+		if t.Elem != nil {
 			return t.Elem.appendMangled(s)
 		}
 		return s
@@ -116,7 +119,8 @@ func (t *Type) appendMangled(s []byte) []byte {
 		return append(s, 's')
 	case FuncKind:
 		s = t.Elem.appendMangled(append(s, "f_"...))
-		if fields(""); t.Variadic {
+		fields("")
+		if t.Variadic {
 			s = append(s, "vararg"...)
 		}
 		return append(s, 'f')
@@ -135,7 +139,8 @@ func (t *Type) appendMangled(s []byte) []byte {
 // DeclareIntrinsic returns the intrinsic's overload for these types, which it declares if need be.
 func (m *Module) DeclareIntrinsic(i Intrinsic, signature *Type, overloads ...*Type) *Func {
 	name := i.Overloaded(overloads...)
-	if f := m.LookupFunc(name); f != nil && Same(f.Elem, signature) {
+	f := m.LookupFunc(name)
+	if f != nil && Same(f.Elem, signature) {
 		return f
 	}
 	return m.NewFunc(name, signature, 0)

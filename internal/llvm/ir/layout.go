@@ -59,11 +59,13 @@ func ParseLayout(source string) (*Layout, error) {
 	if source == "" {
 		return l, nil
 	}
-	if n := strings.Count(source, "-") + 1; n > MaxLayoutEntries {
+	n := strings.Count(source, "-") + 1
+	if n > MaxLayoutEntries {
 		return l, fmt.Errorf("the data layout has %d entries, past the limit of %d", n, MaxLayoutEntries)
 	}
 	for entry := range strings.SplitSeq(source, "-") {
-		if err := l.parseEntry(entry); err != nil {
+		err := l.parseEntry(entry)
+		if err != nil {
 			return l, fmt.Errorf("data layout entry %q: %w", entry, err)
 		}
 	}
@@ -88,8 +90,10 @@ func (l *Layout) parseEntry(entry string) error {
 		return errors.New("llspv takes a null pointer to be zero, not all ones")
 	}
 	for i, field := range strings.Split(fields, ":") {
-		if number, name, named := strings.Cut(field, "("); named && letter == 'p' && i == 0 { // an address space may have a name
-			if field = number; len(name) < 2 || strings.IndexAny(name, "()") != len(name)-1 || !strings.HasSuffix(name, ")") {
+		number, name, named := strings.Cut(field, "(")
+		if named && letter == 'p' && i == 0 { // an address space may have a name
+			field = number
+			if len(name) < 2 || strings.IndexAny(name, "()") != len(name)-1 || !strings.HasSuffix(name, ")") {
 				return errors.New("the name of an address space must stand in one pair of parentheses")
 			}
 		}
@@ -99,7 +103,8 @@ func (l *Layout) parseEntry(entry string) error {
 		}
 		numbers = append(numbers, n)
 	}
-	if at := strings.IndexByte("APG", letter); at >= 0 {
+	at := strings.IndexByte("APG", letter)
+	if at >= 0 {
 		*[...]*AddrSpace{&l.AllocaSpace, &l.ProgramSpace, &l.GlobalsSpace}[at] = AddrSpace(numbers[0])
 		return nil
 	}
@@ -120,7 +125,8 @@ func (l *Layout) addSpec(spec alignSpec, numbers []uint64) error {
 		return errors.New("the alignment is not a power of two bytes")
 	}
 	spec.abi = max(numbers[0]/8, 1)
-	if old := l.spec(spec.letter, spec.key); old != nil {
+	old := l.spec(spec.letter, spec.key)
+	if old != nil {
 		*old = spec
 	} else {
 		l.specs = append(l.specs, spec)
@@ -138,7 +144,8 @@ func (l *Layout) spec(letter byte, key uint64) *alignSpec {
 }
 
 func (l *Layout) pointer(space AddrSpace) *alignSpec {
-	if s := l.spec('p', uint64(space)); s != nil {
+	s := l.spec('p', uint64(space))
+	if s != nil {
 		return s
 	}
 	return &l.specs[0]
@@ -185,7 +192,8 @@ func (l *Layout) Offset(t *Type, i uint64) uint64 {
 }
 
 func (l *Layout) of(t *Type) typeLayout {
-	if known := *ByID(&l.known, t.ID); known.align != 0 || t.Opaque {
+	known := *ByID(&l.known, t.ID)
+	if known.align != 0 || t.Opaque {
 		known.align = max(known.align, 1)
 		return known
 	}
@@ -234,7 +242,8 @@ func (l *Layout) scalarAlign(t *Type) uint64 {
 	case t.IsFloat():
 		letter = 'f'
 	}
-	if s := l.spec(letter, l.Bits(t)); s != nil {
+	s := l.spec(letter, l.Bits(t))
+	if s != nil {
 		return s.abi
 	}
 	if t.IsVector() && l.vectorsAsElements {
@@ -274,7 +283,8 @@ func roundUp(n, align uint64) uint64 {
 }
 
 func saturatingMul(a, b uint64) uint64 {
-	if high, low := bits.Mul64(a, b); high == 0 {
+	high, low := bits.Mul64(a, b)
+	if high == 0 {
 		return low
 	}
 	return math.MaxUint64

@@ -23,7 +23,8 @@ func TestMalformedLayoutsAreRefused(t *testing.T) {
 		"po1(global):64:64":   "all ones",
 		"e-p1(global):64:64-": "unknown specifier",
 	} {
-		if _, err := ir.ParseLayout(layout); err == nil || !strings.Contains(err.Error(), cause) {
+		_, err := ir.ParseLayout(layout)
+		if err == nil || !strings.Contains(err.Error(), cause) {
 			t.Errorf("%s gives %v, not %q", layout, err, cause)
 		}
 	}

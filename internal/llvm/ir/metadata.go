@@ -136,7 +136,8 @@ func (md *Metadata) Operands() []*Metadata {
 
 // At returns a tuple's operand i, or nil.
 func (md *Metadata) At(i int) *Metadata {
-	if ops := md.Operands(); i < len(ops) {
+	ops := md.Operands()
+	if i < len(ops) {
 		return ops[i]
 	}
 	return nil
@@ -160,7 +161,8 @@ func (md *Metadata) Uint() (uint64, bool) {
 
 // NamedOps returns the operands of the named metadata, or nil.
 func (m *Module) NamedOps(name string) []*Metadata {
-	if named := m.lookupNamed(name); named != nil {
+	named := m.lookupNamed(name)
+	if named != nil {
 		return named.Ops
 	}
 	return nil
@@ -177,7 +179,8 @@ func (m *Module) AddNamed(name string, ops ...*Metadata) {
 }
 
 func (m *Module) lookupNamed(name string) *NamedMetadata {
-	if at := slices.IndexFunc(m.Named, func(n *NamedMetadata) bool { return n.Name == name }); at >= 0 {
+	at := slices.IndexFunc(m.Named, func(n *NamedMetadata) bool { return n.Name == name })
+	if at >= 0 {
 		return m.Named[at]
 	}
 	return nil

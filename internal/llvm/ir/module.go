@@ -99,7 +99,8 @@ const (
 func (m *Module) Scope(name string) (SyncScope, bool) {
 	at := slices.Index(m.scopes, name)
 	if at < 0 {
-		if at = len(m.scopes); at > 255 {
+		at = len(m.scopes)
+		if at > 255 {
 			return 0, false
 		}
 		m.scopes = append(m.scopes, name)

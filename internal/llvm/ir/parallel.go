@@ -15,7 +15,8 @@ func (m *Module) runs() [][]*Func {
 	count := max(min(total/leastValues, runtime.GOMAXPROCS(0), mostRuns), 1)
 	runs, from, done := make([][]*Func, 0, count), 0, 0
 	for i, f := range m.Funcs {
-		if done += f.NumValues(); len(runs)+1 < count && done >= total/count*(len(runs)+1) {
+		done += f.NumValues()
+		if len(runs)+1 < count && done >= total/count*(len(runs)+1) {
 			runs, from = append(runs, m.Funcs[from:i+1]), i+1
 		}
 	}

@@ -20,7 +20,8 @@ func (f *Func) Expand(expand func(b *Builder, in *Value) *Value) {
 		for _, in := range scratch {
 			replaced.apply(f.Module, in)
 			b.Pos, b.Loc = in.Pos, in.Loc
-			switch result := expand(b, in); {
+			result := expand(b, in)
+			switch {
 			case result == in:
 				b.Append(in)
 			case result != nil:
@@ -49,7 +50,8 @@ type Replacements struct{ with []*Value }
 
 // Set records that uses of the local value old become uses of value.
 func (r *Replacements) Set(old, value *Value) {
-	if value = r.Get(value); value == old {
+	value = r.Get(value)
+	if value == old {
 		return // only a cycle in unreachable code leads a value back to itself
 	}
 	*ByID(&r.with, old.ID) = value
@@ -111,9 +113,11 @@ func (m *Module) MapOperands(in *Value, change func(*Value) *Value) {
 
 // mapWrapped makes new wrappers, because a cloned instruction shares the old ones.
 func (m *Module) mapWrapped(arg *Value, change func(*Value) *Value) *Value {
-	switch md := arg.Metadata(); md.Kind {
+	md := arg.Metadata()
+	switch md.Kind {
 	case MDValue:
-		if changed := change(md.Value); changed != md.Value {
+		changed := change(md.Value)
+		if changed != md.Value {
 			return m.AsValue(m.MDValue(changed))
 		}
 	case DIArgList:
@@ -125,7 +129,6 @@ func (m *Module) mapWrapped(arg *Value, change func(*Value) *Value) *Value {
 		if differs {
 			return m.AsValue(m.ArgList(values))
 		}
-	default:
 	}
 	return arg
 }
@@ -171,7 +174,8 @@ func (m *Module) ReplaceConstants(change func(*Value) *Value) {
 func (m *Module) mapConstantOperands(c *Value, change func(*Value) *Value) *Value {
 	var args []*Value
 	for i, arg := range c.Args {
-		if changed := change(arg); changed != arg {
+		changed := change(arg)
+		if changed != arg {
 			if args == nil {
 				args = m.CopyOperands(c.Args)
 			}

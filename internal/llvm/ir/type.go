@@ -151,7 +151,8 @@ func (t *Type) Indexed(indices []*Value) *Type {
 			t = t.Elem
 		case StructKind:
 			field, ok := index.SplatUint()
-			if t = t.Member(field); !ok || t == nil {
+			t = t.Member(field)
+			if !ok || t == nil {
 				return nil
 			}
 		default:

@@ -116,7 +116,8 @@ func (m *Module) MapParts(t *Type, change func(*Type) *Type) *Type {
 		shape.Elem = change(t.Elem)
 	}
 	for i, field := range t.Fields {
-		if changed := change(field); changed != field {
+		changed := change(field)
+		if changed != field {
 			if !copied {
 				shape.Fields, copied = slices.Clone(t.Fields), true
 			}

@@ -76,7 +76,8 @@ func (v *Value) Func() *Func { f, _ := v.payload.(*Func); return f }
 
 // Global returns the global, of any sort, whose address v is, or nil.
 func (v *Value) Global() *Global {
-	if f := v.Func(); f != nil {
+	f := v.Func()
+	if f != nil {
 		return &f.Global
 	}
 	g, _ := v.payload.(*Global)
@@ -102,7 +103,8 @@ func (v *Value) Rewrite(op Op, args ...*Value) {
 func (v *Value) StripCasts() *Value {
 	// Unreachable code may hold a cycle of casts; slow trails v to notice one.
 	for slow, step := v, 0; (v.Op == BitCast || v.Op == AddrSpaceCast) && v.Args[0].Type.IsPointer(); step++ {
-		if v = v.Args[0]; v == slow {
+		v = v.Args[0]
+		if v == slow {
 			break
 		}
 		if step&1 == 1 {
@@ -139,7 +141,8 @@ func (v *Value) Bundles() []Bundle { b, _ := v.payload.(bundles); return b }
 
 // SetBundles describes the bundle operands that are in a call's Args.
 func (v *Value) SetBundles(list []Bundle) {
-	if v.payload = nil; len(list) > 0 {
+	v.payload = nil
+	if len(list) > 0 {
 		v.payload = bundles(list)
 	}
 }
@@ -183,7 +186,8 @@ func (v *Value) Describe() string {
 
 // ByID returns the element for an ID in a table of side facts, which it grows if need be.
 func ByID[T any](table *[]T, id int32) *T {
-	if missing := int(id) + 1 - len(*table); missing > 0 {
+	missing := int(id) + 1 - len(*table)
+	if missing > 0 {
 		*table = append(*table, make([]T, missing)...)
 	}
 	return &(*table)[id]

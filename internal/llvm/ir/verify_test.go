@@ -156,7 +156,8 @@ func TestVerifyRejects(t *testing.T) {
 func TestVerifyAccepts(t *testing.T) {
 	for i, source := range validModules {
 		t.Run(fmt.Sprint(i), func(t *testing.T) {
-			if err := verifyText(t, source); err != nil {
+			err := verifyText(t, source)
+			if err != nil {
 				t.Errorf("%v in\n%s", err, source)
 			}
 			judge.Run(t, []byte(source), "llvm-as-22")

@@ -168,7 +168,8 @@ func (a *Attr) hasKnownValue() bool {
 // areApart reports whether signed ranges of 64 bits are in order, with a gap after each.
 func areApart(ranges []Range) bool {
 	for i, r := range ranges {
-		if low := int64(r.Low.Uint64()); low >= int64(r.High.Uint64()) || i > 0 && low <= int64(ranges[i-1].High.Uint64()) {
+		low := int64(r.Low.Uint64())
+		if low >= int64(r.High.Uint64()) || i > 0 && low <= int64(ranges[i-1].High.Uint64()) {
 			return false
 		}
 	}

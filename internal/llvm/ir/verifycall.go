@@ -10,7 +10,8 @@ func (v *verifier) checkCall(in *Value, at localFacts) {
 	}
 	v.checkBundles(in)
 	args := in.CallArgs()
-	if n := len(signature.Fields); len(args) < n || len(args) > n && !signature.Variadic {
+	n := len(signature.Fields)
+	if len(args) < n || len(args) > n && !signature.Variadic {
 		v.fail("%s passes %d arguments to a function of type %s", in.Describe(), len(args), signature)
 	}
 	v.needResult(in, signature.Elem)
@@ -57,7 +58,8 @@ func (v *verifier) checkBundles(in *Value) {
 		left--
 	}
 	for _, bundle := range in.Bundles() {
-		if left -= bundle.Len; left < 0 || bundle.Len < 0 {
+		left -= bundle.Len
+		if left < 0 || bundle.Len < 0 {
 			v.fail("the bundle %q of %s lacks operands", bundle.Tag, in.Describe())
 		}
 	}

@@ -58,7 +58,8 @@ func (v *verifier) defineBlock(b *Block, index int32) {
 		}
 		v.define(in, index, int32(place))
 		v.checkShape(in)
-		switch last := place == len(b.Insts)-1; {
+		last := place == len(b.Insts)-1
+		switch {
 		case in.Op.IsTerminator() && !last:
 			v.fail("%s must be the last instruction of its block", in.Op)
 		case !in.Op.IsTerminator() && last:
@@ -126,7 +127,8 @@ func (v *verifier) checkEdges(in *Value) {
 func (v *verifier) checkUnwindEdge(in *Value, i int) {
 	target := in.Args[i].Block()
 	unwinds := in.Op == Invoke && i == len(in.Args)-1 || in.Op == CatchSwitch || in.Op == CleanupRet
-	switch pad := isPad(target.Insts[len(target.Phis())].Op); {
+	pad := isPad(target.Insts[len(target.Phis())].Op)
+	switch {
 	case unwinds && !pad:
 		v.fail("%s unwinds to %s, which does not start with an exception pad", in.Op, spell(&target.Value))
 	case pad && !unwinds:
@@ -181,7 +183,8 @@ func (v *verifier) checkPhi(in *Value, at localFacts) {
 		}
 		from := v.local(label).block
 		edge := &v.edges[from]
-		if edge.left--; edge.left < 0 {
+		edge.left--
+		if edge.left < 0 {
 			v.fail("phi has a value for an edge from %s that does not exist", spell(label))
 		}
 		if edge.value != nil && !mayBeEqual(edge.value, value) {
@@ -221,7 +224,6 @@ func (v *verifier) checkTerminator(in *Value) {
 		v.needPointer(in, args[0])
 	case CatchRet, CleanupRet, CatchSwitch:
 		v.needType(in, args[0], v.m.Token)
-	default:
 	}
 }
 

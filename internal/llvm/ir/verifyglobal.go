@@ -121,7 +121,8 @@ func (v *verifier) followAlias(c *Value, depth int) {
 	}
 	v.checkDepth(depth, "an alias")
 	facts.following = true
-	switch g := c.Global(); {
+	g := c.Global()
+	switch {
 	case c.Op == Alias:
 		v.followAlias(g.Init, depth+1)
 	case g != nil && g.IsDeclaration():

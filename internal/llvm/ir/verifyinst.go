@@ -45,7 +45,8 @@ var opShapes = [NumOps]opShape{
 // checkShape checks what every other check of an instruction or expression relies on.
 func (v *verifier) checkShape(in *Value) {
 	shape := &opShapes[in.Op]
-	if n := len(in.Args); n < int(shape.least) || n > int(shape.most) {
+	n := len(in.Args)
+	if n < int(shape.least) || n > int(shape.most) {
 		v.fail("%s cannot have %d operands", in.Op, n)
 	}
 	for _, arg := range in.Args {
@@ -212,7 +213,8 @@ func (v *verifier) checkCompare(in *Value) {
 	x := in.Args[0]
 	v.needType(in, in.Args[1], x.Type)
 	known := in.Pred <= FTrue
-	if scalar := x.Type.Scalar(); in.Op == FCmp {
+	scalar := x.Type.Scalar()
+	if in.Op == FCmp {
 		v.need(scalar.IsFloat(), in, x, "floating-point numbers")
 	} else {
 		v.need(scalar.IsInteger() || scalar.IsPointer(), in, x, "integers or pointers")
@@ -233,7 +235,8 @@ func (v *verifier) canCast(op Op, source, result *Type) bool {
 	if !sameShape(source, result) {
 		return false
 	}
-	switch from, to := source.Scalar(), result.Scalar(); op {
+	from, to := source.Scalar(), result.Scalar()
+	switch op {
 	case Trunc:
 		return from.IsInteger() && to.IsInteger() && from.Bits > to.Bits
 	case ZExt, SExt:
@@ -258,7 +261,8 @@ func (v *verifier) canCast(op Op, source, result *Type) bool {
 }
 
 func canBitCast(source, result *Type) bool {
-	switch from, to := source.Scalar(), result.Scalar(); {
+	from, to := source.Scalar(), result.Scalar()
+	switch {
 	case source.IsAggregate() || result.IsAggregate():
 		return false
 	case from.IsPointer() && to.IsPointer():
@@ -292,7 +296,8 @@ func (v *verifier) checkShuffle(in *Value, source *Type, mask *Value) {
 	v.need(plain && mask.Type.IsVector() && mask.Type.Elem.IsInt(32) && mask.Type.Scalable == source.Scalable,
 		in, mask, "a mask that is a constant vector of i32")
 	for _, lane := range mask.Args {
-		if n, ok := lane.Uint(); !lane.IsUndefined() && (!ok || n >= 2*source.Len) {
+		n, ok := lane.Uint()
+		if !lane.IsUndefined() && (!ok || n >= 2*source.Len) {
 			v.fail("shufflevector selects lane %s of %d", spell(lane), 2*source.Len)
 		}
 	}

@@ -70,7 +70,8 @@ func sizesAgree(f *Func, args []*Value) bool {
 
 // interleaved returns the digit, from 2 to 8, that follows stem to make name, or 0.
 func interleaved(name, stem string) int {
-	if digit, ok := strings.CutPrefix(name, stem); ok && len(digit) == 1 && digit >= "2" && digit <= "8" {
+	digit, ok := strings.CutPrefix(name, stem)
+	if ok && len(digit) == 1 && digit >= "2" && digit <= "8" {
 		return int(digit[0] - '0')
 	}
 	return 0
@@ -83,7 +84,8 @@ func (v *verifier) matchIntrinsic(f *Func) uint8 {
 		return 0
 	}
 	for form := range strings.SplitSeq(forms, "|") {
-		if immediates, ok := matchForm(form, f.Elem); ok && (f.Intrinsic != "llvm.bswap" || f.Result().Scalar().Bits%16 == 0) {
+		immediates, ok := matchForm(form, f.Elem)
+		if ok && (f.Intrinsic != "llvm.bswap" || f.Result().Scalar().Bits%16 == 0) {
 			return immediates
 		}
 	}
@@ -110,11 +112,13 @@ func matchForm(form string, signature *Type) (immediates uint8, ok bool) {
 			letters = append(letters, letter)
 		}
 	}
-	if types = append(types, signature.Fields...); len(types) != len(letters) || signature.Variadic != variadic {
+	types = append(types, signature.Fields...)
+	if len(types) != len(letters) || signature.Variadic != variadic {
 		return 0, false
 	}
 	var overloaded *Type
-	if at := strings.IndexAny(string(letters), "IFPVWXA"); at >= 0 {
+	at := strings.IndexAny(string(letters), "IFPVWXA")
+	if at >= 0 {
 		overloaded = types[at]
 	}
 	for i, t := range types {
@@ -132,7 +136,8 @@ func matchLetter(letter byte, t, overloaded *Type) bool {
 		strings.IndexByte("bchwldip", letter) >= 0 && t.IsVector() {
 		return false
 	}
-	switch scalar := t.Scalar(); letter {
+	scalar := t.Scalar()
+	switch letter {
 	case 'b', 'B', 'n':
 		return scalar.IsInt(1)
 	case 'c', 'h', 'w', 'l':

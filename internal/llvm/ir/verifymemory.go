@@ -107,7 +107,8 @@ func (v *verifier) checkAtomicType(in *Value, t *Type, allowed bool) {
 	if !allowed || t.Scalable {
 		v.fail("%s cannot access %s atomically", in.Describe(), t)
 	}
-	if size := v.m.Layout().Bits(t); size < 8 || bits.OnesCount64(size) != 1 {
+	size := v.m.Layout().Bits(t)
+	if size < 8 || bits.OnesCount64(size) != 1 {
 		v.fail("%s cannot access %s atomically: its size is not a power of two bytes", in.Describe(), t)
 	}
 }

@@ -96,7 +96,8 @@ func rises(numbers ...*Value) bool {
 	var last *big.Int
 	for _, c := range numbers {
 		n := c.Big()
-		if n.SetBit(n, c.Type.Bits-1, n.Bit(c.Type.Bits-1)^1); last != nil && n.Cmp(last) <= 0 {
+		n.SetBit(n, c.Type.Bits-1, n.Bit(c.Type.Bits-1)^1)
+		if last != nil && n.Cmp(last) <= 0 {
 			return false
 		}
 		last = n
@@ -172,6 +173,5 @@ func (v *verifier) checkDebugNode(md *Metadata) {
 		if md.Ref(FieldScope) == nil {
 			v.fail("a !%s needs a scope", md.Kind)
 		}
-	default:
 	}
 }

@@ -66,7 +66,6 @@ func (v *verifier) checkTypeParts(t *Type) {
 				v.fail("a function cannot take %s", param)
 			}
 		}
-	default:
 	}
 }
 

@@ -21,7 +21,8 @@ func IsConvergent(in *ir.Value) bool {
 
 // ControlToken returns the convergence token that a call is tied to, or nil.
 func ControlToken(in *ir.Value) *ir.Value {
-	if _, at := findControl(in); at > 0 {
+	_, at := findControl(in)
+	if at > 0 {
 		return in.Args[at]
 	}
 	return nil
@@ -29,7 +30,8 @@ func ControlToken(in *ir.Value) *ir.Value {
 
 // SetControlToken ties a call to a convergence token or, given nil, to none.
 func SetControlToken(call, token *ir.Value) {
-	if bundle, at := findControl(call); at > 0 {
+	bundle, at := findControl(call)
+	if at > 0 {
 		call.Args = slices.Delete(slices.Clone(call.Args), at, at+1)
 		call.SetBundles(slices.Delete(slices.Clone(call.Bundles()), bundle, bundle+1))
 	}
@@ -62,7 +64,8 @@ func IsControlIntrinsic(in *ir.Value) bool {
 // dropTokens removes convergence control from f, which leaves it to the shape of the flow.
 func dropTokens(f *ir.Func) {
 	f.Expand(func(_ *ir.Builder, in *ir.Value) *ir.Value {
-		if SetControlToken(in, nil); IsControlIntrinsic(in) {
+		SetControlToken(in, nil)
+		if IsControlIntrinsic(in) {
 			return nil
 		}
 		return in

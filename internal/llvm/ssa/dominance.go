@@ -64,7 +64,8 @@ func (r *repairer) isBroken(v *ir.Value, at *ir.Block) bool {
 func (r *repairer) mend(b *ir.Builder, in *ir.Value) {
 	if in.Op == ir.Phi {
 		for i := 0; i < len(in.Args); i += 2 {
-			if from := in.Args[i+1].Block(); r.isBroken(in.Args[i], from) {
+			from := in.Args[i+1].Block()
+			if r.isBroken(in.Args[i], from) {
 				in.Args[i] = r.load(b.Func, in.Args[i])
 				r.atEnd[r.g.Index(from)] = append(r.atEnd[r.g.Index(from)], in.Args[i])
 			}

@@ -12,7 +12,8 @@ import (
 func UnifyExits(f *ir.Func, marker ir.Intrinsic) bool {
 	var returns, dead []*ir.Block
 	for _, b := range f.Blocks {
-		if op := b.Terminator().Op; op == ir.Unreachable {
+		op := b.Terminator().Op
+		if op == ir.Unreachable {
 			dead = append(dead, b)
 		} else if op == ir.Ret && !slices.ContainsFunc(b.Insts, pinsReturn) {
 			returns = append(returns, b)
@@ -42,7 +43,8 @@ func UnifyExits(f *ir.Func, marker ir.Intrinsic) bool {
 	returns = append(returns, dead...)
 	var incoming []*ir.Value
 	for _, block := range returns {
-		if args := block.Terminator().Args; len(args) > 0 {
+		args := block.Terminator().Args
+		if len(args) > 0 {
 			incoming = append(incoming, args[0], &block.Value)
 		}
 	}

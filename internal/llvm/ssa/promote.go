@@ -45,7 +45,8 @@ func promote(f *ir.Func, accept func(alloca *ir.Value) bool, budget int) bool {
 		if in.Op != ir.Alloca {
 			continue
 		}
-		if count, ok := in.Args[0].Uint(); ok && count == 1 && accept(in) {
+		count, ok := in.Args[0].Uint()
+		if ok && count == 1 && accept(in) {
 			if p.varOf == nil {
 				p.varOf = make([]*variable, f.NumValues())
 			}
@@ -57,7 +58,8 @@ func promote(f *ir.Func, accept func(alloca *ir.Value) bool, budget int) bool {
 		return false
 	}
 	p.findUses()
-	if p.vars = slices.DeleteFunc(p.vars, func(v *variable) bool { return v.escapes }); len(p.vars) == 0 {
+	p.vars = slices.DeleteFunc(p.vars, func(v *variable) bool { return v.escapes })
+	if len(p.vars) == 0 {
 		return false
 	}
 	RemoveUnreachable(f)
@@ -87,12 +89,14 @@ func (p *promoter) findUses() {
 	for _, b := range p.f.Blocks {
 		for _, in := range b.Insts {
 			if in.Intrinsic() == ir.DbgDeclare && in.Args[1].Metadata() != nil {
-				if v := p.variableAt(in.Args[1].Metadata().Value); v != nil {
+				v := p.variableAt(in.Args[1].Metadata().Value)
+				if v != nil {
 					v.declares = append(v.declares, in)
 				}
 			}
 			for i, arg := range in.Args {
-				if v := p.variableAt(arg); v != nil {
+				v := p.variableAt(arg)
+				if v != nil {
 					v.use(in, i, b)
 				}
 			}
@@ -127,7 +131,8 @@ func frontiers(g *ir.Graph, budget int) (all [][]*ir.Block, exact bool) {
 				if len(*frontier) > 0 && (*frontier)[len(*frontier)-1] == join {
 					break
 				}
-				if *frontier, budget = append(*frontier, join), budget-1; budget < 0 {
+				*frontier, budget = append(*frontier, join), budget-1
+				if budget < 0 {
 					clear(all)
 					all[0] = slices.DeleteFunc(slices.Clone(g.Order), func(b *ir.Block) bool { return len(g.Preds(b)) < 2 })
 					return all, false
@@ -143,7 +148,8 @@ func (p *promoter) placePhis(budget int) {
 	frontier, exact := frontiers(p.g, leastBudget+4*len(p.g.Order)*len(p.vars))
 	placed, phis := make([]*variable, len(frontier)), make([][]*ir.Value, len(frontier))
 	for _, v := range p.vars {
-		if v.escapes = budget < 0; v.escapes {
+		v.escapes = budget < 0
+		if v.escapes {
 			continue
 		}
 		if !exact {
@@ -151,11 +157,13 @@ func (p *promoter) placePhis(budget int) {
 		}
 		for work := v.stores; v.crosses && len(work) > 0; {
 			from := work[len(work)-1]
-			if work = work[:len(work)-1]; !p.survived(from) {
+			work = work[:len(work)-1]
+			if !p.survived(from) {
 				continue
 			}
 			for _, join := range frontier[p.g.Rank(from)] {
-				if rank := p.g.Rank(join); placed[rank] != v {
+				rank := p.g.Rank(join)
+				if placed[rank] != v {
 					phi := p.f.NewValue(ir.Phi, v.alloca.Elem)
 					phi.Name, phi.Pos = v.alloca.Name, v.alloca.Pos
 					placed[rank], phis[rank], work = v, append(phis[rank], phi), append(work, join)
@@ -203,7 +211,8 @@ func (p *promoter) renameBlock(block *ir.Block) {
 	b, phis, insts := ir.NewBuilder(p.f), block.Phis(), block.Insts
 	b.Block, block.Insts = block, append(make([]*ir.Value, 0, len(insts)), phis...)
 	for _, phi := range phis {
-		if v := p.variableAt(phi); v != nil {
+		v := p.variableAt(phi)
+		if v != nil {
 			p.assign(b, v, phi)
 		}
 	}
@@ -254,7 +263,8 @@ func PrunePhis(f *ir.Func, firstNew int) {
 	var with ir.Replacements
 	for in := range f.Insts() {
 		if isNew(in) {
-			if only := soleValue(in, &with); only != nil {
+			only := soleValue(in, &with)
+			if only != nil {
 				with.Set(in, only)
 			}
 		}
@@ -269,7 +279,8 @@ func PrunePhis(f *ir.Func, firstNew int) {
 			user := work[len(work)-1]
 			work = work[:len(work)-1]
 			for _, arg := range user.Args {
-				if arg = with.Get(arg); isNew(arg) && !needed[arg.ID] {
+				arg = with.Get(arg)
+				if isNew(arg) && !needed[arg.ID] {
 					needed[arg.ID], work = true, append(work, arg)
 				}
 			}
@@ -289,7 +300,8 @@ func PrunePhis(f *ir.Func, firstNew int) {
 // soleValue returns the one value, itself aside, that a phi takes, or nil.
 func soleValue(phi *ir.Value, with *ir.Replacements) (only *ir.Value) {
 	for value := range phi.Incoming() {
-		if value = with.Get(value); value != phi && value != only {
+		value = with.Get(value)
+		if value != phi && value != only {
 			if only != nil {
 				return nil
 			}

@@ -11,7 +11,8 @@ import (
 // SPIR-V allows that, and picks a merge block if the cases never meet.
 func (n *net) arrangeCases(at *node) {
 	if len(at.joins) == 0 && len(at.arms) == len(at.out) {
-		if main := mainBranch(at.arms); main != nil {
+		main := mainBranch(at.arms)
+		if main != nil {
 			at.arms, at.joins = slices.DeleteFunc(at.arms, func(arm *node) bool { return arm == main }), []*node{main}
 		}
 	}
@@ -21,8 +22,10 @@ func (n *net) arrangeCases(at *node) {
 	merge := len(at.joins) - 1
 	sources, others := make([]*node, len(at.joins)), 0
 	for i, join := range at.joins {
-		if sources[i] = caseBefore(at, join); sources[i] == nil {
-			if merge, others = i, others+1; others > 1 {
+		sources[i] = caseBefore(at, join)
+		if sources[i] == nil {
+			merge, others = i, others+1
+			if others > 1 {
 				return
 			}
 		}
@@ -112,7 +115,8 @@ func (n *net) sortCases(at *node) {
 func inRunningOrder(at *node, cases [][]*ir.Value) bool {
 	first, last, count := map[*ir.Value]int{}, map[*ir.Value]int{}, map[*ir.Value]int{}
 	for i, c := range cases {
-		if count[c[1]]++; count[c[1]] == 1 {
+		count[c[1]]++
+		if count[c[1]] == 1 {
 			first[c[1]] = i
 		}
 		last[c[1]] = i

@@ -62,7 +62,8 @@ func (n *net) funnel(name string, edges []*edge) *edge {
 		if e.to.position < first.position {
 			first = e.to
 		}
-		if end := e.lastTarget(); end.position > last.position {
+		end := e.lastTarget()
+		if end.position > last.position {
 			last = end
 		}
 	}
@@ -74,7 +75,8 @@ func (n *net) funnel(name string, edges []*edge) *edge {
 			}
 			out.targets = out.targets.meld(e.targets)
 		}
-		if out.selector, out.last = edges[0].selector, last; len(edges) > 1 {
+		out.selector, out.last = edges[0].selector, last
+		if len(edges) > 1 {
 			guard.picks = b.Phi(b.I32)
 			out.selector = guard.picks
 		}
@@ -97,7 +99,8 @@ func (n *net) peel(e *edge) {
 	for e.targets.target == first {
 		e.targets = e.targets.left.meld(e.targets.right)
 	}
-	if e.to = e.targets.target; e.to == e.last {
+	e.to = e.targets.target
+	if e.to == e.last {
 		e.selector, e.targets = nil, nil
 	}
 	e.label = e.to.block
@@ -124,7 +127,8 @@ func (h *targetHeap) meld(other *targetHeap) *targetHeap {
 		*link, link = h, &h.left
 		h, h.right = h.right, h.left
 	}
-	if *link = h; h == nil {
+	*link = h
+	if h == nil {
 		*link = other
 	}
 	return root

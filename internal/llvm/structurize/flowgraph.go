@@ -81,7 +81,8 @@ func newNet(f *ir.Func) *net {
 				to.in = append(to.in, connect(from, to, nil))
 			}
 		}
-		if end := from.block.Terminator(); len(from.out) == 1 && end.Op != ir.Br {
+		end := from.block.Terminator()
+		if len(from.out) == 1 && end.Op != ir.Br {
 			meta := end.Meta
 			end.Rewrite(ir.Br, &from.out[0].label.Value)
 			n.copyLoopHints(&ir.Value{Meta: meta}, end)
@@ -118,7 +119,8 @@ func (n *net) readPhis(byID []*node) {
 			if p.user != at.id {
 				p.user, p.used = at.id, 0
 			}
-			if p.used++; p.used > len(p.slots) {
+			p.used++
+			if p.used > len(p.slots) {
 				p.slots, slots = append(p.slots, slots), slots+1
 			}
 			s := p.slots[p.used-1]
@@ -143,7 +145,8 @@ func (n *net) addNode(name string, like *node) (*node, *ir.Builder) {
 }
 
 func (n *net) copyLoopHints(from, to *ir.Value) {
-	if hints := from.Attached(ir.AttachLoop); hints != nil && to.Attached(ir.AttachLoop) == nil {
+	hints := from.Attached(ir.AttachLoop)
+	if hints != nil && to.Attached(ir.AttachLoop) == nil {
 		n.f.Module.Attach(to, ir.AttachLoop, hints)
 	}
 }

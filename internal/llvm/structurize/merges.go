@@ -15,7 +15,8 @@ func (n *net) closeConstructs(order []*node) {
 		} else {
 			n.closeBranch(at)
 		}
-		if l := at.heads(); l != nil {
+		l := at.heads()
+		if l != nil {
 			if at.merge != nil {
 				n.splitHeader(at)
 			}
@@ -111,13 +112,15 @@ func (n *net) follow(header *node, merge **node, edges edgeList, joins []*node, 
 		}
 		rest := n.funnel("flow.merge", edges.slice())
 		guard := rest.from
-		if *merge = guard; len(joins) == 0 {
+		*merge = guard
+		if len(joins) == 0 {
 			n.route(rest, s, &pending)
 			return pending
 		}
 		join := joins[0]
 		n.peel(rest)
-		if edges, joins = join.pending, joins[1:]; len(joins) == 0 {
+		edges, joins = join.pending, joins[1:]
+		if len(joins) == 0 {
 			if n.route(rest, s, &edges) {
 				guard.merge = join
 			}

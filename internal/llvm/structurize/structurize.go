@@ -30,7 +30,8 @@ type Construct struct {
 // recompute, which may be nil, says to repeat the instruction at the use.
 func Structurize(f *ir.Func, recompute func(*ir.Value) bool) (constructs []Construct, changed bool, err error) {
 	for _, b := range f.Blocks {
-		if end := b.Terminator(); end.Op > ir.Switch && end.Op != ir.Unreachable {
+		end := b.Terminator()
+		if end.Op > ir.Switch && end.Op != ir.Unreachable {
 			return nil, false, diag.New(end.Pos, diagnostic.NoSPIRVForm, "%s has no structured form", end.Describe()).
 				In(f.Name).Hint("compile without exceptions, computed gotos and asm goto")
 		}
@@ -42,7 +43,8 @@ func Structurize(f *ir.Func, recompute func(*ir.Value) bool) (constructs []Const
 	firstNew := f.NumValues()
 	n := newNet(f)
 	n.findLoops()
-	if refusal := n.checkFlattened(); refusal != nil {
+	refusal := n.checkFlattened()
+	if refusal != nil {
 		return nil, false, refusal.In(f.Name)
 	}
 	n.writeBranches()
@@ -74,7 +76,8 @@ func (n *net) structuredOrder() (order []*ir.Block, constructs []Construct) {
 		for _, e := range at.out {
 			next = append(next, e.to)
 		}
-		if l := at.heads(); l != nil {
+		l := at.heads()
+		if l != nil {
 			next = append(next, l.latch, l.merge)
 		} else if at.merge != nil {
 			next = append(next, at.merge)
@@ -89,7 +92,8 @@ func (n *net) structuredOrder() (order []*ir.Block, constructs []Construct) {
 			continue
 		}
 		next := top.next[len(top.next)-1]
-		if top.next = top.next[:len(top.next)-1]; !seen[next.id] {
+		top.next = top.next[:len(top.next)-1]
+		if !seen[next.id] {
 			visit(next)
 		}
 	}
@@ -100,7 +104,8 @@ func (n *net) structuredOrder() (order []*ir.Block, constructs []Construct) {
 			open = open[:len(open)-1]
 		}
 		c := Construct{Header: at.block, Depth: len(open) + 1}
-		if l := at.heads(); l != nil {
+		l := at.heads()
+		if l != nil {
 			c.Merge, c.Continue = l.merge.block, l.latch.block
 		} else if at.merge != nil {
 			c.Merge = at.merge.block

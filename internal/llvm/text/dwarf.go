@@ -20,7 +20,8 @@ type enumeration struct {
 }
 
 func (e *enumeration) lookup(word string) (uint64, bool) {
-	if name, ok := strings.CutPrefix(word, e.prefix); ok {
+	name, ok := strings.CutPrefix(word, e.prefix)
+	if ok {
 		for i := range e.names {
 			if e.names[i].name == name {
 				return uint64(e.names[i].value), true

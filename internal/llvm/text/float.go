@@ -58,13 +58,15 @@ func (f floatFormat) round(negative bool, magnitude *big.Rat) (bits floatBits, e
 	roughly := new(big.Float).SetPrec(64).SetMode(big.ToZero).SetRat(magnitude)
 	exponent := max(roughly.MantExp(nil)-1, 1-bias)
 	above, below := new(big.Int).Set(magnitude.Num()), new(big.Int).Set(magnitude.Denom())
-	if shift := int(f.fractionBits) - exponent; shift >= 0 {
+	shift := int(f.fractionBits) - exponent
+	if shift >= 0 {
 		above.Lsh(above, uint(shift))
 	} else {
 		below.Lsh(below, uint(-shift))
 	}
 	digits, rest := above.QuoRem(above, below, new(big.Int))
-	if half := rest.Lsh(rest, 1).Cmp(below); half > 0 || half == 0 && digits.Bit(0) == 1 {
+	half := rest.Lsh(rest, 1).Cmp(below)
+	if half > 0 || half == 0 && digits.Bit(0) == 1 {
 		digits.Add(digits, big.NewInt(1))
 	}
 	// What stands above the fraction is 0 for a subnormal, 1 as a rule, and 2 after a carry.

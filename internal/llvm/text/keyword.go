@@ -128,7 +128,8 @@ var keywords = sync.OnceValue(func() *keywordTable {
 func (t *keywordTable) slot(word string) *uint16 {
 	n := len(word)
 	for at := uint(word[0])*131 + uint(word[n/2])*37 + uint(word[n-1])*11 + uint(n)*257; ; at++ {
-		if slot := &t.slots[at%uint(len(t.slots))]; *slot == 0 || t.entries[*slot].word == word {
+		slot := &t.slots[at%uint(len(t.slots))]
+		if *slot == 0 || t.entries[*slot].word == word {
 			return slot
 		}
 	}

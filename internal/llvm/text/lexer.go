@@ -102,7 +102,8 @@ func (p *parser) next() {
 		case '0', '1', '2', '3', '4', '5', '6', '7', '8', '9', '-', '+':
 			p.lexNumber(i)
 		case '"':
-			if p.lexString(i, stringToken); p.at(p.end) == ':' {
+			p.lexString(i, stringToken)
+			if p.at(p.end) == ':' {
 				p.kind, p.end = labelName, p.end+1
 				p.checkName()
 			}
@@ -160,7 +161,8 @@ func (p *parser) lexWord(i int) {
 	case p.at(end) == ':':
 		p.kind, p.end = labelName, end+1
 	case c == 'i' && len(word) > 1 && isDigit(word[1]):
-		if n, stop := p.digits(i + 1); stop == end && len(word) < shortDigits {
+		n, stop := p.digits(i + 1)
+		if stop == end && len(word) < shortDigits {
 			p.kind, p.number = intType, n
 		}
 	case c == '$':
@@ -182,10 +184,12 @@ func (p *parser) digits(i int) (n uint64, end int) {
 
 // lexName reads what follows a sigil.
 func (p *parser) lexName(i int, named, numbered tokenKind) {
-	switch c := p.at(i); {
+	c := p.at(i)
+	switch {
 	case isDigit(c) && numbered != named:
 		p.kind = numbered
-		if p.number, p.end = p.digits(i); p.end-i > shortDigits || p.number >= 1<<32 {
+		p.number, p.end = p.digits(i)
+		if p.end-i > shortDigits || p.number >= 1<<32 {
 			p.fail(p.errorf("%s is too large a number", p.spelling()).Hint("numbers that stand for names have 32 bits"))
 		}
 	case c == '"':
@@ -206,7 +210,8 @@ func (p *parser) checkName() {
 }
 
 func (p *parser) lexMetadata(i int) {
-	switch c := p.at(i); {
+	c := p.at(i)
+	switch {
 	case isDigit(c):
 		p.lexName(i, metaName, metaNumber)
 	case c == '"':
@@ -242,7 +247,8 @@ func unescape(s string) string {
 		if c == '\\' && i+1 < len(s) && s[i+1] == '\\' {
 			i++
 		} else if c == '\\' && i+2 < len(s) {
-			if code, err := strconv.ParseUint(s[i+1:i+3], 16, 8); err == nil {
+			code, err := strconv.ParseUint(s[i+1:i+3], 16, 8)
+			if err == nil {
 				c, i = byte(code), i+2
 			}
 		}

@@ -153,7 +153,8 @@ func (p *parser) finishAttrs() {
 		u.list.Fn = s.set(u.fn)
 	}
 	for _, f := range p.m.Funcs {
-		if align := f.Attrs.OfFunc().Get(ir.AttrAlign); align != nil {
+		align := f.Attrs.OfFunc().Get(ir.AttrAlign)
+		if align != nil {
 			f.Align = ir.AlignOf(align.Int)
 		}
 	}
@@ -195,7 +196,6 @@ func (p *parser) attribute() ir.Attr {
 			p.expect('(')
 			attr.Ranges = append(attr.Ranges, p.bounds(p.m.I64))
 		}
-	default:
 	}
 	return attr
 }
@@ -259,7 +259,8 @@ func (p *parser) attrNumber(kind ir.AttrKind) (n uint64) {
 func (p *parser) allocKind() (kinds uint64) {
 	for word := range strings.SplitSeq(p.text, ",") {
 		mask, ok := lookupMask(allocKindWords[:], word)
-		if kinds |= mask; !ok {
+		kinds |= mask
+		if !ok {
 			p.unexpected(`kinds of allocation, such as "alloc,zeroed"`)
 		}
 	}
@@ -302,7 +303,8 @@ func (p *parser) acceptLabel(word string) bool {
 func (p *parser) memoryEffects() (effects ir.Memory) {
 	access := func() ir.Access { return ir.Access(p.expectOneOf(accessWords[:])) }
 	for first := true; first || p.accept(','); first = false {
-		switch at := slices.Index(placeWords[:], p.text); {
+		at := slices.Index(placeWords[:], p.text)
+		switch {
 		case at >= 0 && p.text != "" && p.acceptLabel(p.text):
 			effects = effects.With(ir.MemoryPlace(at), access())
 		case p.acceptLabel("target_mem"):
@@ -322,7 +324,8 @@ func (p *parser) captures() uint64 {
 	var other, returned uint64
 	inResult := false
 	for more := true; more; more = p.accept(',') {
-		if inResult = inResult || p.acceptLabel("ret"); inResult {
+		inResult = inResult || p.acceptLabel("ret")
+		if inResult {
 			returned |= p.mask(captureWords[:])
 		} else {
 			other |= p.mask(captureWords[:])
@@ -345,7 +348,8 @@ func (p *parser) denormalModes() uint64 {
 	}
 	var general uint64
 	if p.text != "float" {
-		if general = mode(); !p.accept(',') {
+		general = mode()
+		if !p.accept(',') {
 			return general<<4 | general
 		}
 	}

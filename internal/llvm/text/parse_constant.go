@@ -110,7 +110,8 @@ func (p *parser) checkDigits() {
 // spend accounts for the words of memory that a short constant or name stands for.
 func (p *parser) spend(words uint64) {
 	most := limit.Expansion + 16*uint64(len(p.src))
-	if p.expanded += words; p.expanded > most {
+	p.expanded += words
+	if p.expanded > most {
 		p.fail(limit.Exceeded(p.pos(), "the size of all splats, wide integers and type aliases", p.expanded, most))
 	}
 }
@@ -141,7 +142,8 @@ func (p *parser) wordConstant(t *ir.Type) *ir.Value {
 }
 
 func (p *parser) compoundConstant(t *ir.Type) *ir.Value {
-	switch pos := p.pos(); {
+	pos := p.pos()
+	switch {
 	case p.op != 0:
 		c := p.expression()
 		p.requireType(pos, c.Type, t)
@@ -218,7 +220,8 @@ func (p *parser) member(t *ir.Type) *ir.Value {
 }
 
 func (p *parser) memberTypeIs(t *ir.Type) {
-	if pos, written := p.pos(), p.valueType(); written != t {
+	pos, written := p.pos(), p.valueType()
+	if written != t {
 		p.fail(p.errorAt(pos, "the member has type %v, but its place needs %v", written, t).Hint("make the two types agree"))
 	}
 }
@@ -248,18 +251,21 @@ func (p *parser) aggregate(t *ir.Type) *ir.Value {
 	p.next()
 	base, count := len(p.valueStack), 0
 	if t.Kind == ir.ArrayKind && t.Elem.IsDataElement() {
-		if data := p.plainData(t); data != nil {
+		data := p.plainData(t)
+		if data != nil {
 			return p.m.Data(t, string(data))
 		}
 	}
 	for ; p.more(count == 0, closing); count++ {
-		if want := t.Member(uint64(count)); want != nil {
+		want := t.Member(uint64(count))
+		if want != nil {
 			p.push(p.member(want))
 		} else {
 			p.constant(p.valueType())
 		}
 	}
-	if p.requireCount(pos, count, t); t.Packed {
+	p.requireCount(pos, count, t)
+	if t.Packed {
 		p.expect('>')
 	}
 	if count == 0 && t.Kind == ir.ArrayKind { // as LLVM reads []
@@ -277,7 +283,8 @@ func (p *parser) plainData(t *ir.Type) []byte {
 		p.memberTypeIs(t.Elem)
 		var bits uint64
 		if p.kind == intToken && len(p.text) <= shortDigits && isNumeral(t.Elem) {
-			if bits = p.number; p.text[0] == '-' {
+			bits = p.number
+			if p.text[0] == '-' {
 				bits = -bits
 			}
 			p.next()

@@ -43,7 +43,6 @@ func (p *parser) terminator(in *ir.Value) *ir.Type {
 	case ir.CleanupRet:
 		p.padOperand("from")
 		p.unwindTarget()
-	default:
 	}
 	return p.m.Void
 }
@@ -112,7 +111,8 @@ func (p *parser) call(in *ir.Value) *ir.Type {
 	p.arguments()
 	rest := p.token
 	p.token = callee
-	if in.Elem = t; t.Kind != ir.FuncKind {
+	in.Elem = t
+	if t.Kind != ir.FuncKind {
 		p.checkResult(pos, t)
 		in.Elem = p.impliedSignature(t, p.valueStack[base+1:])
 	}
@@ -126,7 +126,8 @@ func (p *parser) call(in *ir.Value) *ir.Type {
 	}
 	if in.Op != ir.Call {
 		p.expectWord("to")
-		if p.target(); in.Op == ir.CallBr {
+		p.target()
+		if in.Op == ir.CallBr {
 			p.targetList()
 		} else {
 			p.expectWord("unwind")
@@ -184,7 +185,8 @@ func (p *parser) impliedSignature(result *ir.Type, args []*ir.Value) *ir.Type {
 
 func (p *parser) checkArguments(signature *ir.Type, args []*ir.Value) {
 	const hint = "make the arguments agree with the function type before the callee"
-	if want := len(signature.Fields); len(args) < want || len(args) > want && !signature.Variadic {
+	want := len(signature.Fields)
+	if len(args) < want || len(args) > want && !signature.Variadic {
 		p.fail(p.errorf("the call has %d arguments, but %v takes %d", len(args), signature, want).Hint(hint))
 	}
 	for i, param := range signature.Fields {

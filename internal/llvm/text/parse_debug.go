@@ -19,7 +19,8 @@ func (p *parser) debugNode(md *ir.Metadata) {
 	}
 	p.next()
 	p.expect('(')
-	if p.m.Reset(md, kind); kind == ir.DIExpression {
+	p.m.Reset(md, kind)
+	if kind == ir.DIExpression {
 		for first := true; p.more(first, ')'); first = false {
 			md.Ints = append(md.Ints, p.expressionElement())
 		}
@@ -97,7 +98,8 @@ func findField(schema []ir.FieldSpec, next int, name string) int {
 
 // retiredField reads a field that only old releases wrote.
 func (p *parser) retiredField(r *fieldReader) {
-	switch at := slices.Index([]string{"isLocal", "isDefinition", "isOptimized"}, p.text); {
+	at := slices.Index([]string{"isLocal", "isDefinition", "isOptimized"}, p.text)
+	switch {
 	case r.md.Kind == ir.DISubprogram && at >= 0:
 		p.next()
 		r.spFlags = r.spFlags&^(spLocalToUnit<<at) | p.boolean()*spLocalToUnit<<at
@@ -126,7 +128,8 @@ func (p *parser) field(r *fieldReader, spec *ir.FieldSpec) {
 		p.next()
 	case class.InOps() && (class != ir.SizeClass || p.kind != intToken):
 		ref := p.metadataOrNull()
-		if n, ok := ref.Uint(); ok && class == ir.SizeClass {
+		n, ok := ref.Uint()
+		if ok && class == ir.SizeClass {
 			md.Ints[spec.Int] = n
 		} else {
 			md.Ops[spec.Op] = ref

@@ -88,7 +88,8 @@ func (p *parser) nonFinite(format floatFormat) floatBits {
 		if p.kind != floatToken || !ok {
 			p.unexpected("a payload such as 0x1")
 		}
-		if fraction = p.hexBits(digits).big(); fraction.BitLen() > quietBit {
+		fraction = p.hexBits(digits).big()
+		if fraction.BitLen() > quietBit {
 			p.unexpected("a payload of at most " + strconv.Itoa(quietBit) + " bits")
 		}
 		p.next()

@@ -53,7 +53,8 @@ func (p *parser) lookupGlobal(name symbol) *ir.Global {
 
 // global returns the address of a global as a t. If it is being called, signature is the call's type.
 func (p *parser) global(name symbol, t, signature *ir.Type) *ir.Value {
-	if g := p.lookupGlobal(name); g != nil {
+	g := p.lookupGlobal(name)
+	if g != nil {
 		p.requireType(p.pos(), g.Type, t)
 		return &g.Value
 	}
@@ -74,7 +75,8 @@ func (p *parser) standIn(use globalUse, pos, labelPos diag.Pos) *ir.Value {
 	p.m.Vars, g.Type = p.m.Vars[:len(p.m.Vars)-1], use.t
 	put(&p.globals.standIns, use, &g.Value)
 	early := &earlyUse{globalUse: use, standIn: &g.Value, pos: pos, labelPos: labelPos}
-	if p.globals.early = append(p.globals.early, early); use.isAddress {
+	p.globals.early = append(p.globals.early, early)
+	if use.isAddress {
 		put(&p.globals.addresses, use.name, append(p.globals.addresses[use.name], early))
 	}
 	return &g.Value
@@ -88,7 +90,8 @@ func (p *parser) blockAddress(t *ir.Type) *ir.Value {
 	}
 	p.expect(',')
 	labelPos := p.pos()
-	if use.label = p.symbol(); !p.accept(localName) && !p.accept(localNumber) {
+	use.label = p.symbol()
+	if !p.accept(localName) && !p.accept(localNumber) {
 		p.unexpected("a label")
 	}
 	p.expect(')')
@@ -121,7 +124,8 @@ func (p *parser) finishGlobals() {
 	}
 	var undeclared []*earlyUse
 	for _, use := range p.globals.early {
-		switch g := p.lookupGlobal(use.name); {
+		g := p.lookupGlobal(use.name)
+		switch {
 		case use.actual != nil:
 		case g == nil && use.signature != nil:
 			undeclared = append(undeclared, use)

@@ -35,7 +35,8 @@ func (s *localScope) get(name symbol) *ir.Value {
 }
 
 func (s *localScope) set(name symbol, v *ir.Value) {
-	if v.Name = name.name; name.name == "" {
+	v.Name = name.name
+	if name.name == "" {
 		s.numbered.set(name.number, v)
 	} else {
 		put(&s.named, name.name, v)
@@ -115,7 +116,8 @@ func (p *parser) parameters(result *ir.Type) *ir.Type {
 	p.locals.counter, p.locals.params, p.attrs.params = 0, p.locals.params[:0], p.attrs.params[:0]
 	base, variadic := len(p.typeStack), false
 	for first := true; p.more(first, ')'); first = false {
-		if variadic = p.accept(ellipsis); variadic {
+		variadic = p.accept(ellipsis)
+		if variadic {
 			p.expect(')')
 			break
 		}
@@ -163,7 +165,8 @@ func (p *parser) callConv() ir.CallConv {
 	case p.acceptWord("cc"):
 		return ir.CallConv(p.uint(numberBits))
 	case strings.HasPrefix(p.text, "cc"):
-		if n, err := strconv.ParseUint(p.text[2:], 10, numberBits); err == nil {
+		n, err := strconv.ParseUint(p.text[2:], 10, numberBits)
+		if err == nil {
 			p.next()
 			return ir.CallConv(n)
 		}
@@ -227,7 +230,8 @@ func (p *parser) block() {
 	}
 	insts := p.locals.insts[:0]
 	for len(insts) == 0 || !insts[len(insts)-1].Op.IsTerminator() {
-		if insts = append(insts, p.statement()); p.f.NumValues()%pollEvery == 0 {
+		insts = append(insts, p.statement())
+		if p.f.NumValues()%pollEvery == 0 {
 			diag.Poll(p.ctx)
 		}
 	}
@@ -264,7 +268,8 @@ func (p *parser) statement() *ir.Value {
 			return p.define(in, t, pos)
 		}
 		name := p.locals.counter.take()
-		if early := p.locals.get(name); early == nil {
+		early := p.locals.get(name)
+		if early == nil {
 			p.locals.set(name, in)
 		} else {
 			p.requireType(early.Pos, t, early.Type)

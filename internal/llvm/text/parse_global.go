@@ -12,7 +12,8 @@ import (
 // It reports whether they gave a linkage.
 func (p *parser) prefixes(g *ir.Global) (hasLinkage bool) {
 	g.Linkage, hasLinkage = acceptEnum(p, ir.External, ir.NumLinkages-1)
-	if g.DSOLocal = p.acceptWord("dso_local"); !g.DSOLocal {
+	g.DSOLocal = p.acceptWord("dso_local")
+	if !g.DSOLocal {
 		p.acceptWord("dso_preemptable")
 	}
 	pos := p.pos()
@@ -53,7 +54,8 @@ func (p *parser) newSymbol() symbol {
 func (p *parser) adopt(g, properties *ir.Global, name symbol, pos diag.Pos) {
 	properties.Value = g.Value
 	*g = *properties
-	if g.Pos = pos; name.name == "" {
+	g.Pos = pos
+	if name.name == "" {
 		put(&p.globals.numbered, name.number, g)
 	}
 }
@@ -64,14 +66,16 @@ func (p *parser) globalDefinition() {
 	var properties ir.Global
 	hasLinkage := p.prefixes(&properties)
 	if p.acceptWord("thread_local") {
-		if properties.TLS = ir.GeneralDynamic; p.accept('(') {
+		properties.TLS = ir.GeneralDynamic
+		if p.accept('(') {
 			properties.TLS = ir.TLSModel(p.expectOneOf(tlsWords[:]))
 			p.expect(')')
 		}
 	}
 	properties.UnnamedAddr = p.unnamedAddr()
 	var g *ir.Global
-	if op, ok := acceptEnum(p, ir.Alias, ir.IFunc); ok {
+	op, ok := acceptEnum(p, ir.Alias, ir.IFunc)
+	if ok {
 		t := p.typeOrVoid()
 		p.expect(',')
 		properties.Init = p.aliasee()
@@ -127,7 +131,8 @@ func (p *parser) variableProperty(g *ir.Global) {
 
 // placement reads one of the properties that variables and functions share, if one is there.
 func (p *parser) placement(g *ir.Global) bool {
-	switch pos := p.pos(); {
+	pos := p.pos()
+	switch {
 	case p.acceptWord("align"):
 		g.Align = p.alignment()
 	case p.acceptWord("section"):
@@ -181,7 +186,8 @@ func (p *parser) comdatDefinition() {
 	p.next()
 	p.expect('=')
 	p.expectWord("comdat")
-	if c.Kind = ir.ComdatNoDeduplicate; !p.acceptWord("noduplicates") { // its name before LLVM 13
+	c.Kind = ir.ComdatNoDeduplicate
+	if !p.acceptWord("noduplicates") { // its name before LLVM 13
 		c.Kind = ir.ComdatKind(p.expectOneOf(comdatWords[:]))
 	}
 }

@@ -77,7 +77,8 @@ func (p *parser) anotherOperand() bool {
 		return true
 	}
 	comma := p.token
-	if p.next(); p.kind == metaName {
+	p.next()
+	if p.kind == metaName {
 		p.token = comma
 		return false
 	}
@@ -146,11 +147,13 @@ func (p *parser) operator(in *ir.Value, pos diag.Pos) *ir.Type {
 	switch op := in.Op; {
 	case op.IsBinary() || op == ir.ICmp || op == ir.FCmp:
 		t := p.operand().Type
-		if p.expect(','); in.IsConstExpr() {
+		p.expect(',')
+		if in.IsConstExpr() {
 			at := p.pos()
 			p.requireType(at, p.valueType(), t)
 		}
-		if p.push(p.value(t)); op.IsBinary() {
+		p.push(p.value(t))
+		if op.IsBinary() {
 			return t
 		}
 		return p.m.Like(t, p.m.I1)
@@ -197,7 +200,8 @@ func (p *parser) vectorOperator(op ir.Op) *ir.Type {
 		p.badType(pos, vector, "the first operand of "+op.String())
 	}
 	p.expect(',')
-	if p.operand(); op == ir.ExtractElement {
+	p.operand()
+	if op == ir.ExtractElement {
 		return vector.Elem
 	}
 	p.expect(',')
@@ -213,7 +217,8 @@ func (p *parser) vectorOperator(op ir.Op) *ir.Type {
 
 func (p *parser) aggregateOperator(op ir.Op) *ir.Type {
 	whole := p.operand().Type
-	if p.expect(','); op == ir.InsertValue {
+	p.expect(',')
+	if op == ir.InsertValue {
 		p.operand()
 		p.expect(',')
 	}
@@ -245,7 +250,8 @@ func (p *parser) elementPointer(in *ir.Value, pos diag.Pos) (t *ir.Type, marked 
 		}
 		p.operand()
 	}
-	if t = p.m.GEPType(in.Elem, p.valueStack[base:]); t == nil {
+	t = p.m.GEPType(in.Elem, p.valueStack[base:])
+	if t == nil {
 		p.fail(p.errorAt(pos, "the indices of getelementptr do not fit %v", in.Elem).
 			Hint("the first index steps over the pointer; each later one selects a member, by a constant in a struct"))
 	}

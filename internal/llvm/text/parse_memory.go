@@ -36,7 +36,6 @@ func (p *parser) memoryAccess(in *ir.Value) *ir.Type {
 		p.operands(2)
 		t = p.valueStack[base+1].Type
 		p.requirePointee(p.valueStack[base].Type, t)
-	default:
 	}
 	if atomic {
 		in.Scope, in.Order = p.syncScope(), p.ordering()

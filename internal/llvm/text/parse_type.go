@@ -78,7 +78,8 @@ func (p *parser) typeAlias(body token) {
 		p.fail(p.errorAt(pos, "%s is used before it is defined, but is no struct", p.spellingAt(pos)).
 			Hint("move the definition above its first use"))
 	}
-	if depth, _ := t.Extent(); depth > limit.Nesting {
+	depth, _ := t.Extent()
+	if depth > limit.Nesting {
 		p.fail(limit.Exceeded(pos, "the nesting of a type", depth, limit.Nesting))
 	}
 	put(&p.types.named, name, &namedType{t: t})
@@ -137,7 +138,8 @@ func (p *parser) baseType() *ir.Type {
 		p.expect(']')
 		return p.m.Array(elem, n)
 	case '<', '{':
-		if t := p.shortVector(); t != nil {
+		t := p.shortVector()
+		if t != nil {
 			return t
 		}
 		p.nest()
@@ -231,7 +233,8 @@ func (p *parser) addrSpace(absent ir.AddrSpace) ir.AddrSpace {
 	if !p.isWord("addrspace") {
 		return absent
 	}
-	if digit := p.at(p.end + 1); p.at(p.end) == '(' && isDigit(digit) && p.at(p.end+2) == ')' {
+	digit := p.at(p.end + 1)
+	if p.at(p.end) == '(' && isDigit(digit) && p.at(p.end+2) == ')' {
 		p.end += len("(1)")
 		p.next()
 		return ir.AddrSpace(digit - '0')
@@ -251,7 +254,8 @@ func (p *parser) addrSpace(absent ir.AddrSpace) ir.AddrSpace {
 
 // symbolicSpace returns the address space that the data layout gives a name to.
 func (p *parser) symbolicSpace() ir.AddrSpace {
-	switch layout := p.m.Layout(); p.text {
+	layout := p.m.Layout()
+	switch p.text {
 	case "A":
 		return layout.AllocaSpace
 	case "G":
@@ -295,7 +299,8 @@ func (p *parser) shortVector() *ir.Type {
 	for ; end-start < longest && p.at(end) != '>'; end++ {
 		sum = sum*31 + uint(p.at(end))
 	}
-	if end++; p.kind != '<' || p.at(end-1) != '>' || !isDigit(p.at(start+1)) {
+	end++
+	if p.kind != '<' || p.at(end-1) != '>' || !isDigit(p.at(start+1)) {
 		return nil
 	}
 	known := &p.types.vectors[uint8(sum^sum>>8)]
@@ -353,7 +358,8 @@ func (p *parser) functionType(pos diag.Pos, result *ir.Type) *ir.Type {
 	p.next()
 	base, variadic := len(p.typeStack), false
 	for first := true; p.more(first, ')'); first = false {
-		if variadic = p.accept(ellipsis); variadic {
+		variadic = p.accept(ellipsis)
+		if variadic {
 			p.expect(')')
 			break
 		}

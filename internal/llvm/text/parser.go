@@ -40,7 +40,8 @@ func Parse(ctx context.Context, data []byte) (*ir.Module, error) {
 	src := unsafe.String(unsafe.SliceData(data), len(data))
 	m, err := parseAs(ctx, src, undecided)
 	if errors.Is(err, errOtherStyle) {
-		if m, err = parseAs(ctx, src, typedPointers); err != nil {
+		m, err = parseAs(ctx, src, typedPointers)
+		if err != nil {
 			return parseAs(ctx, src, opaquePointers)
 		}
 	}
@@ -151,7 +152,8 @@ func (p *parser) targetDefinition() {
 	p.expect('=')
 	pos := p.pos()
 	p.m.DataLayout = p.string()
-	if _, err := ir.ParseLayout(p.m.DataLayout); err != nil {
+	_, err := ir.ParseLayout(p.m.DataLayout)
+	if err != nil {
 		p.fail(p.errorAt(pos, "%v", err).Hint("copy the layout from what clang writes for the target, or leave it out"))
 	}
 }
@@ -160,14 +162,16 @@ func (p *parser) moduleAsm() {
 	p.expectWord("asm")
 	var target ir.AsmTarget
 	for first, listed := true, p.accept('('); listed && p.more(first, ')'); first = false {
-		if pos := p.pos(); !target.Set(p.textOf(labelName), p.string()) {
+		pos := p.pos()
+		if !target.Set(p.textOf(labelName), p.string()) {
 			p.fail(p.errorAt(pos, "module assembly has no property %s", p.spellingAt(pos)).Hint(syntaxHint))
 		}
 	}
 	p.m.StartAsmPart(target)
 	for more := true; more; more = p.kind == stringToken {
 		line := p.string()
-		if p.globals.asm.WriteString(line); !strings.HasSuffix(line, "\n") && p.globals.asm.Len() > 0 {
+		p.globals.asm.WriteString(line)
+		if !strings.HasSuffix(line, "\n") && p.globals.asm.Len() > 0 {
 			p.globals.asm.WriteByte('\n')
 		}
 	}
@@ -198,7 +202,8 @@ func (p *parser) skipUseListOrder() {
 			p.unexpected("','")
 		}
 	}
-	if p.next(); p.accept(localName) || p.accept(localNumber) {
+	p.next()
+	if p.accept(localName) || p.accept(localNumber) {
 		p.expect(',')
 	}
 	p.skipBracketed('{', '}')
@@ -254,7 +259,8 @@ func (p *parser) expectWord(word string) {
 // acceptOneOf takes one of the words and returns its index.
 func (p *parser) acceptOneOf(words []string) (int, bool) {
 	if p.kind == wordToken {
-		if at := slices.Index(words, p.text); at >= 0 {
+		at := slices.Index(words, p.text)
+		if at >= 0 {
 			p.next()
 			return at, true
 		}
@@ -327,7 +333,8 @@ func (p *parser) uint(bits int) uint64 {
 		n, err = strconv.ParseUint(p.text[3:], 16, 64)
 		fits = err == nil
 	}
-	if most := uint64(math.MaxUint64) >> (64 - bits); !fits || n > most {
+	most := uint64(math.MaxUint64) >> (64 - bits)
+	if !fits || n > most {
 		p.unexpected("a number from 0 to " + strconv.FormatUint(most, 10))
 	}
 	p.next()
@@ -353,7 +360,8 @@ func (p *parser) uintInParens(bits int) uint64 {
 
 // nest notes one more level of nesting, which the caller ends with p.depth--.
 func (p *parser) nest() {
-	if p.depth++; p.depth > limit.Nesting {
+	p.depth++
+	if p.depth > limit.Nesting {
 		p.fail(limit.Exceeded(p.pos(), "the depth of nesting", uint64(p.depth), limit.Nesting))
 	}
 }

@@ -35,7 +35,8 @@ func (w *printer) attrGroup(list *ir.AttrList) *spelledList {
 	if g.last != nil && g.last.list == list {
 		return g.last
 	}
-	if g.last = g.lists[list]; g.last != nil {
+	g.last = g.lists[list]
+	if g.last != nil {
 		return g.last
 	}
 	g.last = &spelledList{list: list}
@@ -52,7 +53,8 @@ func (w *printer) attrGroup(list *ir.AttrList) *spelledList {
 }
 
 func (w *printer) groupReference(list *ir.AttrList) {
-	if spelled := w.attrGroup(list); spelled != nil && spelled.group != 0 {
+	spelled := w.attrGroup(list)
+	if spelled != nil && spelled.group != 0 {
 		w.str(" #")
 		w.int(int64(spelled.group - 1))
 	}
@@ -116,7 +118,8 @@ func (w *printer) spellAttrs(set ir.AttrSet, inGroup bool) string {
 }
 
 func (w *printer) attribute(attr *ir.Attr, inGroup bool) {
-	switch w.str(attr.Kind.String()); attr.Kind.Form() {
+	w.str(attr.Kind.String())
+	switch attr.Kind.Form() {
 	case ir.StringForm:
 		w.quoted(attr.Key)
 		w.property("=", attr.Val)
@@ -139,7 +142,6 @@ func (w *printer) attribute(attr *ir.Attr, inGroup bool) {
 		w.char(')')
 	case ir.IntForm:
 		w.attrNumber(attr.Kind, attr.Int, inGroup)
-	default:
 	}
 }
 
@@ -168,11 +170,13 @@ func (w *printer) attrNumber(kind ir.AttrKind, n uint64, inGroup bool) {
 		w.uint(n)
 		return
 	}
-	switch w.char('('); kind {
+	w.char('(')
+	switch kind {
 	case ir.AttrUWTable:
 		w.str(unwindTableWords[n])
 	case ir.AttrAllocSize, ir.AttrVScaleRange:
-		if w.uint(n >> 32); kind == ir.AttrVScaleRange || uint32(n) != noCountArgument {
+		w.uint(n >> 32)
+		if kind == ir.AttrVScaleRange || uint32(n) != noCountArgument {
 			w.char(',')
 			w.uint(uint64(uint32(n)))
 		}
@@ -212,7 +216,8 @@ func (w *printer) memoryEffects(effects ir.Memory) {
 		written++
 	}
 	for place, word := range placeWords {
-		if access := effects.At(ir.MemoryPlace(place)); access != other {
+		access := effects.At(ir.MemoryPlace(place))
+		if access != other {
 			w.comma(written)
 			w.str(word + ": " + accessWords[access])
 			written++

@@ -124,7 +124,8 @@ func (w *printer) data(c *ir.Value) {
 	for i := range int(c.Type.Len) {
 		w.comma(i)
 		w.typ(elem)
-		if w.char(' '); elem.IsFloat() {
+		w.char(' ')
+		if elem.IsFloat() {
 			w.float(elem, floatBits{low: c.DataBits(i)})
 		} else {
 			w.integer(elem, c.DataBits(i))
@@ -159,7 +160,8 @@ func (w *printer) inlineAsm(asm *ir.Asm) {
 
 func (w *printer) expression(c *ir.Value) {
 	w.opcode(c)
-	if mark := c.InRange(); mark != nil && mark.Index == 0 {
+	mark := c.InRange()
+	if mark != nil && mark.Index == 0 {
 		w.str("inrange(")
 		w.int(mark.Start)
 		w.comma(1)
@@ -190,7 +192,8 @@ func (w *printer) float(t *ir.Type, bits floatBits) {
 		w.shortHex(double)
 	default:
 		w.str("0x")
-		if w.char(format.letter); t.Bits == 128 { // the low half comes first
+		w.char(format.letter)
+		if t.Bits == 128 { // the low half comes first
 			bits.high, bits.low = bits.low, bits.high
 		}
 		w.hexBits(bits, t.Bits)
@@ -206,7 +209,8 @@ func (w *printer) hexBits(bits floatBits, width int) {
 func (w *printer) decimal(value float64, width int) bool {
 	var buffer [32]byte
 	digits := strconv.AppendFloat(buffer[:0], value, 'e', 5, 64)
-	if again, err := strconv.ParseFloat(string(digits), width); err != nil || again != value {
+	again, err := strconv.ParseFloat(string(digits), width)
+	if err != nil || again != value {
 		return false
 	}
 	exponent := bytes.IndexByte(digits, 'e')

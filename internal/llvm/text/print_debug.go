@@ -57,7 +57,8 @@ func (w *printer) field(md *ir.Metadata, spec *ir.FieldSpec) {
 
 func (w *printer) bound(md *ir.Metadata, field ir.Field) {
 	ref := md.Ref(field)
-	if n, ok := md.Bound(field); ok && md.Kind != ir.DISubrangeType {
+	n, ok := md.Bound(field)
+	if ok && md.Kind != ir.DISubrangeType {
 		w.int(n)
 	} else if md.Kind == ir.DIGenericSubrange && ref.Kind == ir.DIExpression && len(ref.Ints) == 2 && ref.Ints[0] == opConsts {
 		w.int(int64(ref.Ints[1]))
@@ -82,7 +83,8 @@ func (w *printer) numberField(class ir.FieldClass, n uint64) {
 }
 
 func (w *printer) enumerant(family *enumeration, n uint64) {
-	if name := family.nameOf(n, w.target); name != "" {
+	name := family.nameOf(n, w.target)
+	if name != "" {
 		w.str(family.prefix)
 		w.str(name)
 	} else {
@@ -93,7 +95,8 @@ func (w *printer) enumerant(family *enumeration, n uint64) {
 func (w *printer) debugFlags(family *enumeration, flags uint64) {
 	left := flags
 	for _, flag := range family.names {
-		if mask := uint64(flag.value); left&mask == mask && ir.Release(flag.since) <= w.target {
+		mask := uint64(flag.value)
+		if left&mask == mask && ir.Release(flag.since) <= w.target {
 			w.strIf(left != flags, " | ")
 			w.str(family.prefix)
 			w.str(flag.name)
@@ -113,7 +116,8 @@ func (w *printer) debugExpression(elements []uint64) {
 		w.comma(i)
 		w.enumerant(&operations, op)
 		for at, n := range elements[i+1 : end] {
-			if w.comma(1); op == opConvert && at == 1 {
+			w.comma(1)
+			if op == opConvert && at == 1 {
 				w.enumerant(&enumerations[ir.EncodingClass], n)
 			} else {
 				w.uint(n)

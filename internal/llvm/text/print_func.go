@@ -90,7 +90,8 @@ func (e *edgeLists) find(f *ir.Func) {
 
 func (w *printer) function(f *ir.Func) {
 	w.char('\n')
-	if w.f = f; f.IsDeclaration() {
+	w.f = f
+	if f.IsDeclaration() {
 		w.attrComment(f.Attrs)
 		w.str("declare")
 		w.attachments(&f.Value, " !")
@@ -106,7 +107,8 @@ func (w *printer) function(f *ir.Func) {
 	w.attachments(&f.Value, " !")
 	w.str(" {\n")
 	for i, b := range f.Blocks {
-		if w.strIf(i > 0, "\n"); i > 0 || b.Name != "" {
+		w.strIf(i > 0, "\n")
+		if i > 0 || b.Name != "" {
 			w.blockHeader(b, i == 0)
 		}
 		for _, in := range b.Insts {
@@ -127,7 +129,8 @@ func (w *printer) functionHeader(f *ir.Func) {
 	w.parameterList(f.Elem, func(i int) {
 		w.typ(f.Elem.Fields[i])
 		w.char(' ')
-		if w.valueAttrs(f.Attrs, i); f.IsDeclaration() {
+		w.valueAttrs(f.Attrs, i)
+		if f.IsDeclaration() {
 			w.out = w.out[:len(w.out)-1]
 		} else {
 			w.value(f.Params[i])
@@ -177,7 +180,8 @@ func (w *printer) blockHeader(b *ir.Block, isEntry bool) {
 	const padding = "                                                  "
 	start := len(w.out)
 	w.localName(&w.locals, &b.Value)
-	if w.char(':'); !isEntry {
+	w.char(':')
+	if !isEntry {
 		w.str(padding[min(len(w.out)-start, len(padding)-1):])
 		at := w.edges.first[b.ID]
 		w.strIf(at == 0, "; No predecessors!")

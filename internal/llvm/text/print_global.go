@@ -9,7 +9,8 @@ import (
 // numberGlobals numbers the unnamed globals, and the attribute groups of all.
 func (w *printer) numberGlobals() {
 	number := func(g *ir.Global) {
-		if w.attrGroup(g.Attrs); g.Name == "" {
+		w.attrGroup(g.Attrs)
+		if g.Name == "" {
 			put(&w.unnamed, &g.Value, len(w.unnamed))
 		}
 	}
@@ -24,7 +25,8 @@ func (w *printer) numberGlobals() {
 }
 
 func (w *printer) globalName(v *ir.Value) {
-	if w.char('@'); v.Name == "" {
+	w.char('@')
+	if v.Name == "" {
 		w.int(int64(w.unnamed[v]))
 	} else {
 		w.name(v.Name)
@@ -75,7 +77,8 @@ func (w *printer) globals(list []*ir.Global) {
 		} else if g.TLS != 0 {
 			w.word("thread_local(" + tlsWords[g.TLS] + ")")
 		}
-		if w.word(unnamedAddrWords[g.UnnamedAddr]); g.Op == ir.GlobalVar {
+		w.word(unnamedAddrWords[g.UnnamedAddr])
+		if g.Op == ir.GlobalVar {
 			w.variable(g)
 		} else {
 			w.alias(g)
@@ -94,7 +97,8 @@ func (w *printer) variable(g *ir.Global) {
 	w.strIf(g.ExternallyInitialized, "externally_initialized ")
 	w.strIf(g.Constant, "constant ")
 	w.strIf(!g.Constant, "global ")
-	if w.typ(g.Elem); g.Init != nil {
+	w.typ(g.Elem)
+	if g.Init != nil {
 		w.char(' ')
 		w.value(g.Init)
 	}
@@ -128,7 +132,8 @@ func (w *printer) placement(g *ir.Global, separator string) {
 	}
 	if g.Comdat != nil {
 		w.str(separator)
-		if w.str("comdat"); g.Comdat.Name != g.Name {
+		w.str("comdat")
+		if g.Comdat.Name != g.Name {
 			w.str("($")
 			w.name(g.Comdat.Name)
 			w.char(')')

@@ -127,7 +127,8 @@ func (w *printer) memoryAccess(in *ir.Value) {
 	args := in.Args
 	switch in.Op {
 	case ir.Alloca:
-		if w.typ(in.Elem); args[0].Op == ir.ConstInt && args[0].Bits == 1 && args[0].Type == w.m.I32 {
+		w.typ(in.Elem)
+		if args[0].Op == ir.ConstInt && args[0].Bits == 1 && args[0].Type == w.m.I32 {
 			args = nil
 		}
 		w.comma(len(args))
@@ -138,7 +139,6 @@ func (w *printer) memoryAccess(in *ir.Value) {
 		w.word(in.RMW.String())
 	case ir.Fence:
 		w.out = w.out[:len(w.out)-1] // the ordering brings its own space
-	default:
 	}
 	w.operands(args)
 	if in.Order != ir.NotAtomic {
@@ -177,7 +177,8 @@ func (w *printer) terminator(in *ir.Value) {
 		w.unwindTarget(args[end:])
 	case ir.CatchRet, ir.CleanupRet:
 		w.str("from ")
-		if w.value(args[0]); in.Op == ir.CleanupRet {
+		w.value(args[0])
+		if in.Op == ir.CleanupRet {
 			w.unwindTarget(args[1:])
 		} else {
 			w.str(" to ")
@@ -252,7 +253,8 @@ func (w *printer) call(in *ir.Value) {
 		return
 	}
 	w.str(continuation + "to ")
-	if w.operand(targets[0]); in.Op == ir.Invoke {
+	w.operand(targets[0])
+	if in.Op == ir.Invoke {
 		w.unwindTarget(targets[1:])
 	} else {
 		w.bracketed(" [", targets[1:], ']')

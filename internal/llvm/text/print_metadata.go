@@ -57,7 +57,8 @@ func (w *printer) nodeNumber(root *ir.Metadata) int32 {
 	}
 	for push(root); len(n.stack) > 0; {
 		md := n.stack[len(n.stack)-1]
-		if n.stack = n.stack[:len(n.stack)-1]; n.byID[md.ID] != 0 {
+		n.stack = n.stack[:len(n.stack)-1]
+		if n.byID[md.ID] != 0 {
 			continue
 		}
 		n.inOrder = append(n.inOrder, md)
@@ -161,7 +162,8 @@ func (w *printer) metadata() {
 		}
 		w.metadataRef(md)
 		w.str(" = ")
-		if w.strIf(md.Distinct, "distinct "); md.Kind == ir.MDTuple {
+		w.strIf(md.Distinct, "distinct ")
+		if md.Kind == ir.MDTuple {
 			w.metadataList("!{", md.Ops, '}')
 		} else {
 			w.debugNode(md)

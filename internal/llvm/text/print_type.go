@@ -63,7 +63,8 @@ func (w *printer) findStructs(t *ir.Type) {
 
 // spellType writes t as a part of the type that starts at an offset in the output.
 func (w *printer) spellType(t *ir.Type, start int) {
-	if length := uint64(len(w.out) - start); length > limit.Expansion {
+	length := uint64(len(w.out) - start)
+	if length > limit.Expansion {
 		diag.Bail(limit.Exceeded(0, "the length of one type's text", length, limit.Expansion))
 	}
 	switch t.Kind {
@@ -72,7 +73,8 @@ func (w *printer) spellType(t *ir.Type, start int) {
 		w.int(int64(t.Bits))
 	case ir.PointerKind:
 		typed := w.m.Typed && t.Elem != nil
-		if w.strIf(!typed, "ptr"); typed {
+		w.strIf(!typed, "ptr")
+		if typed {
 			w.spellType(t.Elem, start)
 		}
 		if t.Space != 0 {
@@ -127,7 +129,8 @@ func (w *printer) parameterList(signature *ir.Type, param func(i int)) {
 }
 
 func (w *printer) structName(t *ir.Type) {
-	if w.char('%'); t.Name == "" {
+	w.char('%')
+	if t.Name == "" {
 		w.int(int64(w.types.byID[t.ID].number))
 	} else {
 		w.name(t.Name)
@@ -152,7 +155,8 @@ func (w *printer) structs() {
 	for i, t := range slices.Concat(w.types.numbered, w.types.named) {
 		w.strIf(i == 0, "\n")
 		w.structName(t)
-		if w.str(" = type "); t.Opaque {
+		w.str(" = type ")
+		if t.Opaque {
 			w.str("opaque")
 		} else {
 			w.structBody(t, func(i int) { w.typ(t.Fields[i]) })

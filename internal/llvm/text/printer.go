@@ -49,7 +49,8 @@ func Print(ctx context.Context, m *ir.Module, target ir.Release) (text []byte, e
 	w.globals(m.IFuncs)
 	w.numberNamedMetadata()
 	for _, f := range m.Funcs {
-		if diag.Poll(ctx); !w.isRecordIntrinsic(f) {
+		diag.Poll(ctx)
+		if !w.isRecordIntrinsic(f) {
 			w.function(f)
 		}
 	}
@@ -82,7 +83,8 @@ func (w *printer) head() {
 	for _, line := range [...][2]string{
 		{"source_filename = ", w.m.SourceName}, {"target datalayout = ", w.m.DataLayout}, {"target triple = ", w.m.Triple},
 	} {
-		if w.property(line[0], line[1]); line[1] != "" {
+		w.property(line[0], line[1])
+		if line[1] != "" {
 			w.char('\n')
 		}
 	}
@@ -98,7 +100,8 @@ func (w *printer) moduleAsm(target ir.AsmTarget, part string) {
 		w.str("module asm")
 		before := "("
 		for _, property := range target.Properties() {
-			if w.property(before+property.Name+": ", property.Value); property.Value != "" {
+			w.property(before+property.Name+": ", property.Value)
+			if property.Value != "" {
 				before = ", "
 			}
 		}
@@ -115,7 +118,8 @@ func (w *printer) moduleAsm(target ir.AsmTarget, part string) {
 
 // checkSize stops shared types or constants from being spelled out to exponential length.
 func (w *printer) checkSize() {
-	if most := min(64*limit.Expansion+16*w.likely, limit.InputBytes); len(w.out) > most {
+	most := min(64*limit.Expansion+16*w.likely, limit.InputBytes)
+	if len(w.out) > most {
 		diag.Bail(limit.Exceeded(0, "the size of the text", uint64(len(w.out)), uint64(most)))
 	}
 }

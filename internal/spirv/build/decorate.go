@@ -16,7 +16,8 @@ func (b *Builder) Decorate(id word, decoration spvbin.Decoration, operands ...wo
 	b.NeedEnum(spvbin.KindDecoration, word(decoration))
 	op, rest := spvbin.OpDecorate, operands
 	for _, operand := range spvbin.KindDecoration.Enumerant(word(decoration)).Operands {
-		switch category := operand.Kind.Category(); {
+		category := operand.Kind.Category()
+		switch {
 		case len(rest) == 0:
 		case operand.Kind == spvbin.KindLiteralString:
 			_, length := spvbin.String(rest)
@@ -83,7 +84,8 @@ type decorationPlace struct {
 }
 
 func (b *Builder) notePlaceOfDecoration() {
-	if n := len(b.decorationPlaces); n == 0 || b.decorationPlaces[n-1].pos != b.Pos {
+	n := len(b.decorationPlaces)
+	if n == 0 || b.decorationPlaces[n-1].pos != b.Pos {
 		b.decorationPlaces = append(b.decorationPlaces, decorationPlace{len(b.Decorations), b.Pos})
 	}
 }

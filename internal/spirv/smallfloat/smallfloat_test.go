@@ -26,7 +26,8 @@ func TestConversionNames(t *testing.T) {
 		"ClampConvertE4M3ToFP16INTEL":    spvbin.OpNop,
 		"StochasticRoundFP16ToInt4INTEL": spvbin.OpNop,
 	} {
-		if c, ok := smallfloat.ConversionNamed("__builtin_spirv_" + name); c.Op() != want || ok != (want != spvbin.OpNop) {
+		c, ok := smallfloat.ConversionNamed("__builtin_spirv_" + name)
+		if c.Op() != want || ok != (want != spvbin.OpNop) {
 			t.Errorf("%s is %s (%t), want %s", name, c.Op(), ok, want)
 		}
 	}

@@ -19,7 +19,8 @@ var exclusive = [...][2]spvbin.Decoration{
 func (c *checker) decoration(in spvbin.Inst) string {
 	id, d, operands := in.Operands[0], spvbin.Decoration(in.Operands[1]), in.Operands[2:]
 	target := c.Definition(id)
-	switch allowed := placeFor(d); {
+	allowed := placeFor(d)
+	switch {
 	case d == spvbin.DecorationBuiltIn && target.Op == spvbin.OpSpecConstantComposite: // the work-group size
 	case allowed == nowhere || d == spvbin.DecorationOffset && !c.isShader():
 		return "is only for the members of a struct"
@@ -71,7 +72,6 @@ func (c *checker) record(id uint32, d spvbin.Decoration, operands []uint32) bool
 		spvbin.DecorationFunctionRoundingModeINTEL, spvbin.DecorationFunctionDenormModeINTEL, // for each width
 		spvbin.DecorationFunctionFloatingPointModeINTEL:
 		return c.claim(topic{spvbin.OpDecorate, id, uint32(d), operands[0]})
-	default:
 	}
 	bit := kindBit(d)
 	if bit == 0 {
@@ -163,7 +163,8 @@ func (c *checker) rounding(target spvbin.Inst, mode spvbin.FPRoundingMode) strin
 }
 
 func (c *checker) fastMath(target spvbin.Inst, mode spvbin.FPFastMathMode) string {
-	if problem := fastMathProblem(mode); problem != "" {
+	problem := fastMathProblem(mode)
+	if problem != "" {
 		return problem
 	}
 	if mode&spvbin.FPFastMathModeFast != 0 && c.hasFastMathDefault {
@@ -195,7 +196,6 @@ func (c *checker) linkage(target spvbin.Inst, kind spvbin.LinkageType) string {
 		return unless(!imports || len(target.Operands) == 3, "cannot import a variable that has an initializer")
 	case spvbin.OpUntypedVariableKHR:
 		return unless(!imports || len(target.Operands) <= 4, "cannot import a variable that has an initializer")
-	default:
 	}
 	if c.entries[target.Operands[1]] {
 		return "is not for an entry point"

@@ -80,7 +80,8 @@ func CheckUnary(pos diag.Pos, op spvbin.Op, result, input Numbers) *diag.Error {
 // Misuse returns the refusal of an instruction that breaks its extension's rules.
 func Misuse(pos diag.Pos, op spvbin.Op, problem string) *diag.Error {
 	name := op.Info().Name
-	if aliases := op.Info().Aliases; len(aliases) > 0 {
+	aliases := op.Info().Aliases
+	if len(aliases) > 0 {
 		name = aliases[0] // the name that compilers know
 	}
 	return diag.New(pos, diagnostic.InvalidOperands, "Op%s: %s", name, problem).

@@ -128,7 +128,6 @@ func placeOfVariable(class spvbin.StorageClass, shader bool) place {
 		if shader {
 			return globalVariable | resource
 		}
-	default:
 	}
 	return globalVariable
 }

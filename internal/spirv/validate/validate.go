@@ -60,7 +60,6 @@ func Annotations(x *index.Index) *Fault {
 			kind, problem = spvbin.KindDecoration, c.decoration(in)
 		case spvbin.OpFunction:
 			return nil
-		default:
 		}
 		if problem != "" {
 			return &Fault{in, fmt.Sprintf("the %s %s %s", kind, kind.Format(in.Operands[1]), problem)}

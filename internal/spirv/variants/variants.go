@@ -118,7 +118,8 @@ func (s *specializer) combine(id uint32, op spvbin.Op, operands []uint32) {
 	if len(operands) == 0 || slices.ContainsFunc(operands, func(id uint32) bool { _, known := s.truth[id]; return !known }) {
 		return
 	}
-	switch x, y := s.truth[operands[0]], s.truth[operands[len(operands)-1]]; op {
+	x, y := s.truth[operands[0]], s.truth[operands[len(operands)-1]]
+	switch op {
 	case spvbin.OpLogicalNot:
 		s.truth[id] = !x
 	case spvbin.OpLogicalAnd:

@@ -89,7 +89,8 @@ func TestDamageGivesAModuleOrAnError(t *testing.T) {
 		for range 1 + random.IntN(3) {
 			m.Words[random.IntN(len(m.Words))] = m.Words[random.IntN(len(m.Words))] ^ random.Uint32N(2)<<16
 		}
-		if out, err := specialize(t, &m, variants.Device{Capabilities: []uint32{6}}); (out == nil) == (err == nil) {
+		out, err := specialize(t, &m, variants.Device{Capabilities: []uint32{6}})
+		if (out == nil) == (err == nil) {
 			t.Fatalf("got %v and %v", out, err)
 		}
 	}

@@ -38,7 +38,8 @@ func Disassemble(t testing.TB, bitcode []byte) []byte {
 	t.Helper()
 	var kept []byte
 	for line := range bytes.Lines(judge.Run(t, bitcode, "llvm-dis-22")) {
-		if code, _, _ := bytes.Cut(line, []byte("; preds = ")); !bytes.Contains(code, []byte("<stdin>")) && line[0] != ';' {
+		code, _, _ := bytes.Cut(line, []byte("; preds = "))
+		if !bytes.Contains(code, []byte("<stdin>")) && line[0] != ';' {
 			kept = append(append(kept, bytes.TrimSpace(code)...), '\n')
 		}
 	}
@@ -68,7 +69,8 @@ func Samples(t testing.TB, pattern string) iter.Seq2[string, []byte] {
 // cause and a remedy, and whatever is written can be read. The input also chooses what is written.
 func ReadAndWrite(t *testing.T, input []byte) {
 	refused := func(err error) bool {
-		if e, _ := errors.AsType[*diag.Error](err); err != nil && (e == nil || e.Remedy == "") {
+		e, _ := errors.AsType[*diag.Error](err)
+		if err != nil && (e == nil || e.Remedy == "") {
 			t.Fatalf("a refusal gives no remedy: %v", err)
 		}
 		return err != nil

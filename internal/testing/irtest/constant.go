@@ -59,7 +59,8 @@ func (g *generator) aggregateType(depth int) *ir.Type {
 }
 
 func (g *generator) constant(t *ir.Type) *ir.Value {
-	switch kind := g.upTo(9); {
+	kind := g.upTo(9)
+	switch {
 	case kind == 7:
 		return g.Zero(t)
 	case kind == 8:
@@ -81,7 +82,8 @@ func (g *generator) constant(t *ir.Type) *ir.Value {
 // number draws a bit pattern. With its high bits set, it is negative or a NaN with a payload.
 func (g *generator) number(t *ir.Type) *ir.Value {
 	n := new(big.Int).SetUint64(rapid.Uint64().Draw(g.t, "bits"))
-	if n.Lsh(n, uint(g.upTo(t.Bits-1))); g.maybe() {
+	n.Lsh(n, uint(g.upTo(t.Bits-1)))
+	if g.maybe() {
 		n.Not(n)
 	}
 	return g.BigNumber(t, n)

@@ -39,7 +39,8 @@ func (g *generator) define(f *ir.Func) {
 		for _, phi := range block.Phis() {
 			var value *ir.Value
 			for i, pred := range graph.Preds(block) {
-				if d.known = atEnd[pred]; i == 0 || pred != graph.Preds(block)[i-1] {
+				d.known = atEnd[pred]
+				if i == 0 || pred != graph.Preds(block)[i-1] {
 					value = d.value(phi.Type)
 				}
 				phi.AddIncoming(value, pred)
@@ -51,7 +52,8 @@ func (g *generator) define(f *ir.Func) {
 // terminate adds a terminator. Its first operand, if it is a value, stands in for the one that fill chooses.
 func (d *body) terminate() {
 	targets := d.b.Func.Blocks[1:]
-	switch kind := d.upTo(5); {
+	kind := d.upTo(5)
+	switch {
 	case len(targets) > 0 && kind <= 1:
 		d.b.CondBr(d.Poison(d.I1), pick(d.generator, targets...), pick(d.generator, targets...))
 	case len(targets) > 0 && kind == 2:
@@ -107,7 +109,8 @@ func (d *body) someType() *ir.Type {
 // typeOf returns a scalar or vector of the family that scalar makes.
 func (d *body) typeOf(scalar func() *ir.Type) *ir.Type {
 	model := scalar()
-	if t := d.someType(); t.Scalar().Kind == model.Kind {
+	t := d.someType()
+	if t.Scalar().Kind == model.Kind {
 		return t
 	}
 	return d.shaped(model)
@@ -177,7 +180,8 @@ func (d *body) cast() *ir.Value {
 }
 
 func (d *body) compare() *ir.Value {
-	switch t := d.someType(); {
+	t := d.someType()
+	switch {
 	case t.IsAggregate() || d.maybe():
 		return d.b.Select(d.value(d.I1), d.value(t), d.value(t))
 	case t.Scalar().IsFloat():
@@ -208,7 +212,8 @@ func (d *body) memory() *ir.Value {
 func (d *body) atomic() *ir.Value {
 	t, pointer := pick(d.generator, d.I8, d.I32, d.I64), d.value(d.pointerType())
 	var in *ir.Value
-	switch op := pick(d.generator, ir.Load, ir.AtomicRMW, ir.CmpXchg, ir.Fence); op {
+	op := pick(d.generator, ir.Load, ir.AtomicRMW, ir.CmpXchg, ir.Fence)
+	switch op {
 	case ir.Load:
 		in = d.b.Load(t, pointer, 0)
 	case ir.AtomicRMW:
@@ -233,7 +238,8 @@ func (d *body) vectorOp() *ir.Value {
 	if !t.IsVector() {
 		t = d.vectorOf(t)
 	}
-	switch op := pick(d.generator, ir.ExtractElement, ir.InsertElement, ir.ShuffleVector); op {
+	op := pick(d.generator, ir.ExtractElement, ir.InsertElement, ir.ShuffleVector)
+	switch op {
 	case ir.ExtractElement:
 		return d.b.Inst(op, t.Elem, d.value(t), d.value(d.intType()))
 	case ir.InsertElement:
@@ -265,7 +271,8 @@ func (d *body) call() *ir.Value {
 		args[i] = d.value(param.Type)
 	}
 	in := d.b.Call(callee, args...)
-	if in.Flags = pick(d.generator, 0, ir.Tail, ir.NoTail); d.maybe() {
+	in.Flags = pick(d.generator, 0, ir.Tail, ir.NoTail)
+	if d.maybe() {
 		in.Attrs = callee.Attrs
 	}
 	return in

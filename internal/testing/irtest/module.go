@@ -136,7 +136,8 @@ func (g *generator) node(depth int) *ir.Metadata {
 	node := g.Tuple(g.MDInt32(g.names))
 	node.Distinct = g.maybe()
 	for range g.upTo(3) {
-		switch kind := g.upTo(3); {
+		kind := g.upTo(3)
+		switch {
 		case kind == 0:
 			node.Ops = append(node.Ops, g.MDString(g.name()))
 		case kind == 1:

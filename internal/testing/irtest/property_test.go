@@ -15,7 +15,8 @@ import (
 )
 
 func TestMain(m *testing.M) {
-	if err := flag.Set("rapid.checks", "300"); err != nil {
+	err := flag.Set("rapid.checks", "300")
+	if err != nil {
 		panic(err)
 	}
 	judge.RunSeeded(m)
@@ -55,7 +56,8 @@ var text22, bitcode22 = irfile.Output{Release: 22, Text: true}, irfile.Output{Re
 
 func TestGeneratedModulesVerify(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		if err := ir.Verify(module(t)); err != nil {
+		err := ir.Verify(module(t))
+		if err != nil {
 			t.Fatal(err)
 		}
 	})

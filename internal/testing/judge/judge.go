@@ -16,7 +16,8 @@ import (
 
 // Dir returns the folder of installed judges and inputs: $LLSPV_TOOLS, or ~/.cache/llspv-tools.
 func Dir() string {
-	if dir := os.Getenv("LLSPV_TOOLS"); dir != "" {
+	dir := os.Getenv("LLSPV_TOOLS")
+	if dir != "" {
 		return dir
 	}
 	home, _ := os.UserHomeDir() // without a home, nothing is found there
@@ -28,7 +29,8 @@ func Required() bool { return os.Getenv("CI") != "" }
 
 // Lookup returns the path of a program in the bin folder of [Dir] or, failing that, on PATH.
 func Lookup(name string) (string, error) {
-	if path, err := exec.LookPath(filepath.Join(Dir(), "bin", name)); err == nil {
+	path, err := exec.LookPath(filepath.Join(Dir(), "bin", name))
+	if err == nil {
 		return path, nil
 	}
 	return exec.LookPath(name)

@@ -10,7 +10,8 @@ import (
 // their seed, so that a run fails only for a change; -rapid.seed=0 searches further.
 func RunSeeded(m *testing.M) {
 	for name, value := range map[string]string{"rapid.seed": "1", "rapid.nofailfile": "true", "rapid.shrinktime": "3s"} {
-		if err := flag.Set(name, value); err != nil {
+		err := flag.Set(name, value)
+		if err != nil {
 			panic(err)
 		}
 	}

@@ -104,7 +104,8 @@ func (op operation) polls(t *testing.T, in *inputs) int64 {
 	t.Helper()
 	const never = 1 << 60
 	ctx := newCountdown(t.Context(), never)
-	if _, err := op.run(ctx, in); err != nil {
+	_, err := op.run(ctx, in)
+	if err != nil {
 		t.Fatal(err)
 	}
 	return never - ctx.left.Load()
@@ -114,7 +115,8 @@ func TestEndedContextStopsEveryStage(t *testing.T) {
 	in := example(t)
 	for _, op := range operations {
 		for polls := range max(1, op.polls(t, in)) {
-			if _, err := op.run(newCountdown(t.Context(), polls), in); !errors.Is(err, context.Canceled) {
+			_, err := op.run(newCountdown(t.Context(), polls), in)
+			if !errors.Is(err, context.Canceled) {
 				t.Errorf("%s with a context that ends at poll %d: got %v", op.name, polls, err)
 			}
 		}
@@ -126,7 +128,8 @@ func TestLongWorkPollsTheContext(t *testing.T) {
 	const functions = 2000
 	in := prepare(t, shape{size: functions, write: manyFunctions}.text(1))
 	for _, op := range operations {
-		if polls := op.polls(t, in); polls < functions {
+		polls := op.polls(t, in)
+		if polls < functions {
 			t.Errorf("%s asked %d times in %d functions", op.name, polls, functions)
 		}
 	}

@@ -30,7 +30,8 @@ func (op operation) measure(b *testing.B, in *inputs, runs int) (seconds, bytes 
 		debug.FreeOSMemory()
 		runtime.ReadMemStats(&before)
 		start := cpuTime()
-		if _, err := op.run(b.Context(), in); err != nil {
+		_, err := op.run(b.Context(), in)
+		if err != nil {
 			b.Fatal(err)
 		}
 		seconds = min(seconds, (cpuTime() - start).Seconds())

@@ -33,7 +33,8 @@ func BenchmarkStopping(b *testing.B) {
 			in := prepare(b, s.text(1))
 			for _, op := range operations {
 				watch := &stopwatch{Context: b.Context(), last: time.Now()}
-				if _, err := op.run(watch, in); err != nil || watch.Err() != nil {
+				_, err := op.run(watch, in)
+				if err != nil || watch.Err() != nil {
 					b.Fatal(err)
 				}
 				b.ReportMetric(watch.longest.Seconds()*1000, op.name+"-ms")

@@ -27,7 +27,8 @@ func main() {
 	version := flag.String("version", "", "the version to stamp in (default: what git describe says)")
 	output := flag.String("o", "dist", "the folder for the archives")
 	flag.Parse()
-	if err := release(*version, *output, flag.Args()); err != nil {
+	err := release(*version, *output, flag.Args())
+	if err != nil {
 		log.Fatal("dist: ", err)
 	}
 }
@@ -90,7 +91,8 @@ func build(version, platform string) (name string, archive []byte, err error) {
 
 func copyDocuments(folder string) error {
 	for _, name := range []string{"docs", "examples"} {
-		if err := os.CopyFS(filepath.Join(folder, name), os.DirFS(name)); err != nil {
+		err := os.CopyFS(filepath.Join(folder, name), os.DirFS(name))
+		if err != nil {
 			return err
 		}
 	}

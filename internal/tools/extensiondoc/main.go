@@ -23,7 +23,8 @@ const path = "../../../docs/reference/extensions.md"
 var template string
 
 func main() {
-	if err := os.WriteFile(path, []byte(page()), 0o644); err != nil {
+	err := os.WriteFile(path, []byte(page()), 0o644)
+	if err != nil {
 		log.Fatal(err)
 	}
 }
@@ -57,7 +58,8 @@ func otherNames() string {
 	}
 	var lines []string
 	for value := range uint32(math.MaxUint16) {
-		if info := spvbin.KindCapability.Enumerant(value); info != nil && len(info.Extensions) > 1 && hasRow(info.Extensions[0]) {
+		info := spvbin.KindCapability.Enumerant(value)
+		if info != nil && len(info.Extensions) > 1 && hasRow(info.Extensions[0]) {
 			for _, ext := range info.Extensions[1:] {
 				if !hasRow(ext) && !strings.HasPrefix(ext.String(), "SPV_ALTERA_") {
 					lines = append(lines, fmt.Sprintf("| `%s` | `%s` |\n", ext, info.Extensions[0]))

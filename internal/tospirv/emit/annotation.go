@@ -23,7 +23,8 @@ func (e *functionWriter) annotation(in *ir.Value) {
 		return
 	}
 	decorations, base := e.annotationDecorations(text), e.annotatedObject(object)
-	switch givesPointer := in.Type.IsPointer(); {
+	givesPointer := in.Type.IsPointer()
+	switch {
 	case givesPointer && e.hasEarlyReaders() && isField(base): // they look for it on the struct type
 		e.annotateField(base, decorations)
 	case !base.IsLocal() && base.Op != ir.GlobalVar:
@@ -88,7 +89,8 @@ func (e *emitter) globalAnnotations() {
 			continue
 		}
 		e.StartDecorations()
-		switch object := entry.Args[0].StripCasts(); {
+		object := entry.Args[0].StripCasts()
+		switch {
 		case object.Op == ir.GlobalVar:
 			e.annotate(e.id(object), e.annotationDecorations(e.annotationText(entry.Args[1:])))
 		case object.Op == ir.Function && e.symbols[object.ID].function != 0:
@@ -100,7 +102,8 @@ func (e *emitter) globalAnnotations() {
 // annotationText returns the text with its integer arguments, as "text: 1, 2".
 func (e *functionWriter) annotationText(parts []*ir.Value) string {
 	text := ""
-	if data := pointedTo(parts[0]); data != nil {
+	data := pointedTo(parts[0])
+	if data != nil {
 		text = build.UntilNUL(data.Data())
 	}
 	if len(parts) < 4 || pointedTo(parts[3]) == nil {
@@ -108,7 +111,8 @@ func (e *functionWriter) annotationText(parts []*ir.Value) string {
 	}
 	arguments, separator := pointedTo(parts[3]), ": "
 	for i := range uint64(len(arguments.Type.Fields)) {
-		if n := e.m.Member(arguments, i); n != nil && n.Op == ir.ConstInt {
+		n := e.m.Member(arguments, i)
+		if n != nil && n.Op == ir.ConstInt {
 			value := n.Signed()
 			if n.Type.IsInt(1) {
 				value = int64(n.Bits)
@@ -121,7 +125,8 @@ func (e *functionWriter) annotationText(parts []*ir.Value) string {
 
 // pointedTo returns the initializer of the variable that a pointer starts in, or nil.
 func pointedTo(pointer *ir.Value) *ir.Value {
-	if pointer = pointer.StripCasts(); pointer.Op == ir.GetElementPtr {
+	pointer = pointer.StripCasts()
+	if pointer.Op == ir.GetElementPtr {
 		pointer = pointer.Args[0].StripCasts()
 	}
 	if pointer.Op != ir.GlobalVar {
@@ -163,7 +168,6 @@ func (d annotated) topic(id word, member int64) annotationTopic {
 		topic.aspect, _ = spvbin.String(d.operands)
 	case spvbin.DecorationCacheControlLoadINTEL, spvbin.DecorationCacheControlStoreINTEL:
 		topic.aspect = strconv.Itoa(int(d.operands[0])) // the level of cache
-	default:
 	}
 	return topic
 }
@@ -187,7 +191,8 @@ func (e *functionWriter) contradicts(id word, d annotated) bool {
 
 // annotationDecorations returns the decorations that the text spells or, failing that, the text itself.
 func (e *functionWriter) annotationDecorations(text string) []annotated {
-	if decorations, ok := e.parseAnnotation(text); ok {
+	decorations, ok := e.parseAnnotation(text)
+	if ok {
 		return decorations
 	}
 	if !e.Allowed(spvbin.KindDecoration, word(spvbin.DecorationUserSemantic)) {
@@ -207,7 +212,8 @@ func (e *functionWriter) parseAnnotation(text string) ([]annotated, bool) {
 	for group := range strings.SplitSeq(text[1:len(text)-1], "}{") {
 		name, values, _ := strings.Cut(group, ":")
 		var found []annotated
-		if number, err := strconv.ParseUint(name, 10, 32); err == nil {
+		number, err := strconv.ParseUint(name, 10, 32)
+		if err == nil {
 			found = annotationOf(spvbin.Decoration(number), values)
 		} else {
 			found = fpgaAnnotation(name, values, text)
@@ -224,7 +230,8 @@ func (e *functionWriter) parseAnnotation(text string) ([]annotated, bool) {
 	}
 	// A kind of memory takes the place of the default that SYCL compilers put before it.
 	isMemory := func(d annotated) bool { return d.decoration == spvbin.DecorationMemoryINTEL }
-	if first := slices.IndexFunc(all, isMemory); first >= 0 && slices.ContainsFunc(all[first+1:], isMemory) {
+	first := slices.IndexFunc(all, isMemory)
+	if first >= 0 && slices.ContainsFunc(all[first+1:], isMemory) {
 		all = slices.Delete(all, first, first+1)
 	}
 	return all, len(all) > 0

@@ -91,7 +91,8 @@ func (e *functionWriter) sameAs(in *ir.Value) *ir.Value {
 	case in.Op == ir.FCmp && in.Pred == ir.FTrue:
 		return e.m.Int(in.Type, 1)
 	case in.Op == ir.ExtractElement || in.Op == ir.InsertElement:
-		if lane, ok := in.Args[len(in.Args)-1].Uint(); ok && lane >= in.Args[0].Type.Len {
+		lane, ok := in.Args[len(in.Args)-1].Uint()
+		if ok && lane >= in.Args[0].Type.Len {
 			return e.m.Poison(in.Type)
 		}
 	}

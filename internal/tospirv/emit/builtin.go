@@ -20,12 +20,12 @@ func (e *functionWriter) builtinCall(in *ir.Value, op spvop.Op) {
 		e.copy(in, e.specConstant(in))
 		return
 	case spvbin.OpCooperativeMatrixLengthKHR:
-		if args := in.CallArgs(); len(args) == 1 {
+		args := in.CallArgs()
+		if len(args) == 1 {
 			builtin.Check(e.m, e.env, op, in)
 			e.result(in, op.Opcode, e.typeID(args[0].Type))
 			return
 		}
-	default:
 	}
 	if e.untypedCopy(in, op) {
 		return
@@ -53,7 +53,8 @@ func (e *functionWriter) builtinCall(in *ir.Value, op spvop.Op) {
 
 // needVersionForOperands records the version that first allowed an instruction such operands.
 func (e *functionWriter) needVersionForOperands(in *ir.Value, code spvbin.Op) {
-	switch args := in.CallArgs(); code {
+	args := in.CallArgs()
+	switch code {
 	case spvbin.OpGroupNonUniformBroadcast, spvbin.OpGroupNonUniformQuadBroadcast:
 		if !args[2].IsConstant() && !e.isSpecConstant(args[2]) {
 			e.NeedVersion(spvbin.Version15, code.String()+" from an invocation that is not a constant")
@@ -66,7 +67,6 @@ func (e *functionWriter) needVersionForOperands(in *ir.Value, code spvbin.Op) {
 		if in.Type.IsAggregate() || args[0].Type.Lanes() != in.Type.Lanes() {
 			e.NeedVersion(spvbin.Version14, code.String()+" of a whole composite")
 		}
-	default:
 	}
 }
 
@@ -98,7 +98,8 @@ func (e *functionWriter) decorateBuiltin(id word, in *ir.Value, op spvop.Op) {
 	if op.Saturated {
 		e.Decorate(id, spvbin.DecorationSaturatedConversion)
 	}
-	if mode, ok := op.Rounding.Mode(); ok {
+	mode, ok := op.Rounding.Mode()
+	if ok {
 		e.Decorate(id, spvbin.DecorationFPRoundingMode, word(mode))
 	}
 	// Fast math on an extended instruction takes version 1.6, which is too high a price for a module in plain OpenCL C.

@@ -44,7 +44,8 @@ func (r *operandReader) readOne(kind spvbin.Kind) {
 		r.checkSynchronization(kind, arg, index)
 	}
 	if category == spvbin.CategoryID {
-		if f := arg.StripCasts().Func(); f != nil && spvop.TakesFunction(r.op.Opcode) {
+		f := arg.StripCasts().Func()
+		if f != nil && spvop.TakesFunction(r.op.Opcode) {
 			r.words = append(r.words, r.functionID(f))
 		} else if r.followsUnknownOrder(index) {
 			r.words = append(r.words, r.temporary(spvbin.OpCopyObject, arg.Type, r.id(arg)))
@@ -105,7 +106,8 @@ func (r *operandReader) access(mask spvbin.MemoryAccess) spvbin.MemoryAccess {
 // checkSynchronization checks a scope or memory semantics, which is operand index.
 func (r *operandReader) checkSynchronization(kind spvbin.Kind, arg *ir.Value, index int) {
 	problem := ""
-	switch value, known := arg.Uint(); {
+	value, known := arg.Uint()
+	switch {
 	case !arg.Type.IsInt(32):
 		problem = "needs an i32 for each scope and memory semantics"
 	case !known && r.env.API == target.Vulkan:
@@ -152,7 +154,8 @@ func (r *operandReader) orderProblem(semantics spvbin.MemorySemantics, index int
 	case order&(acquire|both) != 0 && (code == spvbin.OpAtomicStore || code == spvbin.OpAtomicFlagClear):
 		return "cannot acquire, since it only writes"
 	case fails && order != 0:
-		if success, known := r.call.CallArgs()[index-1].Uint(); known && spvbin.MemorySemantics(success)&(order|sequential) == 0 &&
+		success, known := r.call.CallArgs()[index-1].Uint()
+		if known && spvbin.MemorySemantics(success)&(order|sequential) == 0 &&
 			(order == sequential || spvbin.MemorySemantics(success)&both == 0) {
 			return "cannot have a stronger memory order on failure than on success"
 		}

@@ -10,7 +10,8 @@ import (
 
 func (e *functionWriter) call(in *ir.Value) {
 	callee := in.Callee()
-	if op, ok := spvop.Resolve(callee); ok {
+	op, ok := spvop.Resolve(callee)
+	if ok {
 		e.builtinCall(in, op)
 		return
 	}

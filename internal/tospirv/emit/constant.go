@@ -131,7 +131,8 @@ func (e *valueWriter) composite(c *ir.Value) word {
 	members, op := make([]word, count), spvbin.OpConstantComposite
 	for i := range members {
 		member := e.asOperand(e.m.Member(c, uint64(i)))
-		if members[i] = e.id(member); e.isSpecial(member) {
+		members[i] = e.id(member)
+		if e.isSpecial(member) {
 			op = spvbin.OpSpecConstantComposite
 		}
 	}

@@ -29,7 +29,8 @@ func (e *functionWriter) terminator(in *ir.Value) {
 		}
 		e.Put(&e.Code, spvbin.OpSwitch, e.args...)
 	default:
-		if n := len(e.block.Insts); n > 1 && e.block.Insts[n-2].Intrinsic() == "llvm.trap" && e.env.Allows(spvbin.ExtKHRAbort) {
+		n := len(e.block.Insts)
+		if n > 1 && e.block.Insts[n-2].Intrinsic() == "llvm.trap" && e.env.Allows(spvbin.ExtKHRAbort) {
 			e.Put(&e.Code, spvbin.OpAbortKHR, e.typeID(e.m.I32), e.id(e.m.Int32(0)))
 		} else {
 			e.Put(&e.Code, spvbin.OpUnreachable)
@@ -43,7 +44,8 @@ func (e *functionWriter) conditionalBranch(in *ir.Value) {
 		return
 	}
 	e.args = e.appendIDs(e.args[:0], in.Args)
-	if profile := in.Attached(ir.AttachProf).Operands(); len(profile) >= 3 && profile[0].Text() == "branch_weights" {
+	profile := in.Attached(ir.AttachProf).Operands()
+	if len(profile) >= 3 && profile[0].Text() == "branch_weights" {
 		taken, ok := profile[len(profile)-2].Uint()
 		other, otherOK := profile[len(profile)-1].Uint()
 		if sum := taken + other; ok && otherOK && sum != 0 && (taken|other|sum)>>32 == 0 {

@@ -54,7 +54,8 @@ func (e *functionWriter) debugInstruction(in *ir.Value) bool {
 		d.writer.Retract()
 	}
 	isRecord := in.Intrinsic().IsDebug()
-	if d.start, d.end = len(e.Code), -1; isRecord {
+	d.start, d.end = len(e.Code), -1
+	if isRecord {
 		d.writer.Record(in)
 	} else {
 		d.writer.Locate(in)
@@ -72,7 +73,8 @@ func (d *debugWriter) warn() {
 	}
 	w := diag.New(0, diagnostic.DebugInfoDropped, "debug information that %s cannot express was dropped: %s",
 		d.set, strings.Join(lost, "; "))
-	if d.lost = len(lost); d.warning == nil {
+	d.lost = len(lost)
+	if d.warning == nil {
 		d.warning = w.Hint("docs/reference/debug-info.md says what each set keeps; --lossless keeps all of it for the way back")
 		d.e.env.Warn(w)
 	}

@@ -26,14 +26,17 @@ func (e *valueWriter) decorateFrom(id word, list *ir.Metadata) {
 	for _, node := range list.Operands() {
 		decoration := e.literal(node.At(0))
 		given := node.Ops[1:]
-		if info := spvbin.KindDecoration.Enumerant(decoration); info != nil && len(info.Operands) == 0 && len(given) == 1 {
+		info := spvbin.KindDecoration.Enumerant(decoration)
+		if info != nil && len(info.Operands) == 0 && len(given) == 1 {
 			// SYCL compilers give each property a value, which says whether one that has no operand holds.
-			if holds, isNumber := given[0].Uint(); isNumber && holds == 0 {
+			holds, isNumber := given[0].Uint()
+			if isNumber && holds == 0 {
 				continue
 			}
 			given = nil
 		}
-		switch d := spvbin.Decoration(decoration); {
+		d := spvbin.Decoration(decoration)
+		switch {
 		case d == spvbin.DecorationRelaxedPrecision && e.env.API == target.OpenCL: // it only allows, and would make a kernel a shader
 		case d == spvbin.DecorationLinkageAttributes && e.env.API == target.Vulkan:
 			e.refuse("give the symbol a linkage instead", "a shader cannot have LinkageAttributes in !spirv.Decorations")
@@ -143,7 +146,8 @@ func (e *functionWriter) decoratePointer(id word, attrs ir.AttrSet, qualifiers s
 		attrs = attrs.With(ir.Attr{Kind: ir.AttrNoAlias})
 	}
 	e.parameterAttributes(id, attrs)
-	if attr := attrs.Get(ir.AttrAlign); attr != nil {
+	attr := attrs.Get(ir.AttrAlign)
+	if attr != nil {
 		e.align(id, ir.AlignOf(attr.Int))
 	}
 }
@@ -181,7 +185,6 @@ func (e *functionWriter) decorateFlags(id word, in *ir.Value) {
 		if e.env.MinVersion >= spvbin.Version16 {
 			e.fastMath(id, in.Flags)
 		}
-	default:
 	}
 }
 

@@ -22,7 +22,8 @@ func (e *functionWriter) adapt(in *ir.Value, op spvop.Op, operands []word) (spvo
 		}
 		return spvop.Core(spvbin.OpAccessChain), operands
 	case spvbin.OpSubgroupBlockReadINTEL, spvbin.OpSubgroupBlockWriteINTEL: // these know no untyped pointers
-		if t := in.CallArgs()[0].Type; t.IsPointer() && e.isUntyped(t) {
+		t := in.CallArgs()[0].Type
+		if t.IsPointer() && e.isUntyped(t) {
 			typed, id := e.internType(spvbin.OpTypePointer, word(e.storageClass(t.Space)), e.typeID(t.Elem)), e.NewID()
 			e.Define(&e.Code, spvbin.OpBitcast, typed, id, operands[:1])
 			operands[0] = id
@@ -33,19 +34,20 @@ func (e *functionWriter) adapt(in *ir.Value, op spvop.Op, operands []word) (spvo
 		if op.Opcode == spvbin.OpCooperativeMatrixStoreKHR {
 			layoutAt = 2
 		}
-		if layout := in.CallArgs()[layoutAt]; layout.Op == ir.ConstInt {
+		layout := in.CallArgs()[layoutAt]
+		if layout.Op == ir.ConstInt {
 			operands[layoutAt] = e.id(e.m.Number(e.m.I32, layout.Bits)) // it must have 32 bits
 		}
 	case spvbin.OpPredicatedLoadINTEL, spvbin.OpPredicatedStoreINTEL:
 		// llvm-spirv takes the mask for an id, so one that says nothing is better left out.
-		if last := len(operands) - 1; last == 3 && operands[last] == 0 {
+		last := len(operands) - 1
+		if last == 3 && operands[last] == 0 {
 			operands = operands[:last]
 		}
 	case spvbin.OpMaskedGatherINTEL:
 		operands[0] = e.pointersTo(in.Type, in.CallArgs()[0])
 	case spvbin.OpMaskedScatterINTEL:
 		operands[1] = e.pointersTo(in.CallArgs()[0].Type, in.CallArgs()[1])
-	default:
 	}
 	return op, operands
 }
@@ -68,7 +70,8 @@ func (e *functionWriter) unwrapped(t *ir.Type, pointer word) word {
 // pointersTo returns a vector of pointers as one whose pointees are the components of data.
 func (e *functionWriter) pointersTo(data *ir.Type, pointers *ir.Value) word {
 	if t := pointers.Type; t.IsVector() && t.Elem.IsPointer() {
-		if want := e.m.Like(t, e.m.PointerTo(data.Scalar(), t.Elem.Space)); e.typeID(want) != e.typeID(t) {
+		want := e.m.Like(t, e.m.PointerTo(data.Scalar(), t.Elem.Space))
+		if e.typeID(want) != e.typeID(t) {
 			addresses := e.temporary(spvbin.OpConvertPtrToU, e.m.Like(t, e.m.IntType(e.env.PointerBits)), e.id(pointers))
 			return e.temporary(spvbin.OpConvertUToPtr, want, addresses)
 		}

@@ -41,7 +41,8 @@ var aliasMarks = [...]struct {
 // appendAliasing adds an access's scopes to its memory operands, whose mask is operands[mask].
 func (e *functionWriter) appendAliasing(operands []word, mask int, in *ir.Value) []word {
 	for _, row := range aliasMarks {
-		if list := e.scopes.scopeList(in, row.kind); list != 0 {
+		list := e.scopes.scopeList(in, row.kind)
+		if list != 0 {
 			operands[mask] |= word(row.access)
 			operands = append(operands, list)
 		}
@@ -54,7 +55,8 @@ func (e *functionWriter) decorateAliasing(id word, call *ir.Value) {
 		return
 	}
 	for _, row := range aliasMarks {
-		if list := e.scopes.scopeList(call, row.kind); list != 0 {
+		list := e.scopes.scopeList(call, row.kind)
+		if list != 0 {
 			e.Decorate(id, row.decoration, list)
 		}
 	}

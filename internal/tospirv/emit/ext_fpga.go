@@ -56,7 +56,8 @@ func fpgaAnnotation(name, values, whole string) []annotated {
 	case "params":
 		return accessAnnotation(values, whole)
 	}
-	if at := slices.IndexFunc(kernel.Memory, func(row kernel.Mark) bool { return row.Name == name }); at >= 0 {
+	at := slices.IndexFunc(kernel.Memory, func(row kernel.Mark) bool { return row.Name == name })
+	if at >= 0 {
 		return annotationOf(kernel.Memory[at].Decoration, values)
 	}
 	return nil
@@ -97,7 +98,8 @@ func (e *functionWriter) decorateFPGAFunction(id word, f *ir.Func) {
 			e.DecorateOnce(id, row.Decoration, nil)
 		}
 	}
-	if disabled, ok := e.m.AttachedNamed(&f.Value, "disable_loop_pipelining").At(0).Uint(); ok {
+	disabled, ok := e.m.AttachedNamed(&f.Value, "disable_loop_pipelining").At(0).Uint()
+	if ok {
 		e.Hint(id, spvbin.DecorationPipelineEnableINTEL, word(1-min(disabled, 1)))
 	}
 }
@@ -109,7 +111,8 @@ func (e *emitter) interfaceMode(f *ir.Func) []mode {
 	if node.At(0).Text() == "csr" {
 		m.mode = spvbin.ExecutionModeRegisterMapInterfaceINTEL
 	}
-	if option := node.At(1).Text(); option == "stall_free_return" || option == "wait_for_done_write" {
+	option := node.At(1).Text()
+	if option == "stall_free_return" || option == "wait_for_done_write" {
 		m.operands[0] = 1
 	}
 	if node == nil || !e.Allowed(spvbin.KindExecutionMode, word(m.mode)) {

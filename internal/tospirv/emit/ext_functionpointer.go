@@ -45,7 +45,8 @@ func (e *valueWriter) functionPointer(f *ir.Func) word {
 }
 
 func (e *functionWriter) indirectCall(in *ir.Value) {
-	if callee := in.Args[0].StripCasts().Func(); callee != nil {
+	callee := in.Args[0].StripCasts().Func()
+	if callee != nil {
 		e.needFunctionPointers("a call to @" + callee.Name + " with another type than its own")
 	} else {
 		e.needFunctionPointers("an indirect call")

@@ -35,7 +35,8 @@ func floatBuiltin(f *ir.Func) (spvop.Op, bool) {
 			return spvop.Core(op), true
 		}
 	}
-	if info := spvbin.SetOpenCL.Lookup(name); info != nil {
+	info := spvbin.SetOpenCL.Lookup(name)
+	if info != nil {
 		return spvop.CL(spvbin.CLOp(info.Value)), true
 	}
 	return spvop.Op{}, false
@@ -50,7 +51,8 @@ func (e *functionWriter) floatBuiltinCall(in *ir.Value) {
 		e.builtinCall(in, op)
 		id = e.id(in)
 	}
-	if ulps, ok := in.Attrs.OfFunc().Lookup(kernel.MaxError); ok {
+	ulps, ok := in.Attrs.OfFunc().Lookup(kernel.MaxError)
+	if ok {
 		e.Decorate(id, spvbin.DecorationFPMaxErrorDecorationINTEL, e.ulps(ulps))
 	}
 }
@@ -64,7 +66,8 @@ func (e *functionWriter) sinCos(in *ir.Value, op spvop.Op) word {
 	x, sine, cosine := args[0], args[1], args[2]
 	place := func(pointer *ir.Value) word {
 		e.checkWritable(in, pointer)
-		if want := e.m.PointerTo(x.Type, pointer.Type.Space); e.typeID(want) != e.typeID(pointer.Type) {
+		want := e.m.PointerTo(x.Type, pointer.Type.Space)
+		if e.typeID(want) != e.typeID(pointer.Type) {
 			return e.temporary(spvbin.OpBitcast, want, e.id(pointer))
 		}
 		return e.id(pointer)
@@ -88,7 +91,8 @@ func (e *functionWriter) decorateMaxError(id word, in *ir.Value) {
 	if !e.env.Allows(spvbin.ExtINTELFpMaxError) || e.IsDecorated(id, decoration, nil) {
 		return
 	}
-	if text := e.m.AttachedNamed(in, kernel.MaxError).At(0).Text(); text != "" {
+	text := e.m.AttachedNamed(in, kernel.MaxError).At(0).Text()
+	if text != "" {
 		e.Decorate(id, decoration, e.ulps(text))
 	} else if ulps := in.Attached(ir.AttachFPMath).At(0); ulps != nil && ulps.Value != nil && ulps.Value.Type == e.m.Float {
 		e.Decorate(id, decoration, word(ulps.Value.Bits))

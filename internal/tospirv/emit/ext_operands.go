@@ -16,7 +16,8 @@ func (e *functionWriter) checkOperands(in *ir.Value, op spvbin.Op) {
 	switch {
 	case validate.HasUnaryRule(op):
 		result := e.numbers(in.Type)
-		if err := validate.CheckUnary(e.Pos, op, result, e.numbers(args[0].Type)); err != nil {
+		err := validate.CheckUnary(e.Pos, op, result, e.numbers(args[0].Type))
+		if err != nil {
 			diag.Bail(err)
 		}
 		if result.Matrix {
@@ -48,7 +49,8 @@ func (e *functionWriter) needArbitrary(op spvbin.Op, ext spvbin.Extension) {
 }
 
 func (e *functionWriter) numbers(t *ir.Type) (n validate.Numbers) {
-	if matrix, ok := e.matrixOf(t); ok {
+	matrix, ok := e.matrixOf(t)
+	if ok {
 		t, n.Matrix = matrix.Types[0], true
 	} else if t.IsVector() {
 		t, n.Lanes = t.Elem, t.Lanes()

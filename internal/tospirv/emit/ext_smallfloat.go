@@ -45,7 +45,8 @@ func (e *functionWriter) convertSmall(in *ir.Value) {
 		diag.Bail(err.Hint("give both sides as many numbers of their formats; the type i4 needs --spirv-ext=+SPV_INTEL_int4"))
 	}
 	operands := e.appendIDs(nil, args)
-	if from := e.formatType(args[0].Type, c.From, lanes); from != e.typeID(args[0].Type) {
+	from := e.formatType(args[0].Type, c.From, lanes)
+	if from != e.typeID(args[0].Type) {
 		id := e.NewID()
 		e.Define(&e.Code, spvbin.OpBitcast, from, id, operands[:1])
 		operands[0] = id
@@ -56,7 +57,8 @@ func (e *functionWriter) convertSmall(in *ir.Value) {
 		return
 	}
 	id := e.NewID()
-	if e.Define(&e.Code, op, to, id, operands); c.Saturates() {
+	e.Define(&e.Code, op, to, id, operands)
+	if c.Saturates() {
 		e.Decorate(id, spvbin.DecorationSaturatedToLargestFloat8NormalConversionEXT)
 	}
 	e.result(in, spvbin.OpBitcast, id)
@@ -68,7 +70,8 @@ const wholeMatrix = -1
 // lanesIn returns how many numbers of a format a type holds, or 0 if it cannot hold them.
 func (e *functionWriter) lanesIn(t *ir.Type, format smallfloat.Format) int {
 	scalar, lanes := t.Scalar(), max(1, int(t.Len))
-	if matrix, ok := e.matrixOf(t); ok {
+	matrix, ok := e.matrixOf(t)
+	if ok {
 		scalar, lanes = matrix.Types[0], wholeMatrix
 	}
 	switch {

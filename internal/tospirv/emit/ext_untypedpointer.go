@@ -13,7 +13,8 @@ func (e *valueWriter) isUntyped(pointer *ir.Type) bool {
 	if !e.untypedPointers {
 		return false
 	}
-	switch pointee := pointer.Scalar().Elem; pointee.Kind {
+	pointee := pointer.Scalar().Elem
+	switch pointee.Kind {
 	case ir.ArrayKind, ir.VectorKind, ir.FuncKind:
 		return false
 	default:
@@ -27,13 +28,15 @@ func (e *valueWriter) isUntyped(pointer *ir.Type) bool {
 func (e *emitter) findTypedPointees() {
 	keepPointee := func(t *ir.Type) { *ir.ByID(&e.marks, t.ID) |= markTyped }
 	keep := func(pointer *ir.Type) {
-		if pointer = pointer.Scalar(); pointer.IsPointer() && pointer.Elem != nil {
+		pointer = pointer.Scalar()
+		if pointer.IsPointer() && pointer.Elem != nil {
 			keepPointee(pointer.Elem)
 		}
 	}
 	keepPassed := func(attrs *ir.AttrList, params []*ir.Type) {
 		for i, t := range params {
-			if set := attrs.OfParam(i); set.Has(ir.AttrByVal) || set.Has(ir.AttrSRet) {
+			set := attrs.OfParam(i)
+			if set.Has(ir.AttrByVal) || set.Has(ir.AttrSRet) {
 				keep(t)
 			}
 		}
@@ -53,7 +56,8 @@ func (e *emitter) findTypedPointees() {
 			keepPassed(f.Attrs, f.Elem.Fields)
 		}
 		for in := range f.Insts() {
-			switch op, isBuiltin := spvop.Resolve(in.Callee()); {
+			op, isBuiltin := spvop.Resolve(in.Callee())
+			switch {
 			case isBuiltin && needsPointee(op):
 				for _, arg := range in.CallArgs() {
 					keep(arg.Type)

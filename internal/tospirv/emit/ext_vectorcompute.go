@@ -81,7 +81,8 @@ var floatWidths = [...]word{16, 32, 64}
 func (e *functionWriter) decorateVectorComputeFunction(id word, f *ir.Func) {
 	if !e.hasVectorCompute() {
 		for _, name := range [...]string{kernel.FloatControl, kernel.SharedMemorySize, kernel.NamedBarrierCount} {
-			if n, given := e.numberAttribute(f.Attrs.OfFunc(), name); n != 0 || given && name == kernel.FloatControl {
+			n, given := e.numberAttribute(f.Attrs.OfFunc(), name)
+			if n != 0 || given && name == kernel.FloatControl {
 				diag.Bail(e.env.NeedsExtension(f.Pos, "the attribute "+name, spvbin.ExtINTELVectorCompute))
 			}
 		}

@@ -124,7 +124,6 @@ func (e *functionWriter) functionControl(f *ir.Func) spvbin.FunctionControl {
 				control |= spvbin.FunctionControlOptNoneEXT
 				e.NeedEnum(spvbin.KindFunctionControl, word(control))
 			}
-		default:
 		}
 	}
 	return control
@@ -184,7 +183,8 @@ func (e *functionWriter) instruction(in *ir.Value) {
 
 // compute writes an instruction that could also be a constant expression.
 func (e *functionWriter) compute(in *ir.Value) {
-	if source := e.sameAs(in); source != nil {
+	source := e.sameAs(in)
+	if source != nil {
 		e.copy(in, e.id(source))
 		return
 	}

@@ -50,7 +50,8 @@ func (e *valueWriter) variable(g *ir.Global) word {
 		e.Decorate(id, spvbin.DecorationVolatile)
 	}
 	e.align(id, g.Align)
-	if variable, ok := builtin.VariableOf(g); ok {
+	variable, ok := builtin.VariableOf(g)
+	if ok {
 		e.Decorate(id, spvbin.DecorationBuiltIn, word(variable))
 	}
 	e.decorateFrom(id, e.m.AttachedNamed(&g.Value, "spirv.Decorations"))

@@ -107,10 +107,12 @@ func (c *layoutChecker) compareLayouts(t *ir.Type) *diag.Error {
 		return c.findConflict(t.Elem)
 	}
 	for i := 0; t.Kind == ir.StructKind && i < len(t.Fields); i++ {
-		if inner := c.findConflict(t.Fields[i]); inner != nil {
+		inner := c.findConflict(t.Fields[i])
+		if inner != nil {
 			return inner
 		}
-		if was, is := own.Offset(t, uint64(i)), device.Offset(t, uint64(i)); was != is {
+		was, is := own.Offset(t, uint64(i)), device.Offset(t, uint64(i))
+		if was != is {
 			return differs("the data layout puts member %d of %s at byte %d, and a driver will put it at %d", i, t.Plain(), was, is)
 		}
 	}

@@ -32,6 +32,5 @@ func (e *functionWriter) checkOperandCount(op spvbin.Op, count int) {
 		e.CheckLimit(build.MostIndices, count-1)
 	case spvbin.OpPtrAccessChain, spvbin.OpInBoundsPtrAccessChain, spvbin.OpCompositeInsert:
 		e.CheckLimit(build.MostIndices, count-2)
-	default:
 	}
 }

@@ -51,7 +51,8 @@ func (e *functionWriter) findLoopMerges(f *ir.Func) {
 }
 
 func (l *loopFinder) addMerge(header, latch *ir.Block, control []word) {
-	if op := header.Terminator().Op; op != ir.Br && op != ir.CondBr {
+	op := header.Terminator().Op
+	if op != ir.Br && op != ir.CondBr {
 		return
 	}
 	merge := loopMerge{spvbin.OpLoopControlINTEL, control}
@@ -115,7 +116,8 @@ func (l *loopFinder) settings(hints *ir.Metadata) (s loopSettings) {
 	for _, property := range hints.Operands() {
 		name := property.At(0).Text()
 		value, _ := property.At(1).Uint()
-		switch trip := slices.Index(kernel.TripCounts[:], name); {
+		trip := slices.Index(kernel.TripCounts[:], name)
+		switch {
 		case name == "":
 		case name == kernel.UnrollFully:
 			l.set(&s, spvbin.LoopControlUnroll)
@@ -208,7 +210,8 @@ func (l *loopFinder) findArrays() {
 			groups = []*ir.Metadata{node}
 		}
 		for _, group := range groups {
-			if m := (member{group, kernel.IndexedArray(in)}); !seen[m] {
+			m := (member{group, kernel.IndexedArray(in)})
+			if !seen[m] {
 				seen[m], l.arrays[group] = true, append(l.arrays[group], m.array)
 			}
 		}

@@ -65,7 +65,8 @@ func (t *Tracer) restorePlace(e *diag.Error) {
 // Follow runs a translation, and then gives its error and its warnings their places in the input.
 func (t *Tracer) Follow(warnings *diag.Warnings, translate func()) (err error) {
 	defer func() {
-		if e, ok := errors.AsType[*diag.Error](err); ok {
+		e, ok := errors.AsType[*diag.Error](err)
+		if ok {
 			t.restorePlace(e)
 		}
 		for _, w := range *warnings {
@@ -97,7 +98,8 @@ func (e *emitter) addNotes(out *spvbin.Module) error {
 	}
 	return lossless.Add(e.ctx, out, t.original, lossless.Trace{
 		SymbolOf: func(original *ir.Global) spvbin.ID {
-			switch g := cmp.Or(e.m.Lookup(original.Name), unnamed[original.ID]); {
+			g := cmp.Or(e.m.Lookup(original.Name), unnamed[original.ID])
+			switch {
 			case g == nil:
 				return 0
 			case g.Op == ir.Function:
@@ -107,7 +109,8 @@ func (e *emitter) addNotes(out *spvbin.Module) error {
 			}
 		},
 		OriginOf: func(at int) diag.Pos {
-			if i, found := slices.BinarySearchFunc(t.origins, at-codeStart, func(o origin, at int) int { return o.at - at }); found {
+			i, found := slices.BinarySearchFunc(t.origins, at-codeStart, func(o origin, at int) int { return o.at - at })
+			if found {
 				return t.origins[i].pos
 			}
 			return 0

@@ -37,7 +37,8 @@ func (e *emitter) putMode(entry word, m mode) {
 		e.NeedEnum(spvbin.KindNamedMaximumNumberOfRegisters, m.operands[0])
 	}
 	op := spvbin.OpExecutionMode
-	if params := spvbin.KindExecutionMode.Enumerant(word(m.mode)).Operands; len(params) > 0 && params[0].Kind.Category() == spvbin.CategoryID {
+	params := spvbin.KindExecutionMode.Enumerant(word(m.mode)).Operands
+	if len(params) > 0 && params[0].Kind.Category() == spvbin.CategoryID {
 		op = spvbin.OpExecutionModeId
 	}
 	e.Define(&e.Modes, op, entry, word(m.mode), m.operands)
@@ -120,8 +121,10 @@ func (e *emitter) attachedModes(f *ir.Func) []mode {
 		}
 		modes = append(modes, e.subgroupMode(mode{row.Mode, operands}))
 	}
-	if hint := e.m.AttachedNamed(&f.Value, "vec_type_hint").At(0); hint != nil && hint.Value != nil {
-		if code, ok := kernel.VectorHint(e.m, hint.Value.Type); ok {
+	hint := e.m.AttachedNamed(&f.Value, "vec_type_hint").At(0)
+	if hint != nil && hint.Value != nil {
+		code, ok := kernel.VectorHint(e.m, hint.Value.Type)
+		if ok {
 			modes = append(modes, mode{spvbin.ExecutionModeVecTypeHint, []word{code}})
 		}
 	}

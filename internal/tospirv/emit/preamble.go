@@ -35,8 +35,10 @@ func (e *emitter) kernelPreamble() (spvbin.AddressingModel, spvbin.MemoryModel) 
 	if e.env.PointerBits == 32 {
 		addressing = spvbin.AddressingModelPhysical32
 	}
-	if _, memory, ok := e.namedPair("spirv.MemoryModel"); ok {
-		if info := spvbin.KindMemoryModel.Enumerant(memory); info != nil {
+	_, memory, ok := e.namedPair("spirv.MemoryModel")
+	if ok {
+		info := spvbin.KindMemoryModel.Enumerant(memory)
+		if info != nil {
 			e.checkSort(spvbin.KindMemoryModel, info)
 		}
 		return addressing, spvbin.MemoryModel(memory)
@@ -55,7 +57,8 @@ func (e *emitter) declaredNeeds() {
 	}
 	for _, node := range e.m.NamedOps("spirv.Capability") {
 		for _, op := range node.Operands() {
-			if c := spvbin.Capability(e.literal(op)); build.CapabilityInfo(c) != nil {
+			c := spvbin.Capability(e.literal(op))
+			if build.CapabilityInfo(c) != nil {
 				e.checkSort(spvbin.KindCapability, build.CapabilityInfo(c))
 				e.NeedCapability(c)
 			} else {

@@ -19,7 +19,8 @@ func (e *functionWriter) specConstant(in *ir.Value) word {
 		return id
 	}
 	var id word
-	if op, _ := spvop.Resolve(in.Callee()); op.Opcode == spvbin.OpSpecConstant {
+	op, _ := spvop.Resolve(in.Callee())
+	if op.Opcode == spvbin.OpSpecConstant {
 		id = e.scalarSpecConstant(in, op)
 	} else {
 		id = e.compositeSpecConstant(in, op)

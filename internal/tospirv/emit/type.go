@@ -62,10 +62,12 @@ func (e *valueWriter) typeID(t *ir.Type) word {
 }
 
 func (e *valueWriter) newType(t *ir.Type) word {
-	if id := e.flavor.ownType(t); id != 0 {
+	id := e.flavor.ownType(t)
+	if id != 0 {
 		return id
 	}
-	if opaque, ok := builtin.OpaqueOf(e.m, t); ok {
+	opaque, ok := builtin.OpaqueOf(e.m, t)
+	if ok {
 		return e.opaqueType(opaque)
 	}
 	switch t.Kind {
@@ -231,7 +233,8 @@ func (e *valueWriter) pointerType(t *ir.Type) word {
 
 // reachesCycle reports whether some struct that t leads to leads back to itself.
 func (e *valueWriter) reachesCycle(t *ir.Type) bool {
-	if mark := *ir.ByID(&e.marks, t.ID); mark&markSeen != 0 {
+	mark := *ir.ByID(&e.marks, t.ID)
+	if mark&markSeen != 0 {
 		return mark&markAcyclic == 0
 	}
 	e.marks[t.ID] |= markSeen

@@ -48,7 +48,8 @@ func (e *functionWriter) needForTypes(in *ir.Value, op spvop.Op) {
 	case op.Set == spvbin.SetOpenCL && spvbin.CLOp(op.ExtInst) == spvbin.CLPrintf:
 		e.needPrintfFormat(args[0])
 	case code == spvbin.OpControlBarrier && e.env.Allows(spvbin.ExtINTELDeviceBarrier):
-		if scope, known := args[0].Uint(); !known || spvbin.Scope(scope) == spvbin.ScopeDevice {
+		scope, known := args[0].Uint()
+		if !known || spvbin.Scope(scope) == spvbin.ScopeDevice {
 			e.NeedCapability(spvbin.CapabilityDeviceBarrierINTEL)
 		}
 	case code == spvbin.OpSubgroupMatrixMultiplyAccumulateINTEL || code == spvbin.OpSubgroupScaledMatrixMultiplyAccumulateINTEL:
@@ -66,7 +67,8 @@ func isDivideOrSqrt(in *ir.Value) bool {
 
 func (e *functionWriter) needAtomic(in *ir.Value, op spvbin.Op) {
 	t := in.Type
-	if args := in.CallArgs(); op == spvbin.OpAtomicStore {
+	args := in.CallArgs()
+	if op == spvbin.OpAtomicStore {
 		t = args[len(args)-1].Type
 	}
 	switch {

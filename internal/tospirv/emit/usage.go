@@ -92,7 +92,8 @@ func (u *usage) reach(root *ir.Func) (variables []*ir.Global) {
 		}
 		u.foundIn[c.ID] = u.walks
 		s := u.summarize(c)
-		if variables = append(variables, s.variables...); !s.complete {
+		variables = append(variables, s.variables...)
+		if !s.complete {
 			work = append(work, u.leadsTo(c)...)
 		}
 	}

@@ -33,7 +33,8 @@ type access struct {
 }
 
 func lowerAccess(b builder, in *ir.Value) *ir.Value {
-	if size := b.Layout().Size(pick(in.Op == ir.Load, in.Type, in.Args[0].Type)); size > maxMembers {
+	size := b.Layout().Size(pick(in.Op == ir.Load, in.Type, in.Args[0].Type))
+	if size > maxMembers {
 		diag.Bail(limit.Exceeded(in.Pos, "the size of a value that has to be accessed piece by piece", size, maxMembers))
 	}
 	if in.Op == ir.Load {
@@ -47,7 +48,8 @@ func lowerAccess(b builder, in *ir.Value) *ir.Value {
 // variable can be read in no other, or else the load's own.
 func (c *Context) loadedType(load *ir.Value) *ir.Type {
 	isNumbers := func(t *ir.Type) bool { return t.IsVector() && !t.Scalable && !t.Elem.IsPointer() && !isBool(t) }
-	if g := load.Args[0].StripCasts(); g.Op == ir.GlobalVar && isNumbers(g.Elem) && isNumbers(load.Type) && !c.isOdd(g.Elem) &&
+	g := load.Args[0].StripCasts()
+	if g.Op == ir.GlobalVar && isNumbers(g.Elem) && isNumbers(load.Type) && !c.isOdd(g.Elem) &&
 		c.Layout().Bits(g.Elem) == c.Layout().Bits(load.Type) {
 		return g.Elem
 	}

@@ -73,7 +73,8 @@ func lowerAtomic(b builder, in *ir.Value) *ir.Value {
 	if in.Flags.Has(ir.Elementwise) && a.t.IsVector() {
 		return a.laneByLane()
 	}
-	if bits := a.bits(); !isNativeWidth(bits) || in.Align != 0 && in.Align.Bytes() < uint64(bits/8) {
+	bits := a.bits()
+	if !isNativeWidth(bits) || in.Align != 0 && in.Align.Bytes() < uint64(bits/8) {
 		b.c.Refuse("use an aligned value of at most 64 bits", "an atomic %s of %s with alignment %d has no SPIR-V form", in.Op, a.t, in.Align.Bytes())
 	}
 	return a.lower()
@@ -110,7 +111,8 @@ func (a atomic) operandType(floats bool) *ir.Type {
 
 // value is the inverse of operand.
 func (a atomic) value(x *ir.Value) *ir.Value {
-	if lane := a.t.Scalar(); lane.IsPointer() {
+	lane := a.t.Scalar()
+	if lane.IsPointer() {
 		return a.Cast(ir.IntToPtr, a.Cast(ir.BitCast, x, a.ints(a.t, a.Layout().PointerBits(lane.Space))), a.t)
 	}
 	return a.Cast(ir.BitCast, x, a.t)

@@ -57,7 +57,8 @@ func lowerBitcast(b builder, in *ir.Value) *ir.Value {
 // regroup returns what gives each lane of another type from the bits of x.
 func (b builder) regroup(x *ir.Value, lane *ir.Type) func(int) *ir.Value {
 	for _, t := range [...]*ir.Type{x.Type.Scalar(), lane} {
-		if b.c.checkWidth(t); t.IsFloat() {
+		b.c.checkWidth(t)
+		if t.IsFloat() {
 			b.c.formatOf(t) // refuses those that have no integer of their size
 		}
 	}

@@ -29,7 +29,8 @@ func orderBlocks(_ *Context, f *ir.Func) bool {
 		slices.Reverse(order[start:])
 	}
 	changed := !slices.Equal(order, f.Blocks)
-	if f.Blocks = order; len(g.Order) < len(order) && usesLaterValue(f) {
+	f.Blocks = order
+	if len(g.Order) < len(order) && usesLaterValue(f) {
 		return ssa.RemoveUnreachable(f)
 	}
 	return changed

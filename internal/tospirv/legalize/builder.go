@@ -53,7 +53,8 @@ func powerOfTwo(n int) *big.Int { return new(big.Int).SetBit(new(big.Int), n, 1)
 // op adds an integer operator.
 func (b builder) op(op ir.Op, x, y *ir.Value) *ir.Value {
 	if x.Op == ir.ConstInt && y.Op == ir.ConstInt {
-		if n := foldUnsigned(op, x.Big(), y.Big(), x.Type.Bits); n != nil {
+		n := foldUnsigned(op, x.Big(), y.Big(), x.Type.Bits)
+		if n != nil {
 			return b.BigNumber(x.Type, n)
 		}
 	}
@@ -74,7 +75,6 @@ func (b builder) op(op ir.Op, x, y *ir.Value) *ir.Value {
 		if y.Op == ir.ConstInt && y == b.like(y, pick(op == ir.And, -1, 1)) {
 			return x
 		}
-	default:
 	}
 	return b.Binary(op, x, y)
 }
@@ -188,7 +188,8 @@ func (b builder) member(x *ir.Value, i int) *ir.Value {
 		}
 		x = x.Args[0]
 	}
-	if constant := b.Member(x, uint64(i)); constant != nil {
+	constant := b.Member(x, uint64(i))
+	if constant != nil {
 		return constant
 	}
 	if x.Type.IsVector() { // with the index that LLVM's optimiser would give it

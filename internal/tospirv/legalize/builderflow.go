@@ -6,7 +6,8 @@ import "github.com/llspv/llspv/internal/llvm/ir"
 // Either may be nil, or return nil, if no value is wanted.
 func (b builder) branch(cond *ir.Value, then, otherwise func() *ir.Value) *ir.Value {
 	if cond.Op == ir.ConstInt {
-		if arm := pick(cond.IsZero(), otherwise, then); arm != nil {
+		arm := pick(cond.IsZero(), otherwise, then)
+		if arm != nil {
 			return arm()
 		}
 		return nil
@@ -23,13 +24,15 @@ func (b builder) branch(cond *ir.Value, then, otherwise func() *ir.Value) *ir.Va
 	for i, arm := range arms {
 		if arm != nil {
 			b.Start(targets[i])
-			if value := arm(); value != nil {
+			value := arm()
+			if value != nil {
 				incoming = append(incoming, value, &b.Block.Value)
 			}
 			b.Br(join)
 		}
 	}
-	if b.Start(join); incoming == nil {
+	b.Start(join)
+	if incoming == nil {
 		return nil
 	}
 	return b.Inst(ir.Phi, incoming[0].Type, incoming...)

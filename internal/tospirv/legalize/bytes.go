@@ -30,7 +30,8 @@ func onBytes(s *splitter, in *ir.Value) []*ir.Value {
 		return []*ir.Value{s.onWholes(in)}
 	}
 	x, t := s.whole(in.Args[0]), s.wholeType(in.Type)
-	switch lane := t.Scalar(); {
+	lane := t.Scalar()
+	switch {
 	case x.Type.Scalar().IsPointer():
 		x = s.addressOf(x)
 	case lane.IsPointer():

@@ -73,7 +73,8 @@ func unfoldConstants(c *Context, f *ir.Func) bool {
 	b.Block = entry
 	unfolded := map[*ir.Value]*ir.Value{}
 	unfoldOperands := func(in *ir.Value) {
-		if b.Pos, b.Loc = in.Pos, in.Loc; in.Intrinsic() == ir.DbgValue {
+		b.Pos, b.Loc = in.Pos, in.Loc
+		if in.Intrinsic() == ir.DbgValue {
 			c.MapOperands(in, func(v *ir.Value) *ir.Value {
 				if isShownExpression(in, v) {
 					return b.unfold(v, unfolded)
@@ -85,7 +86,8 @@ func unfoldConstants(c *Context, f *ir.Func) bool {
 			if len(arg.Args) == 0 || !arg.IsConstant() || !c.mustUnfold(in, i) {
 				continue
 			}
-			if callee := arg.StripCasts(); i == 0 && in.Op.IsCall() && callee.Op == ir.Function {
+			callee := arg.StripCasts()
+			if i == 0 && in.Op.IsCall() && callee.Op == ir.Function {
 				in.Args[0] = callee
 			} else {
 				in.Args[i] = b.unfold(arg, unfolded)
@@ -95,7 +97,8 @@ func unfoldConstants(c *Context, f *ir.Func) bool {
 	own := entry.Insts
 	entry.Insts = nil
 	for i, in := range own {
-		if unfoldOperands(in); i < len(own)-1 {
+		unfoldOperands(in)
+		if i < len(own)-1 {
 			b.Append(in)
 		}
 	}

@@ -31,7 +31,8 @@ func constrainedExpander(operation string) expander {
 			return b.Binary(ir.FAdd, b.Binary(ir.FMul, k.args[0], k.args[1]), k.args[2])
 		})
 	}
-	if plain := floatExpander(operation); plain != nil {
+	plain := floatExpander(operation)
+	if plain != nil {
 		return constrained(operation, plain)
 	}
 	return nil
@@ -41,7 +42,8 @@ func constrained(operation string, plain expander) expander {
 	return func(b builder, k call) *ir.Value {
 		rounding, mode := roundingOf(k)
 		k.name, k.args = operation, slices.DeleteFunc(slices.Clone(k.args), func(arg *ir.Value) bool { return arg.Op == ir.MetadataValue })
-		switch rounds := rounding != 0 && b.c.Env.Allows(spvbin.ExtINTELRoundedDivideSqrt); {
+		rounds := rounding != 0 && b.c.Env.Allows(spvbin.ExtINTELRoundedDivideSqrt)
+		switch {
 		case rounds && operation == "fdiv":
 			return spvop.Emit(b.Builder, spvop.Op{Opcode: spvbin.OpFDiv, Rounding: rounding}, k.result, k.args...)
 		case rounds && operation == "sqrt":
@@ -80,7 +82,8 @@ func isDirected(mode string) bool {
 // roundingOf returns the mode among a call's metadata arguments, if SPIR-V has it, and its name, if there is one.
 func roundingOf(k call) (spvop.Rounding, string) {
 	for _, arg := range k.args {
-		switch mode := arg.Metadata().Text(); mode {
+		mode := arg.Metadata().Text()
+		switch mode {
 		case "round.tonearest":
 			return spvop.RoundingOf(spvbin.FPRoundingModeRTE), mode
 		case "round.towardzero":

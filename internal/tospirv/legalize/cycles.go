@@ -64,7 +64,8 @@ func (k *cycleBreaker) leadsBack(v *ir.Value) bool {
 	if k.state[v.ID] != unvisited {
 		return k.state[v.ID] == visiting
 	}
-	if g := v.Global(); v.Op == ir.GlobalVar && g.Init != nil {
+	g := v.Global()
+	if v.Op == ir.GlobalVar && g.Init != nil {
 		k.state[v.ID] = visiting
 		g.Init = k.withoutCycles(g, g.Init, 0)
 	} else if slices.Contains(mapped(v.Args, k.leadsBack), true) {

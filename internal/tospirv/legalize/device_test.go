@@ -30,7 +30,8 @@ func playDevice(t *testing.T, m *ir.Module) {
 		f.Expand(func(b *ir.Builder, in *ir.Value) *ir.Value {
 			in.CallConv = ir.CCall
 			var result *ir.Value
-			switch op, ok := spvop.Resolve(in.Callee()); {
+			op, ok := spvop.Resolve(in.Callee())
+			switch {
 			case in.Op == ir.Shl || in.Op == ir.LShr || in.Op == ir.AShr:
 				return spoilLongShift(b, in)
 			case !ok:
@@ -51,7 +52,8 @@ func playDevice(t *testing.T, m *ir.Module) {
 
 // spoilLongShift gives a shift by the width or more a result that no processor would, so that relying on one shows.
 func spoilLongShift(b *ir.Builder, in *ir.Value) *ir.Value {
-	if _, constant := in.Args[1].SplatUint(); constant && in.Args[1].Bits < uint64(in.Type.Scalar().Bits) {
+	_, constant := in.Args[1].SplatUint()
+	if constant && in.Args[1].Bits < uint64(in.Type.Scalar().Bits) {
 		return in
 	}
 	inRange := b.Compare(ir.ULT, in.Args[1], b.Int(in.Type, int64(in.Type.Scalar().Bits)))

@@ -49,7 +49,8 @@ func TestIntegerOperations(t *testing.T) {
 		})
 		each("eq ne ult ule ugt uge slt sle sgt sge", func(pred string) { p.add(s, s.of("i1"), "%%r = icmp %s $T %%a, %%b", pred) })
 		each("i1 i5 i16 i50 i64 i100 i192", func(scalar string) {
-			switch to := s.of(scalar); {
+			to := s.of(scalar)
+			switch {
 			case to.bits() < s.bits():
 				p.add(s, to, "%%r = trunc $T %%a to $R")
 			case to.bits() > s.bits():
@@ -84,7 +85,8 @@ func integerIntrinsics(p *program) {
 			p.add(s, fmt.Sprintf("{%s, %s}", s, s.of("i1")), "%%r = call $R @llvm.%s.with.overflow.$M($T %%a, $T %%b)", name)
 		})
 		each("scmp ucmp", func(name string) {
-			if to := s.of("i2"); s.bits() > 1 {
+			to := s.of("i2")
+			if s.bits() > 1 {
 				p.add(s, to, "%%r = call $R @llvm.%s.%s.$M($T %%a, $T %%b)", name, to.mangled())
 			}
 		})
@@ -120,12 +122,14 @@ func TestFloatIntrinsics(t *testing.T) {
 		each("i1 i7 i32 i48 i64 i65 i128", func(scalar string) {
 			to := s.of(scalar)
 			each("fptosi fptoui", func(name string) { p.add(s, to, "%%r = call $R @llvm.%s.sat.%s.$M($T %%a)", name, to.mangled()) })
-			if limit := s.splat("30000.0"); to.bits() > 16 {
+			limit := s.splat("30000.0")
+			if to.bits() > 16 {
 				p.add(s, to, "%%size = call $T @llvm.fabs.$M($T %%a); %%fits = fcmp olt $T %%size, %s; "+
 					"%%x = select $B %%fits, $T %%a, $T %[1]s; %%r = fptosi $T %%x to $R", limit)
 			}
 		})
-		if n := s.of("i16"); s.scalar != "half" {
+		n := s.of("i16")
+		if s.scalar != "half" {
 			p.add(s, s, "%%both = call {$T, %s} @llvm.frexp.$M.%s($T %%b); %%r = extractvalue {$T, %[1]s} %%both, 0", s.of("i32"), s.of("i32").mangled())
 			p.add(s, s, "%%n = sext %s %s to %s; %%r = call $T @llvm.ldexp.$M.%s($T %%a, %[3]s %%n)", n, n.splat(-3), s.of("i32"), s.of("i32").mangled())
 		}
@@ -145,7 +149,8 @@ func TestVectors(t *testing.T) {
 			p.add(s, shape{s.scalar, lanes}, "%%r = shufflevector $T %%a, $T %%b, %s %s", mask, mask.constant(func() string { return fmt.Sprint(p.random.IntN(2 * s.lanes)) }))
 		}
 		for _, width := range []int{1, 4, 8, 32, s.lanes * s.bits()} {
-			if total := s.lanes * s.bits(); total%width == 0 {
+			total := s.lanes * s.bits()
+			if total%width == 0 {
 				to := shape{fmt.Sprint("i", width), total / width}
 				p.add(s, to, "%%r = bitcast $T %%a to $R")
 				p.add(s, s, "%%x = bitcast $T %%a to %s; %%y = bitcast %[1]s %%x to i%d; %%r = bitcast i%[2]d %%y to $T", to, total)

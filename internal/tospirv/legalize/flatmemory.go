@@ -27,7 +27,8 @@ func (c *Context) flattenPrivateSpace() {
 	c.EachFunc(c.flattenFunc)
 	c.copyArguments(c.genericByVal)
 	for i, f := range c.Funcs[:len(signatures)] {
-		if _, isBuiltin := spvop.Resolve(f); !ir.Same(f.Elem, signatures[i]) && !f.Linkage.IsLocal() && !isBuiltin && f.Intrinsic == "" {
+		_, isBuiltin := spvop.Resolve(f)
+		if !ir.Same(f.Elem, signatures[i]) && !f.Linkage.IsLocal() && !isBuiltin && f.Intrinsic == "" {
 			c.At(&f.Value)
 			c.Warn("give the variables an address space, or link the modules before translating",
 				"pointers to variables in address space 0 had to become generic, and other modules must agree on that for @%s", f.Name)
@@ -86,7 +87,8 @@ func (c *Context) flattenFunc(f *ir.Func) {
 // genericByVal returns the byval arguments that are generic. SPIR-V wants them private.
 func (c *Context) genericByVal(f *ir.Func) (copied []copiedArgument) {
 	for i, t := range f.Elem.Fields {
-		if byVal := f.Attrs.OfParam(i).Get(ir.AttrByVal); byVal != nil && t.Space == ir.GenericSpace {
+		byVal := f.Attrs.OfParam(i).Get(ir.AttrByVal)
+		if byVal != nil && t.Space == ir.GenericSpace {
 			copied = append(copied, copiedArgument{i, byVal.Type, cmp.Or(f.Attrs.OfParam(i).Align(), c.Layout().Align(byVal.Type)), true})
 		}
 	}

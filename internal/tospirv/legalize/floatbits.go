@@ -32,7 +32,8 @@ func (b builder) powerOfTwoFloat(t *ir.Type, n int) *ir.Value {
 func classify(b builder, k call) *ir.Value {
 	const signalling, quiet, infinite, normal, every = 1, 2, 1<<2 | 1<<9, 1<<3 | 1<<8, 1<<10 - 1
 	x, classes, format := k.args[0], k.args[1].Bits&every, b.c.formatOf(k.args[0].Type)
-	switch direct := !b.lacksMath(x.Type); {
+	direct := !b.lacksMath(x.Type)
+	switch {
 	case classes == 0 || classes == every:
 		return b.Int(k.result, -int64(classes&1))
 	case direct && classes == signalling|quiet:

@@ -50,7 +50,8 @@ var mathFunctions = [...]mathFunction{
 }
 
 func findMathFunction(name string) *mathFunction {
-	if at := slices.IndexFunc(mathFunctions[:], func(row mathFunction) bool { return row.name == name }); at >= 0 {
+	at := slices.IndexFunc(mathFunctions[:], func(row mathFunction) bool { return row.name == name })
+	if at >= 0 {
 		return &mathFunctions[at]
 	}
 	return nil
@@ -143,7 +144,8 @@ func withExponent(b builder, k call) *ir.Value {
 		}
 		n = b.clampSigned(n, 32)
 	}
-	if n = b.sext(n, word); !n.Type.IsVector() {
+	n = b.sext(n, word)
+	if !n.Type.IsVector() {
 		n = b.splat(k.result, n)
 	}
 	return b.math(k.name, k.in.Flags, k.args[0], n)

@@ -31,7 +31,8 @@ func markGenericArithmetic(c *Context, f *ir.Func) (changed bool) {
 	}
 	for len(work) > 0 {
 		v := work[len(work)-1]
-		switch work = work[:len(work)-1]; v.Op {
+		work = work[:len(work)-1]
+		switch v.Op {
 		case ir.PtrToInt, ir.PtrToAddr, ir.GetElementPtr, ir.BitCast, ir.Trunc, ir.ZExt, ir.SExt, ir.Freeze:
 			follow(v.Args[0])
 		case ir.Phi:

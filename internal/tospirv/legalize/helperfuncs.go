@@ -26,7 +26,8 @@ func (b builder) callHelper(h helper, args ...*ir.Value) *ir.Value {
 		inner := builder{ir.NewBuilder(f), b.c}
 		inner.Pos = b.Pos
 		inner.Start(f.NewBlock("entry"))
-		if result := h.body(inner, f.Params); h.result.IsVoid() {
+		result := h.body(inner, f.Params)
+		if h.result.IsVoid() {
 			inner.Ret()
 		} else {
 			inner.Ret(result)

@@ -39,7 +39,8 @@ func (c *Context) isLeftToEmitter(name string) bool {
 
 // withoutConvergenceToken drops a call's convergencectrl bundle, whose token is gone.
 func (c *Context) withoutConvergenceToken(in *ir.Value) *ir.Value {
-	if bundles := in.Bundles(); len(bundles) == 1 && bundles[0].Tag == "convergencectrl" && !c.Env.Structured {
+	bundles := in.Bundles()
+	if len(bundles) == 1 && bundles[0].Tag == "convergencectrl" && !c.Env.Structured {
 		in.Args = in.Args[:len(in.Args)-bundles[0].Len]
 		in.SetBundles(nil)
 	}

@@ -31,7 +31,8 @@ func splitInteger(c *Context, t *ir.Type) (*ir.Type, int) {
 }
 
 func (c *Context) checkWidth(t *ir.Type) {
-	if bits := t.Scalar().Bits; bits > limit.IntBits {
+	bits := t.Scalar().Bits
+	if bits > limit.IntBits {
 		diag.Bail(limit.Exceeded(c.Pos, "the width of an integer", uint64(bits), limit.IntBits))
 	}
 }
@@ -171,7 +172,8 @@ func (b builder) multiplyWords(x, y []*ir.Value) []*ir.Value {
 	for i := range x {
 		carry := zero
 		for j := range len(x) - i {
-			if product[i+j], carry = b.carrying(ir.Add, product[i+j], b.mul(x[i], y[j]), carry); i+j < len(x)-1 {
+			product[i+j], carry = b.carrying(ir.Add, product[i+j], b.mul(x[i], y[j]), carry)
+			if i+j < len(x)-1 {
 				carry = b.add(carry, b.highProduct(ir.ZExt, x[i], y[j]))
 			}
 		}

@@ -95,7 +95,8 @@ func (b builder) overflowing(operation string, x, y *ir.Value) (value, overflow 
 
 // highProduct returns the upper half of the product of x and y, widened with extend.
 func (b builder) highProduct(extend ir.Op, x, y *ir.Value) *ir.Value {
-	switch width := widthOf(x); {
+	width := widthOf(x)
+	switch {
 	case x.IsZero() || y.IsZero():
 		return b.Zero(x.Type)
 	case b.hasOpenCL(x):
@@ -119,7 +120,8 @@ func saturate(b builder, k call) *ir.Value {
 	}
 	value, overflow := b.overflowing(operation, x, y)
 	bound := b.like(x, pick(operation == "usub", 0, -1))
-	if top := widthOf(x) - 1; signed { // a signed result overflows on the side of its first operand
+	top := widthOf(x) - 1
+	if signed { // a signed result overflows on the side of its first operand
 		bound = b.xor(b.ashr(x, top), b.lowBits(x.Type, top))
 	}
 	return b.choose(overflow, bound, value)
@@ -142,7 +144,8 @@ func fixedPoint(b builder, k call) *ir.Value {
 	default:
 		exact = b.op(ir.UDiv, b.shl(x, scale), y)
 	}
-	if saturates := strings.HasSuffix(k.name, ".sat"); saturates && signed {
+	saturates := strings.HasSuffix(k.name, ".sat")
+	if saturates && signed {
 		exact = b.clampSigned(exact, width)
 	} else if saturates {
 		exact = b.best(ir.ULT, exact, b.lowBits(double, width))

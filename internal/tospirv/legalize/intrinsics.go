@@ -129,12 +129,14 @@ func (b builder) lowerIntrinsic(in *ir.Value) *ir.Value {
 	for _, arg := range whole.args {
 		b.c.checkWidth(arg.Type)
 	}
-	if b.c.checkWidth(in.Type); how.lanewise && slices.ContainsFunc(whole.args, func(arg *ir.Value) bool { return b.c.takesLaneByLane(arg.Type) }) {
+	b.c.checkWidth(in.Type)
+	if how.lanewise && slices.ContainsFunc(whole.args, func(arg *ir.Value) bool { return b.c.takesLaneByLane(arg.Type) }) {
 		return b.laneByLane(whole, how)
 	}
 	result := how.expand(b, whole)
 	if result != nil && result.IsInst() && int(result.ID) >= firstNew && (result.Op == ir.Call || result.Op.IsBinary() && result.Type.Scalar().IsFloat()) {
-		if result.Meta = in.Meta; result.Type.Scalar().IsFloat() && int(result.ID) == firstNew {
+		result.Meta = in.Meta
+		if result.Type.Scalar().IsFloat() && int(result.ID) == firstNew {
 			result.Flags |= in.Flags & ir.FastMath
 		}
 	}
@@ -148,7 +150,8 @@ func (c *Context) takesLaneByLane(t *ir.Type) bool {
 
 func (b builder) laneByLane(whole call, how recipe) *ir.Value {
 	lane, shape := whole, whole.result
-	if lane.result = shape.Scalar(); shape.Kind == ir.StructKind {
+	lane.result = shape.Scalar()
+	if shape.Kind == ir.StructKind {
 		lane.result, shape = b.Struct(false, mapped(shape.Fields, (*ir.Type).Scalar)...), shape.Fields[0]
 	}
 	results := b.each(shape, func(i int) *ir.Value {

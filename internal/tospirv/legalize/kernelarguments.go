@@ -27,7 +27,8 @@ type copiedArgument struct {
 func (c *Context) copyArguments(choose func(*ir.Func) []copiedArgument) {
 	var byCallee [][]copiedArgument
 	for _, f := range c.Funcs {
-		if copied := choose(f); copied != nil {
+		copied := choose(f)
+		if copied != nil {
 			*ir.ByID(&byCallee, f.ID) = copied
 			c.Within(f, func(f *ir.Func) { c.receiveCopies(f, copied) })
 		}
@@ -37,7 +38,8 @@ func (c *Context) copyArguments(choose func(*ir.Func) []copiedArgument) {
 	}
 	c.EachFunc(func(f *ir.Func) {
 		c.expand(f, func(b builder, in *ir.Value) *ir.Value {
-			if callee := in.Callee(); callee != nil && *ir.ByID(&byCallee, callee.ID) != nil && len(in.CallArgs()) == len(callee.Params) {
+			callee := in.Callee()
+			if callee != nil && *ir.ByID(&byCallee, callee.ID) != nil && len(in.CallArgs()) == len(callee.Params) {
 				b.passCopies(in, byCallee[callee.ID])
 				c.Rewrote(f)
 			}
@@ -52,7 +54,8 @@ func (c *Context) copiedByHost(f *ir.Func) (copied []copiedArgument) {
 	}
 	for i, t := range f.Elem.Fields {
 		attrs := f.Attrs.OfParam(i)
-		switch byRef := attrs.Get(ir.AttrByRef); {
+		byRef := attrs.Get(ir.AttrByRef)
+		switch {
 		case byRef != nil:
 			copied = append(copied, copiedArgument{i, byRef.Type, cmp.Or(attrs.Align(), c.Layout().Align(byRef.Type)), true})
 		case c.isOdd(t) && (!t.IsInteger() || t.Bits > 64): // a narrow integer grows to the size that it has in memory
@@ -92,7 +95,8 @@ func (c *Context) receiveCopies(f *ir.Func, copied []copiedArgument) {
 		f.Blocks[0].Insts = append(prologue, f.Blocks[0].Insts...)
 	}
 	f.Replace(&replaced)
-	if followObjects(f, byRef, nil); !group(byRef).fits(ir.PrivateSpace) {
+	followObjects(f, byRef, nil)
+	if !group(byRef).fits(ir.PrivateSpace) {
 		c.Refuse("copy the argument to a local variable first", "SPIR-V has a kernel's byref argument in private memory, but a use needs it where it was")
 	}
 	c.relocate(byRef, ir.PrivateSpace)
@@ -110,7 +114,8 @@ func (b builder) passCopies(call *ir.Value, copied []copiedArgument) {
 	call.Elem, call.Attrs = b.c.withCopies(call.Elem, call.Attrs, copied)
 	for _, arg := range copied {
 		value, slot := call.CallArgs()[arg.index], b.Alloca(arg.t, arg.align)
-		if call.CallArgs()[arg.index] = slot; arg.byRef && value.Type.IsPointer() {
+		call.CallArgs()[arg.index] = slot
+		if arg.byRef && value.Type.IsPointer() {
 			value = b.Load(arg.t, value, arg.align)
 		}
 		b.Store(value, slot, arg.align)

@@ -137,7 +137,8 @@ func (c *Context) storageType(t *ir.Type) *ir.Type {
 	if c.traitsOf(t) == known {
 		return t
 	}
-	if done := *ir.ByID(&c.storage, t.ID); done != nil {
+	done := *ir.ByID(&c.storage, t.ID)
+	if done != nil {
 		return done
 	}
 	var result *ir.Type
@@ -151,10 +152,12 @@ func (c *Context) storageType(t *ir.Type) *ir.Type {
 	default:
 		c.refuseScalable(t)
 		size := c.Layout().Size(t)
-		if result = c.IntType(8 * int(min(size&-size, 8))); c.hasPlainLanes(t) {
+		result = c.IntType(8 * int(min(size&-size, 8)))
+		if c.hasPlainLanes(t) {
 			result = t.Elem
 		}
-		if unit := c.Layout().Size(result); unit < size {
+		unit := c.Layout().Size(result)
+		if unit < size {
 			result = c.Array(result, size/unit)
 		}
 	}

@@ -386,7 +386,8 @@ func TestDebugInformationSurvives(t *testing.T) {
 			t.Errorf("%s has no location", in.Describe())
 		}
 		if in.Intrinsic().IsDebug() {
-			if records++; records == 1 && !in.Args[1].Metadata().Value.IsInst() {
+			records++
+			if records == 1 && !in.Args[1].Metadata().Value.IsInst() {
 				t.Error("the variable has lost its value")
 			}
 		}
@@ -398,7 +399,8 @@ func TestDebugInformationSurvives(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if kept := judge.Run(t, text, "opt-22", "-S", "-passes=verify"); strings.Count(string(kept), "#dbg_value") != 2 {
+	kept := judge.Run(t, text, "opt-22", "-S", "-passes=verify")
+	if strings.Count(string(kept), "#dbg_value") != 2 {
 		t.Errorf("LLVM discards the debug information:\n%s", kept)
 	}
 }

@@ -79,7 +79,8 @@ func setMemory(b builder, k call) *ir.Value {
 		b.repeat(args[2], func(i *ir.Value) { volatileIf(volatile, b.Store(args[1], b.byteAt(args[0], i), ir.AlignOf(1))) })
 		return nil
 	}
-	switch size, small := stagedSize(length); {
+	size, small := stagedSize(length)
+	switch {
 	case length.IsZero():
 		return nil
 	case small && value.Op == ir.ConstInt:
@@ -97,7 +98,8 @@ func setMemory(b builder, k call) *ir.Value {
 func moveMemory(b builder, k call) *ir.Value {
 	to, from := aligned{k.args[0], k.alignOf(0)}, aligned{k.args[1], k.alignOf(1)}
 	length, volatile := b.byteCount(k.args[2], to.pointer), k.args[3]
-	switch size, small := stagedSize(length); {
+	size, small := stagedSize(length)
+	switch {
 	case length.IsZero():
 		return nil
 	case !mayOverlap(to.pointer.Type.Space, from.pointer.Type.Space):

@@ -67,7 +67,8 @@ func (m *pointerMapper) mapConstant(v *ir.Value) *ir.Value {
 	if v.IsGlobal() {
 		return v
 	}
-	switch t := m.mapType(v.Type); {
+	t := m.mapType(v.Type)
+	switch {
 	case v.Op == ir.InlineAsm: // it is not interned
 		m.mapValue(v)
 		return v
@@ -93,7 +94,8 @@ func mapAttrTypes(list *ir.AttrList, change func(*ir.Type) *ir.Type) *ir.AttrLis
 	for i, set := range list.Params {
 		for _, attr := range set {
 			if old := attr.Type; old != nil && change(old) != old {
-				if attr.Type = change(old); result == list {
+				attr.Type = change(old)
+				if result == list {
 					result = list.Clone(0)
 				}
 				result.Params[i] = result.Params[i].With(attr)

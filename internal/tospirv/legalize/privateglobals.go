@@ -37,7 +37,8 @@ func lowerPrivateGlobals(c *Context) {
 func (c *Context) placePrivateGlobals() bool {
 	var all, byID []*object
 	for _, g := range c.Vars {
-		if _, isBuiltin := builtin.VariableOf(g); g.Type.Space == ir.PrivateSpace && !isCompilerData(g) && !isBuiltin {
+		_, isBuiltin := builtin.VariableOf(g)
+		if g.Type.Space == ir.PrivateSpace && !isCompilerData(g) && !isBuiltin {
 			all = append(all, &object{Value: &g.Value})
 			*ir.ByID(&byID, g.ID) = all[len(all)-1]
 		}
@@ -56,7 +57,8 @@ func (c *Context) placePrivateGlobals() bool {
 	placed := true
 	copied, inUser := make([]bool, c.NumConstants()), map[*ir.Func][]*ir.Global{}
 	for _, g := range groupsOf(all) {
-		switch space := c.homeOf(g); {
+		space := c.homeOf(g)
+		switch {
 		case space == ir.PrivateSpace:
 			for _, o := range g {
 				copied[o.ID] = true
@@ -108,7 +110,8 @@ func (c *Context) pinInitializers(byID []*object) {
 		if v == nil || !v.IsConstant() || seen[v.ID] {
 			return
 		}
-		if seen[v.ID] = true; byID[v.ID] != nil {
+		seen[v.ID] = true
+		if byID[v.ID] != nil {
 			byID[v.ID].pin(true)
 		}
 		for _, arg := range v.Args {

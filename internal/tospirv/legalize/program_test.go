@@ -132,7 +132,8 @@ func (p *program) float(bits int) string {
 	top, fractionBits := 1<<exponentBits-1, bits-1-exponentBits
 	exponent := [...]int{0, top, top/2 + p.random.IntN(8) - 2, top/2 + p.random.IntN(140), p.random.IntN(top)}[p.random.IntN(5)]
 	fraction := p.random.Uint64() >> (64 - fractionBits) * p.random.Uint64N(2)
-	if exponent = min(exponent, top); exponent == top && fraction != 0 {
+	exponent = min(exponent, top)
+	if exponent == top && fraction != 0 {
 		fraction |= 1 << (fractionBits - 1) // releases differ on signalling NaNs
 	}
 	pattern := p.random.Uint64N(2)<<(bits-1) | uint64(exponent)<<fractionBits | fraction
@@ -240,7 +241,8 @@ func (p *program) check(t *testing.T, env target.Env) {
 	if !p.selfChecking {
 		want = run(source)
 	}
-	if size := rows * len(p.cases) * resultLen; len(want) != size || len(got) != size || size == 0 {
+	size := rows * len(p.cases) * resultLen
+	if len(want) != size || len(got) != size || size == 0 {
 		t.Fatalf("the programs wrote %d and %d bytes, want %d", len(want), len(got), size)
 	}
 	for i, body := range p.cases {

@@ -67,7 +67,8 @@ func followObjects(f *ir.Func, locals, byGlobalID []*object) {
 	}
 	for in := range f.Insts() {
 		if in.Type.IsPointer() && (in.Op == ir.GetElementPtr || in.Op == ir.BitCast || in.Op == ir.Phi || in.Op == ir.Select) {
-			if at := slices.IndexFunc(in.Args, func(arg *ir.Value) bool { return origin(arg) != nil }); at >= 0 {
+			at := slices.IndexFunc(in.Args, func(arg *ir.Value) bool { return origin(arg) != nil })
+			if at >= 0 {
 				o := origin(in.Args[at])
 				origins[in.ID], o.derived = o, append(o.derived, in)
 			}
@@ -196,7 +197,8 @@ func (c *Context) retypeCall(in *ir.Value) {
 			params[i] = c.PointerTo(t.Elem, in.CallArgs()[i].Type.Space)
 		}
 	}
-	if in.Elem = c.FuncType(in.Type, params, in.Elem.Variadic); in.Intrinsic() != "" {
+	in.Elem = c.FuncType(in.Type, params, in.Elem.Variadic)
+	if in.Intrinsic() != "" {
 		overloads := params[len(params)-1:] // of a lifetime marker
 		if isBlockIntrinsic(in.Intrinsic()) {
 			overloads = pick(params[1].IsPointer(), params[:3], []*ir.Type{params[0], params[2]})

@@ -41,7 +41,8 @@ func (s *splitter) changes(t *ir.Type) bool { return s.c.traitsOf(t)&s.trait != 
 // partsOfType returns the one part of a type that does not split.
 func (s *splitter) partsOfType(t *ir.Type) (part *ir.Type, n int) {
 	if s.changes(t) {
-		if part, n = s.split(s.c, t); n > 0 {
+		part, n = s.split(s.c, t)
+		if n > 0 {
 			return part, n
 		}
 	}
@@ -52,7 +53,8 @@ func (s *splitter) wholeType(t *ir.Type) *ir.Type {
 	if !s.changes(t) {
 		return t
 	}
-	if done := *ir.ByID(&s.types, t.ID); done != nil {
+	done := *ir.ByID(&s.types, t.ID)
+	if done != nil {
 		return done
 	}
 	result, n := s.split(s.c, t)
@@ -81,7 +83,8 @@ func (s *splitter) partsOf(v *ir.Value) []*ir.Value {
 	case v.IsLocal() || v.IsConstExpr(): // only debug information still names an expression, or a value not yet defined
 		v = s.Poison(v.Type)
 	}
-	if _, n := s.split(s.c, v.Type); n > 0 {
+	_, n := s.split(s.c, v.Type)
+	if n > 0 {
 		return s.constant(s.c, v)
 	}
 	if *ir.ByID(&s.constants, v.ID) == nil {
@@ -108,7 +111,8 @@ func (s *splitter) whole(v *ir.Value) *ir.Value {
 // takeApart returns the parts of whole, which stands for a value of type t.
 func (s *splitter) takeApart(t *ir.Type, whole *ir.Value) []*ir.Value {
 	parts := []*ir.Value{whole}
-	if _, n := s.partsOfType(t); n > 1 {
+	_, n := s.partsOfType(t)
+	if n > 1 {
 		parts = s.members(whole)
 	}
 	if s.received != nil && s.changes(t) && !t.IsAggregate() {
@@ -133,7 +137,8 @@ func (s *splitter) function(f *ir.Func) {
 				s.parts[old.ID] = s.takeApart(old.Type, f.Params[i])
 			}
 		}
-		if params = nil; s.c.traitsOfInst(in)&s.trait == 0 {
+		params = nil
+		if s.c.traitsOfInst(in)&s.trait == 0 {
 			return in
 		}
 		return s.rewrite(in, firstNew)
@@ -154,7 +159,8 @@ func (s *splitter) rewrite(in *ir.Value, firstNew int) *ir.Value {
 	if !s.changes(in.Type) {
 		return parts[0]
 	}
-	if s.parts[in.ID] = parts; len(parts) == 1 && parts[0].IsInst() && int(parts[0].ID) >= firstNew && parts[0].Name == "" {
+	s.parts[in.ID] = parts
+	if len(parts) == 1 && parts[0].IsInst() && int(parts[0].ID) >= firstNew && parts[0].Name == "" {
 		parts[0].Name = in.Name
 	}
 	return nil
@@ -188,7 +194,8 @@ func (s *splitter) onWholes(in *ir.Value) *ir.Value {
 	copied.Type, copied.Args, copied.Name = s.wholeType(in.Type), mapped(in.Args, s.whole), ""
 	if in.Op == ir.Call {
 		hint := "call it with types that SPIR-V has" + s.remedy
-		if op, ok := spvop.Resolve(in.Callee()); ok {
+		op, ok := spvop.Resolve(in.Callee())
+		if ok {
 			s.c.Refuse(hint, "%s does not take the types in %s", op, in.Elem)
 		} else if in.Intrinsic() != "" || in.Args[0].Op == ir.InlineAsm {
 			s.c.Refuse(hint, "a %s of type %s has no SPIR-V form", in.Describe(), in.Elem)
@@ -206,7 +213,8 @@ func (s *splitter) withoutAttrs(list *ir.AttrList, signature *ir.Type) *ir.AttrL
 	if list == nil || !s.changes(signature) {
 		return list
 	}
-	if list = list.Clone(len(signature.Fields)); s.changes(signature.Elem) {
+	list = list.Clone(len(signature.Fields))
+	if s.changes(signature.Elem) {
 		list.Ret = nil
 	}
 	for i, t := range signature.Fields {

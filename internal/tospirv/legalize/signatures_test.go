@@ -40,7 +40,8 @@ func TestAnySignature(t *testing.T) {
 		}
 		source := []byte("define void @f() {\n" + call + "\nret void\n}")
 		_, err := forward.Translate(t.Context(), source, forward.Options{VerifyEach: true})
-		if refusal := (*forward.Error)(nil); errors.As(err, &refusal) && refusal.Kind == diag.Internal {
+		refusal := (*forward.Error)(nil)
+		if errors.As(err, &refusal) && refusal.Kind == diag.Internal {
 			t.Fatalf("%s: %v", call, err)
 		} else if err != nil {
 			continue

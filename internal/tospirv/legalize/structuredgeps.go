@@ -16,7 +16,8 @@ var OddStructuredGEPs = Pass{
 		}
 		for _, f := range c.Funcs {
 			before := f.NumValues()
-			if c.expand(f, plainGEP); f.NumValues() != before {
+			c.expand(f, plainGEP)
+			if f.NumValues() != before {
 				c.Rewrote(f)
 			}
 		}

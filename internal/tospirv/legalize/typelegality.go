@@ -78,7 +78,8 @@ func (f *typeFacts) findTraits(t *ir.Type) traits {
 			found |= oddVector
 		}
 	case ir.ArrayKind:
-		if found |= f.traitsOf(t.Elem); t.Len == 0 && !f.runtimeArrays {
+		found |= f.traitsOf(t.Elem)
+		if t.Len == 0 && !f.runtimeArrays {
 			found |= emptyArray
 		}
 	case ir.FuncKind:
@@ -88,7 +89,6 @@ func (f *typeFacts) findTraits(t *ir.Type) traits {
 		for _, field := range t.Fields {
 			found |= f.traitsOf(field)
 		}
-	default:
 	}
 	*ir.ByID(&f.byType, t.ID) = found
 	return found

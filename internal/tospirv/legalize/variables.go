@@ -22,7 +22,8 @@ func lowerVariables(c *Context) {
 		if t := g.Elem; !isCompilerData(g) && c.accessedAsBytes(t, &g.Value) {
 			c.Pos = g.Pos
 			g.Align, g.Elem = max(g.Align, c.Layout().Align(t)), c.variableType(t)
-			if g.Type = c.Pointer(g.Type.Space); g.Init != nil {
+			g.Type = c.Pointer(g.Type.Space)
+			if g.Init != nil {
 				g.Init = c.storageConstant(g.Init, g.Elem)
 			}
 		}

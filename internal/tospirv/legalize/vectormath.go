@@ -71,7 +71,8 @@ func interleave(b builder, k call) *ir.Value {
 
 func splice(b builder, k call) *ir.Value {
 	lanes, offset := slices.Concat(b.members(k.args[0]), b.members(k.args[1])), k.args[2]
-	switch size := b.like(offset, k.result.Lanes()); {
+	size := b.like(offset, k.result.Lanes())
+	switch {
 	case strings.HasSuffix(k.name, "right"):
 		offset = b.sub(size, offset)
 	case strings.HasSuffix(k.name, "splice") && offset.Signed() < 0:
@@ -157,7 +158,8 @@ func multiplyMatrices(b builder, k call) *ir.Value {
 		b.c.Spend(inner)
 		var sum *ir.Value
 		for j := range inner {
-			if term := b.Binary(pick(floats, ir.FMul, ir.Mul), x[j*rows+i%rows], y[i/rows*inner+j]); j == 0 {
+			term := b.Binary(pick(floats, ir.FMul, ir.Mul), x[j*rows+i%rows], y[i/rows*inner+j])
+			if j == 0 {
 				sum = term
 			} else {
 				sum = b.Binary(pick(floats, ir.FAdd, ir.Add), sum, term)

@@ -45,14 +45,16 @@ func (s *splitter) lanesOf(v *ir.Value) []*ir.Value {
 func onLanes(s *splitter, in *ir.Value) []*ir.Value {
 	args := mapped(in.Args, s.lanesOf)
 	if in.Op == ir.ExtractElement {
-		if lane, ok := in.Args[1].Uint(); ok && lane < uint64(len(args[0])) {
+		lane, ok := in.Args[1].Uint()
+		if ok && lane < uint64(len(args[0])) {
 			return args[0][lane:][:1]
 		}
 		return []*ir.Value{s.laneAt(args[0], in.Args[1])}
 	}
 	if vector := in.Args[0]; in.Op == ir.InsertElement && s.changes(in.Type) && vector.IsInst() && vector.Op == ir.InsertElement && s.uses[vector.ID] == 1 {
 		// A chain of these shares one list of lanes, or else it would take quadratic time.
-		if lane, ok := in.Args[2].Uint(); ok && lane < in.Type.Len {
+		lane, ok := in.Args[2].Uint()
+		if ok && lane < in.Type.Len {
 			args[0][lane] = in.Args[1]
 			return args[0]
 		}
@@ -62,7 +64,8 @@ func onLanes(s *splitter, in *ir.Value) []*ir.Value {
 		case ir.InsertElement:
 			return s.choose(s.isLane(in.Args[2], i), in.Args[1], args[0][i])
 		case ir.ShuffleVector:
-			if from, ok := args[2][i].Uint(); ok {
+			from, ok := args[2][i].Uint()
+			if ok {
 				return args[from/uint64(len(args[0]))][from%uint64(len(args[0]))]
 			}
 			return s.Zero(in.Type.Elem)

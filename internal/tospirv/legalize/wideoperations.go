@@ -22,8 +22,10 @@ func lowerWideOperation(b builder, in *ir.Value) *ir.Value {
 	op, x := in.Op, in.Args[0]
 	b.c.checkWidth(x.Type)
 	b.c.checkWidth(in.Type)
-	if y := in.Args[len(in.Args)-1]; (op == ir.UDiv || op == ir.URem) && y.Op == ir.ConstInt && !y.IsZero() {
-		if n := y.Big().BitLen() - 1; y == b.bit(y.Type, n) {
+	y := in.Args[len(in.Args)-1]
+	if (op == ir.UDiv || op == ir.URem) && y.Op == ir.ConstInt && !y.IsZero() {
+		n := y.Big().BitLen() - 1
+		if y == b.bit(y.Type, n) {
 			return pick(op == ir.UDiv, b.lshr(x, n), b.and(x, b.lowBits(x.Type, n)))
 		}
 	}

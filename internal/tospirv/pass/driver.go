@@ -79,7 +79,8 @@ func (d *Driver) Expand(f *ir.Func, rewrite func(*ir.Builder, *ir.Value) *ir.Val
 		before := f.NumValues()
 		d.At(in)
 		result := rewrite(b, in)
-		if made := f.NumValues() - before; made > 0 {
+		made := f.NumValues() - before
+		if made > 0 {
 			d.Spend(made)
 		}
 		return result
@@ -89,7 +90,8 @@ func (d *Driver) Expand(f *ir.Func, rewrite func(*ir.Builder, *ir.Value) *ir.Val
 // Spend counts values against the limit on growth. An expansion that may be vast calls it before it starts.
 func (d *Driver) Spend(values int) {
 	d.Poll()
-	if d.budget -= int(min(uint(values), 1<<30)); d.budget < 0 {
+	d.budget -= int(min(uint(values), 1<<30))
+	if d.budget < 0 {
 		diag.Bail(limit.Exceeded(d.Pos, "the number of instructions that legalization adds", uint64(limit.Expansion-d.budget), limit.Expansion))
 	}
 }

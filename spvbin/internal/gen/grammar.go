@@ -129,7 +129,8 @@ func load(folder string) (*grammars, error) {
 func (g *grammar) merge(extra *grammar) {
 	g.Instructions = mergeEntries(g.Instructions, extra.Instructions)
 	for _, k := range extra.Kinds {
-		if at := slices.IndexFunc(g.Kinds, func(old kind) bool { return old.Name == k.Name }); at >= 0 {
+		at := slices.IndexFunc(g.Kinds, func(old kind) bool { return old.Name == k.Name })
+		if at >= 0 {
 			g.Kinds[at].Enumerants = mergeEntries(g.Kinds[at].Enumerants, k.Enumerants)
 		} else {
 			g.Kinds = append(g.Kinds, k)
@@ -152,7 +153,8 @@ func (g *grammar) merge(extra *grammar) {
 // mergeEntries adds new entries. One whose value is taken adds to the lists of the old entry, or replaces its operands.
 func mergeEntries(entries, extra []entry) []entry {
 	for _, e := range extra {
-		if at := slices.IndexFunc(entries, func(old entry) bool { return old.value() == e.value() }); at >= 0 {
+		at := slices.IndexFunc(entries, func(old entry) bool { return old.value() == e.value() })
+		if at >= 0 {
 			old := &entries[at]
 			old.Aliases = append(old.Aliases, e.Aliases...)
 			old.Capabilities = append(old.Capabilities, e.Capabilities...)

@@ -92,7 +92,8 @@ func (f *file) constants(t table, declared map[string]bool) {
 	f.printf("// The %s values.\nconst (\n", t.goType)
 	for _, e := range t.entries {
 		for _, name := range e.names() {
-			if name = t.prefix + camel(name); !declared[name] && !e.NoConstant {
+			name = t.prefix + camel(name)
+			if !declared[name] && !e.NoConstant {
 				declared[name] = true
 				f.printf("%s %s = %d\n", name, t.goType, e.value())
 			}
