@@ -54,7 +54,8 @@ func operations() string {
 	each("fptrunc", "%s %s %%x to float", "double", "float", "0.1 -1.0e300")
 	each("fptosi", "%s %s %%x to i32", "double", "i32", "-2.5 2.5")
 	each("fptoui", "%s %s %%x to i32", "double", "i32", "4.0e9 2.5")
-	each("oeq ogt oge olt ole one ord uno ueq ugt uge ult ule une", "fcmp "+binary, "double", "i1", "-1.0 2.0 0x7FF8000000000000")
+	each("oeq ogt oge olt ole one ord uno ueq ugt uge ult ule une", "fcmp "+binary, "double", "i1",
+		"-1.0 2.0 0x7FF8000000000000")
 	return "target triple = \"spir64\"\ndeclare spir_func void @show(i32, i64)\n" + functions.String() +
 		"define spir_func i32 @main() {\n" + calls.String() + "ret i32 0\n}\n"
 }

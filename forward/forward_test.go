@@ -70,7 +70,8 @@ func TestEachVersionIsValid(t *testing.T) {
 func TestUntypedPointersAreValid(t *testing.T) {
 	for name, source := range kernels(t) {
 		t.Run(name, func(t *testing.T) {
-			spirv := translate(t, source, forward.Options{Extensions: []spvbin.Extension{spvbin.ExtKHRUntypedPointers}}).Module.Binary()
+			spirv := translate(t, source,
+				forward.Options{Extensions: []spvbin.Extension{spvbin.ExtKHRUntypedPointers}}).Module.Binary()
 			back := translateBack(t, spirv, reverse.Options{LLVMVersion: 14})
 			judge.Run(t, spirv, "spirv-val", "-")
 			judge.Run(t, []byte(back), "llvm-as-14", "--disable-output")
@@ -80,7 +81,8 @@ func TestUntypedPointersAreValid(t *testing.T) {
 
 func TestEachReleaseComesBackAndGoesForwardAgain(t *testing.T) {
 	for name, source := range kernels(t) {
-		for release, assembler := range map[int]string{14: "llvm-as-14", 15: "llvm-as-15", 19: "llvm-as-19", 22: "llvm-as-22"} {
+		for release, assembler := range map[int]string{14: "llvm-as-14", 15: "llvm-as-15", 19: "llvm-as-19",
+			22: "llvm-as-22"} {
 			t.Run(name+"/"+assembler, func(t *testing.T) {
 				spirv := translate(t, source, forward.Options{}).Module.Binary()
 				for _, env := range []reverse.Env{reverse.OpenCL12, reverse.OpenCL20, reverse.SPIRVFriendly} {
@@ -131,10 +133,12 @@ func TestSameBytesFromManyGoroutines(t *testing.T) {
 		var group sync.WaitGroup
 		for range 8 {
 			group.Go(func() {
-				if got, err := forward.Translate(t.Context(), []byte(source), forward.Options{}); err != nil || !bytes.Equal(got.Module.Binary(), want) {
+				if got, err := forward.Translate(t.Context(), []byte(source), forward.Options{}); err != nil ||
+					!bytes.Equal(got.Module.Binary(), want) {
 					t.Errorf("%s: other SPIR-V, or an error: %v", name, err)
 				}
-				if got, err := reverse.Translate(t.Context(), want, reverse.Options{Text: true}); err != nil || string(got.IR) != wantBack {
+				if got, err := reverse.Translate(t.Context(), want, reverse.Options{Text: true}); err != nil ||
+					string(got.IR) != wantBack {
 					t.Errorf("%s: other IR, or an error: %v", name, err)
 				}
 			})

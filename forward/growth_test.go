@@ -24,7 +24,8 @@ var oddShapes = [...]struct {
 	source func(n int) string
 }{
 	{"functions", 100_000, func(n int) string {
-		return "declare spir_func void @f0()\n" + repeated(n, "define spir_func void @f%d() {\ncall spir_func void @f%d()\nret void\n}\n")
+		return "declare spir_func void @f0()\n" + repeated(n,
+			"define spir_func void @f%d() {\ncall spir_func void @f%d()\nret void\n}\n")
 	}},
 	{"kernels", 20_000, func(n int) string {
 		return "@g = addrspace(1) global i32 0\ndefine spir_func void @f0() {\nstore i32 1, ptr addrspace(1) @g\nret void\n}\n" +
@@ -32,25 +33,31 @@ var oddShapes = [...]struct {
 				"define spir_kernel void @k%[1]d() {\ncall spir_func void @f%[1]d()\nret void\n}\n")
 	}},
 	{"blocks", 100_000, func(n int) string {
-		return "define spir_func void @f(i1 %c) {\nbr label %b0\n" + repeated(n, "b%[2]d:\nbr i1 %%c, label %%b%[1]d, label %%b0\n") +
+		return "define spir_func void @f(i1 %c) {\nbr label %b0\n" + repeated(n,
+			"b%[2]d:\nbr i1 %%c, label %%b%[1]d, label %%b0\n") +
 			fmt.Sprintf("b%d:\nret void\n}\n", n)
 	}},
 	{"cases", 10_000, func(n int) string {
-		return "define spir_func i32 @f(i32 %x) {\nb0:\nswitch i32 %x, label %end [\n" + repeated(n, "i32 %[2]d, label %%b%[1]d\n") + "]\n" +
-			repeated(n, "b%[1]d:\nbr label %%end\n") + "end:\n%y = phi i32 " + repeated(n, "[%[2]d, %%b%[1]d], ") + "[0, %b0]\nret i32 %y\n}\n"
+		return "define spir_func i32 @f(i32 %x) {\nb0:\nswitch i32 %x, label %end [\n" + repeated(n,
+			"i32 %[2]d, label %%b%[1]d\n") + "]\n" +
+			repeated(n, "b%[1]d:\nbr label %%end\n") + "end:\n%y = phi i32 " + repeated(n,
+			"[%[2]d, %%b%[1]d], ") + "[0, %b0]\nret i32 %y\n}\n"
 	}},
 	{"constants", 1_000_000, func(n int) string {
 		var s strings.Builder
 		for row := range n / 1000 {
-			fmt.Fprintf(&s, "@t%d = addrspace(2) constant [1001 x i32] [%si32 0]\n", row, repeated(1000, fmt.Sprintf("i32 %d%%03[2]d, ", row+1)))
+			fmt.Fprintf(&s, "@t%d = addrspace(2) constant [1001 x i32] [%si32 0]\n", row,
+				repeated(1000, fmt.Sprintf("i32 %d%%03[2]d, ", row+1)))
 		}
 		return s.String()
 	}},
 	{"variables", 60_000, func(n int) string {
-		return "@g0 = addrspace(1) global i32 0\n" + repeated(n, "@g%d = addrspace(1) global {i32, ptr addrspace(1)} {i32 1, ptr addrspace(1) @g%d}\n")
+		return "@g0 = addrspace(1) global i32 0\n" + repeated(n,
+			"@g%d = addrspace(1) global {i32, ptr addrspace(1)} {i32 1, ptr addrspace(1) @g%d}\n")
 	}},
 	{"types", 250, func(n int) string {
-		return "%t0 = type {i32}\n" + repeated(n, "%%t%d = type {i8, %%t%d}\n") + fmt.Sprintf("@g = addrspace(1) global %%t%d zeroinitializer\n", n)
+		return "%t0 = type {i32}\n" + repeated(n,
+			"%%t%d = type {i8, %%t%d}\n") + fmt.Sprintf("@g = addrspace(1) global %%t%d zeroinitializer\n", n)
 	}},
 }
 

@@ -25,28 +25,42 @@ var linkageCases = [...]struct {
 	{source: "@x = external addrspace(1) global i32", spirv: "Import", back: "@x = external addrspace(1) global i32"},
 	{source: "@x = internal addrspace(1) global i32 1", back: "@x = internal addrspace(1) global i32 1"},
 	{source: "@x = private addrspace(1) global i32 1", back: "@x = internal addrspace(1) global i32 1"},
-	{source: "@x = common addrspace(1) global i32 0", spirv: "Export", back: "@x = addrspace(1) global i32 0", warning: "common .* became external"},
-	{source: "@x = appending addrspace(1) global [1 x i32] [i32 1]", spirv: "Export", back: "@x = addrspace(1) global [1 x i32] [i32 1]", warning: "appending .* became external"},
-	{source: "@x = extern_weak addrspace(1) global i32", spirv: "Import", back: "@x = external addrspace(1) global i32", warning: "extern_weak .* became external"},
-	{source: "@x = available_externally addrspace(1) global i32 1", spirv: "Import", back: "@x = external addrspace(1) global i32"},
-	{source: "@x = available_externally addrspace(2) constant i32 1", back: "@x = internal addrspace(2) constant i32 1"},
+	{source: "@x = common addrspace(1) global i32 0", spirv: "Export", back: "@x = addrspace(1) global i32 0",
+		warning: "common .* became external"},
+	{source: "@x = appending addrspace(1) global [1 x i32] [i32 1]", spirv: "Export",
+		back: "@x = addrspace(1) global [1 x i32] [i32 1]", warning: "appending .* became external"},
+	{source: "@x = extern_weak addrspace(1) global i32", spirv: "Import", back: "@x = external addrspace(1) global i32",
+		warning: "extern_weak .* became external"},
+	{source: "@x = available_externally addrspace(1) global i32 1", spirv: "Import",
+		back: "@x = external addrspace(1) global i32"},
+	{source: "@x = available_externally addrspace(2) constant i32 1",
+		back: "@x = internal addrspace(2) constant i32 1"},
 	{source: "@x = available_externally addrspace(2) constant i32 1 define ptr addrspace(2) @y() { ret ptr addrspace(2) @x }", spirv: "Import", back: "@x = external addrspace(2) constant i32"},
 	{source: "declare spir_func void @x()", back: "target triple"},
-	{source: "declare spir_func void @x() define void @y() { call spir_func void @x() ret void }", spirv: "Import", back: "declare spir_func void @x()"},
+	{source: "declare spir_func void @x() define void @y() { call spir_func void @x() ret void }", spirv: "Import",
+		back: "declare spir_func void @x()"},
 	{source: "define spir_func void @x() { ret void }", spirv: "Export", back: "define spir_func void @x()"},
 	{source: "define internal spir_func void @x() { ret void }", back: "define internal spir_func void @x()"},
-	{source: "define available_externally spir_func void @x() { ret void }", back: "define internal spir_func void @x()"},
-	{source: "define weak spir_func void @x() { ret void }", extended: true, spirv: "Export", back: "define spir_func void @x()", warning: "(?s)weak .* became external.*--lossless"},
-	{source: "define linkonce spir_func void @x() { ret void }", extended: true, spirv: "Export", back: "define spir_func void @x()", warning: "linkonce .* became external"},
-	{source: "define linkonce_odr spir_func void @x() { ret void }", spirv: "Export", back: "define spir_func void @x()", warning: `--spirv-ext=\+SPV_KHR_linkonce_odr`},
-	{source: "define linkonce_odr spir_func void @x() { ret void }", extended: true, spirv: "LinkOnceODR", back: "define linkonce_odr spir_func void @x()"},
+	{source: "define available_externally spir_func void @x() { ret void }",
+		back: "define internal spir_func void @x()"},
+	{source: "define weak spir_func void @x() { ret void }", extended: true, spirv: "Export",
+		back: "define spir_func void @x()", warning: "(?s)weak .* became external.*--lossless"},
+	{source: "define linkonce spir_func void @x() { ret void }", extended: true, spirv: "Export",
+		back: "define spir_func void @x()", warning: "linkonce .* became external"},
+	{source: "define linkonce_odr spir_func void @x() { ret void }", spirv: "Export",
+		back: "define spir_func void @x()", warning: `--spirv-ext=\+SPV_KHR_linkonce_odr`},
+	{source: "define linkonce_odr spir_func void @x() { ret void }", extended: true, spirv: "LinkOnceODR",
+		back: "define linkonce_odr spir_func void @x()"},
 	{source: "define linkonce_odr spir_func void @x() { ret void } define void @y() { call spir_func void @x() ret void }", back: "define internal spir_func void @x()"},
 	{source: "@x = linkonce_odr addrspace(2) constant i32 1 define i32 @y() { %v = load i32, ptr addrspace(2) @x ret i32 %v }", back: "@x = internal addrspace(2) constant i32 1"},
 	{source: "@x = linkonce_odr unnamed_addr addrspace(2) constant i32 1 define ptr addrspace(2) @y() { ret ptr addrspace(2) @x }", back: "@x = internal addrspace(2) constant i32 1"},
-	{source: "@x = linkonce_odr addrspace(2) constant i32 1 define ptr addrspace(2) @y() { ret ptr addrspace(2) @x }", spirv: "Export", back: "@x = addrspace(2) constant i32 1", warning: "became external"},
+	{source: "@x = linkonce_odr addrspace(2) constant i32 1 define ptr addrspace(2) @y() { ret ptr addrspace(2) @x }",
+		spirv: "Export", back: "@x = addrspace(2) constant i32 1", warning: "became external"},
 	{source: "@x = linkonce_odr addrspace(1) global i32 1 define i32 @y() { %v = load i32, ptr addrspace(1) @x ret i32 %v }", spirv: "Export", back: "@x = addrspace(1) global i32 1", warning: "became external"},
-	{source: "define weak_odr spir_func void @x() { ret void }", spirv: "Export", back: "define spir_func void @x()", warning: "weak_odr .* became external"},
-	{source: "define weak_odr spir_func void @x() { ret void }", extended: true, spirv: "LinkOnceODR", back: "define linkonce_odr spir_func void @x()", warning: "weak_odr .* became linkonce_odr"},
+	{source: "define weak_odr spir_func void @x() { ret void }", spirv: "Export", back: "define spir_func void @x()",
+		warning: "weak_odr .* became external"},
+	{source: "define weak_odr spir_func void @x() { ret void }", extended: true, spirv: "LinkOnceODR",
+		back: "define linkonce_odr spir_func void @x()", warning: "weak_odr .* became linkonce_odr"},
 }
 
 func TestLinkageBothWays(t *testing.T) {
@@ -87,7 +101,8 @@ func TestLinkageBothWays(t *testing.T) {
 
 func TestOneWarningForAllLinkages(t *testing.T) {
 	result := translate(t, "@a = weak addrspace(1) global i8 1\n@b = weak addrspace(1) global i8 1\n@c = linkonce addrspace(1) global i8 1", forward.Options{})
-	if len(result.Warnings) != 1 || !strings.Contains(result.Warnings[0].Cause, "weak (first on @a) became external; linkonce (first on @c)") {
+	if len(result.Warnings) != 1 ||
+		!strings.Contains(result.Warnings[0].Cause, "weak (first on @a) became external; linkonce (first on @c)") {
 		t.Errorf("the warnings are %s", result.Warnings)
 	}
 }

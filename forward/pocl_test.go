@@ -91,10 +91,12 @@ func runOnPoCL(t *testing.T, spirv []byte, in []uint32) []uint32 {
 	words, buffers := new([2][bufferWords]uint32), new([2]uintptr)
 	copy(words[1][:], in)
 	for i := range buffers {
-		buffers[i] = cl.create("clCreateBuffer", context, copyHostMemory, 4*bufferWords, uintptr(unsafe.Pointer(&words[i])))
+		buffers[i] = cl.create("clCreateBuffer", context, copyHostMemory, 4*bufferWords,
+			uintptr(unsafe.Pointer(&words[i])))
 		cl.call("clSetKernelArg", kernel, uintptr(i), handleSize, uintptr(unsafe.Pointer(&buffers[i])))
 	}
-	cl.call("clEnqueueNDRangeKernel", queue, kernel, 1, 0, uintptr(unsafe.Pointer(one)), uintptr(unsafe.Pointer(one)), 0, 0, 0)
+	cl.call("clEnqueueNDRangeKernel", queue, kernel, 1, 0, uintptr(unsafe.Pointer(one)), uintptr(unsafe.Pointer(one)),
+		0, 0, 0)
 	cl.call("clEnqueueReadBuffer", queue, buffers[0], 1, 0, 4*bufferWords, uintptr(unsafe.Pointer(&words[0])), 0, 0, 0)
 	return words[0][:]
 }

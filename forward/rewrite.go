@@ -59,7 +59,8 @@ func Passes() []Pass {
 	return list
 }
 
-func (o *RegularizeOptions) rewrite(ctx context.Context, input []byte, run func(*target.Env) *ir.Module) (_ *Regularized, err error) {
+func (o *RegularizeOptions) rewrite(ctx context.Context, input []byte,
+	run func(*target.Env) *ir.Module) (_ *Regularized, err error) {
 	source := diag.Source{Name: o.Name, Data: input, Text: irfile.IsText(input)}
 	defer addSourceLine(ctx, input, &err)
 	defer source.Guard(&err)

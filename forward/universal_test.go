@@ -15,12 +15,19 @@ func TestRefusesOnlyPastAUniversalLimit(t *testing.T) {
 	}
 	list := func(item string, n int) string { return strings.TrimSuffix(strings.Repeat(item+", ", n), ", ") }
 	for limit, module := range map[universalLimit]func(n int) string{
-		{"parameters of a function", 255}: func(n int) string { return "define void @f(" + list("i32", n) + ") { ret void }" },
-		{"members of a struct", 16383}:    func(n int) string { return "@g = addrspace(1) global {" + list("i32", n) + "} zeroinitializer" },
-		{"levels of nested structs", 255}: func(n int) string {
-			return "@g = addrspace(1) global " + strings.Repeat("{", n) + "i32" + strings.Repeat("}", n) + " zeroinitializer"
+		{"parameters of a function", 255}: func(n int) string {
+			return "define void @f(" + list("i32", n) + ") { ret void }"
 		},
-		{"characters of a name", 65535}: func(n int) string { return "@" + strings.Repeat("g", n) + " = addrspace(1) global i32 0" },
+		{"members of a struct", 16383}: func(n int) string {
+			return "@g = addrspace(1) global {" + list("i32", n) + "} zeroinitializer"
+		},
+		{"levels of nested structs", 255}: func(n int) string {
+			return "@g = addrspace(1) global " + strings.Repeat("{", n) + "i32" + strings.Repeat("}",
+				n) + " zeroinitializer"
+		},
+		{"characters of a name", 65535}: func(n int) string {
+			return "@" + strings.Repeat("g", n) + " = addrspace(1) global i32 0"
+		},
 		{"operands of an extended instruction", 255}: func(n int) string {
 			return "declare i32 @printf(ptr addrspace(2), ...) define void @f(ptr addrspace(2) %p) { " +
 				"call i32 (ptr addrspace(2), ...) @printf(ptr addrspace(2) %p, " + list("i32 1", n-1) + ") ret void }"
@@ -34,7 +41,8 @@ func TestRefusesOnlyPastAUniversalLimit(t *testing.T) {
 		},
 		{"indices into an aggregate", 255}: func(n int) string {
 			nested := strings.Repeat("[1 x ", n) + "i32" + strings.Repeat("]", n)
-			return "define ptr @f(ptr %p) { %q = getelementptr " + nested + ", ptr %p, " + list("i32 0", 1+n) + " ret ptr %q }"
+			return "define ptr @f(ptr %p) { %q = getelementptr " + nested + ", ptr %p, " + list("i32 0",
+				1+n) + " ret ptr %q }"
 		},
 	} {
 		result, err := forward.Translate(t.Context(), []byte(module(limit.most)), forward.Options{})

@@ -114,7 +114,8 @@ func Translate(ctx context.Context, input []byte, opts Options) (_ *Result, err 
 	}))
 	result := &Result{Warnings: source.LocateWarnings(translated.Warnings)}
 	diag.Check(trace.Stage("write", func() (err error) {
-		result.IR, err = irfile.Write(ctx, translated.Module, irfile.Output{Release: translated.Release, Text: opts.Text})
+		result.IR, err = irfile.Write(ctx, translated.Module,
+			irfile.Output{Release: translated.Release, Text: opts.Text})
 		return err
 	}))
 	return result, nil
@@ -144,7 +145,8 @@ func (o *Options) check() error {
 			Hint("choose a release from %d to %d", release.First, release.Last)
 	}
 	if o.Env > SPIRVFriendly {
-		return diag.Errorf(0, diag.BadOption, "there is no environment %d", o.Env).Hint("choose OpenCL12, OpenCL20 or SPIRVFriendly")
+		return diag.Errorf(0, diag.BadOption, "there is no environment %d", o.Env).
+			Hint("choose OpenCL12, OpenCL20 or SPIRVFriendly")
 	}
 	return nil
 }

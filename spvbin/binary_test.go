@@ -38,8 +38,10 @@ func TestBothByteOrdersGiveOneModule(t *testing.T) {
 
 func TestBinaryIsThatOfSPIRVAs(t *testing.T) {
 	m := mustDecode(t, []byte(library))
-	theirs := mustDecode(t, judge.Run(t, []byte("OpCapability Kernel\nOpCapability Linkage\nOpMemoryModel Physical64 OpenCL\n"+
-		"OpName %2 \"answer\"\n%1 = OpTypeInt 32 0\n%2 = OpConstant %1 42\n"), "spirv-as", "--preserve-numeric-ids", "-", "-o", "-"))
+	theirs := mustDecode(t, judge.Run(t,
+		[]byte("OpCapability Kernel\nOpCapability Linkage\nOpMemoryModel Physical64 OpenCL\n"+
+			"OpName %2 \"answer\"\n%1 = OpTypeInt 32 0\n%2 = OpConstant %1 42\n"), "spirv-as", "--preserve-numeric-ids",
+		"-", "-o", "-"))
 	if !slices.Equal(m.Words, theirs.Words) {
 		t.Errorf("got %v, want %v", m.Words, theirs.Words)
 	}

@@ -80,7 +80,9 @@ func (t *table) named(name string) *Info {
 	if t == nil {
 		return nil
 	}
-	at, ok := slices.BinarySearchFunc(t.byName, name, func(n nameIndex, s string) int { return strings.Compare(n.name, s) })
+	at, ok := slices.BinarySearchFunc(t.byName, name, func(n nameIndex, s string) int {
+		return strings.Compare(n.name, s)
+	})
 	if ok {
 		return &t.infos[t.byName[at].index]
 	}

@@ -38,12 +38,15 @@ func TestEveryNameLeadsBack(t *testing.T) {
 func TestVendorCapabilitiesAreThoseOfLLVMSPIRV(t *testing.T) {
 	for _, name := range []string{
 		"AtomicBFloat16AddINTEL", "AtomicBFloat16MinMaxINTEL", "BFloat16ArithmeticINTEL", "ComplexFloatMulDivINTEL",
-		"CooperativeMatrixCheckedInstructionsINTEL", "CooperativeMatrixInvocationInstructionsINTEL", "CooperativeMatrixPrefetchINTEL",
-		"GlobalVariableDecorationsINTEL", "HWThreadQueryINTEL", "JointMatrixBF16ComponentTypeINTEL", "JointMatrixTF32ComponentTypeINTEL",
+		"CooperativeMatrixCheckedInstructionsINTEL", "CooperativeMatrixInvocationInstructionsINTEL",
+		"CooperativeMatrixPrefetchINTEL",
+		"GlobalVariableDecorationsINTEL", "HWThreadQueryINTEL", "JointMatrixBF16ComponentTypeINTEL",
+		"JointMatrixTF32ComponentTypeINTEL",
 		"JointMatrixINTEL", "JointMatrixPackedInt2ComponentTypeINTEL", "JointMatrixPackedInt4ComponentTypeINTEL",
 		"PredicatedIOINTEL", "SubgroupRequirementsINTEL", "TokenTypeINTEL",
 	} {
-		theirs := mustDecode(t, llvmSPIRV(t, "-to-binary", []byte("119734787 65536 0 1 0\n2 Capability "+name+"\n3 MemoryModel 2 2\n")))
+		theirs := mustDecode(t, llvmSPIRV(t, "-to-binary",
+			[]byte("119734787 65536 0 1 0\n2 Capability "+name+"\n3 MemoryModel 2 2\n")))
 		ours := spvbin.KindCapability.Lookup(name).Value
 		if !slices.Contains(theirs.Words, ours) {
 			t.Errorf("%s is %d, which is not in %v", name, ours, theirs.Words)
@@ -105,7 +108,8 @@ func TestNewestEnumerantsAreThoseOfSPIRVAs(t *testing.T) {
 func TestTablesAreCurrent(t *testing.T) {
 	grammar, folder := judge.File(t, "spirv-headers/include/spirv/unified1"), t.TempDir()
 	generator := filepath.Join(folder, "gen.exe")
-	if output, err := exec.CommandContext(t.Context(), "go", "build", "-o", generator, "./internal/gen").CombinedOutput(); err != nil {
+	if output, err := exec.CommandContext(t.Context(), "go", "build",
+		"-o", generator, "./internal/gen").CombinedOutput(); err != nil {
 		t.Fatalf("%v\n%s", err, output)
 	}
 	command := exec.CommandContext(t.Context(), generator)

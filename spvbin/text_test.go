@@ -119,15 +119,16 @@ func TestTextAsPeopleSaveIt(t *testing.T) {
 	const plain = "119734787 65536 0 3 0\n2 Capability Kernel\n4 TypeInt 1 32 0\n4 Constant 1 2 4294967295\n3 Name 2 \"é\"\n"
 	want := mustDecode(t, []byte(plain)).Binary()
 	for name, variant := range map[string]string{
-		"CRLF":                   strings.ReplaceAll(plain, "\n", "\r\n"),
-		"tabs":                   strings.ReplaceAll(plain, " ", "\t"),
-		"byte-order mark":        "\ufeff" + plain,
-		"no last newline":        strings.TrimSpace(plain),
-		"comments":               "; title\n\n" + strings.ReplaceAll(plain, "\n", "; \"why\n"),
-		"negative number":        strings.Replace(plain, "4294967295", "-1", 1),
-		"stale bound":            strings.Replace(plain, " 0 3 0", " 0 1 0", 1),
-		"numbers for names":      strings.Replace(plain, "Capability Kernel", "17 6", 1),
-		"lengths that are plain": strings.NewReplacer("4 TypeInt", "3 TypeInt", "3 Name", "9 Name").Replace(plain) + "0 Nop\n",
+		"CRLF":              strings.ReplaceAll(plain, "\n", "\r\n"),
+		"tabs":              strings.ReplaceAll(plain, " ", "\t"),
+		"byte-order mark":   "\ufeff" + plain,
+		"no last newline":   strings.TrimSpace(plain),
+		"comments":          "; title\n\n" + strings.ReplaceAll(plain, "\n", "; \"why\n"),
+		"negative number":   strings.Replace(plain, "4294967295", "-1", 1),
+		"stale bound":       strings.Replace(plain, " 0 3 0", " 0 1 0", 1),
+		"numbers for names": strings.Replace(plain, "Capability Kernel", "17 6", 1),
+		"lengths that are plain": strings.NewReplacer("4 TypeInt", "3 TypeInt", "3 Name",
+			"9 Name").Replace(plain) + "0 Nop\n",
 	} {
 		if !bytes.Equal(mustDecode(t, []byte(variant)).Binary(), want) {
 			t.Errorf("%s gave other words", name)
@@ -155,7 +156,8 @@ func TestTextErrorsAreLocated(t *testing.T) {
 
 func TestAnyWordsSurviveText(t *testing.T) {
 	ops := []spvbin.Op{
-		spvbin.OpName, spvbin.OpDecorate, spvbin.OpCapability, spvbin.OpExtInst, spvbin.OpEntryPoint, spvbin.OpConstant, spvbin.OpSwitch,
+		spvbin.OpName, spvbin.OpDecorate, spvbin.OpCapability, spvbin.OpExtInst, spvbin.OpEntryPoint, spvbin.OpConstant,
+		spvbin.OpSwitch,
 		spvbin.OpTypeInt, spvbin.OpTypeFloat, spvbin.OpSpecConstantOp, spvbin.OpLoad, spvbin.OpTypePointer, 65000,
 	}
 	rapid.Check(t, func(t *rapid.T) {
@@ -163,9 +165,11 @@ func TestAnyWordsSurviveText(t *testing.T) {
 		for range rapid.IntRange(1, 8).Draw(t, "instructions") {
 			operands := rapid.SliceOfN(rapid.Uint32Range(0, 64), 0, 4).Draw(t, "numbers")
 			if rapid.Bool().Draw(t, "has string") {
-				operands = spvbin.AppendString(operands, rapid.StringOfN(rapid.RuneFrom([]rune("a\\\"; \né")), 0, 6, -1).Draw(t, "string"))
+				operands = spvbin.AppendString(operands,
+					rapid.StringOfN(rapid.RuneFrom([]rune("a\\\"; \né")), 0, 6, -1).Draw(t, "string"))
 			}
-			m.Words = append(append(m.Words, uint32(len(operands)+1)<<16|uint32(rapid.SampledFrom(ops).Draw(t, "op"))), operands...)
+			m.Words = append(append(m.Words, uint32(len(operands)+1)<<16|uint32(rapid.SampledFrom(ops).Draw(t, "op"))),
+				operands...)
 		}
 		back, err := spvbin.Decode(m.Text())
 		if err != nil || !slices.Equal(back.Words, m.Words) {
@@ -200,9 +204,11 @@ func TestDisassemblyIsThatOfSPIRVDis(t *testing.T) {
 	compiled := t.TempDir() + "/shader.spv"
 	judge.Run(t, []byte(shader), "glslangValidator", "--stdin", "-S", "comp", "-V", "-g0", "-o", compiled)
 	for _, binary := range [][]byte{
-		mustDecode(t, []byte(everyForm)).Binary(), judge.Run(t, nil, "spirv-opt", compiled, "-o", "-"), judge.Bench(t, "darktable.spv"),
+		mustDecode(t, []byte(everyForm)).Binary(), judge.Run(t, nil, "spirv-opt", compiled, "-o", "-"),
+		judge.Bench(t, "darktable.spv"),
 	} {
-		got, want := mustDecode(t, binary).Disassemble(), judge.Run(t, binary, "spirv-dis", "--no-header", "--no-indent", "-")
+		got, want := mustDecode(t, binary).Disassemble(),
+			judge.Run(t, binary, "spirv-dis", "--no-header", "--no-indent", "-")
 		if !bytes.Equal(got, want) {
 			t.Errorf("got\n%.4000s\nwant\n%.4000s", got, want)
 		}
@@ -233,7 +239,8 @@ func BenchmarkText(b *testing.B) {
 	for _, stage := range []struct {
 		name string
 		run  func()
-	}{{"write", func() { m.Text() }}, {"read", func() { mustDecode(b, text) }}, {"disassemble", func() { m.Disassemble() }}} {
+	}{{"write", func() { m.Text() }}, {"read", func() { mustDecode(b, text) }},
+		{"disassemble", func() { m.Disassemble() }}} {
 		b.Run(stage.name, func(b *testing.B) {
 			for b.ReportAllocs(); b.Loop(); {
 				stage.run()

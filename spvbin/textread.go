@@ -150,7 +150,9 @@ func (r *textReader) raiseBound(op Op, operands []uint32) {
 func hasOnlyRequired(op Op, operands int) bool {
 	info := op.Info()
 	return info != nil && len(info.Operands) == operands &&
-		!slices.ContainsFunc(info.Operands, func(o Operand) bool { return o.Count != One || o.Kind == KindLiteralContextDependentNumber })
+		!slices.ContainsFunc(info.Operands, func(o Operand) bool {
+			return o.Count != One || o.Kind == KindLiteralContextDependentNumber
+		})
 }
 
 func (r *textReader) opcode() Op {

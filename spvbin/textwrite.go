@@ -44,7 +44,8 @@ func (w *textWriter) blankLinesBefore(op Op) {
 
 // blankLineAfter holds for the end of a function, and for what SPV_INTEL_long_composites may continue but does not.
 func blankLineAfter(op Op) bool {
-	return op == OpFunctionEnd || op == OpTypeStruct || op == OpConstantComposite || op == OpSpecConstantComposite || op == OpCompositeConstruct
+	return op == OpFunctionEnd || op == OpTypeStruct || op == OpConstantComposite || op == OpSpecConstantComposite ||
+		op == OpCompositeConstruct
 }
 
 func (w *textWriter) leaveGaps(left int) {
@@ -79,12 +80,14 @@ func (w *textWriter) operand(kind Kind, words []uint32, index int) {
 	switch op := w.in.Op; {
 	case kind == KindLiteralString:
 		w.quoted(words)
-	case kind == KindCapability && op != OpSpecConstantCapabilitiesINTEL, kind == KindDecoration, kind == KindLinkageType,
+	case kind == KindCapability && op != OpSpecConstantCapabilitiesINTEL, kind == KindDecoration,
+		kind == KindLinkageType,
 		kind == KindHostAccessQualifier, kind == KindInitializationModeQualifier:
 		w.name(kind.TextName(words[0]), words)
 	case isExtInst(op) && index == extInstNumber:
 		w.name(w.sets[w.in.Operands[index-1]].textName(words[0]), words)
-	case op == OpSpecConstantArchitectureINTEL && index == architectureOpcode && words[0] <= 0xffff && Op(words[0]).Info() != nil:
+	case op == OpSpecConstantArchitectureINTEL && index == architectureOpcode && words[0] <= 0xffff &&
+		Op(words[0]).Info() != nil:
 		w.name(Op(words[0]).Info().Name, words)
 	default:
 		w.numbers(words)

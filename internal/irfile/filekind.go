@@ -59,14 +59,19 @@ var binaryKinds = [...]fileKind{
 
 // textKinds starts with LLVM IR, since a file with a line that only IR has is IR with a mistake in it.
 var textKinds = [...]fileKind{
-	{`(define|declare) [^\n]*@|target (triple|datalayout) *=|source_filename *=|[@!][-\w.$]+ = |%[-\w.$]+ = type `, "LLVM IR", forwardHint},
+	{`(define|declare) [^\n]*@|target (triple|datalayout) *=|source_filename *=|[@!][-\w.$]+ = |%[-\w.$]+ = type `,
+		"LLVM IR", forwardHint},
 	{`119734787 `, "SPIR-V in llvm-spirv's text form", "translate it to LLVM IR with llspv -r -spirv-text INPUT"},
-	{`OpCapability |OpMemoryModel `, "SPIR-V assembly", "assemble it with spirv-as INPUT -o kernel.spv, then use llspv -r kernel.spv"},
-	{`# *version \d`, "GLSL source", "compile it with glslangValidator -V INPUT -o shader.spv; llspv -r shader.spv then gives LLVM IR"},
-	{`\[numthreads`, "HLSL source", "compile it with clang --target=spirv-unknown-vulkan-compute -x hlsl -c -emit-llvm INPUT -o shader.bc"},
+	{`OpCapability |OpMemoryModel `, "SPIR-V assembly",
+		"assemble it with spirv-as INPUT -o kernel.spv, then use llspv -r kernel.spv"},
+	{`# *version \d`, "GLSL source",
+		"compile it with glslangValidator -V INPUT -o shader.spv; llspv -r shader.spv then gives LLVM IR"},
+	{`\[numthreads`, "HLSL source",
+		"compile it with clang --target=spirv-unknown-vulkan-compute -x hlsl -c -emit-llvm INPUT -o shader.bc"},
 	{`[^\n]*\b(__)?kernel\s+(void|__attribute__)|# *pragma +OPENCL`, "OpenCL C source",
 		"compile it with clang -x cl -c -emit-llvm --target=spir64 INPUT -o kernel.bc, and translate kernel.bc"},
-	{`# *(include|define|if|pragma)|(void|int|float|static|typedef|template|struct|namespace)\b[^\n]*[({;]`, "C or C++ source", compileHint},
+	{`# *(include|define|if|pragma)|(void|int|float|static|typedef|template|struct|namespace)\b[^\n]*[({;]`,
+		"C or C++ source", compileHint},
 }
 
 // IsText reports whether data is no binary format, so that a place in it is a line and a column.
@@ -112,10 +117,12 @@ func binaryKindOf(data []byte) *fileKind {
 	switch {
 	case zeros == 0:
 		return nil
-	case len(head) >= 4 && (head[0] == 0) != (head[1] == 0) && zeros == len(head)/2 && !strings.Contains(head, "\x00\x00"):
+	case len(head) >= 4 && (head[0] == 0) != (head[1] == 0) && zeros == len(head)/2 &&
+		!strings.Contains(head, "\x00\x00"):
 		return &fileKind{what: "UTF-16 text", hint: recodeHint}
 	}
-	return &fileKind{what: "binary data of an unknown kind", hint: "give a .ll or .bc file; bitcode starts with the bytes 42 43 c0 de"}
+	return &fileKind{what: "binary data of an unknown kind",
+		hint: "give a .ll or .bc file; bitcode starts with the bytes 42 43 c0 de"}
 }
 
 func (k *fileKind) refusal() error {

@@ -40,7 +40,8 @@ func TestWrongKindOfFile(t *testing.T) {
 }
 
 func TestMistakeInIRIsNotTakenForSource(t *testing.T) {
-	_, err := irfile.Read(t.Context(), []byte("; kernel void k() {}\ndefine spir_kernel void @k() {\n  retrun void\n}\n"))
+	_, err := irfile.Read(t.Context(),
+		[]byte("; kernel void k() {}\ndefine spir_kernel void @k() {\n  retrun void\n}\n"))
 	if err == nil || !strings.Contains(err.Error(), "retrun") {
 		t.Errorf("got %v, want the parser's error", err)
 	}

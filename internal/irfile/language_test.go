@@ -27,13 +27,15 @@ func TestWholeLanguageSurvives(t *testing.T) {
 			theirs := judge.Run(t, source, "llvm-as-22")
 			want := irtest.Disassemble(t, theirs)
 			irtest.Same(t, want, irtest.Disassemble(t, ours))
-			irtest.Same(t, want, irtest.Disassemble(t, judge.Run(t, convert(t, theirs, irfile.Output{Text: true}), "llvm-as-22")))
+			irtest.Same(t, want, irtest.Disassemble(t,
+				judge.Run(t, convert(t, theirs, irfile.Output{Text: true}), "llvm-as-22")))
 		})
 	}
 }
 
 func TestLibraryForAnotherTargetSurvives(t *testing.T) {
-	input, err := os.ReadFile(judge.File(t, filepath.Join("data", "libclc-22", "usr", "lib", "clc", "cayman-r600--.bc")))
+	input, err := os.ReadFile(judge.File(t,
+		filepath.Join("data", "libclc-22", "usr", "lib", "clc", "cayman-r600--.bc")))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -52,7 +54,9 @@ func TestTextAsPeopleSaveIt(t *testing.T) {
 			"byte-order mark":  append([]byte("\ufeff"), source...),
 			"spaces at a line": bytes.ReplaceAll(source, []byte("\n"), []byte("  \n ")),
 		} {
-			t.Run(name+"/"+way, func(t *testing.T) { irtest.Same(t, want, convert(t, saved, irfile.Output{Text: true})) })
+			t.Run(name+"/"+way, func(t *testing.T) {
+				irtest.Same(t, want, convert(t, saved, irfile.Output{Text: true}))
+			})
 		}
 	}
 }
@@ -71,9 +75,10 @@ func TestLimits(t *testing.T) {
 		"alias":    shape{parts: []string{"%t0 = type i8\n", "%t#+ = type [1 x { %t#, %t# }]\n"}}.source(64),
 		"splat":    []byte("@g = global <4000000000 x i8> splat (i8 1)"),
 		"digits":   []byte("@g = global i8 " + strings.Repeat("1", limit.IntBits+1)),
-		"attached": shape{parts: []string{"define void @f() { ret void", ", !k# !{}", "}"}}.source(ir.MaxAttachments + 1),
-		"attrs":    shape{parts: []string{"declare void @f()", ` "k#"`}}.source(ir.MaxAttrs + 1),
-		"layout":   shape{parts: []string{`target datalayout = "e`, "-p#:32:32", `"`}}.source(ir.MaxLayoutEntries),
+		"attached": shape{parts: []string{"define void @f() { ret void", ", !k# !{}",
+			"}"}}.source(ir.MaxAttachments + 1),
+		"attrs":  shape{parts: []string{"declare void @f()", ` "k#"`}}.source(ir.MaxAttrs + 1),
+		"layout": shape{parts: []string{`target datalayout = "e`, "-p#:32:32", `"`}}.source(ir.MaxLayoutEntries),
 	} {
 		_, err := irfile.Read(t.Context(), source)
 		refusal, _ := errors.AsType[*diag.Error](err)
@@ -123,7 +128,8 @@ func TestEndedContextStopsEachStep(t *testing.T) {
 
 func TestFirstErrorWinsOnAnyNumberOfCores(t *testing.T) {
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(8))
-	source := shape{parts: []string{"define void @f#() { ret void }\n", "define void @g#() { %x = add i8 %x, 1 ret void }\n"}}.source(20_000)
+	source := shape{parts: []string{"define void @f#() { ret void }\n",
+		"define void @g#() { %x = add i8 %x, 1 ret void }\n"}}.source(20_000)
 	_, err := irfile.Read(t.Context(), source)
 	if err == nil || !strings.Contains(err.Error(), "in @g0:") {
 		t.Errorf("got %v", err)

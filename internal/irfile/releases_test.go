@@ -45,7 +45,8 @@ func requireAccepted(t *testing.T, input []byte, target ir.Release) {
 		output := convert(t, input, irfile.Output{Release: target, Text: asText})
 		name, args := fmt.Sprint("opt-", target), []string{"-S", "-passes=verify"}
 		if target == 23 { // only its clang is packaged, which verifies the IR that it reads
-			name, args = "clang-23", []string{"-cc1", "-x", "ir", "-w", "-emit-llvm", "-disable-llvm-passes", "-o", "-", "-"}
+			name, args = "clang-23",
+				[]string{"-cc1", "-x", "ir", "-w", "-emit-llvm", "-disable-llvm-passes", "-o", "-", "-"}
 		}
 		printed, err := judge.Try(t, output, name, args...)
 		if err != nil {
@@ -84,7 +85,8 @@ func checkConversion(t *testing.T, source []byte, target ir.Release, all []expec
 		switch {
 		case target < e.first || target > e.last:
 		case e.verb == "refuses":
-			if refusal == nil || !strings.Contains(refusal.Cause, e.text) || !strings.Contains(refusal.Remedy, "--llvm-version") {
+			if refusal == nil || !strings.Contains(refusal.Cause, e.text) ||
+				!strings.Contains(refusal.Remedy, "--llvm-version") {
 				t.Errorf("LLVM %d: got %v, want a refusal with %q", target, err, e.text)
 			}
 			return false
@@ -141,7 +143,8 @@ func TestEachReleaseTakesWhatEachClangWrites(t *testing.T) {
 			t.Run(fmt.Sprint(name, " by ", producer), func(t *testing.T) {
 				t.Parallel()
 				compile := func(form string) []byte {
-					args := append([]string{form, "-emit-llvm", "-g", "-o", "-", filepath.Join("testdata", name)}, flags...)
+					args := append([]string{form, "-emit-llvm", "-g", "-o", "-", filepath.Join("testdata", name)},
+						flags...)
 					return judge.Run(t, nil, fmt.Sprint("clang-", producer), args...)
 				}
 				bitcode, source := compile("-c"), compile("-S")

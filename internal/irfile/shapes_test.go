@@ -18,23 +18,28 @@ type shape struct {
 }
 
 var shapes = []shape{
-	{"functions", []string{"define void @f#(ptr %p) {\n call void @f#+(ptr %p)\n ret void\n}\n", "declare void @f~(ptr)\n"}},
+	{"functions", []string{"define void @f#(ptr %p) {\n call void @f#+(ptr %p)\n ret void\n}\n",
+		"declare void @f~(ptr)\n"}},
 	{"blocks", []string{
 		"define void @f(i1 %c, ptr %p0) {\n br label %b0\n",
 		"b#:\n %p#+ = getelementptr i32, ptr %p#, i32 1\n br i1 %c, label %b#+, label %b0\n", "b~:\n ret void\n}\n",
 	}},
 	{"switch and phi", []string{
 		"define ptr @f(i32 %x, ptr %p) {\nentry:\n switch i32 %x, label %end [\n", " i32 #, label %b#\n", "]\n",
-		"b#:\n %a# = alloca [# x i8]\n br label %end\n", "end:\n %r = phi ptr [ %p, %entry ]", ", [ %a#, %b# ]", "\n ret ptr %r\n}\n",
+		"b#:\n %a# = alloca [# x i8]\n br label %end\n", "end:\n %r = phi ptr [ %p, %entry ]", ", [ %a#, %b# ]",
+		"\n ret ptr %r\n}\n",
 	}},
-	{"constants", []string{"%T = type { i8", ", { i32, ptr } ;#\n", "}\n@t = global %T { i8 0", ", { i32, ptr } { i32 #, ptr @t }", "}\n"}},
+	{"constants", []string{"%T = type { i8", ", { i32, ptr } ;#\n", "}\n@t = global %T { i8 0",
+		", { i32, ptr } { i32 #, ptr @t }", "}\n"}},
 	{"globals", []string{"@g# = global ptr @g#+\n", "@g~ = global i32 0\n"}},
 	{"types", []string{"%t# = type { %t#+*, i32 }\n", "%t~ = type opaque\n@g = external global %t0\n"}},
 	{"metadata", []string{"!n = !{!0}\n", "!# = !{!#+, i32 #}\n", "!~ = !{}\n"}},
 	{"named metadata", []string{"!n# = !{!0}\n", "!0 = !{}\n"}},
 	{"attachments", []string{"@g = global i8 0", ", !k# !0", "\n!0 = !{}\n"}},
-	{"attributes", []string{"declare void @g()\ndefine void @h() {\n", ` call void @g() "k#"` + "\n", " ret void\n}\n"}},
-	{"parameters", []string{"define void @f(ptr %p", ", ptr noalias %p#", ") {\n", " store ptr %p, ptr %p#\n", " ret void\n}\n"}},
+	{"attributes", []string{"declare void @g()\ndefine void @h() {\n", ` call void @g() "k#"` + "\n",
+		" ret void\n}\n"}},
+	{"parameters", []string{"define void @f(ptr %p", ", ptr noalias %p#", ") {\n", " store ptr %p, ptr %p#\n",
+		" ret void\n}\n"}},
 	{"loads of loads", []string{"define void @f(ptr %p0) {\n", " %p#+ = load ptr, ptr %p#\n", " ret void\n}\n"}},
 	{"comdats and sections", []string{"$c# = comdat any\n@g# = global i8 0, section \"s#\", comdat($c#)\n"}},
 	{"aliases", []string{"@g = global i8 0\n", "@a# = alias i8, ptr @g\n"}},

@@ -29,7 +29,8 @@ type typedID struct {
 
 func newReading(c *code, m *ir.Module) *reading {
 	return &reading{
-		code: c, m: m, globals: make([]*ir.Global, len(c.symbols)), types: make([]*ir.Type, len(c.ids)), constants: map[typedID]*ir.Value{},
+		code: c, m: m, globals: make([]*ir.Global, len(c.symbols)), types: make([]*ir.Type, len(c.ids)),
+		constants: map[typedID]*ir.Value{},
 	}
 }
 
@@ -49,7 +50,8 @@ func (r *reading) typeOf(id uint32) *ir.Type {
 	}
 	if def.Op != spvbin.OpTypeVector {
 		r.types[id] = r.scalarType(def)
-	} else if lane, lanes := r.scalarType(r.def(word(def, 1))), word(def, 2); lane != nil && !lane.IsVoid() && lanes > 0 && lanes <= 1<<16 {
+	} else if lane, lanes := r.scalarType(r.def(word(def, 1))),
+		word(def, 2); lane != nil && !lane.IsVoid() && lanes > 0 && lanes <= 1<<16 {
 		r.types[id] = r.m.Vector(lane, int(lanes))
 	}
 	return r.types[id]
@@ -166,31 +168,45 @@ var opcodes = [...]struct {
 	op   ir.Op
 	pred ir.Pred
 }{
-	spvbin.OpLabel: {op: ir.Label}, spvbin.OpReturn: {op: ir.Ret}, spvbin.OpReturnValue: {op: ir.Ret}, spvbin.OpBranch: {op: ir.Br},
-	spvbin.OpBranchConditional: {op: ir.CondBr}, spvbin.OpSwitch: {op: ir.Switch}, spvbin.OpUnreachable: {op: ir.Unreachable},
-	spvbin.OpPhi: {op: ir.Phi}, spvbin.OpSelect: {op: ir.Select}, spvbin.OpVariable: {op: ir.Alloca}, spvbin.OpLoad: {op: ir.Load},
-	spvbin.OpStore: {op: ir.Store}, spvbin.OpPtrAccessChain: {op: ir.GetElementPtr}, spvbin.OpInBoundsPtrAccessChain: {op: ir.GetElementPtr},
-	spvbin.OpFNegate: {op: ir.FNeg}, spvbin.OpIAdd: {op: ir.Add}, spvbin.OpFAdd: {op: ir.FAdd}, spvbin.OpISub: {op: ir.Sub},
-	spvbin.OpFSub: {op: ir.FSub}, spvbin.OpIMul: {op: ir.Mul}, spvbin.OpFMul: {op: ir.FMul}, spvbin.OpUDiv: {op: ir.UDiv},
-	spvbin.OpSDiv: {op: ir.SDiv}, spvbin.OpFDiv: {op: ir.FDiv}, spvbin.OpUMod: {op: ir.URem}, spvbin.OpSRem: {op: ir.SRem},
+	spvbin.OpLabel: {op: ir.Label}, spvbin.OpReturn: {op: ir.Ret}, spvbin.OpReturnValue: {op: ir.Ret},
+	spvbin.OpBranch:            {op: ir.Br},
+	spvbin.OpBranchConditional: {op: ir.CondBr}, spvbin.OpSwitch: {op: ir.Switch},
+	spvbin.OpUnreachable: {op: ir.Unreachable},
+	spvbin.OpPhi:         {op: ir.Phi}, spvbin.OpSelect: {op: ir.Select}, spvbin.OpVariable: {op: ir.Alloca},
+	spvbin.OpLoad:  {op: ir.Load},
+	spvbin.OpStore: {op: ir.Store}, spvbin.OpPtrAccessChain: {op: ir.GetElementPtr},
+	spvbin.OpInBoundsPtrAccessChain: {op: ir.GetElementPtr},
+	spvbin.OpFNegate:                {op: ir.FNeg}, spvbin.OpIAdd: {op: ir.Add}, spvbin.OpFAdd: {op: ir.FAdd},
+	spvbin.OpISub: {op: ir.Sub},
+	spvbin.OpFSub: {op: ir.FSub}, spvbin.OpIMul: {op: ir.Mul}, spvbin.OpFMul: {op: ir.FMul},
+	spvbin.OpUDiv: {op: ir.UDiv},
+	spvbin.OpSDiv: {op: ir.SDiv}, spvbin.OpFDiv: {op: ir.FDiv}, spvbin.OpUMod: {op: ir.URem},
+	spvbin.OpSRem: {op: ir.SRem},
 	spvbin.OpFRem: {op: ir.FRem}, spvbin.OpShiftLeftLogical: {op: ir.Shl}, spvbin.OpShiftRightLogical: {op: ir.LShr},
 	spvbin.OpShiftRightArithmetic: {op: ir.AShr}, spvbin.OpBitwiseAnd: {op: ir.And}, spvbin.OpBitwiseOr: {op: ir.Or},
 	spvbin.OpBitwiseXor: {op: ir.Xor}, spvbin.OpLogicalAnd: {op: ir.And}, spvbin.OpLogicalOr: {op: ir.Or},
 	spvbin.OpLogicalNotEqual: {op: ir.Xor}, spvbin.OpUConvert: {op: ir.ZExt}, spvbin.OpSConvert: {op: ir.SExt},
 	spvbin.OpFConvert: {op: ir.FPExt}, spvbin.OpConvertFToU: {op: ir.FPToUI}, spvbin.OpConvertFToS: {op: ir.FPToSI},
-	spvbin.OpConvertUToF: {op: ir.UIToFP}, spvbin.OpConvertSToF: {op: ir.SIToFP}, spvbin.OpConvertPtrToU: {op: ir.PtrToInt},
-	spvbin.OpConvertUToPtr: {op: ir.IntToPtr}, spvbin.OpBitcast: {op: ir.BitCast}, spvbin.OpPtrCastToGeneric: {op: ir.AddrSpaceCast},
+	spvbin.OpConvertUToF: {op: ir.UIToFP}, spvbin.OpConvertSToF: {op: ir.SIToFP},
+	spvbin.OpConvertPtrToU: {op: ir.PtrToInt},
+	spvbin.OpConvertUToPtr: {op: ir.IntToPtr}, spvbin.OpBitcast: {op: ir.BitCast},
+	spvbin.OpPtrCastToGeneric: {op: ir.AddrSpaceCast},
 	spvbin.OpGenericCastToPtr: {op: ir.AddrSpaceCast}, spvbin.OpVectorExtractDynamic: {op: ir.ExtractElement},
 	spvbin.OpVectorInsertDynamic: {op: ir.InsertElement}, spvbin.OpCompositeExtract: {op: ir.ExtractElement},
 	spvbin.OpCompositeInsert: {op: ir.InsertElement}, spvbin.OpVectorShuffle: {op: ir.ShuffleVector},
 
 	spvbin.OpIEqual: {ir.ICmp, ir.EQ}, spvbin.OpLogicalEqual: {ir.ICmp, ir.EQ}, spvbin.OpINotEqual: {ir.ICmp, ir.NE},
-	spvbin.OpUGreaterThan: {ir.ICmp, ir.UGT}, spvbin.OpUGreaterThanEqual: {ir.ICmp, ir.UGE}, spvbin.OpULessThan: {ir.ICmp, ir.ULT},
-	spvbin.OpULessThanEqual: {ir.ICmp, ir.ULE}, spvbin.OpSGreaterThan: {ir.ICmp, ir.SGT}, spvbin.OpSGreaterThanEqual: {ir.ICmp, ir.SGE},
-	spvbin.OpSLessThan: {ir.ICmp, ir.SLT}, spvbin.OpSLessThanEqual: {ir.ICmp, ir.SLE}, spvbin.OpOrdered: {ir.FCmp, ir.FORD},
-	spvbin.OpFOrdEqual: {ir.FCmp, ir.FOEQ}, spvbin.OpFOrdNotEqual: {ir.FCmp, ir.FONE}, spvbin.OpFOrdLessThan: {ir.FCmp, ir.FOLT},
+	spvbin.OpUGreaterThan: {ir.ICmp, ir.UGT}, spvbin.OpUGreaterThanEqual: {ir.ICmp, ir.UGE},
+	spvbin.OpULessThan:      {ir.ICmp, ir.ULT},
+	spvbin.OpULessThanEqual: {ir.ICmp, ir.ULE}, spvbin.OpSGreaterThan: {ir.ICmp, ir.SGT},
+	spvbin.OpSGreaterThanEqual: {ir.ICmp, ir.SGE},
+	spvbin.OpSLessThan:         {ir.ICmp, ir.SLT}, spvbin.OpSLessThanEqual: {ir.ICmp, ir.SLE},
+	spvbin.OpOrdered:   {ir.FCmp, ir.FORD},
+	spvbin.OpFOrdEqual: {ir.FCmp, ir.FOEQ}, spvbin.OpFOrdNotEqual: {ir.FCmp, ir.FONE},
+	spvbin.OpFOrdLessThan:      {ir.FCmp, ir.FOLT},
 	spvbin.OpFOrdLessThanEqual: {ir.FCmp, ir.FOLE}, spvbin.OpFOrdGreaterThan: {ir.FCmp, ir.FOGT},
-	spvbin.OpFOrdGreaterThanEqual: {ir.FCmp, ir.FOGE}, spvbin.OpUnordered: {ir.FCmp, ir.FUNO}, spvbin.OpFUnordEqual: {ir.FCmp, ir.FUEQ},
+	spvbin.OpFOrdGreaterThanEqual: {ir.FCmp, ir.FOGE}, spvbin.OpUnordered: {ir.FCmp, ir.FUNO},
+	spvbin.OpFUnordEqual:    {ir.FCmp, ir.FUEQ},
 	spvbin.OpFUnordNotEqual: {ir.FCmp, ir.FUNE}, spvbin.OpFUnordLessThan: {ir.FCmp, ir.FULT},
 	spvbin.OpFUnordLessThanEqual: {ir.FCmp, ir.FULE}, spvbin.OpFUnordGreaterThan: {ir.FCmp, ir.FUGT},
 	spvbin.OpFUnordGreaterThanEqual: {ir.FCmp, ir.FUGE},

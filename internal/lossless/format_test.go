@@ -60,13 +60,15 @@ func TestLaterFormsAreNamed(t *testing.T) {
 	extra := withNote(spv, moduleNote, notes[moduleNote])
 	extra.Words = append(appendNote(nil, &extra.Bound, 99, nil), extra.Words...)
 	later := *spv
-	later.Words = append(spvbin.AppendString([]uint32{5<<16 | uint32(spvbin.OpString), uint32(spv.Bound)}, "llspv.2 0"), spv.Words...)
+	later.Words = append(spvbin.AppendString([]uint32{5<<16 | uint32(spvbin.OpString), uint32(spv.Bound)}, "llspv.2 0"),
+		spv.Words...)
 	later.Bound++
 	head := (&encoder{reading: &reading{m: restored(t, spv)}}).moduleHead(0)
 	for name, spv := range map[string]*spvbin.Module{
-		"version":         &later,
-		"target":          extra,
-		"record":          withNote(spv, moduleNote, slices.Insert(slices.Clone(notes[moduleNote]), len(head), byte(numRecords))),
+		"version": &later,
+		"target":  extra,
+		"record": withNote(spv, moduleNote,
+			slices.Insert(slices.Clone(notes[moduleNote]), len(head), byte(numRecords))),
 		"end of module":   withNote(spv, moduleNote, append(slices.Clone(notes[moduleNote]), 1)),
 		"end of function": withNote(spv, 1, append(slices.Clone(notes[1]), 1)),
 	} {

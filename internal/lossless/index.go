@@ -159,7 +159,8 @@ func (c *code) indexGlobal(in spvbin.Inst, id uint32) *symbol {
 	case spvbin.OpCapability, spvbin.OpExtension, spvbin.OpSource, spvbin.OpSourceContinued, spvbin.OpSourceExtension,
 		spvbin.OpModuleProcessed, spvbin.OpMemberName, spvbin.OpTypeForwardPointer, spvbin.OpString, spvbin.OpName:
 		return nil
-	case spvbin.OpDecorate, spvbin.OpDecorateId, spvbin.OpDecorateString, spvbin.OpMemberDecorate, spvbin.OpMemberDecorateString:
+	case spvbin.OpDecorate, spvbin.OpDecorateId, spvbin.OpDecorateString, spvbin.OpMemberDecorate,
+		spvbin.OpMemberDecorateString:
 		target := c.facts(word(in, 0))
 		if in.Op == spvbin.OpDecorate && word(in, 1) == uint32(spvbin.DecorationLinkageAttributes) {
 			target.linked, target.linkName = true, int32(in.At+1)

@@ -154,8 +154,13 @@ func TestAnEditWins(t *testing.T) {
 		shows string
 		lost  int // lines of the original
 	}{
-		{"opcode", func(t *testing.T, m *spvbin.Module) { replaceOpcode(m, nth(t, m, spvbin.OpIMul, 0), spvbin.OpISub) }, "%scaled = sub nsw i32 %i, 3", 1},
-		{"operands", func(t *testing.T, m *spvbin.Module) { slices.Reverse(nth(t, m, spvbin.OpFSub, 0).Operands[2:]) }, "float %big, %old", 1},
+		{"opcode", func(t *testing.T,
+			m *spvbin.Module) {
+			replaceOpcode(m, nth(t, m, spvbin.OpIMul, 0), spvbin.OpISub)
+		},
+			"%scaled = sub nsw i32 %i, 3", 1},
+		{"operands", func(t *testing.T, m *spvbin.Module) { slices.Reverse(nth(t, m, spvbin.OpFSub, 0).Operands[2:]) },
+			"float %big, %old", 1},
 		{"phi", func(t *testing.T, m *spvbin.Module) {
 			phi := nth(t, m, spvbin.OpPhi, 1)
 			phi.Operands[4] = phi.Operands[1]
@@ -169,7 +174,10 @@ func TestAnEditWins(t *testing.T) {
 		{"builtin", func(t *testing.T, m *spvbin.Module) {
 			nth(t, m, spvbin.OpExtInst, 0).Operands[3] = uint32(spvbin.CLFmin)
 		}, "@_Z4fminff(float %old", 3},
-		{"legalized", func(t *testing.T, m *spvbin.Module) { replaceOpcode(m, nth(t, m, spvbin.OpIAdd, 5), spvbin.OpISub) }, "sub i8", 3},
+		{"legalized", func(t *testing.T,
+			m *spvbin.Module) {
+			replaceOpcode(m, nth(t, m, spvbin.OpIAdd, 5), spvbin.OpISub)
+		}, "sub i8", 3},
 		{"removal", func(t *testing.T, m *spvbin.Module) { remove(m, nth(t, m, spvbin.OpStore, frozenLanes)) }, "", 1},
 		{"insertion", func(t *testing.T, m *spvbin.Module) {
 			sub := nth(t, m, spvbin.OpFSub, 0)
@@ -183,7 +191,8 @@ func TestAnEditWins(t *testing.T) {
 		{"decoration", func(t *testing.T, m *spvbin.Module) {
 			table := nth(t, m, spvbin.OpVariable, 0).Operands[1]
 			for in := range m.Insts() {
-				if in.Op == spvbin.OpDecorate && in.Operands[0] == table && spvbin.Decoration(in.Operands[1]) == spvbin.DecorationAlignment {
+				if in.Op == spvbin.OpDecorate && in.Operands[0] == table &&
+					spvbin.Decoration(in.Operands[1]) == spvbin.DecorationAlignment {
 					in.Operands[2] = 64
 				}
 			}
@@ -195,7 +204,8 @@ func TestAnEditWins(t *testing.T) {
 			edited, warnings := back(t, m.Binary())
 			lost := missingLines(original, edited)
 			if len(lost) == 0 || len(lost) > test.lost || !strings.Contains(edited, test.shows) {
-				t.Errorf("want %q and at most %d lines lost, got %q and\n%s%s", test.shows, test.lost, lost, warnings, edited)
+				t.Errorf("want %q and at most %d lines lost, got %q and\n%s%s", test.shows, test.lost, lost,
+					warnings, edited)
 			}
 			judge.Run(t, []byte(edited), "llvm-as-22", "-disable-output")
 		})
@@ -204,7 +214,8 @@ func TestAnEditWins(t *testing.T) {
 
 // TestEachEditMatchesThePlainTranslation changes one opcode at a time. With or without the notes, the same number of each must come back.
 func TestEachEditMatchesThePlainTranslation(t *testing.T) {
-	swaps := map[spvbin.Op]spvbin.Op{spvbin.OpIAdd: spvbin.OpSRem, spvbin.OpFMul: spvbin.OpFRem, spvbin.OpBitwiseAnd: spvbin.OpSRem}
+	swaps := map[spvbin.Op]spvbin.Op{spvbin.OpIAdd: spvbin.OpSRem, spvbin.OpFMul: spvbin.OpFRem,
+		spvbin.OpBitwiseAnd: spvbin.OpSRem}
 	eachSample(t, func(t *testing.T, _ string, input []byte) {
 		m := withNotes(t, input)
 		original, _ := back(t, m.Binary())
@@ -228,7 +239,8 @@ func TestEditsOfARealModule(t *testing.T) {
 	m := withNotes(t, judge.Bench(t, "darktable.bc"))
 	verdicts := func() []roundtrip.Function {
 		noted := m.Binary()
-		report, err := roundtrip.Compare(t.Context(), noted, []byte(strings.ReplaceAll(string(noted), "llspv.1 ", "other.1 ")), roundtrip.Options{})
+		report, err := roundtrip.Compare(t.Context(), noted,
+			[]byte(strings.ReplaceAll(string(noted), "llspv.1 ", "other.1 ")), roundtrip.Options{})
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -236,7 +248,8 @@ func TestEditsOfARealModule(t *testing.T) {
 	}
 	before, written := verdicts(), m.Words
 	sites := slices.DeleteFunc(slices.Collect(m.Insts()), func(in spvbin.Inst) bool {
-		return !slices.Contains([]spvbin.Op{spvbin.OpFSub, spvbin.OpSLessThan, spvbin.OpStore, spvbin.OpImageWrite, spvbin.OpBranchConditional, spvbin.OpSelect}, in.Op)
+		return !slices.Contains([]spvbin.Op{spvbin.OpFSub, spvbin.OpSLessThan, spvbin.OpStore, spvbin.OpImageWrite,
+			spvbin.OpBranchConditional, spvbin.OpSelect}, in.Op)
 	})
 	random := rand.New(rand.NewPCG(1, 2))
 	for range *edits {
@@ -265,7 +278,8 @@ func TestEditsOfARealModule(t *testing.T) {
 func TestStaleNotesAreIgnored(t *testing.T) {
 	spirv := withNotes(t, readFile(t, samples+"/kernel.ll")).Binary()
 	other := filepath.Join(t.TempDir(), "other.spv")
-	err := os.WriteFile(other, withNotes(t, []byte("target triple = \"spir64\"\ndefine spir_func void @other() {\n ret void\n}")).Binary(), 0o644)
+	err := os.WriteFile(other, withNotes(t,
+		[]byte("target triple = \"spir64\"\ndefine spir_func void @other() {\n ret void\n}")).Binary(), 0o644)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -273,8 +287,10 @@ func TestStaleNotesAreIgnored(t *testing.T) {
 		"linked": func(t *testing.T) []byte {
 			return judge.Run(t, spirv, "spirv-link", "--create-library", "--use-highest-version", "-", other, "-o", "-")
 		},
-		"damaged": func(*testing.T) []byte { return []byte(strings.Replace(string(spirv), "llspv.1 0 ", "llspv.1 1 ", 1)) },
-		"later":   func(*testing.T) []byte { return []byte(strings.ReplaceAll(string(spirv), "llspv.1 ", "llspv.9 ")) },
+		"damaged": func(*testing.T) []byte {
+			return []byte(strings.Replace(string(spirv), "llspv.1 0 ", "llspv.1 1 ", 1))
+		},
+		"later": func(*testing.T) []byte { return []byte(strings.ReplaceAll(string(spirv), "llspv.1 ", "llspv.9 ")) },
 	} {
 		t.Run(name, func(t *testing.T) {
 			changed := change(t)

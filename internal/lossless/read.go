@@ -68,7 +68,8 @@ func Restore(ctx context.Context, spv *spvbin.Module, plain Plain, warnings *dia
 	return nil, nil
 }
 
-func restore(ctx context.Context, spv *spvbin.Module, plain Plain, wholeFunctions bool, warnings *diag.Warnings) (m *ir.Module, stitched bool, err error) {
+func restore(ctx context.Context, spv *spvbin.Module, plain Plain, wholeFunctions bool,
+	warnings *diag.Warnings) (m *ir.Module, stitched bool, err error) {
 	defer diag.Catch(&err)
 	d := &decoder{reading: newReading(newCode(ctx, spv), ir.NewModule()), notes: collect(spv)}
 	d.fieldsOf = map[*ir.Metadata][]*ir.FieldSpec{}
@@ -246,11 +247,14 @@ func isWellFormed(v *ir.Value) bool {
 		for _, bundle := range v.Bundles() {
 			count -= bundle.Len
 		}
-		return count > 0 && v.Elem.Kind == ir.FuncKind && v.Args[0].Op != ir.Label && (op == ir.Call || v.Args[len(v.Args)-1].Op == ir.Label)
-	case op.IsCast(), op == ir.FNeg, op == ir.Freeze, op == ir.Load, op == ir.Alloca, op == ir.Br, op == ir.Resume, op == ir.VAArg,
+		return count > 0 && v.Elem.Kind == ir.FuncKind && v.Args[0].Op != ir.Label &&
+			(op == ir.Call || v.Args[len(v.Args)-1].Op == ir.Label)
+	case op.IsCast(), op == ir.FNeg, op == ir.Freeze, op == ir.Load, op == ir.Alloca, op == ir.Br, op == ir.Resume,
+		op == ir.VAArg,
 		op == ir.DSOLocalEquivalent, op == ir.NoCFI:
 		return count == 1
-	case op.IsBinary(), op == ir.ICmp, op == ir.FCmp, op == ir.Store, op == ir.AtomicRMW, op == ir.ExtractElement, op == ir.CatchRet:
+	case op.IsBinary(), op == ir.ICmp, op == ir.FCmp, op == ir.Store, op == ir.AtomicRMW, op == ir.ExtractElement,
+		op == ir.CatchRet:
 		return count == 2
 	case op == ir.CondBr, op == ir.Select, op == ir.CmpXchg, op == ir.InsertElement, op == ir.ShuffleVector:
 		return count == 3

@@ -48,7 +48,9 @@ func (d *decoder) readBody(g *noted, r *reader, wholeFunction bool) *bodyReader 
 	rigid := false
 	if g.place > 0 {
 		rigid = r.flag()
-		runs = list(r, func() run { return run{length: max(r.below(math.MaxInt32), 1), check: r.check(runCheck), entry: none} })
+		runs = list(r, func() run {
+			return run{length: max(r.below(math.MaxInt32), 1), check: r.check(runCheck), entry: none}
+		})
 		for i := range runs {
 			runs[i].number = i
 		}

@@ -88,7 +88,8 @@ func nest(depths *[]int, id int32, parts ...int32) {
 }
 
 func (d *decoder) readType(r *reader) *ir.Type {
-	kind, elem, fields, size, flag := pick(r, storedKinds[:]), pickOptional(r, d.typeList), d.readTypes(r), r.uint(), r.flag()
+	kind, elem, fields, size, flag := pick(r, storedKinds[:]), pickOptional(r, d.typeList), d.readTypes(r), r.uint(),
+		r.flag()
 	var t *ir.Type
 	switch m := d.m; {
 	case kind <= ir.PPCFP128Kind:
@@ -191,7 +192,8 @@ func (d *decoder) readExpression(r *reader, shape ir.Value) *ir.Value {
 	}
 	c := d.nested(d.m.Expr(shape))
 	if r.flag() {
-		return d.nested(d.m.WithInRange(c, ir.InRange{Start: int64(r.uint()), End: int64(r.uint()), Index: r.below(uint64(len(c.Args)))}))
+		return d.nested(d.m.WithInRange(c,
+			ir.InRange{Start: int64(r.uint()), End: int64(r.uint()), Index: r.below(uint64(len(c.Args)))}))
 	}
 	return c
 }
@@ -218,10 +220,13 @@ func (d *decoder) readAttribute(r *reader) (a ir.Attr) {
 		a.Key, a.Val = r.text(), r.text()
 	}
 	if hasRanges {
-		a.Ranges = list(r, func() ir.Range { return ir.Range{Bits: r.below(ir.MaxIntBits + 1), Low: readBig(r), High: readBig(r)} })
+		a.Ranges = list(r, func() ir.Range {
+			return ir.Range{Bits: r.below(ir.MaxIntBits + 1), Low: readBig(r), High: readBig(r)}
+		})
 	}
 	form := a.Kind.Form()
-	if a.Kind != ir.AttrString && a.Kind.String() == "" || hasType && form != ir.TypeForm || form == ir.RangeForm && len(a.Ranges) != 1 {
+	if a.Kind != ir.AttrString && a.Kind.String() == "" || hasType && form != ir.TypeForm ||
+		form == ir.RangeForm && len(a.Ranges) != 1 {
 		unreadable()
 	}
 	return a
@@ -290,7 +295,8 @@ func checkFields(md *ir.Metadata) {
 		}
 	}
 	for _, spec := range md.Kind.Schema() {
-		if (spec.Class == ir.StringClass || spec.Class == ir.SourceClass) && md.Ops[spec.Op] != nil && md.Ops[spec.Op].Kind != ir.MDString {
+		if (spec.Class == ir.StringClass || spec.Class == ir.SourceClass) && md.Ops[spec.Op] != nil &&
+			md.Ops[spec.Op].Kind != ir.MDString {
 			unreadable()
 		}
 	}

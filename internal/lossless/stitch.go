@@ -29,8 +29,9 @@ func (s *stitcher) stitch(fn *bodyReader) {
 	twin := s.twin(fn.b.symbol, &fn.f.Global).Func()
 	values := twin.NumValues()
 	j := &seam{
-		stitcher: s, fn: fn, twin: twin, runOf: make([]int, values), number: make([]int, values), copies: make([]*ir.Value, values),
-		ends: make([]*ir.Block, values), homes: make([]*ir.Block, len(fn.entries)),
+		stitcher: s, fn: fn, twin: twin, runOf: make([]int, values), number: make([]int, values),
+		copies: make([]*ir.Value, values),
+		ends:   make([]*ir.Block, values), homes: make([]*ir.Block, len(fn.entries)),
 	}
 	if len(twin.Params) != len(fn.f.Params) || twin.IsDeclaration() {
 		changed()
@@ -241,7 +242,8 @@ func (j *seam) interleave() {
 		j.homes[i] = j.block
 	}
 	for at, r := range runs { // nothing that has changed may be left out
-		if r.failed && slices.ContainsFunc(j.pieces[at], func(v *ir.Value) bool { return j.copies[v.ID] == nil && !isDebugRecord(v) }) {
+		if r.failed && slices.ContainsFunc(j.pieces[at],
+			func(v *ir.Value) bool { return j.copies[v.ID] == nil && !isDebugRecord(v) }) {
 			changed()
 		}
 	}

@@ -63,8 +63,10 @@ func (h *hidden) show(m *ir.Module) {
 }
 
 func (*hidden) copy(to, from *ir.Module) {
-	to.Vars, to.Funcs, to.Aliases, to.IFuncs, to.Comdats, to.Named = from.Vars, from.Funcs, from.Aliases, from.IFuncs, from.Comdats, from.Named
-	to.Release, to.Typed, to.SourceName, to.Triple, to.DataLayout = from.Release, from.Typed, from.SourceName, from.Triple, from.DataLayout
+	to.Vars, to.Funcs, to.Aliases, to.IFuncs, to.Comdats, to.Named = from.Vars, from.Funcs, from.Aliases, from.IFuncs,
+		from.Comdats, from.Named
+	to.Release, to.Typed, to.SourceName, to.Triple, to.DataLayout = from.Release, from.Typed, from.SourceName,
+		from.Triple, from.DataLayout
 }
 
 // twin returns what the plain translation made of a global's symbol.
@@ -83,7 +85,8 @@ func (s *stitcher) adopt(c *ir.Value) *ir.Value {
 		return c
 	}
 	if known := s.adopted[c]; known != nil {
-		if c.IsGlobal() && (c.Op != known.Op || !ir.Same(c.Type, known.Type) || c.Op == ir.Function && !ir.Same(c.Elem, known.Elem)) {
+		if c.IsGlobal() && (c.Op != known.Op || !ir.Same(c.Type, known.Type) ||
+			c.Op == ir.Function && !ir.Same(c.Elem, known.Elem)) {
 			changed()
 		}
 		return known

@@ -81,7 +81,8 @@ func TestNotesAlone(t *testing.T) {
 			check(t, err)
 			m, err := irfile.Read(t.Context(), input)
 			check(t, err)
-			today := &spvbin.Module{Version: spvbin.Version10, Bound: 1, Words: []uint32{2<<16 | uint32(spvbin.OpCapability), uint32(spvbin.CapabilityLinkage)}}
+			today := &spvbin.Module{Version: spvbin.Version10, Bound: 1,
+				Words: []uint32{2<<16 | uint32(spvbin.OpCapability), uint32(spvbin.CapabilityLinkage)}}
 			check(t, Add(t.Context(), today, m, Trace{SymbolOf: func(*ir.Global) spvbin.ID { return 0 }}))
 			stored, err := spvbin.Decode(Stored(t, path, func() *spvbin.Module { return today }))
 			check(t, err)
@@ -179,7 +180,8 @@ func TestStoredModulesHoldEveryNumber(t *testing.T) {
 	require(t, c, ir.Param, ir.NumOps-1, ir.BlockAddress)
 	require(t, c, ir.VoidKind, ir.TargetKind)
 	require(t, c, ir.MDTuple, ir.NumMDKinds-1)
-	require(t, c, ir.AttrAlign, ir.NumAttrKinds-1, ir.AttrNoCapture, ir.AttrArgMemOnly, ir.AttrInaccessibleMemOnly, ir.AttrInaccessibleMemOrArgMemOnly)
+	require(t, c, ir.AttrAlign, ir.NumAttrKinds-1, ir.AttrNoCapture, ir.AttrArgMemOnly, ir.AttrInaccessibleMemOnly,
+		ir.AttrInaccessibleMemOrArgMemOnly)
 	require(t, c, ir.FFalse, ir.FTrue)
 	require(t, c, ir.EQ, ir.SLE)
 	require(t, c, ir.RMWXchg, ir.NumRMWOps-1)

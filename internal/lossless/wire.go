@@ -12,19 +12,27 @@ import (
 // The numbers that stand in notes for ops and for kinds of type. New ones go at the end.
 var (
 	storedOps = [...]ir.Op{
-		ir.Label, ir.GlobalVar, ir.Function, ir.Alias, ir.IFunc, ir.ConstInt, ir.ConstFloat, ir.ConstZero, ir.Undef, ir.Poison,
+		ir.Label, ir.GlobalVar, ir.Function, ir.Alias, ir.IFunc, ir.ConstInt, ir.ConstFloat, ir.ConstZero, ir.Undef,
+		ir.Poison,
 		ir.ConstAggregate, ir.ConstData, ir.DSOLocalEquivalent, ir.NoCFI, ir.PtrAuth, ir.InlineAsm,
-		ir.Ret, ir.Br, ir.CondBr, ir.Switch, ir.IndirectBr, ir.Invoke, ir.CallBr, ir.Resume, ir.CatchSwitch, ir.CatchRet,
-		ir.CleanupRet, ir.Unreachable, ir.FNeg, ir.Add, ir.FAdd, ir.Sub, ir.FSub, ir.Mul, ir.FMul, ir.UDiv, ir.SDiv, ir.FDiv,
-		ir.URem, ir.SRem, ir.FRem, ir.Shl, ir.LShr, ir.AShr, ir.And, ir.Or, ir.Xor, ir.Trunc, ir.ZExt, ir.SExt, ir.FPToUI,
+		ir.Ret, ir.Br, ir.CondBr, ir.Switch, ir.IndirectBr, ir.Invoke, ir.CallBr, ir.Resume, ir.CatchSwitch,
+		ir.CatchRet,
+		ir.CleanupRet, ir.Unreachable, ir.FNeg, ir.Add, ir.FAdd, ir.Sub, ir.FSub, ir.Mul, ir.FMul, ir.UDiv, ir.SDiv,
+		ir.FDiv,
+		ir.URem, ir.SRem, ir.FRem, ir.Shl, ir.LShr, ir.AShr, ir.And, ir.Or, ir.Xor, ir.Trunc, ir.ZExt, ir.SExt,
+		ir.FPToUI,
 		ir.FPToSI, ir.UIToFP, ir.SIToFP, ir.FPTrunc, ir.FPExt, ir.PtrToInt, ir.PtrToAddr, ir.IntToPtr, ir.BitCast,
-		ir.AddrSpaceCast, ir.Alloca, ir.Load, ir.Store, ir.GetElementPtr, ir.Fence, ir.CmpXchg, ir.AtomicRMW, ir.ICmp, ir.FCmp,
-		ir.Phi, ir.Select, ir.Freeze, ir.Call, ir.VAArg, ir.ExtractElement, ir.InsertElement, ir.ShuffleVector, ir.ExtractValue,
+		ir.AddrSpaceCast, ir.Alloca, ir.Load, ir.Store, ir.GetElementPtr, ir.Fence, ir.CmpXchg, ir.AtomicRMW, ir.ICmp,
+		ir.FCmp,
+		ir.Phi, ir.Select, ir.Freeze, ir.Call, ir.VAArg, ir.ExtractElement, ir.InsertElement, ir.ShuffleVector,
+		ir.ExtractValue,
 		ir.InsertValue, ir.LandingPad, ir.CatchPad, ir.CleanupPad,
 	}
 	storedKinds = [...]ir.TypeKind{
-		ir.VoidKind, ir.LabelKind, ir.MetadataKind, ir.TokenKind, ir.X86MMXKind, ir.X86AMXKind, ir.HalfKind, ir.BFloatKind,
-		ir.FloatKind, ir.DoubleKind, ir.X86FP80Kind, ir.FP128Kind, ir.PPCFP128Kind, ir.IntKind, ir.ByteKind, ir.PointerKind,
+		ir.VoidKind, ir.LabelKind, ir.MetadataKind, ir.TokenKind, ir.X86MMXKind, ir.X86AMXKind, ir.HalfKind,
+		ir.BFloatKind,
+		ir.FloatKind, ir.DoubleKind, ir.X86FP80Kind, ir.FP128Kind, ir.PPCFP128Kind, ir.IntKind, ir.ByteKind,
+		ir.PointerKind,
 		ir.VectorKind, ir.ArrayKind, ir.StructKind, ir.FuncKind, ir.TargetKind,
 	}
 )

@@ -183,7 +183,8 @@ func (w *bodyWriter) isRigid() bool {
 
 func isAddressing(op spvbin.Op) bool {
 	switch op {
-	case spvbin.OpVariable, spvbin.OpUntypedVariableKHR, spvbin.OpBitcast, spvbin.OpPtrCastToGeneric, spvbin.OpConvertPtrToU,
+	case spvbin.OpVariable, spvbin.OpUntypedVariableKHR, spvbin.OpBitcast, spvbin.OpPtrCastToGeneric,
+		spvbin.OpConvertPtrToU,
 		spvbin.OpPtrAccessChain, spvbin.OpInBoundsPtrAccessChain:
 		return true
 	default:
@@ -236,11 +237,16 @@ func (w *bodyWriter) fieldsOf(v *ir.Value) fields {
 		return isLabel | when(v.Name != d.name, hasName)
 	}
 	elem, convention := usualFor(v)
-	sameOperands := slices.EqualFunc(v.Args, d.operands, func(arg *ir.Value, o operand) bool { return w.operandFor(arg) == o })
-	return when(v.Flags != 0, hasFlags) | when(v.Type != d.typ, hasType) | when(v.Elem != elem, hasElem) | when(!sameOperands, hasOperands) |
-		when(v.Attrs != nil, hasAttributes) | when(v.Meta != nil, hasAttachments) | when(v.Op != d.op || v.Pred != d.pred, hasOp) |
+	sameOperands := slices.EqualFunc(v.Args, d.operands, func(arg *ir.Value, o operand) bool {
+		return w.operandFor(arg) == o
+	})
+	return when(v.Flags != 0, hasFlags) | when(v.Type != d.typ, hasType) | when(v.Elem != elem,
+		hasElem) | when(!sameOperands, hasOperands) |
+		when(v.Attrs != nil, hasAttributes) | when(v.Meta != nil,
+		hasAttachments) | when(v.Op != d.op || v.Pred != d.pred, hasOp) |
 		when(v.Loc != nil, hasLocation) | when(v.Name != d.name, hasName) | when(v.Align != d.align, hasAlign) |
-		when(v.RMW != 0 || v.Order != 0 || v.FailOrder != 0 || v.Scope != 0 || v.CallConv != convention || v.Bundles() != nil, hasRest)
+		when(v.RMW != 0 || v.Order != 0 || v.FailOrder != 0 || v.Scope != 0 || v.CallConv != convention ||
+			v.Bundles() != nil, hasRest)
 }
 
 func when(condition bool, f fields) fields {

@@ -98,7 +98,8 @@ func (t *tables) constantRef(c *ir.Value) int {
 		return ref
 	}
 	if c.Op == ir.BlockAddress || !c.IsConstant() {
-		diag.Bail(diag.Errorf(c.Pos, diag.Unsupported, "lossless notes cannot hold a %s here", c.Op).Hint("translate it without --lossless"))
+		diag.Bail(diag.Errorf(c.Pos, diag.Unsupported, "lossless notes cannot hold a %s here", c.Op).
+			Hint("translate it without --lossless"))
 	}
 	args := []int{len(c.Args)}
 	for _, arg := range c.Args {

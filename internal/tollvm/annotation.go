@@ -57,7 +57,8 @@ func (t *translator) newText(text string) *ir.Value {
 		return &g.Value
 	}
 	start := []*ir.Value{&g.Value, t.m.Int32(0), t.m.Int32(0)}
-	return t.m.Expr(ir.Value{Op: ir.GetElementPtr, Flags: ir.InBounds, Type: t.m.PointerTo(t.m.I8, 0), Elem: g.Elem, Args: start})
+	return t.m.Expr(ir.Value{Op: ir.GetElementPtr, Flags: ir.InBounds, Type: t.m.PointerTo(t.m.I8, 0), Elem: g.Elem,
+		Args: start})
 }
 
 // annotationArguments adds the file, the line and the text's own arguments, none of which SPIR-V keeps.
@@ -78,7 +79,8 @@ func (t *translator) annotate(e *entry, v *ir.Value) *ir.Value {
 	for _, text := range t.annotationsOf(e, index.Whole) {
 		if v.StripCasts().Op == ir.Alloca {
 			pointer, address := t.bytePointer(v), t.annotationText(text)
-			t.intrinsic("llvm.var.annotation", t.m.Void, []*ir.Type{pointer.Type, address.Type}, t.annotationArguments(pointer, address)...)
+			t.intrinsic("llvm.var.annotation", t.m.Void, []*ir.Type{pointer.Type, address.Type},
+				t.annotationArguments(pointer, address)...)
 		} else {
 			v = t.annotatePointer(v, t.annotationText(text))
 		}
@@ -91,7 +93,8 @@ func (t *translator) annotatePointer(v, text *ir.Value) *ir.Value {
 	if v.Type.Elem == nil || !v.Type.Elem.IsInteger() {
 		pointer = t.bytePointer(v)
 	}
-	call := t.intrinsic("llvm.ptr.annotation", pointer.Type, []*ir.Type{pointer.Type, text.Type}, t.annotationArguments(pointer, text)...)
+	call := t.intrinsic("llvm.ptr.annotation", pointer.Type, []*ir.Type{pointer.Type, text.Type},
+		t.annotationArguments(pointer, text)...)
 	return t.b.Cast(ir.BitCast, call, v.Type)
 }
 

@@ -24,8 +24,9 @@ var simpleOps = [...]simpleOp{
 	spvbin.OpUDiv: {op: ir.UDiv}, spvbin.OpSDiv: {op: ir.SDiv}, spvbin.OpFDiv: {op: ir.FDiv},
 	spvbin.OpUMod: {op: ir.URem}, spvbin.OpSRem: {op: ir.SRem}, spvbin.OpFRem: {op: ir.FRem},
 
-	spvbin.OpShiftLeftLogical: {op: ir.Shl}, spvbin.OpShiftRightLogical: {op: ir.LShr}, spvbin.OpShiftRightArithmetic: {op: ir.AShr},
-	spvbin.OpBitwiseAnd: {op: ir.And}, spvbin.OpBitwiseOr: {op: ir.Or}, spvbin.OpBitwiseXor: {op: ir.Xor},
+	spvbin.OpShiftLeftLogical: {op: ir.Shl}, spvbin.OpShiftRightLogical: {op: ir.LShr},
+	spvbin.OpShiftRightArithmetic: {op: ir.AShr},
+	spvbin.OpBitwiseAnd:           {op: ir.And}, spvbin.OpBitwiseOr: {op: ir.Or}, spvbin.OpBitwiseXor: {op: ir.Xor},
 	spvbin.OpLogicalAnd: {op: ir.And}, spvbin.OpLogicalOr: {op: ir.Or},
 
 	spvbin.OpLogicalEqual: {ir.ICmp, ir.EQ}, spvbin.OpLogicalNotEqual: {ir.ICmp, ir.NE},
@@ -36,8 +37,9 @@ var simpleOps = [...]simpleOp{
 	spvbin.OpULessThan: {ir.ICmp, ir.ULT}, spvbin.OpSLessThan: {ir.ICmp, ir.SLT},
 	spvbin.OpULessThanEqual: {ir.ICmp, ir.ULE}, spvbin.OpSLessThanEqual: {ir.ICmp, ir.SLE},
 
-	spvbin.OpOrdered: {ir.FCmp, ir.FORD}, spvbin.OpUnordered: {ir.FCmp, ir.FUNO}, spvbin.OpLessOrGreater: {ir.FCmp, ir.FONE},
-	spvbin.OpFOrdEqual: {ir.FCmp, ir.FOEQ}, spvbin.OpFUnordEqual: {ir.FCmp, ir.FUEQ},
+	spvbin.OpOrdered: {ir.FCmp, ir.FORD}, spvbin.OpUnordered: {ir.FCmp, ir.FUNO},
+	spvbin.OpLessOrGreater: {ir.FCmp, ir.FONE},
+	spvbin.OpFOrdEqual:     {ir.FCmp, ir.FOEQ}, spvbin.OpFUnordEqual: {ir.FCmp, ir.FUEQ},
 	spvbin.OpFOrdNotEqual: {ir.FCmp, ir.FONE}, spvbin.OpFUnordNotEqual: {ir.FCmp, ir.FUNE},
 	spvbin.OpFOrdLessThan: {ir.FCmp, ir.FOLT}, spvbin.OpFUnordLessThan: {ir.FCmp, ir.FULT},
 	spvbin.OpFOrdGreaterThan: {ir.FCmp, ir.FOGT}, spvbin.OpFUnordGreaterThan: {ir.FCmp, ir.FUGT},

@@ -99,7 +99,8 @@ func (t *translator) valueAttributes(set ir.AttrSet, e *entry, typ *ir.Type, isP
 }
 
 // parameterAttribute reports false for one that LLVM lacks, or does not allow on the type.
-func (t *bodyReader) parameterAttribute(attribute spvbin.FunctionParameterAttribute, typ *ir.Type, isParam bool) (ir.Attr, bool) {
+func (t *bodyReader) parameterAttribute(attribute spvbin.FunctionParameterAttribute, typ *ir.Type,
+	isParam bool) (ir.Attr, bool) {
 	isPointerParam := isParam && typ.IsPointer()
 	switch attribute {
 	case spvbin.FunctionParameterAttributeZext:

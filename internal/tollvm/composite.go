@@ -122,7 +122,8 @@ func (t *bodyReader) construct(typ *ir.Type, constituents []uint32) *ir.Value {
 	slot, layout := t.temporary(typ), t.m.Layout()
 	for i, member := range members {
 		address := named("gep", t.b.GEP(ir.InBounds, typ, slot, t.m.Int32(0), t.m.Int32(i)))
-		t.b.Store(member, address, min(layout.Align(member.Type), ir.AlignOf(layout.Offset(typ, uint64(i))|slot.Align.Bytes())))
+		t.b.Store(member, address, min(layout.Align(member.Type),
+			ir.AlignOf(layout.Offset(typ, uint64(i))|slot.Align.Bytes())))
 	}
 	return t.b.Load(typ, slot, layout.Align(typ))
 }

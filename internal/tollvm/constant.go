@@ -212,7 +212,8 @@ func (t *constantReader) pipeStorage(e *entry, typ *ir.Type, words []uint32) *ir
 	if g.Name == "" {
 		g.Linkage = ir.Internal
 	}
-	g.Init = t.aggregate(record, []*ir.Value{t.m.Int32(int(words[0])), t.m.Int32(int(words[1])), t.m.Int32(int(words[2]))})
+	g.Init = t.aggregate(record, []*ir.Value{t.m.Int32(int(words[0])), t.m.Int32(int(words[1])),
+		t.m.Int32(int(words[2]))})
 	return t.retyped(&g.Value, typ)
 }
 

@@ -37,7 +37,8 @@ func (t *bodyReader) terminator(in spvbin.Inst) {
 	case spvbin.OpBranchConditional:
 		branch := b.CondBr(t.value(words[0]), t.block(words[1]), t.block(words[2]))
 		if len(words) == 5 {
-			b.Attach(branch, ir.AttachProf, b.Tuple(b.MDString("branch_weights"), b.MDInt32(int(words[3])), b.MDInt32(int(words[4]))))
+			b.Attach(branch, ir.AttachProf,
+				b.Tuple(b.MDString("branch_weights"), b.MDInt32(int(words[3])), b.MDInt32(int(words[4]))))
 		}
 	case spvbin.OpSwitch:
 		t.switchOn(t.value(words[0]), words[1], words[2:])

@@ -10,7 +10,8 @@ import (
 
 // isConversion reports whether the builtin for an opcode takes in its rounding mode and saturation.
 func isConversion(op spvbin.Op) bool {
-	return op >= spvbin.OpConvertFToU && op <= spvbin.OpFConvert || op == spvbin.OpSatConvertSToU || op == spvbin.OpSatConvertUToS
+	return op >= spvbin.OpConvertFToU && op <= spvbin.OpFConvert || op == spvbin.OpSatConvertSToU ||
+		op == spvbin.OpSatConvertUToS
 }
 
 // convert translates a conversion between numbers. Only a builtin can round another way or saturate.
@@ -23,7 +24,8 @@ func (t *bodyReader) convert(typ *ir.Type, in spvbin.Inst) *ir.Value {
 		return t.raise(in, typ)
 	}
 	x := t.value(in.Operands[2])
-	if t.opts.Builtins != builtin.SPVIR && !t.flavor.isLogical() && !t.verbatim && !t.folding() && isOpenCLVector(typ) && isOpenCLVector(x.Type) {
+	if t.opts.Builtins != builtin.SPVIR && !t.flavor.isLogical() && !t.verbatim && !t.folding() &&
+		isOpenCLVector(typ) && isOpenCLVector(x.Type) {
 		return t.raise(in, typ) // OpenCL C has no casts of vectors, so its consumers expect convert_T
 	}
 	switch in.Op {
@@ -45,7 +47,8 @@ func (t *bodyReader) convert(typ *ir.Type, in spvbin.Inst) *ir.Value {
 }
 
 func isOpenCLVector(typ *ir.Type) bool {
-	return typ.IsVector() && slices.Contains([]uint64{2, 3, 4, 8, 16}, typ.Len) && typ.Elem.IsDataElement() && typ.Elem.Kind != ir.BFloatKind
+	return typ.IsVector() && slices.Contains([]uint64{2, 3, 4, 8, 16}, typ.Len) && typ.Elem.IsDataElement() &&
+		typ.Elem.Kind != ir.BFloatKind
 }
 
 func (t *bodyReader) resizeFloat(x *ir.Value, typ *ir.Type) *ir.Value {

@@ -102,7 +102,8 @@ func (d *debugReader) Value(id uint32) *ir.Value {
 	v := e.value
 	if v == nil {
 		switch t.definition(e).Op {
-		case spvbin.OpConstant, spvbin.OpConstantTrue, spvbin.OpConstantFalse, spvbin.OpConstantNull, spvbin.OpConstantComposite, spvbin.OpUndef:
+		case spvbin.OpConstant, spvbin.OpConstantTrue, spvbin.OpConstantFalse, spvbin.OpConstantNull,
+			spvbin.OpConstantComposite, spvbin.OpUndef:
 			v = t.constant(id)
 		case spvbin.OpSpecConstant, spvbin.OpSpecConstantTrue, spvbin.OpSpecConstantFalse:
 			v = t.newConstant(e, t.definition(e)) // one that stays open is described by its default
@@ -110,7 +111,8 @@ func (d *debugReader) Value(id uint32) *ir.Value {
 			return nil
 		}
 	}
-	if v.IsLocal() && (t.fn == nil || !t.isLocal(e) || !v.IsInst() && v.Op != ir.Param) || v.Type.IsVoid() || v.Op == ir.InlineAsm {
+	if v.IsLocal() && (t.fn == nil || !t.isLocal(e) || !v.IsInst() && v.Op != ir.Param) || v.Type.IsVoid() ||
+		v.Op == ir.InlineAsm {
 		return nil
 	}
 	return v

@@ -158,10 +158,13 @@ func (t *translator) decorate(e *entry, in *ir.Value) *ir.Value {
 // isExpressed reports whether the IR says in its own terms what a decoration says, or loses nothing without it.
 func isExpressed(kind spvbin.Decoration) bool {
 	switch kind {
-	case spvbin.DecorationAlignment, spvbin.DecorationAlignmentId, spvbin.DecorationMaxByteOffset, spvbin.DecorationMaxByteOffsetId,
-		spvbin.DecorationLinkageAttributes, spvbin.DecorationBuiltIn, spvbin.DecorationConstant, spvbin.DecorationFuncParamAttr,
+	case spvbin.DecorationAlignment, spvbin.DecorationAlignmentId, spvbin.DecorationMaxByteOffset,
+		spvbin.DecorationMaxByteOffsetId,
+		spvbin.DecorationLinkageAttributes, spvbin.DecorationBuiltIn, spvbin.DecorationConstant,
+		spvbin.DecorationFuncParamAttr,
 		spvbin.DecorationSaturatedConversion, spvbin.DecorationSaturatedToLargestFloat8NormalConversionEXT,
-		spvbin.DecorationRelaxedPrecision, spvbin.DecorationNoContraction, spvbin.DecorationUniform, spvbin.DecorationUniformId,
+		spvbin.DecorationRelaxedPrecision, spvbin.DecorationNoContraction, spvbin.DecorationUniform,
+		spvbin.DecorationUniformId,
 		spvbin.DecorationAliased, spvbin.DecorationUserSemantic, spvbin.DecorationArgumentAttributeINTEL:
 		return true
 	default:

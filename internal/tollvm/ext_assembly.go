@@ -18,7 +18,8 @@ func (t *constantReader) inlineAsm(e *entry, words []uint32) *ir.Value {
 	t.expect(words[0], spvbin.OpTypeFunction)
 	text, rest := t.text(words[2:])
 	constraints, _ := t.text(rest)
-	return t.m.NewAsm(t.typ(words[0]), ir.Asm{Text: text, Constraints: constraints, SideEffect: t.has(e, spvbin.DecorationSideEffectsINTEL)})
+	return t.m.NewAsm(t.typ(words[0]),
+		ir.Asm{Text: text, Constraints: constraints, SideEffect: t.has(e, spvbin.DecorationSideEffectsINTEL)})
 }
 
 func (t *translator) callAsm(words []uint32) *ir.Value {
@@ -34,7 +35,8 @@ func (t *translator) callAsm(words []uint32) *ir.Value {
 			if call.Attrs == nil {
 				call.Attrs = call.Attrs.Clone(len(ids))
 			}
-			call.Attrs.Params[at] = call.Attrs.Params[at].With(ir.Attr{Kind: ir.AttrElementType, Type: cmp.Or(t.typeOf(ids[at]).Elem, t.m.I8)})
+			call.Attrs.Params[at] = call.Attrs.Params[at].With(ir.Attr{Kind: ir.AttrElementType,
+				Type: cmp.Or(t.typeOf(ids[at]).Elem, t.m.I8)})
 		}
 		at++
 	}

@@ -17,7 +17,8 @@ func (t *translator) involvesCooperative(in spvbin.Inst) bool {
 		return t.isCooperative(words[2]) && len(words) > 4
 	case spvbin.OpCompositeExtract, spvbin.OpVectorExtractDynamic:
 		return t.typeDefinition(words[2]).Op == spvbin.OpTypeCooperativeMatrixKHR
-	case spvbin.OpCompositeConstruct, spvbin.OpCompositeConstructReplicateEXT, spvbin.OpCompositeInsert, spvbin.OpVectorInsertDynamic:
+	case spvbin.OpCompositeConstruct, spvbin.OpCompositeConstructReplicateEXT, spvbin.OpCompositeInsert,
+		spvbin.OpVectorInsertDynamic:
 		return t.isCooperative(words[0])
 	default:
 		return in.Op >= spvbin.OpConvertFToU && in.Op <= spvbin.OpMatrixTimesScalar && t.isCooperative(words[0])

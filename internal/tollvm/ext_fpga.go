@@ -30,7 +30,8 @@ func annotationName(kind spvbin.Decoration) string {
 }
 
 func isAnnotation(kind spvbin.Decoration) bool {
-	return kind >= spvbin.DecorationRegisterINTEL && (annotationName(kind) != "" || slices.Contains(kernel.Accesses, kind))
+	return kind >= spvbin.DecorationRegisterINTEL &&
+		(annotationName(kind) != "" || slices.Contains(kernel.Accesses, kind))
 }
 
 // hardwareAnnotation spells decorations of memory as FPGA compilers read them.
@@ -113,7 +114,8 @@ func (t *translator) describeBuffers(f *ir.Func, params []uint32) {
 			}
 			locations[i] = t.m.MDInt32(int(words[0]))
 		}
-		if t.hasAttribute(e, spvbin.FunctionParameterAttributeRuntimeAlignedINTEL) || t.has(e, spvbin.DecorationRuntimeAlignedINTEL) {
+		if t.hasAttribute(e, spvbin.FunctionParameterAttributeRuntimeAlignedINTEL) ||
+			t.has(e, spvbin.DecorationRuntimeAlignedINTEL) {
 			if aligned == nil {
 				aligned = slices.Repeat([]*ir.Metadata{t.m.MDValue(t.m.Bool(false))}, len(params))
 			}

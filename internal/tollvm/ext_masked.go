@@ -17,13 +17,15 @@ func (t *translator) gather(typ *ir.Type, words []uint32) *ir.Value {
 	if !fill.Type.IsVector() {
 		fill = t.splat(fill, typ)
 	}
-	return t.intrinsic("llvm.masked.gather", typ, []*ir.Type{typ, pointers.Type}, pointers, t.laneAlign(words[1]), mask, fill)
+	return t.intrinsic("llvm.masked.gather", typ, []*ir.Type{typ, pointers.Type}, pointers, t.laneAlign(words[1]),
+		mask, fill)
 }
 
 // scatter takes the values, the pointers, the alignment and the mask.
 func (t *translator) scatter(words []uint32) {
 	values, pointers, mask := t.value(words[0]), t.value(words[1]), t.value(words[3])
-	t.intrinsic("llvm.masked.scatter", t.m.Void, []*ir.Type{values.Type, pointers.Type}, values, pointers, t.laneAlign(words[2]), mask)
+	t.intrinsic("llvm.masked.scatter", t.m.Void, []*ir.Type{values.Type, pointers.Type}, values, pointers,
+		t.laneAlign(words[2]), mask)
 }
 
 func (t *translator) laneAlign(bytes uint32) *ir.Value {

@@ -10,7 +10,8 @@ import (
 // of a predicated load or store, llvm-spirv writes the ids of constants in place of the numbers.
 func (t *bodyReader) withLiteralMask(in spvbin.Inst) []uint32 {
 	const khronosTranslator = 6
-	if in.Op != spvbin.OpPredicatedLoadINTEL && in.Op != spvbin.OpPredicatedStoreINTEL || t.spv.Generator>>16 != khronosTranslator {
+	if in.Op != spvbin.OpPredicatedLoadINTEL && in.Op != spvbin.OpPredicatedStoreINTEL ||
+		t.spv.Generator>>16 != khronosTranslator {
 		return in.Operands
 	}
 	words := slices.Clone(in.Operands)

@@ -9,7 +9,8 @@ import (
 
 // formatOf returns the format of the numbers in a scalar, vector or cooperative matrix type, or 0.
 func (t *translator) formatOf(def spvbin.Inst) smallfloat.Format {
-	if def.Op == spvbin.OpTypeVector || def.Op == spvbin.OpTypeVectorIdEXT || def.Op == spvbin.OpTypeCooperativeMatrixKHR {
+	if def.Op == spvbin.OpTypeVector || def.Op == spvbin.OpTypeVectorIdEXT ||
+		def.Op == spvbin.OpTypeCooperativeMatrixKHR {
 		def = t.lookup(def.Operands[1])
 	}
 	return smallfloat.FormatOf(def.Op, def.Operands[1:])
@@ -20,7 +21,8 @@ func (t *translator) formatOf(def spvbin.Inst) smallfloat.Format {
 func (t *translator) smallOperation(typ *ir.Type, in spvbin.Inst) *ir.Value {
 	var c smallfloat.Conversion
 	switch in.Op {
-	case spvbin.OpBitcast, spvbin.OpFConvert, spvbin.OpConvertSToF, spvbin.OpConvertUToF, spvbin.OpConvertFToS, spvbin.OpConvertFToU:
+	case spvbin.OpBitcast, spvbin.OpFConvert, spvbin.OpConvertSToF, spvbin.OpConvertUToF, spvbin.OpConvertFToS,
+		spvbin.OpConvertFToU:
 	case spvbin.OpClampConvertFToFINTEL, spvbin.OpClampConvertFToSINTEL:
 		c.Clamp = true
 	case spvbin.OpStochasticRoundFToFINTEL:
@@ -40,7 +42,8 @@ func (t *translator) smallOperation(typ *ir.Type, in spvbin.Inst) *ir.Value {
 		return nil
 	case hasFloat:
 		return t.convertSmall(c, typ, in)
-	case c.Op() == in.Op && t.declares(spvbin.CapabilityInt4TypeINTEL) && !t.entry(spvbin.ID(in.Operands[1])).HasLinks():
+	case c.Op() == in.Op && t.declares(spvbin.CapabilityInt4TypeINTEL) &&
+		!t.entry(spvbin.ID(in.Operands[1])).HasLinks():
 		return t.convertSmall(c, typ, in)
 	}
 	return nil

@@ -102,6 +102,7 @@ func floatControlBits(mode spvbin.ExecutionMode, words []uint32) (uint32, bool) 
 	case spvbin.ExecutionModeFloatingPointModeALTINTEL:
 		return kernel.AlternateFloats, true
 	default:
-		return 0, mode == spvbin.ExecutionModeDenormFlushToZero || mode == spvbin.ExecutionModeFloatingPointModeIEEEINTEL
+		return 0, mode == spvbin.ExecutionModeDenormFlushToZero ||
+			mode == spvbin.ExecutionModeFloatingPointModeIEEEINTEL
 	}
 }

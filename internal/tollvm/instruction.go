@@ -11,7 +11,8 @@ func (t *translator) instruction(in spvbin.Inst) {
 	case spvbin.OpLabel:
 		t.startBlock(in.Operands[0])
 		return
-	case spvbin.OpNop, spvbin.OpLine, spvbin.OpNoLine, spvbin.OpName, spvbin.OpSelectionMerge, spvbin.OpCompositeConstructContinuedINTEL,
+	case spvbin.OpNop, spvbin.OpLine, spvbin.OpNoLine, spvbin.OpName, spvbin.OpSelectionMerge,
+		spvbin.OpCompositeConstructContinuedINTEL,
 		spvbin.OpAliasDomainDeclINTEL, spvbin.OpAliasScopeDeclINTEL, spvbin.OpAliasScopeListDeclINTEL:
 		return
 	case spvbin.OpExtInst, spvbin.OpExtInstWithForwardRefsKHR:
@@ -132,7 +133,8 @@ func (t *translator) operation(in spvbin.Inst) *ir.Value {
 		return t.shuffle(t.value(words[0]), t.value(words[1]), words[2:])
 	case spvbin.OpBitcast:
 		return t.bitcast(t.value(words[0]), typ)
-	case spvbin.OpPtrCastToGeneric, spvbin.OpGenericCastToPtr, spvbin.OpPtrCastToCrossWorkgroupINTEL, spvbin.OpCrossWorkgroupCastToPtrINTEL:
+	case spvbin.OpPtrCastToGeneric, spvbin.OpGenericCastToPtr, spvbin.OpPtrCastToCrossWorkgroupINTEL,
+		spvbin.OpCrossWorkgroupCastToPtrINTEL:
 		return t.castPointer(t.value(words[0]), typ)
 	case spvbin.OpConvertFToU, spvbin.OpConvertFToS, spvbin.OpConvertSToF, spvbin.OpConvertUToF,
 		spvbin.OpUConvert, spvbin.OpSConvert, spvbin.OpFConvert:

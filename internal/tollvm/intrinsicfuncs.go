@@ -81,7 +81,8 @@ func (e *emulation) widthIn(signature *ir.Type) int {
 	switch {
 	case len(params) != e.params:
 	case e.intrinsic == "llvm.memset":
-		if result.IsVoid() && params[0].IsPointer() && params[1].IsInt(8) && params[2].IsInteger() && params[3].IsInt(1) {
+		if result.IsVoid() && params[0].IsPointer() && params[1].IsInt(8) && params[2].IsInteger() &&
+			params[3].IsInt(1) {
 			return params[2].Bits
 		}
 	case result.Scalar().IsInteger() && !slices.ContainsFunc(params, differs):

@@ -32,7 +32,9 @@ func (t *bodyReader) matrixOperation(op spvbin.Op, typ *ir.Type, words []uint32)
 	switch op {
 	case spvbin.OpMatrixTimesScalar:
 		factor := t.splat(y, x.Type.Elem)
-		return t.byColumns(typ, columns, func(i int) *ir.Value { return t.b.Binary(ir.FMul, t.b.Extract(x, i), factor) })
+		return t.byColumns(typ, columns, func(i int) *ir.Value {
+			return t.b.Binary(ir.FMul, t.b.Extract(x, i), factor)
+		})
 	case spvbin.OpMatrixTimesVector:
 		return t.combine(y, x.Type.Elem, columns, func(i int) *ir.Value { return t.b.Extract(x, i) })
 	case spvbin.OpVectorTimesMatrix:
@@ -40,11 +42,15 @@ func (t *bodyReader) matrixOperation(op spvbin.Op, typ *ir.Type, words []uint32)
 		return t.combine(x, t.m.Vector(y.Type.Elem.Elem, columns), rows, func(i int) *ir.Value { return t.row(y, i) })
 	case spvbin.OpOuterProduct:
 		columns, _ = t.dimensions(y.Type, false)
-		return t.byColumns(typ, columns, func(i int) *ir.Value { return t.b.Binary(ir.FMul, x, t.splat(t.b.Extract(y, i), x.Type)) })
+		return t.byColumns(typ, columns, func(i int) *ir.Value {
+			return t.b.Binary(ir.FMul, x, t.splat(t.b.Extract(y, i), x.Type))
+		})
 	default:
 		_, count := t.dimensions(y.Type, true)
 		return t.byColumns(typ, count, func(column int) *ir.Value {
-			return t.combine(t.b.Extract(y, column), x.Type.Elem, columns, func(i int) *ir.Value { return t.b.Extract(x, i) })
+			return t.combine(t.b.Extract(y, column), x.Type.Elem, columns, func(i int) *ir.Value {
+				return t.b.Extract(x, i)
+			})
 		})
 	}
 }

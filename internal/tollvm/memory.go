@@ -33,7 +33,8 @@ func (t *bodyReader) decodeAccess(words []uint32) (a access, rest []uint32) {
 	if a.mask&^plain != 0 {
 		t.unsupported("the memory operand %s", a.mask&^plain)
 	}
-	a.scopes, a.otherScopes = operand(spvbin.MemoryAccessAliasScopeINTELMask), operand(spvbin.MemoryAccessNoAliasINTELMask)
+	a.scopes, a.otherScopes = operand(spvbin.MemoryAccessAliasScopeINTELMask),
+		operand(spvbin.MemoryAccessNoAliasINTELMask)
 	return a, rest
 }
 
@@ -196,7 +197,8 @@ func (t *translator) copyMemory(in spvbin.Inst) {
 	}
 	target, source = t.bytePointer(target), t.bytePointer(source)
 	volatile := t.m.Bool((written.mask|read.mask)&spvbin.MemoryAccessVolatile != 0)
-	call := t.intrinsic("llvm.memcpy", t.m.Void, []*ir.Type{target.Type, source.Type, size.Type}, target, source, size, volatile)
+	call := t.intrinsic("llvm.memcpy", t.m.Void, []*ir.Type{target.Type, source.Type, size.Type}, target, source, size,
+		volatile)
 	call.Attrs = alignedParameters(written.align, read.align)
 	t.attachScopes(call, written)
 }
@@ -243,10 +245,12 @@ func (t *bodyReader) pointerDifference(typ *ir.Type, words []uint32) *ir.Value {
 		t.invalid("cannot turn %s into %s", x.Type, typ)
 	}
 	second := b.Expr(ir.Value{
-		Op: ir.GetElementPtr, Type: b.PointerTo(elem, 0), Elem: elem, Args: []*ir.Value{b.Zero(b.PointerTo(elem, 0)), b.Int32(1)},
+		Op: ir.GetElementPtr, Type: b.PointerTo(elem, 0), Elem: elem,
+		Args: []*ir.Value{b.Zero(b.PointerTo(elem, 0)), b.Int32(1)},
 	})
 	size := b.Expr(ir.Value{Op: ir.PtrToInt, Type: t.sizeType(), Args: []*ir.Value{second}})
-	count := b.Binary(ir.SDiv, b.Binary(ir.Sub, b.Inst(ir.PtrToInt, size.Type, x), b.Inst(ir.PtrToInt, size.Type, y)), size)
+	count := b.Binary(ir.SDiv, b.Binary(ir.Sub, b.Inst(ir.PtrToInt, size.Type, x),
+		b.Inst(ir.PtrToInt, size.Type, y)), size)
 	count.Flags = ir.Exact
 	return b.Resize(ir.SExt, count, typ)
 }

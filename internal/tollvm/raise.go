@@ -31,7 +31,8 @@ func (t *spirvReader) setOf(in spvbin.Inst) spvbin.Set {
 // isSemantic reports whether an OpExtInst bears on what the program does.
 func (t *bodyReader) isSemantic(in spvbin.Inst) bool {
 	set := t.setOf(in)
-	return set == 0 || set == spvbin.SetOpenCL || set == spvbin.SetGLSL || set == spvbin.SetDebugPrintf && t.flavor.isLogical()
+	return set == 0 || set == spvbin.SetOpenCL || set == spvbin.SetGLSL ||
+		set == spvbin.SetDebugPrintf && t.flavor.isLogical()
 }
 
 func (t *bodyReader) extInst(typ *ir.Type, in spvbin.Inst) *ir.Value {
@@ -81,7 +82,8 @@ func (t *bodyReader) builtinArguments(info *spvbin.Info, words []uint32) []*ir.V
 			args = append(args, t.m.Int32(int(operand[0])))
 		case t.at.Op == spvbin.OpCooperativeMatrixLengthKHR && t.isCooperative(operand[0]):
 			args = append(args, t.m.Zero(t.typ(operand[0])))
-		case len(args) == 0 && (t.at.Op == spvbin.OpUntypedAccessChainKHR || t.at.Op == spvbin.OpUntypedInBoundsAccessChainKHR) &&
+		case len(args) == 0 && (t.at.Op == spvbin.OpUntypedAccessChainKHR ||
+			t.at.Op == spvbin.OpUntypedInBoundsAccessChainKHR) &&
 			t.isCooperative(operand[0]): // the name gives the base's type
 		default:
 			args = append(args, t.valueOf(operand[0]))

@@ -56,7 +56,8 @@ func isSpecOperation(op spvbin.Op) bool {
 	case spvbin.OpAccessChain, spvbin.OpInBoundsAccessChain, spvbin.OpPtrAccessChain, spvbin.OpInBoundsPtrAccessChain,
 		spvbin.OpUntypedAccessChainKHR, spvbin.OpUntypedInBoundsAccessChainKHR,
 		spvbin.OpUntypedPtrAccessChainKHR, spvbin.OpUntypedInBoundsPtrAccessChainKHR,
-		spvbin.OpVectorShuffle, spvbin.OpCompositeExtract, spvbin.OpCompositeInsert, spvbin.OpCooperativeMatrixLengthKHR,
+		spvbin.OpVectorShuffle, spvbin.OpCompositeExtract, spvbin.OpCompositeInsert,
+		spvbin.OpCooperativeMatrixLengthKHR,
 		spvbin.OpPtrCastToCrossWorkgroupINTEL, spvbin.OpCrossWorkgroupCastToPtrINTEL:
 		return true
 	case spvbin.OpSatConvertSToU, spvbin.OpSatConvertUToS, spvbin.OpGenericCastToPtrExplicit:
@@ -115,7 +116,8 @@ func (t *bodyReader) foldInstruction(e *entry, in *ir.Value) *ir.Value {
 	default:
 		return in
 	}
-	if slices.ContainsFunc(in.Args, func(arg *ir.Value) bool { return !isPlain(arg) || arg.IsUndefined() && in.Op < ir.ExtractValue }) {
+	if slices.ContainsFunc(in.Args,
+		func(arg *ir.Value) bool { return !isPlain(arg) || arg.IsUndefined() && in.Op < ir.ExtractValue }) {
 		return in
 	}
 	c := t.fold(in)
@@ -131,7 +133,9 @@ func isPlain(c *ir.Value) bool {
 	if c.Op < ir.ConstInt || c.Op > ir.ConstData || c.Type.NumMembers() > mostMembers {
 		return false
 	}
-	return !slices.ContainsFunc(c.Args, func(member *ir.Value) bool { return member.Op < ir.ConstInt || member.Op > ir.Poison })
+	return !slices.ContainsFunc(c.Args, func(member *ir.Value) bool {
+		return member.Op < ir.ConstInt || member.Op > ir.Poison
+	})
 }
 
 // members returns those of a composite constant, or nil for an expression.

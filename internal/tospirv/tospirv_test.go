@@ -63,7 +63,8 @@ func TestIRAfterEachPassGivesTheSameSPIRV(t *testing.T) {
 			check(t, err)
 			got := translate(t, printed.IR)
 			if !bytes.Equal(got.Binary(), want.Binary()) {
-				t.Fatalf("after %s, this IR\n%s\ngives\n%s\nin place of\n%s", name, printed.IR, got.Disassemble(), want.Disassemble())
+				t.Fatalf("after %s, this IR\n%s\ngives\n%s\nin place of\n%s", name, printed.IR, got.Disassemble(),
+					want.Disassemble())
 			}
 		}
 	})

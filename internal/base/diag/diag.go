@@ -93,7 +93,8 @@ func (w *Warnings) Add(e *Error) {
 	switch {
 	case len(*w) > mostWarnings || slices.ContainsFunc(*w, func(old *Error) bool { return old.Cause == e.Cause }):
 	case len(*w) == mostWarnings:
-		*w = append(*w, Errorf(e.Pos, Lossy, "there are more warnings than the first %d, which are shown", mostWarnings).Hint("mend those to see the rest"))
+		*w = append(*w, Errorf(e.Pos, Lossy, "there are more warnings than the first %d, which are shown",
+			mostWarnings).Hint("mend those to see the rest"))
 	default:
 		*w = append(*w, e)
 	}

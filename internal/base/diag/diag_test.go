@@ -8,7 +8,8 @@ import (
 
 func TestPlaceCountsCharacters(t *testing.T) {
 	const text = "\ufefffirst\r\n核é x"
-	err := Source{Name: "k.ll", Data: []byte(text), Text: true}.Locate(Errorf(At(strings.Index(text, "x")), Invalid, "bad").In("f").Hint("mend it"))
+	err := Source{Name: "k.ll", Data: []byte(text),
+		Text: true}.Locate(Errorf(At(strings.Index(text, "x")), Invalid, "bad").In("f").Hint("mend it"))
 	got, want := err.Error(), "k.ll:2:4: error: in @f: bad\n  hint: mend it"
 	if got != want {
 		t.Errorf("got %q, want %q", got, want)
@@ -20,7 +21,8 @@ func TestWarningsAreFewAndSayThatThereWereMore(t *testing.T) {
 	for i := range 10 * mostWarnings {
 		all.Add(Errorf(0, Lossy, "warning %d", i/2))
 	}
-	if len(all) != mostWarnings+1 || all[1].Cause != "warning 1" || !strings.Contains(all[mostWarnings].Cause, "more warnings") {
+	if len(all) != mostWarnings+1 || all[1].Cause != "warning 1" ||
+		!strings.Contains(all[mostWarnings].Cause, "more warnings") {
 		t.Errorf("got %d warnings, the last being %q", len(all), all[len(all)-1].Cause)
 	}
 }

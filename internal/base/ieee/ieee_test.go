@@ -13,7 +13,8 @@ func TestAgreesWithTheHardware(t *testing.T) {
 		narrow := float32(x)
 		bits := uint64(math.Float32bits(narrow))
 		if Float.Round(x) != bits || Float.Value(bits) != float64(narrow) || Double.Round(x) != math.Float64bits(x) {
-			t.Fatalf("%x rounds to %#x and %#x, and %#x is %x", x, Float.Round(x), Double.Round(x), bits, Float.Value(bits))
+			t.Fatalf("%x rounds to %#x and %#x, and %#x is %x", x, Float.Round(x), Double.Round(x), bits,
+				Float.Value(bits))
 		}
 	}
 }

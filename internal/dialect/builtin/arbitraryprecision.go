@@ -23,11 +23,13 @@ func arbitraryName(opcode spvbin.Op) string {
 	if !strings.HasPrefix(name, "arbitraryfloat") && !strings.HasPrefix(name, "fixed") {
 		return ""
 	}
-	return arbitraryPrefix + strings.NewReplacer("arbitraryfloat", "float_", "fixed", "fixed_", "fromint", "_from_int", "toint", "_to_int").Replace(name)
+	return arbitraryPrefix + strings.NewReplacer("arbitraryfloat", "float_", "fixed", "fixed_", "fromint", "_from_int",
+		"toint", "_to_int").Replace(name)
 }
 
 func (p *plan) planArbitrary(name string) bool {
-	for opcode := spvbin.OpArbitraryFloatSinCosPiINTEL; opcode <= spvbin.OpFixedExpINTEL && strings.HasPrefix(name, arbitraryPrefix); opcode++ {
+	for opcode := spvbin.OpArbitraryFloatSinCosPiINTEL; opcode <= spvbin.OpFixedExpINTEL &&
+		strings.HasPrefix(name, arbitraryPrefix); opcode++ {
 		if arbitraryName(opcode) == name {
 			p.op, p.lower = spvop.Core(opcode), (*lowering).friendly
 			return true

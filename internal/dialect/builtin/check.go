@@ -69,7 +69,8 @@ func ruleOf(op spvop.Op) (wants, func(*checker)) {
 func (c *checker) check() {
 	plain := withoutResidency(c.op.Opcode)
 	if plain != c.op.Opcode {
-		c.require(len(c.result.Fields) == 2 && c.kindOf(c.result.Fields[0]) == tInt, "its result must be a struct of an integer and a texel")
+		c.require(len(c.result.Fields) == 2 && c.kindOf(c.result.Fields[0]) == tInt,
+			"its result must be a struct of an integer and a texel")
 		c.op.Opcode, c.result = plain, c.result.Fields[1]
 	}
 	list, more := ruleOf(c.op)
@@ -117,7 +118,8 @@ func (c *checker) checkUnruled() {
 	name := c.op.Info().Name
 	known := strings.HasSuffix(name, "INTEL") || strings.HasSuffix(name, "ALTERA")
 	switch c.op.Opcode {
-	case spvbin.OpControlBarrier, spvbin.OpMemoryBarrier, spvbin.OpUntypedAccessChainKHR, spvbin.OpUntypedInBoundsAccessChainKHR:
+	case spvbin.OpControlBarrier, spvbin.OpMemoryBarrier, spvbin.OpUntypedAccessChainKHR,
+		spvbin.OpUntypedInBoundsAccessChainKHR:
 		known = true
 	case spvbin.OpAsmTargetINTEL, spvbin.OpAsmINTEL, spvbin.OpAsmCallINTEL, spvbin.OpLoopControlINTEL,
 		spvbin.OpAliasDomainDeclINTEL, spvbin.OpAliasScopeDeclINTEL, spvbin.OpAliasScopeListDeclINTEL,
@@ -156,12 +158,14 @@ func (c *checker) operand(i int, w want) {
 
 func isConstant(v *ir.Value) bool {
 	op, _ := spvop.Resolve(v.Callee())
-	return v.IsConstant() && !v.IsUndefined() || op.Opcode == spvbin.OpSpecConstant || op.Opcode == spvbin.OpSpecConstantComposite
+	return v.IsConstant() && !v.IsUndefined() || op.Opcode == spvbin.OpSpecConstant ||
+		op.Opcode == spvbin.OpSpecConstantComposite
 }
 
 func (c *checker) fail(format string, args ...any) {
 	called := c.m.FuncType(c.result, spvop.AppendTypes(nil, c.args), false).Plain()
-	diag.Bail(diag.New(c.pos, diagnostic.InvalidOperands, "%s cannot be called as %s: %s", c.op, called, fmt.Sprintf(format, args...)).
+	diag.Bail(diag.New(c.pos, diagnostic.InvalidOperands, "%s cannot be called as %s: %s", c.op, called,
+		fmt.Sprintf(format, args...)).
 		Hint("give it the operands and the result that the SPIR-V specification lists"))
 }
 

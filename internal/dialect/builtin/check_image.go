@@ -34,8 +34,10 @@ func (c *checker) sampledImage() {
 	from, knowsFrom := c.image(c.args[0].Type)
 	to, knowsTo := c.image(c.result)
 	if knowsFrom && knowsTo {
-		isSame := slices.Equal(from.Types, to.Types) && from.Ints[imageDim] == to.Ints[imageDim] && slices.Equal(from.Ints[imageArrayed:], to.Ints[imageArrayed:])
-		c.require(isSame && (c.op.Opcode == spvbin.OpSampledImage || from.Ints[imageDepth] == to.Ints[imageDepth]), "the operand and the result must have one type of image")
+		isSame := slices.Equal(from.Types, to.Types) && from.Ints[imageDim] == to.Ints[imageDim] &&
+			slices.Equal(from.Ints[imageArrayed:], to.Ints[imageArrayed:])
+		c.require(isSame && (c.op.Opcode == spvbin.OpSampledImage || from.Ints[imageDepth] == to.Ints[imageDepth]),
+			"the operand and the result must have one type of image")
 		c.require(from.Ints[imageSampled] != withoutSampler, "a storage image takes no sampler")
 	}
 }
@@ -53,9 +55,11 @@ func (c *checker) imageQuery() {
 	case opcode == spvbin.OpImageQuerySamples:
 		c.require(image.Ints[imageMultisampled] == 1, "the image must be multisampled")
 	case opcode == spvbin.OpImageQuerySize:
-		c.require(!image.hasLevels() || image.Ints[imageSampled] != withSampler, "the image has levels, so it needs OpImageQuerySizeLod")
+		c.require(!image.hasLevels() || image.Ints[imageSampled] != withSampler,
+			"the image has levels, so it needs OpImageQuerySizeLod")
 	default:
-		c.require(image.hasLevels() && (c.env.API == target.OpenCL || image.Ints[imageSampled] == withSampler), "the image has no levels")
+		c.require(image.hasLevels() && (c.env.API == target.OpenCL || image.Ints[imageSampled] == withSampler),
+			"the image has no levels")
 	}
 	if c.op.Opcode <= spvbin.OpImageQuerySize && c.result.Lanes() != image.sizeLanes() {
 		c.fail("its result must have %d lanes for this image", image.sizeLanes())
@@ -98,12 +102,15 @@ func (c *checker) texel() {
 		c.require(opcode != spvbin.OpImageRead || c.t.Lanes() == 4, "a shader reads four lanes")
 	}
 	c.require(!accesses || image.Ints[imageSampled] != withSampler, "the image is not a storage image")
-	c.require(opcode != spvbin.OpImageFetch || image.Ints[imageSampled] == withSampler, "the image is not one for sampling")
+	c.require(opcode != spvbin.OpImageFetch || image.Ints[imageSampled] == withSampler,
+		"the image is not one for sampling")
 	c.imageOperands(image, axes, samples)
 }
 
 func (c *checker) imageOperands(image Opaque, axes int, samples bool) {
-	at := slices.IndexFunc(spvop.Inputs(c.op.Info()), func(o spvbin.Operand) bool { return o.Kind == spvbin.KindImageOperands })
+	at := slices.IndexFunc(spvop.Inputs(c.op.Info()), func(o spvbin.Operand) bool {
+		return o.Kind == spvbin.KindImageOperands
+	})
 	var mask spvbin.ImageOperands
 	if at < len(c.args) {
 		if c.args[at].Op != ir.ConstInt {
@@ -115,12 +122,15 @@ func (c *checker) imageOperands(image Opaque, axes int, samples bool) {
 	implicit := vulkan.NeedsDerivatives(c.op.Opcode)
 	c.require(implicit || mask&spvbin.ImageOperandsBias == 0, "a bias needs derivatives")
 	c.require(!implicit || mask&(lod|grad) == 0, "it finds the level itself")
-	c.require(!samples || implicit || mask&(lod|grad) == lod || mask&(lod|grad) == grad, "it needs either the Lod or the Grad operand")
+	c.require(!samples || implicit || mask&(lod|grad) == lod || mask&(lod|grad) == grad,
+		"it needs either the Lod or the Grad operand")
 	c.require(samples || mask&grad == 0, "only sampling has the Grad operand")
 	gathers := c.op.Opcode == spvbin.OpImageGather || c.op.Opcode == spvbin.OpImageDrefGather
-	c.require(mask&lod == 0 || samples || c.op.Opcode == spvbin.OpImageFetch || !gathers && c.env.API == target.OpenCL, "it cannot pick a level")
+	c.require(mask&lod == 0 || samples || c.op.Opcode == spvbin.OpImageFetch || !gathers && c.env.API == target.OpenCL,
+		"it cannot pick a level")
 	c.require(mask&lod == 0 || image.hasLevels(), "the image has no levels")
-	c.require((mask&spvbin.ImageOperandsSample != 0) == (image.Ints[imageMultisampled] == 1), "a multisampled image, and no other, has the Sample operand")
+	c.require((mask&spvbin.ImageOperandsSample != 0) == (image.Ints[imageMultisampled] == 1),
+		"a multisampled image, and no other, has the Sample operand")
 	level, perAxis := aWord, n1<<(axes-1)
 	if samples {
 		level = aFloat
@@ -130,8 +140,10 @@ func (c *checker) imageOperands(image Opaque, axes int, samples bool) {
 		want want
 	}{
 		{spvbin.ImageOperandsBias, aFloat},
-		{lod, level}, {grad, tFloat | w32 | perAxis}, {grad, tFloat | w32 | perAxis}, {spvbin.ImageOperandsConstOffset, tInt | w32 | perAxis | isConst},
-		{spvbin.ImageOperandsOffset, tInt | w32 | perAxis}, {spvbin.ImageOperandsConstOffsets, tAggregate | isConst}, {spvbin.ImageOperandsSample, aWord},
+		{lod, level}, {grad, tFloat | w32 | perAxis}, {grad, tFloat | w32 | perAxis},
+		{spvbin.ImageOperandsConstOffset, tInt | w32 | perAxis | isConst},
+		{spvbin.ImageOperandsOffset, tInt | w32 | perAxis}, {spvbin.ImageOperandsConstOffsets, tAggregate | isConst},
+		{spvbin.ImageOperandsSample, aWord},
 		{spvbin.ImageOperandsMinLod, aFloat},
 	} {
 		if mask&operand.bit != 0 {

@@ -112,7 +112,8 @@ func (c *checker) meets(w want, t *ir.Type) bool {
 
 func (w want) allowsSpace(space ir.AddrSpace) bool {
 	isReadOnly := space == ir.ConstantSpace || space == ir.InputSpace
-	return (w&writable == 0 || !isReadOnly) && (w&private == 0 || space == ir.PrivateSpace) && (w&generic == 0 || space == ir.GenericSpace) &&
+	return (w&writable == 0 || !isReadOnly) && (w&private == 0 || space == ir.PrivateSpace) &&
+		(w&generic == 0 || space == ir.GenericSpace) &&
 		(w&specific == 0 || space == ir.PrivateSpace || space == ir.GlobalSpace || space == ir.LocalSpace)
 }
 
@@ -160,7 +161,8 @@ func (c *checker) describe(w want) string {
 	if w&pointsTo == 0 {
 		return what
 	}
-	pointer := strings.Join(strings.Fields("a "+w.words(writable, "non-constant", "private", "generic", "private, local or global")+" pointer"), " ")
+	pointer := strings.Join(strings.Fields("a "+w.words(writable, "non-constant", "private", "generic",
+		"private, local or global")+" pointer"), " ")
 	if what == "" {
 		return pointer
 	}

@@ -49,7 +49,8 @@ func (c *checker) bitcast() {
 
 func (c *checker) castClass() {
 	if len(c.args) > 1 {
-		c.require(!c.settled || spvop.IsInt(c.args[1], uint64(kernel.StorageClasses[c.result.Space])), "the storage class must be that of the result")
+		c.require(!c.settled || spvop.IsInt(c.args[1], uint64(kernel.StorageClasses[c.result.Space])),
+			"the storage class must be that of the result")
 	}
 }
 
@@ -70,7 +71,8 @@ func (c *checker) accessChain() {
 		t = t.Indexed(indices[i : i+1])
 		c.require(t != nil, "the indices must fit what operand 1 points to")
 	}
-	c.require(base.Space == c.result.Space && c.same(t, c.result.Elem), "its result must point to what the indices reach")
+	c.require(base.Space == c.result.Space && c.same(t, c.result.Elem),
+		"its result must point to what the indices reach")
 }
 
 func (c *checker) vectorShuffle() {
@@ -121,12 +123,14 @@ func (c *checker) pair() {
 }
 
 func (c *checker) choice() {
-	c.require(!c.args[0].Type.IsVector() || c.args[0].Type.Lanes() == c.result.Lanes(), "the condition must have the lanes of the result")
+	c.require(!c.args[0].Type.IsVector() || c.args[0].Type.Lanes() == c.result.Lanes(),
+		"the condition must have the lanes of the result")
 }
 
 func (c *checker) asyncCopy() {
 	to, from := c.args[1].Type.Space, c.args[2].Type.Space
-	c.require(to == ir.LocalSpace && from == ir.GlobalSpace || to == ir.GlobalSpace && from == ir.LocalSpace, "it copies between local and global memory")
+	c.require(to == ir.LocalSpace && from == ir.GlobalSpace || to == ir.GlobalSpace && from == ir.LocalSpace,
+		"it copies between local and global memory")
 }
 
 func (c *checker) cluster() {
@@ -148,9 +152,11 @@ func (c *checker) integerDot() {
 		c.require(c.args[2].Type == c.result, "the accumulator must have the type of the result")
 	}
 	if c.t.IsVector() {
-		c.require(len(c.args) == values && c.result.Bits >= c.t.Elem.Bits, "vectors have no packing, and lanes no wider than the result")
+		c.require(len(c.args) == values && c.result.Bits >= c.t.Elem.Bits,
+			"vectors have no packing, and lanes no wider than the result")
 	} else {
-		c.require(len(c.args) > values && c.t.IsInt(32), "a packed vector is an i32, with its format as the last operand")
+		c.require(len(c.args) > values && c.t.IsInt(32),
+			"a packed vector is an i32, with its format as the last operand")
 	}
 }
 
@@ -177,7 +183,8 @@ func (c *checker) prefetch() {
 
 func (c *checker) squareMatrix() {
 	t := c.t
-	c.require(t.Kind == ir.ArrayKind && t.Elem.IsVector() && t.Elem.Elem.IsFloat() && t.Len == t.Elem.Len, "operand 1 must be a square array of vectors of floats")
+	c.require(t.Kind == ir.ArrayKind && t.Elem.IsVector() && t.Elem.Elem.IsFloat() && t.Len == t.Elem.Len,
+		"operand 1 must be a square array of vectors of floats")
 	if c.op == spvop.GLSL450(spvbin.GLSLDeterminant) {
 		t = t.Elem.Elem
 	}
@@ -233,7 +240,8 @@ func (c *checker) replicate() {
 		members = []*ir.Type{c.result.Elem}
 	}
 	differs := func(t *ir.Type) bool { return !c.same(t, c.args[0].Type) }
-	c.require(len(members) > 0 && !slices.ContainsFunc(members, differs), "each member of the result must have the operand's type")
+	c.require(len(members) > 0 && !slices.ContainsFunc(members, differs),
+		"each member of the result must have the operand's type")
 }
 
 func (c *checker) matrixProduct() {
@@ -248,6 +256,7 @@ func (c *checker) matrixProduct() {
 	}
 	a, b := shapes[0], shapes[1]
 	sum := []uint32{a[scope], a[rows], b[columns], uint32(spvbin.CooperativeMatrixUseMatrixAccumulatorKHR)}
-	c.require(a[scope] == b[scope] && a[columns] == b[rows] && slices.Equal(shapes[2], sum) && slices.Equal(shapes[3], sum),
+	c.require(a[scope] == b[scope] && a[columns] == b[rows] && slices.Equal(shapes[2], sum) &&
+		slices.Equal(shapes[3], sum),
 		"it multiplies an M by K and a K by N matrix, and adds an M by N accumulator, all of one scope")
 }

@@ -30,34 +30,41 @@ type sort struct {
 }
 
 var numbers = []string{
-	"i1", "i8", "i16", "i32", "i64", "half", "float", "double", "<2 x i1>", "<4 x i1>", "<4 x i8>", "<2 x i32>", "<3 x i32>", "<4 x i32>",
-	"<2 x i64>", "<2 x float>", "<3 x float>", "<4 x float>", "<2 x double>", "{i32, i32}", "{float, i32}", "{float, float}", "[2 x i64]",
+	"i1", "i8", "i16", "i32", "i64", "half", "float", "double", "<2 x i1>", "<4 x i1>", "<4 x i8>", "<2 x i32>",
+	"<3 x i32>", "<4 x i32>",
+	"<2 x i64>", "<2 x float>", "<3 x float>", "<4 x float>", "<2 x double>", "{i32, i32}", "{float, i32}",
+	"{float, float}", "[2 x i64]",
 }
 
 func kernels() sort {
 	s := sort{env: "spv1.6", set: spvbin.SetOpenCL, prefix: "ocl_"}
 	types := append([]string{
 		"<8 x i16>", "ptr", "ptr addrspace(1)", "ptr addrspace(2)", "ptr addrspace(3)", "ptr addrspace(4)",
-		`target("spirv.Sampler")`, `target("spirv.Event")`, `target("spirv.DeviceEvent")`, `target("spirv.Queue")`, `target("spirv.ReserveId")`,
-		`target("spirv.Pipe", 0)`, `target("spirv.Image", void, 1, 0, 0, 0, 0, 0, 0)`, `target("spirv.Image", void, 1, 0, 1, 1, 0, 0, 2)`,
+		`target("spirv.Sampler")`, `target("spirv.Event")`, `target("spirv.DeviceEvent")`, `target("spirv.Queue")`,
+		`target("spirv.ReserveId")`,
+		`target("spirv.Pipe", 0)`, `target("spirv.Image", void, 1, 0, 0, 0, 0, 0, 0)`,
+		`target("spirv.Image", void, 1, 0, 1, 1, 0, 0, 2)`,
 		`target("spirv.Image", void, 5, 0, 0, 0, 0, 0, 1)`, `target("spirv.SampledImage", void, 1, 0, 0, 0, 0, 0, 0)`,
 	}, numbers...)
 	for i, t := range types {
 		s.values = append(s.values, fmt.Sprintf("%s %%v%d", t, i))
 	}
-	s.start = "target triple = \"spir64-unknown-unknown\"\ndefine spir_func void @f(" + strings.Join(s.values, ", ") + ") {\n%own = alloca i32\n" +
+	s.start = "target triple = \"spir64-unknown-unknown\"\ndefine spir_func void @f(" + strings.Join(s.values,
+		", ") + ") {\n%own = alloca i32\n" +
 		"%unknown = load i32, ptr %own\n"
 	s.values = append(s.values, "ptr %own")
 	return s
 }
 
 func shaders() sort {
-	s := sort{env: "vulkan1.3", set: spvbin.SetGLSL, prefix: "glsl_", values: []string{"ptr %own", "ptr addrspace(3) @shared"}}
+	s := sort{env: "vulkan1.3", set: spvbin.SetGLSL, prefix: "glsl_",
+		values: []string{"ptr %own", "ptr addrspace(3) @shared"}}
 	head := "target triple = \"spirv1.6-unknown-vulkan1.3-compute\"\n@shared = internal addrspace(3) global i32 undef\n" +
 		"attributes #0 = {\"hlsl.shader\"=\"compute\" \"hlsl.numthreads\"=\"1,1,1\"}\n"
 	body := "define void @main() #0 {\n%own = alloca float\n%unknown = load i32, ptr addrspace(3) @shared\n"
 	for i, t := range []string{
-		`target("spirv.Sampler")`, `target("spirv.Image", float, 1, 0, 0, 0, 1, 0)`, `target("spirv.Image", i32, 5, 0, 0, 0, 2, 33)`,
+		`target("spirv.Sampler")`, `target("spirv.Image", float, 1, 0, 0, 0, 1, 0)`,
+		`target("spirv.Image", i32, 5, 0, 0, 0, 2, 33)`,
 		`target("spirv.Image", float, 3, 0, 1, 0, 1, 0)`,
 	} {
 		head += fmt.Sprintf("declare %s @llvm.spv.resource.handlefrombinding.%d(i32, i32, i32, i32, ptr)\n", t, i)
@@ -76,7 +83,8 @@ func typeOf(value string) string { return value[:strings.LastIndexByte(value, ' 
 var blamed = regexp.MustCompile(`(?:operand (\d+)|its result) must`)
 
 // accepted returns a call that forward takes, with its SPIR-V. It starts from random types, and changes those that errors blame.
-func (s *sort) accepted(t *testing.T, random *rand.Rand, name string, info *spvbin.Info, opts forward.Options) (string, []byte) {
+func (s *sort) accepted(t *testing.T, random *rand.Rand, name string, info *spvbin.Info, opts forward.Options) (string,
+	[]byte) {
 	call := []string{"void none"} // the result, and the operands
 	pick := func() string {
 		switch random.IntN(4) {
@@ -92,7 +100,8 @@ func (s *sort) accepted(t *testing.T, random *rand.Rand, name string, info *spvb
 	}
 	for _, operand := range info.Operands {
 		switch {
-		case operand.Kind == spvbin.KindIDResultType || operand.Kind == spvbin.KindIDResult || operand.Count != spvbin.One && random.IntN(2) == 0:
+		case operand.Kind == spvbin.KindIDResultType || operand.Kind == spvbin.KindIDResult ||
+			operand.Count != spvbin.One && random.IntN(2) == 0:
 		case operand.Kind == spvbin.KindIDRef:
 			call = append(call, pick())
 		case operand.Kind == spvbin.KindImageOperands:

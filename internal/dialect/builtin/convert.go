@@ -22,10 +22,12 @@ func (p *plan) planConversion(name string) bool {
 	var op spvop.Op
 	name = cutModifiers(name, &op)
 	from, to, scalar := p.params[0], p.result, scalarNamed(strings.TrimRight(name, "0123456789"))
-	if scalar == nil || !isNumeric(from) || !isNumeric(to) || from.Lanes() != to.Lanes() || !scalar.is(to.Scalar()) || name != scalar.name+lanesWord(to) {
+	if scalar == nil || !isNumeric(from) || !isNumeric(to) || from.Lanes() != to.Lanes() || !scalar.is(to.Scalar()) ||
+		name != scalar.name+lanesWord(to) {
 		return false
 	}
-	p.op, p.lower = conversionOp(op, from.Scalar(), to.Scalar(), p.symbol[0].IsUnsigned(), scalar.unsigned()), (*lowering).conversion
+	p.op, p.lower = conversionOp(op, from.Scalar(), to.Scalar(), p.symbol[0].IsUnsigned(), scalar.unsigned()),
+		(*lowering).conversion
 	return true
 }
 
@@ -83,15 +85,18 @@ func (x *raising) conversion() *ir.Value {
 		return nil
 	}
 	from, to := x.operands[0].Type, x.result
-	if !isNumeric(from) || !isNumeric(to) || from.Lanes() != to.Lanes() || from.Scalar().Kind == ir.BFloatKind || to.Scalar().Kind == ir.BFloatKind ||
-		op.Saturated && to.Scalar().IsFloat() || conversionOp(op, from.Scalar(), to.Scalar(), fromUnsigned, toUnsigned).Opcode != op.Opcode {
+	if !isNumeric(from) || !isNumeric(to) || from.Lanes() != to.Lanes() || from.Scalar().Kind == ir.BFloatKind ||
+		to.Scalar().Kind == ir.BFloatKind ||
+		op.Saturated && to.Scalar().IsFloat() ||
+		conversionOp(op, from.Scalar(), to.Scalar(), fromUnsigned, toUnsigned).Opcode != op.Opcode {
 		return nil
 	}
 	key := calleeKey{op: op, variant: conversionPrefix, signature: x.FuncType(to, []*ir.Type{from}, false)}
 	f, known := x.raiser.callees[key]
 	if !known {
 		name := conversionPrefix + typeName(to, toUnsigned) + modifiers(op)
-		f = x.raiser.declare(mangle.Name(name, []mangle.Type{mangledType(x.m, from, fromUnsigned)}), key.signature, pure)
+		f = x.raiser.declare(mangle.Name(name, []mangle.Type{mangledType(x.m, from, fromUnsigned)}),
+			key.signature, pure)
 		x.raiser.callees[key] = f
 		if f != nil {
 			extend(f, func(i int) bool { return i == none && toUnsigned || i != none && fromUnsigned })

@@ -212,8 +212,10 @@ var handles = [...]handle{
 	{name: avcPrefix + "ime_result", opcode: spvbin.OpTypeAvcImeResultINTEL},
 	{name: avcPrefix + "ref_result", opcode: spvbin.OpTypeAvcRefResultINTEL},
 	{name: avcPrefix + "sic_result", opcode: spvbin.OpTypeAvcSicResultINTEL},
-	{name: avcPrefix + "ime_result_single_reference_streamout", opcode: spvbin.OpTypeAvcImeResultSingleReferenceStreamoutINTEL},
-	{name: avcPrefix + "ime_result_dual_reference_streamout", opcode: spvbin.OpTypeAvcImeResultDualReferenceStreamoutINTEL},
+	{name: avcPrefix + "ime_result_single_reference_streamout",
+		opcode: spvbin.OpTypeAvcImeResultSingleReferenceStreamoutINTEL},
+	{name: avcPrefix + "ime_result_dual_reference_streamout",
+		opcode: spvbin.OpTypeAvcImeResultDualReferenceStreamoutINTEL},
 	{name: avcPrefix + "ime_single_reference_streamin", opcode: spvbin.OpTypeAvcImeSingleReferenceStreaminINTEL},
 	{name: avcPrefix + "ime_dual_reference_streamin", opcode: spvbin.OpTypeAvcImeDualReferenceStreaminINTEL},
 }
@@ -243,7 +245,8 @@ func (o Opaque) handle() *handle {
 
 // The words of an image type's name, indexed by the operands' values.
 var (
-	imageDims     = [...]string{spvbin.Dim1D: "image1d", spvbin.Dim2D: "image2d", spvbin.Dim3D: "image3d", spvbin.DimBuffer: "image1d_buffer"}
+	imageDims = [...]string{spvbin.Dim1D: "image1d", spvbin.Dim2D: "image2d", spvbin.Dim3D: "image3d",
+		spvbin.DimBuffer: "image1d_buffer"}
 	imageAccesses = [...]string{"_ro", "_wo", "_rw"}
 	imageTraits   = [...]struct {
 		word    string

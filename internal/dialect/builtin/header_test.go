@@ -45,7 +45,8 @@ var equivalents = [...]struct{ name, result string }{
 	{`(intel_sub_group_block_(?:read|write))_ui(\d*)`, `$1$2`},
 	{`intel_sub_group_block_prefetch_.*`, `intel_sub_group_block_prefetch_.*`},
 	{`intel_sub_group_ime_ref_window_size`, `intel_sub_group_avc_ime_ref_window_size`},
-	{`intel_sub_group_avc_(ime|ref|sic)_([gs]et_.*)`, `\w+_${1}_convert_to_mce_\w+ \w+_mce_$2( \w+_convert_to_${1}_payload)?`},
+	{`intel_sub_group_avc_(ime|ref|sic)_([gs]et_.*)`,
+		`\w+_${1}_convert_to_mce_\w+ \w+_mce_$2( \w+_convert_to_${1}_payload)?`},
 }
 
 // TestEveryDeclarationInTheHeader calls each builtin that clang declares. The
@@ -81,7 +82,8 @@ func comparePeer(t *testing.T, binary []byte) {
 	t.Helper()
 	path := filepath.Join(t.TempDir(), "builtins.spv")
 	check(t, os.WriteFile(path, binary, 0o600))
-	theirs, err := irfile.Read(t.Context(), judge.Run(t, nil, "llvm-spirv-19", "-r", "--spirv-target-env=CL2.0", path, "-o", "-"))
+	theirs, err := irfile.Read(t.Context(),
+		judge.Run(t, nil, "llvm-spirv-19", "-r", "--spirv-target-env=CL2.0", path, "-o", "-"))
 	check(t, err)
 	for _, f := range backToIR(t, binary, reverse.OpenCL20).Funcs {
 		var names []string
@@ -90,7 +92,8 @@ func comparePeer(t *testing.T, binary []byte) {
 		}
 		for _, symbol := range callees(f) {
 			name := baseName(symbol)
-			if !slices.Contains(names, name) && !(strings.HasPrefix(name, "dot") && strings.Contains(strings.Join(names, ""), "Dot")) {
+			if !slices.Contains(names, name) &&
+				!(strings.HasPrefix(name, "dot") && strings.Contains(strings.Join(names, ""), "Dot")) {
 				t.Errorf("@%s calls %s, and %v after llvm-spirv", f.Name, name, names)
 			}
 		}
@@ -122,7 +125,8 @@ func walk(t *testing.T, header []byte, chosen func(symbol string) bool) []byte {
 	friendly := backToIR(t, binary, reverse.SPIRVFriendly)
 	for _, f := range friendly.Funcs {
 		name := baseName(f.Name)
-		if f.IsDeclaration() && f.Intrinsic == "" && !strings.HasPrefix(name, "__spirv_") && !strings.HasPrefix(name, "amd_") {
+		if f.IsDeclaration() && f.Intrinsic == "" && !strings.HasPrefix(name, "__spirv_") &&
+			!strings.HasPrefix(name, "amd_") {
 			t.Errorf("%s stayed a call", f.Name)
 		}
 	}
@@ -163,7 +167,8 @@ func check(t *testing.T, err error) {
 func headerExtensions() []spvbin.Extension {
 	return []spvbin.Extension{
 		spvbin.ExtEXTShaderAtomicFloatAdd, spvbin.ExtEXTShaderAtomicFloat16Add, spvbin.ExtEXTShaderAtomicFloatMinMax,
-		spvbin.ExtKHRBitInstructions, spvbin.ExtKHRShaderClock, spvbin.ExtKHRSubgroupRotate, spvbin.ExtKHRUniformGroupInstructions,
+		spvbin.ExtKHRBitInstructions, spvbin.ExtKHRShaderClock, spvbin.ExtKHRSubgroupRotate,
+		spvbin.ExtKHRUniformGroupInstructions,
 		spvbin.ExtINTELSubgroups, spvbin.ExtINTELSubgroupBufferPrefetch, spvbin.ExtINTELBfloat16Conversion,
 		spvbin.ExtINTELDeviceSideAvcMotionEstimation,
 	}
@@ -176,7 +181,8 @@ func compileHeader(t *testing.T) []byte {
 	header := judge.Run(t, nil, "clang-22", append(flags, "-finclude-default-header", "-E", "-P")...)
 	var source bytes.Buffer
 	for statement := range bytes.SplitAfterSeq(header, []byte(";")) {
-		if bytes.Contains(statement, []byte("intptr_t *")) || bytes.Contains(statement, []byte("block_write")) && bytes.Contains(statement, []byte("read_only")) {
+		if bytes.Contains(statement, []byte("intptr_t *")) ||
+			bytes.Contains(statement, []byte("block_write")) && bytes.Contains(statement, []byte("read_only")) {
 			continue // the same function as for long or ulong, or a write to an image that is read-only
 		}
 		if bytes.Contains(statement, []byte("overloadable")) && bytes.HasSuffix(statement, []byte(");")) {
@@ -295,7 +301,8 @@ func checkOverload(t *testing.T, symbol, call string) {
 	before, _ := mangle.Parse(symbol)
 	after, _ := mangle.Parse(call)
 	name := baseName(symbol)
-	if signed.MatchString(name) && !strings.HasPrefix(name, "dot") && before.Params[0].IsUnsigned() != after.Params[0].IsUnsigned() {
+	if signed.MatchString(name) && !strings.HasPrefix(name, "dot") &&
+		before.Params[0].IsUnsigned() != after.Params[0].IsUnsigned() {
 		t.Errorf("%s came back as %s", symbol, call)
 	}
 }
@@ -310,7 +317,8 @@ func checkConversion(t *testing.T, symbol, got string) {
 		from = from.Elem
 	}
 	names := map[mangle.Kind]string{
-		mangle.Char: "char", mangle.UChar: "uchar", mangle.Short: "short", mangle.UShort: "ushort", mangle.Int: "int", mangle.UInt: "uint",
+		mangle.Char: "char", mangle.UChar: "uchar", mangle.Short: "short", mangle.UShort: "ushort", mangle.Int: "int",
+		mangle.UInt: "uint",
 		mangle.Long: "long", mangle.ULong: "ulong", mangle.Half: "half", mangle.Float: "float", mangle.Double: "double",
 	}
 	want, floats := parts[3], []string{"half", "float", "double"}
@@ -320,7 +328,8 @@ func checkConversion(t *testing.T, symbol, got string) {
 	if names[from.Kind] == parts[1]+parts[2] {
 		want = ""
 	}
-	if want == "" && got != "" && whole(`.*_(sat|rt.)`).MatchString(got) || want != "" && got != fmt.Sprint(strings.TrimSuffix(strings.TrimSuffix(parts[0], parts[4]), parts[3]), want) {
+	if want == "" && got != "" && whole(`.*_(sat|rt.)`).MatchString(got) ||
+		want != "" && got != fmt.Sprint(strings.TrimSuffix(strings.TrimSuffix(parts[0], parts[4]), parts[3]), want) {
 		t.Errorf("%s came back as %q", symbol, got)
 	}
 }

@@ -55,7 +55,8 @@ func (h hinter) hintKernels() {
 		if f.Meta == nil || f.CallConv != ir.SPIRKernel || h.m.Typed {
 			continue
 		}
-		names, access := h.m.AttachedNamed(&f.Value, "kernel_arg_base_type"), h.m.AttachedNamed(&f.Value, "kernel_arg_access_qual")
+		names, access := h.m.AttachedNamed(&f.Value, "kernel_arg_base_type"),
+			h.m.AttachedNamed(&f.Value, "kernel_arg_access_qual")
 		qualifiers := h.m.AttachedNamed(&f.Value, "kernel_arg_type_qual")
 		for i, param := range f.Params {
 			name, isNamed := strings.CutSuffix(names.At(i).Text(), "_t")

@@ -70,14 +70,16 @@ func isCallable(opcode spvbin.Op) bool {
 	case spvbin.OpVariable, spvbin.OpUntypedVariableKHR:
 		return false
 	default:
-		return IsExecutable(opcode) && (opcode < spvbin.OpPhi || opcode > spvbin.OpUnreachable || opcode == spvbin.OpKill)
+		return IsExecutable(opcode) &&
+			(opcode < spvbin.OpPhi || opcode > spvbin.OpUnreachable || opcode == spvbin.OpKill)
 	}
 }
 
 // IsExecutable reports whether the instruction may be in a block. It leaves out those that name a function or a set.
 func IsExecutable(opcode spvbin.Op) bool {
 	name := opcode.Info().Name
-	for _, prefix := range [...]string{"Type", "Constant", "SpecConstant", "Decorat", "MemberDecorate", "GroupDecorate", "GroupMemberDecorate", "Function"} {
+	for _, prefix := range [...]string{"Type", "Constant", "SpecConstant", "Decorat", "MemberDecorate", "GroupDecorate",
+		"GroupMemberDecorate", "Function"} {
 		if strings.HasPrefix(name, prefix) {
 			return false
 		}

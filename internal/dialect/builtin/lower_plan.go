@@ -35,7 +35,8 @@ func (l *lowerer) planFor(f *ir.Func) *plan {
 		name, _, _ = strings.Cut(f.Name, ".")
 	}
 	rest, friendly := strings.CutPrefix(name, spvop.FriendlyPrefix)
-	if !friendly && (l.env.API == target.Vulkan || !mangled && name != "printf" && !strings.HasPrefix(name, "__") && !strings.HasPrefix(name, arbitraryPrefix)) {
+	if !friendly && (l.env.API == target.Vulkan ||
+		!mangled && name != "printf" && !strings.HasPrefix(name, "__") && !strings.HasPrefix(name, arbitraryPrefix)) {
 		return nil
 	}
 	p := &plan{binding: binding{m: l.m}, result: f.Result(), params: f.Elem.Fields}

@@ -156,7 +156,8 @@ func (x *raising) normalize() {
 		element := elementOfSize(x.m, operands[3])
 		if element != nil && len(operands) == plain && operands[1].Type.IsPointer() && operands[2].Type.IsPointer() {
 			x.op.Opcode = spvbin.OpGroupAsyncCopy
-			x.operands = append([]*ir.Value{operands[0], x.pointingTo(element, operands[1]), x.pointingTo(element, operands[2])}, operands[4:]...)
+			x.operands = append([]*ir.Value{operands[0], x.pointingTo(element, operands[1]),
+				x.pointingTo(element, operands[2])}, operands[4:]...)
 		}
 	}
 }
@@ -184,7 +185,8 @@ func elementOfSize(m *ir.Module, size *ir.Value) *ir.Type {
 
 // as raises another instruction in this one's place.
 func (x *raising) as(opcode spvbin.Op, result *ir.Type, operands ...*ir.Value) *ir.Value {
-	other := raising{Builder: x.Builder, binding: binding{m: x.m}, raiser: x.raiser, op: spvop.Core(opcode), result: result, operands: operands}
+	other := raising{Builder: x.Builder, binding: binding{m: x.m}, raiser: x.raiser, op: spvop.Core(opcode),
+		result: result, operands: operands}
 	return other.raise()
 }
 

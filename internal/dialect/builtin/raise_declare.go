@@ -17,7 +17,8 @@ func (r *Raiser) declare(symbol string, signature *ir.Type, effect effect) *ir.F
 		switch {
 		case g.Linkage.IsLocal():
 			r.m.Rename(g, symbol+".local")
-		case f != nil && f.IsDeclaration() && ir.Same(f.Elem, signature) && returnsThrough(f, signature) && (r.style.Defines == nil || !r.style.Defines(f)):
+		case f != nil && f.IsDeclaration() && ir.Same(f.Elem, signature) && returnsThrough(f, signature) &&
+			(r.style.Defines == nil || !r.style.Defines(f)):
 			return f
 		default:
 			return nil
@@ -90,7 +91,8 @@ func (r *Raiser) effectOf(op spvop.Op, signature *ir.Type) effect {
 		return ordinary
 	case code == spvbin.OpAccessChain, computesInShader(op) && !takesPointer:
 		return pure
-	case spvop.IsConvergent(code) || vulkan.JoinsThreads(code) || op.Set != 0 && signature.Fields[0].Space == ir.InputSpace:
+	case spvop.IsConvergent(code) || vulkan.JoinsThreads(code) ||
+		op.Set != 0 && signature.Fields[0].Space == ir.InputSpace:
 		return ordinary
 	}
 	return solitary
@@ -110,7 +112,8 @@ func (r *Raiser) attributesOf(e effect) *ir.AttrList {
 		case ordinary:
 			attrs = append(attrs, ir.Attr{Kind: ir.AttrConvergent})
 		case pure:
-			attrs = append(attrs, ir.Attr{Kind: ir.AttrWillReturn}, ir.Attr{Kind: ir.AttrMemory, Int: uint64(ir.Everywhere(ir.NoAccess))})
+			attrs = append(attrs, ir.Attr{Kind: ir.AttrWillReturn},
+				ir.Attr{Kind: ir.AttrMemory, Int: uint64(ir.Everywhere(ir.NoAccess))})
 		}
 		if r.style.Shader && e != pure { // merging two calls would make a phi of an operand that must be a constant
 			attrs = append(attrs, ir.Attr{Kind: ir.AttrNoMerge})

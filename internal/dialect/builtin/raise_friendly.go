@@ -24,7 +24,8 @@ func (x *raising) friendly() *ir.Value {
 		}
 	}
 	if x.op.Opcode == spvbin.OpCooperativeMatrixLoadKHR || x.op.Opcode == spvbin.OpCooperativeMatrixStoreKHR {
-		if v := args[0]; v.Op == ir.BitCast && v.Args[0].Type.IsPointer() && isWrapperOf(v.Args[0].Type.Elem, v.Type.Elem) {
+		if v := args[0]; v.Op == ir.BitCast && v.Args[0].Type.IsPointer() &&
+			isWrapperOf(v.Args[0].Type.Elem, v.Type.Elem) {
 			args[0] = v.Args[0] // forward casts a pointer to a class such as SYCL's half
 		}
 	}
@@ -75,7 +76,8 @@ func (x *raising) declareFriendly(key calleeKey) *ir.Func {
 	if f != nil {
 		return f
 	}
-	return x.raiser.declareAnyway(x.friendlySymbol(cmp.Or(postfix, x.resultPostfix(false)), key.signature), key.signature, effect)
+	return x.raiser.declareAnyway(x.friendlySymbol(cmp.Or(postfix, x.resultPostfix(false)), key.signature),
+		key.signature, effect)
 }
 
 func (x *raising) friendlySymbol(postfix string, signature *ir.Type) string {
@@ -120,7 +122,8 @@ func (x *raising) postfix() string {
 		return "_To" + spaceWord(x.result.Space)
 	case spvbin.OpBuildNDRange:
 		return "_" + strconv.FormatUint(max(1, x.operands[0].Type.NumMembers()), 10) + "D"
-	case spvbin.OpConvertFToU, spvbin.OpUConvert, spvbin.OpSatConvertSToU, spvbin.OpUDot, spvbin.OpUDotAccSat, spvbin.OpReadClockKHR:
+	case spvbin.OpConvertFToU, spvbin.OpUConvert, spvbin.OpSatConvertSToU, spvbin.OpUDot, spvbin.OpUDotAccSat,
+		spvbin.OpReadClockKHR:
 		return x.resultPostfix(true)
 	default:
 		if namesResult(opcode) {
@@ -133,13 +136,18 @@ func (x *raising) postfix() string {
 // namesResult reports whether the operands leave the type of the result open.
 func namesResult(opcode spvbin.Op) bool {
 	switch opcode {
-	case spvbin.OpImageQuerySize, spvbin.OpImageQuerySizeLod, spvbin.OpSubgroupBlockReadINTEL, spvbin.OpSubgroupImageBlockReadINTEL,
-		spvbin.OpSubgroupImageMediaBlockReadINTEL, spvbin.OpSDot, spvbin.OpSUDot, spvbin.OpSDotAccSat, spvbin.OpSUDotAccSat,
-		spvbin.OpCooperativeMatrixLoadKHR, spvbin.OpCooperativeMatrixLoadCheckedINTEL, spvbin.OpCooperativeMatrixLoadOffsetINTEL,
-		spvbin.OpJointMatrixLoadINTEL, spvbin.OpTaskSequenceCreateINTEL, spvbin.OpConvertHandleToImageINTEL, spvbin.OpConvertHandleToSampledImageINTEL:
+	case spvbin.OpImageQuerySize, spvbin.OpImageQuerySizeLod, spvbin.OpSubgroupBlockReadINTEL,
+		spvbin.OpSubgroupImageBlockReadINTEL,
+		spvbin.OpSubgroupImageMediaBlockReadINTEL, spvbin.OpSDot, spvbin.OpSUDot, spvbin.OpSDotAccSat,
+		spvbin.OpSUDotAccSat,
+		spvbin.OpCooperativeMatrixLoadKHR, spvbin.OpCooperativeMatrixLoadCheckedINTEL,
+		spvbin.OpCooperativeMatrixLoadOffsetINTEL,
+		spvbin.OpJointMatrixLoadINTEL, spvbin.OpTaskSequenceCreateINTEL, spvbin.OpConvertHandleToImageINTEL,
+		spvbin.OpConvertHandleToSampledImageINTEL:
 		return true
 	default:
-		return opcode >= spvbin.OpConvertFToU && opcode <= spvbin.OpBitcast || strings.HasSuffix(opcode.String(), "FToFINTEL")
+		return opcode >= spvbin.OpConvertFToU && opcode <= spvbin.OpBitcast ||
+			strings.HasSuffix(opcode.String(), "FToFINTEL")
 	}
 }
 
@@ -177,7 +185,8 @@ func (x *raising) qualifiers() (unsigneds, constants uint64) {
 		}
 		return 0, 0
 	case spvbin.OpConvertUToF, spvbin.OpUConvert, spvbin.OpSatConvertUToS,
-		spvbin.OpConvertHandleToImageINTEL, spvbin.OpConvertHandleToSamplerINTEL, spvbin.OpConvertHandleToSampledImageINTEL:
+		spvbin.OpConvertHandleToImageINTEL, spvbin.OpConvertHandleToSamplerINTEL,
+		spvbin.OpConvertHandleToSampledImageINTEL:
 		return first, 0
 	case spvbin.OpEnqueueMarker:
 		return second, 0

@@ -34,7 +34,8 @@ func (x *raising) carry() *ir.Value {
 	if x.op.Opcode == spvbin.OpISubBorrow {
 		name = "llvm.usub.with.overflow"
 	}
-	if !t.Scalar().IsInteger() || x.operands[1].Type != t || x.result.Kind != ir.StructKind || !slices.Equal(x.result.Fields, []*ir.Type{t, t}) {
+	if !t.Scalar().IsInteger() || x.operands[1].Type != t || x.result.Kind != ir.StructKind ||
+		!slices.Equal(x.result.Fields, []*ir.Type{t, t}) {
 		return nil
 	}
 	signature := x.FuncType(x.Struct(false, t, x.Like(t, x.I1)), x.result.Fields, false)
@@ -55,7 +56,8 @@ func (r *Raiser) settleStructs(a *additions) {
 	stores, dropped := onlyStores(a.f), make([]bool, a.f.NumValues())
 	for _, ret := range a.returns {
 		call, t := ret.call, ret.load.Type
-		if store := stores[ret.load.ID]; store != nil && store.Align >= ret.load.Align && canReturnTo(call, store.Args[1]) {
+		if store := stores[ret.load.ID]; store != nil && store.Align >= ret.load.Align &&
+			canReturnTo(call, store.Args[1]) {
 			dropped[call.Args[1].ID], dropped[ret.load.ID], dropped[store.ID] = true, true, true
 			call.Args[1] = store.Args[1]
 		}

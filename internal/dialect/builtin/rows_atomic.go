@@ -18,24 +18,33 @@ var updates = [...]struct {
 	{"and", integers, spvbin.OpAtomicAnd}, {"or", integers, spvbin.OpAtomicOr}, {"xor", integers, spvbin.OpAtomicXor},
 	{"min", signed, spvbin.OpAtomicSMin}, {"min", unsigned, spvbin.OpAtomicUMin},
 	{"max", signed, spvbin.OpAtomicSMax}, {"max", unsigned, spvbin.OpAtomicUMax},
-	{"add", floats, spvbin.OpAtomicFAddEXT}, {"min", floats, spvbin.OpAtomicFMinEXT}, {"max", floats, spvbin.OpAtomicFMaxEXT},
+	{"add", floats, spvbin.OpAtomicFAddEXT}, {"min", floats, spvbin.OpAtomicFMinEXT},
+	{"max", floats, spvbin.OpAtomicFMaxEXT},
 }
 
 func atomicRows() []row {
 	rows := legacyAtomicRows(make([]row, 0, 140))
 	for _, u := range updates {
-		rows = orderedRows(rows, row{name: "atomic_fetch_" + u.word, sig: "T(*generic atomic T,T", on: u.on, op: spvop.Core(u.opcode)}, 1, arg(1))
+		rows = orderedRows(rows, row{name: "atomic_fetch_" + u.word, sig: "T(*generic atomic T,T", on: u.on,
+			op: spvop.Core(u.opcode)}, 1, arg(1))
 	}
 	rows = orderedRows(rows, row{
-		name: "atomic_fetch_sub", sig: "T(*generic atomic T,T", on: floats, op: spvop.Core(spvbin.OpAtomicFAddEXT), traits: alias, lower: (*lowering).subtractFloat,
+		name: "atomic_fetch_sub", sig: "T(*generic atomic T,T", on: floats, op: spvop.Core(spvbin.OpAtomicFAddEXT),
+		traits: alias, lower: (*lowering).subtractFloat,
 	}, 1, arg(1))
-	rows = orderedRows(rows, row{name: "atomic_exchange", sig: "T(*generic atomic T,T", on: numbers, op: spvop.Core(spvbin.OpAtomicExchange)}, 1, arg(1))
-	rows = orderedRows(rows, row{name: "atomic_load", sig: "T(*generic atomic T", on: numbers, op: spvop.Core(spvbin.OpAtomicLoad)}, 1)
-	rows = orderedRows(rows, row{name: "atomic_store", sig: "void(*generic atomic T,T", on: numbers, op: spvop.Core(spvbin.OpAtomicStore)}, 1, arg(1))
-	rows = orderedRows(rows, row{name: "atomic_flag_test_and_set", sig: "bool(*generic atomic int", op: spvop.Core(spvbin.OpAtomicFlagTestAndSet)}, 1)
-	rows = orderedRows(rows, row{name: "atomic_flag_clear", sig: "void(*generic atomic int", op: spvop.Core(spvbin.OpAtomicFlagClear)}, 1)
+	rows = orderedRows(rows, row{name: "atomic_exchange", sig: "T(*generic atomic T,T", on: numbers,
+		op: spvop.Core(spvbin.OpAtomicExchange)}, 1, arg(1))
+	rows = orderedRows(rows, row{name: "atomic_load", sig: "T(*generic atomic T", on: numbers,
+		op: spvop.Core(spvbin.OpAtomicLoad)}, 1)
+	rows = orderedRows(rows, row{name: "atomic_store", sig: "void(*generic atomic T,T", on: numbers,
+		op: spvop.Core(spvbin.OpAtomicStore)}, 1, arg(1))
+	rows = orderedRows(rows, row{name: "atomic_flag_test_and_set", sig: "bool(*generic atomic int",
+		op: spvop.Core(spvbin.OpAtomicFlagTestAndSet)}, 1)
+	rows = orderedRows(rows, row{name: "atomic_flag_clear", sig: "void(*generic atomic int",
+		op: spvop.Core(spvbin.OpAtomicFlagClear)}, 1)
 	exchange := row{
-		name: "atomic_compare_exchange_strong", sig: "bool(*generic atomic T,*generic T,T", on: numbers, op: spvop.Core(spvbin.OpAtomicCompareExchange),
+		name: "atomic_compare_exchange_strong", sig: "bool(*generic atomic T,*generic T,T", on: numbers,
+		op:    spvop.Core(spvbin.OpAtomicCompareExchange),
 		lower: (*lowering).compareExchange, raise: (*raising).compareExchange,
 	}
 	rows = orderedRows(rows, exchange, 2, arg(2), arg(1))
@@ -44,9 +53,10 @@ func atomicRows() []row {
 	for _, opcode := range [...]spvbin.Op{spvbin.OpAtomicIIncrement, spvbin.OpAtomicIDecrement} {
 		rows = append(rows, row{sig: "void()", op: spvop.Core(opcode), raise: (*raising).asStep})
 	}
-	return append(rows, row{name: "atomic_init", sig: "void(*atomic T,T)", on: numbers | lanes1, traits: alias, lower: func(c *lowering) *ir.Value {
-		return c.Store(c.args[1], c.args[0], c.Layout().Align(c.generic))
-	}})
+	return append(rows, row{name: "atomic_init", sig: "void(*atomic T,T)", on: numbers | lanes1, traits: alias,
+		lower: func(c *lowering) *ir.Value {
+			return c.Store(c.args[1], c.args[0], c.Layout().Align(c.generic))
+		}})
 }
 
 // orderedRows appends the three forms of an atomic function of OpenCL C 2.0: with orders and a
@@ -56,13 +66,15 @@ func orderedRows(rows []row, r row, orders int, values ...operand) []row {
 		r.on |= lanes1
 	}
 	first := 1 + len(values)
-	explicit, implicit, words := []operand{ordered(first), ordered(first + 1)}, []operand{withOrder(sequential), withOrder(sequential)}, ",order"
+	explicit, implicit, words := []operand{ordered(first), ordered(first + 1)},
+		[]operand{withOrder(sequential), withOrder(sequential)}, ",order"
 	if orders == 2 {
 		words += words
 	}
 	add := func(suffix, rest string, scope operand, semantics []operand) {
 		form := r
-		form.name, form.sig, form.operands = r.name+suffix, r.sig+rest, slices.Concat([]operand{arg(0), scope}, semantics[:orders], values)
+		form.name, form.sig, form.operands = r.name+suffix, r.sig+rest,
+			slices.Concat([]operand{arg(0), scope}, semantics[:orders], values)
 		rows = append(rows, form)
 		r.traits |= alias
 	}
@@ -81,7 +93,8 @@ func legacyHead() []operand {
 func legacyAtomicRows(rows []row) []row {
 	head := legacyHead()
 	add := func(word, sig string, on class, opcode spvbin.Op, rest ...operand) {
-		r := row{name: "atomic_" + word, sig: sig, on: on | lanes1 | bits32, op: spvop.Core(opcode), operands: slices.Concat(head, rest), traits: legacy}
+		r := row{name: "atomic_" + word, sig: sig, on: on | lanes1 | bits32, op: spvop.Core(opcode),
+			operands: slices.Concat(head, rest), traits: legacy}
 		if on == floats && opcode != spvbin.OpAtomicExchange {
 			r.on, r.lower = r.on|anyWidth, (*lowering).vendorAtomic
 		}
@@ -162,14 +175,16 @@ func (c *lowering) coveringFailure(success, failure *ir.Value) *ir.Value {
 
 func (x *raising) compareExchange() *ir.Value {
 	c, t := x.tried, x.result
-	if !c.on.has(t, integers) || !x.operands[0].Type.IsPointer() || x.operands[4].Type != t || x.operands[5].Type != t ||
+	if !c.on.has(t, integers) || !x.operands[0].Type.IsPointer() || x.operands[4].Type != t ||
+		x.operands[5].Type != t ||
 		slices.ContainsFunc(x.operands[1:4], func(v *ir.Value) bool { return v.Type != x.I32 }) {
 		return nil
 	}
 	operands, object, expected := x.operands, x.argument(&c.params[0], x.operands[0]), x.temporary(t)
 	x.name(expected, nil, "expected")
 	x.Store(operands[5], expected, expected.Align)
-	x.operands, x.generic, x.unsigned = []*ir.Value{object, operands[1], operands[2], operands[3], operands[4], expected}, t, false
+	x.operands, x.generic, x.unsigned = []*ir.Value{object, operands[1], operands[2], operands[3], operands[4],
+		expected}, t, false
 	args := x.arguments()
 	x.operands = operands
 	if x.callRow(c, x.I1, args) == nil {

@@ -16,11 +16,13 @@ import (
 // literal. SPIR-V names the kernel, and adds the literal's size and alignment.
 
 func enqueueRows(rows []row) []row {
-	const head, events, block, sizes = "int(queue,int,*X", ",uint,*generic clk_event,*generic clk_event", ",*generic void,*generic void", ",uint,*size"
+	const head, events, block, sizes = "int(queue,int,*X", ",uint,*generic clk_event,*generic clk_event",
+		",*generic void,*generic void", ",uint,*size"
 	enqueue := func(name, sig string) {
 		rows = append(rows, row{
-			name: "__enqueue_kernel_" + name, sig: sig + ")", op: spvop.Core(spvbin.OpEnqueueKernel), traits: unmangled | plainCall,
-			lower: (*lowering).enqueueKernel, raise: (*raising).enqueueKernel,
+			name: "__enqueue_kernel_" + name, sig: sig + ")", op: spvop.Core(spvbin.OpEnqueueKernel),
+			traits: unmangled | plainCall,
+			lower:  (*lowering).enqueueKernel, raise: (*raising).enqueueKernel,
 		})
 	}
 	enqueue("basic", head+block)
@@ -40,7 +42,9 @@ func enqueueRows(rows []row) []row {
 	for i, param := range [...]string{"size", "*const size", "*const size"} {
 		for count := range 3 {
 			rows = append(rows, row{
-				name: "ndrange_" + strconv.Itoa(i+1) + "D", sig: "void(" + param + strings.Repeat(","+param, count) + ")", op: spvop.Core(spvbin.OpBuildNDRange),
+				name:  "ndrange_" + strconv.Itoa(i+1) + "D",
+				sig:   "void(" + param + strings.Repeat(","+param, count) + ")",
+				op:    spvop.Core(spvbin.OpBuildNDRange),
 				lower: func(c *lowering) *ir.Value { return c.buildRange(i + 1) }, raise: (*raising).buildRange,
 			})
 		}
@@ -55,7 +59,8 @@ func dropBlockPointers(m *ir.Module, env *target.Env) {
 		return v.Op == ir.Function && v.CallConv == ir.SPIRFunc && strings.Contains(v.Name, "_block_invoke")
 	}
 	isIndirect := func(in *ir.Value) bool { return in.Op.IsCall() && !in.Args[0].StripCasts().IsConstant() }
-	if env.Allows(spvbin.ExtINTELFunctionPointers) || !slices.ContainsFunc(m.Funcs, func(f *ir.Func) bool { return isInvoke(&f.Value) }) ||
+	if env.Allows(spvbin.ExtINTELFunctionPointers) ||
+		!slices.ContainsFunc(m.Funcs, func(f *ir.Func) bool { return isInvoke(&f.Value) }) ||
 		slices.ContainsFunc(m.Funcs, func(f *ir.Func) bool { return f.HasInst(isIndirect) }) {
 		return
 	}
@@ -92,7 +97,8 @@ func (c *lowering) block(i int) []*ir.Value {
 	}
 	holder := c.holderOf(literal)
 	if kernel.Op != ir.Function || holder == nil {
-		c.refuse("pass the block literal itself, or compile with optimisation", "SPIR-V must know which block @%s is given", c.call.Callee().Name)
+		c.refuse("pass the block literal itself, or compile with optimisation",
+			"SPIR-V must know which block @%s is given", c.call.Callee().Name)
 	}
 	for _, param := range kernel.Func().Params {
 		if isUnhinted(param.Type) { // SPIR-V wants pointers to bytes, whatever the block does with them
@@ -156,7 +162,8 @@ func (c *lowering) enqueueKernel() *ir.Value {
 		const most = 255
 		count, known := rest[0].Uint()
 		if !known || count > most {
-			c.refuse("pass one size for each local parameter of the block", "the number of local sizes must be a constant of at most %d", most)
+			c.refuse("pass one size for each local parameter of the block",
+				"the number of local sizes must be a constant of at most %d", most)
 		}
 		for i := range int(count) {
 			operands = append(operands, c.GEP(0, sizeType(c.Module), rest[1], c.Int32(i)))
@@ -188,7 +195,8 @@ func (x *raising) callWithBlock(args []*ir.Value) *ir.Value {
 	}
 	for i, v := range args {
 		if c.params[i].generic && v.Op == ir.Function {
-			args[i] = x.Expr(ir.Value{Op: ir.AddrSpaceCast, Type: x.PointerTo(x.I8, ir.GenericSpace), Args: []*ir.Value{v}})
+			args[i] = x.Expr(ir.Value{Op: ir.AddrSpaceCast, Type: x.PointerTo(x.I8, ir.GenericSpace),
+				Args: []*ir.Value{v}})
 		} else {
 			args[i] = x.argument(&c.params[i], v)
 		}
@@ -200,7 +208,8 @@ func (x *raising) enqueueKernel() *ir.Value {
 	const firstEvent, firstOfBlock, firstSize = 3, 6, 10
 	events, sizes := x.operands[firstEvent:firstOfBlock], x.operands[firstSize:]
 	hasEvents := slices.ContainsFunc(events, func(v *ir.Value) bool { return !v.StripCasts().IsZero() })
-	if name := x.tried.name; hasEvents != strings.Contains(name, "events") || (len(sizes) > 0) != strings.Contains(name, "varargs") {
+	if name := x.tried.name; hasEvents != strings.Contains(name, "events") ||
+		(len(sizes) > 0) != strings.Contains(name, "varargs") {
 		return nil
 	}
 	args := []*ir.Value{x.operands[0], x.operands[1], x.addressOf(x.operands[2])}
@@ -265,7 +274,8 @@ func (x *raising) passSizes(sizes []*ir.Value) {
 
 func (x *raising) buildRange() *ir.Value {
 	c, t := x.tried, x.operands[0].Type
-	if len(c.params) != 3 || c.name != "ndrange_"+strconv.FormatUint(max(1, t.NumMembers()), 10)+"D" || laneOf(t) != sizeType(x.m) ||
+	if len(c.params) != 3 || c.name != "ndrange_"+strconv.FormatUint(max(1, t.NumMembers()), 10)+"D" ||
+		laneOf(t) != sizeType(x.m) ||
 		t.IsVector() || x.result.Kind != ir.StructKind || x.operands[1].Type != t || x.operands[2].Type != t {
 		return nil
 	}

@@ -48,7 +48,8 @@ func (r row) with(traits trait) row {
 
 func groupRows() []row {
 	const group, subgroup = spvbin.ScopeWorkgroup, spvbin.ScopeSubgroup
-	broadcast := scoped(group, "work_group_broadcast", "T(T,size)", numbers, spvbin.OpGroupBroadcast).with(spelledUnsigned)
+	broadcast := scoped(group, "work_group_broadcast",
+		"T(T,size)", numbers, spvbin.OpGroupBroadcast).with(spelledUnsigned)
 	rows := append(reductionRows(), broadcast)
 	broadcast.lower, broadcast.raise = (*lowering).broadcast, (*raising).broadcast
 	for _, broadcast.sig = range [...]string{"T(T,size,size)", "T(T,size,size,size)"} {
@@ -56,7 +57,8 @@ func groupRows() []row {
 	}
 	for operation, name := range [...]string{"bit_count", "inclusive_scan", "exclusive_scan"} {
 		rows = append(rows, row{
-			name: "sub_group_ballot_" + name, sig: "uint(uint4)", op: spvop.Core(spvbin.OpGroupNonUniformBallotBitCount),
+			name: "sub_group_ballot_" + name, sig: "uint(uint4)",
+			op:       spvop.Core(spvbin.OpGroupNonUniformBallotBitCount),
 			operands: []operand{literal(subgroup), literal(operation), arg(0)},
 		})
 	}
@@ -71,11 +73,14 @@ func groupRows() []row {
 		scoped(subgroup, "sub_group_non_uniform_all", "truth(truth)", 0, spvbin.OpGroupNonUniformAll),
 		scoped(subgroup, "sub_group_non_uniform_any", "truth(truth)", 0, spvbin.OpGroupNonUniformAny),
 		scoped(subgroup, "sub_group_non_uniform_all_equal", "truth(T)", numbers, spvbin.OpGroupNonUniformAllEqual),
-		scoped(subgroup, "sub_group_non_uniform_broadcast", "T(T,uint)", numbers, spvbin.OpGroupNonUniformBroadcast).with(spelledUnsigned),
-		scoped(subgroup, "sub_group_broadcast_first", "T(T)", numbers, spvbin.OpGroupNonUniformBroadcastFirst).with(spelledUnsigned),
+		scoped(subgroup, "sub_group_non_uniform_broadcast",
+			"T(T,uint)", numbers, spvbin.OpGroupNonUniformBroadcast).with(spelledUnsigned),
+		scoped(subgroup, "sub_group_broadcast_first",
+			"T(T)", numbers, spvbin.OpGroupNonUniformBroadcastFirst).with(spelledUnsigned),
 		scoped(subgroup, "sub_group_ballot", "uint4(truth)", 0, spvbin.OpGroupNonUniformBallot),
 		scoped(subgroup, "sub_group_inverse_ballot", "truth(uint4)", 0, spvbin.OpGroupNonUniformInverseBallot),
-		scoped(subgroup, "sub_group_ballot_bit_extract", "truth(uint4,uint)", 0, spvbin.OpGroupNonUniformBallotBitExtract),
+		scoped(subgroup, "sub_group_ballot_bit_extract",
+			"truth(uint4,uint)", 0, spvbin.OpGroupNonUniformBallotBitExtract),
 		scoped(subgroup, "sub_group_ballot_find_lsb", "uint(uint4)", 0, spvbin.OpGroupNonUniformBallotFindLSB),
 		scoped(subgroup, "sub_group_ballot_find_msb", "uint(uint4)", 0, spvbin.OpGroupNonUniformBallotFindMSB),
 		scoped(subgroup, "sub_group_shuffle", "T(T,uint)", numbers, spvbin.OpGroupNonUniformShuffle),
@@ -99,7 +104,8 @@ func reductionRows() []row {
 		for operation, word := range groupOperations {
 			add := func(name string, scope spvbin.Scope, opcode spvbin.Op, traits trait) {
 				operands := []operand{literal(scope), literal(operation), arg(0)}
-				rows = append(rows, row{name: name, sig: sig, on: r.on, op: spvop.Core(opcode), operands: operands, traits: traits})
+				rows = append(rows,
+					row{name: name, sig: sig, on: r.on, op: spvop.Core(opcode), operands: operands, traits: traits})
 			}
 			add("work_group_"+word+uniformWord, spvbin.ScopeWorkgroup, r.uniform, 0)
 			add("sub_group_non_uniform_"+word+r.word, spvbin.ScopeSubgroup, r.nonUniform, 0)
@@ -110,7 +116,8 @@ func reductionRows() []row {
 		}
 		rows = append(rows, row{
 			name: "sub_group_clustered_reduce_" + r.word, sig: clustered, on: r.on, op: spvop.Core(r.nonUniform),
-			operands: []operand{literal(spvbin.ScopeSubgroup), literal(spvbin.GroupOperationClusteredReduce), arg(0), arg(1)},
+			operands: []operand{literal(spvbin.ScopeSubgroup), literal(spvbin.GroupOperationClusteredReduce), arg(0),
+				arg(1)},
 		})
 	}
 	return rows
@@ -128,7 +135,8 @@ func (c *lowering) broadcast() *ir.Value {
 
 func (x *raising) broadcast() *ir.Value {
 	id, args := x.operands[2], []*ir.Value{x.operands[1]}
-	if !spvop.IsInt(x.operands[0], uint64(spvbin.ScopeWorkgroup)) || id.Type.Lanes() != len(x.tried.params)-1 || !id.Type.Scalar().IsInteger() {
+	if !spvop.IsInt(x.operands[0], uint64(spvbin.ScopeWorkgroup)) || id.Type.Lanes() != len(x.tried.params)-1 ||
+		!id.Type.Scalar().IsInteger() {
 		return nil
 	}
 	for i := range id.Type.Lanes() {
@@ -141,7 +149,8 @@ func (x *raising) broadcast() *ir.Value {
 // or with a sub-group's lane in another type than uint. It returns nil for any other instruction.
 func (x *raising) exchangeOfWords() *ir.Value {
 	switch opcode := x.op.Opcode; {
-	case opcode == spvbin.OpGroupBroadcast, opcode == spvbin.OpGroupNonUniformBroadcast, opcode == spvbin.OpGroupNonUniformBroadcastFirst:
+	case opcode == spvbin.OpGroupBroadcast, opcode == spvbin.OpGroupNonUniformBroadcast,
+		opcode == spvbin.OpGroupNonUniformBroadcastFirst:
 	case opcode < spvbin.OpGroupNonUniformShuffle || opcode > spvbin.OpGroupNonUniformShuffleDown:
 		return nil
 	}

@@ -37,9 +37,10 @@ func imageRows() []row {
 	for _, texel := range texels {
 		add := func(verb, sig string, opcode spvbin.Op, lower func(*lowering, spvbin.ImageOperands) *ir.Value) {
 			rows = append(rows, row{
-				name: verb + "_image" + texel.letters, sig: sig, on: numbers, op: spvop.Core(opcode), traits: texelTraits(texel.on),
-				lower: func(c *lowering) *ir.Value { return lower(c, texel.extend) },
-				raise: func(x *raising) *ir.Value { return x.accessImage(texel.on) },
+				name: verb + "_image" + texel.letters, sig: sig, on: numbers, op: spvop.Core(opcode),
+				traits: texelTraits(texel.on),
+				lower:  func(c *lowering) *ir.Value { return lower(c, texel.extend) },
+				raise:  func(x *raising) *ir.Value { return x.accessImage(texel.on) },
 			})
 		}
 		for _, sig := range [...]string{"T(image,sampler,Z)", "T(image,sampler,Z,float)", "T(image,sampler,Z,Z,Z)"} {
@@ -51,7 +52,8 @@ func imageRows() []row {
 		add("write", "void(image,Z,int,T)", spvbin.OpImageWrite, (*lowering).writeImage)
 	}
 	size := func(name, sig string, opcode spvbin.Op) row {
-		return row{name: "get_image_" + name, sig: sig, op: spvop.Core(opcode), lower: (*lowering).imageSize, raise: (*raising).imageSize}
+		return row{name: "get_image_" + name, sig: sig, op: spvop.Core(opcode), lower: (*lowering).imageSize,
+			raise: (*raising).imageSize}
 	}
 	channel := func(name string, opcode spvbin.Op, first int) row {
 		return row{
@@ -62,13 +64,17 @@ func imageRows() []row {
 	}
 	return append(rows,
 		size("width", "int(image)", spvbin.OpImageQuerySizeLod), size("dim", "Z(image)", spvbin.OpImageQuerySize),
-		size("height", "int(image)", 0).with(alias), size("depth", "int(image)", 0).with(alias), size("array_size", "size(image)", 0).with(alias),
-		channel("order", spvbin.OpImageQueryOrder, firstChannelOrder), channel("data_type", spvbin.OpImageQueryFormat, firstChannelType),
+		size("height", "int(image)", 0).with(alias), size("depth", "int(image)", 0).with(alias),
+		size("array_size", "size(image)", 0).with(alias),
+		channel("order", spvbin.OpImageQueryOrder, firstChannelOrder),
+		channel("data_type", spvbin.OpImageQueryFormat, firstChannelType),
 		row{name: "get_image_num_mip_levels", sig: "int(image)", op: spvop.Core(spvbin.OpImageQueryLevels)},
 		row{name: "get_image_num_samples", sig: "int(image)", op: spvop.Core(spvbin.OpImageQuerySamples)},
 		row{
-			name: samplerInitializer, sig: "sampler(int)", op: spvop.Core(spvbin.OpConstantSampler), traits: unmangled | plainCall,
-			lower: func(c *lowering) *ir.Value { return c.constantSampler(c.args[0], c.result) }, raise: (*raising).constantSampler,
+			name: samplerInitializer, sig: "sampler(int)", op: spvop.Core(spvbin.OpConstantSampler),
+			traits: unmangled | plainCall,
+			lower:  func(c *lowering) *ir.Value { return c.constantSampler(c.args[0], c.result) },
+			raise:  (*raising).constantSampler,
 		},
 		row{sig: "void()", op: spvop.Core(spvbin.OpImage), raise: func(x *raising) *ir.Value {
 			parts := x.operandsOf(x.operands[0], spvbin.OpSampledImage)
@@ -104,7 +110,8 @@ func isImage(m *ir.Module, t *ir.Type) bool {
 func (c *lowering) image(i int) Opaque {
 	o, ok := OpaqueOf(c.Module, c.params[i])
 	if !ok {
-		c.refuse("declare it with its mangled name", "the type of the image that @%s takes is not known", c.call.Callee().Name)
+		c.refuse("declare it with its mangled name",
+			"the type of the image that @%s takes is not known", c.call.Callee().Name)
 	}
 	return o
 }
@@ -129,7 +136,8 @@ func (c *lowering) withImageOperands(operands []*ir.Value, mask spvbin.ImageOper
 
 // withFriendlySign adds the sign that the name of a __spirv_* function gives its texel.
 func (c *lowering) withFriendlySign(operands []*ir.Value) []*ir.Value {
-	at, texel, isUnsigned := imageMaskAt(c.op.Opcode), c.result, strings.HasPrefix(c.postfix, "Ru") || c.returned != nil && c.returned.IsUnsigned()
+	at, texel, isUnsigned := imageMaskAt(c.op.Opcode), c.result,
+		strings.HasPrefix(c.postfix, "Ru") || c.returned != nil && c.returned.IsUnsigned()
 	if len(operands) < at || c.lowerer.env.API == target.Vulkan {
 		return operands
 	}
@@ -200,7 +208,8 @@ func (c *lowering) writeImage(mask spvbin.ImageOperands) *ir.Value {
 	if last > 2 {
 		mask |= spvbin.ImageOperandsLod
 	}
-	return c.finish(c.op, c.withImageOperands([]*ir.Value{c.args[0], c.args[1], c.args[last]}, mask, c.args[2:last]...)...)
+	return c.finish(c.op, c.withImageOperands([]*ir.Value{c.args[0], c.args[1], c.args[last]}, mask,
+		c.args[2:last]...)...)
 }
 
 // accessImage raises a read or a write, by the row for its texel.
@@ -338,7 +347,8 @@ func (c *lowering) imageSize() *ir.Value {
 func (x *raising) imageSize() *ir.Value {
 	handle, t := x.operands[0], x.result
 	image, _ := OpaqueOf(x.m, handle.Type)
-	if image.Opcode != spvbin.OpTypeImage || t.Lanes() != image.sizeLanes() || !t.Scalar().IsInteger() || len(x.operands) > 1 && !x.operands[1].IsZero() {
+	if image.Opcode != spvbin.OpTypeImage || t.Lanes() != image.sizeLanes() || !t.Scalar().IsInteger() ||
+		len(x.operands) > 1 && !x.operands[1].IsZero() {
 		return nil
 	}
 	name, declared := "get_image_width", x.I32

@@ -11,7 +11,8 @@ func intelRows() []row {
 	rows := []row{
 		{name: prefix + "shuffle", sig: "T(T,uint)", on: numbers, op: spvop.Core(spvbin.OpSubgroupShuffleINTEL)},
 		{name: prefix + "shuffle_xor", sig: "T(T,uint)", on: numbers, op: spvop.Core(spvbin.OpSubgroupShuffleXorINTEL)},
-		{name: prefix + "shuffle_down", sig: "T(T,T,uint)", on: numbers, op: spvop.Core(spvbin.OpSubgroupShuffleDownINTEL)},
+		{name: prefix + "shuffle_down", sig: "T(T,T,uint)", on: numbers,
+			op: spvop.Core(spvbin.OpSubgroupShuffleDownINTEL)},
 		{name: prefix + "shuffle_up", sig: "T(T,T,uint)", on: numbers, op: spvop.Core(spvbin.OpSubgroupShuffleUpINTEL)},
 	}
 	group := literal(spvbin.ScopeWorkgroup)
@@ -22,14 +23,18 @@ func intelRows() []row {
 	}{{"arrive", spvbin.OpControlBarrierArriveINTEL, release}, {"wait", spvbin.OpControlBarrierWaitINTEL, acquire}} {
 		name, semantics := "intel_work_group_barrier_"+half.word, fencing(withOrder(half.order))
 		rows = append(rows,
-			row{name: name, sig: "void(uint)", op: spvop.Core(half.opcode), operands: []operand{group, fixedScope(spvbin.ScopeWorkgroup), semantics}, traits: legacy},
-			row{name: name, sig: "void(uint,scope)", op: spvop.Core(half.opcode), operands: []operand{group, arg(1), semantics}})
+			row{name: name, sig: "void(uint)", op: spvop.Core(half.opcode),
+				operands: []operand{group, fixedScope(spvbin.ScopeWorkgroup), semantics}, traits: legacy},
+			row{name: name, sig: "void(uint,scope)", op: spvop.Core(half.opcode),
+				operands: []operand{group, arg(1), semantics}})
 	}
 	for _, n := range laneCounts {
 		count := countWord(n)
 		rows = append(rows,
-			row{name: "intel_convert_bfloat16" + count + "_as_ushort" + count, sig: "ushort" + count + "(float" + count + ")", op: spvop.Core(spvbin.OpConvertFToBF16INTEL)},
-			row{name: "intel_convert_as_bfloat16" + count + "_float" + count, sig: "float" + count + "(ushort" + count + ")", op: spvop.Core(spvbin.OpConvertBF16ToFINTEL)})
+			row{name: "intel_convert_bfloat16" + count + "_as_ushort" + count,
+				sig: "ushort" + count + "(float" + count + ")", op: spvop.Core(spvbin.OpConvertFToBF16INTEL)},
+			row{name: "intel_convert_as_bfloat16" + count + "_float" + count,
+				sig: "float" + count + "(ushort" + count + ")", op: spvop.Core(spvbin.OpConvertBF16ToFINTEL)})
 	}
 	return avcRows(blockRows(rows))
 }
@@ -44,7 +49,8 @@ func blockRows(rows []row) []row {
 		for _, n := range [...]int{1, 2, 4, 8, 16} {
 			add := func(name, sig string, opcode spvbin.Op, operands ...operand) {
 				rows = append(rows, row{
-					name: "intel_sub_group_" + name + element.word + countWord(n), sig: sig, on: unsigned | element.width | lanesClass(n),
+					name: "intel_sub_group_" + name + element.word + countWord(n), sig: sig,
+					on: unsigned | element.width | lanesClass(n),
 					op: spvop.Core(opcode), operands: operands,
 				})
 			}
@@ -55,15 +61,19 @@ func blockRows(rows []row) []row {
 			if element.word == "" {
 				continue
 			}
-			add("media_block_read", "T(int2,int,int,image)", spvbin.OpSubgroupImageMediaBlockReadINTEL, arg(3), arg(0), arg(1), arg(2))
-			add("media_block_write", "void(int2,int,int,T,image)", spvbin.OpSubgroupImageMediaBlockWriteINTEL, arg(4), arg(0), arg(1), arg(2), arg(3))
+			add("media_block_read",
+				"T(int2,int,int,image)", spvbin.OpSubgroupImageMediaBlockReadINTEL, arg(3), arg(0), arg(1), arg(2))
+			add("media_block_write", "void(int2,int,int,T,image)", spvbin.OpSubgroupImageMediaBlockWriteINTEL, arg(4),
+				arg(0), arg(1), arg(2), arg(3))
 			if n == 16 && element.bytes > 2 {
 				continue
 			}
 			scalar := findScalar(func(s *scalar) bool { return s.unsigned() && s.bits == 8*element.bytes })
 			rows = append(rows, row{
-				name: "intel_sub_group_block_prefetch" + element.word + countWord(n), sig: "void(*const " + scalar.name + ")",
-				op: spvop.Core(spvbin.OpSubgroupBlockPrefetchINTEL), operands: []operand{arg(0), literal(n * element.bytes)},
+				name:     "intel_sub_group_block_prefetch" + element.word + countWord(n),
+				sig:      "void(*const " + scalar.name + ")",
+				op:       spvop.Core(spvbin.OpSubgroupBlockPrefetchINTEL),
+				operands: []operand{arg(0), literal(n * element.bytes)},
 			})
 		}
 	}

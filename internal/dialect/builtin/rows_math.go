@@ -28,18 +28,27 @@ func mathRows() []row {
 
 func floatRows(rows []row) []row {
 	rows = named(rows, "T(T)", floats,
-		spvbin.CLAcos, spvbin.CLAcosh, spvbin.CLAcospi, spvbin.CLAsin, spvbin.CLAsinh, spvbin.CLAsinpi, spvbin.CLAtan, spvbin.CLAtanh,
-		spvbin.CLAtanpi, spvbin.CLCbrt, spvbin.CLCeil, spvbin.CLCos, spvbin.CLCosh, spvbin.CLCospi, spvbin.CLErfc, spvbin.CLErf,
-		spvbin.CLExp, spvbin.CLExp2, spvbin.CLExp10, spvbin.CLExpm1, spvbin.CLFabs, spvbin.CLFloor, spvbin.CLLgamma, spvbin.CLLog,
-		spvbin.CLLog2, spvbin.CLLog10, spvbin.CLLog1p, spvbin.CLLogb, spvbin.CLRint, spvbin.CLRound, spvbin.CLRsqrt, spvbin.CLSin,
-		spvbin.CLSinh, spvbin.CLSinpi, spvbin.CLSqrt, spvbin.CLTan, spvbin.CLTanh, spvbin.CLTanpi, spvbin.CLTgamma, spvbin.CLTrunc,
-		spvbin.CLHalfCos, spvbin.CLHalfExp, spvbin.CLHalfExp2, spvbin.CLHalfExp10, spvbin.CLHalfLog, spvbin.CLHalfLog2, spvbin.CLHalfLog10,
+		spvbin.CLAcos, spvbin.CLAcosh, spvbin.CLAcospi, spvbin.CLAsin, spvbin.CLAsinh, spvbin.CLAsinpi, spvbin.CLAtan,
+		spvbin.CLAtanh,
+		spvbin.CLAtanpi, spvbin.CLCbrt, spvbin.CLCeil, spvbin.CLCos, spvbin.CLCosh, spvbin.CLCospi, spvbin.CLErfc,
+		spvbin.CLErf,
+		spvbin.CLExp, spvbin.CLExp2, spvbin.CLExp10, spvbin.CLExpm1, spvbin.CLFabs, spvbin.CLFloor, spvbin.CLLgamma,
+		spvbin.CLLog,
+		spvbin.CLLog2, spvbin.CLLog10, spvbin.CLLog1p, spvbin.CLLogb, spvbin.CLRint, spvbin.CLRound, spvbin.CLRsqrt,
+		spvbin.CLSin,
+		spvbin.CLSinh, spvbin.CLSinpi, spvbin.CLSqrt, spvbin.CLTan, spvbin.CLTanh, spvbin.CLTanpi, spvbin.CLTgamma,
+		spvbin.CLTrunc,
+		spvbin.CLHalfCos, spvbin.CLHalfExp, spvbin.CLHalfExp2, spvbin.CLHalfExp10, spvbin.CLHalfLog, spvbin.CLHalfLog2,
+		spvbin.CLHalfLog10,
 		spvbin.CLHalfRecip, spvbin.CLHalfRsqrt, spvbin.CLHalfSin, spvbin.CLHalfSqrt, spvbin.CLHalfTan,
-		spvbin.CLNativeCos, spvbin.CLNativeExp, spvbin.CLNativeExp2, spvbin.CLNativeExp10, spvbin.CLNativeLog, spvbin.CLNativeLog2,
-		spvbin.CLNativeLog10, spvbin.CLNativeRecip, spvbin.CLNativeRsqrt, spvbin.CLNativeSin, spvbin.CLNativeSqrt, spvbin.CLNativeTan,
+		spvbin.CLNativeCos, spvbin.CLNativeExp, spvbin.CLNativeExp2, spvbin.CLNativeExp10, spvbin.CLNativeLog,
+		spvbin.CLNativeLog2,
+		spvbin.CLNativeLog10, spvbin.CLNativeRecip, spvbin.CLNativeRsqrt, spvbin.CLNativeSin, spvbin.CLNativeSqrt,
+		spvbin.CLNativeTan,
 		spvbin.CLDegrees, spvbin.CLRadians, spvbin.CLSign)
 	rows = named(rows, "T(T,T)", floats,
-		spvbin.CLAtan2, spvbin.CLAtan2pi, spvbin.CLCopysign, spvbin.CLFdim, spvbin.CLFmax, spvbin.CLFmin, spvbin.CLFmod, spvbin.CLHypot,
+		spvbin.CLAtan2, spvbin.CLAtan2pi, spvbin.CLCopysign, spvbin.CLFdim, spvbin.CLFmax, spvbin.CLFmin, spvbin.CLFmod,
+		spvbin.CLHypot,
 		spvbin.CLMaxmag, spvbin.CLMinmag, spvbin.CLNextafter, spvbin.CLPow, spvbin.CLPowr, spvbin.CLRemainder,
 		spvbin.CLHalfDivide, spvbin.CLHalfPowr, spvbin.CLNativeDivide, spvbin.CLNativePowr, spvbin.CLStep)
 	rows = named(rows, "T(T,T,T)", floats, spvbin.CLFma, spvbin.CLMad, spvbin.CLMix, spvbin.CLSmoothstep)
@@ -68,7 +77,8 @@ func floatRows(rows []row) []row {
 		{name: "mix", sig: "T(T,T,splat)", on: floats, op: spvop.CL(spvbin.CLMix), traits: alias},
 		{name: "step", sig: "T(splat,T)", on: floats, op: spvop.CL(spvbin.CLStep), traits: alias},
 		{name: "smoothstep", sig: "T(splat,splat,T)", on: floats, op: spvop.CL(spvbin.CLSmoothstep), traits: alias},
-		{name: "ldexp", sig: "T(T,int)", on: floats, op: spvop.CL(spvbin.CLLdexp), traits: alias, lower: (*lowering).ldexpByScalar},
+		{name: "ldexp", sig: "T(T,int)", on: floats, op: spvop.CL(spvbin.CLLdexp), traits: alias,
+			lower: (*lowering).ldexpByScalar},
 	}...)
 }
 
@@ -112,8 +122,10 @@ func integerRows(rows []row) []row {
 		{sig: "void()", op: spvop.Core(spvbin.OpISubBorrow), raise: (*raising).carry},
 		{name: "bit_reverse", sig: "T(T)", on: integers, op: spvop.Core(spvbin.OpBitReverse)},
 		{name: "bitfield_insert", sig: "T(T,T,uint,uint)", on: integers, op: spvop.Core(spvbin.OpBitFieldInsert)},
-		{name: "bitfield_extract_signed", sig: "I(T,uint,uint)", on: integers, op: spvop.Core(spvbin.OpBitFieldSExtract)},
-		{name: "bitfield_extract_unsigned", sig: "U(T,uint,uint)", on: integers, op: spvop.Core(spvbin.OpBitFieldUExtract)},
+		{name: "bitfield_extract_signed", sig: "I(T,uint,uint)", on: integers,
+			op: spvop.Core(spvbin.OpBitFieldSExtract)},
+		{name: "bitfield_extract_unsigned", sig: "U(T,uint,uint)", on: integers,
+			op: spvop.Core(spvbin.OpBitFieldUExtract)},
 	}...)
 }
 
@@ -123,18 +135,22 @@ func relationalRows(rows []row) []row {
 		opcode    spvbin.Op
 	}{
 		{"isequal", "mask(T,T)", spvbin.OpFOrdEqual}, {"isnotequal", "mask(T,T)", spvbin.OpFUnordNotEqual},
-		{"isgreater", "mask(T,T)", spvbin.OpFOrdGreaterThan}, {"isgreaterequal", "mask(T,T)", spvbin.OpFOrdGreaterThanEqual},
+		{"isgreater", "mask(T,T)", spvbin.OpFOrdGreaterThan},
+		{"isgreaterequal", "mask(T,T)", spvbin.OpFOrdGreaterThanEqual},
 		{"isless", "mask(T,T)", spvbin.OpFOrdLessThan}, {"islessequal", "mask(T,T)", spvbin.OpFOrdLessThanEqual},
 		{"islessgreater", "mask(T,T)", spvbin.OpFOrdNotEqual},
 		{"isordered", "mask(T,T)", spvbin.OpOrdered}, {"isunordered", "mask(T,T)", spvbin.OpUnordered},
-		{"isfinite", "mask(T)", spvbin.OpIsFinite}, {"isinf", "mask(T)", spvbin.OpIsInf}, {"isnan", "mask(T)", spvbin.OpIsNan},
+		{"isfinite", "mask(T)", spvbin.OpIsFinite}, {"isinf", "mask(T)", spvbin.OpIsInf},
+		{"isnan", "mask(T)", spvbin.OpIsNan},
 		{"isnormal", "mask(T)", spvbin.OpIsNormal}, {"signbit", "mask(T)", spvbin.OpSignBitSet},
 	} {
 		rows = append(rows, row{name: test.name, sig: test.sig, on: floats, op: spvop.Core(test.opcode)})
 	}
 	return append(rows, []row{
-		{name: "any", sig: "truth(T)", on: integers, op: spvop.Core(spvbin.OpAny), lower: (*lowering).signBits, raise: (*raising).signBits},
-		{name: "all", sig: "truth(T)", on: integers, op: spvop.Core(spvbin.OpAll), lower: (*lowering).signBits, raise: (*raising).signBits},
+		{name: "any", sig: "truth(T)", on: integers, op: spvop.Core(spvbin.OpAny), lower: (*lowering).signBits,
+			raise: (*raising).signBits},
+		{name: "all", sig: "truth(T)", on: integers, op: spvop.Core(spvbin.OpAll), lower: (*lowering).signBits,
+			raise: (*raising).signBits},
 		{name: "bitselect", sig: "T(T,T,T)", on: numbers, op: spvop.CL(spvbin.CLBitselect)},
 		{name: "select", sig: "T(T,T,I)", on: numbers, op: spvop.CL(spvbin.CLSelect)},
 	}...)
@@ -183,12 +199,15 @@ func dotRows(rows []row) []row {
 			head := r + "(" + dot.x + vector + "," + dot.y + vector
 			rows = append(rows,
 				row{name: "dot", sig: head + ")", op: spvop.Core(dot.plain), operands: []operand{x, y}},
-				row{name: "dot_acc_sat", sig: head + "," + r + ")", op: spvop.Core(dot.saturating), operands: []operand{x, y, arg(2)}})
+				row{name: "dot_acc_sat", sig: head + "," + r + ")", op: spvop.Core(dot.saturating),
+					operands: []operand{x, y, arg(2)}})
 		}
 		name := "_4x8packed_" + dot.signs + "_" + r
 		rows = append(rows,
-			row{name: "dot" + name, sig: r + "(uint,uint)", op: spvop.Core(dot.plain), operands: []operand{x, y, packed}},
-			row{name: "dot_acc_sat" + name, sig: r + "(uint,uint," + r + ")", op: spvop.Core(dot.saturating), operands: []operand{x, y, arg(2), packed}})
+			row{name: "dot" + name, sig: r + "(uint,uint)", op: spvop.Core(dot.plain),
+				operands: []operand{x, y, packed}},
+			row{name: "dot_acc_sat" + name, sig: r + "(uint,uint," + r + ")", op: spvop.Core(dot.saturating),
+				operands: []operand{x, y, arg(2), packed}})
 	}
 	return rows
 }
@@ -198,19 +217,23 @@ func vectorRows() []row {
 	for _, n := range laneCounts {
 		count, lanes := countWord(n), lanesClass(n)
 		load := func(name, sig string, on class, inst spvbin.CLOp) {
-			rows = append(rows, row{name: name + count, sig: sig, on: on | lanes, op: spvop.CL(inst), operands: append(arguments(2), literal(n))})
+			rows = append(rows, row{name: name + count, sig: sig, on: on | lanes, op: spvop.CL(inst),
+				operands: append(arguments(2), literal(n))})
 		}
 		storeHalf := func(name string, plain, rounded spvbin.CLOp) {
 			const sig = "void(T,size,*half)"
 			rows = append(rows, row{name: name + count, sig: sig, on: floats | lanes, op: spvop.CL(plain)})
 			for mode, word := range roundingWords[1:] {
-				rows = append(rows, row{name: name + count + word, sig: sig, on: floats | lanes, op: spvop.CL(rounded), operands: append(arguments(3), literal(mode))})
+				rows = append(rows,
+					row{name: name + count + word, sig: sig, on: floats | lanes, op: spvop.CL(rounded),
+						operands: append(arguments(3), literal(mode))})
 			}
 		}
 		if n == 1 {
 			rows = append(rows,
 				row{name: "vload_half", sig: "float(size,*const half)", op: spvop.CL(spvbin.CLVloadHalf)},
-				row{name: "vloada_half", sig: "float(size,*const half)", op: spvop.CL(spvbin.CLVloadHalf), traits: alias})
+				row{name: "vloada_half", sig: "float(size,*const half)", op: spvop.CL(spvbin.CLVloadHalf),
+					traits: alias})
 			storeHalf("vstore_half", spvbin.CLVstoreHalf, spvbin.CLVstoreHalfR)
 			storeHalf("vstorea_half", spvbin.CLVstoreHalf, spvbin.CLVstoreHalfR)
 			continue
@@ -218,7 +241,8 @@ func vectorRows() []row {
 		load("vload", "T(size,*const S)", numbers, spvbin.CLVloadn)
 		load("vload_half", "T(size,*const half)", floats|bits32, spvbin.CLVloadHalfn)
 		load("vloada_half", "T(size,*const half)", floats|bits32, spvbin.CLVloadaHalfn)
-		rows = append(rows, row{name: "vstore" + count, sig: "void(T,size,*S)", on: numbers | lanes, op: spvop.CL(spvbin.CLVstoren)})
+		rows = append(rows, row{name: "vstore" + count, sig: "void(T,size,*S)", on: numbers | lanes,
+			op: spvop.CL(spvbin.CLVstoren)})
 		storeHalf("vstore_half", spvbin.CLVstoreHalfn, spvbin.CLVstoreHalfnR)
 		storeHalf("vstorea_half", spvbin.CLVstoreaHalfn, spvbin.CLVstoreaHalfnR)
 	}

@@ -11,10 +11,13 @@ func runtimeRows() []row {
 	const group, fenceShift = spvbin.ScopeWorkgroup, 8
 	rows := []row{
 		{name: "prefetch", sig: "void(*const T,size)", on: numbers, op: spvop.CL(spvbin.CLPrefetch)},
-		scoped(group, "async_work_group_strided_copy", "event(*T,*const T,size,size,event)", numbers, spvbin.OpGroupAsyncCopy).with(spelledUnsigned),
-		{name: "async_work_group_copy", sig: "event(*T,*const T,size,event)", on: numbers, traits: alias, lower: func(c *lowering) *ir.Value {
-			return c.finish(spvop.Core(spvbin.OpGroupAsyncCopy), c.Int32(int(group)), c.args[0], c.args[1], c.args[2], c.Number(c.args[2].Type, 1), c.args[3])
-		}},
+		scoped(group, "async_work_group_strided_copy",
+			"event(*T,*const T,size,size,event)", numbers, spvbin.OpGroupAsyncCopy).with(spelledUnsigned),
+		{name: "async_work_group_copy", sig: "event(*T,*const T,size,event)", on: numbers, traits: alias,
+			lower: func(c *lowering) *ir.Value {
+				return c.finish(spvop.Core(spvbin.OpGroupAsyncCopy), c.Int32(int(group)), c.args[0], c.args[1], c.args[2],
+					c.Number(c.args[2].Type, 1), c.args[3])
+			}},
 		scoped(group, "wait_group_events", "void(int,*event)", 0, spvbin.OpGroupWaitEvents),
 		{
 			name: "get_fence", sig: "uint(*const void)", op: spvop.Core(spvbin.OpGenericPtrMemSemantics),
@@ -26,21 +29,27 @@ func runtimeRows() []row {
 		{name: "create_user_event", sig: "clk_event()", op: spvop.Core(spvbin.OpCreateUserEvent)},
 		{name: "is_valid_event", sig: "bool(clk_event)", op: spvop.Core(spvbin.OpIsValidEvent)},
 		{name: "set_user_event_status", sig: "void(clk_event,int)", op: spvop.Core(spvbin.OpSetUserEventStatus)},
-		{name: "capture_event_profiling_info", sig: "void(clk_event,int,*void)", op: spvop.Core(spvbin.OpCaptureEventProfilingInfo)},
+		{name: "capture_event_profiling_info", sig: "void(clk_event,int,*void)",
+			op: spvop.Core(spvbin.OpCaptureEventProfilingInfo)},
 		{name: "get_default_queue", sig: "queue()", op: spvop.Core(spvbin.OpGetDefaultQueue)},
-		{name: "enqueue_marker", sig: "int(queue,uint,*const clk_event,*clk_event)", op: spvop.Core(spvbin.OpEnqueueMarker)},
+		{name: "enqueue_marker", sig: "int(queue,uint,*const clk_event,*clk_event)",
+			op: spvop.Core(spvbin.OpEnqueueMarker)},
 	}
 	for _, to := range [...]struct {
 		name  string
 		class spvbin.StorageClass
-	}{{"global", spvbin.StorageClassCrossWorkgroup}, {"local", spvbin.StorageClassWorkgroup}, {"private", spvbin.StorageClassFunction}} {
+	}{{"global", spvbin.StorageClassCrossWorkgroup}, {"local", spvbin.StorageClassWorkgroup},
+		{"private", spvbin.StorageClassFunction}} {
 		cast := row{
-			name: "__to_" + to.name, sig: "*void(*void)", op: spvop.Core(spvbin.OpGenericCastToPtrExplicit), traits: unmangled,
+			name: "__to_" + to.name, sig: "*void(*void)", op: spvop.Core(spvbin.OpGenericCastToPtrExplicit),
+			traits:   unmangled,
 			operands: []operand{arg(0), literal(to.class)},
 		}
-		rows = append(rows, cast, row{name: "to_" + to.name, sig: cast.sig, op: cast.op, operands: cast.operands, traits: alias})
+		rows = append(rows, cast, row{name: "to_" + to.name, sig: cast.sig, op: cast.op, operands: cast.operands,
+			traits: alias})
 	}
-	for scope, name := range [...]string{spvbin.ScopeDevice: "device", spvbin.ScopeWorkgroup: "work_group", spvbin.ScopeSubgroup: "sub_group"} {
+	for scope, name := range [...]string{spvbin.ScopeDevice: "device", spvbin.ScopeWorkgroup: "work_group",
+		spvbin.ScopeSubgroup: "sub_group"} {
 		if name != "" {
 			rows = append(rows,
 				scoped(spvbin.Scope(scope), "clock_read_"+name, "ulong()", 0, spvbin.OpReadClockKHR),
@@ -60,11 +69,13 @@ func pipeRows(rows []row) []row {
 		move, blocking, reserved, reserve, commit, groupTake, groupCommit spvbin.Op
 	}{
 		{
-			"read", "ro", spvbin.OpReadPipe, spvbin.OpReadPipeBlockingINTEL, spvbin.OpReservedReadPipe, spvbin.OpReserveReadPipePackets,
+			"read", "ro", spvbin.OpReadPipe, spvbin.OpReadPipeBlockingINTEL, spvbin.OpReservedReadPipe,
+			spvbin.OpReserveReadPipePackets,
 			spvbin.OpCommitReadPipe, spvbin.OpGroupReserveReadPipePackets, spvbin.OpGroupCommitReadPipe,
 		},
 		{
-			"write", "wo", spvbin.OpWritePipe, spvbin.OpWritePipeBlockingINTEL, spvbin.OpReservedWritePipe, spvbin.OpReserveWritePipePackets,
+			"write", "wo", spvbin.OpWritePipe, spvbin.OpWritePipeBlockingINTEL, spvbin.OpReservedWritePipe,
+			spvbin.OpReserveWritePipePackets,
 			spvbin.OpCommitWritePipe, spvbin.OpGroupReserveWritePipePackets, spvbin.OpGroupCommitWritePipe,
 		},
 	} {
@@ -79,9 +90,12 @@ func pipeRows(rows []row) []row {
 		for i, prefix := range [...]string{"__work_group_", "__sub_group_"} {
 			scope := spvbin.ScopeWorkgroup + spvbin.Scope(i)
 			rows = append(rows,
-				scoped(scope, prefix+"reserve_"+name, "reserve_id"+pipe+",uint,uint,uint)", 0, way.groupTake).with(unmangled),
-				scoped(scope, prefix+"commit_"+name, "void"+pipe+",reserve_id,uint,uint)", 0, way.groupCommit).with(unmangled))
+				scoped(scope, prefix+"reserve_"+name, "reserve_id"+pipe+",uint,uint,uint)", 0,
+					way.groupTake).with(unmangled),
+				scoped(scope, prefix+"commit_"+name, "void"+pipe+",reserve_id,uint,uint)", 0,
+					way.groupCommit).with(unmangled))
 		}
 	}
-	return append(rows, row{name: "is_valid_reserve_id", sig: "bool(reserve_id)", op: spvop.Core(spvbin.OpIsValidReserveId)})
+	return append(rows, row{name: "is_valid_reserve_id", sig: "bool(reserve_id)",
+		op: spvop.Core(spvbin.OpIsValidReserveId)})
 }

@@ -35,15 +35,18 @@ func (c *lowering) constantSampler(v *ir.Value, t *ir.Type) *ir.Value {
 	}
 	bits, ok := v.Uint()
 	if !ok {
-		c.refuse("give the sampler the type sampler_t", "a sampler made from an integer that is not a constant has no SPIR-V form")
+		c.refuse("give the sampler the type sampler_t",
+			"a sampler made from an integer that is not a constant has no SPIR-V form")
 	}
 	filter := max(bits>>filterShift&filterMask, 1) - 1
-	return c.emit(spvop.Core(spvbin.OpConstantSampler), t, c.Int32(int(bits>>addressingShift&addressingMask)), c.Int32(int(bits&1)), c.Int32(int(filter)))
+	return c.emit(spvop.Core(spvbin.OpConstantSampler), t, c.Int32(int(bits>>addressingShift&addressingMask)),
+		c.Int32(int(bits&1)), c.Int32(int(filter)))
 }
 
 func (x *raising) constantSampler() *ir.Value {
 	addressing, normalized, filter := x.operands[0].Bits, x.operands[1].Bits, x.operands[2].Bits
-	return x.callNamed(x.tried.name, x.result, x.Int32(int(addressing<<addressingShift|min(normalized, 1)|(filter+1)<<filterShift)))
+	return x.callNamed(x.tried.name, x.result,
+		x.Int32(int(addressing<<addressingShift|min(normalized, 1)|(filter+1)<<filterShift)))
 }
 
 // passSamplers gives their new types to the functions whose parameters samplerOf has changed, and to the calls to them.
@@ -64,7 +67,8 @@ func (l *lowerer) passSamplers() {
 	}
 	for _, f := range changed {
 		for in := range f.Insts() {
-			if in.Op != ir.Call && slices.ContainsFunc(in.Args, func(v *ir.Value) bool { return v.Op == ir.Param && isSampler(v.Type) }) {
+			if in.Op != ir.Call && slices.ContainsFunc(in.Args,
+				func(v *ir.Value) bool { return v.Op == ir.Param && isSampler(v.Type) }) {
 				diag.Bail(diag.New(in.Pos, diagnostic.NoSPIRVForm,
 					"a sampler is used as an integer, which SPIR-V cannot do").
 					In(f.Name).Hint("give the sampler the type sampler_t"))

@@ -40,7 +40,9 @@ func scalarNamed(name string) *scalar {
 
 // scalarOf returns t in OpenCL C, or nil if it has no such type.
 func scalarOf(t *ir.Type, unsigned bool) *scalar {
-	return findScalar(func(s *scalar) bool { return s.is(t) && (s.unsigned() == unsigned || t.Bits == 1 || !t.IsInteger()) })
+	return findScalar(func(s *scalar) bool {
+		return s.is(t) && (s.unsigned() == unsigned || t.Bits == 1 || !t.IsInteger())
+	})
 }
 
 func (s *scalar) is(t *ir.Type) bool { return s.kind == t.Kind && s.bits == t.Bits }

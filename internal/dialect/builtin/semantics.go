@@ -54,14 +54,17 @@ var (
 		function: "__translate_ocl_memory_scope", pairs: [][2]uint32{{0, 4}, {1, 2}, {2, 1}, {3, 0}, {4, 3}}, safest: 2,
 	}
 	scopeToOpenCL = mapping{
-		function: "__translate_spirv_memory_scope", pairs: [][2]uint32{{4, 0}, {2, 1}, {1, 2}, {0, 3}, {3, 4}}, safest: 1,
+		function: "__translate_spirv_memory_scope", pairs: [][2]uint32{{4, 0}, {2, 1}, {1, 2}, {0, 3}, {3, 4}},
+		safest:     1,
 		exhaustive: true,
 	}
 	orderToSPIRV = mapping{
-		function: "__translate_ocl_memory_order", pairs: [][2]uint32{{0, 0}, {2, 2}, {3, 4}, {4, 8}, {5, 16}}, safest: 5,
+		function: "__translate_ocl_memory_order", pairs: [][2]uint32{{0, 0}, {2, 2}, {3, 4}, {4, 8}, {5, 16}},
+		safest: 5,
 	}
 	orderToOpenCL = mapping{
-		function: "__translate_spirv_memory_order", mask: orderBits, pairs: [][2]uint32{{0, 0}, {2, 2}, {4, 3}, {8, 4}, {16, 5}}, safest: 16,
+		function: "__translate_spirv_memory_order", mask: orderBits,
+		pairs: [][2]uint32{{0, 0}, {2, 2}, {4, 3}, {8, 4}, {16, 5}}, safest: 16,
 		exhaustive: true,
 	}
 	fenceToOpenCL = mapping{
@@ -230,14 +233,23 @@ func barrierRows() []row {
 	group, subgroup := literal(spvbin.ScopeWorkgroup), literal(spvbin.ScopeSubgroup)
 	local, all := fixedScope(spvbin.ScopeWorkgroup), fencing(withOrder(sequential))
 	return []row{
-		{name: "barrier", sig: "void(uint)", op: spvop.Core(control), operands: []operand{group, local, all}, traits: legacy},
-		{name: "work_group_barrier", sig: "void(uint,scope)", op: spvop.Core(control), operands: []operand{group, arg(1), all}},
-		{name: "work_group_barrier", sig: "void(uint)", op: spvop.Core(control), operands: []operand{group, group, all}, traits: alias},
-		{name: "sub_group_barrier", sig: "void(uint,scope)", op: spvop.Core(control), operands: []operand{subgroup, arg(1), all}},
-		{name: "sub_group_barrier", sig: "void(uint)", op: spvop.Core(control), operands: []operand{subgroup, group, all}, traits: alias},
-		{name: "mem_fence", sig: "void(uint)", op: spvop.Core(memory), operands: []operand{local, fencing(withOrder(acquireRelease))}, traits: legacy},
-		{name: "read_mem_fence", sig: "void(uint)", op: spvop.Core(memory), operands: []operand{group, fencing(withOrder(acquire))}, traits: alias},
-		{name: "write_mem_fence", sig: "void(uint)", op: spvop.Core(memory), operands: []operand{group, fencing(withOrder(release))}, traits: alias},
-		{name: "atomic_work_item_fence", sig: "void(uint,order,scope)", op: spvop.Core(memory), operands: []operand{arg(2), fencing(ordered(1))}},
+		{name: "barrier", sig: "void(uint)", op: spvop.Core(control), operands: []operand{group, local, all},
+			traits: legacy},
+		{name: "work_group_barrier", sig: "void(uint,scope)", op: spvop.Core(control),
+			operands: []operand{group, arg(1), all}},
+		{name: "work_group_barrier", sig: "void(uint)", op: spvop.Core(control), operands: []operand{group, group, all},
+			traits: alias},
+		{name: "sub_group_barrier", sig: "void(uint,scope)", op: spvop.Core(control),
+			operands: []operand{subgroup, arg(1), all}},
+		{name: "sub_group_barrier", sig: "void(uint)", op: spvop.Core(control),
+			operands: []operand{subgroup, group, all}, traits: alias},
+		{name: "mem_fence", sig: "void(uint)", op: spvop.Core(memory),
+			operands: []operand{local, fencing(withOrder(acquireRelease))}, traits: legacy},
+		{name: "read_mem_fence", sig: "void(uint)", op: spvop.Core(memory),
+			operands: []operand{group, fencing(withOrder(acquire))}, traits: alias},
+		{name: "write_mem_fence", sig: "void(uint)", op: spvop.Core(memory),
+			operands: []operand{group, fencing(withOrder(release))}, traits: alias},
+		{name: "atomic_work_item_fence", sig: "void(uint,order,scope)", op: spvop.Core(memory),
+			operands: []operand{arg(2), fencing(ordered(1))}},
 	}
 }

@@ -49,8 +49,10 @@ const (
 )
 
 var formWords = [...]string{
-	genericForm: "T", scalarForm: "S", signedForm: "I", unsignedForm: "U", freeForm: "X", freeUnsignedForm: "Y", freeSignedForm: "Z",
-	sizeForm: "size", splatForm: "splat", truthForm: "truth", maskForm: "mask", scopeForm: "scope", orderForm: "order", imageForm: "image",
+	genericForm: "T", scalarForm: "S", signedForm: "I", unsignedForm: "U", freeForm: "X", freeUnsignedForm: "Y",
+	freeSignedForm: "Z",
+	sizeForm:       "size", splatForm: "splat", truthForm: "truth", maskForm: "mask", scopeForm: "scope", orderForm: "order",
+	imageForm: "image",
 }
 
 // lanesOfGeneric in shape.lanes stands for as many as T has.
@@ -99,7 +101,9 @@ func parseShape(word string) shape {
 	name := strings.TrimRight(word, "0123456789N")
 	s.scalar = scalarNamed(name)
 	if s.scalar == nil {
-		s.form, s.handle = handleForm, findHandle(func(h *handle) bool { return strings.TrimPrefix(h.name, avcPrefix) == word })
+		s.form, s.handle = handleForm, findHandle(func(h *handle) bool {
+			return strings.TrimPrefix(h.name, avcPrefix) == word
+		})
 	} else if s.lanes, _ = strconv.Atoi(word[len(name):]); word[len(name):] == "N" {
 		s.lanes = lanesOfGeneric
 	}
@@ -223,7 +227,8 @@ func (b *binding) mangled(s *shape, t *ir.Type) mangle.Type {
 			value := elem
 			elem = mangle.Type{Kind: mangle.Atomic, Elem: &value}
 		}
-		return mangle.Type{Kind: mangle.Pointer, Const: s.constant, Volatile: s.volatile || s.atomic, Space: uint32(t.Space), Elem: &elem}
+		return mangle.Type{Kind: mangle.Pointer, Const: s.constant, Volatile: s.volatile || s.atomic,
+			Space: uint32(t.Space), Elem: &elem}
 	}
 	switch s.form {
 	case scopeForm:
@@ -249,7 +254,8 @@ func mangledType(m *ir.Module, t *ir.Type, unsigned bool) mangle.Type {
 		if t.Name == "spirv.SignedImage" {
 			name = strings.Replace(name, "Image", "SignedImage", 1)
 		}
-		return mangle.Type{Kind: mangle.Pointer, Space: uint32(o.space()), Elem: &mangle.Type{Kind: mangle.Named, Name: name}}
+		return mangle.Type{Kind: mangle.Pointer, Space: uint32(o.space()),
+			Elem: &mangle.Type{Kind: mangle.Named, Name: name}}
 	}
 	switch t.Kind {
 	case ir.VectorKind:

@@ -30,7 +30,8 @@ func TestRowsAreWellFormed(t *testing.T) {
 				t.Errorf("%s: %q has an unknown word", r.name, r.sig)
 			}
 		}
-		if r.name != "" && !slices.Contains(rowsNamed(r.name), r) || r.traits&alias == 0 && !slices.Contains(rowsOf(r.op), r) {
+		if r.name != "" && !slices.Contains(rowsNamed(r.name), r) ||
+			r.traits&alias == 0 && !slices.Contains(rowsOf(r.op), r) {
 			t.Errorf("%s %s is hidden by a row of an earlier family", r.name, r.sig)
 		}
 		count := len(r.operands)
@@ -49,8 +50,10 @@ func oddTypes(m *ir.Module) []*ir.Type {
 	return []*ir.Type{
 		m.I32, m.I32, m.I32, m.I32, m.I1, m.I8, m.I64, m.IntType(24), m.Float, m.Half,
 		m.Vector(m.I32, 2), m.Vector(m.I32, 3), m.Vector(m.Float, 4), m.Vector(m.I1, 4), m.Vector(m.Float, 5),
-		m.Pointer(0), m.Pointer(ir.GenericSpace), m.PointerTo(m.I32, ir.GlobalSpace), m.Array(m.I64, 2), m.Struct(false, m.I32, m.I32), m.Struct(false),
-		image, image, m.TargetType("spirv.Image", []*ir.Type{m.Float}, []uint32{3, 1, 0, 1, 0, 0, 2}), m.TargetType("spirv.Sampler", nil, nil),
+		m.Pointer(0), m.Pointer(ir.GenericSpace), m.PointerTo(m.I32, ir.GlobalSpace), m.Array(m.I64, 2),
+		m.Struct(false, m.I32, m.I32), m.Struct(false),
+		image, image, m.TargetType("spirv.Image", []*ir.Type{m.Float}, []uint32{3, 1, 0, 1, 0, 0, 2}),
+		m.TargetType("spirv.Sampler", nil, nil),
 	}
 }
 
@@ -85,7 +88,8 @@ func TestLowerTakesAnyDeclaration(t *testing.T) {
 			for i, v := range args {
 				symbol[i] = mangledType(m, v.Type, false)
 			}
-			b.Call(m.NewFunc(mangle.Name(name, symbol), m.FuncType(result, spvop.AppendTypes(nil, args), false), 0), args...)
+			b.Call(m.NewFunc(mangle.Name(name, symbol), m.FuncType(result, spvop.AppendTypes(nil, args), false), 0),
+				args...)
 			b.Ret()
 			callee := m.Funcs[1].Name
 			if Lower(m, &target.Env{MaxVersion: spvbin.Version16}) != nil {

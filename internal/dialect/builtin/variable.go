@@ -164,7 +164,9 @@ func variablesOf(m *ir.Module, match func(*ir.Global) bool) variables {
 // lowerVariables moves built-in variables that are declared in another address
 // space, or as arrays, to vectors in the Input storage class. SPIR-V cannot cast a pointer out of that.
 func lowerVariables(m *ir.Module) {
-	vs := variablesOf(m, func(g *ir.Global) bool { return g.Type.Space != ir.InputSpace || g.Elem.IsAggregate() || isCast(m, g) })
+	vs := variablesOf(m, func(g *ir.Global) bool {
+		return g.Type.Space != ir.InputSpace || g.Elem.IsAggregate() || isCast(m, g)
+	})
 	vs.move(ir.InputSpace)
 }
 

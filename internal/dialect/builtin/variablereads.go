@@ -25,7 +25,8 @@ type variables struct {
 func (vs variables) partOf(pointer *ir.Value) (part, bool) {
 	const longest = 32 // also ends a cycle in unreachable code
 	root := pointer
-	for n := 0; n < longest && (root.Op == ir.BitCast || root.Op == ir.AddrSpaceCast || root.Op == ir.GetElementPtr); n++ {
+	for n := 0; n < longest && (root.Op == ir.BitCast || root.Op == ir.AddrSpaceCast ||
+		root.Op == ir.GetElementPtr); n++ {
 		root = root.Args[0]
 	}
 	if root.Op != ir.GlobalVar || !slices.Contains(vs.globals, root.Global()) {
@@ -253,7 +254,9 @@ func readPart(b *ir.Builder, p part, t *ir.Type, read reader) *ir.Value {
 
 func isMadeOf(t, lane *ir.Type) bool {
 	if t.Kind == ir.StructKind {
-		return len(t.Fields) > 0 && !slices.ContainsFunc(t.Fields, func(field *ir.Type) bool { return !isMadeOf(field, lane) })
+		return len(t.Fields) > 0 && !slices.ContainsFunc(t.Fields, func(field *ir.Type) bool {
+			return !isMadeOf(field, lane)
+		})
 	}
 	return t == lane || t.Len > 0 && isMadeOf(t.Elem, lane)
 }

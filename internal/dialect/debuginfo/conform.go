@@ -68,7 +68,8 @@ func (w *Writer) conformScope(in *inst) *inst {
 
 func (w *Writer) lexical(scope *inst) *inst {
 	for steps := 0; scope != nil && steps < limit.Nesting; steps++ {
-		if scope.is(spvbin.DebugCompilationUnit, spvbin.DebugFunction, spvbin.DebugLexicalBlock, spvbin.DebugTypeComposite,
+		if scope.is(spvbin.DebugCompilationUnit, spvbin.DebugFunction, spvbin.DebugLexicalBlock,
+			spvbin.DebugTypeComposite,
 			spvbin.DebugLexicalBlockDiscriminator, spvbin.DebugModule) { // the last two stand in as blocks
 			return scope
 		}
@@ -256,7 +257,8 @@ func (w *Writer) globalStandIn(in *inst) *inst {
 // another name for it, where the set allows no reference to what comes later.
 func (w *Writer) declarationOf(in, composite *inst) *inst {
 	if in.declaration == nil {
-		out := composite.as(spvbin.DebugTypeComposite).set(ir.FieldFlags, number(flagForward)).set(ir.FieldSize, number(0))
+		out := composite.as(spvbin.DebugTypeComposite).set(ir.FieldFlags, number(flagForward)).set(ir.FieldSize,
+			number(0))
 		out.written, out.alias, out.unit = out, in, cmp.Or(composite.unit, w.unit)
 		in.declaration = out
 	}

@@ -10,12 +10,15 @@ import (
 )
 
 var opsByKind = [ir.NumMDKinds]spvbin.DebugOp{
-	ir.DICompileUnit: spvbin.DebugCompilationUnit, ir.DIBasicType: spvbin.DebugTypeBasic, ir.DIFixedPointType: spvbin.DebugTypeBasic,
-	ir.DISubroutineType: spvbin.DebugTypeFunction, ir.DISubrange: spvbin.DebugTypeSubrange, ir.DIGenericSubrange: spvbin.DebugTypeSubrange,
-	ir.DILexicalBlock: spvbin.DebugLexicalBlock, ir.DINamespace: spvbin.DebugLexicalBlock,
+	ir.DICompileUnit: spvbin.DebugCompilationUnit, ir.DIBasicType: spvbin.DebugTypeBasic,
+	ir.DIFixedPointType: spvbin.DebugTypeBasic,
+	ir.DISubroutineType: spvbin.DebugTypeFunction, ir.DISubrange: spvbin.DebugTypeSubrange,
+	ir.DIGenericSubrange: spvbin.DebugTypeSubrange,
+	ir.DILexicalBlock:    spvbin.DebugLexicalBlock, ir.DINamespace: spvbin.DebugLexicalBlock,
 	ir.DILexicalBlockFile: spvbin.DebugLexicalBlockDiscriminator, ir.DIModule: spvbin.DebugModule,
 	ir.DITemplateTypeParameter: spvbin.DebugTypeTemplateParameter, ir.DIGlobalVariable: spvbin.DebugGlobalVariable,
-	ir.DILocalVariable: spvbin.DebugLocalVariable, ir.DIImportedEntity: spvbin.DebugImportedEntity, ir.DILocation: spvbin.DebugInlinedAt,
+	ir.DILocalVariable: spvbin.DebugLocalVariable, ir.DIImportedEntity: spvbin.DebugImportedEntity,
+	ir.DILocation: spvbin.DebugInlinedAt,
 }
 
 // opOf returns the instruction that stands for a node; DebugInfoNone if there is none.
@@ -57,7 +60,8 @@ func (w *Writer) instOf(md *ir.Metadata) *inst {
 	}
 	in := newInst(op)
 	in.node, in.unit = md, w.unit
-	if md.Ref(ir.FieldTemplateParams) != nil && in.is(spvbin.DebugTypeComposite, spvbin.DebugFunction, spvbin.DebugFunctionDeclaration) {
+	if md.Ref(ir.FieldTemplateParams) != nil &&
+		in.is(spvbin.DebugTypeComposite, spvbin.DebugFunction, spvbin.DebugFunctionDeclaration) {
 		in.template = newInst(spvbin.DebugTypeTemplate, ref(in))
 	}
 	w.insts[md.ID], w.undescribed = in, append(w.undescribed, in)
@@ -150,7 +154,8 @@ func (w *Writer) describeSlots(in *inst, md *ir.Metadata) {
 
 func (w *Writer) flags(md *ir.Metadata) uint64 {
 	bits := md.Int(ir.FieldFlags)
-	isMember := md.Kind == ir.DISubprogram || md.Kind == ir.DIDerivedType && derivedOp(md.Int(ir.FieldTag)) == spvbin.DebugTypeMember
+	isMember := md.Kind == ir.DISubprogram ||
+		md.Kind == ir.DIDerivedType && derivedOp(md.Int(ir.FieldTag)) == spvbin.DebugTypeMember
 	owner := md.Ref(ir.FieldScope)
 	if isMember && bits&llvmAccess == 0 && owner != nil && owner.Kind == ir.DICompositeType {
 		// LLVM leaves out the access that the owner's keyword implies.
@@ -191,7 +196,8 @@ func (w *Writer) describe(in *inst, md *ir.Metadata) {
 		w.describeFunction(in, md)
 	case spvbin.DebugLexicalBlock:
 		if md.Kind == ir.DINamespace {
-			in.set(ir.FieldName, text(md.TextOf(ir.FieldName))).set(ir.FieldExportSymbols, value(w.m.Bool(md.Int(ir.FieldExportSymbols) != 0)))
+			in.set(ir.FieldName, text(md.TextOf(ir.FieldName))).set(ir.FieldExportSymbols,
+				value(w.m.Bool(md.Int(ir.FieldExportSymbols) != 0)))
 		}
 	case spvbin.DebugInlinedAt:
 		outer := w.instOf(md.Ref(ir.FieldInlinedAt))
@@ -241,7 +247,8 @@ func (w *Writer) describeUnit(in *inst, md *ir.Metadata) {
 func buildOf(unit *ir.Metadata) []*inst {
 	const possibleDuplicates = 1
 	return []*inst{
-		newInst(spvbin.DebugBuildIdentifier, text(strconv.FormatUint(unit.Int(ir.FieldDWOID), 10)), number(possibleDuplicates)),
+		newInst(spvbin.DebugBuildIdentifier, text(strconv.FormatUint(unit.Int(ir.FieldDWOID), 10)),
+			number(possibleDuplicates)),
 		newInst(spvbin.DebugStoragePath, text(unit.TextOf(ir.FieldSplitDebugFilename))),
 	}
 }

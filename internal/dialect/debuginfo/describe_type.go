@@ -118,7 +118,8 @@ func (w *Writer) describeType(in *inst, md *ir.Metadata) {
 			in.set(ir.FieldExtraData, value(w.constant(extra.Value)))
 		}
 	case spvbin.DebugTypeInheritance:
-		in.set(ir.FieldScope, ref(w.instOf(md.Ref(ir.FieldScope)))).set(ir.FieldBaseType, ref(w.instOf(md.Ref(ir.FieldBaseType))))
+		in.set(ir.FieldScope, ref(w.instOf(md.Ref(ir.FieldScope)))).set(ir.FieldBaseType,
+			ref(w.instOf(md.Ref(ir.FieldBaseType))))
 	case spvbin.DebugTypeTemplateParameter:
 		if md.Kind == ir.DITemplateTypeParameter {
 			in.set(ir.FieldValue, none())
@@ -219,7 +220,8 @@ func (w *Writer) describeComposite(in *inst, md *ir.Metadata) {
 }
 
 func (w *Writer) templateParameters(list *ir.Metadata) (parameters []operand) {
-	for _, in := range w.instsOf(list, spvbin.DebugTypeTemplateParameter, spvbin.DebugTypeTemplateTemplateParameter, spvbin.DebugTypeTemplateParameterPack) {
+	for _, in := range w.instsOf(list, spvbin.DebugTypeTemplateParameter, spvbin.DebugTypeTemplateTemplateParameter,
+		spvbin.DebugTypeTemplateParameterPack) {
 		parameters = append(parameters, ref(in))
 	}
 	return parameters

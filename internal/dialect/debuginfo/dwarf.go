@@ -135,7 +135,8 @@ const noClass = 1<<32 - 1
 var addressSpaces = pairs{
 	{0, uint64(spvbin.StorageClassFunction)}, {1, uint64(spvbin.StorageClassCrossWorkgroup)},
 	{2, uint64(spvbin.StorageClassUniformConstant)}, {3, uint64(spvbin.StorageClassWorkgroup)},
-	{4, uint64(spvbin.StorageClassGeneric)}, {5, uint64(spvbin.StorageClassCrossWorkgroup)}, {6, uint64(spvbin.StorageClassCrossWorkgroup)},
+	{4, uint64(spvbin.StorageClassGeneric)}, {5, uint64(spvbin.StorageClassCrossWorkgroup)},
+	{6, uint64(spvbin.StorageClassCrossWorkgroup)},
 }
 
 // The DW_LANG codes that have a name here.
@@ -153,8 +154,10 @@ const (
 
 // languages has the dialects of C and of C++.
 var languages = pairs{
-	{languageOpenCL, sourceOpenCLC}, {0x01, sourceOpenCLC}, {0x02, sourceOpenCLC}, {0x0c, sourceOpenCLC}, {0x1d, sourceOpenCLC}, {0x2c, sourceOpenCLC},
-	{languageCPP17, sourceCPP}, {0x04, sourceCPP}, {0x19, sourceCPP}, {0x1a, sourceCPP}, {languageCPP14, sourceCPP}, {0x2b, sourceCPP},
+	{languageOpenCL, sourceOpenCLC}, {0x01, sourceOpenCLC}, {0x02, sourceOpenCLC}, {0x0c, sourceOpenCLC},
+	{0x1d, sourceOpenCLC}, {0x2c, sourceOpenCLC},
+	{languageCPP17, sourceCPP}, {0x04, sourceCPP}, {0x19, sourceCPP}, {0x1a, sourceCPP}, {languageCPP14, sourceCPP},
+	{0x2b, sourceCPP},
 	{0x30, sourceCPP}, {0x38, sourceCPP}, {0x39, sourceCPP}, {languageCPP14, uint64(spvbin.SourceLanguageOpenCLCPP)},
 }
 

@@ -116,7 +116,9 @@ func (w *Writer) expression(words []uint64) *inst {
 	var list []operand
 	for rest := words; len(rest) > 0; {
 		if rest[0] == opLit0 && !w.extraOperations { // LLVM's short form, as in the mark of the private address space
-			list, rest = append(list, ref(newInst(spvbin.DebugOperation).setList(number(uint64(spvbin.DebugOperationConstu)), number(0)))), rest[1:]
+			list, rest = append(list,
+				ref(newInst(spvbin.DebugOperation).setList(number(uint64(spvbin.DebugOperationConstu)), number(0)))),
+				rest[1:]
 			continue
 		}
 		row := findOperation(func(o *operation) bool { return rest[0]-o.dwarf <= o.more })
@@ -126,7 +128,8 @@ func (w *Writer) expression(words []uint64) *inst {
 		}
 		step := newInst(spvbin.DebugOperation).setList(number(row.spirv + rest[0] - row.dwarf))
 		for i, n := range rest[1 : 1+row.operands] {
-			if signed := row.signed && i == row.operands-1; signed && int64(n) != int64(int32(n)) || !signed && n > math.MaxUint32 {
+			if signed := row.signed && i == row.operands-1; signed && int64(n) != int64(int32(n)) ||
+				!signed && n > math.MaxUint32 {
 				w.lose(lostLocations)
 				return nil
 			}
@@ -195,7 +198,8 @@ func (r *Reader) expressionWords(in *inst) (words []uint64, ok bool) {
 		switch {
 		case row.signed:
 			*last = uint64(int32(*last))
-		case row.dwarf == opConvert && (*last == 0 || *last > lastEncoding), row.dwarf == opArg && *last >= mostArguments:
+		case row.dwarf == opConvert && (*last == 0 || *last > lastEncoding),
+			row.dwarf == opArg && *last >= mostArguments:
 			return nil, false
 		case row.dwarf == opArg:
 			in.arguments = max(in.arguments, int(*last)+1)

@@ -94,9 +94,11 @@ var (
 	inlineSlot = slot{field: ir.FieldInlinedAt, form: asAny, optional: true}
 	declSlot   = slot{field: ir.FieldDeclaration, form: asAny, optional: true}
 
-	recordSlots = []slot{{field: ir.FieldVar, form: asRequired}, {field: ir.FieldValue, form: asAny}, {field: ir.FieldExpr, form: asRequired}}
+	recordSlots = []slot{{field: ir.FieldVar, form: asRequired}, {field: ir.FieldValue, form: asAny},
+		{field: ir.FieldExpr, form: asRequired}}
 	moduleSlots = []slot{
-		nameSlot, fileSlot, lineSlot, scopeSlot, {field: ir.FieldConfigMacros, form: asText}, {field: ir.FieldIncludePath, form: asText},
+		nameSlot, fileSlot, lineSlot, scopeSlot, {field: ir.FieldConfigMacros, form: asText},
+		{field: ir.FieldIncludePath, form: asText},
 		{field: ir.FieldAPINotes, form: asText}, {field: ir.FieldIsDecl, form: asNumber},
 	}
 )
@@ -105,23 +107,30 @@ var (
 var layouts = [...]layout{
 	spvbin.DebugCompilationUnit: {kind: ir.DICompileUnit, slots: []slot{
 		{field: fieldVersion, form: asNumber}, {field: fieldDWARFVersion, form: asNumber}, fileSlot,
-		{field: ir.FieldLanguage, form: asNumber}, {field: ir.FieldProducer, form: asText, only: shader200, optional: true},
+		{field: ir.FieldLanguage, form: asNumber},
+		{field: ir.FieldProducer, form: asText, only: shader200, optional: true},
 	}},
 	spvbin.DebugTypeBasic: {kind: ir.DIBasicType, slots: []slot{
-		nameSlot, sizeSlot, {field: ir.FieldEncoding, form: asNumber}, {field: ir.FieldFlags, form: asNumber, only: nonSemantic},
+		nameSlot, sizeSlot, {field: ir.FieldEncoding, form: asNumber},
+		{field: ir.FieldFlags, form: asNumber, only: nonSemantic},
 	}},
-	spvbin.DebugTypePointer:   {kind: ir.DIDerivedType, slots: []slot{baseSlot, {field: ir.FieldDWARFAddressSpace, form: asNumber}, flagsSlot}},
+	spvbin.DebugTypePointer: {kind: ir.DIDerivedType,
+		slots: []slot{baseSlot, {field: ir.FieldDWARFAddressSpace, form: asNumber}, flagsSlot}},
 	spvbin.DebugTypeQualifier: {kind: ir.DIDerivedType, slots: []slot{baseSlot, tagSlot}},
 	spvbin.DebugTypeArray:     {kind: ir.DICompositeType, slots: []slot{baseSlot}, list: asAny},
-	spvbin.DebugTypeVector:    {kind: ir.DICompositeType, slots: []slot{baseSlot, {field: ir.FieldCount, form: asNumber}}},
-	spvbin.DebugTypeMatrix:    {kind: ir.DICompositeType, slots: []slot{baseSlot, {field: ir.FieldCount, form: asNumber}}, list: asAny},
-	spvbin.DebugTypedef:       {kind: ir.DIDerivedType, slots: []slot{nameSlot, baseSlot, fileSlot, lineSlot, columnSlot, scopeSlot}},
-	spvbin.DebugTypeFunction:  {kind: ir.DISubroutineType, slots: []slot{flagsSlot}, list: asType},
+	spvbin.DebugTypeVector: {kind: ir.DICompositeType,
+		slots: []slot{baseSlot, {field: ir.FieldCount, form: asNumber}}},
+	spvbin.DebugTypeMatrix: {kind: ir.DICompositeType,
+		slots: []slot{baseSlot, {field: ir.FieldCount, form: asNumber}}, list: asAny},
+	spvbin.DebugTypedef: {kind: ir.DIDerivedType,
+		slots: []slot{nameSlot, baseSlot, fileSlot, lineSlot, columnSlot, scopeSlot}},
+	spvbin.DebugTypeFunction: {kind: ir.DISubroutineType, slots: []slot{flagsSlot}, list: asType},
 	spvbin.DebugTypeEnum: {kind: ir.DICompositeType, list: asAny, slots: []slot{
 		nameSlot, baseSlot, fileSlot, lineSlot, columnSlot, scopeSlot, sizeSlot, flagsSlot,
 	}},
 	spvbin.DebugTypeComposite: {kind: ir.DICompositeType, list: asRequired, slots: []slot{
-		nameSlot, tagSlot, fileSlot, lineSlot, columnSlot, scopeSlot, {field: ir.FieldIdentifier, form: asText}, sizeSlot, flagsSlot,
+		nameSlot, tagSlot, fileSlot, lineSlot, columnSlot, scopeSlot, {field: ir.FieldIdentifier, form: asText},
+		sizeSlot, flagsSlot,
 	}},
 	spvbin.DebugTypeMember: {kind: ir.DIDerivedType, slots: []slot{
 		nameSlot, baseSlot, fileSlot, lineSlot, columnSlot, ownerSlot, offsetSlot, sizeSlot, flagsSlot,
@@ -130,8 +139,9 @@ var layouts = [...]layout{
 	spvbin.DebugTypeInheritance: {kind: ir.DIDerivedType, slots: []slot{
 		ownerSlot, {field: ir.FieldBaseType, form: asRequired}, offsetSlot, sizeSlot, flagsSlot,
 	}},
-	spvbin.DebugTypePtrToMember: {kind: ir.DIDerivedType, slots: []slot{baseSlot, {field: ir.FieldExtraData, form: asType}}},
-	spvbin.DebugTypeTemplate:    {slots: []slot{{field: fieldTarget, form: asRequired}}, list: asRequired},
+	spvbin.DebugTypePtrToMember: {kind: ir.DIDerivedType,
+		slots: []slot{baseSlot, {field: ir.FieldExtraData, form: asType}}},
+	spvbin.DebugTypeTemplate: {slots: []slot{{field: fieldTarget, form: asRequired}}, list: asRequired},
 	spvbin.DebugTypeTemplateParameter: {kind: ir.DITemplateValueParameter, slots: []slot{
 		nameSlot, typeSlot, {field: ir.FieldValue, form: asAny}, fileSlot, lineSlot, columnSlot,
 	}},
@@ -142,13 +152,16 @@ var layouts = [...]layout{
 		nameSlot, fileSlot, lineSlot, columnSlot,
 	}},
 	spvbin.DebugGlobalVariable: {kind: ir.DIGlobalVariable, slots: []slot{
-		nameSlot, typeSlot, fileSlot, lineSlot, columnSlot, scopeSlot, linkSlot, {field: ir.FieldVar, form: asAny}, flagsSlot, declSlot,
+		nameSlot, typeSlot, fileSlot, lineSlot, columnSlot, scopeSlot, linkSlot, {field: ir.FieldVar, form: asAny},
+		flagsSlot, declSlot,
 	}},
 	spvbin.DebugFunctionDeclaration: {kind: ir.DISubprogram, slots: []slot{
-		nameSlot, {field: ir.FieldType, form: asRequired}, fileSlot, lineSlot, columnSlot, scopeSlot, linkSlot, flagsSlot,
+		nameSlot, {field: ir.FieldType, form: asRequired}, fileSlot, lineSlot, columnSlot, scopeSlot, linkSlot,
+		flagsSlot,
 	}},
 	spvbin.DebugFunction: {kind: ir.DISubprogram, slots: []slot{
-		nameSlot, {field: ir.FieldType, form: asRequired}, fileSlot, lineSlot, columnSlot, scopeSlot, linkSlot, flagsSlot,
+		nameSlot, {field: ir.FieldType, form: asRequired}, fileSlot, lineSlot, columnSlot, scopeSlot, linkSlot,
+		flagsSlot,
 		{field: ir.FieldScopeLine, form: asNumber}, {field: fieldDefinition, form: asAny, only: openCL}, declSlot,
 		{field: ir.FieldTargetFuncName, form: asText, only: shader200, optional: true},
 	}},
@@ -164,7 +177,8 @@ var layouts = [...]layout{
 		lineSlot, {field: ir.FieldColumn, form: asNumber, only: shader200}, scopeSlot, inlineSlot,
 	}},
 	spvbin.DebugLocalVariable: {kind: ir.DILocalVariable, slots: []slot{
-		nameSlot, typeSlot, fileSlot, lineSlot, columnSlot, scopeSlot, flagsSlot, {field: ir.FieldArg, form: asNumber, optional: true},
+		nameSlot, typeSlot, fileSlot, lineSlot, columnSlot, scopeSlot, flagsSlot,
+		{field: ir.FieldArg, form: asNumber, optional: true},
 	}},
 	spvbin.DebugDeclare:    {slots: recordSlots, list: asAny},
 	spvbin.DebugValue:      {slots: recordSlots, list: asAny},
@@ -174,12 +188,15 @@ var layouts = [...]layout{
 		nameSlot, tagSlot, fileSlot, {field: ir.FieldEntity, form: asAny}, lineSlot, columnSlot, scopeSlot,
 	}},
 	spvbin.DebugSource: {slots: []slot{
-		{field: ir.FieldFilename, form: asText}, {field: ir.FieldChecksumKind, form: asNumber, only: shader200, optional: true},
-		{field: ir.FieldChecksum, form: asText, only: shader200, optional: true}, {field: ir.FieldSource, form: asText, optional: true},
+		{field: ir.FieldFilename, form: asText},
+		{field: ir.FieldChecksumKind, form: asNumber, only: shader200, optional: true},
+		{field: ir.FieldChecksum, form: asText, only: shader200, optional: true},
+		{field: ir.FieldSource, form: asText, optional: true},
 	}},
-	spvbin.DebugModuleINTEL:        {kind: ir.DIModule, slots: moduleSlots},
-	spvbin.DebugFunctionDefinition: {slots: []slot{{field: fieldTarget, form: asRequired}, {field: fieldDefinition, form: asAny}}},
-	spvbin.DebugSourceContinued:    {slots: []slot{{field: ir.FieldSource, form: asText}}},
+	spvbin.DebugModuleINTEL: {kind: ir.DIModule, slots: moduleSlots},
+	spvbin.DebugFunctionDefinition: {slots: []slot{{field: fieldTarget, form: asRequired},
+		{field: fieldDefinition, form: asAny}}},
+	spvbin.DebugSourceContinued: {slots: []slot{{field: ir.FieldSource, form: asText}}},
 	spvbin.DebugLine: {slots: []slot{
 		fileSlot, lineSlot, {field: fieldLineEnd, form: asNumber}, columnSlot, {field: fieldColumnEnd, form: asNumber},
 	}},
@@ -191,7 +208,8 @@ var layouts = [...]layout{
 	}},
 	spvbin.DebugModule: {kind: ir.DIModule, slots: moduleSlots},
 	spvbin.DebugTypeSubrange: {kind: ir.DISubrange, slots: []slot{
-		{field: ir.FieldLowerBound, form: asAny}, {field: ir.FieldUpperBound, form: asAny}, {field: ir.FieldCount, form: asAny},
+		{field: ir.FieldLowerBound, form: asAny}, {field: ir.FieldUpperBound, form: asAny},
+		{field: ir.FieldCount, form: asAny},
 		{field: ir.FieldStride, form: asAny, optional: true},
 	}},
 	spvbin.DebugTypeArrayDynamic: {kind: ir.DICompositeType, list: asAny, slots: []slot{
@@ -199,6 +217,7 @@ var layouts = [...]layout{
 		{field: ir.FieldAllocated, form: asAny}, {field: ir.FieldRank, form: asAny},
 	}},
 	spvbin.DebugTypeString: {kind: ir.DIStringType, list: asAny, slots: []slot{
-		nameSlot, baseSlot, {field: ir.FieldStringLocationExpression, form: asAny}, sizeSlot, {field: ir.FieldStringLength, form: asAny},
+		nameSlot, baseSlot, {field: ir.FieldStringLocationExpression, form: asAny}, sizeSlot,
+		{field: ir.FieldStringLength, form: asAny},
 	}},
 }

@@ -29,7 +29,8 @@ var (
 var sets = [...]struct {
 	name string
 	set  forward.DebugInfo
-}{{"opencl", forward.DebugInfoOpenCL100}, {"shader100", forward.DebugInfoShader100}, {"shader200", forward.DebugInfoShader200}}
+}{{"opencl", forward.DebugInfoOpenCL100}, {"shader100", forward.DebugInfoShader100},
+	{"shader200", forward.DebugInfoShader200}}
 
 func sample(t testing.TB) []byte {
 	t.Helper()
@@ -62,7 +63,8 @@ func refused(t *testing.T, err error) bool {
 // verify has LLVM check a module. It only warns when it discards debug information, so any message counts.
 func verify(t *testing.T, bitcode []byte, release int) {
 	t.Helper()
-	opt := exec.CommandContext(t.Context(), judge.Find(t, "opt-"+strconv.Itoa(release)), "-mtriple=x86_64", "-passes=verify", "-disable-output")
+	opt := exec.CommandContext(t.Context(), judge.Find(t, "opt-"+strconv.Itoa(release)), "-mtriple=x86_64",
+		"-passes=verify", "-disable-output")
 	opt.Stdin = bytes.NewReader(bitcode)
 	said, err := opt.CombinedOutput()
 	if err != nil || len(said) > 0 {
@@ -106,7 +108,8 @@ func TestDamagedInstructionsGiveValidIR(t *testing.T) {
 		for i := range *copies {
 			t.Run(fmt.Sprint(s.name, "/", i), func(t *testing.T) {
 				release := [...]int{14, 19, 22}[i%3]
-				result, err := reverse.Translate(t.Context(), damage(rand.New(rand.NewPCG(*seed, uint64(i))), *whole), reverse.Options{LLVMVersion: release})
+				result, err := reverse.Translate(t.Context(), damage(rand.New(rand.NewPCG(*seed, uint64(i))), *whole),
+					reverse.Options{LLVMVersion: release})
 				if !refused(t, err) {
 					verify(t, result.IR, release)
 				}
@@ -130,7 +133,8 @@ func TestTangledMetadataGivesValidSPIRV(t *testing.T) {
 						tangled, from = append(append(tangled, text[from:at[2]]...), text[other[2]:other[3]]...), at[3]
 					}
 				}
-				result, err := forward.Translate(t.Context(), append(tangled, text[from:]...), forward.Options{DebugInfo: s.set})
+				result, err := forward.Translate(t.Context(), append(tangled, text[from:]...),
+					forward.Options{DebugInfo: s.set})
 				if !refused(t, err) && s.set != forward.DebugInfoShader200 {
 					judge.Run(t, result.Module.Binary(), "spirv-val", "-")
 				}

@@ -77,8 +77,9 @@ func NewReader(m *ir.Module, spv *spvbin.Module, in Input, extInsts []spvbin.Ins
 		return nil
 	}
 	r := &Reader{
-		m: m, spv: spv, in: in, release: release, byID: make(map[uint32]*inst, len(extInsts)), labels: map[string]*inst{},
-		files: map[string]*ir.Metadata{}, functions: map[*ir.Value]*inst{}, parameters: map[parameter]bool{},
+		m: m, spv: spv, in: in, release: release, byID: make(map[uint32]*inst, len(extInsts)),
+		labels: map[string]*inst{},
+		files:  map[string]*ir.Metadata{}, functions: map[*ir.Value]*inst{}, parameters: map[parameter]bool{},
 		strings: map[uint32]string{}, bodyReader: bodyReader{blocks: map[[2]*ir.Metadata]*ir.Metadata{}},
 	}
 	r.decodeAll(slices.DeleteFunc(slices.Clone(extInsts), func(e spvbin.Inst) bool { return !isDebug(e) }))
@@ -87,7 +88,8 @@ func NewReader(m *ir.Module, spv *spvbin.Module, in Input, extInsts []spvbin.Ins
 	r.readUnits(r.readPreamble())
 	r.link()
 	for _, in := range r.insts {
-		if in.is(spvbin.DebugGlobalVariable, spvbin.DebugFunction, spvbin.DebugLocalVariable, spvbin.DebugTypeEnum, spvbin.DebugImportedEntity) {
+		if in.is(spvbin.DebugGlobalVariable, spvbin.DebugFunction, spvbin.DebugLocalVariable, spvbin.DebugTypeEnum,
+			spvbin.DebugImportedEntity) {
 			r.build(in)
 		}
 	}
@@ -144,7 +146,8 @@ func (r *Reader) decode(in *inst, e spvbin.Inst) {
 		words = slices.Concat(words[:2], words[3:])
 	case in.op == spvbin.DebugModuleINTEL && len(words) > 3 && r.byID[words[3]] == nil && r.byID[words[2]] != nil: // the grammar has the parent first
 		words = slices.Concat(words[:2], words[3:4], words[2:3], words[4:])
-	case in.op == spvbin.DebugTypeMember && d != openCL && len(words) > 5 && r.byID[words[5]].is(spvbin.DebugTypeComposite, spvbin.DebugTypeTemplate):
+	case in.op == spvbin.DebugTypeMember && d != openCL && len(words) > 5 &&
+		r.byID[words[5]].is(spvbin.DebugTypeComposite, spvbin.DebugTypeTemplate):
 		words = slices.Concat(words[:5], words[6:]) // llvm-spirv once wrote the parent in every set
 	case in.op == spvbin.DebugTypeInheritance && d != openCL && len(words) == len(l.slots):
 		words = words[1:] // and the child
@@ -356,7 +359,8 @@ func untemplated(in *inst) *inst {
 func (r *Reader) Finish() {
 	r.finishNodes()
 	for _, in := range slices.Backward(r.insts) { // users come before what they use
-		if !in.built && in.is(spvbin.DebugTypeComposite, spvbin.DebugTypedef) && r.build(in) != nil && in.function == nil {
+		if !in.built && in.is(spvbin.DebugTypeComposite, spvbin.DebugTypedef) && r.build(in) != nil &&
+			in.function == nil {
 			r.appendTo(in.unit.node, ir.FieldRetainedTypes, in.node)
 			r.finishNodes()
 		}

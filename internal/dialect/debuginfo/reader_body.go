@@ -88,7 +88,8 @@ func (r *Reader) instsIn(start, end int) iter.Seq[spvbin.Inst] {
 }
 
 func (r *Reader) isDebug(in spvbin.Inst) bool {
-	return (in.Op == spvbin.OpExtInst || in.Op == spvbin.OpExtInstWithForwardRefsKHR) && dialectOf(r.in.Set(in.Operands[2])) != 0
+	return (in.Op == spvbin.OpExtInst || in.Op == spvbin.OpExtInstWithForwardRefsKHR) &&
+		dialectOf(r.in.Set(in.Operands[2])) != 0
 }
 
 // readLine follows an instruction that sets or ends a line, and reports whether it is one.
@@ -104,7 +105,8 @@ func (r *Reader) readLine(in spvbin.Inst) bool {
 		r.debugLine = sourceLine{}
 	case spvbin.DebugOp(words[3]) == spvbin.DebugLine:
 		line := r.decodeStatement(in)
-		r.debugLine = sourceLine{r.file(line.get(ir.FieldFile)), line.get(ir.FieldLine).n, line.get(ir.FieldColumn).n, true}
+		r.debugLine = sourceLine{r.file(line.get(ir.FieldFile)), line.get(ir.FieldLine).n,
+			line.get(ir.FieldColumn).n, true}
 	default:
 		return false
 	}
@@ -246,7 +248,8 @@ func (r *Reader) readRecord(in *inst, pos diag.Pos) {
 		where = r.m.ArgList(slices.Repeat([]*ir.Value{v}, computed.arguments))
 	}
 	callee := r.intrinsic(intrinsic)
-	call := r.f.NewValue(ir.Call, r.m.Void, &callee.Value, r.m.AsValue(where), r.m.AsValue(variable.node), r.m.AsValue(expr))
+	call := r.f.NewValue(ir.Call, r.m.Void, &callee.Value, r.m.AsValue(where), r.m.AsValue(variable.node),
+		r.m.AsValue(expr))
 	call.Elem, call.Pos, call.Loc = callee.Elem, pos, loc
 	r.records = append(r.records, call)
 }
@@ -265,7 +268,9 @@ func (r *Reader) place() {
 		end := b.Terminator().Pos
 		var merged []*ir.Value
 		for i, in := range b.Insts {
-			at, found := slices.BinarySearchFunc(r.marks, in.Pos, func(m mark, pos diag.Pos) int { return cmp.Compare(m.pos, pos) })
+			at, found := slices.BinarySearchFunc(r.marks, in.Pos, func(m mark, pos diag.Pos) int {
+				return cmp.Compare(m.pos, pos)
+			})
 			if found {
 				at++
 			}

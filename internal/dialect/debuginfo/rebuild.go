@@ -86,8 +86,10 @@ func withOneReference(flags uint64) uint64 {
 
 // parent returns the scope of a node of some kind, and notes the unit and the function that it is in.
 func (r *Reader) parent(in, parent *inst, kind ir.MDKind) *ir.Metadata {
-	scope := r.buildAs(ref(parent), spvbin.DebugCompilationUnit, spvbin.DebugFunction, spvbin.DebugFunctionDeclaration, spvbin.DebugLexicalBlock,
-		spvbin.DebugLexicalBlockDiscriminator, spvbin.DebugTypeComposite, spvbin.DebugTypeEnum, spvbin.DebugModule, spvbin.DebugModuleINTEL)
+	scope := r.buildAs(ref(parent), spvbin.DebugCompilationUnit, spvbin.DebugFunction, spvbin.DebugFunctionDeclaration,
+		spvbin.DebugLexicalBlock,
+		spvbin.DebugLexicalBlockDiscriminator, spvbin.DebugTypeComposite, spvbin.DebugTypeEnum, spvbin.DebugModule,
+		spvbin.DebugModuleINTEL)
 	parent = untemplated(parent)
 	if scope != nil {
 		in.unit, in.function = parent.unit, parent.function
@@ -103,11 +105,13 @@ func (r *Reader) parent(in, parent *inst, kind ir.MDKind) *ir.Metadata {
 
 // isLocalScope reports whether a node can be the scope of a location or a variable.
 func isLocalScope(md *ir.Metadata) bool {
-	return md != nil && (md.Kind == ir.DISubprogram && md.Distinct || md.Kind == ir.DILexicalBlock || md.Kind == ir.DILexicalBlockFile)
+	return md != nil && (md.Kind == ir.DISubprogram && md.Distinct || md.Kind == ir.DILexicalBlock ||
+		md.Kind == ir.DILexicalBlockFile)
 }
 
 func (r *Reader) rebuild(in *inst) *ir.Metadata {
-	if in.op == spvbin.DebugLexicalBlock && in.get(ir.FieldName).kind == isText && !isLocalScope(r.build(in.get(ir.FieldScope).inst)) {
+	if in.op == spvbin.DebugLexicalBlock && in.get(ir.FieldName).kind == isText &&
+		!isLocalScope(r.build(in.get(ir.FieldScope).inst)) {
 		md := r.newNode(ir.DINamespace, in)
 		inline, _ := in.get(ir.FieldExportSymbols).integer()
 		md.SetInt(ir.FieldExportSymbols, min(uint64(inline), 1))
@@ -116,7 +120,8 @@ func (r *Reader) rebuild(in *inst) *ir.Metadata {
 	switch md := r.newNode(layoutOf(in.op).kind, in); in.op {
 	case spvbin.DebugFunction, spvbin.DebugFunctionDeclaration:
 		return r.rebuildFunction(in, md)
-	case spvbin.DebugLexicalBlock, spvbin.DebugLexicalBlockDiscriminator, spvbin.DebugInlinedAt, spvbin.DebugLocalVariable:
+	case spvbin.DebugLexicalBlock, spvbin.DebugLexicalBlockDiscriminator, spvbin.DebugInlinedAt,
+		spvbin.DebugLocalVariable:
 		if !isLocalScope(md.Ref(ir.FieldScope)) {
 			return nil
 		}

@@ -289,7 +289,8 @@ func (r *Reader) templateParameters(in *inst) *ir.Metadata {
 		return parameters
 	}
 	for _, o := range in.list {
-		md := r.buildAs(o, spvbin.DebugTypeTemplateParameter, spvbin.DebugTypeTemplateTemplateParameter, spvbin.DebugTypeTemplateParameterPack)
+		md := r.buildAs(o, spvbin.DebugTypeTemplateParameter, spvbin.DebugTypeTemplateTemplateParameter,
+			spvbin.DebugTypeTemplateParameterPack)
 		if md != nil {
 			parameters.Ops = append(parameters.Ops, md)
 		}

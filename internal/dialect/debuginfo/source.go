@@ -26,7 +26,8 @@ type file struct {
 // pathOf returns the whole name of a DIFile, or "".
 func pathOf(md *ir.Metadata) string {
 	name, folder := md.TextOf(ir.FieldFilename), md.TextOf(ir.FieldDirectory)
-	if name == "" || folder == "" || folder == "." || name[0] == '/' || name[0] == '\\' || strings.HasPrefix(name[1:], `:\`) || strings.HasPrefix(name[1:], ":/") {
+	if name == "" || folder == "" || folder == "." || name[0] == '/' || name[0] == '\\' ||
+		strings.HasPrefix(name[1:], `:\`) || strings.HasPrefix(name[1:], ":/") {
 		return name
 	}
 	last := folder[len(folder)-1]
@@ -74,7 +75,8 @@ func (w *Writer) addText(f *file, source string) {
 	f.main = f.bare.clone().set(ir.FieldSource, text(first))
 	for rest := source[len(first):]; rest != ""; {
 		part := fitText(rest)
-		f.main.follows, rest = append(f.main.follows, newInst(spvbin.DebugSourceContinued, text(part))), rest[len(part):]
+		f.main.follows, rest = append(f.main.follows, newInst(spvbin.DebugSourceContinued, text(part))),
+			rest[len(part):]
 	}
 }
 
@@ -90,7 +92,8 @@ func fitText(s string) string {
 // source returns the DebugSource for a place in a file.
 func (w *Writer) source(md *ir.Metadata, line, column uint64) *inst {
 	f := w.file(md)
-	if f.widths == nil || w.dialect == shader200 || line == 0 || line <= uint64(len(f.widths)) && column <= f.widths[line-1] {
+	if f.widths == nil || w.dialect == shader200 || line == 0 ||
+		line <= uint64(len(f.widths)) && column <= f.widths[line-1] {
 		return f.main
 	}
 	if len(f.bare.follows) == 0 {
@@ -172,7 +175,8 @@ func (r *Reader) readSources() {
 }
 
 func (r *Reader) setChecksum(file *ir.Metadata, kind uint64, sum string) bool {
-	if kind >= uint64(len(checksums)) || len(sum) != checksums[kind].digits || strings.Trim(sum, "0123456789abcdefABCDEF") != "" {
+	if kind >= uint64(len(checksums)) || len(sum) != checksums[kind].digits ||
+		strings.Trim(sum, "0123456789abcdefABCDEF") != "" {
 		return false
 	}
 	file.SetInt(ir.FieldChecksumKind, kind+1)

@@ -33,7 +33,8 @@ func RemarkOnIR(m *ir.Module, pos diag.Pos) string {
 	for _, f := range m.Funcs {
 		for in := range f.Insts() {
 			if in.Pos == pos && in.Loc != nil && !in.Intrinsic().IsDebug() {
-				return remark(pathOf(in.Loc.Ref(ir.FieldScope).Ref(ir.FieldFile)), in.Loc.Int(ir.FieldLine), in.Loc.Int(ir.FieldColumn))
+				return remark(pathOf(in.Loc.Ref(ir.FieldScope).Ref(ir.FieldFile)), in.Loc.Int(ir.FieldLine),
+					in.Loc.Int(ir.FieldColumn))
 			}
 		}
 	}

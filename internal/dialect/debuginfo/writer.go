@@ -146,9 +146,11 @@ func (w *Writer) roots() []*inst {
 		for _, global := range md.Ref(ir.FieldGlobals).Operands() {
 			globals = append(globals, w.global(global, attached[global])...)
 			variable := global.Ref(ir.FieldVar) // a static member need not name its class, so nothing else may lead there
-			types = append(types, w.typeOf(variable.Ref(ir.FieldType)), w.typeOf(variable.Ref(ir.FieldDeclaration).Ref(ir.FieldScope)))
+			types = append(types, w.typeOf(variable.Ref(ir.FieldType)),
+				w.typeOf(variable.Ref(ir.FieldDeclaration).Ref(ir.FieldScope)))
 		}
-		for _, retained := range slices.Concat(md.Ref(ir.FieldEnums).Operands(), md.Ref(ir.FieldRetainedTypes).Operands()) {
+		for _, retained := range slices.Concat(md.Ref(ir.FieldEnums).Operands(),
+			md.Ref(ir.FieldRetainedTypes).Operands()) {
 			types = append(types, w.instOf(retained))
 		}
 	}
@@ -286,7 +288,8 @@ func (w *Writer) unfinished(in, out *inst) *inst {
 	if out.op == spvbin.DebugTypeTemplate {
 		in = out.get(fieldTarget).inst
 	}
-	if w.dialect != openCL && in.op == spvbin.DebugTypeComposite && !in.done && len(in.list) > 0 && (in.open || w.emitting > shallow) {
+	if w.dialect != openCL && in.op == spvbin.DebugTypeComposite && !in.done && len(in.list) > 0 &&
+		(in.open || w.emitting > shallow) {
 		return w.conform(in)
 	}
 	return nil

@@ -196,7 +196,8 @@ func (w *Writer) homeOf(call *ir.Value) *ir.Metadata {
 		return nil
 	}
 	address, expr := call.Args[5].Metadata(), call.Args[6].Metadata()
-	if address == nil || address.Value == nil || address.Value.Op != ir.Alloca || expr == nil || expr.Kind != ir.DIExpression ||
+	if address == nil || address.Value == nil || address.Value.Op != ir.Alloca || expr == nil ||
+		expr.Kind != ir.DIExpression ||
 		w.m.AttachedNamed(address.Value, "DIAssignID") != call.Args[4].Metadata() {
 		return nil
 	}
@@ -214,7 +215,8 @@ func (w *Writer) homeOf(call *ir.Value) *ir.Metadata {
 // isPlainVector reports whether a constant is a vector that any module can have.
 func isPlainVector(c *ir.Value) bool {
 	t := c.Type
-	return t.Kind == ir.VectorKind && !t.Scalable && t.Len >= 2 && t.Len <= 4 && (t.Elem.Kind == ir.FloatKind || t.Elem.IsInt(32)) &&
+	return t.Kind == ir.VectorKind && !t.Scalable && t.Len >= 2 && t.Len <= 4 &&
+		(t.Elem.Kind == ir.FloatKind || t.Elem.IsInt(32)) &&
 		!c.IsConstExpr() && !slices.ContainsFunc(c.Args, (*ir.Value).IsConstExpr)
 }
 
@@ -223,7 +225,8 @@ func (w *Writer) locationOf(call *ir.Value, where *ir.Metadata, words []uint64) 
 	v := where.Value
 	if where.Kind == ir.DIArgList && len(where.Ops) > 0 {
 		v = where.Ops[0].Value
-		if len(where.Ops) > 1 && (w.dialect != shader200 || slices.ContainsFunc(where.Ops, func(md *ir.Metadata) bool { return md.Value != v })) {
+		if len(where.Ops) > 1 && (w.dialect != shader200 ||
+			slices.ContainsFunc(where.Ops, func(md *ir.Metadata) bool { return md.Value != v })) {
 			w.lose("locations that need several values")
 			return nil, words
 		}
@@ -276,7 +279,8 @@ func (w *Writer) declareStandIn(in *inst, address *ir.Value, words []uint64) *in
 	if indexOfOperation(body, opStackValue) >= 0 {
 		return in.as(spvbin.DebugValue)
 	}
-	return in.as(spvbin.DebugValue).set(ir.FieldExpr, ref(w.expression(slices.Concat(body, []uint64{opDeref}, fragment))))
+	return in.as(spvbin.DebugValue).set(ir.FieldExpr,
+		ref(w.expression(slices.Concat(body, []uint64{opDeref}, fragment))))
 }
 
 // reaches reports whether a local value dominates a use. LLVM does not ask that of a record, and SPIR-V does.

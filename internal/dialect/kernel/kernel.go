@@ -88,7 +88,8 @@ var VectorCompute = []Mark{
 // UsesVectorCompute reports whether a function or variable has one of those attributes.
 func UsesVectorCompute(m *ir.Module) bool {
 	for g := range m.Globals() {
-		if slices.ContainsFunc(VectorCompute, func(row Mark) bool { _, ok := g.Attrs.OfFunc().Lookup(row.Name); return ok }) {
+		if slices.ContainsFunc(VectorCompute,
+			func(row Mark) bool { _, ok := g.Attrs.OfFunc().Lookup(row.Name); return ok }) {
 			return true
 		}
 	}

@@ -23,7 +23,8 @@ const (
 )
 
 // TripCounts lists the properties for the three 64-bit parameters of LoopCountINTEL, in which -1 is none.
-var TripCounts = [...]string{"llvm.loop.intel.loopcount_min", "llvm.loop.intel.loopcount_max", "llvm.loop.intel.loopcount_avg"}
+var TripCounts = [...]string{"llvm.loop.intel.loopcount_min", "llvm.loop.intel.loopcount_max",
+	"llvm.loop.intel.loopcount_avg"}
 
 // LoopHints lists the controls in the order of their parameters.
 var LoopHints = [...]LoopHint{

@@ -8,7 +8,9 @@ import (
 
 // Latches returns the blocks that have a back edge to a header.
 func Latches(graph *ir.Graph, header *ir.Block) []*ir.Block {
-	return slices.DeleteFunc(slices.Clone(graph.Preds(header)), func(b *ir.Block) bool { return !graph.Dominates(header, b) })
+	return slices.DeleteFunc(slices.Clone(graph.Preds(header)), func(b *ir.Block) bool {
+		return !graph.Dominates(header, b)
+	})
 }
 
 // LoopBody returns the blocks of the loop that these back edges close, the latches and the header first, and as a set.

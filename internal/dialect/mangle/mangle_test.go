@@ -58,7 +58,8 @@ func TestTemplatesAndNamespaces(t *testing.T) {
 }
 
 func TestDamagedSymbols(t *testing.T) {
-	for _, symbol := range []string{"", "max", "_Z", "_Z9max", "_Z3maxS_", "_Z3maxT_", "_Z3maxDv", "_Z1fI", "_Z1f" + strings.Repeat("P", 1000) + "i"} {
+	for _, symbol := range []string{"", "max", "_Z", "_Z9max", "_Z3maxS_", "_Z3maxT_", "_Z3maxDv", "_Z1fI",
+		"_Z1f" + strings.Repeat("P", 1000) + "i"} {
 		_, ok := Parse(symbol)
 		if ok {
 			t.Errorf("Parse accepts %q", symbol)

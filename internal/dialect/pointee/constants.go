@@ -72,7 +72,8 @@ func (r *rewriter) constantAs(c *ir.Value, want *ir.Type) *ir.Value {
 		return c
 	}
 	if want.IsAggregate() {
-		diag.Bail(diag.Errorf(c.Pos, diag.Unsupported, "a constant %s expression of type %s has pointers that cannot be typed", c.Op, want).
+		diag.Bail(diag.Errorf(c.Pos, diag.Unsupported,
+			"a constant %s expression of type %s has pointers that cannot be typed", c.Op, want).
 			Hint("fold the expression first, as opt -passes=instcombine does"))
 	}
 	return r.m.Expr(ir.Value{Op: ir.BitCast, Type: want, Args: []*ir.Value{c}})

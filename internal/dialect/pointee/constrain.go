@@ -138,7 +138,8 @@ func (p *pass) involves(in *ir.Value) bool {
 		args = args[1:]
 	}
 	for _, arg := range args {
-		if p.isInvolved(arg.Type) || arg.IsConstExpr() || arg.Op == ir.ConstAggregate && slices.ContainsFunc(arg.Args, mayChange) {
+		if p.isInvolved(arg.Type) || arg.IsConstExpr() ||
+			arg.Op == ir.ConstAggregate && slices.ContainsFunc(arg.Args, mayChange) {
 			return true
 		}
 	}

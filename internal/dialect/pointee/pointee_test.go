@@ -73,7 +73,8 @@ define void @f() {
   ret void
 }
 define internal ptr @same(ptr %p) { ret ptr %p }`,
-		want: []string{"bitcast float* %x to i32*", "define internal float* @same(i32* %p)", "bitcast i32* %p to float*"}},
+		want: []string{"bitcast float* %x to i32*", "define internal float* @same(i32* %p)",
+			"bitcast i32* %p to float*"}},
 
 	{name: "pointers to pointers", source: `
 define float @f(ptr addrspace(1) %table, ptr %out) {
@@ -200,7 +201,8 @@ define void @f() {
 }
 !named = !{!0}
 !0 = !{ptr @i, ptr null}`, want: []string{
-		"@one = internal global i32* @i", "@late = internal global [4 x float]* null", "[i32* @i, i32* bitcast ([4 x float]* @x to i32*), i32* null]",
+		"@one = internal global i32* @i", "@late = internal global [4 x float]* null",
+		"[i32* @i, i32* bitcast ([4 x float]* @x to i32*), i32* null]",
 		"{ i8* bitcast (i32* @i to i8*)", "!{i32* @i, i8* null}"}},
 
 	{name: "indirect calls", casts: 1, source: `

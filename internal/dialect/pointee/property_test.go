@@ -43,8 +43,10 @@ func tangle(s *strings.Builder, random *rand.Rand, group int) {
 		pointers := []string{"%a", "%b", constant()}
 		for n := range 1 + random.IntN(12) {
 			result := fmt.Sprintf("%%v%d", n)
-			fmt.Fprintln(s, strings.NewReplacer("$r", result, "$n", result[1:], "$a", pick(pointers...), "$b", pick(pointers...), "$f", name("f"),
-				"$T", pick("i8", "float", "ptr", "[2 x ptr]", "<2 x ptr>", "{ ptr, i1 }", "%Node")).Replace(pick(snippets...)))
+			fmt.Fprintln(s, strings.NewReplacer("$r", result, "$n", result[1:], "$a", pick(pointers...), "$b",
+				pick(pointers...), "$f", name("f"),
+				"$T", pick("i8", "float", "ptr", "[2 x ptr]", "<2 x ptr>", "{ ptr, i1 }",
+					"%Node")).Replace(pick(snippets...)))
 			pointers = append(pointers, result)
 		}
 		fmt.Fprintf(s, "ret ptr %s\n}\n", pick(pointers...))
@@ -58,7 +60,8 @@ func TestTanglesComeOutExactlyTyped(t *testing.T) {
 	for group := range 500 {
 		tangle(&source, random, group)
 	}
-	forSPIRV, forLLVM := typed(t, read(t, source.String()), pointee.Apply), typed(t, read(t, source.String()), pointee.ApplyForLLVM)
+	forSPIRV, forLLVM := typed(t, read(t, source.String()), pointee.Apply),
+		typed(t, read(t, source.String()), pointee.ApplyForLLVM)
 	again := typed(t, read(t, forLLVM), pointee.ApplyForLLVM)
 	if again != forLLVM {
 		t.Error("exactly typed input changed")

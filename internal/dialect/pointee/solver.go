@@ -50,7 +50,8 @@ type solver struct {
 }
 
 func newSolver(m *ir.Module) solver {
-	return solver{types: types{m: m}, nodes: make([]node, 1, 64), hasHandles: slices.ContainsFunc(m.Structs, isHandleStruct)}
+	return solver{types: types{m: m}, nodes: make([]node, 1, 64),
+		hasHandles: slices.ContainsFunc(m.Structs, isHandleStruct)}
 }
 
 // push doubles a full slice, where append would grow a large one by less and so copy it more often.

@@ -67,7 +67,8 @@ func TakesFunction(op spvbin.Op) bool {
 	switch op {
 	case spvbin.OpEnqueueKernel, spvbin.OpGetKernelNDrangeSubGroupCount, spvbin.OpGetKernelNDrangeMaxSubGroupSize,
 		spvbin.OpGetKernelWorkGroupSize, spvbin.OpGetKernelPreferredWorkGroupSizeMultiple,
-		spvbin.OpGetKernelLocalSizeForSubgroupCount, spvbin.OpGetKernelMaxNumSubgroups, spvbin.OpTaskSequenceCreateINTEL:
+		spvbin.OpGetKernelLocalSizeForSubgroupCount, spvbin.OpGetKernelMaxNumSubgroups,
+		spvbin.OpTaskSequenceCreateINTEL:
 		return true
 	default:
 		return false
@@ -77,5 +78,6 @@ func TakesFunction(op spvbin.Op) bool {
 // IsConvergent reports whether an instruction's effect depends on which threads run it together.
 func IsConvergent(op spvbin.Op) bool {
 	info := op.Info()
-	return op == spvbin.OpControlBarrier || info != nil && (strings.HasPrefix(info.Name, "Group") || strings.HasPrefix(info.Name, "Subgroup"))
+	return op == spvbin.OpControlBarrier ||
+		info != nil && (strings.HasPrefix(info.Name, "Group") || strings.HasPrefix(info.Name, "Subgroup"))
 }

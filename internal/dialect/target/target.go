@@ -68,7 +68,8 @@ func (e *Env) Warn(w *diag.Error) { e.Warnings.Add(w) }
 // NeedsExtension returns the refusal of what, which ext would allow.
 func (e *Env) NeedsExtension(pos diag.Pos, what string, ext spvbin.Extension) *diag.Error {
 	if e.API == Vulkan && isOnlyForKernels(ext) {
-		return diag.Errorf(pos, diag.Unsupported, "%s needs %s, which is only for kernels", what, ext).Hint("write the shader without it")
+		return diag.Errorf(pos, diag.Unsupported, "%s needs %s, which is only for kernels", what, ext).
+			Hint("write the shader without it")
 	}
 	return diag.New(pos, diagnostic.ExtensionOff, "%s needs the extension %s", what, ext).
 		With(diag.Facts{Subject: what, Needs: ext.String()}).

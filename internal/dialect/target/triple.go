@@ -34,7 +34,8 @@ var archs = [...]struct {
 func (e *Env) Configure(m *ir.Module) error {
 	e.Profile = Kernels
 	if e.MaxVersion < spvbin.Version10 || e.MaxVersion > spvbin.Version16 || e.MaxVersion&0xff != 0 {
-		return diag.Errorf(0, diag.BadOption, "%#x is not a SPIR-V version", uint32(e.MaxVersion)).Hint("choose one from 1.0 to 1.6")
+		return diag.Errorf(0, diag.BadOption, "%#x is not a SPIR-V version", uint32(e.MaxVersion)).
+			Hint("choose one from 1.0 to 1.6")
 	}
 	arch, rest, _ := strings.Cut(m.Triple, "-")
 	e.MinVersion = spvbin.Version10

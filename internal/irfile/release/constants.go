@@ -73,7 +73,8 @@ func (c *converter) hasForeignMark(v *ir.Value) bool {
 
 func (c *converter) hasForeignRange(v *ir.Value) bool {
 	mark := v.InRange()
-	return mark != nil && (mark.Index == 0 && c.lacks(inRangeOffsetsSince) || mark.Index != 0 && c.target >= inRangeOffsetsSince)
+	return mark != nil && (mark.Index == 0 && c.lacks(inRangeOffsetsSince) ||
+		mark.Index != 0 && c.target >= inRangeOffsetsSince)
 }
 
 func (c *converter) dropForeignMarks(v *ir.Value) *ir.Value {

@@ -233,7 +233,8 @@ func (c *converter) fitExpression(expression *ir.Metadata) {
 		if words[at] == opExtractSigned {
 			encoding = signed
 		}
-		expression.Ints = slices.Concat(words[:at], []uint64{opConstu, offset, opShr, opConvert, bits, encoding, opConvert, 64, encoding}, words[at+3:])
+		expression.Ints = slices.Concat(words[:at],
+			[]uint64{opConstu, offset, opShr, opConvert, bits, encoding, opConvert, 64, encoding}, words[at+3:])
 	}
 }
 

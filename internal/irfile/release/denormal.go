@@ -41,7 +41,9 @@ func withDenormalFPEnv(set ir.AttrSet) ir.AttrSet {
 	if !hasFloat {
 		float = general
 	}
-	set = slices.DeleteFunc(slices.Clone(set), func(a ir.Attr) bool { return a.Key == denormalKey || a.Key == floatDenormalKey })
+	set = slices.DeleteFunc(slices.Clone(set), func(a ir.Attr) bool {
+		return a.Key == denormalKey || a.Key == floatDenormalKey
+	})
 	if general|float == 0 {
 		return set
 	}

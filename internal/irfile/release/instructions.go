@@ -121,7 +121,8 @@ func (c *converter) fitCallBrResults(f *ir.Func) {
 					continue
 				}
 				direct := arg.Args[slices.IndexFunc(arg.Args, func(v *ir.Value) bool { return v.Op == ir.Label })].Block()
-				if !graph.Dominates(direct, block) && (in.Op != ir.Phi || !graph.Dominates(direct, in.Args[i+1].Block())) {
+				if !graph.Dominates(direct, block) &&
+					(in.Op != ir.Phi || !graph.Dominates(direct, in.Args[i+1].Block())) {
 					c.pos = in.Pos
 					c.require(17, "result of a callbr on an indirect path")
 				}

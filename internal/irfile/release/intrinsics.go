@@ -103,7 +103,8 @@ func (c *converter) standIn(intrinsic ir.Intrinsic, since ir.Release) callEdit {
 
 func threeWay(b *ir.Builder, above, below ir.Pred, call *ir.Value) *ir.Value {
 	x, y := call.Args[1], call.Args[2]
-	return b.Binary(ir.Sub, b.Cast(ir.ZExt, b.Compare(above, x, y), call.Type), b.Cast(ir.ZExt, b.Compare(below, x, y), call.Type))
+	return b.Binary(ir.Sub, b.Cast(ir.ZExt, b.Compare(above, x, y), call.Type),
+		b.Cast(ir.ZExt, b.Compare(below, x, y), call.Type))
 }
 
 // convertSignature gives an intrinsic the target's parameters, and returns what its calls need, if anything.
@@ -148,7 +149,8 @@ func alignmentToArg(f *ir.Func, pointer int) callEdit {
 // markAlloca gives a lifetime marker the short form, or drops one that is not on an alloca, which that form demands.
 func markAlloca(b *ir.Builder, call *ir.Value) *ir.Value {
 	object, marker := call.Args[len(call.Elem.Fields)].StripCasts(), call.Callee()
-	for steps := 0; object.Op == ir.GetElementPtr && !slices.ContainsFunc(object.Args[1:], isNotZero) && steps < 64; steps++ {
+	for steps := 0; object.Op == ir.GetElementPtr && !slices.ContainsFunc(object.Args[1:], isNotZero) &&
+		steps < 64; steps++ {
 		object = object.Args[0].StripCasts()
 	}
 	switch {

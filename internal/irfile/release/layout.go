@@ -29,7 +29,8 @@ func preferredLayout(source string) *ir.Layout {
 
 // fitLayout rewrites the entries of the data layout that the target cannot parse.
 func (c *converter) fitLayout() {
-	if !strings.ContainsAny(c.m.DataLayout, "(uz") && !strings.Contains(c.m.DataLayout, "ve") && !strings.Contains(c.m.DataLayout, "pe") {
+	if !strings.ContainsAny(c.m.DataLayout, "(uz") && !strings.Contains(c.m.DataLayout, "ve") &&
+		!strings.Contains(c.m.DataLayout, "pe") {
 		return
 	}
 	var entries, last []string

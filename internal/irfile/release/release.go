@@ -48,7 +48,8 @@ type converter struct {
 }
 
 func newConverter(m *ir.Module, target ir.Release) *converter {
-	c := &converter{m: m, target: target, newest: First, numMetadata: m.NumMetadata(), constants: make([]constantState, m.NumConstants())}
+	c := &converter{m: m, target: target, newest: First, numMetadata: m.NumMetadata(),
+		constants: make([]constantState, m.NumConstants())}
 	c.attrs.change = c.fitAttrs
 	return c
 }
@@ -57,7 +58,8 @@ func newConverter(m *ir.Module, target ir.Release) *converter {
 // pointers or opaque ones, and sets m.Typed to say which.
 func Convert(m *ir.Module, target ir.Release, typed bool) (err error) {
 	if target < First || target > Last {
-		return diag.Errorf(0, diag.BadOption, "cannot write for LLVM %d", target).Hint("use --llvm-version with %d to %d", First, Last)
+		return diag.Errorf(0, diag.BadOption, "cannot write for LLVM %d", target).
+			Hint("use --llvm-version with %d to %d", First, Last)
 	}
 	defer diag.Catch(&err)
 	c := newConverter(m, target)

@@ -49,7 +49,8 @@ func (c *converter) convertTypes() {
 	isMMX := func(t *ir.Type) bool { return t != nil && t.Kind == ir.X86MMXKind }
 	needed := c.mmx && c.target > lastWithMMX
 	for _, t := range c.m.Types() {
-		needed = needed || c.lacks(t.Kind.Since()) || c.target > lastWithMMX && (isMMX(t.Elem) || slices.ContainsFunc(t.Fields, isMMX))
+		needed = needed || c.lacks(t.Kind.Since()) ||
+			c.target > lastWithMMX && (isMMX(t.Elem) || slices.ContainsFunc(t.Fields, isMMX))
 	}
 	if !needed {
 		return

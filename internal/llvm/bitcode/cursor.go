@@ -243,7 +243,8 @@ func (c *cursor) readAbbrev() abbrev {
 	for i, op := range a {
 		rest := a[i+1:]
 		if op.encoding == blob && (i == 0 || len(rest) != 0) ||
-			op.encoding == array && (i == 0 || len(rest) != 1 || rest[0].encoding == literal || rest[0].encoding == blob) {
+			op.encoding == array &&
+				(i == 0 || len(rest) != 1 || rest[0].encoding == literal || rest[0].encoding == blob) {
 			c.fail("an abbreviation has a misplaced array or blob")
 		}
 	}

@@ -190,7 +190,8 @@ func (e *emitter) emit(c code, ops ...uint64) {
 			return
 		}
 	}
-	e.end = e.end.put(e.buffer, unabbreviated, width).putVBR6s(e.buffer, []uint64{uint64(c), uint64(len(ops))}).putVBR6s(e.buffer, ops)
+	e.end = e.end.put(e.buffer, unabbreviated, width).putVBR6s(e.buffer,
+		[]uint64{uint64(c), uint64(len(ops))}).putVBR6s(e.buffer, ops)
 }
 
 func (e *emitter) emitText(c code, text string) {

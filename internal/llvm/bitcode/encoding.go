@@ -17,7 +17,8 @@ var linkageCodes = [ir.NumLinkages]uint64{
 
 // binaryOps gives, for each opcode, the operator on integers and the one on floats.
 var binaryOps = [...][2]ir.Op{
-	{ir.Add, ir.FAdd}, {ir.Sub, ir.FSub}, {ir.Mul, ir.FMul}, {ir.UDiv}, {ir.SDiv, ir.FDiv}, {ir.URem}, {ir.SRem, ir.FRem},
+	{ir.Add, ir.FAdd}, {ir.Sub, ir.FSub}, {ir.Mul, ir.FMul}, {ir.UDiv}, {ir.SDiv, ir.FDiv}, {ir.URem},
+	{ir.SRem, ir.FRem},
 	{ir.Shl}, {ir.LShr}, {ir.AShr}, {ir.And}, {ir.Or}, {ir.Xor},
 }
 
@@ -31,7 +32,8 @@ var castOps = [...]ir.Op{
 var (
 	floatCastBits = [...]ir.Flags{
 		ir.NonNeg,
-		ir.FastMath, ir.NoNaNs, ir.NoInfs, ir.NoSignedZeros, ir.AllowReciprocal, ir.AllowContract, ir.ApproxFunc, ir.Reassoc,
+		ir.FastMath, ir.NoNaNs, ir.NoInfs, ir.NoSignedZeros, ir.AllowReciprocal, ir.AllowContract, ir.ApproxFunc,
+		ir.Reassoc,
 	}
 	fastMathBits = floatCastBits[1:]
 	wrapBits     = []ir.Flags{ir.NUW, ir.NSW}
@@ -42,9 +44,11 @@ var (
 		ir.UDiv: exactBits, ir.SDiv: exactBits, ir.LShr: exactBits, ir.AShr: exactBits,
 		ir.Or: {ir.Disjoint}, ir.ZExt: {ir.NonNeg}, ir.ICmp: {ir.SameSign}, ir.UIToFP: floatCastBits[:],
 		ir.GetElementPtr: {ir.InBounds, ir.NUSW, ir.NUW},
-		ir.FNeg:          fastMathBits, ir.FAdd: fastMathBits, ir.FSub: fastMathBits, ir.FMul: fastMathBits, ir.FDiv: fastMathBits,
-		ir.FRem: fastMathBits, ir.FCmp: fastMathBits, ir.FPTrunc: fastMathBits, ir.FPExt: fastMathBits, ir.SIToFP: fastMathBits,
-		ir.Phi: fastMathBits, ir.Select: fastMathBits, ir.Call: fastMathBits,
+		ir.FNeg:          fastMathBits, ir.FAdd: fastMathBits, ir.FSub: fastMathBits, ir.FMul: fastMathBits,
+		ir.FDiv: fastMathBits,
+		ir.FRem: fastMathBits, ir.FCmp: fastMathBits, ir.FPTrunc: fastMathBits, ir.FPExt: fastMathBits,
+		ir.SIToFP: fastMathBits,
+		ir.Phi:    fastMathBits, ir.Select: fastMathBits, ir.Call: fastMathBits,
 	}
 )
 

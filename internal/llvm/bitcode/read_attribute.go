@@ -70,7 +70,8 @@ func (r *reader) readAttr() ir.Attr {
 func (r *reader) memory(n uint64) ir.Memory {
 	const latest = 2
 	version := r.upTo(n>>memoryVersionShift, latest, "version of the memory attribute")
-	effects := ir.Memory(r.upTo(n&(1<<memoryVersionShift-1), uint64(ir.Everywhere(ir.ReadWriteAccess)), "kind of memory"))
+	effects := ir.Memory(r.upTo(n&(1<<memoryVersionShift-1), uint64(ir.Everywhere(ir.ReadWriteAccess)),
+		"kind of memory"))
 	if version == 0 {
 		effects = effects.With(ir.OtherMem, effects.At(ir.ErrnoMem))
 	}

@@ -50,7 +50,9 @@ func (r *reader) readConstants() {
 			}
 			c.begun = true
 			for _, id := range r.missing {
-				at, _ := slices.BinarySearchFunc(r.waiting, id, func(c waitingConstant, id uint64) int { return int(c.id) - int(id) })
+				at, _ := slices.BinarySearchFunc(r.waiting, id, func(c waitingConstant, id uint64) int {
+					return int(c.id) - int(id)
+				})
 				stack = append(stack, &r.waiting[at])
 			}
 		}
@@ -63,7 +65,8 @@ func (r *reader) readConstant() {
 	switch t := r.current; r.code {
 	case constType:
 		r.current = r.typ()
-		if kind := r.current.Kind; kind == ir.VoidKind || kind == ir.LabelKind || kind == ir.MetadataKind || kind == ir.FuncKind {
+		if kind := r.current.Kind; kind == ir.VoidKind || kind == ir.LabelKind || kind == ir.MetadataKind ||
+			kind == ir.FuncKind {
 			r.fail("a constant has a type without constants")
 		}
 		return
@@ -127,7 +130,8 @@ func (r *reader) readData(t *ir.Type) *ir.Value {
 		r.ops = append(r.ops, 0)
 	}
 	elements := r.rest()
-	if t.Kind != ir.ArrayKind && !t.IsVector() || t.Scalable || !t.Elem.IsDataElement() || t.Len != uint64(len(elements)) {
+	if t.Kind != ir.ArrayKind && !t.IsVector() || t.Scalable || !t.Elem.IsDataElement() ||
+		t.Len != uint64(len(elements)) {
 		r.fail("%d numbers do not fit their constant's type", len(elements))
 	}
 	if t.IsVector() {
@@ -208,7 +212,8 @@ func (r *reader) intern(shape *ir.Value) *ir.Value {
 // splatLane returns the lane of a shuffle that spells a scalable splat, or nil.
 func splatLane(shuffle *ir.Value) *ir.Value {
 	t, first := shuffle.Type, shuffle.Args[0]
-	if t.Scalable && first.Type == t && shuffle.Args[1].Op == ir.Poison && shuffle.Args[2].IsZero() && first.Op == ir.InsertElement &&
+	if t.Scalable && first.Type == t && shuffle.Args[1].Op == ir.Poison && shuffle.Args[2].IsZero() &&
+		first.Op == ir.InsertElement &&
 		first.Args[0].Op == ir.Poison && first.Args[1].Type == t.Elem && first.Args[2].IsZero() {
 		return first.Args[1]
 	}

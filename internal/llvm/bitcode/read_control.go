@@ -42,7 +42,8 @@ func (r *reader) readControl() {
 		attrs, packed := r.attrs(r.next()), r.next()
 		targets := []*ir.Value{r.label()}
 		targets = r.appendLabels(targets, r.next())
-		r.readCallee(ir.CallBr, attrs, packed&callHasType != 0, targets).CallConv = ir.CallConv(packed >> 1 & callConvMask)
+		r.readCallee(ir.CallBr, attrs, packed&callHasType != 0,
+			targets).CallConv = ir.CallConv(packed >> 1 & callConvMask)
 	default:
 		r.readExceptionInst()
 	}

@@ -91,8 +91,10 @@ func (r *reader) readVar() {
 	r.define(g, name)
 	r.refer(&g.Init, r.next())
 	g.Constant, g.Linkage, g.Align, g.Section = packed&varConstant != 0, r.linkage(), r.alignment(r.next()), r.section()
-	g.Visibility, g.TLS, g.UnnamedAddr, g.ExternallyInitialized = r.visibility(), r.tls(), r.unnamedAddr(), r.optional() != 0
-	g.DLL, g.Comdat, g.Attrs, g.DSOLocal, g.Partition = r.dll(), r.comdat(), r.attrs(r.optional()), r.optional() != 0, r.symbol()
+	g.Visibility, g.TLS, g.UnnamedAddr, g.ExternallyInitialized = r.visibility(), r.tls(), r.unnamedAddr(),
+		r.optional() != 0
+	g.DLL, g.Comdat, g.Attrs, g.DSOLocal, g.Partition = r.dll(), r.comdat(), r.attrs(r.optional()), r.optional() != 0,
+		r.symbol()
 	g.Sanitizer = enum(&r.cursor, r.optional(), 2*ir.SanitizeAddressDynInit-1, "sanitizer mark")
 	g.CodeModel = enum(&r.cursor, r.optional(), ir.LargeModel, "code model")
 }
@@ -111,7 +113,8 @@ func (r *reader) readFunc() {
 	if declared == 0 {
 		r.bodies = append(r.bodies, f)
 	}
-	f.Linkage, f.Attrs, f.Align = r.linkage(), r.fitAttrs(r.attrs(r.next()), f.Result(), f.Params), r.alignment(r.next())
+	f.Linkage, f.Attrs, f.Align = r.linkage(), r.fitAttrs(r.attrs(r.next()), f.Result(), f.Params),
+		r.alignment(r.next())
 	f.Section, f.Visibility = r.section(), r.visibility()
 	f.GC, f.UnnamedAddr = pickOptional(&r.cursor, r.collectors, r.optional(), "garbage collector"), r.unnamedAddr()
 	r.refer(&f.Prologue, r.optional())

@@ -148,7 +148,8 @@ func (w *writer) writeTexts(block blockID, texts []string) {
 
 // refuse reports something that no bitcode can hold.
 func (w *writer) refuse(format string, args ...any) {
-	diag.Bail(diag.Errorf(w.pos, diag.Unsupported, "bitcode cannot hold "+format, args...).Hint("write text instead, with -S"))
+	diag.Bail(diag.Errorf(w.pos, diag.Unsupported, "bitcode cannot hold "+format, args...).
+		Hint("write text instead, with -S"))
 }
 
 func bit(set bool) uint64 {

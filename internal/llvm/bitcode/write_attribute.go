@@ -102,7 +102,8 @@ func (w *writer) addIntAttr(a *ir.Attr) {
 	switch {
 	case a.Kind == ir.AttrMemory:
 		w.add(attrInt, kind, w.memory(ir.Memory(a.Int)))
-	case a.Kind == ir.AttrUWTable && w.target < tableKindSince, a.Kind == ir.AttrDeadOnReturn && w.target < deadBytesSince:
+	case a.Kind == ir.AttrUWTable && w.target < tableKindSince,
+		a.Kind == ir.AttrDeadOnReturn && w.target < deadBytesSince:
 		w.add(attrFlag, kind)
 	case a.Kind == ir.AttrDeadOnReturn && a.Int == 0:
 		w.add(attrInt, kind, wholeObject)

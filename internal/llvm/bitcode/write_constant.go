@@ -54,7 +54,9 @@ func (w *writer) addConstant(c *ir.Value) {
 // isNumbers reports whether c is a vector whose lanes one record can hold.
 func isNumbers(c *ir.Value) bool {
 	return c.Op == ir.ConstAggregate && c.Type.IsVector() && !c.Type.Scalable && c.Type.Elem.IsDataElement() &&
-		!slices.ContainsFunc(c.Args, func(lane *ir.Value) bool { return lane.Op != ir.ConstInt && lane.Op != ir.ConstFloat })
+		!slices.ContainsFunc(c.Args, func(lane *ir.Value) bool {
+			return lane.Op != ir.ConstInt && lane.Op != ir.ConstFloat
+		})
 }
 
 // operandsOf returns a constant's operands. A scalable splat has those of the shuffle that stands for it.
@@ -63,7 +65,8 @@ func (w *writer) operandsOf(c *ir.Value) []*ir.Value {
 		return c.Args
 	}
 	poison := w.m.Poison(c.Type)
-	first := w.m.Expr(ir.Value{Op: ir.InsertElement, Type: c.Type, Args: []*ir.Value{poison, c.Args[0], w.m.Zero(w.m.I64)}})
+	first := w.m.Expr(ir.Value{Op: ir.InsertElement, Type: c.Type,
+		Args: []*ir.Value{poison, c.Args[0], w.m.Zero(w.m.I64)}})
 	return []*ir.Value{first, poison, w.m.Zero(w.m.Like(c.Type, w.m.I32))}
 }
 
@@ -232,7 +235,8 @@ func (w *writer) gepRecord(c *ir.Value) (record code) {
 		w.add1(uint64(mark.Index-1)<<1 | flags)
 		record = constIndexRangeGEP
 	case mark != nil:
-		w.add(flags, uint64(w.m.Layout().IndexBits(c.Type.Scalar().Space)), rotate(uint64(mark.Start)), rotate(uint64(mark.End)))
+		w.add(flags, uint64(w.m.Layout().IndexBits(c.Type.Scalar().Space)), rotate(uint64(mark.Start)),
+			rotate(uint64(mark.End)))
 		record = constRangeGEP
 	case w.target >= flagsSince:
 		w.add1(flags)

@@ -64,8 +64,9 @@ func (w *writer) callRecord(in *ir.Value) (record code) {
 		record = instCallBr
 	default:
 		flags := flagsOf(in)
-		w.add(w.attrsNumber(in.Attrs), conv<<1|callHasType|callHasFlags*bit(flags != 0)|callTail*bit(in.Flags.Has(ir.Tail|ir.MustTail))|
-			callMustTail*bit(in.Flags.Has(ir.MustTail))|callNoTail*bit(in.Flags.Has(ir.NoTail)))
+		w.add(w.attrsNumber(in.Attrs),
+			conv<<1|callHasType|callHasFlags*bit(flags != 0)|callTail*bit(in.Flags.Has(ir.Tail|ir.MustTail))|
+				callMustTail*bit(in.Flags.Has(ir.MustTail))|callNoTail*bit(in.Flags.Has(ir.NoTail)))
 		record = instCall
 		if flags != 0 {
 			w.add1(flags)

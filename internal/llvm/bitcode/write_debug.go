@@ -119,7 +119,8 @@ func (w *writer) scopeOf(loc *ir.Metadata) *ir.Metadata {
 
 // writeLoc gives the last instruction its location.
 func (w *writer) writeLoc(loc *ir.Metadata) {
-	w.add(loc.Int(ir.FieldLine), loc.Int(ir.FieldColumn), w.nodeNumber(w.scopeOf(loc)), w.nodeNumber(loc.Ref(ir.FieldInlinedAt)),
+	w.add(loc.Int(ir.FieldLine), loc.Int(ir.FieldColumn), w.nodeNumber(w.scopeOf(loc)),
+		w.nodeNumber(loc.Ref(ir.FieldInlinedAt)),
 		loc.Int(ir.FieldIsImplicitCode))
 	group, rank := loc.Int(ir.FieldAtomGroup), loc.Int(ir.FieldAtomRank)
 	if group|rank != 0 {

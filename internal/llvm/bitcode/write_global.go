@@ -75,8 +75,10 @@ func (w *writer) constantNumber(c *ir.Value) uint64 {
 }
 
 func (w *writer) writeVar(g *ir.Global, names *globalNames) {
-	w.add(uint64(g.Type.Space)<<2|varHasType|bit(g.Constant), w.constantNumber(g.Init), linkageCodes[g.Linkage], uint64(g.Align),
-		names.sections.optional(g.Section), uint64(g.Visibility), uint64(g.TLS), uint64(g.UnnamedAddr), bit(g.ExternallyInitialized),
+	w.add(uint64(g.Type.Space)<<2|varHasType|bit(g.Constant), w.constantNumber(g.Init), linkageCodes[g.Linkage],
+		uint64(g.Align),
+		names.sections.optional(g.Section), uint64(g.Visibility), uint64(g.TLS), uint64(g.UnnamedAddr),
+		bit(g.ExternallyInitialized),
 		uint64(g.DLL), names.comdats.optional(g.Comdat), w.attrsNumber(g.Attrs), bit(g.DSOLocal))
 	w.addSymbol(g.Partition)
 	w.emit(moduleVar, uint64(g.Sanitizer), uint64(g.CodeModel))
@@ -84,7 +86,8 @@ func (w *writer) writeVar(g *ir.Global, names *globalNames) {
 
 func (w *writer) writeFunc(f *ir.Func, names *globalNames) {
 	w.add(uint64(f.CallConv), bit(f.IsDeclaration()), linkageCodes[f.Linkage], w.attrsNumber(f.Attrs), uint64(f.Align),
-		names.sections.optional(f.Section), uint64(f.Visibility), names.collectors.optional(f.GC), uint64(f.UnnamedAddr),
+		names.sections.optional(f.Section), uint64(f.Visibility), names.collectors.optional(f.GC),
+		uint64(f.UnnamedAddr),
 		w.constantNumber(f.Prologue), uint64(f.DLL), names.comdats.optional(f.Comdat), w.constantNumber(f.Prefix),
 		w.constantNumber(f.Personality), bit(f.DSOLocal), uint64(f.Type.Space))
 	w.addSymbol(f.Partition)

@@ -50,13 +50,15 @@ func signed(c *ir.Value) *big.Int {
 
 func foldIntegers(m *ir.Module, in, first, second *ir.Value) *ir.Value {
 	x, y := first.Big(), second.Big()
-	if in.Op == ir.SDiv || in.Op == ir.SRem || in.Op == ir.AShr || in.Op == ir.SExt || in.Op == ir.SIToFP || in.Pred.IsSigned() {
+	if in.Op == ir.SDiv || in.Op == ir.SRem || in.Op == ir.AShr || in.Op == ir.SExt || in.Op == ir.SIToFP ||
+		in.Pred.IsSigned() {
 		x, y = signed(first), signed(second)
 	}
 	switch isShift := in.Op >= ir.Shl && in.Op <= ir.AShr; {
 	case in.Type.IsFloat() != (in.Op == ir.UIToFP || in.Op == ir.SIToFP):
 		return nil
-	case isShift && second.Big().Cmp(big.NewInt(int64(first.Type.Bits))) >= 0, in.Op >= ir.UDiv && in.Op <= ir.SRem && y.Sign() == 0:
+	case isShift && second.Big().Cmp(big.NewInt(int64(first.Type.Bits))) >= 0,
+		in.Op >= ir.UDiv && in.Op <= ir.SRem && y.Sign() == 0:
 		return m.Poison(in.Type)
 	}
 	switch in.Op {
@@ -93,7 +95,8 @@ func foldIntegers(m *ir.Module, in, first, second *ir.Value) *ir.Value {
 }
 
 // An fcmp predicate is the set of the outcomes for which it holds. These are the sets of the icmp predicates.
-var integerOutcomes = [...]ir.Pred{ir.FOEQ, ir.FONE, ir.FOGT, ir.FOGE, ir.FOLT, ir.FOLE, ir.FOGT, ir.FOGE, ir.FOLT, ir.FOLE}
+var integerOutcomes = [...]ir.Pred{ir.FOEQ, ir.FONE, ir.FOGT, ir.FOGE, ir.FOLT, ir.FOLE, ir.FOGT, ir.FOGE, ir.FOLT,
+	ir.FOLE}
 
 func outcome(order int) ir.Pred { return [...]ir.Pred{ir.FOLT, ir.FOEQ, ir.FOGT}[order+1] }
 
@@ -135,7 +138,8 @@ func foldFloats(m *ir.Module, in *ir.Value, x, y float64) *ir.Value {
 	return floatConstant(m, in.Type, x)
 }
 
-var floatFormats = [...]ieee.Format{ir.HalfKind: ieee.Half, ir.BFloatKind: ieee.BFloat, ir.FloatKind: ieee.Float, ir.DoubleKind: ieee.Double}
+var floatFormats = [...]ieee.Format{ir.HalfKind: ieee.Half, ir.BFloatKind: ieee.BFloat, ir.FloatKind: ieee.Float,
+	ir.DoubleKind: ieee.Double}
 
 func floatValue(c *ir.Value) float64 { return floatFormats[c.Type.Kind].Value(c.Bits) }
 

@@ -156,7 +156,8 @@ func (b *Builder) Shuffle(x, y *Value, lanes []int) *Value {
 			mask[i] = b.Poison(b.I32)
 		}
 	}
-	return b.Inst(ShuffleVector, b.Vector(x.Type.Elem, len(lanes)), x, y, b.Aggregate(b.Vector(b.I32, len(lanes)), mask))
+	return b.Inst(ShuffleVector, b.Vector(x.Type.Elem, len(lanes)), x, y,
+		b.Aggregate(b.Vector(b.I32, len(lanes)), mask))
 }
 
 // Phi adds a phi with no edges; see [Value.AddIncoming].

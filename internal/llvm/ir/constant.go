@@ -37,7 +37,9 @@ func (m *Module) newConstant(op Op, t *Type) *Value {
 
 func (m *Module) scalar(op Op, t *Type, bits uint64) *Value {
 	sum := m.hasher.start.add(uint64(t.ID)<<8 | uint64(op)).add(bits)
-	v := m.constants.all.find(sum, func(v *Value) bool { return v.Bits == bits && v.Type == t && v.Op == op && v.payload == nil })
+	v := m.constants.all.find(sum, func(v *Value) bool {
+		return v.Bits == bits && v.Type == t && v.Op == op && v.payload == nil
+	})
 	if v == nil {
 		v = m.newConstant(op, t)
 		v.Bits = bits
@@ -57,12 +59,14 @@ func (m *Module) compound(shape *Value, data rawBytes) *Value {
 	}
 	sum = m.hasher.addText(sum, string(data))
 	v := m.constants.all.find(sum, func(v *Value) bool {
-		return v.Op == shape.Op && v.Type == shape.Type && v.Pred == shape.Pred && v.Flags == shape.Flags && v.Elem == shape.Elem &&
+		return v.Op == shape.Op && v.Type == shape.Type && v.Pred == shape.Pred && v.Flags == shape.Flags &&
+			v.Elem == shape.Elem &&
 			slices.Equal(v.Args, shape.Args) && v.Data() == string(data)
 	})
 	if v == nil {
 		v = m.newConstant(shape.Op, shape.Type)
-		v.Pred, v.Flags, v.Elem, v.Bits, v.Args = shape.Pred, shape.Flags, shape.Elem, shape.Bits, m.CopyOperands(shape.Args)
+		v.Pred, v.Flags, v.Elem, v.Bits, v.Args = shape.Pred, shape.Flags, shape.Elem, shape.Bits,
+			m.CopyOperands(shape.Args)
 		if data != "" {
 			v.payload = data
 		}
@@ -103,7 +107,8 @@ func (m *Module) BigNumber(t *Type, n *big.Int) *Value {
 		return m.Number(t, n.Uint64())
 	}
 	bytes := n.Bytes()
-	return m.compound(&Value{Op: numberOp(t), Type: t, Bits: binary.BigEndian.Uint64(bytes[len(bytes)-8:])}, rawBytes(bytes))
+	return m.compound(&Value{Op: numberOp(t), Type: t, Bits: binary.BigEndian.Uint64(bytes[len(bytes)-8:])},
+		rawBytes(bytes))
 }
 
 // Int returns n as a constant of an integer type, or in every lane of a vector of them.
@@ -178,7 +183,8 @@ func (m *Module) Aggregate(t *Type, members []*Value) *Value {
 
 // IsDataElement reports whether an array of t, all numbers, is held as ConstData.
 func (t *Type) IsDataElement() bool {
-	return (t.Kind == IntKind || t.Kind == ByteKind || t.IsFloat()) && (t.Bits == 8 || t.Bits == 16 || t.Bits == 32 || t.Bits == 64)
+	return (t.Kind == IntKind || t.Kind == ByteKind || t.IsFloat()) &&
+		(t.Bits == 8 || t.Bits == 16 || t.Bits == 32 || t.Bits == 64)
 }
 
 // Data returns the array of type t whose elements are in data, little-endian.

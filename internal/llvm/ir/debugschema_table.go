@@ -10,11 +10,13 @@ const (
 
 var mdKindNames = [NumMDKinds]string{
 	MDTuple: "tuple", MDString: "string", MDValue: "value",
-	DILocation: "DILocation", GenericDINode: "GenericDINode", DISubrange: "DISubrange", DIGenericSubrange: "DIGenericSubrange",
-	DISubrangeType: "DISubrangeType", DIEnumerator: "DIEnumerator", DIBasicType: "DIBasicType",
+	DILocation: "DILocation", GenericDINode: "GenericDINode", DISubrange: "DISubrange",
+	DIGenericSubrange: "DIGenericSubrange",
+	DISubrangeType:    "DISubrangeType", DIEnumerator: "DIEnumerator", DIBasicType: "DIBasicType",
 	DIFixedPointType: "DIFixedPointType", DIStringType: "DIStringType", DIDerivedType: "DIDerivedType",
-	DICompositeType: "DICompositeType", DISubroutineType: "DISubroutineType", DIFile: "DIFile", DICompileUnit: "DICompileUnit",
-	DISubprogram: "DISubprogram", DILexicalBlock: "DILexicalBlock", DILexicalBlockFile: "DILexicalBlockFile",
+	DICompositeType: "DICompositeType", DISubroutineType: "DISubroutineType", DIFile: "DIFile",
+	DICompileUnit: "DICompileUnit",
+	DISubprogram:  "DISubprogram", DILexicalBlock: "DILexicalBlock", DILexicalBlockFile: "DILexicalBlockFile",
 	DINamespace: "DINamespace", DIModule: "DIModule", DICommonBlock: "DICommonBlock",
 	DITemplateTypeParameter: "DITemplateTypeParameter", DITemplateValueParameter: "DITemplateValueParameter",
 	DIGlobalVariable: "DIGlobalVariable", DIGlobalVariableExpression: "DIGlobalVariableExpression",

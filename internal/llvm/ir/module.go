@@ -59,7 +59,8 @@ type Module struct {
 
 // NewModule returns an empty module.
 func NewModule() *Module {
-	m := &Module{hasher: newHasher(), symbols: map[string]*Global{}, strings: map[string]*Metadata{}, scopes: []string{"", "singlethread"}}
+	m := &Module{hasher: newHasher(), symbols: map[string]*Global{}, strings: map[string]*Metadata{},
+		scopes: []string{"", "singlethread"}}
 	m.initTypes()
 	m.initKinds()
 	return m

@@ -79,7 +79,8 @@ func (m *Module) internType(shape Type) *Type {
 		sum = sum.add(uint64(n) << 32)
 	}
 	if t := m.types.literal.find(sum, func(t *Type) bool {
-		return t.Kind == shape.Kind && t.Elem == shape.Elem && t.measure() == shape.measure() && t.isMarked() == shape.isMarked() &&
+		return t.Kind == shape.Kind && t.Elem == shape.Elem && t.measure() == shape.measure() &&
+			t.isMarked() == shape.isMarked() &&
 			slices.Equal(t.Fields, shape.Fields) && slices.Equal(t.Ints, shape.Ints) && t.Name == shape.Name
 	}); t != nil {
 		return t

@@ -15,7 +15,8 @@ import (
 
 // inFunction puts statements, apart by ";", in a function with a parameter of each common type.
 func inFunction(statements string) string {
-	return "define void @f(i1 %c, i32 %n, float %x, ptr %p, <2 x i32> %v) {\nentry:\n" + strings.ReplaceAll(statements, ";", "\n") + "\n}\n"
+	return "define void @f(i1 %c, i32 %n, float %x, ptr %p, <2 x i32> %v) {\nentry:\n" + strings.ReplaceAll(statements,
+		";", "\n") + "\n}\n"
 }
 
 func inBlock(statements string) string { return inFunction(statements + ";ret void") }
@@ -25,11 +26,14 @@ const personality = "declare i32 @catch(...)\ndeclare i32 @g()\ndefine i32 @f() 
 var invalidModules = []struct{ source, cause string }{
 	{inBlock("%a = add i32 %b, 1;%b = add i32 %n, 1"), "%b is used where it may not be defined"},
 	{inBlock("%a = add i32 %a, 1"), "%a is used where it may not be defined"},
-	{inBlock("br i1 %c, label %t, label %j;t:;%a = add i32 %n, 1;br label %j;j:;%b = add i32 %a, 1"), "does not dominate"},
+	{inBlock("br i1 %c, label %t, label %j;t:;%a = add i32 %n, 1;br label %j;j:;%b = add i32 %a, 1"),
+		"does not dominate"},
 	{inBlock("br label %j;dead:;%a = add i32 %n, 1;br label %j;j:;%b = add i32 %a, 1"), "does not dominate"},
-	{inBlock("br i1 %c, label %t, label %j;t:;%a = add i32 %n, 1;br label %j;j:;%b = phi i32 [%a, %t], [%a, %entry]"), "does not dominate"},
+	{inBlock("br i1 %c, label %t, label %j;t:;%a = add i32 %n, 1;br label %j;j:;%b = phi i32 [%a, %t], [%a, %entry]"),
+		"does not dominate"},
 	{inBlock("br i1 %c, label %j, label %j;j:;%b = phi i32 [0, %entry]"), "1 incoming values, but 2 edges"},
-	{inBlock("br i1 %c, label %j, label %j;j:;%b = phi i32 [0, %entry], [1, %entry]"), "two different values for %entry"},
+	{inBlock("br i1 %c, label %j, label %j;j:;%b = phi i32 [0, %entry], [1, %entry]"),
+		"two different values for %entry"},
 	{inBlock("br label %j;j:;%b = phi i32 [0, %j]"), "an edge from %j that does not exist"},
 	{inBlock("br label %j;j:;%a = add i32 %n, 1;%b = phi i32 [0, %entry]"), "only phis may come before a phi"},
 	{inFunction("br label %entry"), "leads to the entry block"},
@@ -38,12 +42,15 @@ var invalidModules = []struct{ source, cause string }{
 	{inBlock("%a = call <1 x i32> @llvm.vector.extract.v1i32.v2i32(<2 x i32> %v, i64 2)"), "do not fit the types"},
 	{inBlock("%a = call <2 x i32> @llvm.matrix.transpose.v2i32(<2 x i32> %v, i32 2, i32 2)"), "do not fit the types"},
 	{inBlock("%a = call <3 x i32> @llvm.vector.interleave2.v3i32(<2 x i32> %v, <2 x i32> %v)"), "do not fit the types"},
-	{inBlock("%a = call <2 x i32> @llvm.masked.load.v2i32.p0(ptr %p, i32 3, <2 x i1> zeroinitializer, <2 x i32> %v)"), "do not fit the types"},
-	{inBlock("call void @llvm.masked.store.v2i32.p0(<2 x i32> %v, ptr %p, i32 6, <2 x i1> zeroinitializer)"), "do not fit the types"},
+	{inBlock("%a = call <2 x i32> @llvm.masked.load.v2i32.p0(ptr %p, i32 3, <2 x i1> zeroinitializer, <2 x i32> %v)"),
+		"do not fit the types"},
+	{inBlock("call void @llvm.masked.store.v2i32.p0(<2 x i32> %v, ptr %p, i32 6, <2 x i1> zeroinitializer)"),
+		"do not fit the types"},
 	{inBlock("%a = call i32 @llvm.smul.fix.i32(i32 %n, i32 %n, i32 32)"), "do not fit the types"},
 	{inBlock("%a = call float @llvm.experimental.constrained.pow.f32(float %x)"), "cannot have type"},
 	{"declare void @llvm.trap()\n@g = global ptr @llvm.trap", "it has no address"},
-	{"declare void @llvm.trap()\n" + inBlock("store i64 ptrtoint (ptr @llvm.trap to i64), ptr %p"), "it has no address"},
+	{"declare void @llvm.trap()\n" + inBlock("store i64 ptrtoint (ptr @llvm.trap to i64), ptr %p"),
+		"it has no address"},
 	{"declare i8 @f(ptr sret(i8))", "only if it returns void"},
 	{"declare void @f(i8, i8, ptr sret(i8))", "one of its first two parameters"},
 	{"declare i8 @f(i8 returned, i8 returned)", "returned on two parameters"},
@@ -72,7 +79,8 @@ var invalidModules = []struct{ source, cause string }{
 	{inBlock("fence monotonic"), "cannot have the ordering monotonic"},
 	{inBlock("%a = load i32, ptr %p, !range !{i8 0, i8 1}"), "the bounds in !range"},
 	{inBlock("musttail call void @f(i1 %c, i32 %n, float %x, ptr %p, <2 x i32> %v);fence acquire"), "followed by ret"},
-	{"declare i32 @llvm.ctlz.i32(i32, i1)\n" + inBlock("call i32 @llvm.ctlz.i32(i32 %n, i1 %c)"), "argument 2 of @llvm.ctlz.i32 must be a number"},
+	{"declare i32 @llvm.ctlz.i32(i32, i1)\n" + inBlock("call i32 @llvm.ctlz.i32(i32 %n, i1 %c)"),
+		"argument 2 of @llvm.ctlz.i32 must be a number"},
 	{"declare i32 @llvm.fabs.i32(i32)\n" + inBlock("call i32 @llvm.fabs.i32(i32 %n)"), "cannot have type i32 (i32)"},
 	{"declare i8 @llvm.bswap.i8(i8)\n" + inBlock("call i8 @llvm.bswap.i8(i8 1)"), "cannot have type i8 (i8)"},
 	{"declare {i32, i8} @llvm.sadd.with.overflow.i32(i32, i32)\n" + inBlock("call {i32, i8} @llvm.sadd.with.overflow.i32(i32 1, i32 1)"), "cannot have type"},
@@ -95,7 +103,8 @@ var invalidModules = []struct{ source, cause string }{
 	{"@llvm.used = global [1 x ptr] [ptr @llvm.used]", "LLVM reserves @llvm.used"},
 	{"@llvm.global_ctors = appending global [1 x i8] [i8 1]", "LLVM reserves @llvm.global_ctors"},
 	{inBlock("%a = select nnan i1 %c, {float, i32} poison, {float, i32} poison"), "a flag that does not apply"},
-	{inBlock(`store target("spirv.Image", void, 1, 0, 0, 0, 0, 0, 0) zeroinitializer, ptr %p`), "an image has no null value"},
+	{inBlock(`store target("spirv.Image", void, 1, 0, 0, 0, 0, 0, 0) zeroinitializer, ptr %p`),
+		"an image has no null value"},
 	{`@g = external global <2 x target("spirv.Event")>`, "a vector cannot hold"},
 	{inBlock(`call void asm "", "r,r"(i32 1)`), "0 results and 2 arguments"},
 	{inBlock(`%a = call i32 asm "", "r,=r"(i32 1)`), "out of order"},
@@ -114,7 +123,8 @@ var invalidModules = []struct{ source, cause string }{
 	{"@v = external global i32\n@a = alias i32, ptr @v", "which is not defined"},
 	{"%a = type { [1 x %b] }\n%b = type { %a }\n@v = external global %a", "holds itself"},
 	{personality + "%r = invoke i32 @g() to label %a unwind label %b\na:\nret i32 0\nb:\nlandingpad i32 cleanup\nret i32 %r\n}", "does not dominate"},
-	{personality + "%r = invoke i32 @g() to label %a unwind label %a\na:\nret i32 0\n}", "does not start with an exception pad"},
+	{personality + "%r = invoke i32 @g() to label %a unwind label %a\na:\nret i32 0\n}",
+		"does not start with an exception pad"},
 }
 
 var validModules = []string{
@@ -167,7 +177,8 @@ func TestVerifyAccepts(t *testing.T) {
 
 func TestVerifyLocatesTheUse(t *testing.T) {
 	source := inBlock("  %a = add i32 %n, 1;  %b = add i32 %b, %a")
-	located, ok := errors.AsType[*diag.Diagnostic](diag.Source{Data: []byte(source), Text: true}.Locate(verifyText(t, source)))
+	located, ok := errors.AsType[*diag.Diagnostic](diag.Source{Data: []byte(source),
+		Text: true}.Locate(verifyText(t, source)))
 	if !ok || located.Line != 4 || located.Function != "f" || located.Kind != diag.Invalid || located.Hint == "" {
 		t.Errorf("got %+v", located)
 	}
@@ -186,9 +197,13 @@ func TestVerifyRejectsBrokenStructure(t *testing.T) {
 		"needs an operand of type i32":    func(m *ir.Module, b *ir.Block) { b.Insts[0].Args[0] = m.Zero(m.I64) },
 		"@g is used, but is not in the":   func(m *ir.Module, _ *ir.Block) { m.Vars = nil },
 		"a vector cannot hold void":       func(m *ir.Module, _ *ir.Block) { m.Vector(m.Void, 2) },
-		"the function returns void":       func(m *ir.Module, b *ir.Block) { b.Terminator().Args = []*ir.Value{m.Int32(0)} },
-		"visibility must be the default":  func(m *ir.Module, _ *ir.Block) { m.Vars[0].Linkage, m.Vars[0].Visibility = ir.Internal, ir.Hidden },
-		"data layout entry":               func(m *ir.Module, _ *ir.Block) { m.DataLayout = "e-i32:33" },
+		"the function returns void": func(m *ir.Module, b *ir.Block) {
+			b.Terminator().Args = []*ir.Value{m.Int32(0)}
+		},
+		"visibility must be the default": func(m *ir.Module, _ *ir.Block) {
+			m.Vars[0].Linkage, m.Vars[0].Visibility = ir.Internal, ir.Hidden
+		},
+		"data layout entry": func(m *ir.Module, _ *ir.Block) { m.DataLayout = "e-i32:33" },
 		"does not fit its type": func(m *ir.Module, _ *ir.Block) {
 			m.Vars[0].Init = m.Aggregate(m.Vars[0].Elem, []*ir.Value{m.Int32(1), m.Int32(2)})
 		},
@@ -198,7 +213,8 @@ func TestVerifyRejectsBrokenStructure(t *testing.T) {
 			}
 		},
 	} {
-		m, err := text.Parse(t.Context(), []byte("@g = global {i32} {i32 1}\n"+inBlock("%a = add i32 %n, 1;store i32 %a, ptr @g")))
+		m, err := text.Parse(t.Context(),
+			[]byte("@g = global {i32} {i32 1}\n"+inBlock("%a = add i32 %n, 1;store i32 %a, ptr @g")))
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -132,7 +132,8 @@ func (v *verifier) checkAttrContents(set AttrSet) {
 	for i := 0; i < len(set) && set[i].Kind != AttrString; i++ {
 		if a := &set[i]; a.Kind.Form() == TypeForm && a.Type == nil {
 			v.fail("the attribute %s of %s has no type", a.Kind, v.at.Describe())
-		} else if (a.Kind == AttrAlign || a.Kind == AttrAlignStack) && (bits.OnesCount64(a.Int) != 1 || AlignOf(a.Int) > maxAlign) {
+		} else if (a.Kind == AttrAlign || a.Kind == AttrAlignStack) &&
+			(bits.OnesCount64(a.Int) != 1 || AlignOf(a.Int) > maxAlign) {
 			v.fail("the alignment %d in %s is not a power of two up to 2^32", a.Int, v.at.Describe())
 		} else if !a.hasKnownValue() {
 			v.fail("the attribute %s of %s has a value that it cannot have", a.Kind, v.at.Describe())

@@ -77,7 +77,8 @@ func (v *verifier) checkConstraints(in *Value, asm *Asm, wantArgs int) {
 		outputsEnded, clobbered = !output, c.starts("~")
 		if c.IsArgument() {
 			if c.IsIndirect() != in.Attrs.OfParam(args).Has(AttrElementType) {
-				v.fail("argument %d of inline assembly needs an elementtype just if its constraint, %q, is indirect", args+1, c)
+				v.fail("argument %d of inline assembly needs an elementtype just if its constraint, %q, is indirect",
+					args+1, c)
 			}
 			args++
 		} else if output {
@@ -85,8 +86,10 @@ func (v *verifier) checkConstraints(in *Value, asm *Asm, wantArgs int) {
 		}
 	}
 	t := in.Type
-	fits := results == 0 && t.IsVoid() || results == 1 && t.Kind != StructKind || results > 1 && len(t.Fields) == results
+	fits := results == 0 && t.IsVoid() || results == 1 && t.Kind != StructKind ||
+		results > 1 && len(t.Fields) == results
 	if !fits || args != wantArgs {
-		v.fail("the constraints %q are for %d results and %d arguments, which do not fit %s", asm.Constraints, results, args, in.Elem)
+		v.fail("the constraints %q are for %d results and %d arguments, which do not fit %s", asm.Constraints, results,
+			args, in.Elem)
 	}
 }

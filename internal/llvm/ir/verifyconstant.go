@@ -21,7 +21,8 @@ func (v *verifier) checkConstant(c *Value, above int) int32 {
 	switch {
 	case c.IsGlobal():
 		v.fail("@%s is used, but is not in the module", c.Name)
-	case c.Op == ConstZero && c.Type.Kind == TargetKind && (c.Type.Name == "spirv.Image" || c.Type.Name == "spirv.SignedImage"):
+	case c.Op == ConstZero && c.Type.Kind == TargetKind &&
+		(c.Type.Name == "spirv.Image" || c.Type.Name == "spirv.SignedImage"):
 		v.fail("an image has no null value")
 	case !isValueType(c.Type):
 		v.fail("there is no constant of type %s", c.Type)

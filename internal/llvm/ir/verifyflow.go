@@ -42,7 +42,8 @@ func (v *verifier) define(x *Value, block, place int32) {
 	if int(x.ID) >= len(v.locals) || v.locals[x.ID].value != nil {
 		v.fail("%s is defined twice, or belongs to another function", spell(x))
 	}
-	v.locals[x.ID] = localFacts{x, block, place, x.Op != Label && x.Op != Invoke && x.Type != nil && x.Type.Kind != VoidKind}
+	v.locals[x.ID] = localFacts{x, block, place,
+		x.Op != Label && x.Op != Invoke && x.Type != nil && x.Type.Kind != VoidKind}
 }
 
 func (v *verifier) defineBlock(b *Block, index int32) {
@@ -139,7 +140,8 @@ func (v *verifier) checkUnwindEdge(in *Value, i int) {
 // checkDominance checks that the local value x is defined on every path to use.
 func (v *verifier) checkDominance(x *Value, use localFacts) {
 	def := v.local(x)
-	if x.Op != Invoke && (def.place < 0 || def.block == use.block && def.place < use.place || def.block == 0 && use.block > 0) {
+	if x.Op != Invoke && (def.place < 0 || def.block == use.block && def.place < use.place ||
+		def.block == 0 && use.block > 0) {
 		return
 	}
 	g, from, to := v.flow(), v.f.Blocks[def.block], v.f.Blocks[use.block]
@@ -203,7 +205,8 @@ func (v *verifier) checkPhi(in *Value, at localFacts) {
 
 // mayBeEqual allows for equal constants that are interned apart: by their hints, or by an inrange mark.
 func mayBeEqual(a, b *Value) bool {
-	return a == b || a.Op == b.Op && a.IsConstant() && b.IsConstant() && !a.IsGlobal() && (a.Type != b.Type || a.InRange() != nil)
+	return a == b || a.Op == b.Op && a.IsConstant() && b.IsConstant() && !a.IsGlobal() &&
+		(a.Type != b.Type || a.InRange() != nil)
 }
 
 func (v *verifier) checkTerminator(in *Value) {

@@ -85,14 +85,16 @@ func (v *verifier) checkVariable(g *Global) {
 
 // isListName reports whether a name is that of a list which the linker joins.
 func isListName(name string) bool {
-	return name == "llvm.used" || name == "llvm.compiler.used" || name == "llvm.global_ctors" || name == "llvm.global_dtors"
+	return name == "llvm.used" || name == "llvm.compiler.used" || name == "llvm.global_ctors" ||
+		name == "llvm.global_dtors"
 }
 
 func isListOf(name string, entry *Type) bool {
 	if strings.HasSuffix(name, ".used") {
 		return entry.IsPointer()
 	}
-	return entry.Kind == StructKind && len(entry.Fields) >= 2 && entry.Fields[0].IsInt(32) && entry.Fields[1].IsPointer()
+	return entry.Kind == StructKind && len(entry.Fields) >= 2 && entry.Fields[0].IsInt(32) &&
+		entry.Fields[1].IsPointer()
 }
 
 // checkIndirectSymbol checks an alias or an ifunc.
@@ -141,9 +143,11 @@ func (v *verifier) checkSignature(f *Func) {
 	}
 	for i, param := range f.Params {
 		if !Same(param.Type, signature.Fields[i]) {
-			v.fail("parameter %d of @%s has type %s, but the function's type says %s", i+1, f.Name, param.Type, signature.Fields[i])
+			v.fail("parameter %d of @%s has type %s, but the function's type says %s", i+1, f.Name, param.Type,
+				signature.Fields[i])
 		}
-		if kind := param.Type.Kind; f.Intrinsic == "" && (kind == MetadataKind || kind == TokenKind || kind == LabelKind && len(f.Blocks) > 0) {
+		if kind := param.Type.Kind; f.Intrinsic == "" &&
+			(kind == MetadataKind || kind == TokenKind || kind == LabelKind && len(f.Blocks) > 0) {
 			v.fail("@%s is not an intrinsic, so it cannot take %s", f.Name, param.Type)
 		}
 	}

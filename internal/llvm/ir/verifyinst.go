@@ -22,23 +22,29 @@ var opShapes = [NumOps]opShape{
 
 	FNeg: {1, 1, FastMath, false}, FAdd: {2, 2, FastMath, false}, FSub: {2, 2, FastMath, false},
 	FMul: {2, 2, FastMath, false}, FDiv: {2, 2, FastMath, false}, FRem: {2, 2, FastMath, false},
-	Add: {2, 2, wrapFlags, false}, Sub: {2, 2, wrapFlags, false}, Mul: {2, 2, wrapFlags, false}, Shl: {2, 2, wrapFlags, false},
+	Add: {2, 2, wrapFlags, false}, Sub: {2, 2, wrapFlags, false}, Mul: {2, 2, wrapFlags, false},
+	Shl:  {2, 2, wrapFlags, false},
 	UDiv: {2, 2, Exact, false}, SDiv: {2, 2, Exact, false}, LShr: {2, 2, Exact, false}, AShr: {2, 2, Exact, false},
-	URem: {2, 2, 0, false}, SRem: {2, 2, 0, false}, And: {2, 2, 0, false}, Or: {2, 2, Disjoint, false}, Xor: {2, 2, 0, false},
+	URem: {2, 2, 0, false}, SRem: {2, 2, 0, false}, And: {2, 2, 0, false}, Or: {2, 2, Disjoint, false},
+	Xor: {2, 2, 0, false},
 
 	Trunc: {1, 1, wrapFlags, false}, ZExt: {1, 1, NonNeg, false}, SExt: {1, 1, 0, false},
-	FPToUI: {1, 1, 0, false}, FPToSI: {1, 1, 0, false}, UIToFP: {1, 1, NonNeg | FastMath, false}, SIToFP: {1, 1, FastMath, false},
-	FPTrunc: {1, 1, FastMath, false}, FPExt: {1, 1, FastMath, false}, PtrToInt: {1, 1, 0, false}, PtrToAddr: {1, 1, 0, false},
-	IntToPtr: {1, 1, 0, false}, BitCast: {1, 1, 0, false}, AddrSpaceCast: {1, 1, 0, false},
+	FPToUI: {1, 1, 0, false}, FPToSI: {1, 1, 0, false}, UIToFP: {1, 1, NonNeg | FastMath, false},
+	SIToFP:  {1, 1, FastMath, false},
+	FPTrunc: {1, 1, FastMath, false}, FPExt: {1, 1, FastMath, false}, PtrToInt: {1, 1, 0, false},
+	PtrToAddr: {1, 1, 0, false},
+	IntToPtr:  {1, 1, 0, false}, BitCast: {1, 1, 0, false}, AddrSpaceCast: {1, 1, 0, false},
 
 	Alloca: {1, 1, InAlloca | SwiftError, false}, Load: {1, 1, Volatile, false}, Store: {2, 2, Volatile, true},
 	GetElementPtr: {1, many, InBounds | NUSW | NUW, false}, Fence: {0, 0, 0, true},
 	CmpXchg: {3, 3, Volatile | Weak, false}, AtomicRMW: {2, 2, Volatile | Elementwise, false},
 
 	ICmp: {2, 2, SameSign, false}, FCmp: {2, 2, FastMath, false}, Phi: {0, many, FastMath, false},
-	Select: {3, 3, FastMath, false}, Freeze: {1, 1, 0, false}, Call: {1, many, FastMath | Tail | MustTail | NoTail, false},
-	VAArg: {1, 1, 0, false}, ExtractElement: {2, 2, 0, false}, InsertElement: {3, 3, 0, false}, ShuffleVector: {3, 3, 0, false},
-	ExtractValue: {2, many, 0, false}, InsertValue: {3, many, 0, false},
+	Select: {3, 3, FastMath, false}, Freeze: {1, 1, 0, false},
+	Call:  {1, many, FastMath | Tail | MustTail | NoTail, false},
+	VAArg: {1, 1, 0, false}, ExtractElement: {2, 2, 0, false}, InsertElement: {3, 3, 0, false},
+	ShuffleVector: {3, 3, 0, false},
+	ExtractValue:  {2, many, 0, false}, InsertValue: {3, many, 0, false},
 	LandingPad: {0, many, Cleanup, false}, CatchPad: {1, many, 0, false}, CleanupPad: {1, many, 0, false},
 }
 
@@ -173,7 +179,8 @@ func (v *verifier) checkOperation(in *Value) {
 	case op == ICmp || op == FCmp:
 		v.checkCompare(in)
 	case op == Select:
-		v.need(args[0].Type.IsInt(1) || isBoolLike(args[0].Type, in.Type), in, args[0], "a condition of i1, or of as many i1 as it has lanes")
+		v.need(args[0].Type.IsInt(1) || isBoolLike(args[0].Type, in.Type), in, args[0],
+			"a condition of i1, or of as many i1 as it has lanes")
 		v.need(in.Type.Kind != TokenKind, in, args[1], "values other than tokens")
 		v.needType(in, args[1], in.Type)
 		v.needType(in, args[2], in.Type)

@@ -58,7 +58,8 @@ func isAccuracy(node *Metadata) bool {
 		return false
 	}
 	c := node.At(0).Value
-	return c != nil && c.Op == ConstFloat && c.Type.Kind == FloatKind && c.Bits-1 < uint64(math.Float32bits(math.MaxFloat32))
+	return c != nil && c.Op == ConstFloat && c.Type.Kind == FloatKind &&
+		c.Bits-1 < uint64(math.Float32bits(math.MaxFloat32))
 }
 
 func isAliasScope(scope *Metadata) bool {

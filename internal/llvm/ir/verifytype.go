@@ -44,7 +44,8 @@ func (v *verifier) checkTypeParts(t *Type) {
 		if t.Len == 0 || t.Len > math.MaxUint32 {
 			v.fail("the length of %s is not between 1 and %d", t, uint32(math.MaxUint32))
 		}
-		if elem := t.Elem.Kind; (elem < HalfKind || elem > PointerKind) && (elem != TargetKind || strings.HasPrefix(t.Elem.Name, "spirv.")) {
+		if elem := t.Elem.Kind; (elem < HalfKind || elem > PointerKind) &&
+			(elem != TargetKind || strings.HasPrefix(t.Elem.Name, "spirv.")) {
 			v.fail("a vector cannot hold %s", t.Elem)
 		}
 	case ArrayKind:
@@ -135,7 +136,9 @@ func isBoolLike(t, model *Type) bool { return t.Scalar().IsInt(1) && sameShape(t
 // numbers, arrays of them, or a literal struct whose members are one such type.
 func holdsOnlyFloats(t *Type) bool {
 	if t.Kind == StructKind && !t.Identified && len(t.Fields) > 0 {
-		return t.Fields[0].Scalar().IsFloat() && !slices.ContainsFunc(t.Fields, func(field *Type) bool { return field != t.Fields[0] })
+		return t.Fields[0].Scalar().IsFloat() && !slices.ContainsFunc(t.Fields, func(field *Type) bool {
+			return field != t.Fields[0]
+		})
 	}
 	for t.Kind == ArrayKind {
 		t = t.Elem

@@ -23,7 +23,8 @@ func RepairDominance(f *ir.Func, recompute func(*ir.Value) bool) {
 	firstNew := f.NumValues()
 	r := &repairer{
 		g: ir.NewGraph(f), recompute: recompute,
-		home: make([]*ir.Block, firstNew), spill: make([]*ir.Value, firstNew), atEnd: make([][]*ir.Value, len(f.Blocks)),
+		home: make([]*ir.Block, firstNew), spill: make([]*ir.Value, firstNew),
+		atEnd: make([][]*ir.Value, len(f.Blocks)),
 	}
 	for _, b := range f.Blocks {
 		for _, in := range b.Insts {

@@ -134,7 +134,9 @@ func frontiers(g *ir.Graph, budget int) (all [][]*ir.Block, exact bool) {
 				*frontier, budget = append(*frontier, join), budget-1
 				if budget < 0 {
 					clear(all)
-					all[0] = slices.DeleteFunc(slices.Clone(g.Order), func(b *ir.Block) bool { return len(g.Preds(b)) < 2 })
+					all[0] = slices.DeleteFunc(slices.Clone(g.Order), func(b *ir.Block) bool {
+						return len(g.Preds(b)) < 2
+					})
 					return all, false
 				}
 			}
@@ -225,7 +227,8 @@ func (p *promoter) renameBlock(block *ir.Block) {
 		case p.addressed(in) != nil:
 			p.with.Set(in, b.Poison(in.Type))
 		case in.Intrinsic().IsLifetime() && p.addressed(in.CallArgs()[len(in.CallArgs())-1]) != nil:
-		case in.Intrinsic() == ir.DbgDeclare && in.Args[1].Metadata() != nil && p.addressed(in.Args[1].Metadata().Value) != nil:
+		case in.Intrinsic() == ir.DbgDeclare && in.Args[1].Metadata() != nil &&
+			p.addressed(in.Args[1].Metadata().Value) != nil:
 		default:
 			b.Append(in)
 		}

@@ -25,7 +25,8 @@ var floatFormats = [...]floatFormat{
 type floatBits struct{ high, low uint64 }
 
 func bitsOf(n *big.Int) floatBits {
-	return floatBits{new(big.Int).Rsh(n, 64).Uint64(), new(big.Int).And(n, new(big.Int).SetUint64(math.MaxUint64)).Uint64()}
+	return floatBits{new(big.Int).Rsh(n, 64).Uint64(),
+		new(big.Int).And(n, new(big.Int).SetUint64(math.MaxUint64)).Uint64()}
 }
 
 func (b floatBits) big() *big.Int {

@@ -57,16 +57,18 @@ var callConvs = [...]struct {
 
 // The words for the properties of globals, indexed by their values.
 var (
-	visibilityWords  = [...]string{"default", "hidden", "protected"}
-	dllWords         = [...]string{ir.DLLImport: "dllimport", ir.DLLExport: "dllexport"}
-	tlsWords         = [...]string{ir.LocalDynamic: "localdynamic", ir.InitialExec: "initialexec", ir.LocalExec: "localexec"}
+	visibilityWords = [...]string{"default", "hidden", "protected"}
+	dllWords        = [...]string{ir.DLLImport: "dllimport", ir.DLLExport: "dllexport"}
+	tlsWords        = [...]string{ir.LocalDynamic: "localdynamic", ir.InitialExec: "initialexec",
+		ir.LocalExec: "localexec"}
 	unnamedAddrWords = [...]string{ir.GloballyUnnamed: "unnamed_addr", ir.LocallyUnnamed: "local_unnamed_addr"}
 	codeModelWords   = [...]string{ir.TinyModel: "tiny", "small", "kernel", "medium", "large"}
 	comdatWords      = [...]string{ir.ComdatAny: "any", "exactmatch", "largest", "nodeduplicate", "samesize"}
 )
 
 // sanitizerWords is indexed by bit.
-var sanitizerWords = [...]string{"no_sanitize_address", "no_sanitize_hwaddress", "sanitize_memtag", "sanitize_address_dyninit"}
+var sanitizerWords = [...]string{"no_sanitize_address", "no_sanitize_hwaddress", "sanitize_memtag",
+	"sanitize_address_dyninit"}
 
 // keyword gives all that one word can mean, so that a single look-up in the lexer serves the parser.
 type keyword struct {

@@ -73,7 +73,8 @@ func (p *parser) attrSet(t *ir.Type, groupsAllowed bool) setID {
 		pos, attr := p.pos(), p.attribute()
 		if attr.Kind.Form() == ir.TypeForm && attr.Type == nil { // as before LLVM 12
 			if t == nil || !t.IsPointer() || t.Elem == nil {
-				p.fail(p.errorAt(pos, "%v needs a type", attr.Kind).Hint("give what the pointer points to, as in %v(i32)", attr.Kind))
+				p.fail(p.errorAt(pos, "%v needs a type", attr.Kind).
+					Hint("give what the pointer points to, as in %v(i32)", attr.Kind))
 			}
 			attr.Type, key.pointee = t.Elem, t.Elem
 		}
@@ -82,7 +83,8 @@ func (p *parser) attrSet(t *ir.Type, groupsAllowed bool) setID {
 	key.text, key.ofFunc = p.src[start:p.before], groupsAllowed
 	id := s.spelled[key]
 	if id == 0 {
-		s.sets = append(s.sets, spelledSet{ir.NewAttrSet(slices.Clone(s.read.attrs)...).Upgraded(groupsAllowed), slices.Clone(s.read.groups)})
+		s.sets = append(s.sets, spelledSet{ir.NewAttrSet(slices.Clone(s.read.attrs)...).Upgraded(groupsAllowed),
+			slices.Clone(s.read.groups)})
 		id = setID(len(s.sets))
 		put(&s.spelled, key, id)
 	}

@@ -222,7 +222,8 @@ func (p *parser) member(t *ir.Type) *ir.Value {
 func (p *parser) memberTypeIs(t *ir.Type) {
 	pos, written := p.pos(), p.valueType()
 	if written != t {
-		p.fail(p.errorAt(pos, "the member has type %v, but its place needs %v", written, t).Hint("make the two types agree"))
+		p.fail(p.errorAt(pos, "the member has type %v, but its place needs %v", written, t).
+			Hint("make the two types agree"))
 	}
 }
 
@@ -335,7 +336,8 @@ func (p *parser) expression() *ir.Value {
 	shape.Args = p.popValues(base)
 	for _, arg := range shape.Args {
 		if !arg.IsConstant() {
-			p.fail(p.errorAt(pos, "an operand of a constant %v is no constant", shape.Op).Hint("make it an instruction"))
+			p.fail(p.errorAt(pos, "an operand of a constant %v is no constant", shape.Op).
+				Hint("make it an instruction"))
 		}
 	}
 	if shape.Op == ir.BitCast && shape.Args[0].Type == shape.Type { // between typed pointers that were read as opaque

@@ -50,7 +50,8 @@ func (p *parser) terminator(in *ir.Value) *ir.Type {
 func (p *parser) ret() {
 	pos, t := p.pos(), p.typeOrVoid()
 	if t != p.f.Result() {
-		p.fail(p.errorAt(pos, "ret gives %v, but the function returns %v", t, p.f.Result()).Hint("make the two types agree"))
+		p.fail(p.errorAt(pos, "ret gives %v, but the function returns %v", t, p.f.Result()).
+			Hint("make the two types agree"))
 	}
 	if !t.IsVoid() {
 		p.push(p.value(t))

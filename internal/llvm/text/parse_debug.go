@@ -70,7 +70,8 @@ func (p *parser) fields(md *ir.Metadata, pos diag.Pos) {
 		switch spec := &schema[at]; {
 		case r.seen&(1<<at) != 0:
 		case spec.Use == ir.Required:
-			p.fail(p.errorAt(pos, "!%v lacks the field %v", md.Kind, spec.Field).Hint("add it; a node that is absent is null"))
+			p.fail(p.errorAt(pos, "!%v lacks the field %v", md.Kind, spec.Field).
+				Hint("add it; a node that is absent is null"))
 		case spec.Class == ir.SPFlagsClass:
 			md.Ints[spec.Int] = r.spFlags
 		}

@@ -50,7 +50,8 @@ func (p *parser) spellingAt(pos diag.Pos) string {
 }
 
 func (p *parser) undefined(pos diag.Pos, what string) {
-	p.fail(p.errorAt(pos, "%s %s is used but never defined", what, p.spellingAt(pos)).Hint("define it, or correct the name"))
+	p.fail(p.errorAt(pos, "%s %s is used but never defined", what, p.spellingAt(pos)).
+		Hint("define it, or correct the name"))
 }
 
 func (p *parser) redefined(pos diag.Pos) {

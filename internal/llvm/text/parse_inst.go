@@ -47,7 +47,8 @@ func (p *parser) tailMark() ir.Flags {
 	case ok && p.op != ir.Call:
 		p.unexpected("'call'")
 	case !ok && (p.kind == '}' || p.kind == labelName || p.kind == labelNumber):
-		p.fail(p.errorf("expected an instruction, but the block ends").Hint("end each block with a terminator, such as br or ret"))
+		p.fail(p.errorf("expected an instruction, but the block ends").
+			Hint("end each block with a terminator, such as br or ret"))
 	case !ok:
 		p.unexpected("an instruction")
 	}
@@ -226,7 +227,8 @@ func (p *parser) aggregateOperator(op ir.Op) *ir.Type {
 	for more := true; more; more = p.anotherOperand() {
 		pos, index := p.pos(), p.uint(32)
 		if !member.IsAggregate() || member.Member(index) == nil {
-			p.fail(p.errorAt(pos, "%v has no member %d", member, index).Hint("%v selects members of structs and arrays, from 0", op))
+			p.fail(p.errorAt(pos, "%v has no member %d", member, index).
+				Hint("%v selects members of structs and arrays, from 0", op))
 		}
 		member = member.Member(index)
 		p.push(p.m.Number(p.m.I32, index))

@@ -60,7 +60,8 @@ func (w *printer) bound(md *ir.Metadata, field ir.Field) {
 	n, ok := md.Bound(field)
 	if ok && md.Kind != ir.DISubrangeType {
 		w.int(n)
-	} else if md.Kind == ir.DIGenericSubrange && ref.Kind == ir.DIExpression && len(ref.Ints) == 2 && ref.Ints[0] == opConsts {
+	} else if md.Kind == ir.DIGenericSubrange && ref.Kind == ir.DIExpression && len(ref.Ints) == 2 &&
+		ref.Ints[0] == opConsts {
 		w.int(int64(ref.Ints[1]))
 	} else {
 		w.metadataRef(ref)

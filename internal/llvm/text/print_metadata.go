@@ -29,15 +29,18 @@ var attachmentOrder = [...]string{
 	"llvm.mem.parallel_loop_access", "nonnull", "dereferenceable", "dereferenceable_or_null", "make.implicit",
 	"unpredictable", "invariant.group", "align", "llvm.loop", "type", "section_prefix", "absolute_symbol", "associated",
 	"callees", "irr_loop", "llvm.access.group", "callback", "llvm.preserve.access.index", "vcall_visibility", "noundef",
-	"annotation", "nosanitize", "func_sanitize", "exclude", "memprof", "callsite", "kcfi_type", "pcsections", "DIAssignID",
-	"coro.outside.frame", "mmra", "noalias.addrspace", "callee_type", "nofree", "captures", "alloc_token", "implicit.ref",
+	"annotation", "nosanitize", "func_sanitize", "exclude", "memprof", "callsite", "kcfi_type", "pcsections",
+	"DIAssignID",
+	"coro.outside.frame", "mmra", "noalias.addrspace", "callee_type", "nofree", "captures", "alloc_token",
+	"implicit.ref",
 }
 
 // numberedFirst lists the fields that LLVM holds, and so numbers, ahead of their place in the text.
 var numberedFirst = [ir.NumMDKinds][]ir.Field{
 	ir.DIDerivedType: {ir.FieldFile}, ir.DICompositeType: {ir.FieldFile}, ir.DISubrangeType: {ir.FieldFile},
 	ir.DILexicalBlock: {ir.FieldFile}, ir.DILexicalBlockFile: {ir.FieldFile}, ir.DIModule: {ir.FieldFile},
-	ir.DISubprogram: {ir.FieldFile, ir.FieldScope, ir.FieldType, ir.FieldUnit, ir.FieldDeclaration, ir.FieldRetainedNodes},
+	ir.DISubprogram: {ir.FieldFile, ir.FieldScope, ir.FieldType, ir.FieldUnit, ir.FieldDeclaration,
+		ir.FieldRetainedNodes},
 }
 
 // hasNumber reports whether md is written by its number, as opposed to in place.
@@ -137,7 +140,9 @@ func (w *printer) attachments(v *ir.Value, prefix string) {
 			}
 			n.ranks = append(n.ranks, rank)
 		}
-		slices.SortStableFunc(n.attached, func(a, b attachment) int { return cmp.Compare(n.ranks[a.kind], n.ranks[b.kind]) })
+		slices.SortStableFunc(n.attached, func(a, b attachment) int {
+			return cmp.Compare(n.ranks[a.kind], n.ranks[b.kind])
+		})
 	}
 	for _, a := range n.attached {
 		w.str(prefix)

@@ -81,7 +81,8 @@ func (w *printer) head() {
 	w.escaped(w.m.SourceName)
 	w.str("'\n")
 	for _, line := range [...][2]string{
-		{"source_filename = ", w.m.SourceName}, {"target datalayout = ", w.m.DataLayout}, {"target triple = ", w.m.Triple},
+		{"source_filename = ", w.m.SourceName}, {"target datalayout = ", w.m.DataLayout},
+		{"target triple = ", w.m.Triple},
 	} {
 		w.property(line[0], line[1])
 		if line[1] != "" {

@@ -36,10 +36,12 @@ func TestSpellings(t *testing.T) {
 		{"declare preserve_nonecc void @f()", 14, "cc21"},
 		{"declare riscv_vls_cc(64) void @f()", 22, "riscv_vls_cc(64)"},
 		{"declare void @f() memory(target_mem : read)", 22, "memory(target_mem0: read, target_mem1: read)"},
-		{"declare void @f() denormal_fpenv(dynamic, float: ieee|preservesign)", 23, "denormal_fpenv(dynamic, float: ieee|preservesign)"},
+		{"declare void @f() denormal_fpenv(dynamic, float: ieee|preservesign)", 23,
+			"denormal_fpenv(dynamic, float: ieee|preservesign)"},
 		{`target datalayout = "A5" declare void @f(ptr addrspace("A"))`, 22, "ptr addrspace(5)"},
 		{"define i8 @f(i8 %7) { ret i8 %7 uselistorder i8 %7, { 1, 0 } } ^0 = module: (hash: (0))", 22, "ret i8 %0"},
-		{"define void @f() { b: br label %c c: ret void } @g = global ptr blockaddress(@f, %c)", 22, "blockaddress(@f, %c)"},
+		{"define void @f() { b: br label %c c: ret void } @g = global ptr blockaddress(@f, %c)", 22,
+			"blockaddress(@f, %c)"},
 		{
 			"!a = !{!0} !0 = !DISubprogram(isLocal: true, isDefinition: false, virtuality: DW_VIRTUALITY_virtual)", 22,
 			"spFlags: DISPFlagVirtual | DISPFlagLocalToUnit",
@@ -93,7 +95,8 @@ func TestErrorsGivePlaceCauseAndRemedy(t *testing.T) {
 		source := []byte(strings.Replace(marked, "^", "", 1))
 		_, err := text.Parse(t.Context(), source)
 		got, ok := errors.AsType[*diag.Error](err)
-		if !ok || got.Pos != diag.At(strings.Index(marked, "^")) || !strings.Contains(got.Cause, cause) || got.Remedy == "" {
+		if !ok || got.Pos != diag.At(strings.Index(marked, "^")) || !strings.Contains(got.Cause, cause) ||
+			got.Remedy == "" {
 			t.Errorf("%s: want %q, got %v", marked, cause, diag.Source{Data: source, Text: true}.Locate(err))
 		}
 	}

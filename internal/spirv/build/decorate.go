@@ -38,7 +38,8 @@ func (b *Builder) Decorate(id word, decoration spvbin.Decoration, operands ...wo
 
 // Hint adds a decoration that only helps the optimiser, if the options allow it.
 func (b *Builder) Hint(id word, decoration spvbin.Decoration, operands ...word) {
-	isUsual := b.UsualVersion == b.policy.MaxVersion || spvbin.KindDecoration.Enumerant(word(decoration)).Version <= b.UsualVersion
+	isUsual := b.UsualVersion == b.policy.MaxVersion ||
+		spvbin.KindDecoration.Enumerant(word(decoration)).Version <= b.UsualVersion
 	if isUsual && b.Allowed(spvbin.KindDecoration, word(decoration)) {
 		b.Decorate(id, decoration, operands...)
 	}
@@ -61,7 +62,8 @@ func (b *Builder) DecorateOnce(id word, decoration spvbin.Decoration, operands [
 // singleDecorations are those that both the IR's own terms and !spirv.Decorations can give. An id may have each
 // only once, and the first will do, since it is true or allowed whatever the second says.
 var singleDecorations = [...]spvbin.Decoration{
-	spvbin.DecorationAlignment, spvbin.DecorationLinkageAttributes, spvbin.DecorationBuiltIn, spvbin.DecorationMaxByteOffset,
+	spvbin.DecorationAlignment, spvbin.DecorationLinkageAttributes, spvbin.DecorationBuiltIn,
+	spvbin.DecorationMaxByteOffset,
 	spvbin.DecorationFPMaxErrorDecorationINTEL, spvbin.DecorationFPFastMathMode,
 }
 
@@ -70,7 +72,8 @@ var singleDecorations = [...]spvbin.Decoration{
 func (b *Builder) IsDecorated(id word, decoration spvbin.Decoration, operands []word) bool {
 	once := operands == nil || slices.Contains(singleDecorations[:], decoration)
 	for rest := b.Decorations[b.decoratedFrom:]; len(rest) > 0; rest = rest[rest[0]>>16:] {
-		if old := rest[1 : rest[0]>>16]; old[0] == id && old[1] == word(decoration) && (once || slices.Equal(old[2:], operands)) {
+		if old := rest[1 : rest[0]>>16]; old[0] == id && old[1] == word(decoration) &&
+			(once || slices.Equal(old[2:], operands)) {
 			return true
 		}
 	}

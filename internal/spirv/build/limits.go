@@ -31,6 +31,7 @@ func (b *Builder) CheckLimit(limit Limit, count int) {
 }
 
 func (b *Builder) refusePast(limit Limit, count int) {
-	diag.Bail(diag.Errorf(b.Pos, diag.TooLarge, "SPIR-V promises only %d %s, and this needs %d", limit.most, limit.what, count).
+	diag.Bail(diag.Errorf(b.Pos, diag.TooLarge, "SPIR-V promises only %d %s, and this needs %d", limit.most,
+		limit.what, count).
 		Hint("split it into smaller parts"))
 }

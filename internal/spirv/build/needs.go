@@ -29,7 +29,8 @@ func (b *Builder) NeedOp(op spvbin.Op) {
 func (b *Builder) NeedEnum(kind spvbin.Kind, value word) {
 	for info := range kind.Enumerants(value) {
 		if info == nil {
-			diag.Bail(diag.Errorf(b.Pos, diag.Invalid, "%d is not a SPIR-V %s", value, kind).Hint("use a value from the SPIR-V specification"))
+			diag.Bail(diag.Errorf(b.Pos, diag.Invalid, "%d is not a SPIR-V %s", value, kind).
+				Hint("use a value from the SPIR-V specification"))
 		}
 		b.Need(info, kind.String())
 	}
@@ -59,7 +60,9 @@ func (b *Builder) hasByExtension(c spvbin.Capability) bool {
 
 // HasAny reports whether one of the capabilities is declared.
 func (b *Builder) HasAny(capabilities []spvbin.Capability) bool {
-	return slices.ContainsFunc(capabilities, func(c spvbin.Capability) bool { return slices.Contains(b.Capabilities, c) })
+	return slices.ContainsFunc(capabilities, func(c spvbin.Capability) bool {
+		return slices.Contains(b.Capabilities, c)
+	})
 }
 
 // ChooseCapability prefers one that suits the sort of module, and then one that the options allow.
@@ -90,7 +93,9 @@ func CapabilityInfo(c spvbin.Capability) *spvbin.Info {
 
 // Implies reports whether declaring c declares other too.
 func Implies(c, other spvbin.Capability) bool {
-	return c == other || slices.ContainsFunc(CapabilityInfo(c).Capabilities, func(c spvbin.Capability) bool { return Implies(c, other) })
+	return c == other || slices.ContainsFunc(CapabilityInfo(c).Capabilities, func(c spvbin.Capability) bool {
+		return Implies(c, other)
+	})
 }
 
 // NeedCapability declares a capability, with those that it implies.
@@ -119,7 +124,8 @@ func (b *Builder) Available(info *spvbin.Info) bool {
 	if info.Version == 0 && len(info.Extensions) == 0 {
 		return true // its capability decides
 	}
-	return info.Version != 0 && info.Version <= b.policy.MaxVersion || slices.ContainsFunc(info.Extensions, b.policy.Allows)
+	return info.Version != 0 && info.Version <= b.policy.MaxVersion ||
+		slices.ContainsFunc(info.Extensions, b.policy.Allows)
 }
 
 // Allowed reports whether an enumerant can be used, for hints that are dropped when it cannot.
@@ -131,7 +137,8 @@ func (b *Builder) Allowed(kind spvbin.Kind, value word) bool {
 
 // suits reports whether the options allow a capability, and a module of this sort may have it.
 func (b *Builder) suits(c spvbin.Capability) bool {
-	return b.Available(CapabilityInfo(c)) && (!b.policy.Logical || !Implies(c, b.policy.Foreign) && c != spvbin.CapabilityAddresses)
+	return b.Available(CapabilityInfo(c)) &&
+		(!b.policy.Logical || !Implies(c, b.policy.Foreign) && c != spvbin.CapabilityAddresses)
 }
 
 // needAvailable takes the core version that has info if that is allowed, and else one of its extensions.

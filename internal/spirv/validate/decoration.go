@@ -96,7 +96,8 @@ func (c *checker) particular(d spvbin.Decoration, target spvbin.Inst, operands [
 	case spvbin.DecorationUniformId:
 		n, ok := c.word(operands[0])
 		scope := spvbin.Scope(n)
-		return unless(ok && (scope == spvbin.ScopeWorkgroup || scope == spvbin.ScopeSubgroup), "needs a group's scope, as an i32")
+		return unless(ok && (scope == spvbin.ScopeWorkgroup || scope == spvbin.ScopeSubgroup),
+			"needs a group's scope, as an i32")
 	case spvbin.DecorationConditionalINTEL:
 		return "needs a specialization constant, which metadata cannot name"
 	case spvbin.DecorationAliasScopeINTEL, spvbin.DecorationNoAliasINTEL:
@@ -130,7 +131,8 @@ func mayWrap(op spvbin.Op) bool {
 }
 
 func convertsToInteger(op spvbin.Op) bool {
-	return op == spvbin.OpConvertFToU || op == spvbin.OpConvertFToS || op == spvbin.OpUConvert || op == spvbin.OpSConvert
+	return op == spvbin.OpConvertFToU || op == spvbin.OpConvertFToS || op == spvbin.OpUConvert ||
+		op == spvbin.OpSConvert
 }
 
 func (c *checker) convertsToFloat8(target spvbin.Inst) bool {
@@ -175,7 +177,8 @@ func (c *checker) fastMath(target spvbin.Inst, mode spvbin.FPFastMathMode) strin
 		op == spvbin.OpFMod:
 		return ""
 	case c.declares(spvbin.CapabilityFloatControls2):
-		return unless(target.At > c.firstBody && c.placeOf(target)&(value|parameter) == value, "is only for an instruction")
+		return unless(target.At > c.firstBody && c.placeOf(target)&(value|parameter) == value,
+			"is only for an instruction")
 	case op == spvbin.OpFNegate, op == spvbin.OpExtInst, op == spvbin.OpOrdered, op == spvbin.OpUnordered,
 		op >= spvbin.OpFOrdEqual && op <= spvbin.OpFUnordGreaterThanEqual:
 		return unless(c.Module.Version >= spvbin.Version16, "needs SPIR-V 1.6 on "+op.String())
@@ -213,7 +216,8 @@ func (c *checker) hasBody(in spvbin.Inst) bool {
 // access checks NonWritable and NonReadable.
 func (c *checker) access(d spvbin.Decoration, target spvbin.Inst) string {
 	found := c.placeOf(target)
-	if d == spvbin.DecorationNonWritable && found&localVariable != 0 && target.Op == spvbin.OpVariable && c.Module.Version >= spvbin.Version14 {
+	if d == spvbin.DecorationNonWritable && found&localVariable != 0 && target.Op == spvbin.OpVariable &&
+		c.Module.Version >= spvbin.Version14 {
 		return ""
 	}
 	return unless(found&resource != 0, "is only for a shader's buffers and storage images")

@@ -60,7 +60,8 @@ func placeFor(d spvbin.Decoration) place {
 	case spvbin.DecorationBuiltIn, spvbin.DecorationNoPerspective, spvbin.DecorationFlat, spvbin.DecorationPatch,
 		spvbin.DecorationCentroid, spvbin.DecorationSample, spvbin.DecorationInvariant, spvbin.DecorationStream,
 		spvbin.DecorationLocation, spvbin.DecorationComponent, spvbin.DecorationIndex, spvbin.DecorationXfbBuffer,
-		spvbin.DecorationXfbStride, spvbin.DecorationPerPrimitiveEXT, spvbin.DecorationPerVertexKHR, spvbin.DecorationOffset:
+		spvbin.DecorationXfbStride, spvbin.DecorationPerPrimitiveEXT, spvbin.DecorationPerVertexKHR,
+		spvbin.DecorationOffset:
 		return stageVariable
 	case spvbin.DecorationBinding, spvbin.DecorationDescriptorSet, spvbin.DecorationInputAttachmentIndex,
 		spvbin.DecorationCounterBuffer:
@@ -78,7 +79,8 @@ func placeFor(d spvbin.Decoration) place {
 	case spvbin.DecorationAlignment, spvbin.DecorationAlignmentId, spvbin.DecorationMaxByteOffset,
 		spvbin.DecorationMaxByteOffsetId:
 		return pointer
-	case spvbin.DecorationUniform, spvbin.DecorationUniformId, spvbin.DecorationNonUniform, spvbin.DecorationNoContraction:
+	case spvbin.DecorationUniform, spvbin.DecorationUniformId, spvbin.DecorationNonUniform,
+		spvbin.DecorationNoContraction:
 		return value
 	default:
 		return anywhere

@@ -54,7 +54,8 @@ func (s *specializer) invalid(problem string) { diag.Bail(index.Invalid(s.in, "%
 
 func (s *specializer) isCondition() bool {
 	words := s.in.Operands
-	return s.in.Op == spvbin.OpDecorate && len(words) == 3 && spvbin.Decoration(words[1]) == spvbin.DecorationConditionalINTEL
+	return s.in.Op == spvbin.OpDecorate && len(words) == 3 &&
+		spvbin.Decoration(words[1]) == spvbin.DecorationConditionalINTEL
 }
 
 func (s *specializer) holds(condition uint32) bool {
@@ -115,7 +116,8 @@ func (s *specializer) compare(op spvbin.Op, x, y uint32) bool {
 
 // combine evaluates a logical operation on conditions.
 func (s *specializer) combine(id uint32, op spvbin.Op, operands []uint32) {
-	if len(operands) == 0 || slices.ContainsFunc(operands, func(id uint32) bool { _, known := s.truth[id]; return !known }) {
+	if len(operands) == 0 || slices.ContainsFunc(operands,
+		func(id uint32) bool { _, known := s.truth[id]; return !known }) {
 		return
 	}
 	x, y := s.truth[operands[0]], s.truth[operands[len(operands)-1]]
@@ -201,7 +203,8 @@ func (s *specializer) putTruth(typeID, id uint32) {
 func (s *specializer) isObsolete() bool {
 	switch words := s.in.Operands; s.in.Op {
 	case spvbin.OpCapability:
-		return spvbin.Capability(words[0]) == spvbin.CapabilitySpecConditionalINTEL || spvbin.Capability(words[0]) == spvbin.CapabilityFunctionVariantsINTEL
+		return spvbin.Capability(words[0]) == spvbin.CapabilitySpecConditionalINTEL ||
+			spvbin.Capability(words[0]) == spvbin.CapabilityFunctionVariantsINTEL
 	case spvbin.OpExtension:
 		name, _ := spvbin.String(words)
 		return name == spvbin.ExtINTELFunctionVariants.String()

@@ -63,10 +63,13 @@ func TestSpecialize(t *testing.T) {
 		has, lacks []string
 	}{
 		{variants.Device{}, []string{"CopyObject 1 12 7", "Capability Int64", "inner"}, nil},
-		{variants.Device{Category: one(1), Family: one(2), Architecture: one(5)}, []string{"CopyObject 1 12 7", "ConstantFalse 2 5"}, nil},
-		{variants.Device{Category: one(1), Family: one(2), Architecture: one(4)}, []string{"CopyObject 1 12 8", "ConstantTrue 2 5"}, nil},
+		{variants.Device{Category: one(1), Family: one(2), Architecture: one(5)},
+			[]string{"CopyObject 1 12 7", "ConstantFalse 2 5"}, nil},
+		{variants.Device{Category: one(1), Family: one(2), Architecture: one(4)},
+			[]string{"CopyObject 1 12 8", "ConstantTrue 2 5"}, nil},
 		{variants.Device{Category: one(1), Family: one(3)}, []string{"CopyObject 1 12 8"}, nil},
-		{variants.Device{Capabilities: one(6)}, []string{"Function 1 10"}, []string{"Int64", "inner", "Function 1 20", "Label 21"}},
+		{variants.Device{Capabilities: one(6)}, []string{"Function 1 10"},
+			[]string{"Int64", "inner", "Function 1 20", "Label 21"}},
 	} {
 		m, err := specialize(t, decode(t), test.device)
 		if err != nil {
@@ -74,7 +77,8 @@ func TestSpecialize(t *testing.T) {
 		}
 		text := string(m.Text())
 		has := func(part string) bool { return strings.Contains(text, part) }
-		if slices.ContainsFunc(test.has, func(part string) bool { return !has(part) }) || slices.ContainsFunc(test.lacks, has) || has("INTEL") {
+		if slices.ContainsFunc(test.has, func(part string) bool { return !has(part) }) ||
+			slices.ContainsFunc(test.lacks, has) || has("INTEL") {
 			t.Errorf("for %v, want %q and not %q; got\n%s", test.device, test.has, test.lacks, text)
 		}
 	}

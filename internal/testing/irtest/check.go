@@ -79,7 +79,8 @@ func ReadAndWrite(t *testing.T, input []byte) {
 	if refused(err) {
 		return
 	}
-	outputs := [...]irfile.Output{{}, {Release: 14}, {Release: 14, Text: true}, {Release: 18, Text: true}, {Release: 23}, {Release: 23, Text: true}}
+	outputs := [...]irfile.Output{{}, {Release: 14}, {Release: 14, Text: true}, {Release: 18, Text: true},
+		{Release: 23}, {Release: 23, Text: true}}
 	out := outputs[crc32.ChecksumIEEE(input)%uint32(len(outputs))]
 	output, err := irfile.Write(t.Context(), m, out)
 	if refused(err) {

@@ -97,7 +97,8 @@ func (g *generator) address(t *ir.Type) *ir.Value {
 	address := &pick(g, g.Vars...).Value
 	if g.maybe() {
 		offset := g.Int(g.I64, int64(1+g.upTo(99)))
-		address = g.Expr(ir.Value{Op: ir.GetElementPtr, Type: address.Type, Elem: g.I8, Args: []*ir.Value{address, offset}})
+		address = g.Expr(ir.Value{Op: ir.GetElementPtr, Type: address.Type, Elem: g.I8,
+			Args: []*ir.Value{address, offset}})
 	}
 	if address.Type != t {
 		address = g.Expr(ir.Value{Op: ir.AddrSpaceCast, Type: t, Args: []*ir.Value{address}})

@@ -81,7 +81,8 @@ func (d *body) fill(block *ir.Block, hasPreds bool) {
 		d.keep(d.b.Phi(d.someType()))
 	}
 	for range d.upTo(8) {
-		d.keep(pick(d.generator, d.integerOp, d.floatOp, d.cast, d.compare, d.memory, d.atomic, d.vectorOp, d.aggregateOp, d.call)())
+		d.keep(pick(d.generator, d.integerOp, d.floatOp, d.cast, d.compare, d.memory, d.atomic, d.vectorOp,
+			d.aggregateOp, d.call)())
 	}
 	if len(end.Args) > 0 && end.Op != ir.Br {
 		end.Args[0] = d.value(end.Args[0].Type)
@@ -135,8 +136,10 @@ func (d *body) flagged(in *ir.Value, allowed ir.Flags) *ir.Value {
 }
 
 func (d *body) integerOp() *ir.Value {
-	t, op := d.typeOf(d.intType), pick(d.generator, ir.Add, ir.Sub, ir.Mul, ir.Shl, ir.UDiv, ir.SDiv, ir.LShr, ir.AShr, ir.Or, ir.And, ir.Xor, ir.URem, ir.SRem)
-	allowed := map[ir.Op]ir.Flags{ir.Add: ir.NUW | ir.NSW, ir.Shl: ir.NUW | ir.NSW, ir.SDiv: ir.Exact, ir.LShr: ir.Exact, ir.Or: ir.Disjoint}
+	t, op := d.typeOf(d.intType), pick(d.generator, ir.Add, ir.Sub, ir.Mul, ir.Shl, ir.UDiv, ir.SDiv, ir.LShr, ir.AShr,
+		ir.Or, ir.And, ir.Xor, ir.URem, ir.SRem)
+	allowed := map[ir.Op]ir.Flags{ir.Add: ir.NUW | ir.NSW, ir.Shl: ir.NUW | ir.NSW, ir.SDiv: ir.Exact,
+		ir.LShr: ir.Exact, ir.Or: ir.Disjoint}
 	return d.flagged(d.b.Binary(op, d.value(t), d.value(t)), allowed[op])
 }
 
@@ -175,7 +178,8 @@ func (d *body) cast() *ir.Value {
 	default:
 		to = from
 	}
-	allowed := map[ir.Op]ir.Flags{ir.Trunc: ir.NUW | ir.NSW, ir.ZExt: ir.NonNeg, ir.UIToFP: ir.NonNeg, ir.FPExt: ir.FastMath}
+	allowed := map[ir.Op]ir.Flags{ir.Trunc: ir.NUW | ir.NSW, ir.ZExt: ir.NonNeg, ir.UIToFP: ir.NonNeg,
+		ir.FPExt: ir.FastMath}
 	return d.flagged(d.b.Inst(op, d.Like(source, to), d.value(source)), allowed[op])
 }
 

@@ -80,7 +80,8 @@ func (g *generator) addVariable() {
 
 // link gives a definition its linkage.
 func (g *generator) link(global *ir.Global) {
-	global.Linkage = pick(g, ir.External, ir.External, ir.Internal, ir.Private, ir.LinkOnceODR, ir.WeakAny, ir.AvailableExternally)
+	global.Linkage = pick(g, ir.External, ir.External, ir.Internal, ir.Private, ir.LinkOnceODR, ir.WeakAny,
+		ir.AvailableExternally)
 	global.DSOLocal = global.Linkage.IsLocal() || g.maybe()
 	global.UnnamedAddr = pick(g, 0, ir.GloballyUnnamed, ir.LocallyUnnamed)
 }
@@ -110,9 +111,11 @@ func (g *generator) someOf(attrs ...ir.Attr) ir.AttrSet {
 }
 
 func (g *generator) functionAttrs() ir.AttrSet {
-	memory := ir.Everywhere(pick(g, ir.NoAccess, ir.ReadAccess)).With(ir.ArgMem, pick(g, ir.NoAccess, ir.ReadWriteAccess))
+	memory := ir.Everywhere(pick(g, ir.NoAccess, ir.ReadAccess)).
+		With(ir.ArgMem, pick(g, ir.NoAccess, ir.ReadWriteAccess))
 	return g.someOf(
-		ir.Attr{Kind: ir.AttrNoUnwind}, ir.Attr{Kind: ir.AttrConvergent}, ir.Attr{Kind: ir.AttrMemory, Int: uint64(memory)},
+		ir.Attr{Kind: ir.AttrNoUnwind}, ir.Attr{Kind: ir.AttrConvergent},
+		ir.Attr{Kind: ir.AttrMemory, Int: uint64(memory)},
 		ir.Attr{Kind: ir.AttrString, Key: "key", Val: g.name()},
 	)
 }
@@ -123,8 +126,10 @@ func (g *generator) parameterAttrs(t *ir.Type) ir.AttrSet {
 		return g.someOf(ir.Attr{Kind: ir.AttrNoUndef}, ir.Attr{Kind: pick(g, ir.AttrSignExt, ir.AttrZeroExt)})
 	case t.IsPointer():
 		return g.someOf(
-			ir.Attr{Kind: ir.AttrNoAlias}, ir.Attr{Kind: ir.AttrCaptures}, ir.Attr{Kind: ir.AttrAlign, Int: g.align().Bytes()},
-			ir.Attr{Kind: ir.AttrByVal, Type: g.anyType(1)}, ir.Attr{Kind: ir.AttrDereferenceable, Int: uint64(1 + g.upTo(999))},
+			ir.Attr{Kind: ir.AttrNoAlias}, ir.Attr{Kind: ir.AttrCaptures},
+			ir.Attr{Kind: ir.AttrAlign, Int: g.align().Bytes()},
+			ir.Attr{Kind: ir.AttrByVal, Type: g.anyType(1)},
+			ir.Attr{Kind: ir.AttrDereferenceable, Int: uint64(1 + g.upTo(999))},
 		)
 	}
 	return nil

@@ -31,7 +31,8 @@ type reporter interface {
 // module hides the drawn module from rapid's log, which would follow its every pointer.
 func module(t *rapid.T) *ir.Module {
 	type hidden struct{ get func() *ir.Module }
-	return rapid.Map(irtest.Module(), func(m *ir.Module) hidden { return hidden{func() *ir.Module { return m }} }).Draw(t, "module").get()
+	return rapid.Map(irtest.Module(),
+		func(m *ir.Module) hidden { return hidden{func() *ir.Module { return m }} }).Draw(t, "module").get()
 }
 
 func write(t reporter, m *ir.Module, out irfile.Output) []byte {

@@ -233,7 +233,8 @@ func manyVariables(m *module, n int) {
 func deepInlining(m *module, n int) {
 	m.line("define spir_func i32 @f(i32 %%v0) !dbg !10 {")
 	for i := range n {
-		m.line(" %%v%d = mul i32 %%v%d, 3, !dbg !%d\n #dbg_value(i32 %%v%[1]d, !%[4]d, !DIExpression(), !%[3]d)", i+1, i, 3*i+11, 3*i+12)
+		m.line(" %%v%d = mul i32 %%v%d, 3, !dbg !%d\n #dbg_value(i32 %%v%[1]d, !%[4]d, !DIExpression(), !%[3]d)", i+1,
+			i, 3*i+11, 3*i+12)
 	}
 	m.line(" ret i32 %%v%d\n}\n!llvm.dbg.cu = !{!0}\n!llvm.module.flags = !{!2}", n)
 	m.line("!0 = distinct !DICompileUnit(language: DW_LANG_OpenCL, file: !1, emissionKind: FullDebug)")

@@ -42,7 +42,8 @@ func release(version, output string, platforms []string) error {
 		version = strings.TrimSpace(string(described))
 	}
 	if len(platforms) == 0 {
-		platforms = []string{"linux/amd64", "linux/arm64", "darwin/amd64", "darwin/arm64", "windows/amd64", "windows/arm64"}
+		platforms = []string{"linux/amd64", "linux/arm64", "darwin/amd64", "darwin/arm64", "windows/amd64",
+			"windows/arm64"}
 	}
 	if err := os.MkdirAll(output, 0o777); err != nil {
 		return err
@@ -76,7 +77,8 @@ func build(version, platform string) (name string, archive []byte, err error) {
 		return "", nil, err
 	}
 	// The tag leaves out urfave/cli's writer of man pages, whose start-up takes longer than a small translation.
-	compile := exec.Command("go", "build", "-trimpath", "-tags=urfave_cli_no_docs", "-ldflags=-s -w -X main.version="+version, "-o", folder, "./cmd/llspv")
+	compile := exec.Command("go", "build", "-trimpath", "-tags=urfave_cli_no_docs",
+		"-ldflags=-s -w -X main.version="+version, "-o", folder, "./cmd/llspv")
 	compile.Env, compile.Stderr = append(os.Environ(), "CGO_ENABLED=0", "GOOS="+system, "GOARCH="+arch), os.Stderr
 	if err := compile.Run(); err != nil {
 		return "", nil, err

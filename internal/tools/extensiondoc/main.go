@@ -45,7 +45,8 @@ func table(chosen func(row) bool) string {
 	text.WriteString("| Extension | In LLVM IR | To SPIR-V | To LLVM IR | If it is not enabled |\n|---|---|---|---|---|\n")
 	for _, r := range slices.SortedFunc(slices.Values(rows), func(a, b row) int { return int(a.ext) - int(b.ext) }) {
 		if chosen(r) {
-			fmt.Fprintf(&text, "| `%s` | %s | %s | %s | %s |\n", r.ext, r.form, r.state.forward, r.state.reverse, r.without)
+			fmt.Fprintf(&text, "| `%s` | %s | %s | %s | %s |\n", r.ext, r.form, r.state.forward, r.state.reverse,
+				r.without)
 		}
 	}
 	return text.String()

@@ -28,7 +28,8 @@ func (e *functionWriter) annotation(in *ir.Value) {
 	case givesPointer && e.hasEarlyReaders() && isField(base): // they look for it on the struct type
 		e.annotateField(base, decorations)
 	case !base.IsLocal() && base.Op != ir.GlobalVar:
-	case givesPointer && slices.ContainsFunc(decorations, func(d annotated) bool { return e.contradicts(e.id(base), d) }):
+	case givesPointer && slices.ContainsFunc(decorations,
+		func(d annotated) bool { return e.contradicts(e.id(base), d) }):
 		own := e.zeroOffset(object) // the accesses through this result differ from those through an earlier one
 		e.annotate(own, decorations)
 		e.copy(in, own)
@@ -50,7 +51,8 @@ func (e *functionWriter) annotatedObject(v *ir.Value) *ir.Value {
 			return v.StripCasts()
 		case v.Op == ir.BitCast && v.Type.IsPointer():
 			v = v.Args[0]
-		case v.Op == ir.Call && v.Intrinsic() == "llvm.ptr.annotation" && (e.locals[v.ID] == 0 || e.locals[v.ID] == e.id(v.Args[1])):
+		case v.Op == ir.Call && v.Intrinsic() == "llvm.ptr.annotation" &&
+			(e.locals[v.ID] == 0 || e.locals[v.ID] == e.id(v.Args[1])):
 			v = v.Args[1]
 		default:
 			return v
@@ -73,7 +75,8 @@ func (e *functionWriter) annotateField(address *ir.Value, decorations []annotate
 		e.NeedEnum(spvbin.KindDecoration, word(d.decoration))
 		owner, member := e.typeID(address.Elem), word(address.Args[2].Bits)
 		if e.settle(d.topic(owner, int64(member)), d) {
-			e.Put(&e.Decorations, spvbin.OpMemberDecorate, append([]word{owner, member, word(d.decoration)}, d.operands...)...)
+			e.Put(&e.Decorations, spvbin.OpMemberDecorate,
+				append([]word{owner, member, word(d.decoration)}, d.operands...)...)
 		}
 	}
 }

@@ -108,7 +108,8 @@ func (e *valueWriter) arithmetic(v *ir.Value) spvbin.Op {
 
 func (e *valueWriter) unlessMissing(v *ir.Value, op spvbin.Op) spvbin.Op {
 	if op == spvbin.OpNop {
-		e.refuseInstruction(v, "compute it in an instruction, on a wider type", "of "+v.Args[0].Type.String()+" has no SPIR-V form here")
+		e.refuseInstruction(v, "compute it in an instruction, on a wider type",
+			"of "+v.Args[0].Type.String()+" has no SPIR-V form here")
 	}
 	return op
 }
@@ -130,7 +131,8 @@ func (e *valueWriter) comparison(v *ir.Value, operands []word) (spvbin.Op, []wor
 		if v.IsInst() {
 			operands = append(operands, e.temporary(spvbin.OpConvertPtrToU, address, e.id(arg)))
 		} else {
-			operands = append(operands, e.id(e.m.Expr(ir.Value{Op: ir.PtrToInt, Type: address, Args: []*ir.Value{arg}})))
+			operands = append(operands,
+				e.id(e.m.Expr(ir.Value{Op: ir.PtrToInt, Type: address, Args: []*ir.Value{arg}})))
 		}
 	}
 	return row.number, operands
@@ -140,14 +142,16 @@ func (e *valueWriter) comparison(v *ir.Value, operands []word) (spvbin.Op, []wor
 func (e *valueWriter) selection(v *ir.Value, operands []word) []word {
 	condition := e.id(v.Args[0])
 	switch {
-	case e.env.API == target.OpenCL && !v.Type.IsAggregate() && !e.hasNull(v.Type) && e.opaqueOp(v.Type) != spvbin.OpTypePipe:
+	case e.env.API == target.OpenCL && !v.Type.IsAggregate() && !e.hasNull(v.Type) &&
+		e.opaqueOp(v.Type) != spvbin.OpTypePipe:
 		e.refuseInstruction(v, "choose between them with a branch", "of images or samplers has no SPIR-V form")
 	case v.Type.IsAggregate():
 		e.NeedVersion(spvbin.Version14, "select of an aggregate")
 	case v.Type.IsVector() && !v.Args[0].Type.IsVector() && !e.UseVersion(spvbin.Version14):
 		lanes := e.m.Like(v.Type, e.m.I1)
 		if v.IsInst() {
-			condition = e.temporary(spvbin.OpCompositeConstruct, lanes, slices.Repeat([]word{condition}, lanes.Lanes())...)
+			condition = e.temporary(spvbin.OpCompositeConstruct, lanes,
+				slices.Repeat([]word{condition}, lanes.Lanes())...)
 		} else {
 			condition = e.id(e.m.Splat(lanes, v.Args[0]))
 		}

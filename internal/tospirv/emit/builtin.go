@@ -87,7 +87,8 @@ func (e *functionWriter) untypedCopy(in *ir.Value, op spvop.Op) bool {
 		e.Put(&e.Code, spvbin.OpUntypedPrefetchKHR, e.argument(in, 0), bytes)
 	case op.Opcode == spvbin.OpGroupAsyncCopy && len(args) == 6 && isUntyped(args[1]):
 		const sizeAt = 3
-		e.result(in, spvbin.OpUntypedGroupAsyncCopyKHR, slices.Insert(e.builtinOperands(in, op), sizeAt, sizeOf(args[1], e.m.I32))...)
+		e.result(in, spvbin.OpUntypedGroupAsyncCopyKHR,
+			slices.Insert(e.builtinOperands(in, op), sizeAt, sizeOf(args[1], e.m.I32))...)
 	default:
 		return false
 	}
@@ -104,7 +105,8 @@ func (e *functionWriter) decorateBuiltin(id word, in *ir.Value, op spvop.Op) {
 	}
 	// Fast math on an extended instruction takes version 1.6, which is too high a price for a module in plain OpenCL C.
 	if op.Set == spvbin.SetOpenCL && in.Flags.Has(ir.FastMath) &&
-		(e.env.MinVersion >= spvbin.Version16 || in.Callee() != nil && spvop.IsCalledByName(in.Callee())) && e.UseVersion(spvbin.Version16) {
+		(e.env.MinVersion >= spvbin.Version16 || in.Callee() != nil && spvop.IsCalledByName(in.Callee())) &&
+		e.UseVersion(spvbin.Version16) {
 		e.fastMath(id, in.Flags)
 	}
 }
@@ -132,12 +134,14 @@ func (e *functionWriter) builtinOperands(in *ir.Value, op spvop.Op) []word {
 func (e *functionWriter) checkSortOfModule(op spvop.Op, info *spvbin.Info) {
 	suits := func(c spvbin.Capability) bool {
 		if e.env.API == target.Vulkan {
-			return !build.Implies(c, spvbin.CapabilityKernel) && !build.Implies(c, spvbin.CapabilityAddresses) && c != spvbin.CapabilityGroups
+			return !build.Implies(c, spvbin.CapabilityKernel) && !build.Implies(c, spvbin.CapabilityAddresses) &&
+				c != spvbin.CapabilityGroups
 		}
 		return !build.Implies(c, spvbin.CapabilityShader)
 	}
 	if len(info.Capabilities) > 0 && !slices.ContainsFunc(info.Capabilities, suits) {
-		e.refuse("use another instruction, or another target triple", "%s needs the capability %s, which a module for this target cannot have", op, info.Capabilities[0])
+		e.refuse("use another instruction, or another target triple",
+			"%s needs the capability %s, which a module for this target cannot have", op, info.Capabilities[0])
 	}
 }
 

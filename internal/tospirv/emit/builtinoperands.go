@@ -54,7 +54,8 @@ func (r *operandReader) readOne(kind spvbin.Kind) {
 		}
 		return
 	}
-	if arg.Op != ir.ConstInt && (arg.Op != ir.ConstFloat || category != spvbin.CategoryLiteral) || category == spvbin.CategoryComposite || kind == spvbin.KindLiteralString {
+	if arg.Op != ir.ConstInt && (arg.Op != ir.ConstFloat || category != spvbin.CategoryLiteral) ||
+		category == spvbin.CategoryComposite || kind == spvbin.KindLiteralString {
 		r.misused(r.call, r.op, "needs a constant for its "+kind.String()+" operand")
 	}
 	value := word(arg.Bits)
@@ -78,7 +79,8 @@ func (r *operandReader) readOne(kind spvbin.Kind) {
 // Validators take an unknown order for the weakest, and so need both or neither to be constants.
 func (r *operandReader) followsUnknownOrder(index int) bool {
 	args := r.call.CallArgs()
-	return r.isOnFailure(index) && args[index].Op == ir.ConstInt && !args[index].IsZero() && args[index-1].Op != ir.ConstInt
+	return r.isOnFailure(index) && args[index].Op == ir.ConstInt && !args[index].IsZero() &&
+		args[index-1].Op != ir.ConstInt
 }
 
 func (r *operandReader) isOnFailure(index int) bool {
@@ -131,7 +133,8 @@ func (r *operandReader) scopeProblem(scope spvbin.Scope, index int) string {
 		return "needs the Subgroup scope"
 	case code == spvbin.OpGroupNonUniformRotateKHR && (r.env.API == target.Vulkan || scope != spvbin.ScopeWorkgroup):
 		return "needs the Subgroup scope, or in a kernel the Workgroup scope"
-	case code == spvbin.OpReadClockKHR && scope != spvbin.ScopeDevice && (r.env.API == target.Vulkan || scope != spvbin.ScopeWorkgroup):
+	case code == spvbin.OpReadClockKHR && scope != spvbin.ScopeDevice &&
+		(r.env.API == target.Vulkan || scope != spvbin.ScopeWorkgroup):
 		return "has a scope that no clock has"
 	case code == spvbin.OpControlBarrier && index == 0 && r.env.API == target.Vulkan && scope != spvbin.ScopeWorkgroup:
 		return "can only wait for a workgroup or a subgroup"

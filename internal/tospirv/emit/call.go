@@ -25,7 +25,8 @@ func (e *functionWriter) call(in *ir.Value) {
 	}
 	for _, bundle := range in.Bundles() {
 		if bundle.Tag != "convergencectrl" {
-			e.refuseInstruction(in, "remove the bundle", "has the operand bundle \""+bundle.Tag+"\", which has no SPIR-V form")
+			e.refuseInstruction(in, "remove the bundle",
+				"has the operand bundle \""+bundle.Tag+"\", which has no SPIR-V form")
 		}
 	}
 	switch {

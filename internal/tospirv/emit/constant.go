@@ -120,7 +120,8 @@ func (e *valueWriter) hasNull(t *ir.Type) bool {
 		}
 		return true
 	}
-	return !slices.Contains([]spvbin.Op{spvbin.OpTypeImage, spvbin.OpTypeSampledImage, spvbin.OpTypeSampler, spvbin.OpTypePipe}, e.opaqueOp(t))
+	return !slices.Contains([]spvbin.Op{spvbin.OpTypeImage, spvbin.OpTypeSampledImage, spvbin.OpTypeSampler,
+		spvbin.OpTypePipe}, e.opaqueOp(t))
 }
 
 func (e *valueWriter) composite(c *ir.Value) word {
@@ -151,7 +152,8 @@ func (e *valueWriter) asOperand(c *ir.Value) *ir.Value {
 	if g.Op != ir.GlobalVar {
 		return c
 	}
-	return e.m.Expr(ir.Value{Op: ir.GetElementPtr, Flags: ir.InBounds, Type: g.Type, Elem: g.Elem, Args: []*ir.Value{g, e.m.Int32(0)}})
+	return e.m.Expr(ir.Value{Op: ir.GetElementPtr, Flags: ir.InBounds, Type: g.Type, Elem: g.Elem,
+		Args: []*ir.Value{g, e.m.Int32(0)}})
 }
 
 // isSpecial reports whether a translated constant is known only once the module is loaded.
@@ -167,7 +169,8 @@ func (e *valueWriter) constantExpression(c *ir.Value) word {
 	if c.Op == ir.BitCast && decays(c) {
 		zero := e.m.Int32(0)
 		return e.id(e.m.Expr(ir.Value{
-			Op: ir.GetElementPtr, Flags: ir.InBounds, Type: c.Type, Elem: c.Args[0].Elem, Args: []*ir.Value{c.Args[0], zero, zero},
+			Op: ir.GetElementPtr, Flags: ir.InBounds, Type: c.Type, Elem: c.Args[0].Elem,
+			Args: []*ir.Value{c.Args[0], zero, zero},
 		}))
 	}
 	op, operands := e.operation(c, nil)
@@ -204,7 +207,8 @@ func (e *valueWriter) defineLong(s *build.Section, op spvbin.Op, typeID, id word
 		return
 	}
 	if !e.env.Allows(spvbin.ExtINTELLongComposites) {
-		diag.Bail(e.TooLong(op, spvbin.MaxInstWords-room+len(members)).Hint("enable it with --spirv-ext=+SPV_INTEL_long_composites"))
+		diag.Bail(e.TooLong(op, spvbin.MaxInstWords-room+len(members)).
+			Hint("enable it with --spirv-ext=+SPV_INTEL_long_composites"))
 	}
 	e.Define(s, op, typeID, id, members[:room])
 	continued := continuations[slices.IndexFunc(continuations[:], func(row [2]spvbin.Op) bool { return row[0] == op })][1]

@@ -34,7 +34,8 @@ func (e *valueWriter) conversion(v *ir.Value) spvbin.Op {
 	case from.IsInt(1) || to.IsInt(1):
 		return e.unlessMissing(v, spvbin.OpNop)
 	case e.opaqueOp(from) != spvbin.OpNop || e.opaqueOp(to) != spvbin.OpNop:
-		e.refuseInstruction(v, "keep the handle in its own type", "of an image, sampler or other handle has no SPIR-V form")
+		e.refuseInstruction(v, "keep the handle in its own type",
+			"of an image, sampler or other handle has no SPIR-V form")
 	case v.Op == ir.AddrSpaceCast:
 		return e.spaceConversion(from, to)
 	}

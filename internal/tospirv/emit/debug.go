@@ -35,7 +35,8 @@ func (e *emitter) startDebug() {
 		d.set = spvbin.SetShaderDebug100
 	}
 	// To choose a non-semantic set is to allow its extension.
-	if strings.HasPrefix(d.set.String(), "NonSemantic.") && !slices.Contains(e.Extensions, spvbin.ExtKHRNonSemanticInfo) {
+	if strings.HasPrefix(d.set.String(), "NonSemantic.") &&
+		!slices.Contains(e.Extensions, spvbin.ExtKHRNonSemanticInfo) {
 		e.Extensions = append(e.Extensions, spvbin.ExtKHRNonSemanticInfo)
 	}
 	e.debug, e.Pos = d, 0

@@ -39,7 +39,8 @@ func (e *valueWriter) decorateFrom(id word, list *ir.Metadata) {
 		switch {
 		case d == spvbin.DecorationRelaxedPrecision && e.env.API == target.OpenCL: // it only allows, and would make a kernel a shader
 		case d == spvbin.DecorationLinkageAttributes && e.env.API == target.Vulkan:
-			e.refuse("give the symbol a linkage instead", "a shader cannot have LinkageAttributes in !spirv.Decorations")
+			e.refuse("give the symbol a linkage instead",
+				"a shader cannot have LinkageAttributes in !spirv.Decorations")
 		case d == spvbin.DecorationNoContraction && e.env.API == target.OpenCL && e.f != nil:
 			e.symbols[e.f.ID].fusing |= strictSum
 		default:
@@ -57,7 +58,8 @@ func (e *valueWriter) enumerantOperands(kind spvbin.Kind, value word, given []*i
 	e.checkSort(kind, info)
 	var words []word
 	for _, operand := range info.Operands {
-		for first := true; first && operand.Count == spvbin.One || operand.Count != spvbin.One && len(given) > 0; first = false {
+		for first := true; first && operand.Count == spvbin.One ||
+			operand.Count != spvbin.One && len(given) > 0; first = false {
 			switch {
 			case len(given) == 0 || given[0] == nil:
 				e.malformed("an operand of " + info.Name)
@@ -71,7 +73,8 @@ func (e *valueWriter) enumerantOperands(kind spvbin.Kind, value word, given []*i
 				if constant == nil || constant.Op == ir.Function {
 					e.malformed("a constant")
 				}
-				if kind == spvbin.KindExecutionMode && value == word(spvbin.ExecutionModeFPFastMathDefault) && words == nil {
+				if kind == spvbin.KindExecutionMode && value == word(spvbin.ExecutionModeFPFastMathDefault) &&
+					words == nil {
 					words = append(words, e.typeID(constant.Type)) // metadata gives a type as a value of it
 				} else {
 					words = append(words, e.id(constant))
@@ -105,7 +108,8 @@ var parameterAttributes = [...]struct {
 }
 
 // parameterAttributesOf appends the SPIR-V attributes that attrs have.
-func parameterAttributesOf(attrs ir.AttrSet, found []spvbin.FunctionParameterAttribute) []spvbin.FunctionParameterAttribute {
+func parameterAttributesOf(attrs ir.AttrSet,
+	found []spvbin.FunctionParameterAttribute) []spvbin.FunctionParameterAttribute {
 	for _, row := range parameterAttributes {
 		if attrs.Has(row.kind) && (row.kind != ir.AttrCaptures || attrs.NoCapture()) {
 			found = append(found, row.attribute)

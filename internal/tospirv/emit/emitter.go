@@ -73,7 +73,8 @@ type emitter struct {
 func newEmitter(ctx context.Context, input Input) *emitter {
 	m, env := input.Module, input.Env
 	policy := build.Policy{
-		Options: env, MinVersion: env.MinVersion, MaxVersion: env.MaxVersion, Foreign: env.Foreign, Logical: env.Logical,
+		Options: env, MinVersion: env.MinVersion, MaxVersion: env.MaxVersion, Foreign: env.Foreign,
+		Logical: env.Logical,
 	}
 	e := &emitter{tracer: input.Tracer}
 	e.valueWriter = valueWriter{

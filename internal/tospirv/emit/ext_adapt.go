@@ -11,7 +11,8 @@ import (
 // adapt returns the instruction and operands for a builtin whose form depends on an extension.
 func (e *functionWriter) adapt(in *ir.Value, op spvop.Op, operands []word) (spvop.Op, []word) {
 	switch op.Opcode {
-	case spvbin.OpAccessChain, spvbin.OpUntypedAccessChainKHR, spvbin.OpInBoundsAccessChain, spvbin.OpUntypedInBoundsAccessChainKHR:
+	case spvbin.OpAccessChain, spvbin.OpUntypedAccessChainKHR, spvbin.OpInBoundsAccessChain,
+		spvbin.OpUntypedInBoundsAccessChainKHR:
 		// This is how SYCL reaches an element of a cooperative matrix.
 		base := in.CallArgs()[0].Type
 		if !base.IsPointer() || !in.Type.IsPointer() {
@@ -72,7 +73,8 @@ func (e *functionWriter) pointersTo(data *ir.Type, pointers *ir.Value) word {
 	if t := pointers.Type; t.IsVector() && t.Elem.IsPointer() {
 		want := e.m.Like(t, e.m.PointerTo(data.Scalar(), t.Elem.Space))
 		if e.typeID(want) != e.typeID(t) {
-			addresses := e.temporary(spvbin.OpConvertPtrToU, e.m.Like(t, e.m.IntType(e.env.PointerBits)), e.id(pointers))
+			addresses := e.temporary(spvbin.OpConvertPtrToU, e.m.Like(t, e.m.IntType(e.env.PointerBits)),
+				e.id(pointers))
 			return e.temporary(spvbin.OpConvertUToPtr, want, addresses)
 		}
 	}

@@ -80,7 +80,8 @@ func (w *scopeWriter) scopeList(in *ir.Value, kind ir.AttachKind) word {
 		if domain == nil {
 			return 0
 		}
-		scopes = append(scopes, w.aliasID(spvbin.OpAliasScopeDeclINTEL, scope, w.aliasID(spvbin.OpAliasDomainDeclINTEL, domain)))
+		scopes = append(scopes, w.aliasID(spvbin.OpAliasScopeDeclINTEL, scope,
+			w.aliasID(spvbin.OpAliasDomainDeclINTEL, domain)))
 	}
 	return w.aliasID(spvbin.OpAliasScopeListDeclINTEL, list, scopes...)
 }

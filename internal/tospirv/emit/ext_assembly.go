@@ -11,7 +11,8 @@ func (e *functionWriter) asmCall(in *ir.Value) {
 	e.NeedExtension(spvbin.ExtINTELInlineAssembly, "inline assembly")
 	asm := in.Args[0].Asm()
 	target := e.Intern(&e.Assembly, spvbin.OpAsmTargetINTEL, 0, spvbin.AppendString(nil, e.m.Triple)...)
-	operands := spvbin.AppendString(spvbin.AppendString([]word{e.typeID(in.Elem), target}, build.UntilNUL(asm.Text)), build.UntilNUL(asm.Constraints))
+	operands := spvbin.AppendString(spvbin.AppendString([]word{e.typeID(in.Elem), target}, build.UntilNUL(asm.Text)),
+		build.UntilNUL(asm.Constraints))
 	typeID, id := e.typeID(in.Type), e.NewID()
 	e.Define(&e.Assembly, spvbin.OpAsmINTEL, typeID, id, operands)
 	if asm.SideEffect {

@@ -10,7 +10,8 @@ import (
 
 // needNonSemantic allows instruction sets whose names start with "NonSemantic.".
 func (e *emitter) needNonSemantic(what string) {
-	if e.env.Allows(spvbin.ExtKHRNonSemanticInfo) && e.env.MaxVersion < spvbin.Version16 || !e.UseVersion(spvbin.Version16) {
+	if e.env.Allows(spvbin.ExtKHRNonSemanticInfo) && e.env.MaxVersion < spvbin.Version16 ||
+		!e.UseVersion(spvbin.Version16) {
 		e.NeedExtension(spvbin.ExtKHRNonSemanticInfo, what)
 	}
 }
@@ -24,7 +25,8 @@ func (e *emitter) auxData() {
 		e.auxDataOf(g, e.constants[g.ID], spvbin.AuxDataGlobalVariableAttribute, spvbin.AuxDataGlobalVariableMetadata)
 	}
 	for _, f := range e.m.Funcs {
-		e.auxDataOf(&f.Global, e.symbols[f.ID].function, spvbin.AuxDataFunctionAttribute, spvbin.AuxDataFunctionMetadata)
+		e.auxDataOf(&f.Global, e.symbols[f.ID].function, spvbin.AuxDataFunctionAttribute,
+			spvbin.AuxDataFunctionMetadata)
 	}
 }
 
@@ -41,7 +43,8 @@ func (e *emitter) auxDataOf(g *ir.Global, id word, attribute, metadata spvbin.Au
 		case attr.Type == nil:
 			e.putAuxData(attribute, id, e.StringID(text.FunctionAttribute(e.m, attr)))
 		default:
-			e.env.Warn(lossy(g.Pos, "NonSemantic.AuxData does not keep the attribute %s", attr.Kind).Hint("--lossless keeps it"))
+			e.env.Warn(lossy(g.Pos, "NonSemantic.AuxData does not keep the attribute %s", attr.Kind).
+				Hint("--lossless keeps it"))
 		}
 	}
 	for kind, node := range g.Attachments() {
@@ -50,7 +53,9 @@ func (e *emitter) auxDataOf(g *ir.Global, id word, attribute, metadata spvbin.Au
 			continue
 		}
 		if node.Kind != ir.MDTuple || slices.ContainsFunc(node.Ops, isBeyondAuxData) {
-			e.env.Warn(lossy(g.Pos, "NonSemantic.AuxData does not keep the metadata %q, which holds more than text and constants", name).Hint("--lossless keeps it"))
+			e.env.Warn(lossy(g.Pos,
+				"NonSemantic.AuxData does not keep the metadata %q, which holds more than text and constants", name).
+				Hint("--lossless keeps it"))
 			continue
 		}
 		operands := []word{id, e.StringID(name)}

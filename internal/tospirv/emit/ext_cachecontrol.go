@@ -28,7 +28,8 @@ func (e *functionWriter) argument(in *ir.Value, i int) word {
 			own = e.zeroOffset(pointer)
 		}
 		decoration := e.literal(node.At(0))
-		e.DecorateOnce(own, spvbin.Decoration(decoration), e.enumerantOperands(spvbin.KindDecoration, decoration, node.Ops[1:last]))
+		e.DecorateOnce(own, spvbin.Decoration(decoration),
+			e.enumerantOperands(spvbin.KindDecoration, decoration, node.Ops[1:last]))
 	}
 	return own
 }

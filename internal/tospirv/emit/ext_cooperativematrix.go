@@ -11,7 +11,8 @@ import (
 // matrixOf returns the cooperative matrix, or the joint matrix that came before it, that t stands for.
 func (e *functionWriter) matrixOf(t *ir.Type) (builtin.Opaque, bool) {
 	o, _ := builtin.OpaqueOf(e.m, t)
-	return o, len(o.Types) == 1 && (o.Opcode == spvbin.OpTypeCooperativeMatrixKHR || o.Opcode == spvbin.OpTypeJointMatrixINTEL)
+	return o, len(o.Types) == 1 && (o.Opcode == spvbin.OpTypeCooperativeMatrixKHR ||
+		o.Opcode == spvbin.OpTypeJointMatrixINTEL)
 }
 
 // needMatrix checks a type that may be a cooperative matrix, and records what its components need.
@@ -22,7 +23,8 @@ func (e *valueWriter) needMatrix(t builtin.Opaque) {
 	}
 	switch {
 	case len(t.Types) != 1 || !t.Types[0].IsInteger() && !t.Types[0].IsFloat() || len(t.Ints) <= use:
-		diag.Bail(validate.Misuse(e.Pos, t.Opcode, "it takes a type of number, a scope, the rows, the columns and a use"))
+		diag.Bail(validate.Misuse(e.Pos, t.Opcode,
+			"it takes a type of number, a scope, the rows, the columns and a use"))
 	case spvbin.Scope(t.Ints[scope]) > spvbin.ScopeInvocation:
 		diag.Bail(validate.WrongOperand(e.Pos, t.Opcode, "scope", "a scope that a matrix can have"))
 	case spvbin.CooperativeMatrixUse(t.Ints[use]) > spvbin.CooperativeMatrixUseMatrixAccumulatorKHR:

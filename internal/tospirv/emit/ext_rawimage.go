@@ -21,7 +21,8 @@ func (e *functionWriter) needRawImages(_ word, f *ir.Func) {
 		return
 	}
 	for in := range f.Insts() {
-		if (in.Op == ir.ICmp || in.Op == ir.Switch) && slices.ContainsFunc(in.Args, isRawFormat) && slices.ContainsFunc(in.Args[:2], isImageFormat) {
+		if (in.Op == ir.ICmp || in.Op == ir.Switch) && slices.ContainsFunc(in.Args, isRawFormat) &&
+			slices.ContainsFunc(in.Args[:2], isImageFormat) {
 			e.NeedExtension(ext, "a test for the image format RAW10 or RAW12")
 		}
 	}

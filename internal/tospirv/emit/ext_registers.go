@@ -19,7 +19,8 @@ func (e *functionWriter) registerHint(id word, f *ir.Func) {
 	threads := [...]int{0, 8, 4}
 	setting, ok := e.m.AttachedNamed(&f.Value, registerAllocation).At(0).Uint()
 	if ok && setting < uint64(len(threads)) && !e.env.Allows(spvbin.ExtINTELMaximumRegisters) {
-		e.Hint(id, spvbin.DecorationUserSemantic, spvbin.AppendString(nil, "num-thread-per-eu "+strconv.Itoa(threads[setting]))...)
+		e.Hint(id, spvbin.DecorationUserSemantic,
+			spvbin.AppendString(nil, "num-thread-per-eu "+strconv.Itoa(threads[setting]))...)
 	}
 }
 
@@ -35,7 +36,8 @@ func (e *emitter) registerMode(f *ir.Func) []mode {
 		return []mode{{spvbin.ExecutionModeMaximumRegistersIdINTEL, []word{e.id(e.m.Int32(int(count)))}}}
 	}
 	if setting.Text() == "AutoINTEL" {
-		return []mode{{spvbin.ExecutionModeNamedMaximumRegistersINTEL, []word{word(spvbin.NamedMaximumNumberOfRegistersAutoINTEL)}}}
+		return []mode{{spvbin.ExecutionModeNamedMaximumRegistersINTEL,
+			[]word{word(spvbin.NamedMaximumNumberOfRegistersAutoINTEL)}}}
 	}
 	return nil
 }

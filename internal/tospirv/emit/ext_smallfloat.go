@@ -75,7 +75,8 @@ func (e *functionWriter) lanesIn(t *ir.Type, format smallfloat.Format) int {
 		scalar, lanes = matrix.Types[0], wholeMatrix
 	}
 	switch {
-	case format == smallfloat.FP16 && scalar.Kind == ir.HalfKind, format == smallfloat.BF16 && scalar.Kind == ir.BFloatKind:
+	case format == smallfloat.FP16 && scalar.Kind == ir.HalfKind,
+		format == smallfloat.BF16 && scalar.Kind == ir.BFloatKind:
 		return lanes
 	case format < smallfloat.Int4 || !scalar.IsInteger() || scalar.Bits%format.Bits() != 0:
 		return 0

@@ -78,7 +78,8 @@ func (e *emitter) findTypedPointees() {
 // needsPointee reports whether an instruction counts in its pointer's elements, or takes no untyped pointer.
 func needsPointee(op spvop.Op) bool {
 	switch op.Opcode {
-	case spvbin.OpPtrDiff, spvbin.OpCopyMemory, spvbin.OpGenericPtrMemSemantics, spvbin.OpAtomicFlagTestAndSet, spvbin.OpAtomicFlagClear,
+	case spvbin.OpPtrDiff, spvbin.OpCopyMemory, spvbin.OpGenericPtrMemSemantics, spvbin.OpAtomicFlagTestAndSet,
+		spvbin.OpAtomicFlagClear,
 		spvbin.OpReadPipe, spvbin.OpWritePipe, spvbin.OpReservedReadPipe, spvbin.OpReservedWritePipe:
 		return true
 	default:

@@ -25,7 +25,8 @@ func (e *valueWriter) hasVectorCompute() bool { return e.env.Allows(spvbin.ExtIN
 
 func (e *valueWriter) privateVariableType(g *ir.Global) (spvbin.StorageClass, word) {
 	e.NeedCapability(spvbin.CapabilityVectorComputeINTEL)
-	return spvbin.StorageClassPrivate, e.internType(spvbin.OpTypePointer, word(spvbin.StorageClassPrivate), e.typeID(g.Elem))
+	return spvbin.StorageClassPrivate,
+		e.internType(spvbin.OpTypePointer, word(spvbin.StorageClassPrivate), e.typeID(g.Elem))
 }
 
 // numberAttribute returns the value of a string attribute, which is 0 if it has none.
@@ -87,7 +88,8 @@ func (e *functionWriter) decorateVectorComputeFunction(id word, f *ir.Func) {
 			}
 		}
 		if _, given := f.Attrs.OfFunc().Lookup(kernel.VectorFunction); given {
-			e.env.Warn(lossy(f.Pos, "the attributes for vector computing, such as %q, were left out", kernel.VectorFunction).
+			e.env.Warn(lossy(f.Pos, "the attributes for vector computing, such as %q, were left out",
+				kernel.VectorFunction).
 				Hint("keep them with --spirv-ext=+%s", spvbin.ExtINTELVectorCompute))
 		}
 		return
@@ -102,7 +104,8 @@ func (e *functionWriter) decorateVectorComputeFunction(id word, f *ir.Func) {
 	for _, width := range floatWidths {
 		e.Decorate(id, spvbin.DecorationFunctionDenormModeINTEL, width,
 			word(choose(control.keepsDenormals(width), spvbin.FPDenormModePreserve, spvbin.FPDenormModeFlushToZero)))
-		e.Decorate(id, spvbin.DecorationFunctionRoundingModeINTEL, width, word(kernel.Roundings[control.rounding()].Mode))
+		e.Decorate(id, spvbin.DecorationFunctionRoundingModeINTEL, width,
+			word(kernel.Roundings[control.rounding()].Mode))
 		e.Decorate(id, spvbin.DecorationFunctionFloatingPointModeINTEL, width,
 			word(choose(control.alternate(), spvbin.FPOperationModeALT, spvbin.FPOperationModeIEEE)))
 	}
@@ -119,8 +122,10 @@ func (e *emitter) vectorComputeModes(f *ir.Func) []mode {
 		for _, width := range floatWidths {
 			for _, m := range [...]spvbin.ExecutionMode{
 				kernel.Roundings[control.rounding()].OfKernel,
-				choose(control.alternate(), spvbin.ExecutionModeFloatingPointModeALTINTEL, spvbin.ExecutionModeFloatingPointModeIEEEINTEL),
-				choose(control.keepsDenormals(width), spvbin.ExecutionModeDenormPreserve, spvbin.ExecutionModeDenormFlushToZero),
+				choose(control.alternate(), spvbin.ExecutionModeFloatingPointModeALTINTEL,
+					spvbin.ExecutionModeFloatingPointModeIEEEINTEL),
+				choose(control.keepsDenormals(width), spvbin.ExecutionModeDenormPreserve,
+					spvbin.ExecutionModeDenormFlushToZero),
 			} {
 				modes = append(modes, mode{m, []word{width}})
 			}

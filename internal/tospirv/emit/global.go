@@ -83,7 +83,8 @@ func (e *valueWriter) initializer(g *ir.Global) word {
 // checkLength refuses an array that one instruction cannot list.
 func (e *valueWriter) checkLength(g *ir.Global) {
 	const most = spvbin.MaxInstWords - 3
-	if g.Elem.Kind == ir.ArrayKind && g.Elem.Len > most && !g.Init.IsZero() && !e.env.Allows(spvbin.ExtINTELLongComposites) {
+	if g.Elem.Kind == ir.ArrayKind && g.Elem.Len > most && !g.Init.IsZero() &&
+		!e.env.Allows(spvbin.ExtINTELLongComposites) {
 		const cause = "the initializer of @%s has %d elements, and one instruction lists at most %d"
 		diag.Bail(diag.New(e.Pos, diagnostic.LongInitializer, cause, g.Name, g.Elem.Len, most).
 			With(diag.Facts{Subject: e.quote(g), Found: uint64(g.Elem.Len), Most: most}).
@@ -104,7 +105,8 @@ func (e *valueWriter) quote(g *ir.Global) string {
 func (e *valueWriter) checkVariable(g *ir.Global) {
 	switch {
 	case e.symbols[g.ID].open:
-		e.refuse("set the pointer at run time", "the initializer of @%s leads back to @%s, and SPIR-V constants cannot form a cycle", g.Name, g.Name)
+		e.refuse("set the pointer at run time",
+			"the initializer of @%s leads back to @%s, and SPIR-V constants cannot form a cycle", g.Name, g.Name)
 	case g.Type.Space == ir.InputSpace && g.Init != nil && !g.Init.IsUndefined():
 		e.refuse("declare it external", "the input variable @%s cannot have an initializer", g.Name)
 	case g.TLS != 0:
@@ -119,7 +121,8 @@ func (e *valueWriter) checkVariable(g *ir.Global) {
 }
 
 // putVariable appends a variable whose address is a pointer. initializer may be 0.
-func (e *valueWriter) putVariable(s *build.Section, typeID, id word, class spvbin.StorageClass, pointer *ir.Type, initializer word) {
+func (e *valueWriter) putVariable(s *build.Section, typeID, id word, class spvbin.StorageClass, pointer *ir.Type,
+	initializer word) {
 	op, operands := spvbin.OpVariable, []word{word(class)}
 	if e.isUntyped(pointer) && class != spvbin.StorageClassPrivate {
 		op, operands = spvbin.OpUntypedVariableKHR, append(operands, e.typeID(pointer.Elem))

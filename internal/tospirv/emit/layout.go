@@ -113,7 +113,8 @@ func (c *layoutChecker) compareLayouts(t *ir.Type) *diag.Error {
 		}
 		was, is := own.Offset(t, uint64(i)), device.Offset(t, uint64(i))
 		if was != is {
-			return differs("the data layout puts member %d of %s at byte %d, and a driver will put it at %d", i, t.Plain(), was, is)
+			return differs("the data layout puts member %d of %s at byte %d, and a driver will put it at %d", i,
+				t.Plain(), was, is)
 		}
 	}
 	if was, is := own.Size(t), device.Size(t); was != is {

@@ -11,7 +11,8 @@ import (
 // hintModes are the execution modes that only tune the code, or promise something of how it is launched.
 var hintModes = [...]spvbin.ExecutionMode{
 	spvbin.ExecutionModeLocalSizeHint, spvbin.ExecutionModeLocalSizeHintId, spvbin.ExecutionModeVecTypeHint,
-	spvbin.ExecutionModeMaxWorkgroupSizeINTEL, spvbin.ExecutionModeMaxWorkDimINTEL, spvbin.ExecutionModeNoGlobalOffsetINTEL,
+	spvbin.ExecutionModeMaxWorkgroupSizeINTEL, spvbin.ExecutionModeMaxWorkDimINTEL,
+	spvbin.ExecutionModeNoGlobalOffsetINTEL,
 	spvbin.ExecutionModeNumSIMDWorkitemsINTEL, spvbin.ExecutionModeSchedulerTargetFmaxMhzINTEL,
 	spvbin.ExecutionModeStreamingInterfaceINTEL, spvbin.ExecutionModeRegisterMapInterfaceINTEL,
 	spvbin.ExecutionModeMaximumRegistersINTEL, spvbin.ExecutionModeMaximumRegistersIdINTEL,
@@ -24,7 +25,8 @@ func (e *functionWriter) dropOrRefuse(pos diag.Pos, kind spvbin.Kind, value word
 	if kind == spvbin.KindExecutionMode && !slices.Contains(hintModes[:], spvbin.ExecutionMode(value)) {
 		e.Pos = pos
 		e.NeedEnum(kind, value)
-		e.refuse("remove it from the metadata", "the %s %s is not for a module of this target", kind, kind.Format(value))
+		e.refuse("remove it from the metadata",
+			"the %s %s is not for a module of this target", kind, kind.Format(value))
 	}
 	info := kind.Enumerant(value)
 	needed := info

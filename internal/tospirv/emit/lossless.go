@@ -109,7 +109,9 @@ func (e *emitter) addNotes(out *spvbin.Module) error {
 			}
 		},
 		OriginOf: func(at int) diag.Pos {
-			i, found := slices.BinarySearchFunc(t.origins, at-codeStart, func(o origin, at int) int { return o.at - at })
+			i, found := slices.BinarySearchFunc(t.origins, at-codeStart, func(o origin, at int) int {
+				return o.at - at
+			})
 			if found {
 				return t.origins[i].pos
 			}

@@ -59,7 +59,8 @@ func (e *functionWriter) alloca(in *ir.Value) {
 	array, isArray := e.arrays[in]
 	switch {
 	case in.Type.Space != ir.PrivateSpace:
-		e.refuseInstruction(in, "allocate in address space 0, and cast the pointer", "outside the private address space has no SPIR-V form")
+		e.refuseInstruction(in, "allocate in address space 0, and cast the pointer",
+			"outside the private address space has no SPIR-V form")
 	case isArray:
 		e.result(in, spvbin.OpBitcast, array)
 	case !isPlainAlloca(in) || e.block != e.f.Blocks[0]:

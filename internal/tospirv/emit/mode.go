@@ -134,7 +134,8 @@ func (e *emitter) attachedModes(f *ir.Func) []mode {
 // subgroupMode turns a required size of -1 into the device's primary size, where SPV_INTEL_subgroup_requirements can say so.
 func (e *emitter) subgroupMode(m mode) mode {
 	const primary = 0
-	if m.mode == spvbin.ExecutionModeSubgroupSize && m.operands[0] == math.MaxUint32 && e.env.Allows(spvbin.ExtINTELSubgroupRequirements) {
+	if m.mode == spvbin.ExecutionModeSubgroupSize && m.operands[0] == math.MaxUint32 &&
+		e.env.Allows(spvbin.ExtINTELSubgroupRequirements) {
 		return mode{spvbin.ExecutionModeNamedSubgroupSizeINTEL, []word{primary}}
 	}
 	return m

@@ -75,7 +75,8 @@ func (e *emitter) sourceLanguage() (spvbin.SourceLanguage, word) {
 		}
 		return spvbin.SourceLanguageCPPForOpenCL, 100*major + minor
 	}
-	if language, version, ok := e.namedPair("spirv.Source"); ok && spvbin.KindSourceLanguage.Enumerant(language) != nil {
+	if language, version, ok := e.namedPair("spirv.Source"); ok &&
+		spvbin.KindSourceLanguage.Enumerant(language) != nil {
 		return spvbin.SourceLanguage(language), version
 	}
 	if major, minor, ok := e.namedPair("opencl.ocl.version"); ok {

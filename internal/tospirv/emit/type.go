@@ -56,7 +56,8 @@ func (e *valueWriter) typeID(t *ir.Type) word {
 		e.openStructs++ // keeps this loop the only one that drains the list
 		pointee := e.typeID(pointer.Elem)
 		e.openStructs--
-		e.Put(e.typeSection(), spvbin.OpTypePointer, e.typeIDs[pointer.ID], word(e.storageClass(pointer.Space)), pointee)
+		e.Put(e.typeSection(), spvbin.OpTypePointer, e.typeIDs[pointer.ID], word(e.storageClass(pointer.Space)),
+			pointee)
 	}
 	return id
 }
@@ -119,7 +120,8 @@ type widthCapability struct {
 }
 
 var (
-	intCapabilities   = []widthCapability{{8, spvbin.CapabilityInt8}, {16, spvbin.CapabilityInt16}, {64, spvbin.CapabilityInt64}}
+	intCapabilities = []widthCapability{{8, spvbin.CapabilityInt8}, {16, spvbin.CapabilityInt16},
+		{64, spvbin.CapabilityInt64}}
 	floatCapabilities = []widthCapability{{16, spvbin.CapabilityFloat16Buffer}, {64, spvbin.CapabilityFloat64}}
 )
 
@@ -186,7 +188,8 @@ func (e *valueWriter) structType(t *ir.Type) word {
 		return id
 	}
 	if *ir.ByID(&e.marks, t.ID)&markOpen != 0 {
-		e.refuse("point to the struct itself", "%s refers to itself through a pointer to something that is not a struct", t)
+		e.refuse("point to the struct itself",
+			"%s refers to itself through a pointer to something that is not a struct", t)
 	}
 	id := e.NewID()
 	e.Name(id, t.Name)
@@ -218,7 +221,8 @@ func (e *valueWriter) pointerType(t *ir.Type) word {
 			e.typeID(t.Elem) // llvm-spirv declares the pointee first all the same
 		}
 		return e.untypedPointerType(class)
-	case e.openStructs > 0 && t.Elem.Kind == ir.StructKind && *ir.ByID(&e.typeIDs, t.Elem.ID) == 0 && e.reachesCycle(t.Elem):
+	case e.openStructs > 0 && t.Elem.Kind == ir.StructKind && *ir.ByID(&e.typeIDs, t.Elem.ID) == 0 &&
+		e.reachesCycle(t.Elem):
 		id := e.NewID()
 		e.Put(&e.ForwardPointers, spvbin.OpTypeForwardPointer, id, word(class))
 		e.deferred = append(e.deferred, t)
@@ -247,7 +251,8 @@ func (e *valueWriter) reachesCycle(t *ir.Type) bool {
 
 func (e *valueWriter) storageClass(space ir.AddrSpace) spvbin.StorageClass {
 	if int(space) >= len(kernel.StorageClasses) || space == ir.OutputSpace && e.env.API == target.OpenCL {
-		e.refuse("use the address spaces of the SPIR target, 0 to 4", "address space %d has no SPIR-V storage class", space)
+		e.refuse("use the address spaces of the SPIR target, 0 to 4",
+			"address space %d has no SPIR-V storage class", space)
 	}
 	class := kernel.StorageClasses[space]
 	if space == ir.CodeSpace && !e.env.FunctionPointerSpace {

@@ -14,11 +14,13 @@ import (
 // The capabilities of floating-point atomics, for half, float, double and bfloat.
 var (
 	floatAdds = [...]spvbin.Capability{
-		spvbin.CapabilityAtomicFloat16AddEXT, spvbin.CapabilityAtomicFloat32AddEXT, spvbin.CapabilityAtomicFloat64AddEXT,
+		spvbin.CapabilityAtomicFloat16AddEXT, spvbin.CapabilityAtomicFloat32AddEXT,
+		spvbin.CapabilityAtomicFloat64AddEXT,
 		spvbin.CapabilityAtomicBFloat16AddINTEL,
 	}
 	floatMinMaxes = [...]spvbin.Capability{
-		spvbin.CapabilityAtomicFloat16MinMaxEXT, spvbin.CapabilityAtomicFloat32MinMaxEXT, spvbin.CapabilityAtomicFloat64MinMaxEXT,
+		spvbin.CapabilityAtomicFloat16MinMaxEXT, spvbin.CapabilityAtomicFloat32MinMaxEXT,
+		spvbin.CapabilityAtomicFloat64MinMaxEXT,
 		spvbin.CapabilityAtomicBFloat16MinMaxINTEL,
 	}
 )
@@ -52,7 +54,8 @@ func (e *functionWriter) needForTypes(in *ir.Value, op spvop.Op) {
 		if !known || spvbin.Scope(scope) == spvbin.ScopeDevice {
 			e.NeedCapability(spvbin.CapabilityDeviceBarrierINTEL)
 		}
-	case code == spvbin.OpSubgroupMatrixMultiplyAccumulateINTEL || code == spvbin.OpSubgroupScaledMatrixMultiplyAccumulateINTEL:
+	case code == spvbin.OpSubgroupMatrixMultiplyAccumulateINTEL ||
+		code == spvbin.OpSubgroupScaledMatrixMultiplyAccumulateINTEL:
 		e.needSubgroupMatrix(code, args)
 	case code >= spvbin.OpSubgroupShuffleINTEL:
 		e.checkOperands(in, code)
@@ -103,7 +106,8 @@ func (e *functionWriter) needFloatAtomic(in *ir.Value, op spvbin.Op) {
 
 // needArithmetic records that an instruction computes with bfloat, which SPV_KHR_bfloat16 can only move and convert.
 func (e *functionWriter) needArithmetic(in *ir.Value, op spvbin.Op) {
-	if in.Type.Scalar().Kind != ir.BFloatKind && (len(in.Args) == 0 || in.Args[len(in.Args)-1].Type.Scalar().Kind != ir.BFloatKind) {
+	if in.Type.Scalar().Kind != ir.BFloatKind &&
+		(len(in.Args) == 0 || in.Args[len(in.Args)-1].Type.Scalar().Kind != ir.BFloatKind) {
 		return
 	}
 	inner, _ := spvop.Resolve(in.Callee())

@@ -61,9 +61,12 @@ func (e *emitter) checkCompanions(memory spvbin.MemoryModel) {
 		switch {
 		case c == spvbin.CapabilityBindlessTextureNV:
 			e.refuse(hint, "the capability %s needs an addressing mode for images, which IR cannot give", c)
-		case c == spvbin.CapabilityCooperativeMatrixKHR && e.env.API == target.Vulkan && memory != spvbin.MemoryModelVulkan:
-			e.refuse("use vectors", "a shader's cooperative matrices need Vulkan's memory model, which the module lacks")
-		case c == spvbin.CapabilityVulkanMemoryModel && (e.env.API == target.OpenCL || memory != spvbin.MemoryModelVulkan):
+		case c == spvbin.CapabilityCooperativeMatrixKHR && e.env.API == target.Vulkan &&
+			memory != spvbin.MemoryModelVulkan:
+			e.refuse("use vectors",
+				"a shader's cooperative matrices need Vulkan's memory model, which the module lacks")
+		case c == spvbin.CapabilityVulkanMemoryModel &&
+			(e.env.API == target.OpenCL || memory != spvbin.MemoryModelVulkan):
 			e.refuse(hint, "the capability %s needs a shader with that memory model", c)
 		}
 	}

@@ -35,7 +35,8 @@ type access struct {
 func lowerAccess(b builder, in *ir.Value) *ir.Value {
 	size := b.Layout().Size(pick(in.Op == ir.Load, in.Type, in.Args[0].Type))
 	if size > maxMembers {
-		diag.Bail(limit.Exceeded(in.Pos, "the size of a value that has to be accessed piece by piece", size, maxMembers))
+		diag.Bail(limit.Exceeded(in.Pos, "the size of a value that has to be accessed piece by piece", size,
+			maxMembers))
 	}
 	if in.Op == ir.Load {
 		return b.Cast(ir.BitCast, access{b, in, in.Args[0]}.load(b.c.loadedType(in), 0), in.Type)
@@ -61,7 +62,8 @@ func (a access) isWhole(t *ir.Type) bool { return !a.c.storedAsBytes(t, a.pointe
 func (a access) finish(piece *ir.Value) *ir.Value {
 	piece.Flags = a.in.Flags & ir.Volatile
 	for kind, node := range a.in.Attachments() {
-		if kind == ir.AttachNonTemporal || kind == ir.AttachAliasScope || kind == ir.AttachNoAlias || kind == ir.AttachAccessGroup {
+		if kind == ir.AttachNonTemporal || kind == ir.AttachAliasScope || kind == ir.AttachNoAlias ||
+			kind == ir.AttachAccessGroup {
 			a.Attach(piece, kind, node)
 		}
 	}
@@ -110,6 +112,8 @@ func (a access) store(value *ir.Value, at uint64) {
 	case t.IsVector():
 		a.store(a.Cast(ir.BitCast, value, a.packed(t)), at)
 	default:
-		a.eachPiece(t, func(piece *ir.Type, offset uint64) { a.store(a.zext(a.lshr(value, int(8*offset)), piece), at+offset) })
+		a.eachPiece(t, func(piece *ir.Type, offset uint64) {
+			a.store(a.zext(a.lshr(value, int(8*offset)), piece), at+offset)
+		})
 	}
 }

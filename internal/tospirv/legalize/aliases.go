@@ -24,7 +24,8 @@ func resolveAliases(c *Context) {
 			return v
 		case done == nil:
 		case done.Op == ir.Alias:
-			diag.Bail(diag.Errorf(done.Pos, diag.Invalid, "alias @%s names itself", done.Name).Hint("make it name a function or variable"))
+			diag.Bail(diag.Errorf(done.Pos, diag.Invalid, "alias @%s names itself", done.Name).
+				Hint("make it name a function or variable"))
 		default:
 			return done
 		}
@@ -52,7 +53,8 @@ func resolveAliases(c *Context) {
 // exportAlias keeps the name of an alias for other modules, as a function that calls the one it named.
 func (c *Context) exportAlias(alias *ir.Global, callee *ir.Func) {
 	if callee == nil || callee.Elem.Variadic {
-		c.Env.Warn(diag.Errorf(alias.Pos, diag.Lossy, "SPIR-V has no aliases, so other modules will not find @%s", alias.Name).
+		c.Env.Warn(diag.Errorf(alias.Pos, diag.Lossy, "SPIR-V has no aliases, so other modules will not find @%s",
+			alias.Name).
 			Hint("have them use the name that it stands for"))
 		return
 	}

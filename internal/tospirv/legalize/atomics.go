@@ -23,8 +23,10 @@ var atomicAccess = trigger{
 var atomicOpcodes = [ir.NumRMWOps]spvbin.Op{
 	ir.RMWXchg: spvbin.OpAtomicExchange, ir.RMWAdd: spvbin.OpAtomicIAdd, ir.RMWSub: spvbin.OpAtomicISub,
 	ir.RMWAnd: spvbin.OpAtomicAnd, ir.RMWOr: spvbin.OpAtomicOr, ir.RMWXor: spvbin.OpAtomicXor,
-	ir.RMWMax: spvbin.OpAtomicSMax, ir.RMWMin: spvbin.OpAtomicSMin, ir.RMWUMax: spvbin.OpAtomicUMax, ir.RMWUMin: spvbin.OpAtomicUMin,
-	ir.RMWFAdd: spvbin.OpAtomicFAddEXT, ir.RMWFSub: spvbin.OpAtomicFAddEXT, ir.RMWFMax: spvbin.OpAtomicFMaxEXT, ir.RMWFMin: spvbin.OpAtomicFMinEXT,
+	ir.RMWMax: spvbin.OpAtomicSMax, ir.RMWMin: spvbin.OpAtomicSMin, ir.RMWUMax: spvbin.OpAtomicUMax,
+	ir.RMWUMin: spvbin.OpAtomicUMin,
+	ir.RMWFAdd: spvbin.OpAtomicFAddEXT, ir.RMWFSub: spvbin.OpAtomicFAddEXT, ir.RMWFMax: spvbin.OpAtomicFMaxEXT,
+	ir.RMWFMin: spvbin.OpAtomicFMinEXT,
 }
 
 // scopeOf takes a name that it does not know as the widest scope, which is always safe.
@@ -75,7 +77,8 @@ func lowerAtomic(b builder, in *ir.Value) *ir.Value {
 	}
 	bits := a.bits()
 	if !isNativeWidth(bits) || in.Align != 0 && in.Align.Bytes() < uint64(bits/8) {
-		b.c.Refuse("use an aligned value of at most 64 bits", "an atomic %s of %s with alignment %d has no SPIR-V form", in.Op, a.t, in.Align.Bytes())
+		b.c.Refuse("use an aligned value of at most 64 bits",
+			"an atomic %s of %s with alignment %d has no SPIR-V form", in.Op, a.t, in.Align.Bytes())
 	}
 	return a.lower()
 }
@@ -128,14 +131,17 @@ func (a atomic) lower() *ir.Value {
 		}
 		return a.value(a.core(atomicOpcodes[in.RMW], x.Type, a.pointer, a.scope, order, x))
 	case in.Op == ir.AtomicRMW:
-		return a.value(a.update(in.Order, func(old *ir.Value) *ir.Value { return a.operand(a.combine(a.value(old), in.Args[1]), false) }))
+		return a.value(a.update(in.Order, func(old *ir.Value) *ir.Value {
+			return a.operand(a.combine(a.value(old), in.Args[1]), false)
+		}))
 	case in.Op == ir.CmpXchg:
 		return a.compareAndSwap()
 	case in.Op == ir.Load && a.hasWidth():
 		return a.value(a.core(spvbin.OpAtomicLoad, a.operandType(true), a.pointer, a.scope, order))
 	case in.Op == ir.Load:
 		word, shift := a.enclosingWord()
-		return a.value(a.zext(a.op(ir.LShr, a.core(spvbin.OpAtomicLoad, a.I32, word, a.scope, order), shift), a.operandType(false)))
+		return a.value(a.zext(a.op(ir.LShr, a.core(spvbin.OpAtomicLoad, a.I32, word, a.scope, order), shift),
+			a.operandType(false)))
 	case a.hasWidth():
 		return a.core(spvbin.OpAtomicStore, a.Void, a.pointer, a.scope, order, a.operand(in.Args[0], true))
 	}
@@ -157,7 +163,8 @@ func (a atomic) hasOperation() bool {
 	case opcode != spvbin.OpAtomicFAddEXT:
 		return env.Allows(spvbin.ExtEXTShaderAtomicFloatMinMax)
 	}
-	return env.Allows(pick(a.t.Kind == ir.HalfKind, spvbin.ExtEXTShaderAtomicFloat16Add, spvbin.ExtEXTShaderAtomicFloatAdd))
+	return env.Allows(pick(a.t.Kind == ir.HalfKind, spvbin.ExtEXTShaderAtomicFloat16Add,
+		spvbin.ExtEXTShaderAtomicFloatAdd))
 }
 
 func (a atomic) compareAndSwap() *ir.Value {
@@ -171,9 +178,12 @@ func (a atomic) compareAndSwap() *ir.Value {
 	}
 	var old *ir.Value
 	if a.hasWidth() {
-		old = a.core(spvbin.OpAtomicCompareExchange, expected.Type, a.pointer, a.scope, a.semantics(success), a.semantics(failure), wanted, expected)
+		old = a.core(spvbin.OpAtomicCompareExchange, expected.Type, a.pointer, a.scope, a.semantics(success),
+			a.semantics(failure), wanted, expected)
 	} else {
-		old = a.update(success, func(old *ir.Value) *ir.Value { return a.Select(a.Compare(ir.EQ, old, expected), wanted, old) })
+		old = a.update(success, func(old *ir.Value) *ir.Value {
+			return a.Select(a.Compare(ir.EQ, old, expected), wanted, old)
+		})
 	}
 	return a.join(a.in.Type, a.value(old), a.Compare(ir.EQ, old, expected))
 }
@@ -197,16 +207,18 @@ func (a atomic) update(order ir.Ordering, change func(old *ir.Value) *ir.Value) 
 	}
 	relaxed := a.semantics(ir.OrderMonotonic)
 	var old *ir.Value
-	a.loop([]*ir.Value{a.core(spvbin.OpAtomicLoad, shift.Type, pointer, a.scope, relaxed)}, func(state []*ir.Value) ([]*ir.Value, *ir.Value) {
-		word := state[0]
-		old = a.zext(a.op(ir.LShr, word, shift), t)
-		next := change(old)
-		if word.Type != t {
-			next = a.xor(word, a.op(ir.Shl, a.zext(a.xor(old, next), word.Type), shift))
-		}
-		seen := a.core(spvbin.OpAtomicCompareExchange, word.Type, pointer, a.scope, a.semantics(order), relaxed, next, word)
-		return []*ir.Value{seen}, a.Compare(ir.NE, seen, word)
-	})
+	a.loop([]*ir.Value{a.core(spvbin.OpAtomicLoad, shift.Type, pointer, a.scope, relaxed)},
+		func(state []*ir.Value) ([]*ir.Value, *ir.Value) {
+			word := state[0]
+			old = a.zext(a.op(ir.LShr, word, shift), t)
+			next := change(old)
+			if word.Type != t {
+				next = a.xor(word, a.op(ir.Shl, a.zext(a.xor(old, next), word.Type), shift))
+			}
+			seen := a.core(spvbin.OpAtomicCompareExchange, word.Type, pointer, a.scope, a.semantics(order), relaxed,
+				next, word)
+			return []*ir.Value{seen}, a.Compare(ir.NE, seen, word)
+		})
 	return old
 }
 

@@ -125,8 +125,10 @@ func moveMaskedBits(b builder, k call) *ir.Value {
 		result, rest := b.Zero(k.result), args[1]
 		for i := range widthOf(result) {
 			lowest := b.and(rest, b.neg(rest))
-			from, to := pick(k.name == "pext", lowest, b.bit(k.result, i)), pick(k.name == "pext", b.bit(k.result, i), lowest)
-			result, rest = b.or(result, b.choose(b.isZero(b.and(args[0], from)), b.Zero(k.result), to)), b.xor(rest, lowest)
+			from, to := pick(k.name == "pext", lowest, b.bit(k.result, i)),
+				pick(k.name == "pext", b.bit(k.result, i), lowest)
+			result, rest = b.or(result, b.choose(b.isZero(b.and(args[0], from)), b.Zero(k.result), to)),
+				b.xor(rest, lowest)
 		}
 		return result
 	})

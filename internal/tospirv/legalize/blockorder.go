@@ -40,7 +40,8 @@ func orderBlocks(_ *Context, f *ir.Func) bool {
 func usesLaterValue(f *ir.Func) bool {
 	defined := make([]bool, f.NumValues())
 	for in := range f.Insts() {
-		if in.Op != ir.Phi && slices.ContainsFunc(in.Args, func(arg *ir.Value) bool { return arg.IsInst() && !defined[arg.ID] }) {
+		if in.Op != ir.Phi && slices.ContainsFunc(in.Args,
+			func(arg *ir.Value) bool { return arg.IsInst() && !defined[arg.ID] }) {
 			return true
 		}
 		defined[in.ID] = true

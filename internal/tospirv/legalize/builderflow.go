@@ -40,7 +40,8 @@ func (b builder) branch(cond *ir.Value, then, otherwise func() *ir.Value) *ir.Va
 
 // loop runs body at least once. Body takes the state, and returns the next
 // state and whether to go again. The result is the last state.
-func (b builder) loop(initial []*ir.Value, body func(state []*ir.Value) (next []*ir.Value, again *ir.Value)) []*ir.Value {
+func (b builder) loop(initial []*ir.Value,
+	body func(state []*ir.Value) (next []*ir.Value, again *ir.Value)) []*ir.Value {
 	before, header, exit := b.Block, b.Func.NewBlock(""), b.Func.NewBlock("")
 	b.Br(header)
 	b.Start(header)

@@ -69,7 +69,8 @@ func (c *Context) copyInputs(f *ir.Func, inputs map[*ir.Global]*ir.Global) {
 	uses := usesIn(f)
 	for i, o := range standIns {
 		if !(group{o}).fits(ir.PrivateSpace) || !onlyReads(f, uses, o.Value) {
-			c.Refuse(loadHint, "the address of the built-in variable @%s is written to, or may outlive this function", inputs[used[i]].Name)
+			c.Refuse(loadHint, "the address of the built-in variable @%s is written to, or may outlive this function",
+				inputs[used[i]].Name)
 		}
 	}
 	c.relocate(standIns, ir.PrivateSpace)

@@ -22,7 +22,8 @@ func byteConstant(c *Context, v *ir.Value) []*ir.Value {
 	if v.Op != ir.ConstAggregate {
 		return []*ir.Value{c.BigNumber(t, v.Big())}
 	}
-	return []*ir.Value{c.Aggregate(t, mapped(v.Args, func(lane *ir.Value) *ir.Value { return c.BigNumber(t.Elem, lane.Big()) }))}
+	return []*ir.Value{c.Aggregate(t,
+		mapped(v.Args, func(lane *ir.Value) *ir.Value { return c.BigNumber(t.Elem, lane.Big()) }))}
 }
 
 func onBytes(s *splitter, in *ir.Value) []*ir.Value {

@@ -122,7 +122,9 @@ func (b builder) unfold(v *ir.Value, unfolded map[*ir.Value]*ir.Value) *ir.Value
 	var result *ir.Value
 	switch {
 	case v.Op == ir.ConstAggregate:
-		result = b.Aggregate(v.Type, mapped(args, func(arg *ir.Value) *ir.Value { return pick(arg.IsInst(), b.Undef(arg.Type), arg) }))
+		result = b.Aggregate(v.Type, mapped(args, func(arg *ir.Value) *ir.Value {
+			return pick(arg.IsInst(), b.Undef(arg.Type), arg)
+		}))
 		for i, arg := range args {
 			if arg.IsInst() {
 				result = b.Insert(result, arg, i)

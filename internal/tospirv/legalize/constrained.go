@@ -23,7 +23,9 @@ func constrainedExpander(operation string) expander {
 	}
 	for _, op := range [...]ir.Op{ir.FAdd, ir.FSub, ir.FMul, ir.FDiv, ir.FRem} {
 		if op.String() == operation {
-			return constrained(operation, func(b builder, k call) *ir.Value { return b.Binary(op, k.args[0], k.args[1]) })
+			return constrained(operation, func(b builder, k call) *ir.Value {
+				return b.Binary(op, k.args[0], k.args[1])
+			})
 		}
 	}
 	if operation == "fmuladd" {
@@ -41,7 +43,9 @@ func constrainedExpander(operation string) expander {
 func constrained(operation string, plain expander) expander {
 	return func(b builder, k call) *ir.Value {
 		rounding, mode := roundingOf(k)
-		k.name, k.args = operation, slices.DeleteFunc(slices.Clone(k.args), func(arg *ir.Value) bool { return arg.Op == ir.MetadataValue })
+		k.name, k.args = operation, slices.DeleteFunc(slices.Clone(k.args), func(arg *ir.Value) bool {
+			return arg.Op == ir.MetadataValue
+		})
 		rounds := rounding != 0 && b.c.Env.Allows(spvbin.ExtINTELRoundedDivideSqrt)
 		switch {
 		case rounds && operation == "fdiv":
@@ -59,7 +63,8 @@ func constrained(operation string, plain expander) expander {
 
 // integerRoundings names the function that rounds to an integer in each mode.
 var integerRoundings = [...]struct{ mode, function string }{
-	{"round.towardzero", "trunc"}, {"round.upward", "ceil"}, {"round.downward", "floor"}, {"round.tonearestaway", "round"},
+	{"round.towardzero", "trunc"}, {"round.upward", "ceil"}, {"round.downward", "floor"},
+	{"round.tonearestaway", "round"},
 }
 
 // roundToInteger computes rint and its kin in a directed mode, and refuses all else: the device rounds arithmetic to nearest.
@@ -69,7 +74,8 @@ func (b builder) roundToInteger(k call, mode string) *ir.Value {
 			"round to nearest; only conversions have a rounding mode in SPIR-V",
 			"SPIR-V cannot compute %s with %s", k.name, mode)
 	}
-	at := slices.IndexFunc(integerRoundings[:], func(row struct{ mode, function string }) bool { return row.mode == mode })
+	at := slices.IndexFunc(integerRoundings[:],
+		func(row struct{ mode, function string }) bool { return row.mode == mode })
 	rounded := call{k.in, integerRoundings[at].function, k.args[0].Type, k.args}
 	return b.Cast(ir.FPToSI, floatExpander(rounded.name)(b, rounded), k.result)
 }
@@ -106,7 +112,8 @@ func (b builder) convertRounding(op ir.Op, k call) *ir.Value {
 		x = b.resize(pick(op == ir.SIToFP, ir.SExt, ir.ZExt), x, b.Like(x.Type, b.wordFor(x.Type)))
 	}
 	if rounding != 0 && !b.c.isOddInt(x.Type) {
-		opcode := pick(op == ir.FPTrunc, spvbin.OpFConvert, pick(op == ir.SIToFP, spvbin.OpConvertSToF, spvbin.OpConvertUToF))
+		opcode := pick(op == ir.FPTrunc, spvbin.OpFConvert,
+			pick(op == ir.SIToFP, spvbin.OpConvertSToF, spvbin.OpConvertUToF))
 		return spvop.Emit(b.Builder, spvop.Op{Opcode: opcode, Rounding: rounding}, k.result, x)
 	}
 	if isDirected(mode) {

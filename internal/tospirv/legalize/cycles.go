@@ -82,7 +82,9 @@ func (k *cycleBreaker) withoutCycles(g *ir.Global, v *ir.Value, offset uint64) *
 	case !k.leadsBack(v) || g.Type.Space != ir.GlobalSpace:
 		return v
 	case v.Op == ir.ConstAggregate:
-		return k.Aggregate(t, generate(len(v.Args), func(i int) *ir.Value { return k.withoutCycles(g, v.Args[i], offset+k.memberOffset(t, i)) }))
+		return k.Aggregate(t, generate(len(v.Args), func(i int) *ir.Value {
+			return k.withoutCycles(g, v.Args[i], offset+k.memberOffset(t, i))
+		}))
 	case !t.IsPointer():
 		return v
 	}

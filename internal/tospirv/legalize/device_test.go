@@ -11,17 +11,22 @@ import (
 // This file plays the device: it puts plain LLVM in place of the SPIR-V instructions in a lowered module.
 
 var openCLIntrinsics = map[spvbin.CLOp]ir.Intrinsic{
-	spvbin.CLFabs: "llvm.fabs", spvbin.CLFmax: "llvm.maxnum", spvbin.CLFmin: "llvm.minnum", spvbin.CLMad: "llvm.fmuladd",
-	spvbin.CLSqrt: "llvm.sqrt", spvbin.CLCopysign: "llvm.copysign", spvbin.CLFloor: "llvm.floor", spvbin.CLCeil: "llvm.ceil",
-	spvbin.CLTrunc: "llvm.trunc", spvbin.CLRound: "llvm.round", spvbin.CLRint: "llvm.rint", spvbin.CLSin: "llvm.sin", spvbin.CLCos: "llvm.cos",
-	spvbin.CLSAddSat: "llvm.sadd.sat", spvbin.CLUAddSat: "llvm.uadd.sat", spvbin.CLSSubSat: "llvm.ssub.sat", spvbin.CLUSubSat: "llvm.usub.sat",
-	spvbin.CLSAbs: "llvm.abs", spvbin.CLClz: "llvm.ctlz", spvbin.CLCtz: "llvm.cttz",
+	spvbin.CLFabs: "llvm.fabs", spvbin.CLFmax: "llvm.maxnum", spvbin.CLFmin: "llvm.minnum",
+	spvbin.CLMad:  "llvm.fmuladd",
+	spvbin.CLSqrt: "llvm.sqrt", spvbin.CLCopysign: "llvm.copysign", spvbin.CLFloor: "llvm.floor",
+	spvbin.CLCeil:  "llvm.ceil",
+	spvbin.CLTrunc: "llvm.trunc", spvbin.CLRound: "llvm.round", spvbin.CLRint: "llvm.rint", spvbin.CLSin: "llvm.sin",
+	spvbin.CLCos:     "llvm.cos",
+	spvbin.CLSAddSat: "llvm.sadd.sat", spvbin.CLUAddSat: "llvm.uadd.sat", spvbin.CLSSubSat: "llvm.ssub.sat",
+	spvbin.CLUSubSat: "llvm.usub.sat",
+	spvbin.CLSAbs:    "llvm.abs", spvbin.CLClz: "llvm.ctlz", spvbin.CLCtz: "llvm.cttz",
 }
 
 var atomicOperations = map[spvbin.Op]ir.RMWOp{
 	spvbin.OpAtomicExchange: ir.RMWXchg, spvbin.OpAtomicIAdd: ir.RMWAdd, spvbin.OpAtomicISub: ir.RMWSub,
 	spvbin.OpAtomicAnd: ir.RMWAnd, spvbin.OpAtomicOr: ir.RMWOr, spvbin.OpAtomicXor: ir.RMWXor,
-	spvbin.OpAtomicSMax: ir.RMWMax, spvbin.OpAtomicSMin: ir.RMWMin, spvbin.OpAtomicUMax: ir.RMWUMax, spvbin.OpAtomicUMin: ir.RMWUMin,
+	spvbin.OpAtomicSMax: ir.RMWMax, spvbin.OpAtomicSMin: ir.RMWMin, spvbin.OpAtomicUMax: ir.RMWUMax,
+	spvbin.OpAtomicUMin: ir.RMWUMin,
 }
 
 func playDevice(t *testing.T, m *ir.Module) {

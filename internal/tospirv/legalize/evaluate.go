@@ -92,7 +92,8 @@ func (e *evaluator) call(f *ir.Func, args []datum) datum {
 // branch returns the block that follows another, with its phis set.
 func (e *evaluator) branch(values frame, from *ir.Block) *ir.Block {
 	last := from.Terminator()
-	if !e.require(last.Op == ir.Br || last.Op == ir.CondBr || last.Op == ir.Switch) || !e.spendSteps(uint64(len(last.Args))) {
+	if !e.require(last.Op == ir.Br || last.Op == ir.CondBr || last.Op == ir.Switch) ||
+		!e.spendSteps(uint64(len(last.Args))) {
 		return from
 	}
 	next := last.Args[0]

@@ -48,7 +48,8 @@ func (e *evaluator) open(at datum, size uint64) []byte {
 		return nil
 	}
 	g := object.global
-	if g != nil && object.bytes == nil && e.require(g.Op == ir.GlobalVar && !isReplaceable(g) && g.Type.Space != ir.LocalSpace) {
+	if g != nil && object.bytes == nil &&
+		e.require(g.Op == ir.GlobalVar && !isReplaceable(g) && g.Type.Space != ir.LocalSpace) {
 		*object = *e.newCells(e.Layout().Size(g.Elem), 1)
 		object.global = g
 		if !e.failed {
@@ -202,7 +203,8 @@ func (e *evaluator) constantOf(value datum, t *ir.Type) *ir.Value {
 	address := &value.object.global.Value
 	if value.offset != 0 {
 		offset := e.Int(e.IntType(e.Layout().IndexBits(address.Type.Space)), value.offset)
-		address = e.Expr(ir.Value{Op: ir.GetElementPtr, Type: address.Type.Plain(), Elem: e.I8, Args: []*ir.Value{address, offset}})
+		address = e.Expr(ir.Value{Op: ir.GetElementPtr, Type: address.Type.Plain(), Elem: e.I8,
+			Args: []*ir.Value{address, offset}})
 	}
 	if address.Type == t {
 		return address

@@ -15,7 +15,8 @@ import (
 // flattenPrivateSpace makes every pointer in address space 0 generic, so that its variables can go to global memory.
 // Where it cannot, it leaves them for the emitter to refuse.
 func (c *Context) flattenPrivateSpace() {
-	if c.Env.NoLegalize || c.Env.Allows(spvbin.ExtINTELFunctionPointers) || slices.ContainsFunc(c.Funcs, needsPrivatePointers) {
+	if c.Env.NoLegalize || c.Env.Allows(spvbin.ExtINTELFunctionPointers) ||
+		slices.ContainsFunc(c.Funcs, needsPrivatePointers) {
 		return
 	}
 	signatures := mapped(c.Funcs, func(f *ir.Func) *ir.Type { return f.Elem })
@@ -89,7 +90,8 @@ func (c *Context) genericByVal(f *ir.Func) (copied []copiedArgument) {
 	for i, t := range f.Elem.Fields {
 		byVal := f.Attrs.OfParam(i).Get(ir.AttrByVal)
 		if byVal != nil && t.Space == ir.GenericSpace {
-			copied = append(copied, copiedArgument{i, byVal.Type, cmp.Or(f.Attrs.OfParam(i).Align(), c.Layout().Align(byVal.Type)), true})
+			copied = append(copied,
+				copiedArgument{i, byVal.Type, cmp.Or(f.Attrs.OfParam(i).Align(), c.Layout().Align(byVal.Type)), true})
 		}
 	}
 	return copied

@@ -58,7 +58,8 @@ func classify(b builder, k call) *ir.Value {
 		negative, positive := classes&class.negative != 0, classes&class.positive != 0
 		if negative || positive {
 			first := b.Number(bits.Type, class.first|pick(positive, 0, sign))
-			inside := b.cmp(ir.ULT, b.sub(pick(negative && positive, magnitude, bits), first), b.Number(bits.Type, class.end-class.first))
+			inside := b.cmp(ir.ULT, b.sub(pick(negative && positive, magnitude, bits), first),
+				b.Number(bits.Type, class.end-class.first))
 			result = b.or(result, inside)
 		}
 	}

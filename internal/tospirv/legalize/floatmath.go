@@ -65,8 +65,12 @@ var floatExpansions = []expansion{
 	{"modf", splitFraction},
 	{"sincos sincospi", sineAndCosine},
 	{"lround llround lrint llrint", roundToInteger},
-	{"minimum maximum minimumnum maximumnum", func(b builder, k call) *ir.Value { return b.extremum(k.name, k.in.Flags, k.args[0], k.args[1]) }},
-	{"canonicalize", func(b builder, k call) *ir.Value { return b.Binary(ir.FMul, k.args[0], b.powerOfTwoFloat(k.result, 0)) }},
+	{"minimum maximum minimumnum maximumnum",
+		func(b builder, k call) *ir.Value { return b.extremum(k.name, k.in.Flags, k.args[0], k.args[1]) }},
+	{"canonicalize", func(b builder,
+		k call) *ir.Value {
+		return b.Binary(ir.FMul, k.args[0], b.powerOfTwoFloat(k.result, 0))
+	}},
 	{"is.fpclass", classify},
 	{"fptosi.sat fptoui.sat", convertSaturating},
 	{"fptrunc.round", func(b builder, k call) *ir.Value { return b.convertRounding(ir.FPTrunc, k) }},
@@ -93,13 +97,16 @@ func (b builder) math(name string, flags ir.Flags, args ...*ir.Value) *ir.Value 
 		return b.core(spvbin.OpFmaKHR, t, args...)
 	case name == "copysign" && (!b.hasOpenCL(args[0]) || b.lacksMath(t)):
 		x, y := b.bitsOf(args[0]), b.bitsOf(args[1])
-		return b.Cast(ir.BitCast, b.or(b.and(x, b.lowBits(x.Type, widthOf(x)-1)), b.and(y, b.bit(y.Type, widthOf(y)-1))), t)
+		return b.Cast(ir.BitCast, b.or(b.and(x, b.lowBits(x.Type, widthOf(x)-1)),
+			b.and(y, b.bit(y.Type, widthOf(y)-1))), t)
 	case b.lacksMath(t):
 		if name == "fma" {
-			b.c.Refuse("enable it with --spirv-ext=+SPV_INTEL_bfloat16_arithmetic", "llvm.fma of bfloat would be rounded twice in float")
+			b.c.Refuse("enable it with --spirv-ext=+SPV_INTEL_bfloat16_arithmetic",
+				"llvm.fma of bfloat would be rounded twice in float")
 		}
 		return b.Cast(ir.FPTrunc, b.math(name, flags, mapped(args, b.promote)...), t)
-	case row.native != 0 && b.c.Env.Math == spvbin.SetOpenCL && flags.Has(ir.ApproxFunc) && t.Scalar().Kind == ir.FloatKind:
+	case row.native != 0 && b.c.Env.Math == spvbin.SetOpenCL && flags.Has(ir.ApproxFunc) &&
+		t.Scalar().Kind == ir.FloatKind:
 		return b.openCL(row.native, args...)
 	}
 	return b.openCL(row.cl, args...)
@@ -152,7 +159,8 @@ func withExponent(b builder, k call) *ir.Value {
 }
 
 // withSecondResult calls an instruction that stores a result of type t through its last operand.
-func (b builder) withSecondResult(cl spvbin.CLOp, glsl spvbin.GLSLOp, x *ir.Value, t *ir.Type) (first, second *ir.Value) {
+func (b builder) withSecondResult(cl spvbin.CLOp, glsl spvbin.GLSLOp, x *ir.Value, t *ir.Type) (first,
+	second *ir.Value) {
 	if b.c.Env.Math == spvbin.SetGLSL {
 		both := spvop.Emit(b.Builder, spvop.GLSL450(glsl), b.Struct(false, x.Type, t), x)
 		return b.Extract(both, 0), b.Extract(both, 1)
@@ -164,13 +172,15 @@ func (b builder) withSecondResult(cl spvbin.CLOp, glsl spvbin.GLSLOp, x *ir.Valu
 // needSameShape refuses an exponent that has other lanes than its number. LLVM's verifier lets that pass.
 func (b builder) needSameShape(k call, number, exponent *ir.Type) {
 	if b.Like(number, exponent.Scalar()) != exponent {
-		b.c.Refuse("give both the same lanes", "llvm.%s of %s cannot have an exponent of type %s", k.name, number, exponent)
+		b.c.Refuse("give both the same lanes",
+			"llvm.%s of %s cannot have an exponent of type %s", k.name, number, exponent)
 	}
 }
 
 func splitExponent(b builder, k call) *ir.Value {
 	b.needSameShape(k, k.args[0].Type, k.result.Fields[1])
-	fraction, exponent := b.withSecondResult(spvbin.CLFrexp, spvbin.GLSLFrexpStruct, b.promote(k.args[0]), b.ints(k.args[0].Type, 32))
+	fraction, exponent := b.withSecondResult(spvbin.CLFrexp, spvbin.GLSLFrexpStruct, b.promote(k.args[0]),
+		b.ints(k.args[0].Type, 32))
 	return b.construct(k.result, b.resizeFloat(fraction, k.args[0].Type), b.sext(exponent, k.result.Fields[1]))
 }
 
@@ -193,7 +203,8 @@ func sineAndCosine(b builder, k call) *ir.Value {
 		return b.join(k.result, b.math("sin", k.in.Flags, k.args[0]), b.math("cos", k.in.Flags, k.args[0]))
 	}
 	t, x := k.args[0].Type, b.promote(k.args[0])
-	return b.join(k.result, b.resizeFloat(b.openCL(spvbin.CLSinpi, x), t), b.resizeFloat(b.openCL(spvbin.CLCospi, x), t))
+	return b.join(k.result, b.resizeFloat(b.openCL(spvbin.CLSinpi, x), t),
+		b.resizeFloat(b.openCL(spvbin.CLCospi, x), t))
 }
 
 func roundToInteger(b builder, k call) *ir.Value {

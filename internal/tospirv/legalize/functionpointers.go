@@ -126,7 +126,8 @@ func (n *numberedFunctions) refuseImports() {
 	for g := range n.Globals() {
 		isUsed := n.origins.asValue[g.ID] || n.origins.calls[g.ID] != nil
 		_, isVariable := builtin.VariableOf(g)
-		if !g.IsDeclaration() || !isUsed || isVariable || g.Func() != nil && isInstruction(g.Func()) || !holdsPointer(g.Elem) {
+		if !g.IsDeclaration() || !isUsed || isVariable || g.Func() != nil && isInstruction(g.Func()) ||
+			!holdsPointer(g.Elem) {
 			continue
 		}
 		n.At(&g.Value)
@@ -257,7 +258,8 @@ func (n *numberedFunctions) switchFor(call *ir.Value) *ir.Func {
 }
 
 // callOneOf calls the function that has the number, and traps if none has. It returns nil for a void call.
-func (n *numberedFunctions) callOneOf(b builder, callees []*ir.Func, number *ir.Value, result *ir.Type, args []*ir.Value) *ir.Value {
+func (n *numberedFunctions) callOneOf(b builder, callees []*ir.Func, number *ir.Value, result *ir.Type,
+	args []*ir.Value) *ir.Value {
 	none, join := b.Func.NewBlock(""), b.Func.NewBlock("")
 	choice := b.Inst(ir.Switch, b.Void, number, &none.Value)
 	var incoming []*ir.Value

@@ -79,7 +79,8 @@ func onWords(s *splitter, in *ir.Value) []*ir.Value {
 		x, y := s.partsOf(in.Args[0]), s.partsOf(in.Args[1])
 		return generate(len(x), func(i int) *ir.Value { return s.op(in.Op, x[i], y[i]) })
 	case ir.SDiv, ir.SRem:
-		return s.clearAbove([]*ir.Value{s.op(in.Op, s.signedWords(in.Args[0])[0], s.signedWords(in.Args[1])[0])}, in.Type)
+		return s.clearAbove([]*ir.Value{s.op(in.Op, s.signedWords(in.Args[0])[0], s.signedWords(in.Args[1])[0])},
+			in.Type)
 	case ir.Add, ir.Sub:
 		return s.clearAbove(s.addWords(in.Op, s.partsOf(in.Args[0]), s.partsOf(in.Args[1])), in.Type)
 	case ir.Mul:
@@ -88,7 +89,8 @@ func onWords(s *splitter, in *ir.Value) []*ir.Value {
 		x := pick(in.Op == ir.AShr, s.signedWords, s.partsOf)(in.Args[0])
 		return s.clearAbove(s.shiftWords(in.Op, x, s.partsOf(in.Args[1])[0]), in.Type)
 	default:
-		s.c.Refuse("use an integer of 8, 16, 32 or 64 bits", "%s with an integer of this width has no SPIR-V form", in.Describe())
+		s.c.Refuse("use an integer of 8, 16, 32 or 64 bits",
+			"%s with an integer of this width has no SPIR-V form", in.Describe())
 		return nil
 	}
 }

@@ -102,7 +102,8 @@ func (b builder) highProduct(extend ir.Op, x, y *ir.Value) *ir.Value {
 	case b.hasOpenCL(x):
 		return b.openCL(pick(extend == ir.SExt, spvbin.CLSMulHi, spvbin.CLUMulHi), x, y)
 	case isNativeWidth(width):
-		return b.Extract(b.core(pick(extend == ir.SExt, spvbin.OpSMulExtended, spvbin.OpUMulExtended), b.Struct(false, x.Type, x.Type), x, y), 1)
+		return b.Extract(b.core(pick(extend == ir.SExt, spvbin.OpSMulExtended, spvbin.OpUMulExtended),
+			b.Struct(false, x.Type, x.Type), x, y), 1)
 	default:
 		double := b.ints(x.Type, 2*width)
 		return b.zext(b.lshr(b.mul(b.resize(extend, x, double), b.resize(extend, y, double)), width), x.Type)
@@ -130,7 +131,8 @@ func saturate(b builder, k call) *ir.Value {
 // fixedPoint rounds down, as LLVM's own code generator does.
 func fixedPoint(b builder, k call) *ir.Value {
 	signed, width := k.name[0] == 's', widthOf(k.args[0])
-	scale, extend, double := int(min(k.args[2].Bits, uint64(width))), pick(signed, ir.SExt, ir.ZExt), b.ints(k.result, 2*width)
+	scale, extend, double := int(min(k.args[2].Bits, uint64(width))), pick(signed, ir.SExt, ir.ZExt),
+		b.ints(k.result, 2*width)
 	x, y := b.resize(extend, k.args[0], double), b.resize(extend, k.args[1], double)
 	var exact *ir.Value
 	switch {

@@ -130,11 +130,13 @@ func (b builder) lowerIntrinsic(in *ir.Value) *ir.Value {
 		b.c.checkWidth(arg.Type)
 	}
 	b.c.checkWidth(in.Type)
-	if how.lanewise && slices.ContainsFunc(whole.args, func(arg *ir.Value) bool { return b.c.takesLaneByLane(arg.Type) }) {
+	if how.lanewise && slices.ContainsFunc(whole.args,
+		func(arg *ir.Value) bool { return b.c.takesLaneByLane(arg.Type) }) {
 		return b.laneByLane(whole, how)
 	}
 	result := how.expand(b, whole)
-	if result != nil && result.IsInst() && int(result.ID) >= firstNew && (result.Op == ir.Call || result.Op.IsBinary() && result.Type.Scalar().IsFloat()) {
+	if result != nil && result.IsInst() && int(result.ID) >= firstNew &&
+		(result.Op == ir.Call || result.Op.IsBinary() && result.Type.Scalar().IsFloat()) {
 		result.Meta = in.Meta
 		if result.Type.Scalar().IsFloat() && int(result.ID) == firstNew {
 			result.Flags |= in.Flags & ir.FastMath

@@ -57,7 +57,8 @@ func (c *Context) copiedByHost(f *ir.Func) (copied []copiedArgument) {
 		byRef := attrs.Get(ir.AttrByRef)
 		switch {
 		case byRef != nil:
-			copied = append(copied, copiedArgument{i, byRef.Type, cmp.Or(attrs.Align(), c.Layout().Align(byRef.Type)), true})
+			copied = append(copied,
+				copiedArgument{i, byRef.Type, cmp.Or(attrs.Align(), c.Layout().Align(byRef.Type)), true})
 		case c.isOdd(t) && (!t.IsInteger() || t.Bits > 64): // a narrow integer grows to the size that it has in memory
 			copied = append(copied, copiedArgument{i, c.Struct(false, t), c.Layout().Align(t), false})
 		}
@@ -71,7 +72,8 @@ func (c *Context) withCopies(signature *ir.Type, list *ir.AttrList, copied []cop
 	list = list.Clone(len(params))
 	for _, arg := range copied {
 		params[arg.index] = c.Pointer(ir.PrivateSpace)
-		list.Params[arg.index] = ir.AttrSet{}.With(ir.Attr{Kind: ir.AttrByVal, Type: arg.t}).With(ir.Attr{Kind: ir.AttrAlign, Int: arg.align.Bytes()})
+		list.Params[arg.index] = ir.AttrSet{}.With(ir.Attr{Kind: ir.AttrByVal, Type: arg.t}).
+			With(ir.Attr{Kind: ir.AttrAlign, Int: arg.align.Bytes()})
 	}
 	return c.FuncType(signature.Elem, params, signature.Variadic), list
 }
@@ -97,7 +99,8 @@ func (c *Context) receiveCopies(f *ir.Func, copied []copiedArgument) {
 	f.Replace(&replaced)
 	followObjects(f, byRef, nil)
 	if !group(byRef).fits(ir.PrivateSpace) {
-		c.Refuse("copy the argument to a local variable first", "SPIR-V has a kernel's byref argument in private memory, but a use needs it where it was")
+		c.Refuse("copy the argument to a local variable first",
+			"SPIR-V has a kernel's byref argument in private memory, but a use needs it where it was")
 	}
 	c.relocate(byRef, ir.PrivateSpace)
 	c.Rewrote(f)

@@ -47,7 +47,8 @@ func (c *Context) hasOddAttrType(list *ir.AttrList) bool {
 // bool has no layout, which matters where the host shares the memory.
 func (c *Context) storedAsBytes(t *ir.Type, space ir.AddrSpace) bool {
 	traits := c.traitsOf(t)
-	if traits&holdsBool != 0 && (space == ir.GlobalSpace || space == ir.ConstantSpace || space == ir.DeviceSpace || space == ir.HostSpace) {
+	if traits&holdsBool != 0 && (space == ir.GlobalSpace || space == ir.ConstantSpace || space == ir.DeviceSpace ||
+		space == ir.HostSpace) {
 		return true
 	}
 	return traits&oddType != 0
@@ -89,7 +90,8 @@ func (c *Context) withStorageTypes(list *ir.AttrList) *ir.AttrList {
 				continue
 			}
 			if attr.Kind == ir.AttrByVal && !set.Has(ir.AttrAlign) {
-				list.Params[i] = list.Params[i].With(ir.Attr{Kind: ir.AttrAlign, Int: c.Layout().Align(attr.Type).Bytes()})
+				list.Params[i] = list.Params[i].With(ir.Attr{Kind: ir.AttrAlign,
+					Int: c.Layout().Align(attr.Type).Bytes()})
 			}
 			attr.Type = c.storageType(attr.Type)
 			list.Params[i] = list.Params[i].With(attr)
@@ -176,7 +178,8 @@ func (c *Context) memberOffset(t *ir.Type, i int) uint64 {
 func (c *Context) hasPlainLanes(t *ir.Type) bool {
 	plain := t.IsVector() && c.traitsOf(t.Elem) == known && c.Layout().Bits(t.Elem) == 8*c.Layout().Size(t.Elem)
 	if t.IsVector() && t.Elem.IsPointer() && !plain {
-		c.Refuse("use the data layout of a SPIR target", "pointers of %d bits cannot be packed in %s", c.Layout().Bits(t.Elem), t)
+		c.Refuse("use the data layout of a SPIR target",
+			"pointers of %d bits cannot be packed in %s", c.Layout().Bits(t.Elem), t)
 	}
 	return plain
 }

@@ -214,7 +214,8 @@ define i32 @f() {
 @g = addrspace(1) global %s {i8 1, i24 -2, [0 x i64] zeroinitializer, <3 x i1> <i1 1, i1 0, i1 1>, <5 x float> splat (float 1.0)}
 @p = addrspace(1) global ptr addrspace(1) getelementptr (%s, ptr addrspace(1) @g, i32 0, i32 4)
 @bytes = addrspace(1) global [2 x b8] [b8 7, b8 9]`,
-		forward.Options{}, []string{"OpConstant %uint 16777214", "OpConstant %uchar 5", "OpConstant %ulong 32", "OpConstant %uchar 9"}},
+		forward.Options{}, []string{"OpConstant %uint 16777214", "OpConstant %uchar 5", "OpConstant %ulong 32",
+			"OpConstant %uchar 9"}},
 	{"typed pointers to odd types", `%s = type {i24*, <6 x float> addrspace(1)*}
 @g = addrspace(1) global i24 3
 define i24 @f(%s* %p, i128 addrspace(1)* %q) {
@@ -309,15 +310,18 @@ func TestRefusals(t *testing.T) {
 		before, body, want string // the body's first line is at fault
 		opts               forward.Options
 	}{
-		{"", "invoke void @f(ptr %p) to label %a unwind label %b\na:\nret void\nb:\nlandingpad i32 cleanup", "-fno-exceptions", forward.Options{}},
+		{"", "invoke void @f(ptr %p) to label %a unwind label %b\na:\nret void\nb:\nlandingpad i32 cleanup",
+			"-fno-exceptions", forward.Options{}},
 		{"", "va_arg ptr %p, i32", "va_arg has no SPIR-V form", strict},
 		{"", "indirectbr ptr %p, [label %a]\na:", "indirectbr has no SPIR-V form", forward.Options{}},
 		{"", `call void asm "nop", ""()`, "SPV_INTEL_inline_assembly", forward.Options{}},
 		{"declare void @g(...)", "call void (...) @g(i32 1)", "Variadic functions", strict},
 		{"", "call fp128 @llvm.sqrt.f128(fp128 poison)", "fp128 has no SPIR-V form", forward.Options{}},
 		{"", "sitofp i128 1 to x86_fp80", "x86_fp80 has no SPIR-V form", forward.Options{}},
-		{`target datalayout = "p:7:32"`, "store <2 x ptr> zeroinitializer, ptr %p", "cannot be packed", forward.Options{}},
-		{"declare i3 @_Z16__spirv_BitCounti(i3)", "call i3 @_Z16__spirv_BitCounti(i3 1)", "+SPV_INTEL_arbitrary_precision_integers", forward.Options{}},
+		{`target datalayout = "p:7:32"`, "store <2 x ptr> zeroinitializer, ptr %p",
+			"cannot be packed", forward.Options{}},
+		{"declare i3 @_Z16__spirv_BitCounti(i3)", "call i3 @_Z16__spirv_BitCounti(i3 1)",
+			"+SPV_INTEL_arbitrary_precision_integers", forward.Options{}},
 		{"", "load <vscale x 4 x i32>, ptr %p", "scalable", forward.Options{}},
 		{"", "load atomic i128, ptr %p seq_cst, align 16", "at most 64 bits", forward.Options{}},
 		{"", "load atomic i32, ptr %p seq_cst, align 2", "alignment 2", forward.Options{}},
@@ -336,7 +340,8 @@ func TestRefusals(t *testing.T) {
 		source := test.before + "\ndefine void @f(ptr %p) personality ptr null {\n" + test.body + "\nret void\n}"
 		_, err := forward.Translate(t.Context(), []byte(source), test.opts)
 		var refusal *forward.Error
-		if !errors.As(err, &refusal) || refusal.Line != 3 || refusal.Function != "f" || !strings.Contains(err.Error(), test.want) {
+		if !errors.As(err, &refusal) || refusal.Line != 3 || refusal.Function != "f" ||
+			!strings.Contains(err.Error(), test.want) {
 			t.Errorf("%s\ngives %v\nwant %q at line 3 in @f", test.body, err, test.want)
 		}
 	}
@@ -356,7 +361,8 @@ define i24 @odd(i24 %x) {
   %r = call i24 @llvm.smax.i24(i24 %x, i24 1)
   ret i24 %r
 }`, forward.Options{})
-	want := map[string][]string{"plain": nil, "direct": {"intrinsics"}, "odd": {"intrinsics", "intrinsic-expansions", "integers"}}
+	want := map[string][]string{"plain": nil, "direct": {"intrinsics"},
+		"odd": {"intrinsics", "intrinsic-expansions", "integers"}}
 	for name, passes := range want {
 		if !slices.Equal(report[name], passes) {
 			t.Errorf("@%s was rewritten by %v, want %v", name, report[name], passes)

@@ -40,7 +40,8 @@ type aligned struct {
 func (b builder) copyMemory(to, from aligned, length, volatile *ir.Value) *ir.Value {
 	overloads := []*ir.Type{to.pointer.Type.Plain(), from.pointer.Type.Plain(), length.Type}
 	copied := b.CallIntrinsic("llvm.memcpy", b.Void, overloads, to.pointer, from.pointer, length, volatile)
-	copied.Attrs = &ir.AttrList{Params: []ir.AttrSet{{{Kind: ir.AttrAlign, Int: to.align.Bytes()}}, {{Kind: ir.AttrAlign, Int: from.align.Bytes()}}}}
+	copied.Attrs = &ir.AttrList{Params: []ir.AttrSet{{{Kind: ir.AttrAlign, Int: to.align.Bytes()}},
+		{{Kind: ir.AttrAlign, Int: from.align.Bytes()}}}}
 	return copied
 }
 
@@ -76,7 +77,9 @@ func (b builder) byteAt(p, index *ir.Value) *ir.Value {
 func setMemory(b builder, k call) *ir.Value {
 	target, value, length, volatile := k.args[0], k.args[1], b.byteCount(k.args[2], k.args[0]), k.args[3]
 	fill := func(b builder, args []*ir.Value) *ir.Value {
-		b.repeat(args[2], func(i *ir.Value) { volatileIf(volatile, b.Store(args[1], b.byteAt(args[0], i), ir.AlignOf(1))) })
+		b.repeat(args[2], func(i *ir.Value) {
+			volatileIf(volatile, b.Store(args[1], b.byteAt(args[0], i), ir.AlignOf(1)))
+		})
 		return nil
 	}
 	size, small := stagedSize(length)
@@ -85,7 +88,8 @@ func setMemory(b builder, k call) *ir.Value {
 		return nil
 	case small && value.Op == ir.ConstInt:
 		source := b.staging(size, k.alignOf(0))
-		b.Store(b.Data(source.pointer.Elem, strings.Repeat(string([]byte{byte(value.Bits)}), int(size))), source.pointer, ir.AlignOf(1))
+		b.Store(b.Data(source.pointer.Elem, strings.Repeat(string([]byte{byte(value.Bits)}), int(size))),
+			source.pointer, ir.AlignOf(1))
 		target, source.pointer = b.asBytes(target), b.asBytes(source.pointer)
 		return b.copyMemory(aligned{target, k.alignOf(0)}, source, length, volatile)
 	case !volatile.IsZero():
@@ -138,7 +142,8 @@ func (b builder) generic(p *ir.Value) *ir.Value {
 func setPattern(b builder, k call) *ir.Value {
 	target, pattern := k.args[0], k.args[1]
 	if pattern.Type.Scalar().Bits == 0 && !pattern.Type.Scalar().IsPointer() {
-		b.c.Refuse("fill with a number, a pointer or a vector", "llvm.experimental.memset.pattern cannot take a %s", pattern.Type)
+		b.c.Refuse("fill with a number, a pointer or a vector",
+			"llvm.experimental.memset.pattern cannot take a %s", pattern.Type)
 	}
 	align := alignAt(k.alignOf(0), b.Layout().Size(pattern.Type))
 	b.repeat(b.zext(k.args[2], b.indexType(target)), func(i *ir.Value) {
@@ -195,7 +200,8 @@ func accessMasked(b builder, k call) *ir.Value {
 			index = b.add(index, b.zext(pick(packed, active, b.Bool(true)), index.Type))
 		}
 		if loads {
-			return b.branch(active, func() *ir.Value { return b.Load(value.Type, address, align) }, func() *ir.Value { return value })
+			return b.branch(active, func() *ir.Value { return b.Load(value.Type, address, align) },
+				func() *ir.Value { return value })
 		}
 		return b.branch(active, func() *ir.Value { b.Store(value, address, align); return nil }, nil)
 	})

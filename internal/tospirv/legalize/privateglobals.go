@@ -51,7 +51,9 @@ func (c *Context) placePrivateGlobals() bool {
 	c.EachFunc(func(f *ir.Func) { followObjects(f, nil, byID) })
 	if slices.ContainsFunc(c.Funcs, makesPrivatePointers) {
 		for _, o := range all {
-			o.pinned = o.pinned || slices.ContainsFunc(o.adaptive, func(in *ir.Value) bool { return in.Op == ir.PtrToInt })
+			o.pinned = o.pinned || slices.ContainsFunc(o.adaptive, func(in *ir.Value) bool {
+				return in.Op == ir.PtrToInt
+			})
 		}
 	}
 	placed := true
@@ -81,7 +83,9 @@ func (c *Context) placePrivateGlobals() bool {
 
 // makesPrivatePointers reports whether an address that became a number may come back as a private pointer in f.
 func makesPrivatePointers(f *ir.Func) bool {
-	return f.HasInst(func(in *ir.Value) bool { return in.Op == ir.IntToPtr && in.Type.Scalar().Space == ir.PrivateSpace })
+	return f.HasInst(func(in *ir.Value) bool {
+		return in.Op == ir.IntToPtr && in.Type.Scalar().Space == ir.PrivateSpace
+	})
 }
 
 // homeOf returns the best address space for some variables. The private one means a copy in each function that uses them.
@@ -93,7 +97,8 @@ func (c *Context) homeOf(g group) ir.AddrSpace {
 	space := pick(g.fits(ir.ConstantSpace), ir.ConstantSpace, ir.GlobalSpace)
 	pinned := !g.fits(space)
 	needsOneAddress := func(o *object) bool {
-		return o.outlives || o.Global().ExternallyInitialized || pinned && len(o.users) > 1 && o.Global().UnnamedAddr == 0
+		return o.outlives || o.Global().ExternallyInitialized ||
+			pinned && len(o.users) > 1 && o.Global().UnnamedAddr == 0
 	}
 	isBetterMoved := func(o *object) bool { return o.printed || c.Layout().Size(o.Elem) > maxCopiedBytes }
 	if g.has(needsOneAddress) || !pinned && !c.Env.NoLegalize && g.has(isBetterMoved) {
@@ -146,7 +151,9 @@ func (c *Context) copyGlobals(f *ir.Func, globals []*ir.Global) {
 	}
 	entry.Insts = append(entry.Insts, own...)
 	for in := range f.Insts() {
-		c.MapOperands(in, func(v *ir.Value) *ir.Value { return pick(v.Op == ir.GlobalVar && copies[v] != nil, copies[v], v) })
+		c.MapOperands(in, func(v *ir.Value) *ir.Value {
+			return pick(v.Op == ir.GlobalVar && copies[v] != nil, copies[v], v)
+		})
 	}
 	unfoldConstants(c, f) // those of the initializers
 	c.Rewrote(f)

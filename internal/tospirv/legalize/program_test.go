@@ -130,7 +130,8 @@ func (p *program) integer(bits int) string {
 func (p *program) float(bits int) string {
 	exponentBits := map[int]int{16: 5, 32: 8, 64: 11}[bits]
 	top, fractionBits := 1<<exponentBits-1, bits-1-exponentBits
-	exponent := [...]int{0, top, top/2 + p.random.IntN(8) - 2, top/2 + p.random.IntN(140), p.random.IntN(top)}[p.random.IntN(5)]
+	exponent := [...]int{0, top, top/2 + p.random.IntN(8) - 2, top/2 + p.random.IntN(140),
+		p.random.IntN(top)}[p.random.IntN(5)]
 	fraction := p.random.Uint64() >> (64 - fractionBits) * p.random.Uint64N(2)
 	exponent = min(exponent, top)
 	if exponent == top && fraction != 0 {
@@ -158,7 +159,8 @@ func (p *program) table(s shape) string {
 				return p.float(s.bits())
 			})
 		}
-		fmt.Fprintf(&p.text, "@%s = addrspace(1) constant [%d x %s] [%s]\n", s.mangled(), len(values), s, strings.Join(values, ", "))
+		fmt.Fprintf(&p.text, "@%s = addrspace(1) constant [%d x %s] [%s]\n", s.mangled(), len(values), s,
+			strings.Join(values, ", "))
 	}
 	return "@" + s.mangled()
 }
@@ -172,13 +174,16 @@ func (p *program) add(s shape, result any, format string, args ...any) {
 	body := fmt.Sprintf(format, args...)
 	if r, ok := result.(shape); ok && !r.isInt() { // a NaN's payload is not defined
 		body = strings.ReplaceAll(body, "%r ", "%raw ") +
-			fmt.Sprintf("; %%nan = fcmp uno $R %%raw, %%raw; %%r = select %s %%nan, $R %s, $R %%raw", r.of("i1"), r.splat("12.0"))
+			fmt.Sprintf("; %%nan = fcmp uno $R %%raw, %%raw; %%r = select %s %%nan, $R %s, $R %%raw", r.of("i1"),
+				r.splat("12.0"))
 	}
-	body = strings.NewReplacer("$T", s.String(), "$M", s.mangled(), "$B", s.of("i1").String(), "$L", s.scalar, "$R", fmt.Sprint(result), "; ", "\n  ").Replace(body)
+	body = strings.NewReplacer("$T", s.String(), "$M", s.mangled(), "$B", s.of("i1").String(), "$L", s.scalar, "$R",
+		fmt.Sprint(result), "; ", "\n  ").Replace(body)
 	table := p.table(s)
 	fmt.Fprintf(&p.text, "define void @case%d(i64 %%row, ptr addrspace(1) %%out) {\nentry:\n", len(p.cases))
 	for i, name := range "abc" {
-		fmt.Fprintf(&p.text, "  %%%c.at = getelementptr [%d x %s], ptr addrspace(1) %s, i64 %d, i64 %%row\n", name, rows, s, table, i)
+		fmt.Fprintf(&p.text, "  %%%c.at = getelementptr [%d x %s], ptr addrspace(1) %s, i64 %d, i64 %%row\n", name,
+			rows, s, table, i)
 		fmt.Fprintf(&p.text, "  %%%c = load %s, ptr addrspace(1) %%%[1]c.at\n", name, s)
 	}
 	fmt.Fprintf(&p.text, "  %s\n  store %s %%r, ptr addrspace(1) %%out, align 16\n  ret void\n}\n", body, result)
@@ -249,12 +254,14 @@ func (p *program) check(t *testing.T, env target.Env) {
 		for row := range rows {
 			at := (row*len(p.cases) + i) * resultLen
 			if w, g := want[at:][:resultLen], got[at:][:resultLen]; !bytes.Equal(w, g) {
-				t.Errorf("row %d gives %x, want %x, in\n  %s", row, bytes.TrimRight(g, "\x00"), bytes.TrimRight(w, "\x00"), body)
+				t.Errorf("row %d gives %x, want %x, in\n  %s", row, bytes.TrimRight(g, "\x00"),
+					bytes.TrimRight(w, "\x00"), body)
 				break
 			}
 		}
 	}
-	result, err := forward.Translate(t.Context(), source, forward.Options{NoExtInsts: env.NoExtInsts, MaxVersion: env.MaxVersion})
+	result, err := forward.Translate(t.Context(), source,
+		forward.Options{NoExtInsts: env.NoExtInsts, MaxVersion: env.MaxVersion})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -66,7 +66,8 @@ func followObjects(f *ir.Func, locals, byGlobalID []*object) {
 		return nil
 	}
 	for in := range f.Insts() {
-		if in.Type.IsPointer() && (in.Op == ir.GetElementPtr || in.Op == ir.BitCast || in.Op == ir.Phi || in.Op == ir.Select) {
+		if in.Type.IsPointer() && (in.Op == ir.GetElementPtr || in.Op == ir.BitCast || in.Op == ir.Phi ||
+			in.Op == ir.Select) {
 			at := slices.IndexFunc(in.Args, func(arg *ir.Value) bool { return origin(arg) != nil })
 			if at >= 0 {
 				o := origin(in.Args[at])
@@ -122,7 +123,8 @@ func (o *object) noteUse(f *ir.Func, in *ir.Value, i int) {
 	case ir.Call:
 		op, isBuiltin := spvop.Resolve(in.Callee())
 		prints := op == spvop.CL(spvbin.CLPrintf)
-		if prints || op == spvop.CL(spvbin.CLVloadn) || isBlockIntrinsic(in.Intrinsic()) || in.Intrinsic().IsLifetime() {
+		if prints || op == spvop.CL(spvbin.CLVloadn) || isBlockIntrinsic(in.Intrinsic()) ||
+			in.Intrinsic().IsLifetime() {
 			o.adaptive, o.printed = append(o.adaptive, in), o.printed || prints
 		} else {
 			o.pin(!isBuiltin && mayKeep(in, i) && !f.CallConv.IsKernel())
@@ -141,7 +143,8 @@ func mayKeep(call *ir.Value, i int) bool {
 }
 
 func isBlockIntrinsic(i ir.Intrinsic) bool {
-	return i == "llvm.memcpy" || i == "llvm.memcpy.inline" || i == "llvm.memmove" || i == "llvm.memset" || i == "llvm.memset.inline"
+	return i == "llvm.memcpy" || i == "llvm.memcpy.inline" || i == "llvm.memmove" || i == "llvm.memset" ||
+		i == "llvm.memset.inline"
 }
 
 // fits reports whether every use would work with the group in this address space.

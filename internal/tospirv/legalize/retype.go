@@ -260,6 +260,8 @@ func removeUnused(f *ir.Func, firstNew int) {
 		f.Module.MapOperands(work[i], mark)
 	}
 	for _, b := range f.Blocks {
-		b.Insts = slices.DeleteFunc(b.Insts, func(in *ir.Value) bool { return optional(in) && !used[int(in.ID)-firstNew] })
+		b.Insts = slices.DeleteFunc(b.Insts, func(in *ir.Value) bool {
+			return optional(in) && !used[int(in.ID)-firstNew]
+		})
 	}
 }

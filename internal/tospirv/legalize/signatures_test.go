@@ -21,8 +21,10 @@ func TestAnySignature(t *testing.T) {
 		experimental.cttz.elts experimental.vector.compress experimental.vector.extract.last.active vector.partial.reduce.add vector.reduce.fadd
 		vector.reduce.fmaximumnum vector.reduce.add7 experimental.constrained.add experimental.constrained.pow experimental.constrained.zext
 		experimental.constrained.ldexp objectsize ssa.copy get.rounding allow.ubsan.check instrprof.cover preserve.static.offset`)
-	types := []string{"i1", "i8", "i32", "i64", "i70", "float", "bfloat", "ptr", "<2 x i1>", "<2 x i32>", "<4 x i32>", "<2 x float>", "<2 x ptr>",
-		"<5 x float>", "<vscale x 2 x i32>", "{float, i32}", "{float, <2 x i32>}", "{<2 x float>, i32}", "{<2 x i32>, <2 x i32>}"}
+	types := []string{"i1", "i8", "i32", "i64", "i70", "float", "bfloat", "ptr", "<2 x i1>", "<2 x i32>", "<4 x i32>",
+		"<2 x float>", "<2 x ptr>",
+		"<5 x float>", "<vscale x 2 x i32>", "{float, i32}", "{float, <2 x i32>}", "{<2 x float>, i32}",
+		"{<2 x i32>, <2 x i32>}"}
 	random, accepted := rand.New(rand.NewPCG(*seed, 1)), 0
 	for range 16000 / *share {
 		few := []string{types[random.IntN(len(types))], types[random.IntN(len(types))], "i32"}

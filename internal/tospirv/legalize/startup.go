@@ -20,7 +20,8 @@ func (c *Context) runFirst(setup *ir.Func) {
 		}
 		if inSetup[f] {
 			c.At(&f.Value)
-			c.Refuse("move what it needs to a function that is no kernel", "a constructor calls the kernel @%s, which has to wait for it", f.Name)
+			c.Refuse("move what it needs to a function that is no kernel",
+				"a constructor calls the kernel @%s, which has to wait for it", f.Name)
 		}
 		entries = append(entries, f)
 	}

@@ -50,10 +50,11 @@ func newTypeFacts(env *target.Env) typeFacts {
 	return typeFacts{
 		runtimeArrays: env.RuntimeArrays,
 		longestVector: env.LongestVector,
-		anyWidth:      env.Allows(spvbin.ExtINTELArbitraryPrecisionIntegers) || env.Allows(spvbin.ExtALTERAArbitraryPrecisionIntegers),
-		int4:          env.Allows(spvbin.ExtINTELInt4),
-		anyLanes:      env.Allows(spvbin.ExtEXTLongVector) || env.Allows(spvbin.ExtINTELVectorCompute),
-		pointerLanes:  env.Allows(spvbin.ExtINTELMaskedGatherScatter),
+		anyWidth: env.Allows(spvbin.ExtINTELArbitraryPrecisionIntegers) ||
+			env.Allows(spvbin.ExtALTERAArbitraryPrecisionIntegers),
+		int4:         env.Allows(spvbin.ExtINTELInt4),
+		anyLanes:     env.Allows(spvbin.ExtEXTLongVector) || env.Allows(spvbin.ExtINTELVectorCompute),
+		pointerLanes: env.Allows(spvbin.ExtINTELMaskedGatherScatter),
 	}
 }
 

@@ -53,5 +53,6 @@ func removeUnusedFunctions(c *Context) {
 // isRemovable reports whether g is a function that only this module can name. An entry point is named by the host.
 func isRemovable(g *ir.Global) bool {
 	f := g.Func()
-	return f != nil && f.Linkage.IsLocal() && f.Comdat == nil && (f.CallConv == ir.SPIRFunc || f.CallConv == 0) && !vulkan.IsEntry(f)
+	return f != nil && f.Linkage.IsLocal() && f.Comdat == nil && (f.CallConv == ir.SPIRFunc || f.CallConv == 0) &&
+		!vulkan.IsEntry(f)
 }

@@ -50,7 +50,8 @@ func (c *Context) byteOffsetExpression(v *ir.Value) *ir.Value {
 	}
 	folding := builder{&ir.Builder{Module: c.Module}, c}
 	args := []*ir.Value{v.Args[0], folding.byteOffset(v)}
-	return c.Expr(ir.Value{Op: v.Op, Flags: v.Flags & ir.InBounds, Type: c.Pointer(v.Type.Space), Elem: c.I8, Args: args})
+	return c.Expr(ir.Value{Op: v.Op, Flags: v.Flags & ir.InBounds, Type: c.Pointer(v.Type.Space), Elem: c.I8,
+		Args: args})
 }
 
 // storageConstant returns the constant of a storage type that has the bytes of v.
@@ -66,13 +67,17 @@ func (c *Context) storageConstant(v *ir.Value, stored *ir.Type) *ir.Value {
 	case v.IsConstExpr():
 		c.Refuse("compute it at run time", "a constant expression of type %s has no SPIR-V form", t)
 	case t.Kind == ir.StructKind:
-		members := mapped(v.Args, func(member *ir.Value) *ir.Value { return c.storageConstant(member, c.storageType(member.Type)) })
+		members := mapped(v.Args, func(member *ir.Value) *ir.Value {
+			return c.storageConstant(member, c.storageType(member.Type))
+		})
 		if len(members) < len(stored.Fields) {
 			members = padded(c, t, members, c.Zero)
 		}
 		return c.Aggregate(stored, members)
 	case t.Kind == ir.ArrayKind:
-		return c.Aggregate(stored, mapped(c.constantMembers(v), func(member *ir.Value) *ir.Value { return c.storageConstant(member, stored.Elem) }))
+		return c.Aggregate(stored, mapped(c.constantMembers(v), func(member *ir.Value) *ir.Value {
+			return c.storageConstant(member, stored.Elem)
+		}))
 	}
 	unit, units := stored, v.Args
 	if stored.Kind == ir.ArrayKind {

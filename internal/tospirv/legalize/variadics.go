@@ -73,7 +73,8 @@ func isListIntrinsic(i ir.Intrinsic) bool {
 // isVariadicCall reports whether in passes variable arguments to a function that stays one.
 func isVariadicCall(in *ir.Value) bool {
 	callee := directCallee(in)
-	return in.Op == ir.Call && in.Elem.Variadic && in.Args[0].Op != ir.InlineAsm && (callee == nil || !isInstruction(callee))
+	return in.Op == ir.Call && in.Elem.Variadic && in.Args[0].Op != ir.InlineAsm &&
+		(callee == nil || !isInstruction(callee))
 }
 
 // findConvention learns from the code that reads the arguments how it expects them.
@@ -131,7 +132,8 @@ func (a *argumentBuffers) rewrite(f *ir.Func) {
 // ownBuffer returns the parameter that holds f's variable arguments.
 func (a *argumentBuffers) ownBuffer(f *ir.Func) *ir.Value {
 	if !a.hasBuffer[f] {
-		a.Refuse("give the function variable arguments, and do not make it a kernel", "@%s has no variable arguments to read", f.Name)
+		a.Refuse("give the function variable arguments, and do not make it a kernel",
+			"@%s has no variable arguments to read", f.Name)
 	}
 	return f.Params[len(f.Params)-1]
 }

@@ -99,7 +99,9 @@ func (b builder) isLane(index *ir.Value, i int) *ir.Value {
 
 func deinterleave(b builder, k call) *ir.Value {
 	return b.build(k.result, func(field int) *ir.Value {
-		return b.build(k.result.Fields[field], func(i int) *ir.Value { return b.member(k.args[0], i*len(k.result.Fields)+field) })
+		return b.build(k.result.Fields[field], func(i int) *ir.Value {
+			return b.member(k.args[0], i*len(k.result.Fields)+field)
+		})
 	})
 }
 

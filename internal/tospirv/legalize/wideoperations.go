@@ -46,15 +46,19 @@ func lowerWideOperation(b builder, in *ir.Value) *ir.Value {
 func (b builder) divide(op ir.Op, x, y *ir.Value) *ir.Value {
 	if op == ir.SDiv || op == ir.SRem {
 		negative := b.isNegative(pick(op == ir.SDiv, b.xor(x, y), x))
-		return b.negateIf(negative, b.divide(pick(op == ir.SDiv, ir.UDiv, ir.URem), b.negateIf(b.isNegative(x), x), b.negateIf(b.isNegative(y), y)))
+		return b.negateIf(negative,
+			b.divide(pick(op == ir.SDiv, ir.UDiv, ir.URem), b.negateIf(b.isNegative(x), x),
+				b.negateIf(b.isNegative(y), y)))
 	}
 	// The quotient's bits enter at the bottom as the dividend's leave at the top.
-	last := b.loop([]*ir.Value{x, b.Zero(x.Type), b.Int32(widthOf(x))}, func(state []*ir.Value) ([]*ir.Value, *ir.Value) {
-		digits, rest, left := state[0], state[1], b.sub(state[2], b.Int32(1))
-		grown := b.or(b.shl(rest, 1), b.lshr(digits, widthOf(x)-1))
-		fits := b.or(b.isNegative(rest), b.cmp(ir.UGE, grown, y))
-		return []*ir.Value{b.or(b.shl(digits, 1), b.zext(fits, x.Type)), b.choose(fits, b.sub(grown, y), grown), left}, b.isNonzero(left)
-	})
+	last := b.loop([]*ir.Value{x, b.Zero(x.Type), b.Int32(widthOf(x))},
+		func(state []*ir.Value) ([]*ir.Value, *ir.Value) {
+			digits, rest, left := state[0], state[1], b.sub(state[2], b.Int32(1))
+			grown := b.or(b.shl(rest, 1), b.lshr(digits, widthOf(x)-1))
+			fits := b.or(b.isNegative(rest), b.cmp(ir.UGE, grown, y))
+			return []*ir.Value{b.or(b.shl(digits, 1), b.zext(fits, x.Type)), b.choose(fits, b.sub(grown, y), grown), left},
+				b.isNonzero(left)
+		})
 	return last[pick(op == ir.UDiv, 0, 1)]
 }
 

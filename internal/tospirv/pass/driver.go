@@ -92,7 +92,8 @@ func (d *Driver) Spend(values int) {
 	d.Poll()
 	d.budget -= int(min(uint(values), 1<<30))
 	if d.budget < 0 {
-		diag.Bail(limit.Exceeded(d.Pos, "the number of instructions that legalization adds", uint64(limit.Expansion-d.budget), limit.Expansion))
+		diag.Bail(limit.Exceeded(d.Pos, "the number of instructions that legalization adds",
+			uint64(limit.Expansion-d.budget), limit.Expansion))
 	}
 }
 

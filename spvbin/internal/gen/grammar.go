@@ -143,7 +143,9 @@ func (g *grammar) merge(extra *grammar) {
 	}
 	for _, e := range entries {
 		// A writer takes the first that it may, and drivers know the FPGA extensions by their first names.
-		slices.SortStableFunc(e.Extensions, func(a, b string) int { return strings.Count(a, "_ALTERA_") - strings.Count(b, "_ALTERA_") })
+		slices.SortStableFunc(e.Extensions, func(a, b string) int {
+			return strings.Count(a, "_ALTERA_") - strings.Count(b, "_ALTERA_")
+		})
 		g.Extensions = append(g.Extensions, e.Extensions...)
 	}
 	slices.Sort(g.Extensions)

@@ -53,7 +53,8 @@ func main() {
 	extensions(&names, &data, g.core.Extensions)
 	data.opIndex(g.core.Instructions)
 	for path, f := range map[string]file{"constants_gen.go": names, "tables_gen.go": data} {
-		source, err := format.Source(append(fmt.Appendf(nil, header, g.core.Major, g.core.Minor, g.core.Revision), f.text...))
+		source, err := format.Source(append(fmt.Appendf(nil, header, g.core.Major, g.core.Minor, g.core.Revision),
+			f.text...))
 		if err == nil {
 			err = os.WriteFile(path, source, 0o644)
 		}
@@ -105,7 +106,8 @@ func (f *file) constants(t table, declared map[string]bool) {
 func (f *file) enumType(k kind) {
 	if len(k.Enumerants) > 0 {
 		f.printf("// %[1]s is an operand of kind %[2]s.\ntype %[1]s uint32\n\n"+
-			"func (v %[1]s) String() string { return %[2]s.Format(uint32(v)) }\n\n", enumType(k.Name), kindConstant(k.Name))
+			"func (v %[1]s) String() string { return %[2]s.Format(uint32(v)) }\n\n", enumType(k.Name),
+			kindConstant(k.Name))
 	}
 }
 
@@ -134,9 +136,12 @@ func (f *file) info(e entry) {
 	f.printf("{Name: %q, Value: %d", e.names()[0], e.value())
 	list(f, "Aliases: []string", e.names()[1:], func(name string) string { return fmt.Sprintf("%q", name) })
 	list(f, "Operands: []Operand", slices.Concat(e.Operands, e.Parameters), func(o operand) string {
-		return fmt.Sprintf("{%s, %s}", kindConstant(o.Kind), map[string]string{"": "One", "?": "Optional", "*": "Many"}[o.Quantifier])
+		return fmt.Sprintf("{%s, %s}", kindConstant(o.Kind),
+			map[string]string{"": "One", "?": "Optional", "*": "Many"}[o.Quantifier])
 	})
-	list(f, "Capabilities: []Capability", e.Capabilities, func(name string) string { return "Capability" + camel(name) })
+	list(f, "Capabilities: []Capability", e.Capabilities, func(name string) string {
+		return "Capability" + camel(name)
+	})
 	list(f, "Extensions: []Extension", e.Extensions, extensionConstant)
 	if e.Version != "None" {
 		f.printf(", Version: Version%s", strings.ReplaceAll(cmp.Or(e.Version, "1.0"), ".", ""))
@@ -163,7 +168,8 @@ func kinds(names, data *file, all []kind) {
 		if len(k.Enumerants) > 0 {
 			enumerants = "&enum" + k.Name
 		}
-		data.printf("%s: {%q, Category%s, %s},\n", kindConstant(k.Name), k.Name, strings.ReplaceAll(k.Category, "Id", "ID"), enumerants)
+		data.printf("%s: {%q, Category%s, %s},\n", kindConstant(k.Name), k.Name,
+			strings.ReplaceAll(k.Category, "Id", "ID"), enumerants)
 	}
 	names.printf(")\n\n")
 	data.printf("}\n\n")
