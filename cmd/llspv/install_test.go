@@ -137,7 +137,10 @@ func TestShipping(t *testing.T) {
 		name := strings.Join([]string{"llspv_v9.8.7", runtime.GOOS, runtime.GOARCH}, "_")
 		shell(t, clone, `go run ./internal/tools/dist -version v9.8.7 -o "$OUT" `+runtime.GOOS+"/"+runtime.GOARCH, "OUT="+out)
 		listed := strings.Fields(shell(t, out, "tar -xzf "+name+".tar.gz; tar -tzf "+name+".tar.gz"))
-		for _, file := range []string{"LICENSE", "README.md", "docs/reference/cli.md", "examples/saxpy.ll"} {
+		for _, file := range []string{
+			"LICENSE", "README.md", "docs/reference/cli.md", "examples/saxpy.ll",
+			"include/llspv.h", "lib/libllspv.a", "lib/pkgconfig/llspv.pc", "lib/cmake/llspv/llspvConfig.cmake",
+		} {
 			if !slices.Contains(listed, name+"/"+file) {
 				t.Errorf("the archive lacks %s", file)
 			}

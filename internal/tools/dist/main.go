@@ -2,6 +2,11 @@
 // for Linux, macOS and Windows on amd64 and arm64. From the repository's root:
 //
 //	go run ./internal/tools/dist [-version v1.2.3] [-o dist] [OS/ARCH...]
+//
+// The archive for this platform also has the C library, and so has one whose C compiler is named by a variable
+// such as CC_FOR_linux_arm64. This builds only the library, and installs it:
+//
+//	go run ./internal/tools/dist -prefix DIR
 package main
 
 import (
@@ -19,6 +24,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"strings"
 )
 
@@ -26,21 +32,33 @@ func main() {
 	log.SetFlags(0)
 	version := flag.String("version", "", "the version to stamp in (default: what git describe says)")
 	output := flag.String("o", "dist", "the folder for the archives")
+	prefix := flag.String("prefix", "", "install the C library in this folder, and build no archive")
 	flag.Parse()
-	err := release(*version, *output, flag.Args())
+	stamp, err := chooseVersion(*version)
+	switch {
+	case err != nil:
+	case *prefix != "":
+		err = installLibrary(*prefix, stamp, runtime.GOOS, runtime.GOARCH)
+	default:
+		err = release(stamp, *output, flag.Args())
+	}
 	if err != nil {
 		log.Fatal("dist: ", err)
 	}
 }
 
-func release(version, output string, platforms []string) error {
-	if version == "" {
-		described, err := exec.Command("git", "describe", "--tags", "--always", "--dirty").Output()
-		if err != nil {
-			return fmt.Errorf("git cannot name the version, so give it with -version: %w", err)
-		}
-		version = strings.TrimSpace(string(described))
+func chooseVersion(given string) (string, error) {
+	if given != "" {
+		return given, nil
 	}
+	described, err := exec.Command("git", "describe", "--tags", "--always", "--dirty").Output()
+	if err != nil {
+		return "", fmt.Errorf("git cannot name the version, so give it with -version: %w", err)
+	}
+	return strings.TrimSpace(string(described)), nil
+}
+
+func release(version, output string, platforms []string) error {
 	if len(platforms) == 0 {
 		platforms = []string{"linux/amd64", "linux/arm64", "darwin/amd64", "darwin/arm64", "windows/amd64",
 			"windows/arm64"}
@@ -81,6 +99,11 @@ func build(version, platform string) (name string, archive []byte, err error) {
 		"-ldflags=-s -w -X main.version="+version, "-o", folder, "./cmd/llspv")
 	compile.Env, compile.Stderr = append(os.Environ(), "CGO_ENABLED=0", "GOOS="+system, "GOARCH="+arch), os.Stderr
 	if err := compile.Run(); err != nil {
+		return "", nil, err
+	}
+	if !canBuildLibrary(system, arch) {
+		log.Printf("dist: the archive for %s has no C library", platform)
+	} else if err := installLibrary(folder, version, system, arch); err != nil {
 		return "", nil, err
 	}
 	if system == "windows" {

@@ -1,0 +1,8 @@
+cmake_minimum_required(VERSION 3.16)
+project(host C)
+find_package(llspv REQUIRED)
+find_package(Threads REQUIRED)
+foreach(form shared static)
+  add_executable(host-${form} host.c)
+  target_link_libraries(host-${form} llspv::${form} Threads::Threads)
+endforeach()
