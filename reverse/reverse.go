@@ -61,6 +61,9 @@ type Options struct {
 
 	// Env selects the builtins that the IR calls.
 	Env Env
+	// HandlePointers makes images, samplers and other handles pointers in place of target types, unless Env is
+	// SPIRVFriendly. Builtins for a CPU or a GPU take those. [DriverWantsHandlePointers] says what llvm-spirv does.
+	HandlePointers bool
 	// BuiltinGlobals leaves built-in variables as globals, where Env is SPIRVFriendly. Otherwise reads become calls.
 	BuiltinGlobals bool
 	// FunctionPointerSpace puts the functions that pointers name in address space 9, as SPV_INTEL_function_pointers has them.
@@ -86,6 +89,11 @@ type Options struct {
 
 	// Trace, unless nil, is told how long each stage took.
 	Trace func(stage string, took time.Duration)
+}
+
+// DriverWantsHandlePointers reports whether the llvm-spirv of a release of LLVM gives handles as pointers.
+func DriverWantsHandlePointers(llvmVersion int) bool {
+	return target.PeerHasHandlePointers(ir.Release(llvmVersion))
 }
 
 // Result is a finished translation.
@@ -129,6 +137,7 @@ func (o *Options) config() *tollvm.Config {
 		OpaquePointers:       o.OpaquePointers,
 		Triple:               o.Triple,
 		Builtins:             builtinNames[o.Env],
+		HandlePointers:       o.HandlePointers,
 		BuiltinGlobals:       o.BuiltinGlobals,
 		FunctionPointerSpace: o.FunctionPointerSpace,
 		SpecValues:           o.SpecValues,

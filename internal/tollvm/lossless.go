@@ -25,6 +25,7 @@ func restore(ctx context.Context, spv *spvbin.Module, opts *Config, warnings *di
 	}
 	m, err := lossless.Restore(ctx, spv, func(into *ir.Module) (func(spvbin.ID) *ir.Value, error) {
 		like := *opts
+		like.HandlePointers = false
 		like.Release, like.OpaquePointers = release.Last, true
 		if into.Typed {
 			like.Release, like.OpaquePointers = release.First, false

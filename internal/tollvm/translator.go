@@ -61,6 +61,8 @@ func newTranslatorInto(ctx context.Context, spv *spvbin.Module, opts *Config, m 
 		Globals: opts.BuiltinGlobals,
 		Table:   t.tableOf,
 		Defines: t.defines,
+
+		HandlePointers: opts.HandlePointers,
 	})
 	return t
 }

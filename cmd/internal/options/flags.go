@@ -39,6 +39,9 @@ func TranslationFlags() []Flag {
 			Name: "spec-const-defaults", Usage: "with -r, give a shader's other specialization constants their defaults",
 			Set: Toggle(func(s *Settings, on bool) { s.Reverse.SpecDefaults = on }),
 		},
+		choice("handles", "pointers|target-types",
+			"with -r, the form of images and samplers; the default is what llvm-spirv gives in the chosen release",
+			func(s *Settings, index uint8) { s.Reverse.HandlePointers, s.choseHandles = index == 0, true }),
 		{
 			Name: "verify", Usage: "check the round trip, and write nothing if it is different",
 			Set: Toggle(func(s *Settings, on bool) { s.Verify = on }),

@@ -26,12 +26,16 @@ type Settings struct {
 	Verify                 bool
 	Budget                 int
 
+	choseHandles   bool            // else the release chooses their form
 	extensionEdits []extensionEdit // in order; they wait for the release, which says what "all" is
 }
 
 // Finish completes the options of the translations. It is called once.
 func (s *Settings) Finish() {
 	s.Forward.DriverLLVMVersion = s.Reverse.LLVMVersion
+	if !s.choseHandles {
+		s.Reverse.HandlePointers = reverse.DriverWantsHandlePointers(s.Reverse.LLVMVersion)
+	}
 	s.applyExtensionEdits()
 	s.allowImpliedExtension()
 }

@@ -28,6 +28,8 @@ type Style struct {
 	Globals bool // in SPVIR, built-in variables stay variables
 	Shader  bool // vectors of bools stay so, and only what joins threads is convergent
 
+	HandlePointers bool // outside SPVIR, handles are pointers even where those are opaque
+
 	// Table, if not nil, gives the cases of a function that only switches on its argument to return a constant.
 	Table func(*ir.Func) map[uint32]uint32
 
@@ -83,7 +85,7 @@ func NewRaiser(m *ir.Module, style Style) *Raiser {
 // Type spells an opaque type. Libraries for OpenCL C know those of motion estimation only as pointers.
 func (r *Raiser) Type(o Opaque) *ir.Type {
 	friendly := r.style.Env == SPVIR
-	if r.style.Typed || isAVCType(o.Opcode) && !friendly {
+	if r.style.Typed || !friendly && (r.style.HandlePointers || isAVCType(o.Opcode)) {
 		return o.Pointer(r.m, friendly)
 	}
 	return o.Target(r.m)

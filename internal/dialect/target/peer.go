@@ -11,11 +11,12 @@ import (
 // peerReleases says how each release of llvm-spirv differs from the one before. A row describes the first
 // version of its release, since a driver may embed any: later ones gain extensions by backports.
 var peerReleases = [...]struct {
-	release      ir.Release
-	gained, lost string // extensions, without "SPV_"
+	release        ir.Release
+	gained, lost   string // extensions, without "SPV_"
+	handlePointers bool   // for OpenCL C's builtins, it gives handles as pointers and not as target types
 }{
 	{
-		release: 14,
+		release: 14, handlePointers: true,
 		gained: `EXT_shader_atomic_float_add EXT_shader_atomic_float_min_max INTEL_arbitrary_precision_fixed_point
 			INTEL_arbitrary_precision_floating_point INTEL_arbitrary_precision_integers INTEL_arithmetic_fence
 			INTEL_bfloat16_conversion INTEL_blocking_pipes INTEL_debug_module
@@ -32,41 +33,41 @@ var peerReleases = [...]struct {
 			KHR_no_integer_wrap_decoration`,
 	},
 	{
-		release: 15,
+		release: 15, handlePointers: true,
 		gained: `INTEL_complex_float_mul_div INTEL_non_constant_addrspace_printf KHR_subgroup_rotate
 			KHR_uniform_group_instructions`,
 	},
 	{
-		release: 16,
+		release: 16, handlePointers: true,
 		gained: `EXT_relaxed_printf_string_address_space INTEL_fpga_argument_interfaces INTEL_masked_gather_scatter
 			INTEL_split_barrier INTEL_tensor_float32_conversion`,
 		lost: "INTEL_non_constant_addrspace_printf",
 	},
 	{
-		release: 17,
+		release: 17, handlePointers: true,
 		gained: `INTEL_cache_controls INTEL_fpga_latency_control INTEL_tensor_float32_rounding KHR_cooperative_matrix
 			KHR_non_semantic_info KHR_shader_clock`,
 	},
 	{
-		release: 18,
+		release: 18, handlePointers: true,
 		gained: `EXT_image_raw10_raw12 EXT_shader_atomic_float16_add INTEL_fp_max_error
 			INTEL_global_variable_fpga_decorations INTEL_global_variable_host_access INTEL_long_composites
 			INTEL_maximum_registers`,
 	},
 	{
-		release: 19,
-		gained:  "INTEL_bindless_images INTEL_subgroup_requirements INTEL_task_sequence",
+		release: 19, handlePointers: true,
+		gained: "INTEL_bindless_images INTEL_subgroup_requirements INTEL_task_sequence",
 	},
 	{
-		release: 20,
+		release: 20, handlePointers: true,
 		gained: `EXT_arithmetic_fence EXT_optnone INTEL_2d_block_io INTEL_subgroup_matrix_multiply_accumulate
 			KHR_untyped_pointers`,
 		lost: "INTEL_long_constant_composite",
 	},
 	{
-		release: 21,
-		gained:  "INTEL_function_variants INTEL_int4 INTEL_ternary_bitwise_function KHR_bfloat16",
-		lost:    "INTEL_tensor_float32_rounding",
+		release: 21, handlePointers: true,
+		gained: "INTEL_function_variants INTEL_int4 INTEL_ternary_bitwise_function KHR_bfloat16",
+		lost:   "INTEL_tensor_float32_rounding",
 	},
 	{
 		release: 22,
@@ -99,4 +100,14 @@ func PeerExtensions(release ir.Release) []spvbin.Extension {
 		}
 	}
 	return slices.DeleteFunc(spvbin.Extensions(), func(ext spvbin.Extension) bool { return !known[ext.String()] })
+}
+
+// PeerHasHandlePointers reports whether the llvm-spirv of a release gives images and other handles as pointers.
+func PeerHasHandlePointers(release ir.Release) bool {
+	for _, row := range peerReleases {
+		if row.release == release {
+			return row.handlePointers
+		}
+	}
+	return false
 }

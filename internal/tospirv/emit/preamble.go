@@ -20,16 +20,14 @@ func (e *emitter) kernelPreamble() (spvbin.AddressingModel, spvbin.MemoryModel) 
 			e.NeedCapability(spvbin.CapabilityFloat16)
 		}
 	}
-	language, version := e.sourceLanguage()
-	e.Put(&e.Source, spvbin.OpSource, word(language), version)
+	// A feature is only named: its capability comes with the first instruction that needs it.
 	for _, feature := range e.namedStrings("opencl.used.optional.core.features") {
-		switch feature {
-		case "cl_doubles":
-			e.NeedCapability(spvbin.CapabilityFloat64)
-		case "cl_images":
-			e.NeedCapability(spvbin.CapabilityImageBasic)
+		if feature == "cl_doubles" || feature == "cl_images" {
+			e.PutText(&e.Source, spvbin.OpSourceExtension, nil, feature)
 		}
 	}
+	language, version := e.sourceLanguage()
+	e.Put(&e.Source, spvbin.OpSource, word(language), version)
 	e.declaredNeeds()
 	addressing := spvbin.AddressingModelPhysical64
 	if e.env.PointerBits == 32 {
