@@ -22,6 +22,7 @@ var kernelPasses = []pass.Pass{
 
 	// Calls. Each of these may add some that a later one must see.
 	&legalize.PrintfStrings,
+	&legalize.GenericGlobals, // while their casts may still be constant expressions
 	&legalize.FunctionPointers,
 	&legalize.FunctionCasts,
 	&legalize.Variadics,

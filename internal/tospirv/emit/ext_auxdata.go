@@ -52,6 +52,9 @@ func (e *emitter) auxDataOf(g *ir.Global, id word, attribute, metadata spvbin.Au
 		if kind == ir.AttachDbg || name == "spirv.Decorations" || name == "spirv.ParameterDecorations" {
 			continue
 		}
+		if name == "type" && slices.ContainsFunc(node.Operands(), isBeyondAuxData) {
+			continue // it names a local class for the optimiser of a link, which has run by now
+		}
 		if node.Kind != ir.MDTuple || slices.ContainsFunc(node.Ops, isBeyondAuxData) {
 			e.env.Warn(lossy(g.Pos,
 				"NonSemantic.AuxData does not keep the metadata %q, which holds more than text and constants", name).
