@@ -87,7 +87,7 @@ func (e *valueWriter) checkLength(g *ir.Global) {
 		!e.env.Allows(spvbin.ExtINTELLongComposites) {
 		const cause = "the initializer of @%s has %d elements, and one instruction lists at most %d"
 		diag.Bail(diag.New(e.Pos, diagnostic.LongInitializer, cause, g.Name, g.Elem.Len, most).
-			With(diag.Facts{Subject: e.quote(g), Found: uint64(g.Elem.Len), Most: most}).
+			With(diag.Facts{Subject: e.quote(g), Found: g.Elem.Len, Most: most}).
 			Hint("split it, or enable long ones with --spirv-ext=+SPV_INTEL_long_composites"))
 	}
 }
