@@ -25,7 +25,7 @@ var floatFunctions = [...]struct {
 	{name: "fdiv", exact: true, two: func(x, y float64) float64 { return x / y }},
 	{name: "fmod", exact: true, two: math.Mod},
 	{name: "remainder", exact: true, two: math.Remainder},
-	{name: "fdim", exact: true, two: func(x, y float64) float64 { return max(x-y, 0) }},
+	{name: "fdim", exact: true, two: positiveDifference},
 	{name: "floor", exact: true, one: math.Floor},
 	{name: "ceil", exact: true, one: math.Ceil},
 	{name: "trunc", exact: true, one: math.Trunc},
@@ -258,4 +258,12 @@ func (m *Machine) signOfZero(in *ir.Value, x Lane, f ieee.Format) Lane {
 		x.Bits = m.Ite(flips, m.Xor(x.Bits, m.Uint(x.Bits.Width, f.Sign())), x.Bits)
 	}
 	return x
+}
+
+// positiveDifference is zero for two equal infinities, whose difference is no number.
+func positiveDifference(x, y float64) float64 {
+	if x <= y {
+		return 0
+	}
+	return x - y
 }
