@@ -94,9 +94,11 @@ func Check(ctx context.Context, input []byte, opts Options) (_ *Report, err erro
 func (opts *Options) compare(ctx context.Context, a, b *ir.Module) *Report {
 	return publish(compare.Modules(ctx, a, b, compare.Options{
 		Listings: opts.Listings, Programs: opts.Programs, Progress: opts.Progress,
-		Effort: float64(min(max(opts.Budget, 1), MaxBudget)),
+		Effort: opts.effort(),
 	}))
 }
+
+func (opts *Options) effort() float64 { return float64(min(max(opts.Budget, 1), MaxBudget)) }
 
 // trip is what a round trip made.
 type trip struct {

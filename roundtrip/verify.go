@@ -7,6 +7,7 @@ import (
 	"github.com/llspv/llspv/diagnostic"
 	"github.com/llspv/llspv/forward"
 	"github.com/llspv/llspv/internal/base/diag"
+	"github.com/llspv/llspv/internal/check/compare"
 	"github.com/llspv/llspv/internal/irfile"
 	"github.com/llspv/llspv/internal/llvm/ir"
 	"github.com/llspv/llspv/spvbin"
@@ -64,9 +65,11 @@ const lastStep = "translation"
 
 // findCulprits compares the original with the IR after each pass in turn, until each difference has shown.
 func (opts Options) findCulprits(ctx context.Context, input []byte, original *ir.Module, passes []string, report *Report) {
-	opts.Programs, opts.Listings, opts.Progress, opts.Forward.Rewrote = false, false, nil, nil
+	opts.Forward.Rewrote = nil
+	settings := compare.Options{Effort: opts.effort(), Skip: map[string]bool{}}
 	suspects := map[string]*Function{} // those that are known to have been right so far
 	for i, f := range report.Functions {
+		settings.Skip[f.Name] = f.Verdict != Different
 		if f.Verdict == Different {
 			suspects[f.Name] = &report.Functions[i]
 		}
@@ -85,7 +88,7 @@ func (opts Options) findCulprits(ctx context.Context, input []byte, original *ir
 		if err != nil { // it names only a part of a pass
 			continue
 		}
-		sofar := opts.compare(ctx, original, m)
+		sofar := publish(compare.Modules(ctx, original, m, settings))
 		for _, f := range sofar.Functions {
 			switch final := suspects[f.Name]; {
 			case final == nil:

@@ -21,7 +21,8 @@ type comparison struct {
 	identity
 
 	ctx      context.Context
-	effort   float64 // multiplies each budget
+	effort   float64         // multiplies each budget
+	skip     map[string]bool // see Options
 	progress func(done, total int)
 
 	a, b     *side
@@ -37,6 +38,8 @@ type Options struct {
 	Programs bool    // write programs for each counterexample
 	Effort   float64 // multiplies the budgets of runs and proofs; 0 is 1
 
+	Skip map[string]bool // the names of functions that get no runs, and no proof of the whole
+
 	Progress func(done, total int) // if not nil, is told how many of the functions that need runs or proofs have had them
 }
 
@@ -45,6 +48,7 @@ func Modules(ctx context.Context, a, b *ir.Module, opts Options) *Report {
 	words := newVocabulary()
 	c := &comparison{identity: newIdentity(), a: newSide(a, words, false), b: newSide(b, words, true)}
 	c.ctx, c.effort, c.progress = ctx, cmp.Or(opts.Effort, 1), opts.Progress
+	c.skip = opts.Skip
 	if c.progress == nil {
 		c.progress = func(int, int) {}
 	}

@@ -144,6 +144,7 @@ func (c *comparison) isExcused(s *symbol, seen map[*symbol]bool) bool {
 
 // decideAll works on functions in parallel. Meanwhile nothing changes but each one's decision.
 func (c *comparison) decideAll(symbols []*symbol) {
+	symbols = slices.DeleteFunc(symbols, func(s *symbol) bool { return c.skip[s.Name] })
 	for _, s := range symbols {
 		c.compareUses(s, map[*symbol]bool{})
 	}
