@@ -119,3 +119,26 @@ func BenchmarkCheck(b *testing.B) {
 	}
 	b.ReportMetric(theirs.Seconds()/ours.Seconds(), "x-llvm-spirv")
 }
+
+// BenchmarkApplications checks the round trip of each module of the application corpus.
+func BenchmarkApplications(b *testing.B) {
+	files, _ := filepath.Glob(filepath.Join(judge.File(b, "corpus/apps"), "*.bc"))
+	proved := 0
+	for b.Loop() {
+		proved = 0
+		for _, file := range files {
+			input, err := os.ReadFile(file)
+			if err != nil {
+				b.Fatal(err)
+			}
+			report, err := Check(b.Context(), input, Options{Name: file})
+			if err != nil {
+				b.Fatal(err)
+			}
+			if report.Verdict <= Equivalent {
+				proved++
+			}
+		}
+	}
+	b.ReportMetric(float64(proved), "equivalent")
+}
