@@ -80,7 +80,7 @@ func flatten(t *testing.T, document []byte) map[string]any {
 
 // The stored sample is never rewritten: programs that read it must read today's output too.
 func TestJSONKeepsItsFormat(t *testing.T) {
-	stored, err := os.ReadFile(filepath.Join("..", "..", "..", "..", "testdata", "reports", "format-1.json"))
+	stored, err := os.ReadFile(filepath.Join("..", "..", "..", "testdata", "reports", "format-1.json"))
 	if err != nil {
 		t.Fatal(err)
 	}
