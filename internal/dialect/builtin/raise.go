@@ -28,7 +28,7 @@ type Style struct {
 	Globals bool // in SPVIR, built-in variables stay variables
 	Shader  bool // vectors of bools stay so, and only what joins threads is convergent
 
-	HandlePointers bool // outside SPVIR, handles are pointers even where those are opaque
+	HandlePointers bool // outside SPVIR, OpenCL C's handles are pointers even where those are opaque
 
 	// Table, if not nil, gives the cases of a function that only switches on its argument to return a constant.
 	Table func(*ir.Func) map[uint32]uint32
@@ -85,10 +85,25 @@ func NewRaiser(m *ir.Module, style Style) *Raiser {
 // Type spells an opaque type. Libraries for OpenCL C know those of motion estimation only as pointers.
 func (r *Raiser) Type(o Opaque) *ir.Type {
 	friendly := r.style.Env == SPVIR
-	if r.style.Typed || !friendly && (r.style.HandlePointers || isAVCType(o.Opcode)) {
+	if r.style.Typed || isAVCType(o.Opcode) && !friendly {
 		return o.Pointer(r.m, friendly)
 	}
+	if r.style.HandlePointers && !friendly && isOpenCLHandle(o.Opcode) {
+		hasSampledType := o.Opcode == spvbin.OpTypeImage && !o.Types[0].IsVoid() // OpenCL C's names leave that out
+		return o.Pointer(r.m, hasSampledType)
+	}
 	return o.Target(r.m)
+}
+
+// isOpenCLHandle reports whether the builtins of OpenCL C take a type, which those of a matrix, say, do not.
+func isOpenCLHandle(opcode spvbin.Op) bool {
+	switch opcode {
+	case spvbin.OpTypeImage, spvbin.OpTypeSampledImage, spvbin.OpTypeSampler, spvbin.OpTypeEvent,
+		spvbin.OpTypeDeviceEvent, spvbin.OpTypeQueue, spvbin.OpTypeReserveId, spvbin.OpTypePipe:
+		return true
+	default:
+		return false
+	}
 }
 
 // Call adds the calls that do what the instruction does, and returns its result.
