@@ -51,7 +51,8 @@ const (
 var (
 	verdictNames = [...]string{"identical", "equivalent", "unproven", "different"}
 	subjectNames = [...]string{
-		"instruction", "phi", "bitcast", "linkage", "attribute", "metadata", "control-flow", "signature", "global", "target",
+		"instruction", "phi", "bitcast", "linkage", "attribute", "metadata", "control-flow", "signature", "global",
+		"target",
 		"behaviour",
 	}
 )
@@ -110,8 +111,9 @@ type Report struct {
 type Function struct {
 	Name    string   `json:"name"` // without the @; the number of one that has no name
 	Verdict Verdict  `json:"verdict"`
-	Rules   []string `json:"rules,omitempty"`  // the names of those that it needed
-	Passes  []string `json:"passes,omitempty"` // the legalization passes that rewrote it, if Check found it unproven or different
+	Rules   []string `json:"rules,omitempty"` // the names of those that it needed
+	// the legalization passes that rewrote it, if Check found it unproven or different
+	Passes []string `json:"passes,omitempty"`
 
 	// Culprit is the step of llspv's own round trip after which it first differed, if Check found it different:
 	// the name of a pass, or "translation" for the way to SPIR-V and back from the IR that the passes left.
@@ -182,8 +184,9 @@ type Tally struct {
 func publish(r *compare.Report) *Report {
 	c := r.Counts
 	out := &Report{
-		Verdict:      Verdict(r.Verdict),
-		Counts:       Counts{Tally(c.Phis), Tally(c.Bitcasts), Tally(c.Linkages), Tally(c.Attributes), Tally(c.Metadata)},
+		Verdict: Verdict(r.Verdict),
+		Counts: Counts{Tally(c.Phis), Tally(c.Bitcasts), Tally(c.Linkages), Tally(c.Attributes),
+			Tally(c.Metadata)},
 		Functions:    []Function{},
 		Findings:     []Finding{},
 		Rules:        []RuleUse{},
@@ -193,7 +196,8 @@ func publish(r *compare.Report) *Report {
 	for _, f := range r.Functions {
 		out.Functions = append(out.Functions, Function{
 			Name: f.Name, Verdict: Verdict(f.Verdict), Rules: f.Rules,
-			Reason: f.Reason, Agreed: f.Agreed, CannotRun: f.CannotRun, Counterexample: (*Counterexample)(f.Counterexample),
+			Reason: f.Reason, Agreed: f.Agreed, CannotRun: f.CannotRun,
+			Counterexample: (*Counterexample)(f.Counterexample),
 		})
 	}
 	for _, f := range r.Findings {

@@ -129,7 +129,8 @@ func translateThereAndBack(ctx context.Context, input []byte, opts *Options) tri
 }
 
 func audit(ctx context.Context, input []byte, opts *Options) trip {
-	bitcode, err := irfile.Write(ctx, read(ctx, input, opts.Name), irfile.Output{Release: ir.Release(opts.Reverse.LLVMVersion)})
+	bitcode, err := irfile.Write(ctx, read(ctx, input, opts.Name),
+		irfile.Output{Release: ir.Release(opts.Reverse.LLVMVersion)})
 	diag.Check(diag.Source{Name: opts.Name, Data: input, Text: irfile.IsText(input)}.Locate(err))
 	spirv, regenerated, err := opts.Translator(ctx, bitcode)
 	diag.Check(err)

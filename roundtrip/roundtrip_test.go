@@ -53,11 +53,13 @@ func TestCheckNamesThePasses(t *testing.T) {
 		t.Fatal(err)
 	}
 	plain, legalized := r.Functions[0], r.Functions[1]
-	if r.Verdict != Unproven || plain.Verdict != Equivalent || plain.Passes != nil || !slices.Contains(legalized.Passes, "intrinsics") ||
+	if r.Verdict != Unproven || plain.Verdict != Equivalent || plain.Passes != nil ||
+		!slices.Contains(legalized.Passes, "intrinsics") ||
 		!strings.Contains(legalized.Reason, "no small bound") || legalized.Agreed < 10 {
 		t.Errorf("got %s: %+v", r.Verdict, r.Functions)
 	}
-	if r, err = Check(t.Context(), []byte(narrow), Options{Forward: forward.Options{Lossless: true}}); err != nil || r.Verdict != Identical {
+	if r, err = Check(t.Context(), []byte(narrow), Options{Forward: forward.Options{Lossless: true}}); err != nil ||
+		r.Verdict != Identical {
 		t.Errorf("with notes, got %+v, %v", r, err)
 	}
 }
@@ -109,7 +111,8 @@ func BenchmarkCheck(b *testing.B) {
 		}
 		ours, start = ours+time.Since(start), time.Now()
 		b.StopTimer()
-		for _, args := range [][]string{{judge.File(b, "corpus/bench/libclc.bc"), "-o", spirv}, {"-r", spirv, "-o", spirv + ".bc"}} {
+		for _, args := range [][]string{{judge.File(b, "corpus/bench/libclc.bc"), "-o", spirv},
+			{"-r", spirv, "-o", spirv + ".bc"}} {
 			if output, err := exec.CommandContext(b.Context(), peer, args...).CombinedOutput(); err != nil {
 				b.Fatalf("%v\n%s", err, output)
 			}

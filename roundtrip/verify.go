@@ -52,7 +52,8 @@ func (r *Report) problem(file string) *Error {
 	f := r.Findings[slices.IndexFunc(r.Findings, func(f Finding) bool { return f.Verdict == r.Verdict })]
 	e := &Error{
 		Kind: diagnostic.Unsupported, Code: diagnostic.RoundTrip, File: file, Offset: -1, Function: f.Function,
-		Cause: "the round trip is " + r.Verdict.String() + ": " + f.Message, Hint: "llspv roundtrip shows all that changed",
+		Cause: "the round trip is " + r.Verdict.String() + ": " + f.Message,
+		Hint:  "llspv roundtrip shows all that changed",
 	}
 	if r.Verdict == Unproven {
 		e.Kind, e.Warning = diagnostic.Lossy, true
@@ -64,7 +65,8 @@ func (r *Report) problem(file string) *Error {
 const lastStep = "translation"
 
 // findCulprits compares the original with the IR after each pass in turn, until each difference has shown.
-func (opts Options) findCulprits(ctx context.Context, input []byte, original *ir.Module, passes []string, report *Report) {
+func (opts Options) findCulprits(ctx context.Context, input []byte, original *ir.Module, passes []string,
+	report *Report) {
 	opts.Forward.Rewrote = nil
 	settings := compare.Options{Effort: opts.effort(), Skip: map[string]bool{}}
 	suspects := map[string]*Function{} // those that are known to have been right so far
@@ -113,6 +115,8 @@ func (opts Options) findCulprits(ctx context.Context, input []byte, original *ir
 func (r *Report) repeats(other *Report, function string) bool {
 	return slices.ContainsFunc(other.Findings, func(f Finding) bool {
 		return f.Function == function && f.Verdict == Different &&
-			slices.ContainsFunc(r.Findings, func(g Finding) bool { return g.Function == function && g.Message == f.Message })
+			slices.ContainsFunc(r.Findings, func(g Finding) bool {
+				return g.Function == function && g.Message == f.Message
+			})
 	})
 }

@@ -25,11 +25,13 @@ func classOf(a *ir.Attr) class {
 	switch a.Kind {
 	case ir.AttrConvergent, ir.AttrNoDuplicate, ir.AttrReturnsTwice, ir.AttrStrictFP, ir.AttrNullPointerIsValid:
 		return constraint
-	case ir.AttrByVal, ir.AttrByRef, ir.AttrSRet, ir.AttrInAlloca, ir.AttrPreallocated, ir.AttrZeroExt, ir.AttrSignExt, ir.AttrInReg,
-		ir.AttrNest, ir.AttrNaked, ir.AttrSwiftSelf, ir.AttrSwiftError, ir.AttrSwiftAsync, ir.AttrElementType, ir.AttrPresplitCoroutine:
+	case ir.AttrByVal, ir.AttrByRef, ir.AttrSRet, ir.AttrInAlloca, ir.AttrPreallocated, ir.AttrZeroExt, ir.AttrSignExt,
+		ir.AttrInReg, ir.AttrNest, ir.AttrNaked, ir.AttrSwiftSelf, ir.AttrSwiftError, ir.AttrSwiftAsync,
+		ir.AttrElementType, ir.AttrPresplitCoroutine:
 		return fixed
-	case ir.AttrAlwaysInline, ir.AttrInlineHint, ir.AttrNoInline, ir.AttrOptNone, ir.AttrOptSize, ir.AttrMinSize, ir.AttrOptDebug,
-		ir.AttrCold, ir.AttrHot, ir.AttrNoBuiltin, ir.AttrNoMerge, ir.AttrUWTable, ir.AttrNoOutline, ir.AttrFlatten, ir.AttrNoIPA,
+	case ir.AttrAlwaysInline, ir.AttrInlineHint, ir.AttrNoInline, ir.AttrOptNone, ir.AttrOptSize, ir.AttrMinSize,
+		ir.AttrOptDebug, ir.AttrCold, ir.AttrHot, ir.AttrNoBuiltin, ir.AttrNoMerge, ir.AttrUWTable, ir.AttrNoOutline,
+		ir.AttrFlatten, ir.AttrNoIPA,
 		ir.AttrNoProfile, ir.AttrSkipProfile, ir.AttrImmArg:
 		return free
 	case ir.AttrString:
@@ -128,7 +130,8 @@ func (c *comparison) compareAttributes(p place, pair attributePair) {
 
 // class is classOf, but for what a builtin's name settles.
 func (pair *attributePair) class(at int, a *ir.Attr) class {
-	if pair.pure && at == onFunction && a.Kind != ir.AttrStrictFP && a.Kind != ir.AttrNoReturn || pair.builtin && (a.Kind == ir.AttrZeroExt || a.Kind == ir.AttrSignExt) {
+	if pair.pure && at == onFunction && a.Kind != ir.AttrStrictFP && a.Kind != ir.AttrNoReturn ||
+		pair.builtin && (a.Kind == ir.AttrZeroExt || a.Kind == ir.AttrSignExt) {
 		return free
 	}
 	return classOf(a)
@@ -154,7 +157,8 @@ func (c *comparison) gainedAttribute(p place, pair *attributePair, at int, b *ir
 	switch class := pair.class(at, b); {
 	case class == constraint:
 		p.use(ruleConstraint)
-	case (b.Kind == ir.AttrReadOnly || b.Kind == ir.AttrWriteOnly) && findAttribute(&ir.Attr{Kind: ir.AttrReadNone}, at, pair.a, pair.impliedA) != nil:
+	case (b.Kind == ir.AttrReadOnly || b.Kind == ir.AttrWriteOnly) &&
+		findAttribute(&ir.Attr{Kind: ir.AttrReadNone}, at, pair.a, pair.impliedA) != nil:
 		p.use(ruleClaim)
 	case class == free, b.Kind == ir.AttrAlign && b.Int == 1, b.Kind == ir.AttrNoUnwind && !c.unwinds():
 		p.use(ruleHint)
@@ -180,7 +184,8 @@ func (c *comparison) changedAttribute(p place, pair *attributePair, at int, a, b
 	}
 }
 
-// underalignsCopy reports whether a is the alignment of a byval copy, which is no mere claim, and b or the type gives less.
+// underalignsCopy reports whether a is the alignment of a byval copy, which is no mere claim, and b or the type gives
+// less.
 func (c *comparison) underalignsCopy(pair *attributePair, at int, a, b *ir.Attr) bool {
 	if a.Kind != ir.AttrAlign {
 		return false
@@ -189,13 +194,16 @@ func (c *comparison) underalignsCopy(pair *attributePair, at int, a, b *ir.Attr)
 	return copied != nil && (b != nil || copied.Type == nil || c.b.layout.Align(copied.Type).Bytes() < a.Int)
 }
 
-// claimsOfValues reports whether a call, or its callee, narrows the values that its result or its first arguments may have.
+// claimsOfValues reports whether a call, or its callee, narrows the values that its result or its first arguments may
+// have.
 func claimsOfValues(call *ir.Value, arguments int) bool {
 	narrows := func(a ir.Attr) bool {
-		return a.Kind == ir.AttrRange || a.Kind == ir.AttrNoFPClass || a.Kind == ir.AttrNonNull || a.Kind == ir.AttrDereferenceable
+		return a.Kind == ir.AttrRange || a.Kind == ir.AttrNoFPClass || a.Kind == ir.AttrNonNull ||
+			a.Kind == ir.AttrDereferenceable
 	}
 	for at := onResult; at < arguments; at++ {
-		if slices.ContainsFunc(attributesAt(call.Attrs, at), narrows) || slices.ContainsFunc(attributesAt(call.Callee().Attrs, at), narrows) {
+		if slices.ContainsFunc(attributesAt(call.Attrs, at), narrows) ||
+			slices.ContainsFunc(attributesAt(call.Callee().Attrs, at), narrows) {
 			return true
 		}
 	}
@@ -222,7 +230,8 @@ func (c *comparison) sameAttribute(a, b *ir.Attr) bool {
 
 // sameAttributeValue compares all but the types.
 func sameAttributeValue(a, b *ir.Attr) bool {
-	return a.Kind == b.Kind && a.Int == b.Int && a.Key == b.Key && a.Val == b.Val && (a.Type == nil) == (b.Type == nil) &&
+	return a.Kind == b.Kind && a.Int == b.Int && a.Key == b.Key && a.Val == b.Val &&
+		(a.Type == nil) == (b.Type == nil) &&
 		slices.EqualFunc(a.Ranges, b.Ranges, func(x, y ir.Range) bool {
 			return x.Bits == y.Bits && x.Low.Cmp(y.Low) == 0 && x.High.Cmp(y.High) == 0
 		})

@@ -64,7 +64,8 @@ var comparisons = [...]struct {
 	name string
 	pred ir.Pred
 }{
-	{"isequal", ir.FOEQ}, {"isnotequal", ir.FUNE}, {"isgreater", ir.FOGT}, {"isgreaterequal", ir.FOGE}, {"isless", ir.FOLT},
+	{"isequal", ir.FOEQ}, {"isnotequal", ir.FUNE}, {"isgreater", ir.FOGT}, {"isgreaterequal", ir.FOGE},
+	{"isless", ir.FOLT},
 	{"islessequal", ir.FOLE}, {"islessgreater", ir.FONE}, {"isordered", ir.FORD}, {"isunordered", ir.FUNO},
 }
 

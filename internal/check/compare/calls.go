@@ -23,7 +23,8 @@ func (g *graph) call(in *ir.Value) *node {
 		return g.direct(anchor, g.callKey(in), g.operands(in.Args)...)
 	}
 	n := g.builtinCall(m, callee, g.operands(in.Args[1:]))
-	if hidden := (n.src != in || !n.whole) && m.family != relation && m.family != reduction; hidden && g.standsIn && narrowsValue(in) {
+	hidden := (n.src != in || !n.whole) && m.family != relation && m.family != reduction
+	if hidden && g.standsIn && narrowsValue(in) {
 		return g.direct(anchor, g.callKey(in), g.operands(in.Args)...)
 	}
 	return n
@@ -77,9 +78,11 @@ func (g *graph) arithmeticCall(m *meaning, intrinsic ir.Intrinsic, args []*node)
 		args = args[:1]
 	case intrinsic == "llvm.fshl" && args[0] == args[1]:
 		key, args = g.builtinKey("rotate", nil), args[1:]
-	case m.images != "" && listed(" get_image_width get_image_height get_image_depth ", m.name) && !strings.Contains(m.images, "image1d"):
+	case m.images != "" && listed(" get_image_width get_image_height get_image_depth ", m.name) &&
+		!strings.Contains(m.images, "image1d"):
 		return g.imageSize(m, args)
-	case (m.name == "max" || m.name == "min") && s.lane.kind != ir.IntKind: // undefined where fmax and fmin take NaN or infinity
+	// undefined where fmax and fmin take NaN or infinity
+	case (m.name == "max" || m.name == "min") && s.lane.kind != ir.IntKind:
 		key, claim = g.builtinKey("f"+m.name, nil), ir.NoNaNs|ir.NoInfs
 	case m.name == "abs" && m.unsigned[0] && args[0].shape == s:
 		g.rules[ruleBuiltinName]++
@@ -104,7 +107,8 @@ func (g *graph) imageSize(m *meaning, args []*node) *node {
 		lanes = 4
 	}
 	g.rules[ruleBuiltinName]++
-	sizes := g.add(node{op: ir.Call, shape: g.vector(s, lanes), key: g.builtinKey("get_image_dim"+m.images, nil)}, args...)
+	sizes := g.add(node{op: ir.Call, shape: g.vector(s, lanes), key: g.builtinKey("get_image_dim"+m.images, nil)},
+		args...)
 	lane := slices.Index([]string{"get_image_width", "get_image_height", "get_image_depth"}, m.name)
 	return g.add(node{op: ir.ExtractElement, shape: s, key: uint64(1 + lane)}, sizes)
 }
@@ -154,7 +158,8 @@ func (g *graph) conversionCall(m *meaning, args []*node) *node {
 	return n
 }
 
-// castFor returns the instruction that converts numbers: BitCast if there is nothing to do, and Placeholder if none does.
+// castFor returns the instruction that converts numbers: BitCast if there is nothing to do, and Placeholder if none
+// does.
 func castFor(from, to *shape, fromUnsigned, toUnsigned bool) ir.Op {
 	isFloat := func(s *shape) bool { return s.lane.kind >= ir.HalfKind && s.lane.kind <= ir.DoubleKind }
 	pick := func(first bool, a, b ir.Op) ir.Op {
@@ -205,6 +210,7 @@ func (g *graph) effectCall(m *meaning, callee *ir.Func, args []*node) *node {
 	}
 	n := g.direct(anchor, m.key, args...)
 	attrs := callee.Attrs.OfFunc()
-	n.optional = callee.Intrinsic != "" && attrs.Memory() == 0 && attrs.Has(ir.AttrWillReturn) && !attrs.Has(ir.AttrConvergent)
+	n.optional = callee.Intrinsic != "" && attrs.Memory() == 0 && attrs.Has(ir.AttrWillReturn) &&
+		!attrs.Has(ir.AttrConvergent)
 	return n
 }

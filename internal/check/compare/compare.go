@@ -40,7 +40,8 @@ type Options struct {
 
 	Skip map[string]bool // the names of functions that get no runs, and no proof of the whole
 
-	Progress func(done, total int) // if not nil, is told how many of the functions that need runs or proofs have had them
+	// if not nil, is told how many of the functions that need runs or proofs have had them
+	Progress func(done, total int)
 }
 
 // Modules compares an original, a, with a module that is to stand in for it. It fails by [diag.Bail].
@@ -115,7 +116,8 @@ func (c *comparison) unwrap(a, b *symbol) {
 		call.CallConv != callee.CallConv || !ir.Same(callee.Elem, f.Elem) {
 		return
 	}
-	if inner := c.b.symbols[callee.ID]; inner.partner == nil && inner.isAnonymous() && !callee.IsDeclaration() && a.Func() != nil && !c.isWrapper(a.Func()) {
+	if inner := c.b.symbols[callee.ID]; inner.partner == nil && inner.isAnonymous() && !callee.IsDeclaration() &&
+		a.Func() != nil && !c.isWrapper(a.Func()) {
 		b.body, inner.partner = callee, a
 	}
 }

@@ -29,7 +29,9 @@ const (
 
 // decideOpen runs and proves what has findings, and then the callers of the local symbols that still have some.
 func (c *comparison) decideOpen() {
-	open := c.symbolsWhere(func(s *symbol) bool { return c.isComparable(s) && slices.ContainsFunc(s.result.findings, isOfBody) })
+	open := c.symbolsWhere(func(s *symbol) bool {
+		return c.isComparable(s) && slices.ContainsFunc(s.result.findings, isOfBody)
+	})
 	if !slices.ContainsFunc(c.a.symbols, (*symbol).hasFindings) {
 		return
 	}
@@ -63,7 +65,8 @@ func (c *comparison) symbolsWhere(wanted func(*symbol) bool) []*symbol {
 
 // isComparable reports whether a symbol and its partner are definitions that take and give the same.
 func (c *comparison) isComparable(s *symbol) bool {
-	return s.result != nil && s.partner != nil && s.Op == ir.Function && s.partner.Op == ir.Function && !c.retargeted() &&
+	return s.result != nil && s.partner != nil && s.Op == ir.Function && s.partner.Op == ir.Function &&
+		!c.retargeted() &&
 		!s.IsDeclaration() && !s.partner.IsDeclaration() && c.a.shapeOf(s.Elem) == c.b.shapeOf(s.partner.Elem)
 }
 
@@ -171,7 +174,8 @@ func (c *comparison) decideAll(symbols []*symbol) {
 // compareUses has all that a function uses compared, as the match of its structure would have.
 func (c *comparison) compareUses(s *symbol, seen map[*symbol]bool) {
 	for _, used := range s.uses {
-		if used.partner != nil && !seen[used] && (used.Op != ir.Function || c.a.meaningOf(used.Func()).family == ordinary) {
+		if used.partner != nil && !seen[used] &&
+			(used.Op != ir.Function || c.a.meaningOf(used.Func()).family == ordinary) {
 			c.enqueue(used)
 		}
 		if !seen[used] {
@@ -211,7 +215,9 @@ func hasLoop(f *ir.Func) bool {
 // keepsPromises reports whether a function of the other module was found to claim no more than its partner.
 func (c *comparison) keepsPromises(f *ir.Func) bool {
 	a := c.b.symbols[f.ID].partner
-	return a != nil && a.result != nil && !slices.ContainsFunc(a.result.findings, func(f finding) bool { return f.gainsClaim && !f.ofBody })
+	return a != nil && a.result != nil && !slices.ContainsFunc(a.result.findings, func(f finding) bool {
+		return f.gainsClaim && !f.ofBody
+	})
 }
 
 // sideOf returns a function as the interpreter and the prover take it.

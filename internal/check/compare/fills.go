@@ -36,7 +36,8 @@ func (g *graph) copyAsFill(destination, source *node, size uint64) *node {
 			return g.fillWith(v.Init, destination, size)
 		}
 	case source.role == slot && len(anchors) > 0:
-		if last := anchors[len(anchors)-1]; g.fillsSlot(last) && last.args[0] == source && suits(last.args[2].key, source.src.Align) {
+		if last := anchors[len(anchors)-1]; g.fillsSlot(last) && last.args[0] == source &&
+			suits(last.args[2].key, source.src.Align) {
 			g.rules[ruleMemset]++
 			last.copied, g.copiesFills = true, true
 			return g.fill(destination, last.args[1], size)

@@ -104,7 +104,8 @@ func (g *graph) promisesValue(n *node) bool {
 		return isPinned || isConstant || g.m.AttachedNamed(in, "noundef") != nil
 	case in.Op != ir.Call:
 		return false
-	case saysNoUndef(in, onResult), in.Callee() != nil && strings.HasPrefix(g.meaningOf(in.Callee()).name, "read_image"):
+	case saysNoUndef(in, onResult),
+		in.Callee() != nil && strings.HasPrefix(g.meaningOf(in.Callee()).name, "read_image"):
 		return true
 	}
 	for at := range in.CallArgs() {

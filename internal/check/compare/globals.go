@@ -42,7 +42,8 @@ func (c *comparison) compareGlobals(a *symbol) {
 func (c *comparison) compareLinkage(p place, a, b *ir.Global) {
 	was, is, found := propertiesOf(a), propertiesOf(b), len(p.findings)
 	switch {
-	case c.a.symbols[a.ID].sealed && b.Linkage.IsLocal() && (!a.IsDeclaration() || b.Init != nil && b.Init.IsUndefined()):
+	case c.a.symbols[a.ID].sealed && b.Linkage.IsLocal() &&
+		(!a.IsDeclaration() || b.Init != nil && b.Init.IsUndefined()):
 		p.use(ruleLocalLinkage)
 	case a.IsDeclaration() && !b.IsDeclaration():
 		p.differ(Linkage, "@%s gained a definition", a.Name)
@@ -69,9 +70,11 @@ func (c *comparison) compareLinkage(p place, a, b *ir.Global) {
 		{is.dsoLocal != was.dsoLocal, is.dsoLocal && !b.Linkage.IsLocal(), "gained dso_local"},
 		{is.visibility != was.visibility, is.visibility != ir.DefaultVisibility, "gained a visibility"},
 		{!samePointee(a.Comdat, b.Comdat), b.Comdat != nil, "gained a comdat"},
-		{is.unnamedAddr != was.unnamedAddr, is.unnamedAddr != 0 && was.unnamedAddr != ir.GloballyUnnamed, "gained unnamed_addr"},
+		{is.unnamedAddr != was.unnamedAddr,
+			is.unnamedAddr != 0 && was.unnamedAddr != ir.GloballyUnnamed, "gained unnamed_addr"},
 		{is.constant != was.constant, is.constant && a.Type.Space != ir.ConstantSpace, "became constant"},
-		{is.externallyInitialized != was.externallyInitialized, was.externallyInitialized, "lost externally_initialized"},
+		{is.externallyInitialized != was.externallyInitialized, was.externallyInitialized,
+			"lost externally_initialized"},
 	} {
 		if property.changed && property.unsafe {
 			p.differ(Linkage, "@%s %s", a.Name, property.change)
@@ -106,7 +109,8 @@ func isHandle(t *ir.Type) bool { return t.IsPointer() && t.Elem != nil && t.Elem
 
 func (c *comparison) compareVariables(p place, a, b *ir.Global) {
 	if a.Type.Space != b.Type.Space {
-		p.doubt(Global, "@%s moved from address space %d to %d, and no rule covers that", a.Name, a.Type.Space, b.Type.Space)
+		p.doubt(Global, "@%s moved from address space %d to %d, and no rule covers that", a.Name, a.Type.Space,
+			b.Type.Space)
 	}
 	retyped := c.a.shapeOf(a.Elem) != c.b.shapeOf(b.Elem) && c.haveSameBytes(a, b)
 	if !retyped && !c.compareTypes(p, Global, a.Elem, b.Elem) {
@@ -126,7 +130,8 @@ func (c *comparison) compareVariables(p place, a, b *ir.Global) {
 // haveSameBytes reports whether two variables of other types are proved to start with the same bytes.
 func (c *comparison) haveSameBytes(a, b *ir.Global) bool {
 	task := prove.Task{Original: c.sideOf(c.a, nil), Other: c.sideOf(c.b, nil)}
-	return a.Op == ir.GlobalVar && a.Init != nil && b.Init != nil && prove.Initializer(c.ctx, task, a, b, c.budget(proofBudget))
+	return a.Op == ir.GlobalVar && a.Init != nil && b.Init != nil &&
+		prove.Initializer(c.ctx, task, a, b, c.budget(proofBudget))
 }
 
 func (s *side) alignmentOf(variable *ir.Global) ir.Align {
@@ -164,7 +169,8 @@ func (c *comparison) compareFunctions(p place, a, b, body *ir.Func) {
 		pair.b, pair.impliedB = b.Blocks[0].Insts[0].Attrs, body.Attrs
 		c.compareAttributes(p, pair)
 	}
-	for _, parts := range [...][2]*ir.Value{{a.Prefix, body.Prefix}, {a.Prologue, body.Prologue}, {a.Personality, body.Personality}} {
+	for _, parts := range [...][2]*ir.Value{{a.Prefix, body.Prefix}, {a.Prologue, body.Prologue},
+		{a.Personality, body.Personality}} {
 		if c.compareConstants(p, parts[0], parts[1]); (parts[0] == nil) != (parts[1] == nil) || a.GC != body.GC {
 			p.differ(Signature, "@%s has another prefix, prologue, personality or collector", a.Name)
 			break
@@ -173,7 +179,8 @@ func (c *comparison) compareFunctions(p place, a, b, body *ir.Func) {
 	if c.compareTypes(p, Signature, a.Elem, b.Elem) && !a.IsDeclaration() && !b.IsDeclaration() {
 		p.add(c.compareBodies(a, body))
 	}
-	if c.a.symbols[a.ID].isAnonymous() && c.b.symbols[b.ID].isAnonymous() && c.a.shapeOf(a.Elem) != c.b.shapeOf(b.Elem) {
+	if c.a.symbols[a.ID].isAnonymous() && c.b.symbols[b.ID].isAnonymous() &&
+		c.a.shapeOf(a.Elem) != c.b.shapeOf(b.Elem) {
 		for i := range p.findings { // its callers may have changed with it
 			p.findings[i].verdict = Unproven
 		}
@@ -182,14 +189,16 @@ func (c *comparison) compareFunctions(p place, a, b, body *ir.Func) {
 
 // isBookkeeping reports whether a variable only lists symbols for the compiler.
 func isBookkeeping(g *ir.Global) bool {
-	return g.Section == "llvm.metadata" || g.Name == "llvm.global.annotations" || g.Name == "llvm.used" || g.Name == "llvm.compiler.used"
+	return g.Section == "llvm.metadata" || g.Name == "llvm.global.annotations" || g.Name == "llvm.used" ||
+		g.Name == "llvm.compiler.used"
 }
 
 // judgeUnpaired judges a symbol of either module that has no counterpart. Each use of it has its own finding.
 func judgeUnpaired(p place, s *symbol) {
 	went := p.b == nil
 	inlinable := s.Linkage == ir.LinkOnce || s.Linkage == ir.LinkOnceODR || s.Linkage == ir.AvailableExternally
-	discardable := s.isAnonymous() || went && inlinable && !s.CallConv.IsKernel() || s.Linkage == ir.Appending && s.Elem.NumMembers() == 0
+	discardable := s.isAnonymous() || went && inlinable && !s.CallConv.IsKernel() ||
+		s.Linkage == ir.Appending && s.Elem.NumMembers() == 0
 	switch {
 	case ir.IntrinsicOf(s.Name).IsDebug():
 	case s.IsDeclaration():

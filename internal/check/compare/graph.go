@@ -136,7 +136,8 @@ func (g *graph) add(n node, args ...*node) *node {
 // direct returns the node that does to args just what the current instruction does.
 func (g *graph) direct(r role, key uint64, args ...*node) *node {
 	in := g.in
-	return g.add(node{op: in.Op, role: r, shape: g.shapeOf(in.Type), key: key, flags: in.Flags &^ ir.ConstExpr, whole: true}, args...)
+	return g.add(node{op: in.Op, role: r, shape: g.shapeOf(in.Type), key: key, flags: in.Flags &^ ir.ConstExpr,
+		whole: true}, args...)
 }
 
 func (g *graph) operand(v *ir.Value) *node {

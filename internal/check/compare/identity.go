@@ -25,12 +25,15 @@ func newIdentity() identity {
 
 func (c *comparison) identicalGlobals(a, b *ir.Global) bool {
 	sameComdat := samePointee(a.Comdat, b.Comdat)
-	if propertiesOf(a) != propertiesOf(b) || !sameComdat || !c.identicalFields(&a.Value, &b.Value) || !c.identicalOperands(a.Init, b.Init) {
+	if propertiesOf(a) != propertiesOf(b) || !sameComdat || !c.identicalFields(&a.Value, &b.Value) ||
+		!c.identicalOperands(a.Init, b.Init) {
 		return false
 	}
 	fa, fb := a.Func(), b.Func()
-	return fa == nil || fa.GC == fb.GC && fa.PreferredAlign == fb.PreferredAlign && c.identicalOperands(fa.Prefix, fb.Prefix) &&
-		c.identicalOperands(fa.Prologue, fb.Prologue) && c.identicalOperands(fa.Personality, fb.Personality) && c.identicalBodies(fa, fb)
+	return fa == nil || fa.GC == fb.GC && fa.PreferredAlign == fb.PreferredAlign &&
+		c.identicalOperands(fa.Prefix, fb.Prefix) &&
+		c.identicalOperands(fa.Prologue, fb.Prologue) && c.identicalOperands(fa.Personality, fb.Personality) &&
+		c.identicalBodies(fa, fb)
 }
 
 // properties are the plain fields of a global.
@@ -77,7 +80,8 @@ func (c *comparison) identicalBodies(a, b *ir.Func) bool {
 		}
 	}
 	for in := range a.Insts() {
-		if other := c.locals[in.ID]; !c.identicalFields(in, other) || !slices.EqualFunc(in.Args, other.Args, c.identicalOperands) {
+		if other := c.locals[in.ID]; !c.identicalFields(in, other) ||
+			!slices.EqualFunc(in.Args, other.Args, c.identicalOperands) {
 			return false
 		}
 	}
@@ -88,7 +92,8 @@ func (c *comparison) identicalBodies(a, b *ir.Func) bool {
 func (c *comparison) identicalFields(a, b *ir.Value) bool {
 	// A global's address has a pointee only if the module is typed, which one without pointers does not say.
 	sameType := a.IsGlobal() && a.Type.Space == b.Type.Space || c.identicalTypes(a.Type, b.Type)
-	return sameType && a.Op == b.Op && a.Pred == b.Pred && a.RMW == b.RMW && a.Align == b.Align && a.Order == b.Order && a.FailOrder == b.FailOrder &&
+	return sameType && a.Op == b.Op && a.Pred == b.Pred && a.RMW == b.RMW && a.Align == b.Align && a.Order == b.Order &&
+		a.FailOrder == b.FailOrder &&
 		a.Flags == b.Flags && a.CallConv == b.CallConv && a.Bits == b.Bits && a.Name == b.Name &&
 		c.a.m.ScopeNames()[a.Scope] == c.b.m.ScopeNames()[b.Scope] && slices.Equal(a.Bundles(), b.Bundles()) &&
 		c.identicalTypes(a.Elem, b.Elem) && c.identicalAttributes(a.Attrs, b.Attrs) &&
@@ -107,7 +112,8 @@ func (c *comparison) identicalOperands(a, b *ir.Value) bool {
 		return c.sameMetadata(a.Metadata(), b.Metadata())
 	case a.Op == ir.BlockAddress:
 		return c.identicalOperands(a.Args[0], b.Args[0]) &&
-			slices.Index(a.Args[0].Func().Blocks, a.Args[1].Block()) == slices.Index(b.Args[0].Func().Blocks, b.Args[1].Block())
+			slices.Index(a.Args[0].Func().Blocks, a.Args[1].Block()) == slices.Index(b.Args[0].Func().Blocks,
+				b.Args[1].Block())
 	case len(a.Args) == 0 && a.Op != ir.ConstData:
 		return c.identicalFields(a, b) && a.Data() == b.Data() && samePointee(a.Asm(), b.Asm())
 	}
@@ -138,7 +144,8 @@ func (c *comparison) identicalTypes(a, b *ir.Type) bool {
 		if c.types[pair] = true; c.a.m.Typed { // a struct may point to itself
 			c.assumed = append(c.assumed, pair)
 		}
-		same = a.Identified == b.Identified && a.Opaque == b.Opaque && a.Packed == b.Packed && a.Variadic == b.Variadic &&
+		same = a.Identified == b.Identified && a.Opaque == b.Opaque && a.Packed == b.Packed &&
+			a.Variadic == b.Variadic &&
 			a.Scalable == b.Scalable && a.Name == b.Name && slices.Equal(a.Ints, b.Ints) &&
 			c.identicalTypes(a.Elem, b.Elem) && slices.EqualFunc(a.Fields, b.Fields, c.identicalTypes)
 		if !same {
@@ -233,7 +240,8 @@ func (c *comparison) sameMetadata(a, b *ir.Metadata) bool {
 
 // sameNode compares all of two nodes but their operands.
 func (c *comparison) sameNode(a, b *ir.Metadata) bool {
-	if a.Kind != b.Kind || a.Distinct != b.Distinct || a.Str != b.Str || len(a.Ops) != len(b.Ops) || !slices.Equal(a.Ints, b.Ints) ||
+	if a.Kind != b.Kind || a.Distinct != b.Distinct || a.Str != b.Str || len(a.Ops) != len(b.Ops) ||
+		!slices.Equal(a.Ints, b.Ints) ||
 		!c.identicalOperands(a.Value, b.Value) {
 		return false
 	}

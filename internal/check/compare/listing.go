@@ -185,7 +185,8 @@ func (l *listing) excerpt(at textPlace) Excerpt {
 	}
 	lines := l.lines[at.line-1]
 	for _, line := range l.lines[at.line:] {
-		if continues := strings.HasPrefix(line, "  ]") || strings.HasPrefix(line, "    ") && line[4] != '#'; !continues || len(lines) > longestExcerpt {
+		if continues := strings.HasPrefix(line, "  ]") ||
+			strings.HasPrefix(line, "    ") && line[4] != '#'; !continues || len(lines) > longestExcerpt {
 			break
 		}
 		lines += line

@@ -77,7 +77,8 @@ func (c *comparison) compareBodies(fa, fb *ir.Func) *outcome {
 	}
 	if best == nil {
 		best = c.newMatcher(a, b, true)
-		best.at(stuckA, stuckB).doubt(ControlFlow, "the control flow has another shape from here on: %d blocks became %d", len(a.blocks), len(b.blocks))
+		best.at(stuckA, stuckB).doubt(ControlFlow,
+			"the control flow has another shape from here on: %d blocks became %d", len(a.blocks), len(b.blocks))
 	}
 	for i := range best.findings {
 		best.findings[i].ofBody = true
@@ -277,7 +278,8 @@ func (m *matcher) descendFrom(o obligation) {
 	case m.proveSwitch(o), m.matchWidened(a, b):
 	case m.fencesMore(a, b):
 		m.use(ruleAtomicOrder)
-	case a.commutes() && (b.src.Op != ir.Sub || b.flags == 0) && a.args[0].hash != b.args[0].hash && a.args[0].hash == b.args[1].hash && a.args[1].hash == b.args[0].hash:
+	case a.commutes() && (b.src.Op != ir.Sub || b.flags == 0) && a.args[0].hash != b.args[0].hash &&
+		a.args[0].hash == b.args[1].hash && a.args[1].hash == b.args[0].hash:
 		m.use(ruleCommuted)
 		m.require(a.args[0], b.args[1], userA, userB)
 		m.require(a.args[1], b.args[0], userA, userB)

@@ -16,7 +16,8 @@ func classOfAttachment(name string) (class, rule) {
 		return free, ruleDebugInfo
 	case strings.HasPrefix(name, "kernel_arg_"), name == "spirv.interface":
 		return free, ruleDescription
-	case listed(" prof nontemporal unpredictable annotation srcloc work_group_size_hint vec_type_hint generic.arith ", name):
+	case listed(" prof nontemporal unpredictable annotation srcloc work_group_size_hint vec_type_hint generic.arith ",
+		name):
 		return free, ruleHint
 	case listed(" reqd_work_group_size intel_reqd_sub_group_size max_work_group_size ", name):
 		return fixed, ruleHint
@@ -136,18 +137,21 @@ func isAmong(some, all []*ir.Metadata, matters func(*ir.Metadata) bool, same fun
 		bySymbol[symbolOf(md)] = append(bySymbol[symbolOf(md)], md)
 	}
 	return !slices.ContainsFunc(some, func(wanted *ir.Metadata) bool {
-		return matters(wanted) && !slices.ContainsFunc(bySymbol[symbolOf(wanted)], func(md *ir.Metadata) bool { return same(wanted, md) })
+		return matters(wanted) && !slices.ContainsFunc(bySymbol[symbolOf(wanted)], func(md *ir.Metadata) bool {
+			return same(wanted, md)
+		})
 	})
 }
 
-// sameDecorations compares two lists of decorations. Translators add those that repeat what the IR says, and a claim may go.
-// The other module's IR says that what they decorate is aligned so.
+// sameDecorations compares two lists of decorations. Translators add those that repeat what the IR says, and a claim
+// may go. The other module's IR says that what they decorate is aligned so.
 func (c *comparison) sameDecorations(a, b *ir.Metadata, aligned ir.Align) bool {
 	was, is := a.Operands(), b.Operands()
 	isNew := func(decoration *ir.Metadata) bool {
 		kind := decorationKind(decoration)
 		switch kind {
-		case spvbin.DecorationConstant, spvbin.DecorationVolatile, spvbin.DecorationFuncParamAttr, spvbin.DecorationUserSemantic:
+		case spvbin.DecorationConstant, spvbin.DecorationVolatile, spvbin.DecorationFuncParamAttr,
+			spvbin.DecorationUserSemantic:
 			return false
 		case spvbin.DecorationAlignment:
 			bytes, _ := decoration.At(1).Uint()
@@ -168,7 +172,8 @@ func decorationKind(decoration *ir.Metadata) spvbin.Decoration {
 
 func isBindingDecoration(decoration *ir.Metadata) bool {
 	switch decorationKind(decoration) {
-	case spvbin.DecorationAlignment, spvbin.DecorationConstant, spvbin.DecorationFuncParamAttr, spvbin.DecorationMaxByteOffset,
+	case spvbin.DecorationAlignment, spvbin.DecorationConstant, spvbin.DecorationFuncParamAttr,
+		spvbin.DecorationMaxByteOffset,
 		spvbin.DecorationUserSemantic:
 		return false
 	default:
@@ -211,7 +216,8 @@ func (c *comparison) compareBindingLists(p place) {
 	always := func(*ir.Metadata) bool { return true }
 	isNoConstraint := func(mode *ir.Metadata) bool {
 		kind := modeKind(mode) // Vulkan has only one origin
-		return isBindingMode(mode) && kind != spvbin.ExecutionModeContractionOff && kind != spvbin.ExecutionModeOriginUpperLeft
+		return isBindingMode(mode) && kind != spvbin.ExecutionModeContractionOff &&
+			kind != spvbin.ExecutionModeOriginUpperLeft
 	}
 	for _, list := range [...]struct {
 		name                  string

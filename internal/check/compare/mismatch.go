@@ -30,7 +30,8 @@ func (m *matcher) mismatch(o obligation) {
 // fuseFMulAdd matches llvm.fmuladd with fma.
 func (m *matcher) fuseFMulAdd(o obligation) bool {
 	a, b := o.a, o.b
-	if !a.whole || a.src.Intrinsic() != "llvm.fmuladd" || b.op != ir.Call || b.role != pure || b.key != m.b.builtinKey("fma", nil) ||
+	if !a.whole || a.src.Intrinsic() != "llvm.fmuladd" || b.op != ir.Call || b.role != pure ||
+		b.key != m.b.builtinKey("fma", nil) ||
 		len(b.args) != len(a.args) {
 		return false
 	}
@@ -49,7 +50,8 @@ func (m *matcher) splitFMulAdd(o obligation) bool {
 	product := sum.args[0]
 	if m.firstMeeting(o) {
 		m.use(ruleFMulAdd)
-		compareFlags(m.at(a.src, sum.src), a.flags&ir.FastMath|ir.AllowContract, sum.flags|product.flags|ir.AllowContract)
+		compareFlags(m.at(a.src, sum.src), a.flags&ir.FastMath|ir.AllowContract,
+			sum.flags|product.flags|ir.AllowContract)
 		for _, part := range [...]*ir.Value{product.src, sum.src} {
 			m.compareAttachments(m.at(a.src, part), a.src, part)
 		}
@@ -63,7 +65,8 @@ func (m *matcher) splitFMulAdd(o obligation) bool {
 // matchMembers compares an aggregate that may have undefined members with one that is written another way.
 func (m *matcher) matchMembers(o obligation) bool {
 	a, b := o.a, o.b
-	if a.op != ir.ConstAggregate || b.role != constant || a.shape != b.shape || !b.src.IsConstant() || b.src.IsConstExpr() {
+	if a.op != ir.ConstAggregate || b.role != constant || a.shape != b.shape || !b.src.IsConstant() ||
+		b.src.IsConstExpr() {
 		return false
 	}
 	if m.firstMeeting(o) {
@@ -125,7 +128,8 @@ func (m *matcher) changedAt(p place, a, b *node) {
 // isLocalChange reports whether two nodes take the same operands, and are known to do other things with them.
 func (m *matcher) isLocalChange(a, b *node) bool {
 	switch {
-	case a.role != b.role, a.role == merge, a.alike(b), (a.op == ir.Call) != (b.op == ir.Call), !slices.EqualFunc(a.args, b.args, sameHash):
+	case a.role != b.role, a.role == merge, a.alike(b), (a.op == ir.Call) != (b.op == ir.Call),
+		!slices.EqualFunc(a.args, b.args, sameHash):
 		return false
 	case a.shape != b.shape && (a.shape.foreign || b.shape.foreign):
 		return false
@@ -145,7 +149,8 @@ func (s *side) isWellKnown(f *ir.Func) bool {
 		return false
 	}
 	known := s.meaningOf(f)
-	return known.family != ordinary && known.family != conversion && known.family != computed && known.images == "" && !known.collective &&
+	return known.family != ordinary && known.family != conversion && known.family != computed && known.images == "" &&
+		!known.collective &&
 		(known.family != effect || f.Intrinsic == "")
 }
 
@@ -188,7 +193,8 @@ func (m *matcher) gap(a, b []*node) {
 			m.cameOrWent(m.at(n.src, nil), n, "went")
 		}
 	default:
-		m.at(a[0].src, b[0].src).doubt(Instruction, "%d effects, from %s on, became %d others, and no rule covers that", len(a), describe(a[0]), len(b))
+		m.at(a[0].src, b[0].src).doubt(Instruction, "%d effects, from %s on, became %d others, and no rule covers that",
+			len(a), describe(a[0]), len(b))
 	}
 }
 
@@ -232,8 +238,10 @@ func (g *graph) needs(marker ir.Intrinsic) bool {
 
 func (m *matcher) cameOrWent(p place, n *node, verb string) {
 	callee := n.src.Callee()
-	mayBePure := callee != nil && mayBeBuiltin(&callee.Global) && !n.src.Type.IsVoid() && !strings.Contains(callee.Name, "atom")
-	if n.marker && (verb != "went" || callee.Intrinsic != sideEffect) || n.op == ir.Freeze || n.op == ir.Alloca || mayBePure || isTrap(callee) {
+	mayBePure := callee != nil && mayBeBuiltin(&callee.Global) && !n.src.Type.IsVoid() &&
+		!strings.Contains(callee.Name, "atom")
+	if n.marker && (verb != "went" || callee.Intrinsic != sideEffect) || n.op == ir.Freeze || n.op == ir.Alloca ||
+		mayBePure || isTrap(callee) {
 		p.doubt(Instruction, "%s %s, and no rule covers that", describe(n), verb)
 	} else {
 		p.suspect(Instruction, "%s %s", describe(n), verb)

@@ -71,8 +71,10 @@ const (
 )
 
 var flagNames = [...]string{
-	"nuw", "nsw", "exact", "disjoint", "nneg", "samesign", "inbounds", "nusw", "volatile", "weak", "inalloca", "swifterror",
-	"cleanup", "an unwind target", "tail", "musttail", "notail", "reassoc", "nnan", "ninf", "nsz", "arcp", "contract", "afn", "elementwise",
+	"nuw", "nsw", "exact", "disjoint", "nneg", "samesign", "inbounds", "nusw", "volatile", "weak", "inalloca",
+	"swifterror",
+	"cleanup", "an unwind target", "tail", "musttail", "notail", "reassoc", "nnan", "ninf", "nsz", "arcp", "contract",
+	"afn", "elementwise",
 }
 
 func spellFlags(flags ir.Flags) string {
@@ -181,7 +183,8 @@ func (m *matcher) compareCalls(p place, a, b *ir.Value, isPure bool) {
 	case fb != nil && b.CallConv != fb.CallConv && (fa == nil || a.CallConv == fa.CallConv):
 		p.differ(Instruction, "%s no longer has the calling convention of its callee", a.Describe())
 	}
-	sites := attributePair{a: a.Attrs, b: b.Attrs, builtin: builtin, pure: isPure, params: min(len(a.CallArgs()), len(b.CallArgs()))}
+	sites := attributePair{a: a.Attrs, b: b.Attrs, builtin: builtin, pure: isPure,
+		params: min(len(a.CallArgs()), len(b.CallArgs()))}
 	if fa != nil && fb != nil {
 		sites.impliedA, sites.impliedB = fa.Attrs, fb.Attrs
 		if fa.Intrinsic == "llvm.memset" && fb.Intrinsic != fa.Intrinsic || isPure && len(fa.Params) != len(fb.Params) {

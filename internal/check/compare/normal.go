@@ -76,7 +76,8 @@ func (g *graph) extremeForm(args []*node) *node {
 		name = "max"
 	}
 	g.rules[ruleIntrinsic]++
-	return g.add(node{op: ir.Call, shape: args[1].shape, key: g.builtinKey(name, []bool{!pred.IsSigned(), !pred.IsSigned()})}, args[1:]...)
+	return g.add(node{op: ir.Call, shape: args[1].shape,
+		key: g.builtinKey(name, []bool{!pred.IsSigned(), !pred.IsSigned()})}, args[1:]...)
 }
 
 func optional(n *node) *node {

@@ -41,7 +41,8 @@ func (o *outcome) at(a, b *ir.Value) place { return place{o, a, b} }
 func (o *outcome) use(r rule) { o.rules[r]++ }
 
 func (p place) find(verdict Verdict, subject Subject, format string, args ...any) {
-	p.findings = append(p.findings, finding{verdict: verdict, subject: subject, a: p.a, b: p.b, message: fmt.Sprintf(format, args...)})
+	p.findings = append(p.findings,
+		finding{verdict: verdict, subject: subject, a: p.a, b: p.b, message: fmt.Sprintf(format, args...)})
 }
 
 func (p place) differ(subject Subject, format string, args ...any) {
@@ -74,7 +75,9 @@ func (o *outcome) settle() {
 			explained[f.a], explained[f.b] = max(explained[f.a], f.verdict), max(explained[f.b], f.verdict)
 		}
 	}
-	o.findings = slices.DeleteFunc(o.findings, func(f finding) bool { return f.vague && explained[cmp.Or(f.a, f.b)] >= f.verdict })
+	o.findings = slices.DeleteFunc(o.findings, func(f finding) bool {
+		return f.vague && explained[cmp.Or(f.a, f.b)] >= f.verdict
+	})
 }
 
 func (o *outcome) add(other *outcome) {

@@ -152,7 +152,8 @@ func (m *matcher) cutRegion(g *graph, root *node, shared map[uint64]bool, within
 		if original == nil {
 			// A proof might take such a value in one way, and another use of it in another.
 			isLeaf = isLeaf || n.hasLeeway()
-		} else if twin := original.twinOf(n, shared[n.hash], m.hashesB); twin != nil && (v != top || twin.node.hash == n.hash) {
+		} else if twin := original.twinOf(n, shared[n.hash], m.hashesB); twin != nil &&
+			(v != top || twin.node.hash == n.hash) {
 			number, isLeaf, twin.twin = twin.number, true, n
 		} else if v.Op == ir.ExtractElement && n.op != ir.ExtractElement { // the original may use the whole vector
 			isLeaf = false
@@ -198,6 +199,7 @@ func (r *region) twinOf(n *node, isShared bool, others map[uint64]bool) *leaf {
 func (m *matcher) proveSwitch(o obligation) bool {
 	a, b := o.a, o.b
 	sameCase := func(x, y *node) bool { return x.isNumber() && y.isNumber() && x.key == y.key }
-	return a.op == ir.Switch && a.args[0].shape != b.args[0].shape && slices.EqualFunc(a.args[1:], b.args[1:], sameCase) &&
+	return a.op == ir.Switch && a.args[0].shape != b.args[0].shape &&
+		slices.EqualFunc(a.args[1:], b.args[1:], sameCase) &&
 		m.proveRegion(obligation{a.args[0], b.args[0], a.src, b.src})
 }

@@ -78,7 +78,8 @@ func (v *vocabulary) intern(s shape, parts ...uint64) *shape {
 }
 
 func (v *vocabulary) integer(bits int) *shape {
-	return v.intern(shape{kind: ir.IntKind, bits: bits, foreign: bits != 8 && bits != 16 && bits != 32 && bits != 64}, uint64(bits))
+	return v.intern(shape{kind: ir.IntKind, bits: bits, foreign: bits != 8 && bits != 16 && bits != 32 && bits != 64},
+		uint64(bits))
 }
 
 // like returns lane in as many lanes as s has.
@@ -123,12 +124,14 @@ func (s *side) newShape(t *ir.Type) *shape {
 	}
 	found := shape{
 		kind: t.Kind, bits: t.Bits, scalable: t.Scalable,
-		foreign: t.Kind == ir.TargetKind || t.Kind == ir.ByteKind || t.Packed || t.Scalable || t.IsAggregate() && t.NumMembers() == 0,
+		foreign: t.Kind == ir.TargetKind || t.Kind == ir.ByteKind || t.Packed || t.Scalable ||
+			t.IsAggregate() && t.NumMembers() == 0,
 	}
 	parts := []uint64{uint64(t.Bits), t.Len, bit(t.Variadic), bit(t.Opaque), uint64(len(t.Fields))}
 	add := func(part *ir.Type) {
 		inner := s.shapeOf(part)
-		parts, found.foreign, found.scalable = append(parts, inner.id), found.foreign || inner.foreign, found.scalable || inner.scalable
+		parts = append(parts, inner.id)
+		found.foreign, found.scalable = found.foreign || inner.foreign, found.scalable || inner.scalable
 	}
 	if t.Elem != nil {
 		add(t.Elem)

@@ -53,9 +53,10 @@ func newSide(m *ir.Module, v *vocabulary, standsIn bool) *side {
 	s.layout, _ = ir.ParseLayout(s.dataLayout) // the verifier has checked it
 	s.claimsProgress = sync.OnceValue(func() bool { return claimsProgress(m) })
 	s.constantsAreBits = sync.OnceValue(func() bool {
-		return strings.HasPrefix(m.Triple, "spir") && !isShader(m.Triple) && !slices.ContainsFunc(m.Vars, func(g *ir.Global) bool {
-			return g.Type.Space == ir.ConstantSpace && g.Init != nil && s.constant(g.Init).holdsUndefined()
-		})
+		return strings.HasPrefix(m.Triple, "spir") && !isShader(m.Triple) &&
+			!slices.ContainsFunc(m.Vars, func(g *ir.Global) bool {
+				return g.Type.Space == ir.ConstantSpace && g.Init != nil && s.constant(g.Init).holdsUndefined()
+			})
 	})
 	whole := isShader(m.Triple) && strings.HasSuffix(m.Triple, "-compute")
 	for g := range m.Globals() {
@@ -140,7 +141,8 @@ func (g *graph) newConstant(c *ir.Value) *node {
 	case c.Op == ir.InlineAsm:
 		a := c.Asm()
 		return g.direct(pure, g.sequence([]uint64{
-			g.word(a.Text), g.word(a.Constraints), bit(a.SideEffect), bit(a.AlignStack), bit(a.IntelSyntax), bit(a.Unwind),
+			g.word(a.Text), g.word(a.Constraints), bit(a.SideEffect), bit(a.AlignStack), bit(a.IntelSyntax),
+			bit(a.Unwind),
 		}))
 	case plain:
 		return g.direct(constant, 0, args...)

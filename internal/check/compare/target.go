@@ -35,7 +35,8 @@ func (c *comparison) compareTargets(p place) {
 	was, is := c.a.layout, c.b.layout
 	resized := func(space ir.AddrSpace) bool {
 		logical := isShader(a.Triple) && space <= lastLogicalSpace // no variable there needs an index of over 32 bits
-		return was.PointerBits(space) != is.PointerBits(space) || was.IndexBits(space) != is.IndexBits(space) && !logical
+		return was.PointerBits(space) != is.PointerBits(space) ||
+			was.IndexBits(space) != is.IndexBits(space) && !logical
 	}
 	switch {
 	case a.Triple == b.Triple && a.DataLayout == b.DataLayout:

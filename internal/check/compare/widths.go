@@ -14,7 +14,9 @@ func (m *matcher) matchWidened(a, b *node) bool {
 	}
 	was, is := a.args[0], b.args[0]
 	if was.shape == is.shape || !was.shape.isSmallInt() || !is.shape.isSmallInt() ||
-		!slices.EqualFunc(a.args[1:], b.args[1:], func(x, y *node) bool { return x.isNumber() && y.isNumber() && x.key == y.key }) {
+		!slices.EqualFunc(a.args[1:], b.args[1:], func(x, y *node) bool {
+			return x.isNumber() && y.isNumber() && x.key == y.key
+		}) {
 		return false
 	}
 	was, wasMask := was.maskedValue(true)
@@ -27,7 +29,8 @@ func (m *matcher) matchWidened(a, b *node) bool {
 	return true
 }
 
-// maskedValue returns the integer of which n is some bits, and a mask of those. It looks through a flag only if that may go.
+// maskedValue returns the integer of which n is some bits, and a mask of those. It looks through a flag only if that
+// may go.
 func (n *node) maskedValue(dropFlags bool) (*node, uint64) {
 	mask := ^uint64(0)
 	for steps := 0; ; steps++ {

@@ -122,11 +122,14 @@ func (w *programWriter) builtinSteps(b opencl.Builtin, f *ir.Func) []string {
 	case b.Family == opencl.Conversion:
 		return conversionSteps(b, f)
 	case atomic != "" && t.IsInteger():
-		return step("%%r = atomicrmw %s %s, %s seq_cst", strings.ReplaceAll(atomic, "?", strings.TrimPrefix(sign, "s")), args[0], args[1])
+		return step("%%r = atomicrmw %s %s, %s seq_cst", strings.ReplaceAll(atomic, "?", strings.TrimPrefix(sign, "s")),
+			args[0], args[1])
 	case lookUp(hostTests, b.Name) != "":
-		return step("%%t = call %s @llvm.is.fpclass(%s, i32 %s); %%r = %s %[1]s %%t to %[5]s", truth, args[0], lookUp(hostTests, b.Name), widen, t)
+		return step("%%t = call %s @llvm.is.fpclass(%s, i32 %s); %%r = %s %[1]s %%t to %[5]s", truth, args[0],
+			lookUp(hostTests, b.Name), widen, t)
 	case lookUp(hostComparisons, b.Name) != "":
-		return step("%%t = fcmp %s %s, %%a1; %%r = %s %s %%t to %s", lookUp(hostComparisons, b.Name), args[0], widen, truth, t)
+		return step("%%t = fcmp %s %s, %%a1; %%r = %s %s %%t to %s", lookUp(hostComparisons, b.Name), args[0], widen,
+			truth, t)
 	case !alike:
 	case b.Name == "abs" && sign == "u":
 		return step("%%r = freeze %s", args[0])
@@ -183,7 +186,8 @@ func conversionSteps(b opencl.Builtin, f *ir.Func) []string {
 	var cast string
 	switch {
 	case fromFloat && !toFloat && name.Rounding == "rtz":
-		return []string{fmt.Sprintf("%%r = call %s @llvm.fpto%si.sat(%s %%a0)", f.Result(), sign(name.To), f.Params[0].Type)}
+		return []string{fmt.Sprintf("%%r = call %s @llvm.fpto%si.sat(%s %%a0)", f.Result(), sign(name.To),
+			f.Params[0].Type)}
 	case !name.IsCast():
 		return nil
 	case toFloat && !fromFloat:

@@ -102,7 +102,8 @@ type source struct {
 }
 
 // mixes are the styles of input, from the tamest on.
-var mixes = [...]string{"0", "1", "s", "r", "e", "f", "sssec", "rrre", "0001r", "dde", "ccs", "m", "rrrrd", "esdcfr", "p", "bs"}
+var mixes = [...]string{"0", "1", "s", "r", "e", "f", "sssec", "rrre", "0001r", "dde", "ccs", "m", "rrrrd", "esdcfr",
+	"p", "bs"}
 
 func (s *source) next() uint64 {
 	s.state = term.Mix(s.state, 1)

@@ -104,7 +104,9 @@ func (p *Pair) judgeEvents(a, b *run) *difference {
 		if len(is) > len(was) {
 			break
 		}
-		maps.DeleteFunc(is[i].memory, func(c cell, _ semantics.Lane) bool { return !fences(was[i].effect, b.shared[c.number].space) })
+		maps.DeleteFunc(is[i].memory, func(c cell, _ semantics.Lane) bool {
+			return !fences(was[i].effect, b.shared[c.number].space)
+		})
 		if d := p.judgeMemory(a, b, was[i].memory, is[i].memory, fmt.Sprint(" at barrier number ", i+1)); d != nil {
 			d.plain = false
 			return d
@@ -160,7 +162,9 @@ func (p *Pair) judgeBounds(a, b *run) *difference {
 		}
 		from, to := was.reached.from-3, was.reached.to+3
 		if is.touched.from < from || is.touched.to > to {
-			spell := func(s span) string { return fmt.Sprintf("bytes %d to %d of %s", s.from, s.to-1, p.spellObject(is.key)) }
+			spell := func(s span) string {
+				return fmt.Sprintf("bytes %d to %d of %s", s.from, s.to-1, p.spellObject(is.key))
+			}
 			return &difference{original: "needs only " + spell(was.reached), other: "accesses " + spell(is.touched)}
 		}
 	}

@@ -62,7 +62,8 @@ func functions() (module string) {
 				truth = lanes + " x i1>"
 			}
 			for word := range strings.SplitSeq(words, " ") {
-				text := fmt.Sprintf("define R @f%d(T %%a, T %%b, T %%c) noinline {\n%%r = %s\nret R %%r\n}\n", count, before+word+after)
+				text := fmt.Sprintf("define R @f%d(T %%a, T %%b, T %%c) noinline {\n%%r = %s\nret R %%r\n}\n", count,
+					before+word+after)
 				module += strings.NewReplacer("T", t, "B", truth).Replace(strings.ReplaceAll(text, "R", op.result))
 				count++
 			}
@@ -133,7 +134,8 @@ func writeCheck(main *strings.Builder, n int, f *ir.Func, in *Input, want semant
 			fmt.Fprintf(main, "%s.is = fcmp uno %s %[1]s, %[1]s\n", lane, scalar)
 		} else {
 			fmt.Fprintf(main, "%s.bits = bitcast %s %[1]s to i%[3]d\n", lane, scalar, scalar.Bits)
-			fmt.Fprintf(main, "%s.is = icmp eq i%d %[1]s.bits, %[3]s\n", lane, scalar.Bits, want[i].Bits.Value.Signed(scalar.Bits))
+			fmt.Fprintf(main, "%s.is = icmp eq i%d %[1]s.bits, %[3]s\n", lane, scalar.Bits,
+				want[i].Bits.Value.Signed(scalar.Bits))
 		}
 		fmt.Fprintf(main, "%s.all = and i1 %[1]s.is, %s\n", lane, right)
 		right = lane + ".all"

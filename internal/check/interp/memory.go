@@ -351,6 +351,8 @@ func sortedCells(sets ...map[cell]semantics.Lane) []cell {
 	for _, set := range sets {
 		cells = slices.AppendSeq(cells, maps.Keys(set))
 	}
-	slices.SortFunc(cells, func(x, y cell) int { return cmp.Or(cmp.Compare(x.number, y.number), cmp.Compare(x.offset, y.offset)) })
+	slices.SortFunc(cells, func(x, y cell) int {
+		return cmp.Or(cmp.Compare(x.number, y.number), cmp.Compare(x.offset, y.offset))
+	})
 	return slices.Compact(cells)
 }

@@ -68,7 +68,8 @@ func parseBuffer(t *testing.T, line []string) piglitBuffer {
 		case b.isFloat && err == nil:
 			b.scalars = append(b.scalars, uint64(math.Float32bits(float32(float))))
 		case isInteger:
-			b.scalars = append(b.scalars, integer.Mod(integer, new(big.Int).Lsh(big.NewInt(1), uint(8*b.size))).Uint64())
+			b.scalars = append(b.scalars,
+				integer.Mod(integer, new(big.Int).Lsh(big.NewInt(1), uint(8*b.size))).Uint64())
 		default:
 			t.Fatalf("%q is no %s", word, line[3])
 		}

@@ -209,7 +209,8 @@ func (w *programWriter) regionOf(o *object, number int) region {
 		const align = 4096
 		r.symbol = "host.buffer" + o.key[1:]
 		r.start = (align-1-r.shown.from)&^(align-1) + int64(o.start%align)
-		fmt.Fprintf(&w.globals, "@%s = addrspace(%d) global [%d x i8] zeroinitializer, align %d\n", r.symbol, r.space, r.start+r.shown.to+1, align)
+		fmt.Fprintf(&w.globals, "@%s = addrspace(%d) global [%d x i8] zeroinitializer, align %d\n", r.symbol, r.space,
+			r.start+r.shown.to+1, align)
 		return r
 	}
 	for _, g := range w.run.Module.Vars {
@@ -235,7 +236,8 @@ func (w *programWriter) writeMain() {
 		regions[o.key] = r
 		if o.visible && !o.readOnly && r.symbol != "" {
 			label := w.label(w.pair.spellPlace(Place{o.key, r.shown.from}) + ":")
-			shown += fmt.Sprintf("  call void @host.print(ptr %s, ptr %s, i64 %d)\n", label, r.pointer(r.shown.from, 0), r.shown.to-r.shown.from)
+			shown += fmt.Sprintf("  call void @host.print(ptr %s, ptr %s, i64 %d)\n", label, r.pointer(r.shown.from, 0),
+				r.shown.to-r.shown.from)
 		}
 	}
 	in := w.finding.input

@@ -159,7 +159,8 @@ func (p *Pair) explain(in *Input, b *run, settings []setting) (found *finding, a
 				return nil, true
 			}
 			opened = max(opened, a.opened)
-			if opened > mostChoices || len(a.atomics) > mostAtomics && s.rival.at.Bits != nil || p.dependsOnStack(in, a, s) {
+			if opened > mostChoices || len(a.atomics) > mostAtomics && s.rival.at.Bits != nil ||
+				p.dependsOnStack(in, a, s) {
 				return nil, false
 			}
 			found = cmp.Or(found, &finding{difference: d, input: in, a: a, b: b})
@@ -195,5 +196,6 @@ func (p *Pair) Counterexample(steps int) *Counterexample {
 	if found.input.Answers != 0 {
 		lines = append(lines, "the functions of other modules return numbers other than zero")
 	}
-	return &Counterexample{Input: append([]string{}, lines...), Original: found.original, Other: found.other, pair: p, finding: found}
+	return &Counterexample{Input: append([]string{}, lines...), Original: found.original, Other: found.other, pair: p,
+		finding: found}
 }

@@ -38,7 +38,9 @@ func (p *Pair) shrink() {
 		}
 	}
 	for _, place := range sortedPlaces(p.best.input.Bytes) {
-		p.shrinkNumber(term.Uint(uint64(p.best.input.Bytes[place])), func(in *Input, n term.Word) { in.Bytes[place] = byte(n.Low()) })
+		p.shrinkNumber(term.Uint(uint64(p.best.input.Bytes[place])), func(in *Input, n term.Word) {
+			in.Bytes[place] = byte(n.Low())
+		})
 	}
 }
 

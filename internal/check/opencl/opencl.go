@@ -206,7 +206,8 @@ func ParseConversion(name string) ConversionName {
 	rest, ok := strings.CutPrefix(name, "convert_")
 	result, modes, _ := strings.Cut(rest, "_")
 	scalar := strings.TrimRight(result, "123468")
-	names := []string{"", "", "char", "", "uchar", "short", "ushort", "int", "uint", "long", "ulong", "half", "float", "double"}
+	names := []string{"", "", "char", "", "uchar", "short", "ushort", "int", "uint", "long", "ulong", "half", "float",
+		"double"}
 	at := slices.Index(names, scalar) // in scalars
 	if !ok || at <= 0 {
 		return ConversionName{}

@@ -35,7 +35,8 @@ func fromSPIRV(name string, params []Type) (string, bool) {
 	}
 	conversion, result, _ := strings.Cut(name, "_R")
 	switch {
-	case conversion == "ConvertFToU" && !strings.HasPrefix(result, "u"), conversion == "ConvertFToS" && strings.HasPrefix(result, "u"):
+	case conversion == "ConvertFToU" && !strings.HasPrefix(result, "u"),
+		conversion == "ConvertFToS" && strings.HasPrefix(result, "u"):
 		return "", false
 	case conversion == "ConvertSToF", conversion == "ConvertUToF":
 		setSign(conversion == "ConvertUToF")

@@ -40,7 +40,8 @@ func (m *machine) Perform(effect *semantics.Effect) semantics.Value {
 	}
 	m.events = append(m.events, e)
 	name := fmt.Sprint(m.name, " event ", e.number)
-	m.outside = append(m.outside, write{guard: m.guard, when: m.True, bytes: m.unknownMemory("memory after "+name, false)})
+	m.outside = append(m.outside, write{guard: m.guard, when: m.True,
+		bytes: m.unknownMemory("memory after "+name, false)})
 	if effect.Result == nil {
 		return nil
 	}
@@ -51,7 +52,8 @@ func (m *machine) Perform(effect *semantics.Effect) semantics.Value {
 func (r *round) pairEvent(is *event) {
 	for _, was := range r.a.events {
 		apart := r.Xor(was.guard.whole, is.guard.whole)
-		if was.partner != nil || was.name != is.name || was.Sort != is.Sort || r.Witnesses(apart, r.a.defined(was.number)) != 0 {
+		if was.partner != nil || was.name != is.name || was.Sort != is.Sort ||
+			r.Witnesses(apart, r.a.defined(was.number)) != 0 {
 			continue
 		}
 		r.inStep = r.inStep && was.number == is.number
@@ -84,8 +86,10 @@ func (r *round) requireEvents() {
 		case is.Source.Op == ir.Call && is.Sort >= semantics.External:
 			refuseCallPromises(was.Source, is.Source)
 		}
-		r.require(r.Eq(was.guard.whole, is.guard.whole), assumed, "it could not show that "+what+" happens just when it did")
-		r.requireLanes(was.guard.whole, was.Args, is.Args, assumed, "it could not show that "+what+" has the same operands")
+		r.require(r.Eq(was.guard.whole, is.guard.whole), assumed,
+			"it could not show that "+what+" happens just when it did")
+		r.requireLanes(was.guard.whole, was.Args, is.Args, assumed,
+			"it could not show that "+what+" has the same operands")
 		r.requireMemory(view{was.guard, was.writes}, view{is.guard, is.writes}, assumed, false, " at "+what)
 	}
 	for i, later := range r.b.events {
@@ -108,7 +112,8 @@ func refuseCallPromises(was, is *ir.Value) {
 	for i := range min(len(was.CallArgs()), len(is.CallArgs())) {
 		for _, kind := range [...]ir.AttrKind{ir.AttrByVal, ir.AttrSRet, ir.AttrZeroExt, ir.AttrSignExt} {
 			old, now := was.Attrs.OfParam(i).Get(kind), is.Attrs.OfParam(i).Get(kind)
-			if was.Intrinsic() == "" && (old == nil) != (now == nil) || old != nil && now != nil && old.Type != nil && old.Type.String() != now.Type.String() {
+			if was.Intrinsic() == "" && (old == nil) != (now == nil) ||
+				old != nil && now != nil && old.Type != nil && old.Type.String() != now.Type.String() {
 				semantics.Stuck("%s passes an argument in another way", was.Describe())
 			}
 		}

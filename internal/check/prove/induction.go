@@ -68,7 +68,8 @@ func (m *machine) cellsOf(s *state) []cell {
 	for i, x := range s.lanes {
 		for at := 0; at < x.Bits.Width; at += 8 {
 			width := min(8, x.Bits.Width-at)
-			part := semantics.Lane{Bits: m.Resize(m.Extract(x.Bits, at, width), cellBits), Poison: x.Poison, Undef: x.Undef}
+			part := semantics.Lane{Bits: m.Resize(m.Extract(x.Bits, at, width), cellBits), Poison: x.Poison,
+				Undef: x.Undef}
 			cells = append(cells, cell{part, width, i, m})
 		}
 		cells = append(cells, cell{m.Defined(cmp.Or(x.Object, m.NoObject())), cellBits, i, m})
@@ -132,7 +133,8 @@ func (r *round) arrive(from *joint, cuts [2]*ir.Block, states [2]*state, when *t
 			known = &relation{classes: make([]int, n), mayBePoison: make([]bool, n), mayBeUndef: make([]bool, n)}
 			known.broken, r.relations[cuts] = map[int]bool{}, known
 		}
-		at, r.joints = len(r.joints), append(r.joints, &joint{known, cuts, states, cells, append(from.standing(), when)})
+		at = len(r.joints)
+		r.joints = append(r.joints, &joint{known, cuts, states, cells, append(from.standing(), when)})
 	}
 	j := r.joints[at]
 	for side, s := range states {
@@ -218,7 +220,8 @@ func (m *machine) resume(j *joint, name string) []semantics.Value {
 
 // checkRelations starts the round again if it had to weaken a relation. Samples do most of that, and proofs the rest.
 func (r *round) checkRelations() {
-	for _, check := range [...]func(arrival) bool{r.releaseBySamples, r.splitBySamples, r.dropConditions, r.releaseByProof, r.splitByProof} {
+	for _, check := range [...]func(arrival) bool{r.releaseBySamples, r.splitBySamples, r.dropConditions,
+		r.releaseByProof, r.splitByProof} {
 		weakened := false
 		for _, a := range r.arrivals {
 			weakened = check(a) || weakened
@@ -297,12 +300,15 @@ func (r *round) splitBySamples(a arrival) bool {
 		if a.classes[i] == 0 {
 			continue
 		}
-		c.side.publish(a.states[c.side.index()].lanes[c.lane]) // a pointer that moves cannot be told from its side's own base
+		// a pointer that moves cannot be told from its side's own base
+		c.side.publish(a.states[c.side.index()].lanes[c.lane])
 		poison, undef := r.Witnesses(c.Poison, nil)&samples != 0, r.Witnesses(c.Undef, nil)&samples != 0
 		weakened = weakened || poison && !a.mayBePoison[i] || undef && !a.mayBeUndef[i]
 		a.mayBePoison[i], a.mayBeUndef[i] = a.mayBePoison[i] || poison, a.mayBeUndef[i] || undef
 	}
-	return a.regroup(func(i int) uint64 { return r.Fingerprint(a.cells[i].Bits, samples) + uint64(a.cells[i].width/cellBits) }) || weakened
+	return a.regroup(func(i int) uint64 {
+		return r.Fingerprint(a.cells[i].Bits, samples) + uint64(a.cells[i].width/cellBits)
+	}) || weakened
 }
 
 // splitByProof takes the last cell of each class for its value, since that is the other side's if any is.
@@ -333,7 +339,8 @@ func (r *round) splitByProof(a arrival) bool {
 				keys[i], failed = uint64(a.cells[i].width), failed+1
 			}
 		}
-		if failed == len(members) && !slices.ContainsFunc(members, func(i int) bool { return keys[i] != keys[witness] }) {
+		standsApart := func(i int) bool { return keys[i] != keys[witness] }
+		if failed == len(members) && !slices.ContainsFunc(members, standsApart) {
 			semantics.Stuck("it found no relation between the values of two loops")
 		}
 	}

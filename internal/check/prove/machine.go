@@ -149,7 +149,9 @@ func (m *machine) call(in *ir.Value, operands []semantics.Value) semantics.Value
 	callee := m.Enters(in)
 	if !m.isOriginal && in.Flags.Has(ir.Tail|ir.MustTail) && in.Intrinsic() == "" {
 		isOnStack := func(x semantics.Lane) bool {
-			return x.Object != nil && slices.ContainsFunc(m.targets(x), func(t target) bool { return t.known != nil && t.known.source != nil })
+			return x.Object != nil && slices.ContainsFunc(m.targets(x), func(t target) bool {
+				return t.known != nil && t.known.source != nil
+			})
 		}
 		if slices.ContainsFunc(slices.Concat(operands...), isOnStack) {
 			semantics.Stuck("a tail call is given a variable of the stack")

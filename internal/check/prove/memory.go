@@ -43,7 +43,8 @@ func (m *machine) unknownMemory(name string, clean bool) func(*term.Term) semant
 func areApart(x, y *term.Term) bool { return x != y && x != nil && x.IsConst() && y.IsConst() }
 
 // lookUp returns a byte after a history, for the runs under a guard. What nothing wrote comes from first.
-func (m *machine) lookUp(history []write, g *guard, object, address *term.Term, first func(*term.Term) semantics.Lane) semantics.Lane {
+func (m *machine) lookUp(history []write, g *guard, object, address *term.Term,
+	first func(*term.Term) semantics.Lane) semantics.Lane {
 	type candidate struct {
 		when  *term.Term
 		value semantics.Lane
@@ -225,7 +226,8 @@ const (
 )
 
 // writeRange writes size bytes, which a function of their offset gives.
-func (m *machine) writeRange(when *term.Term, to semantics.Lane, size *term.Term, bytes func(*term.Term) semantics.Lane) {
+func (m *machine) writeRange(when *term.Term, to semantics.Lane, size *term.Term,
+	bytes func(*term.Term) semantics.Lane) {
 	for _, t := range m.targets(to) {
 		if size.Max > longestFixed || !size.IsConst() && size.Max > longestVariable {
 			m.record(t, 0, write{when: when, size: size, bytes: bytes})

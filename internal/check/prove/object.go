@@ -34,7 +34,8 @@ type object struct {
 func (m *machine) newObject(name string, width int, size uint64, align ir.Align) *object {
 	r := m.round
 	zeros := min(bits.TrailingZeros64(max(align.Bytes(), 1)), width-1)
-	o := &object{start: m.Input("address of "+name, width-zeros), size: m.Uint(width, size), align: align, alive: m.True}
+	o := &object{start: m.Input("address of "+name, width-zeros), size: m.Uint(width, size), align: align,
+		alive: m.True}
 	r.Shape(o.start, func(random uint64, _ int) uint64 { return random>>(66-width+zeros) | 1 })
 	if zeros > 0 {
 		o.start = m.Concat(m.Zero(zeros), o.start)
@@ -255,7 +256,8 @@ func (m *machine) isValid(t target, size uint64, writes bool) bool {
 		m.spend(1)
 		return m.Sub(t.address, s.address).Max <= s.size-size
 	}
-	return slices.ContainsFunc(m.valid, covers) || !m.isOriginal && m.round.inStep && slices.ContainsFunc(m.round.a.valid, covers)
+	return slices.ContainsFunc(m.valid, covers) ||
+		!m.isOriginal && m.round.inStep && slices.ContainsFunc(m.round.a.valid, covers)
 }
 
 // InBounds compares offsets with the object's size. No object fills half of the addresses.
@@ -283,7 +285,8 @@ func (m *machine) Access(when *term.Term, p semantics.Lane, size *term.Term, wri
 			continue
 		}
 		offset, room := m.bounds(t)
-		m.UndefinedIf(m.And(when, m.Or(m.Ult(room, offset), m.Ult(m.Sub(room, offset), size))), "accesses memory out of bounds")
+		m.UndefinedIf(m.And(when, m.Or(m.Ult(room, offset), m.Ult(m.Sub(room, offset), size))),
+			"accesses memory out of bounds")
 		switch {
 		case t.known != nil:
 			m.UndefinedIf(m.And(when, m.Bool(writes && t.known.readOnly)), "writes to a constant")
@@ -292,7 +295,8 @@ func (m *machine) Access(when *term.Term, p semantics.Lane, size *term.Term, wri
 			m.UndefinedIf(m.And(when, m.Input("read-only", 1, t.object)), "writes to a constant")
 		}
 		if t.known == nil && size.IsConst() {
-			m.valid = append(m.valid, stretch{m.And(m.guard.whole, when), t.object, t.address, size.Max, writes, len(m.events)})
+			m.valid = append(m.valid, stretch{m.And(m.guard.whole, when), t.object, t.address, size.Max, writes,
+				len(m.events)})
 		}
 	}
 }

@@ -121,7 +121,8 @@ func (w *writer) nest(depth int, loops bool) string {
 		return w.define("phi i3 [ %s, %%%s ], [ %s.next, %%%s ]", first, before, carried, latch)
 	}
 	w.line("%s.next = add i3 %[1]s, 1", counter)
-	w.line("br i1 %s, label %%%s, label %%%s", w.define("icmp {ne|ult} i3 %s.next, %s", counter, w.operand()), body, end)
+	w.line("br i1 %s, label %%%s, label %%%s", w.define("icmp {ne|ult} i3 %s.next, %s", counter, w.operand()), body,
+		end)
 	w.start(end)
 	return carried + ".next"
 }

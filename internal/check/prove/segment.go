@@ -51,7 +51,8 @@ func (r *round) segment(from *joint) {
 			case a.cut == nil:
 				r.requireReturn(a, b, both, assumed)
 			case r.Witnesses(both, assumed) != 0 || !r.holds(r.Not(both), assumed):
-				r.requireMemory(view{a.guard, len(r.a.outside)}, view{b.guard, len(r.b.outside)}, assumed, false, " in a loop")
+				r.requireMemory(view{a.guard, len(r.a.outside)}, view{b.guard, len(r.b.outside)}, assumed, false,
+					" in a loop")
 				r.arrive(from, [2]*ir.Block{a.cut, b.cut}, [2]*state{statesA[i], statesB[j]}, both, assumed)
 			}
 		}
@@ -150,7 +151,8 @@ func (r *round) requireMemory(a, b view, assumed []*term.Term, returns bool, whe
 			address, when = r.Add(address, offset), r.And(when, r.Ult(offset, w.size))
 		}
 		if i >= len(recentA) && !isStack {
-			r.require(r.Implies(when, r.isWritten(recentA, w, address)), assumed, "it could not show that the other writes no more bytes"+where)
+			r.require(r.Implies(when, r.isWritten(recentA, w, address)), assumed,
+				"it could not show that the other writes no more bytes"+where)
 		}
 		if w.size == nil {
 			when = both
@@ -161,7 +163,8 @@ func (r *round) requireMemory(a, b view, assumed []*term.Term, returns bool, whe
 		compared[address] = true
 		was := r.a.lookUp(historyA, a.guard, w.object, address, firstA)
 		is := r.b.lookUp(historyB, b.guard, w.object, address, firstB)
-		r.require(r.Implies(when, r.refines(was, is)), assumed, "it could not show that both leave the same memory"+where)
+		r.require(r.Implies(when, r.refines(was, is)), assumed,
+			"it could not show that both leave the same memory"+where)
 	}
 }
 
@@ -178,7 +181,8 @@ func sinceEvent(history []write, g *guard) []write {
 // isWritten returns the truth of the original writing an address that a write of the other's does.
 func (r *round) isWritten(history []write, other write, address *term.Term) *term.Term {
 	if slices.ContainsFunc(history, func(w write) bool {
-		return w.address == address && w.size == nil && (w.when == r.True || w.when == other.when) && other.guard.includes(w.guard.whole)
+		return w.address == address && w.size == nil && (w.when == r.True || w.when == other.when) &&
+			other.guard.includes(w.guard.whole)
 	}) {
 		return r.True
 	}

@@ -32,7 +32,8 @@ func (m *Machine) builtin(c *call, b opencl.Builtin) Value {
 	case c.name == "prefetch":
 		return nil
 	case strings.HasPrefix(c.name, "vload") && !strings.Contains(c.name, "half") && len(c.args) == 2:
-		return m.Load(c.in.Type, m.vectorAddress(c.in.Type, c.args[0][0], c.args[1][0]), m.Layout.Align(c.in.Type.Scalar()))
+		return m.Load(c.in.Type, m.vectorAddress(c.in.Type, c.args[0][0], c.args[1][0]),
+			m.Layout.Align(c.in.Type.Scalar()))
 	case strings.HasPrefix(c.name, "vstore") && !strings.Contains(c.name, "half") && len(c.args) == 3:
 		t := c.types[0]
 		m.Store(t, c.args[0], m.vectorAddress(t, c.args[1][0], c.args[2][0]), m.Layout.Align(t.Scalar()))
@@ -56,7 +57,8 @@ func overloadName(b opencl.Builtin) string {
 
 func (m *Machine) vectorAddress(t *ir.Type, index, p Lane) Lane {
 	width := p.Bits.Width
-	address := m.derived(m.Add(p.Bits, m.Mul(m.Resize(index.Bits, width), m.Uint(width, m.Layout.StoreSize(t)))), p, index)
+	address := m.derived(m.Add(p.Bits, m.Mul(m.Resize(index.Bits, width), m.Uint(width, m.Layout.StoreSize(t)))), p,
+		index)
 	address.Object = p.Object
 	return address
 }
@@ -86,7 +88,8 @@ func (m *Machine) arithmeticBuiltin(c *call, b opencl.Builtin) Value {
 		})
 	case c.name == "bitselect":
 		return m.lanewise(c, 3, func(x []Lane) Lane {
-			return m.derived(m.integerFunction(c.name, false, bitsOf(x)), m.Observed(x[0]), m.Observed(x[1]), m.Observed(x[2]))
+			return m.derived(m.integerFunction(c.name, false, bitsOf(x)), m.Observed(x[0]), m.Observed(x[1]),
+				m.Observed(x[2]))
 		})
 	case slices.Contains(strings.Fields(wholeVectorFunctions), c.name), b.Params[0].Kind == opencl.Named:
 	case t.IsFloat():

@@ -112,7 +112,8 @@ func (m *Machine) undefinedFunction(c *call, name string) Value {
 		return m.insertElement(c.args[0], c.args[1][0], c.args[2][0])
 	}
 	attrs := c.in.Callee().Attrs.OfFunc()
-	if attrs.Memory() == 0 && attrs.Has(ir.AttrWillReturn) && !attrs.Has(ir.AttrConvergent) || name == "__translate_sampler_initializer" {
+	if attrs.Memory() == 0 && attrs.Has(ir.AttrWillReturn) && !attrs.Has(ir.AttrConvergent) ||
+		name == "__translate_sampler_initializer" {
 		return m.pure(c, name)
 	}
 	return m.opaque(c, name)
@@ -122,7 +123,8 @@ func (m *Machine) undefinedFunction(c *call, name string) Value {
 func (m *Machine) pure(c *call, name string) Value {
 	operands := slices.Concat(c.args...)
 	return m.Make(c.in.Type, func(i, width int) Lane {
-		return m.derived(m.World.Unknown(fmt.Sprint(name, " ", i, m.leeway(c.in, 0)), width, bitsOf(operands)...), operands...)
+		return m.derived(m.World.Unknown(fmt.Sprint(name, " ", i, m.leeway(c.in, 0)), width, bitsOf(operands)...),
+			operands...)
 	})
 }
 
@@ -131,7 +133,8 @@ func (m *Machine) opaque(c *call, name string) Value {
 	if m.Generous && c.in.Flags.Has(ir.FastMath) {
 		name += fmt.Sprint(" with flags ", c.in.Flags&ir.FastMath)
 	}
-	return m.World.Perform(&Effect{Sort: Opaque, Name: name, Args: slices.Concat(c.args...), Result: c.in.Type, Source: c.in})
+	return m.World.Perform(&Effect{Sort: Opaque, Name: name, Args: slices.Concat(c.args...), Result: c.in.Type,
+		Source: c.in})
 }
 
 // lanewise applies an operation to each lane of a call's first arguments.

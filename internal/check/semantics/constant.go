@@ -60,7 +60,8 @@ func (m *Machine) Width(t *ir.Type) int {
 	switch {
 	case t.IsPointer():
 		return m.Layout.PointerBits(t.Space)
-	case t.Kind == ir.TargetKind && m.Layout.Bits(t) == uint64(m.Layout.PointerBits(ir.PrivateSpace)) && t.Name != "spirv.Padding":
+	case t.Kind == ir.TargetKind && m.Layout.Bits(t) == uint64(m.Layout.PointerBits(ir.PrivateSpace)) &&
+		t.Name != "spirv.Padding":
 		return m.Layout.PointerBits(ir.PrivateSpace)
 	case t.Bits == 0 || t.Bits > mostBits || t.Kind == ir.ByteKind:
 		Stuck("it has a value of type %s", t)

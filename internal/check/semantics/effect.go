@@ -82,7 +82,8 @@ func (m *Machine) atomicInstruction(in *ir.Value, args []Value) Value {
 	case ir.AtomicRMW:
 		return m.atomic(m.effectOf(in, in.RMW.String()), in.Type, args[0][0], in.Align, args[1])
 	}
-	old := m.exchange(m.effectOf(in, "cmpxchg"), in.Flags.Has(ir.Weak), in.Args[1].Type, args[0][0], in.Align, args[1], args[2])
+	old := m.exchange(m.effectOf(in, "cmpxchg"), in.Flags.Has(ir.Weak), in.Args[1].Type, args[0][0], in.Align, args[1],
+		args[2])
 	return Value{old, m.derived(m.Eq(old.Bits, args[1][0].Bits), old, args[1][0])}
 }
 

@@ -62,7 +62,8 @@ func (m *Machine) intrinsic(c *call) Value {
 
 // computeIntrinsic returns the result of a pure intrinsic, or nil if it is not known.
 func (m *Machine) computeIntrinsic(c *call) Value {
-	if len(c.args) == 0 || c.in.Type.IsVoid() || slices.ContainsFunc(c.args, func(x Value) bool { return len(x) == 0 }) {
+	isEmpty := func(x Value) bool { return len(x) == 0 }
+	if len(c.args) == 0 || c.in.Type.IsVoid() || slices.ContainsFunc(c.args, isEmpty) {
 		return nil
 	}
 	switch c.name {
@@ -149,8 +150,12 @@ func (m *Machine) signedIntrinsic(c *call, name string, signed bool) Value {
 		op := [...]term.Op{'a': term.Add, 's': term.Sub, 'm': term.Mul}[name[0]]
 		lanes := len(c.args[0])
 		return slices.Concat(
-			m.eachLane(lanes, c.args, func(x []Lane) Lane { return m.derived(m.Binary(op, x[0].Bits, x[1].Bits), x...) }),
-			m.eachLane(lanes, c.args, func(x []Lane) Lane { return m.derived(m.overflows(op, signed, x[0].Bits, x[1].Bits), x...) }))
+			m.eachLane(lanes, c.args, func(x []Lane) Lane {
+				return m.derived(m.Binary(op, x[0].Bits, x[1].Bits), x...)
+			}),
+			m.eachLane(lanes, c.args, func(x []Lane) Lane {
+				return m.derived(m.overflows(op, signed, x[0].Bits, x[1].Bits), x...)
+			}))
 	}
 	return nil
 }
@@ -236,7 +241,8 @@ func (m *Machine) blockIntrinsic(c *call) Value {
 	if c.number(3) == 0 {
 		return work()
 	}
-	return m.World.Perform(&Effect{Sort: Volatile, Name: c.name, Args: slices.Concat(c.args...), Source: c.in, Alone: work})
+	return m.World.Perform(&Effect{Sort: Volatile, Name: c.name, Args: slices.Concat(c.args...), Source: c.in,
+		Alone: work})
 }
 
 // overlap returns the truth of two ranges of one object sharing some bytes but not all.

@@ -105,7 +105,8 @@ type Side struct {
 
 // NewMachine returns a machine for the module of a side.
 func NewMachine(b *term.Builder, side Side, w World) *Machine {
-	m := &Machine{Builder: b, Module: side.Module, World: w, Leeway: ir.FastMath, Inexact: true, isShader: IsShader(side.Module)}
+	m := &Machine{Builder: b, Module: side.Module, World: w, Leeway: ir.FastMath, Inexact: true,
+		isShader: IsShader(side.Module)}
 	spelled := side.DataLayout
 	if m.isShader {
 		spelled = strings.TrimPrefix(spelled+logicalPointers, "-")

@@ -114,7 +114,8 @@ func (m *Machine) shaderIntrinsic(c *call) (Value, bool) {
 	case "spv.group.memory.barrier.with.group.sync":
 		return m.barrier(c, opencl.WorkGroup, LocalFence), true
 	case "spv.resource.handlefrombinding":
-		if c.in.Type.Name != "spirv.VulkanBuffer" || len(c.args) < 4 || c.number(2) != 1 || c.number(0)|c.number(1) >= 1<<bindingBits {
+		if c.in.Type.Name != "spirv.VulkanBuffer" || len(c.args) < 4 || c.number(2) != 1 ||
+			c.number(0)|c.number(1) >= 1<<bindingBits {
 			Stuck("it uses an image, a sampler or an array of buffers")
 		}
 		return Value{m.Defined(m.Uint(m.Width(c.in.Type), c.number(0)<<bindingBits|c.number(1)))}, true
@@ -152,7 +153,8 @@ func (m *Machine) barrier(c *call, scope opencl.Scope, fences uint64) Value {
 
 // controlBarrier performs OpControlBarrier, if it is a work-group's and orders memory both ways.
 func (m *Machine) controlBarrier(c *call) bool {
-	if len(c.args) != 3 || slices.ContainsFunc(c.args, func(arg Value) bool { return len(arg) != 1 || arg[0].Bits.Op != term.Const }) {
+	varies := func(arg Value) bool { return len(arg) != 1 || arg[0].Bits.Op != term.Const }
+	if len(c.args) != 3 || slices.ContainsFunc(c.args, varies) {
 		return false
 	}
 	scopes := [...]opencl.Scope{

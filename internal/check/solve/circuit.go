@@ -168,7 +168,9 @@ func (c *circuit) solve(wanted []z.Lit, mostRounds int) (_ outcome, rounds int, 
 			answer = solver.Try(time.Nanosecond)
 			switch {
 			case answer > 0:
-				return possible, rounds, func(lit z.Lit) bool { return lit.Var() <= solver.MaxVar() && solver.Value(lit) }
+				return possible, rounds, func(lit z.Lit) bool {
+					return lit.Var() <= solver.MaxVar() && solver.Value(lit)
+				}
 			case answer < 0:
 				solver.Add(lit.Not())
 				solver.Add(z.LitNull)

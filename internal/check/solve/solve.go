@@ -97,7 +97,8 @@ const everything = 1 << 20
 var (
 	constantEfforts = [...]effort{{1, 40, 2}}
 	pairEfforts     = [...]effort{{0, 1500, 100}, {1, 1500, 30}, {3, 1500, 10}}
-	goalEfforts     = [...]effort{{0, 4000, 20}, {1, 4000, 20}, {3, 4000, 40}, {8, 8000, 100}, {everything, 20000, 1000}}
+	goalEfforts     = [...]effort{{0, 4000, 20}, {1, 4000, 20}, {3, 4000, 40}, {8, 8000, 100},
+		{everything, 20000, 1000}}
 )
 
 // Prove reports whether a goal is true wherever some assumptions are. False may mean that the budget ran out.

@@ -33,7 +33,8 @@ func (g *generator) number(width int) *big.Int {
 	for range 1 + width/64 {
 		n.Lsh(n, 64).Add(n, new(big.Int).SetUint64(g.Uint64()))
 	}
-	edges := []*big.Int{n, n, new(big.Int), big.NewInt(1), big.NewInt(3), big.NewInt(-1), power(g.IntN(width)), term.Ones(g.IntN(width)).Big()}
+	edges := []*big.Int{n, n, new(big.Int), big.NewInt(1), big.NewInt(3), big.NewInt(-1), power(g.IntN(width)),
+		term.Ones(g.IntN(width)).Big()}
 	return term.FromBig(edges[g.IntN(len(edges))], width).Big()
 }
 
@@ -74,7 +75,9 @@ func (g *generator) unreduced(width, depth int) expression {
 	case depth <= 0 && choice < 7:
 		return expression{g.Resize(x, width), func(x, _ *big.Int) *big.Int { return x }}
 	case depth <= 0:
-		return expression{g.SignResize(y, width), func(_, y *big.Int) *big.Int { return term.FromBig(y, g.inputBits).Signed(g.inputBits) }}
+		return expression{g.SignResize(y, width), func(_, y *big.Int) *big.Int {
+			return term.FromBig(y, g.inputBits).Signed(g.inputBits)
+		}}
 	case choice == 0:
 		c, a, b := next(1), next(width), next(width)
 		return expression{g.IteOfSums(c.Term, a.Term, b.Term), func(x, y *big.Int) *big.Int {
@@ -83,7 +86,9 @@ func (g *generator) unreduced(width, depth int) expression {
 	case choice == 1:
 		low := g.IntN(other)
 		a := next(low + width + g.IntN(2))
-		return expression{g.Extract(a.Term, low, width), func(x, y *big.Int) *big.Int { return new(big.Int).Rsh(a.value(x, y), uint(low)) }}
+		return expression{g.Extract(a.Term, low, width), func(x, y *big.Int) *big.Int {
+			return new(big.Int).Rsh(a.value(x, y), uint(low))
+		}}
 	case choice == 2 && other < width:
 		a, b := next(other), next(width-other)
 		return expression{g.Concat(a.Term, b.Term), func(x, y *big.Int) *big.Int {
@@ -96,13 +101,16 @@ func (g *generator) unreduced(width, depth int) expression {
 		a := next(other)
 		return expression{g.Resize(a.Term, width), a.value}
 	}
-	ops := []term.Op{term.And, term.Or, term.Xor, term.Add, term.Add, term.Sub, term.Sub, term.Mul, term.UDiv, term.URem, term.Shl, term.LShr}
+	ops := []term.Op{term.And, term.Or, term.Xor, term.Add, term.Add, term.Sub, term.Sub, term.Mul, term.UDiv,
+		term.URem, term.Shl, term.LShr}
 	op := ops[g.IntN(len(ops))]
 	if width == 1 && g.IntN(3) > 0 {
 		op, width = term.Eq+term.Op(g.IntN(2)), other
 	}
 	a, b := next(width), next(width)
-	return expression{g.Binary(op, a.Term, b.Term), func(x, y *big.Int) *big.Int { return plainly(op, width, a.value(x, y), b.value(x, y)) }}
+	return expression{g.Binary(op, a.Term, b.Term), func(x, y *big.Int) *big.Int {
+		return plainly(op, width, a.value(x, y), b.value(x, y))
+	}}
 }
 
 // evaluate also checks the bound of each term on the way.
@@ -130,7 +138,8 @@ func TestSimplifyingKeepsValues(t *testing.T) {
 			e := g.expression(widths[g.IntN(len(widths))], 1+g.IntN(4))
 			for range 4 {
 				x, y := g.number(g.inputBits), g.number(g.inputBits)
-				got := evaluate(t, e.Term, map[*term.Term]term.Word{inputX: term.FromBig(x, 200), inputY: term.FromBig(y, 200)})
+				got := evaluate(t, e.Term, map[*term.Term]term.Word{inputX: term.FromBig(x, 200),
+					inputY: term.FromBig(y, 200)})
 				if want := e.value(x, y); got.Big().Cmp(want) != 0 {
 					t.Fatalf("%s is %#x for %#x and %#x, want %#x", e.Spell(9), got.Big(), x, y, want)
 				}
@@ -155,7 +164,8 @@ func TestProofsAgreeWithEveryInput(t *testing.T) {
 		b := tabled{Term: g.expression(1+g.IntN(5), 2+g.IntN(3)).Term}
 		key := [9]uint64{8: uint64(b.Width)}
 		for i := range uint64(len(b.values)) {
-			b.values[i] = evaluate(t, b.Term, map[*term.Term]term.Word{inputX: term.Uint(i >> bits), inputY: term.Uint(i % (1 << bits))}).Low()
+			b.values[i] = evaluate(t, b.Term,
+				map[*term.Term]term.Word{inputX: term.Uint(i >> bits), inputY: term.Uint(i % (1 << bits))}).Low()
 			key[i%8] = b.values[i%8*37%(i+1)]
 		}
 		a, found := earlier[key]

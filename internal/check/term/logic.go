@@ -148,7 +148,8 @@ func (b *Builder) equal(x, y *Term) *Term {
 		return b.Ite(x.Args[0], b.Eq(x.Args[1], y), b.Eq(x.Args[2], y))
 	case y.Op == Const && x.Op == Concat && x.Args[0].Op == Const:
 		low, rest := x.Args[0], x.Width-x.Args[0].Width
-		return b.And(b.Eq(low, b.Resize(y, low.Width)), b.Eq(b.Extract(x, low.Width, rest), b.Extract(y, low.Width, rest)))
+		return b.And(b.Eq(low, b.Resize(y, low.Width)),
+			b.Eq(b.Extract(x, low.Width, rest), b.Extract(y, low.Width, rest)))
 	case !x.isSum() && !y.isSum():
 		return b.node(Eq, 1, x, y)
 	}

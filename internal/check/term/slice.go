@@ -163,7 +163,8 @@ func appendCuts(cuts []int, t *Term, at int) []int {
 	return cuts
 }
 
-// byFields applies a bitwise operator field by field, if it needs computing in at most one stretch. Else it returns nil.
+// byFields applies a bitwise operator field by field, if it needs computing in at most one stretch. Else it returns
+// nil.
 func (b *Builder) byFields(op Op, x, y *Term) *Term {
 	cuts := append(appendCuts(appendCuts(nil, x, 0), y, 0), x.Width)
 	slices.Sort(cuts)
