@@ -18,7 +18,8 @@ import (
 func IsShader(m *ir.Module) bool { return strings.Contains(m.Triple, "vulkan") }
 
 // logicalPointers ends a shader's data layout. Its pointers have no numbers, and its indices have 32 bits.
-const logicalPointers = "-p:32:32:32:32"
+// Only the address of a buffer, in space 5349, is a number.
+const logicalPointers = "-p:32:32:32:32-p5349:64:64"
 
 // decoration returns the first operand of one of a variable's decorations.
 func (m *Machine) decoration(g *ir.Global, kind spvbin.Decoration) (operand uint64, found bool) {
