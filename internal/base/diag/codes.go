@@ -233,6 +233,11 @@ var Codes = [...]Explanation{
 		"Read its message, which the error quotes.",
 	},
 	{
+		diagnostic.RoundTrip, Unsupported,
+		"With `--verify`, the module came back different, or a function could not be proved.",
+		"`llspv roundtrip` shows the finding. Please report a difference as a bug.",
+	},
+	{
 		diagnostic.Bug, Internal,
 		"This is a bug in llspv.",
 		"Report it, with the input and the trace.",

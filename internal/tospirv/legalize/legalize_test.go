@@ -315,7 +315,7 @@ func TestRefusals(t *testing.T) {
 		{"", "va_arg ptr %p, i32", "va_arg has no SPIR-V form", strict},
 		{"", "indirectbr ptr %p, [label %a]\na:", "indirectbr has no SPIR-V form", forward.Options{}},
 		{"", `call void asm "nop", ""()`, "SPV_INTEL_inline_assembly", forward.Options{}},
-		{"declare void @g(...)", "call void (...) @g(i32 1)", "Variadic functions", strict},
+		{"declare void @g(...)", "call void (...) @g(i32 1)", "only printf has variable arguments", strict},
 		{"", "call fp128 @llvm.sqrt.f128(fp128 poison)", "fp128 has no SPIR-V form", forward.Options{}},
 		{"", "sitofp i128 1 to x86_fp80", "x86_fp80 has no SPIR-V form", forward.Options{}},
 		{`target datalayout = "p:7:32"`, "store <2 x ptr> zeroinitializer, ptr %p",
@@ -325,7 +325,7 @@ func TestRefusals(t *testing.T) {
 		{"", "load <vscale x 4 x i32>, ptr %p", "scalable", forward.Options{}},
 		{"", "load atomic i128, ptr %p seq_cst, align 16", "at most 64 bits", forward.Options{}},
 		{"", "load atomic i32, ptr %p seq_cst, align 2", "alignment 2", forward.Options{}},
-		{"", "call i64 @llvm.readcyclecounter()", "Unexpected llvm intrinsic", forward.Options{}},
+		{"", "call i64 @llvm.readcyclecounter()", "llvm.readcyclecounter has no translation", forward.Options{}},
 		{"", "call float @llvm.sin.f32(float 1.0)", "--spirv-ext-inst", forward.Options{NoExtInsts: true}},
 		{"", "load i8000000, ptr %p", "past the limit", forward.Options{}},
 		{"", "call i8000000 @llvm.bitreverse.i8000000(i8000000 1)", "past the limit", forward.Options{}},
@@ -333,8 +333,8 @@ func TestRefusals(t *testing.T) {
 		{"", "load <100000000 x i8>, ptr %p", "past the limit", forward.Options{}},
 		{"", "load [60000 x [60000 x i3]], ptr %p", "past the limit", forward.Options{}},
 		{"", "load i24, ptr %p", "SPIR-V has no integers of 24 bits", strict},
-		{"", "load <5 x i8>, ptr %p", "Unsupported vector type with 5 elements", strict},
-		{"", "atomicrmw nand ptr %p, i32 1 seq_cst", "Atomic nand is not supported", strict},
+		{"", "load <5 x i8>, ptr %p", "<5 x i8> needs the extension", strict},
+		{"", "atomicrmw nand ptr %p, i32 1 seq_cst", "no instruction for atomicrmw nand", strict},
 		{"", "atomicrmw fadd ptr %p, float 1.0 seq_cst", "SPV_EXT_shader_atomic_float_add", strict},
 	} {
 		source := test.before + "\ndefine void @f(ptr %p) personality ptr null {\n" + test.body + "\nret void\n}"
