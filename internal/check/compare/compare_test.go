@@ -297,12 +297,41 @@ func TestCallingConvention(t *testing.T) {
 }
 
 func TestOnlyAWholeShaderMayHideItsSymbols(t *testing.T) {
-	for kind, want := range map[string]Verdict{"compute": Equivalent, "library": Different} {
+	for kind, want := range map[string]Verdict{"compute": Equivalent, "mesh": Equivalent, "library": Different} {
 		triple := `target triple = "spirv-unknown-vulkan1.3-` + kind + "\"\n"
 		before := triple + "@tile = external addrspace(3) global i32\ndefine void @helper() {\n ret void\n}"
 		if r := compare(t, []byte(before), []byte(triple+"@tile = internal addrspace(3) global i32 undef")); r.Verdict != want {
 			t.Errorf("%s: got %s: %+v", kind, r.Verdict, r.Findings)
 		}
+	}
+}
+
+func TestOnlyAVaryingHasNoAlignment(t *testing.T) {
+	const before = `target triple = "spirv-unknown-vulkan1.3-pixel"
+@in = external thread_local addrspace(7) externally_initialized constant <4 x float>, align 4
+define <4 x float> @main() "hlsl.shader"="pixel" {
+  %v = load <4 x float>, ptr addrspace(7) @in, align 4
+  ret <4 x float> %v
+}`
+	plain := strings.NewReplacer("thread_local ", "", "externally_initialized ", "", "align 4", "align 16")
+	for space, want := range map[string]Verdict{"(7)": Equivalent, "(5349)": Different} {
+		before := strings.ReplaceAll(before, "(7)", space)
+		if r := compare(t, []byte(before), []byte(plain.Replace(before))); r.Verdict != want {
+			t.Errorf("%s: got %s: %+v", space, r.Verdict, r.Findings)
+		}
+	}
+}
+
+func TestAShaderNeedNotKeepItsHandles(t *testing.T) {
+	const start = `target triple = "spirv-unknown-vulkan1.3-vertex"
+define void @main(target("spirv.Sampler") %s) "hlsl.shader"="vertex" {
+`
+	const before = start + `store target("spirv.Sampler") %s, ptr @kept
+  ret void
+}
+@kept = internal global target("spirv.Sampler") poison`
+	if r := compare(t, []byte(before), []byte(start+"ret void\n}")); r.Verdict == Different {
+		t.Errorf("got %s: %+v", r.Verdict, r.Findings)
 	}
 }
 

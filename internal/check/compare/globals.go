@@ -60,6 +60,9 @@ func (c *comparison) compareLinkage(p place, a, b *ir.Global) {
 	if isShader(c.a.m.Triple) && a.Type.Space == pushConstantSpace && a.IsDeclaration() { // only the host writes it
 		was.constant, was.externallyInitialized = is.constant, is.externallyInitialized
 	}
+	if c.a.isVarying(&a.Value) && a.IsDeclaration() { // its address space says as much
+		was.fixed.tls, was.externallyInitialized = is.fixed.tls, is.externallyInitialized
+	}
 	if was.fixed != is.fixed {
 		p.differ(Linkage, "@%s has another section, partition, DLL storage or thread-local model", a.Name)
 	}
@@ -116,7 +119,7 @@ func (c *comparison) compareVariables(p place, a, b *ir.Global) {
 	if !retyped && !c.compareTypes(p, Global, a.Elem, b.Elem) {
 		return
 	}
-	if a.Op == ir.GlobalVar {
+	if a.Op == ir.GlobalVar && !c.a.isVarying(&a.Value) {
 		compareAlignment(p, c.a.alignmentOf(a), c.b.alignmentOf(b), !b.IsDeclaration())
 	}
 	c.compareAttributes(p, attributePair{a: a.Attrs, b: b.Attrs})

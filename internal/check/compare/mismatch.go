@@ -241,12 +241,21 @@ func (m *matcher) cameOrWent(p place, n *node, verb string) {
 	mayBePure := callee != nil && mayBeBuiltin(&callee.Global) && !n.src.Type.IsVoid() &&
 		!strings.Contains(callee.Name, "atom")
 	if n.marker && (verb != "went" || callee.Intrinsic != sideEffect) || n.op == ir.Freeze || n.op == ir.Alloca ||
-		mayBePure || isTrap(callee) {
+		mayBePure || isTrap(callee) || verb == "went" && m.a.keepsHandle(n.src) {
 		p.doubt(Instruction, "%s %s, and no rule covers that", describe(n), verb)
 	} else {
 		p.suspect(Instruction, "%s %s", describe(n), verb)
 	}
 	m.last().vague = true
+}
+
+// keepsHandle reports whether in stores a shader's handle where only the module can read it. A translation leads each
+// read back to the resource instead.
+func (s *side) keepsHandle(in *ir.Value) bool {
+	if in.Op != ir.Store || in.Args[0].Type.Kind != ir.TargetKind || in.Args[1].Op != ir.GlobalVar {
+		return false
+	}
+	return s.symbols[in.Args[1].ID].sealed
 }
 
 // isTrap reports whether a function ends the work-item, which other code can also bring about.

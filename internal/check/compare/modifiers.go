@@ -42,7 +42,9 @@ func (m *matcher) compareModifiers(p place, a, b *node) {
 	if x.Name != y.Name {
 		m.use(ruleRenaming)
 	}
-	if x.Op == y.Op {
+	if x.Op == y.Op && m.a.accessesVarying(x) && x.Align != y.Align {
+		m.use(ruleHint)
+	} else if x.Op == y.Op {
 		compareAlignment(p, x.Align, y.Align, y.Op == ir.Alloca)
 	} else if a.role == anchor { // a fill of memory, as a store and as a call
 		compareAlignment(p, fillAlignment(x), fillAlignment(y), false)

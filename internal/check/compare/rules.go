@@ -99,7 +99,7 @@ var rules = [numRules]struct{ name, summary, reason string }{
 	ruleDescription: {"description", "metadata that describes the module or a kernel's arguments came, went or changed",
 		"Only tools and queries read it. Required sizes, execution modes and decorations are not in this class."},
 	ruleLocalLinkage: {"local-linkage",
-		"a local symbol, or a compute shader's helper or shared memory, has another local linkage",
+		"a local symbol, or a shader's helper or shared memory, has another local linkage",
 		"No other module can see it either way."},
 	ruleConvention: {"calling-convention", "a function has spir_func in place of the C or fast convention",
 		"SPIR-V has one convention for functions, and the calls still agree with their callee."},

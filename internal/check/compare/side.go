@@ -58,7 +58,7 @@ func newSide(m *ir.Module, v *vocabulary, standsIn bool) *side {
 				return g.Type.Space == ir.ConstantSpace && g.Init != nil && s.constant(g.Init).holdsUndefined()
 			})
 	})
-	whole := isShader(m.Triple) && strings.HasSuffix(m.Triple, "-compute")
+	whole := isWholeShader(m.Triple)
 	for g := range m.Globals() {
 		_, isEntry := g.Attrs.OfFunc().Lookup("hlsl.shader")
 		holdsHandle := g.Op == ir.GlobalVar && g.Elem.Kind == ir.TargetKind && !g.IsDeclaration()

@@ -13,7 +13,27 @@ func isShader(triple string) bool { return strings.Contains(triple, "vulkan") }
 // lastLogicalSpace is the last of a shader's address spaces that clang knows.
 const lastLogicalSpace = pushConstantSpace
 
-const pushConstantSpace ir.AddrSpace = 13
+const (
+	inputSpace        ir.AddrSpace = 7
+	outputSpace       ir.AddrSpace = 8
+	pushConstantSpace ir.AddrSpace = 13
+)
+
+// isWholeShader reports whether the triple names a stage, so that nothing is linked to the module.
+func isWholeShader(triple string) bool {
+	last := triple[strings.LastIndex(triple, "-")+1:]
+	return isShader(triple) && !isShader(last) && last != "library"
+}
+
+// isVarying reports whether v points to a shader's input or output. Each thread has its own, and none has an address.
+func (s *side) isVarying(v *ir.Value) bool {
+	return isShader(s.m.Triple) && v.Type.IsPointer() && (v.Type.Space == inputSpace || v.Type.Space == outputSpace)
+}
+
+// accessesVarying reports whether in loads or stores a shader's input or output.
+func (s *side) accessesVarying(in *ir.Value) bool {
+	return in.Op == ir.Load && s.isVarying(in.Args[0]) || in.Op == ir.Store && s.isVarying(in.Args[1])
+}
 
 // spirAlignments ends the data layout of each SPIR target.
 const spirAlignments = "-i64:64-v16:16-v24:32-v32:32-v48:64-v96:128-v192:256-v256:256-v512:512-v1024:1024"
