@@ -150,8 +150,8 @@ func (j *job) mayReplaceInput(how conversion) bool {
 	if j.Disassemble {
 		return false // llspv does not read that text back
 	}
-	if j.standsIn && j.output != "" {
-		return true // clang 19 gives llvm-spirv one name for both
+	if j.standsIn && filepath.Ext(j.output) == ".out" {
+		return true // clang 19 gives llvm-spirv one temporary file for both
 	}
 	return how.inPlace || how.rewrites && j.output != ""
 }
