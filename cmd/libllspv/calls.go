@@ -31,7 +31,8 @@ type operation func(ctx context.Context, input []byte, flags []string) (outcome,
 // run turns a panic into an error, since it would end the host.
 func (op operation) run(ctx context.Context, input []byte, flags []string) (made outcome, err error) {
 	defer func() {
-		if r := recover(); r != nil {
+		r := recover()
+		if r != nil {
 			err = internalError(fmt.Sprintf("%v\n%s", r, debug.Stack()))
 		}
 	}()

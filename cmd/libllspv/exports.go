@@ -96,7 +96,8 @@ func allocate[T any](count int) []T {
 	return unsafe.Slice((*T)(memory), count)
 }
 
-func serve(op operation, input *C.llspv_input, size C.size_t, flags *C.llspv_flag, c *C.llspv_canceller) *C.llspv_result {
+func serve(op operation, input *C.llspv_input, size C.size_t, flags *C.llspv_flag,
+	c *C.llspv_canceller) *C.llspv_result {
 	ctx := context.Background()
 	if c != nil {
 		ctx = cancellerOf(c).ctx

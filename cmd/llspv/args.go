@@ -61,7 +61,8 @@ func (b *boundOption) Apply(set *flag.FlagSet) error {
 		set.Func(b.name, b.usage, store)
 	}
 	if value := os.Getenv(b.env); value != "" {
-		if err := store(value); err != nil {
+		err := store(value)
+		if err != nil {
 			return fmt.Errorf("invalid value %q for %s: %w", value, b.env, err)
 		}
 	}
@@ -108,7 +109,8 @@ func splitArgs(all []command, args []string) (chosen command, flags, inputs []st
 			}
 			continue
 		}
-		switch o := findOption(all, strings.TrimLeft(arg, "-")); {
+		o := findOption(all, strings.TrimLeft(arg, "-"))
+		switch {
 		case o != nil && o.optional:
 			flags = append(flags, arg+"=")
 		case o != nil && o.value != "" && at+1 < len(args):
@@ -138,7 +140,8 @@ func (c command) usageError(err error, flags []cli.Flag) error {
 	if !unknown {
 		return badUsage("%v", err).Hint("%s", hint)
 	}
-	if similar := cli.SuggestFlag(flags, name, false); similar != "" {
+	similar := cli.SuggestFlag(flags, name, false)
+	if similar != "" {
 		hint = "the nearest is " + similar + "; " + hint
 	}
 	return badUsage("Unknown command line argument '-%s'", name).Hint("%s", hint)

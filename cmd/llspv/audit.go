@@ -16,7 +16,8 @@ import (
 
 func roundtripFlags() []option {
 	return []option{
-		{name: "keep", value: "DIR", usage: "leave the SPIR-V and the regenerated IR in DIR", set: text(func(s *settings, value string) { s.keep = value })},
+		{name: "keep", value: "DIR", usage: "leave the SPIR-V and the regenerated IR in DIR",
+			set: text(func(s *settings, value string) { s.keep = value })},
 		{
 			name: "translator", value: "CMD", usage: "audit another translator, such as llvm-spirv-19",
 			set: text(func(s *settings, value string) { s.translator = value }),
@@ -49,7 +50,8 @@ func (s *settings) findTranslator() (translator, error) {
 		words = []string{s.translator}
 	}
 	if _, err := exec.LookPath(words[0]); err != nil {
-		return nil, fileError(words[0], "cannot run the translator", err, "give --translator a program on PATH, or its path")
+		return nil, fileError(words[0], "cannot run the translator", err,
+			"give --translator a program on PATH, or its path")
 	}
 	s.Reverse.LLVMVersion = cmp.Or(s.Reverse.LLVMVersion, releaseInName(words[0]))
 	return append(words, s.relayed...), nil
@@ -60,14 +62,17 @@ func (t translator) thereAndBack(ctx context.Context, bitcode []byte) (spirv, re
 	defer untidy.RUnlock()
 	scratch, err := os.MkdirTemp("", "llspv")
 	if err != nil {
-		return nil, nil, fileError(os.TempDir(), "cannot make a temporary folder", err, "set TMPDIR to a folder that may be written")
+		return nil, nil, fileError(os.TempDir(), "cannot make a temporary folder", err,
+			"set TMPDIR to a folder that may be written")
 	}
 	defer os.RemoveAll(scratch)
 	original, middle := filepath.Join(scratch, "original.bc"), filepath.Join(scratch, "translated.spv")
 	if err := os.WriteFile(original, bitcode, 0o666); err != nil {
-		return nil, nil, fileError(original, "cannot write the translator's input", err, "set TMPDIR to a folder that has room")
+		return nil, nil, fileError(original, "cannot write the translator's input", err,
+			"set TMPDIR to a folder that has room")
 	}
-	if spirv, err = t.run(ctx, "to SPIR-V", middle, original); err != nil {
+	spirv, err = t.run(ctx, "to SPIR-V", middle, original)
+	if err != nil {
 		return nil, nil, err
 	}
 	regenerated, err = t.run(ctx, "back to LLVM IR", filepath.Join(scratch, "regenerated.bc"), "-r", middle)

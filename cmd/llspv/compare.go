@@ -66,7 +66,8 @@ func roundtripCommand() command {
 				return err
 			}
 			if s.translator != "" {
-				if s.audited, err = s.findTranslator(); err != nil {
+				s.audited, err = s.findTranslator()
+				if err != nil {
 					return err
 				}
 			}
@@ -130,7 +131,8 @@ func (s *settings) check(ctx context.Context, c comparison) (*roundtrip.Report, 
 	case err == nil:
 		made = result
 	case s.audited == nil: // if the way back failed, the SPIR-V shows why
-		if there, failure := forward.Translate(ctx, input, s.Forward); failure == nil {
+		there, failure := forward.Translate(ctx, input, s.Forward)
+		if failure == nil {
 			made.SPIRV = there.Module.Binary()
 		}
 	}
@@ -150,7 +152,8 @@ func keep(stem string, made *roundtrip.Report) error {
 		data   []byte
 	}{{".spv", made.SPIRV}, {".regenerated.bc", made.Regenerated}, {".regenerated.ll", []byte(made.OtherText)}} {
 		if len(file.data) > 0 {
-			if err := writeOutput(stem+file.suffix, file.data); err != nil {
+			err := writeOutput(stem+file.suffix, file.data)
+			if err != nil {
 				return err
 			}
 		}
@@ -159,7 +162,8 @@ func keep(stem string, made *roundtrip.Report) error {
 }
 
 // compareAll makes the comparisons, writes the reports and returns the exit status.
-func compareAll(ctx context.Context, s *settings, all []comparison, compare func(context.Context, comparison) (*roundtrip.Report, error)) error {
+func compareAll(ctx context.Context, s *settings, all []comparison,
+	compare func(context.Context, comparison) (*roundtrip.Report, error)) error {
 	showText, err := s.checkReports(all)
 	if err != nil {
 		return err
@@ -167,10 +171,12 @@ func compareAll(ctx context.Context, s *settings, all []comparison, compare func
 	ctx, stop := context.WithCancelCause(ctx)
 	defer stop(nil)
 	run := &report.Run{Exact: s.exact}
-	text := &report.Text{Colour: term.IsTerminal(int(os.Stdout.Fd())) && os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb"}
+	text := &report.Text{Colour: term.IsTerminal(int(os.Stdout.Fd())) && os.Getenv("NO_COLOR") == "" &&
+		os.Getenv("TERM") != "dumb"}
 	show := func(part []byte) {
 		if showText && ctx.Err() == nil {
-			if err := writeOutput(standardStream, part); err != nil {
+			err := writeOutput(standardStream, part)
+			if err != nil {
 				stop(err)
 			}
 		}

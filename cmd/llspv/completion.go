@@ -36,7 +36,8 @@ func printCompletion(_ context.Context, s *settings) (err error) {
 	case "zsh":
 		script = "autoload -U +X bashcompinit && bashcompinit\n" + bashCompletion
 	case "fish":
-		if script, err = newApp(commands(), s).ToFishCompletion(); err != nil {
+		script, err = newApp(commands(), s).ToFishCompletion()
+		if err != nil {
 			return err
 		}
 	default:

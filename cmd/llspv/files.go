@@ -28,7 +28,8 @@ func displayName(path string) string {
 }
 
 func fileError(path, what string, err error, hint string) error {
-	if cause := errors.Unwrap(err); cause != nil { // the wrapper would name the path again, or a temporary one
+	cause := errors.Unwrap(err)
+	if cause != nil { // the wrapper would name the path again, or a temporary one
 		err = cause
 	}
 	return inFile(path, refuse(diagnostic.BadOption, diagnostic.FileAccess, "%s: %v", what, err).Hint("%s", hint))
@@ -37,7 +38,8 @@ func fileError(path, what string, err error, hint string) error {
 func readInput(path string) ([]byte, error) {
 	file, err := os.Stdin, error(nil)
 	if path != standardStream {
-		if file, err = os.Open(path); err != nil {
+		file, err = os.Open(path)
+		if err != nil {
 			return nil, fileError(path, "Fail to open input file", err, "check its name and permissions")
 		}
 		defer file.Close()
@@ -50,7 +52,8 @@ func readInput(path string) ([]byte, error) {
 	var data bytes.Buffer
 	if size <= most {
 		data.Grow(int(size) + bytes.MinRead)
-		if size, err = data.ReadFrom(io.LimitReader(file, most+1)); err != nil {
+		size, err = data.ReadFrom(io.LimitReader(file, most+1))
+		if err != nil {
 			return nil, fileError(path, "cannot read the input", err, "name a file that holds LLVM IR or SPIR-V")
 		}
 	}
@@ -101,7 +104,8 @@ func stampOf(path string) (fileStamp, bool) {
 func newFileSet(paths []string) fileSet {
 	set := fileSet{}
 	for _, path := range paths {
-		if stamp, ok := stampOf(path); ok {
+		stamp, ok := stampOf(path)
+		if ok {
 			set[stamp] = append(set[stamp], path)
 		}
 	}
@@ -122,7 +126,8 @@ func (set fileSet) find(path string) string {
 // writeOutput writes all of data to path or, if path is an ordinary file, leaves it as it was.
 func writeOutput(path string, data []byte) error {
 	var err error
-	switch old, _ := os.Stat(path); {
+	old, _ := os.Stat(path)
+	switch {
 	case path == standardStream || path == "/dev/stdout":
 		path = "<stdout>"
 		_, err = os.Stdout.Write(data)
@@ -154,8 +159,10 @@ func replaceFile(path string, data []byte, old fs.FileInfo) error {
 	}
 	reserve(file, len(data))
 	_, err = file.Write(data)
-	if err = cmp.Or(err, file.Close()); err == nil {
-		if err = os.Rename(temporary, path); err == nil {
+	err = cmp.Or(err, file.Close())
+	if err == nil {
+		err = os.Rename(temporary, path)
+		if err == nil {
 			return nil
 		}
 	}

@@ -27,17 +27,20 @@ func folderWithOutput(t *testing.T) (folder, output string) {
 
 func wantNothingLost(t *testing.T, folder string) {
 	t.Helper()
-	if files, err := os.ReadDir(folder); err != nil || len(files) != 1 {
+	files, err := os.ReadDir(folder)
+	if err != nil || len(files) != 1 {
 		t.Errorf("the folder holds %v (%v), want only out.spv", files, err)
 	}
-	if got := readFile(t, filepath.Join(folder, "out.spv")); got != earlierOutput {
+	got := readFile(t, filepath.Join(folder, "out.spv"))
+	if got != earlierOutput {
 		t.Errorf("the earlier output became %d other bytes", len(got))
 	}
 }
 
 func wantRefusal(t *testing.T, command *exec.Cmd, message string) {
 	t.Helper()
-	if said, _ := command.CombinedOutput(); command.ProcessState.ExitCode() != 1 || !strings.Contains(string(said), message) {
+	said, _ := command.CombinedOutput()
+	if command.ProcessState.ExitCode() != 1 || !strings.Contains(string(said), message) {
 		t.Errorf("got %v and %q, want status 1 and %q", command.ProcessState, said, message)
 	}
 }
@@ -45,7 +48,8 @@ func wantRefusal(t *testing.T, command *exec.Cmd, message string) {
 // A limit on the size of files stops a write halfway, as a full disk does.
 func TestFullDiskLosesNothing(t *testing.T) {
 	folder, output := folderWithOutput(t)
-	command := exec.Command("sh", "-c", `ulimit -f 1 && exec llspv "$0" -o "$1"`, repository(t, "examples/saxpy.ll"), output)
+	command := exec.Command("sh", "-c", `ulimit -f 1 && exec llspv "$0" -o "$1"`,
+		repository(t, "examples/saxpy.ll"), output)
 	wantRefusal(t, command, "cannot write the output: file too large")
 	wantNothingLost(t, folder)
 }
@@ -57,7 +61,8 @@ func TestUnwritableFolderLosesNothing(t *testing.T) {
 	folder, output := folderWithOutput(t)
 	check(t, os.Chmod(folder, 0o555))
 	defer func() { check(t, os.Chmod(folder, 0o755)) }()
-	wantRefusal(t, exec.Command("llspv", repository(t, "examples/saxpy.ll"), "-o", output), "cannot write the output: permission denied")
+	wantRefusal(t, exec.Command("llspv", repository(t, "examples/saxpy.ll"), "-o", output),
+		"cannot write the output: permission denied")
 	wantNothingLost(t, folder)
 }
 
@@ -78,7 +83,8 @@ func TestOutputKeepsItsPermissions(t *testing.T) {
 	_, output := folderWithOutput(t)
 	check(t, os.Chmod(output, 0o640))
 	mustRun(t, exec.Command("llspv", repository(t, "examples/saxpy.ll"), "-o", output))
-	if info, err := os.Stat(output); err != nil || info.Mode() != 0o640 || readFile(t, output) == earlierOutput {
+	info, err := os.Stat(output)
+	if err != nil || info.Mode() != 0o640 || readFile(t, output) == earlierOutput {
 		t.Errorf("got %v (%v), want a new file of mode 640", info, err)
 	}
 }
@@ -97,7 +103,8 @@ func TestInterruptLeavesOnlyWholeFiles(t *testing.T) {
 		command := exec.Command("llspv", append(args, "--output-dir", folder)...)
 		check(t, command.Start())
 		for deadline := time.Now().Add(time.Minute); time.Now().Before(deadline); time.Sleep(time.Millisecond) {
-			if _, err := os.Stat(filepath.Join(folder, "3.spv")); err == nil {
+			_, err := os.Stat(filepath.Join(folder, "3.spv"))
+			if err == nil {
 				break
 			}
 		}
@@ -123,7 +130,8 @@ func TestInterruptEndsAnAuditedTranslator(t *testing.T) {
 	command := exec.Command("llspv", "roundtrip", "--translator", "sh "+hanging, repository(t, "examples/saxpy.ll"))
 	command.Env = append(os.Environ(), "TMPDIR="+scratch)
 	said, _ := command.CombinedOutput()
-	if left, err := os.ReadDir(scratch); err != nil || len(left) > 0 || len(said) > 0 || command.ProcessState.String() != "signal: terminated" {
+	left, err := os.ReadDir(scratch)
+	if err != nil || len(left) > 0 || len(said) > 0 || command.ProcessState.String() != "signal: terminated" {
 		t.Errorf("the run ended with %v, said %q and left %v (%v)", command.ProcessState, said, left, err)
 	}
 }

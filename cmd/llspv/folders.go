@@ -37,7 +37,8 @@ func modulesIn(folder string, suffixes ...string) (found []comparison) {
 	_ = filepath.WalkDir(root, func(path string, entry fs.DirEntry, err error) error {
 		switch {
 		case err != nil:
-			found = append(found, comparison{original: path, err: fileError(path, "cannot read the folder", err, "check its permissions")})
+			found = append(found, comparison{original: path,
+				err: fileError(path, "cannot read the folder", err, "check its permissions")})
 		case path == root:
 		case strings.HasPrefix(entry.Name(), "."):
 			if entry.IsDir() {
@@ -50,7 +51,8 @@ func modulesIn(folder string, suffixes ...string) (found []comparison) {
 		return nil
 	})
 	if len(found) == 0 {
-		err := badUsage("the folder holds no %s file", strings.Join(suffixes, " or ")).Hint("name files with another suffix one by one")
+		err := badUsage("the folder holds no %s file", strings.Join(suffixes, " or ")).
+			Hint("name files with another suffix one by one")
 		found = append(found, comparison{original: folder, err: err})
 	}
 	return found
@@ -59,8 +61,10 @@ func modulesIn(folder string, suffixes ...string) (found []comparison) {
 // refuseReportAsInput catches "--html report.html", which would make the report's name an input.
 func refuseReportAsInput(inputs []string) error {
 	for _, input := range inputs {
-		if at := slices.Index([]string{".json", ".xml", ".html"}, filepath.Ext(input)); at >= 0 {
-			return badUsage("%s was given as an input", input).Hint("to write a report there, use --%s=%s", reportFlags()[1+at].name, input)
+		at := slices.Index([]string{".json", ".xml", ".html"}, filepath.Ext(input))
+		if at >= 0 {
+			return badUsage("%s was given as an input", input).
+				Hint("to write a report there, use --%s=%s", reportFlags()[1+at].name, input)
 		}
 	}
 	return nil
@@ -92,10 +96,12 @@ func modulesToCheck(inputs []string) (all []comparison, err error) {
 
 func pairsToCompare(inputs []string) ([]comparison, error) {
 	if len(inputs) != 2 {
-		if err := refuseReportAsInput(inputs); err != nil {
+		err := refuseReportAsInput(inputs)
+		if err != nil {
 			return nil, err
 		}
-		return nil, badUsage("diff compares two modules or two folders, and was given %d", len(inputs)).Hint("run llspv diff ORIGINAL OTHER")
+		return nil, badUsage("diff compares two modules or two folders, and was given %d", len(inputs)).
+			Hint("run llspv diff ORIGINAL OTHER")
 	}
 	original, other := inputs[0], inputs[1]
 	pairs := []comparison{{original: original, other: other, keptAs: withoutSuffix(filepath.Base(original))}}
@@ -122,10 +128,12 @@ func pairsToCompare(inputs []string) ([]comparison, error) {
 func (c *comparison) findOther(folder string, suffixes []string) {
 	for _, suffix := range slices.Concat([]string{filepath.Ext(c.original)}, suffixes) {
 		path := filepath.Join(folder, c.keptAs+suffix)
-		if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() {
+		info, err := os.Stat(path)
+		if err == nil && info.Mode().IsRegular() {
 			c.other = path
 			return
 		}
 	}
-	c.err = badUsage("%s has no module named %s", folder, c.keptAs).Hint("add it, or take this one out of the comparison")
+	c.err = badUsage("%s has no module named %s", folder, c.keptAs).
+		Hint("add it, or take this one out of the comparison")
 }

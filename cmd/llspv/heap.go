@@ -22,7 +22,8 @@ func prepareHeap(inputs []string) {
 	}
 	expected, certain := 0, 1536<<10
 	if len(inputs) == 1 {
-		if info, err := os.Stat(inputs[0]); err == nil {
+		info, err := os.Stat(inputs[0])
+		if err == nil {
 			expected = int(min(perInputByte*info.Size(), most))
 			certain += int(min(leastPerByte(inputs[0])*info.Size(), most))
 		}

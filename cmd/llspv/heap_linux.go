@@ -29,7 +29,8 @@ func faultAhead(bytes int) {
 	start := uintptr(unsafe.Pointer(unsafe.SliceData(marker)))
 	go func() {
 		for done := 0; done < bytes; done += step {
-			_, _, _ = syscall.Syscall(syscall.SYS_MADVISE, start+uintptr(done), uintptr(min(step, bytes-done)), populateWrite)
+			_, _, _ = syscall.Syscall(syscall.SYS_MADVISE, start+uintptr(done), uintptr(min(step, bytes-done)),
+				populateWrite)
 		}
 	}()
 }

@@ -16,7 +16,8 @@ import (
 	"github.com/llspv/llspv/internal/testing/judge"
 )
 
-var shipping = flag.Bool("shipping", judge.Required(), "also build a release archive and install from a git URL, which takes a minute")
+var shipping = flag.Bool("shipping", judge.Required(),
+	"also build a release archive and install from a git URL, which takes a minute")
 
 // shell runs a script in a folder, and returns its output.
 func shell(t *testing.T, folder, script string, env ...string) string {
@@ -84,8 +85,10 @@ func TestLibraryGuideQuotesItsExample(t *testing.T) {
 
 func TestREADME(t *testing.T) {
 	folder, bin := folderWithExamples(t), t.TempDir()
-	shell(t, folder, commandsOf(t, "README.md"), "CLONE="+repository(t, "."), "GOBIN="+bin, "PATH="+bin+":"+os.Getenv("PATH"))
-	if back := readFile(t, filepath.Join(folder, "saxpy.ll")); !strings.Contains(back, "spir_kernel void @saxpy") {
+	shell(t, folder, commandsOf(t, "README.md"), "CLONE="+repository(t, "."), "GOBIN="+bin,
+		"PATH="+bin+":"+os.Getenv("PATH"))
+	back := readFile(t, filepath.Join(folder, "saxpy.ll"))
+	if !strings.Contains(back, "spir_kernel void @saxpy") {
 		t.Errorf("the example came back without its kernel:\n%s", back)
 	}
 	t.Run("valid", func(t *testing.T) { judge.Run(t, nil, "spirv-val", filepath.Join(folder, "saxpy.spv")) })
@@ -101,14 +104,17 @@ func standInForLLVMSPIRV(t *testing.T, bin string) {
   for (int i = 0; i < n; i++) sum += abs(in[i]) * in[get_global_id(0)];
   *out = sum;
 }`)
-	env := []string{"PATH=" + bin + ":" + os.Getenv("PATH"), "CLANG=" + judge.Find(t, "clang-19"), "LLSPV_LLVM_VERSION="}
-	if plan := shell(t, bin, `"$CLANG" -### --target=spirv64 -O2 -c kernel.cl 2>&1`, env...); !strings.Contains(plan, bin+"/llvm-spirv") {
+	env := []string{"PATH=" + bin + ":" + os.Getenv("PATH"), "CLANG=" + judge.Find(t, "clang-19"),
+		"LLSPV_LLVM_VERSION="}
+	plan := shell(t, bin, `"$CLANG" -### --target=spirv64 -O2 -c kernel.cl 2>&1`, env...)
+	if !strings.Contains(plan, bin+"/llvm-spirv") {
 		t.Fatalf("clang would run another translator:\n%s", plan)
 	}
 	shell(t, bin, `"$CLANG" --target=spirv64 -O2 -c kernel.cl; "$CLANG" --target=spirv64 -O2 -S kernel.cl`, env...)
 	judge.Run(t, nil, "spirv-val", filepath.Join(bin, "kernel.o"))
 	judge.Run(t, nil, "spirv-as", filepath.Join(bin, "kernel.s"), "-o", os.DevNull)
-	judge.Run(t, []byte(shell(t, bin, "llvm-spirv-14 -r kernel.o -o -", env...)), "opt-14", "-passes=verify", "-disable-output")
+	judge.Run(t, []byte(shell(t, bin, "llvm-spirv-14 -r kernel.o -o -", env...)), "opt-14", "-passes=verify",
+		"-disable-output")
 }
 
 // worksAlone uses a program outside the clone, with an empty environment.
@@ -117,11 +123,13 @@ func worksAlone(t *testing.T, program, version string) {
 	folder := t.TempDir()
 	writeFile(t, filepath.Join(folder, "k.ll"), readFile(t, repository(t, "examples/saxpy.ll")))
 	for _, step := range [][2]string{
-		{"--version", version}, {"k.ll", ""}, {"-r -S k.spv -o -", "spir_kernel void @saxpy"}, {"roundtrip k.ll", "k.ll: equivalent"},
+		{"--version", version}, {"k.ll", ""}, {"-r -S k.spv -o -", "spir_kernel void @saxpy"},
+		{"roundtrip k.ll", "k.ll: equivalent"},
 	} {
 		command := exec.Command(program, strings.Fields(step[0])...)
 		command.Dir, command.Env = folder, []string{}
-		if output := mustRun(t, command); !strings.Contains(output, step[1]) {
+		output := mustRun(t, command)
+		if !strings.Contains(output, step[1]) {
 			t.Errorf("%s printed %q, want %q in it", step[0], output, step[1])
 		}
 	}
@@ -135,7 +143,8 @@ func TestShipping(t *testing.T) {
 	t.Run("archive", func(t *testing.T) {
 		out := t.TempDir()
 		name := strings.Join([]string{"llspv_v9.8.7", runtime.GOOS, runtime.GOARCH}, "_")
-		shell(t, clone, `go run ./internal/tools/dist -version v9.8.7 -o "$OUT" `+runtime.GOOS+"/"+runtime.GOARCH, "OUT="+out)
+		shell(t, clone, `go run ./internal/tools/dist -version v9.8.7 -o "$OUT" `+runtime.GOOS+"/"+runtime.GOARCH,
+			"OUT="+out)
 		listed := strings.Fields(shell(t, out, "tar -xzf "+name+".tar.gz; tar -tzf "+name+".tar.gz"))
 		for _, file := range []string{
 			"LICENSE", "README.md", "docs/reference/cli.md", "examples/saxpy.ll",
@@ -153,7 +162,8 @@ func TestShipping(t *testing.T) {
 		shell(t, out, `export GOPROXY="file://$(go env GOMODCACHE)/cache/download"
 			export GOMODCACHE="$PWD/modules" GOBIN="$PWD" GOPRIVATE=github.com/llspv GONOSUMDB='*' GOFLAGS='-modcacherw -trimpath' CGO_ENABLED=0
 			go install github.com/llspv/llspv/cmd/llspv@HEAD`,
-			"GIT_ALLOW_PROTOCOL=file", "GIT_CONFIG_COUNT=1", "GIT_CONFIG_KEY_0=url.file://"+clone+".insteadOf", "GIT_CONFIG_VALUE_0=https://github.com/llspv/llspv")
+			"GIT_ALLOW_PROTOCOL=file", "GIT_CONFIG_COUNT=1", "GIT_CONFIG_KEY_0=url.file://"+clone+".insteadOf",
+			"GIT_CONFIG_VALUE_0=https://github.com/llspv/llspv")
 		worksAlone(t, filepath.Join(out, "llspv"), "llspv version v")
 	})
 }

@@ -23,7 +23,8 @@ func TestInterfaceIsKept(t *testing.T) {
 	records := publicAPI(t)
 	records["flags"] = flagRecord()
 	for name, lines := range records {
-		if slices.Sort(lines); *update {
+		slices.Sort(lines)
+		if *update {
 			addLines(t, repository(t, "testdata/interface/"+name+".txt"), lines)
 		}
 	}
@@ -34,7 +35,8 @@ func TestInterfaceIsKept(t *testing.T) {
 	for _, file := range files {
 		name := strings.TrimSuffix(file.Name(), ".txt")
 		for line := range strings.Lines(readFile(t, repository(t, "testdata/interface/"+file.Name()))) {
-			if _, kept := slices.BinarySearch(records[name], strings.TrimSpace(line)); !kept {
+			_, kept := slices.BinarySearch(records[name], strings.TrimSpace(line))
+			if !kept {
 				t.Errorf("%s no longer has: %s", name, line)
 			}
 		}
@@ -48,7 +50,9 @@ func addLines(t *testing.T, path string, lines []string) {
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		t.Fatal(err)
 	}
-	all := slices.Concat(lines, strings.FieldsFunc(string(recorded), func(r rune) bool { return r == '\n' || r == '\r' }))
+	all := slices.Concat(lines, strings.FieldsFunc(string(recorded), func(r rune) bool {
+		return r == '\n' || r == '\r'
+	}))
 	slices.Sort(all)
 	if err := os.WriteFile(path, []byte(strings.Join(slices.Compact(all), "\n")+"\n"), 0o666); err != nil {
 		t.Fatal(err)
@@ -82,7 +86,8 @@ func flagRecord() (lines []string) {
 // publicAPI has, for each package that others can import, a line for each thing that it exports.
 func publicAPI(t *testing.T) map[string][]string {
 	t.Helper()
-	list := exec.Command("go", "list", "-export", "-f", `{{if ne .Name "main"}}{{.ImportPath}} {{.Export}}{{end}}`, "./...")
+	list := exec.Command("go", "list", "-export",
+		"-f", `{{if ne .Name "main"}}{{.ImportPath}} {{.Export}}{{end}}`, "./...")
 	list.Dir, list.Stderr = repository(t, "."), os.Stderr
 	listed, err := list.Output()
 	if err != nil {
@@ -100,7 +105,8 @@ func publicAPI(t *testing.T) map[string][]string {
 			t.Fatal(err)
 		}
 		for _, name := range pkg.Scope().Names() {
-			if object := pkg.Scope().Lookup(name); object.Exported() {
+			object := pkg.Scope().Lookup(name)
+			if object.Exported() {
 				records[pkg.Name()] = append(records[pkg.Name()], describeObject(object)...)
 			}
 		}
@@ -113,7 +119,8 @@ func describeObject(object types.Object) []string {
 	switch object := object.(type) {
 	case *types.Const:
 		// These count the entries of generated tables, so their values may move.
-		if spelled := spellType(t); spelled == "spvbin.Kind" || spelled == "spvbin.Extension" {
+		spelled := spellType(t)
+		if spelled == "spvbin.Kind" || spelled == "spvbin.Extension" {
 			return []string{"const " + name + " " + spelled}
 		}
 		return []string{fmt.Sprintf("const %s %s = %s", name, spellType(t), object.Val().ExactString())}
@@ -126,7 +133,8 @@ func describeObject(object types.Object) []string {
 }
 
 func describeType(name string, t types.Type) (lines []string) {
-	if fields, ok := t.Underlying().(*types.Struct); ok {
+	fields, ok := t.Underlying().(*types.Struct)
+	if ok {
 		lines = append(lines, "type "+name+" struct")
 		for field := range fields.Fields() {
 			if field.Exported() {
@@ -160,7 +168,8 @@ func spellType(t types.Type) string {
 		return types.NewTuple(vars...)
 	}
 	var spelled bytes.Buffer
-	bare := types.NewSignatureType(nil, nil, nil, unnamed(signature.Params()), unnamed(signature.Results()), signature.Variadic())
+	bare := types.NewSignatureType(nil, nil, nil, unnamed(signature.Params()), unnamed(signature.Results()),
+		signature.Variadic())
 	types.WriteSignature(&spelled, bare, (*types.Package).Name)
 	return spelled.String()
 }

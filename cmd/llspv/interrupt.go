@@ -19,13 +19,15 @@ func watchInterrupts() context.Context {
 	untidy.Lock()
 	go func() { // setting up starts threads, which takes as long as a small translation
 		caught := make(chan os.Signal, 1)
-		signal.Notify(caught, append(slices.DeleteFunc([]os.Signal{os.Interrupt, syscall.SIGHUP}, signal.Ignored), syscall.SIGTERM)...)
+		signal.Notify(caught, append(slices.DeleteFunc([]os.Signal{os.Interrupt, syscall.SIGHUP}, signal.Ignored),
+			syscall.SIGTERM)...)
 		untidy.Unlock()
 		interrupt := <-caught
 		cancel()
 		untidy.Lock()
 		signal.Stop(caught)
-		if self, err := os.FindProcess(os.Getpid()); err == nil && self.Signal(interrupt) == nil {
+		self, err := os.FindProcess(os.Getpid())
+		if err == nil && self.Signal(interrupt) == nil {
 			time.Sleep(time.Second) // for it to arrive
 		}
 		os.Exit(130)

@@ -51,7 +51,8 @@ func convertFiles(ctx context.Context, s *settings, how conversion) error {
 		return err
 	}
 	if s.outputDir != "" {
-		if err := os.MkdirAll(s.outputDir, 0o777); err != nil {
+		err := os.MkdirAll(s.outputDir, 0o777)
+		if err != nil {
 			return fileError(s.outputDir, "cannot make the folder", err, "choose another with --output-dir")
 		}
 	}
@@ -96,7 +97,8 @@ func (s *settings) outputNames(how conversion) ([]string, error) {
 			outputs[i] = filepath.Join(s.outputDir, filepath.Base(outputs[i]))
 		}
 		if other, ok := sources[outputs[i]]; ok {
-			return nil, badUsage("%s and %s would both be written to %s", other, input, outputs[i]).Hint("rename one, or give them to separate runs")
+			return nil, badUsage("%s and %s would both be written to %s", other, input, outputs[i]).
+				Hint("rename one, or give them to separate runs")
 		}
 		sources[outputs[i]] = input
 	}
@@ -124,9 +126,11 @@ func (j *job) convert(ctx context.Context, how conversion, input, output string)
 	j.name = displayName(input)
 	defer guard(j.name, &err)
 	if overwrites(j.variants.output, input) {
-		return badUsage("the module for one device would replace the input").Hint("name another file with --fnvar-spv-out")
+		return badUsage("the module for one device would replace the input").
+			Hint("name another file with --fnvar-spv-out")
 	}
-	if j.input, err = readInput(input); err != nil {
+	j.input, err = readInput(input)
+	if err != nil {
 		return err
 	}
 	if len(j.input) == 0 {
@@ -182,6 +186,7 @@ func (j *job) reportTimes(total time.Duration) {
 	}
 	fmt.Fprintf(&j.messages, "%s: time of each stage\n", j.name)
 	for _, stage := range append(j.stages, stageTime{"total", total}) {
-		fmt.Fprintf(&j.messages, "%10.3f ms %5.1f%%  %s\n", stage.took.Seconds()*1000, 100*stage.took.Seconds()/total.Seconds(), stage.name)
+		fmt.Fprintf(&j.messages, "%10.3f ms %5.1f%%  %s\n", stage.took.Seconds()*1000,
+			100*stage.took.Seconds()/total.Seconds(), stage.name)
 	}
 }

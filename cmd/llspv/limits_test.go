@@ -47,32 +47,47 @@ type limitCase struct {
 func limitCases() []limitCase {
 	const deep = limit.Nesting + 10
 	return []limitCase{
-		{"brackets", "opt", "@g = external global " + strings.Repeat("[1 x ", 100*deep) + "i8" + strings.Repeat("]", 100*deep), limit.Nesting},
-		{"inline metadata", "opt", "!0 = " + strings.Repeat("!{", 100*deep) + strings.Repeat("}", 100*deep), limit.Nesting},
-		{"named types", "opt", "%t0 = type { i8 }\n" + repeated(0, deep, "%%t%[2]d = type { %%t%[1]d }") + fmt.Sprintf("@g = external global %%t%d", deep), limit.Nesting},
-		{"SPIR-V types", "-r", spirvHeader + repeated(1, deep, "3 TypeStruct %[2]d %[1]d") + fmt.Sprintf("4 TypePointer 90000 5 %d\n4 Variable 90000 90001 5", deep), limit.Nesting},
+		{"brackets", "opt", "@g = external global " + strings.Repeat("[1 x ", 100*deep) + "i8" + strings.Repeat("]",
+			100*deep), limit.Nesting},
+		{"inline metadata", "opt", "!0 = " + strings.Repeat("!{", 100*deep) + strings.Repeat("}", 100*deep),
+			limit.Nesting},
+		{"named types", "opt", "%t0 = type { i8 }\n" + repeated(0, deep,
+			"%%t%[2]d = type { %%t%[1]d }") + fmt.Sprintf("@g = external global %%t%d", deep), limit.Nesting},
+		{"SPIR-V types", "-r", spirvHeader + repeated(1, deep,
+			"3 TypeStruct %[2]d %[1]d") + fmt.Sprintf("4 TypePointer 90000 5 %d\n4 Variable 90000 90001 5", deep),
+			limit.Nesting},
 		{"id bound", "-r", strings.Replace(spirvHeader, "100000", "4000000000", 1), limit.IDBound},
-		{"SPIR-V integer", "-r", spirvHeader + "4 TypeInt 2 100000 0\n4 TypePointer 3 5 2\n4 Variable 3 4 5", limit.IntBits},
+		{"SPIR-V integer", "-r", spirvHeader + "4 TypeInt 2 100000 0\n4 TypePointer 3 5 2\n4 Variable 3 4 5",
+			limit.IntBits},
 		{"LLVM integer", "", kernelWith("%a = load i8000000, ptr addrspace(1) %p\n%b = mul i8000000 %a, %a\nstore i8000000 %b, ptr addrspace(1) %p"), limit.IntBits},
 		{"digits", "opt", "@g = global i8000000 " + strings.Repeat("9", 2_000_000), limit.IntBits},
 		{"splat", "opt", "@g = global <2000000000 x i8> splat (i8 1)", limit.Expansion},
-		{"SPIR-V vector", "-r", spirvHeader + "4 TypeVector 2 1 4000000000\n4 TypePointer 3 5 2\n4 Variable 3 4 5", limit.Expansion},
+		{"SPIR-V vector", "-r", spirvHeader + "4 TypeVector 2 1 4000000000\n4 TypePointer 3 5 2\n4 Variable 3 4 5",
+			limit.Expansion},
 		{"members", "", kernelWith("%a = load <4000000 x i32>, ptr addrspace(1) %p\n%b = add <4000000 x i32> %a, %a\nstore <4000000 x i32> %b, ptr addrspace(1) %p"), 1 << 16},
 		{"added instructions", "", kernelWith("%v0 = load <6000 x i7>, ptr addrspace(1) %p\n" +
 			repeated(0, 20000, "%%v%[2]d = sdiv <6000 x i7> %%v%[1]d, %%v0") + "store <6000 x i7> %v20000, ptr addrspace(1) %p"), limit.Expansion},
-		{"words", "--no-legalize", kernelTriple + "@g = addrspace(1) global [70000 x i32] [" + strings.Repeat("i32 1, ", 69999) + "i32 2]", 65535},
-		{"type aliases", "opt", "%t0 = type [1 x i8]\n" + repeated(0, 40, "%%t%[2]d = type [1 x { %%t%[1]d, %%t%[1]d }]") + "@g = external global %t40", limit.Expansion},
-		{"text of a type", "opt -S", "@g = external global { " + strings.Repeat("double, ", 550_000) + "i8 }", limit.Expansion},
-		{"text of a module", "opt -S --llvm-version=14", kernelWith("%a = alloca { " + strings.Repeat("double, ", 100_000) + "i8 }\n" +
-			repeated(0, 400, "%%v%[1]d.%[2]d = ptrtoint ptr %%a to i64")), 64 * limit.Expansion},
-		{"shader's struct", "", shaderWith("@g = internal addrspace(3) global { "+strings.Repeat("i32, ", 20000)+"i32 } undef",
+		{"words", "--no-legalize", kernelTriple + "@g = addrspace(1) global [70000 x i32] [" + strings.Repeat("i32 1, ",
+			69999) + "i32 2]", 65535},
+		{"type aliases", "opt", "%t0 = type [1 x i8]\n" + repeated(0, 40,
+			"%%t%[2]d = type [1 x { %%t%[1]d, %%t%[1]d }]") + "@g = external global %t40", limit.Expansion},
+		{"text of a type", "opt -S",
+			"@g = external global { " + strings.Repeat("double, ", 550_000) + "i8 }", limit.Expansion},
+		{"text of a module", "opt -S --llvm-version=14",
+			kernelWith("%a = alloca { " + strings.Repeat("double, ", 100_000) + "i8 }\n" +
+				repeated(0, 400, "%%v%[1]d.%[2]d = ptrtoint ptr %%a to i64")), 64 * limit.Expansion},
+		{"shader's struct", "", shaderWith("@g = internal addrspace(3) global { "+strings.Repeat("i32, ",
+			20000)+"i32 } undef",
 			"store volatile i32 1, ptr addrspace(3) @g\nret void"), 16383},
-		{"shader's nesting", "", shaderWith("@g = internal addrspace(3) global i1 undef", "br label %in0\n"+repeated(0, 1100,
-			"in%[1]d:\n%%c%[1]d = load volatile i1, ptr addrspace(3) @g\nbr i1 %%c%[1]d, label %%in%[2]d, label %%out%[1]d\n"+
-				"out%[2]d:\nstore volatile i1 true, ptr addrspace(3) @g\nbr label %%out%[1]d")+"in1100:\nbr label %out1100\nout0:\nret void"), 1023},
-		{"attachments", "opt", kernelWith("fence acquire"+repeated(0, 200, ", !k%[1]d.%[2]d !0")) + "!0 = !{}", ir.MaxAttachments},
+		{"shader's nesting", "", shaderWith("@g = internal addrspace(3) global i1 undef",
+			"br label %in0\n"+repeated(0, 1100,
+				"in%[1]d:\n%%c%[1]d = load volatile i1, ptr addrspace(3) @g\nbr i1 %%c%[1]d, label %%in%[2]d, label %%out%[1]d\n"+
+					"out%[2]d:\nstore volatile i1 true, ptr addrspace(3) @g\nbr label %%out%[1]d")+"in1100:\nbr label %out1100\nout0:\nret void"), 1023},
+		{"attachments", "opt", kernelWith("fence acquire"+repeated(0, 200, ", !k%[1]d.%[2]d !0")) + "!0 = !{}",
+			ir.MaxAttachments},
 		{"attributes", "opt", "declare void @f() " + repeated(0, 2000, `"%[1]d"="%[2]d"`), ir.MaxAttrs},
-		{"data layout", "opt", `target datalayout = "e` + strings.ReplaceAll(repeated(1, 2000, "-p%[1]d:64:64-i%[2]d0:64"), "\n", "") + `"`, ir.MaxLayoutEntries},
+		{"data layout", "opt", `target datalayout = "e` + strings.ReplaceAll(repeated(1, 2000,
+			"-p%[1]d:64:64-i%[2]d0:64"), "\n", "") + `"`, ir.MaxLayoutEntries},
 		{"sync scopes", "opt", kernelWith(repeated(0, 300, `fence syncscope("s%[1]d.%[2]d") acquire`)), 256},
 	}
 }
@@ -80,21 +95,25 @@ func limitCases() []limitCase {
 // refuseWithinCaps wants a refusal that names the limit, within 2 GiB and 20 seconds of processor time.
 func refuseWithinCaps(t *testing.T, c limitCase, path string) {
 	t.Helper()
-	command := exec.Command("sh", "-c", `ulimit -d 2097152 && ulimit -t 20 && exec llspv $0 "$1" -o /dev/null`, c.flag, path)
+	command := exec.Command("sh", "-c", `ulimit -d 2097152 && ulimit -t 20 && exec llspv $0 "$1" -o /dev/null`,
+		c.flag, path)
 	output, _ := command.CombinedOutput()
 	said := string(output[:min(len(output), 2000)])
-	if command.ProcessState.ExitCode() != 1 || !strings.Contains(said, " error: ") || strings.Contains(said, "internal error") {
+	if command.ProcessState.ExitCode() != 1 || !strings.Contains(said, " error: ") ||
+		strings.Contains(said, "internal error") {
 		t.Fatalf("got %v, want a refusal:\n%s", command.ProcessState, said)
 	}
 	var named int
-	if _, number, ok := strings.Cut(said, "limit of "); ok {
+	_, number, ok := strings.Cut(said, "limit of ")
+	if ok {
 		_, _ = fmt.Sscan(number, &named) // else it stays 0
 	}
 	grown := c.most >= limit.Expansion && named > c.most && named < c.most+c.most/8 // by the size of the input
 	if !grown && !strings.Contains(said, fmt.Sprint(c.most)) {
 		t.Errorf("the refusal does not name the limit %d:\n%s", c.most, said)
 	}
-	if manual := strings.ReplaceAll(readFile(t, repository(t, "docs/reference/limits.md")), ",", ""); !strings.Contains(manual, fmt.Sprintf("| %d", c.most)) {
+	manual := strings.ReplaceAll(readFile(t, repository(t, "docs/reference/limits.md")), ",", "")
+	if !strings.Contains(manual, fmt.Sprintf("| %d", c.most)) {
 		t.Errorf("docs/reference/limits.md lacks the limit %d", c.most)
 	}
 }

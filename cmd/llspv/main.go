@@ -58,7 +58,8 @@ func run(ctx context.Context, args []string) exitStatus {
 	if err == nil {
 		return 0
 	}
-	if status, ok := errors.AsType[exitStatus](err); ok {
+	status, ok := errors.AsType[exitStatus](err)
+	if ok {
 		return status
 	}
 	fmt.Fprintln(os.Stderr, errorText(err))
@@ -68,8 +69,9 @@ func run(ctx context.Context, args []string) exitStatus {
 func newApp(all []command, s *settings) *cli.App {
 	root := all[0].forCLI(s)
 	app := &cli.App{
-		Name: "llspv", Version: buildVersion(), Usage: root.Usage, UsageText: root.UsageText, Description: root.Description,
-		Flags: root.Flags, Action: root.Action, OnUsageError: root.OnUsageError,
+		Name: "llspv", Version: buildVersion(), Usage: root.Usage, UsageText: root.UsageText,
+		Description: root.Description,
+		Flags:       root.Flags, Action: root.Action, OnUsageError: root.OnUsageError,
 		EnableBashCompletion: true, HideHelpCommand: true,
 		ExitErrHandler: func(*cli.Context, error) {}, // run chooses the status
 	}
@@ -119,7 +121,8 @@ func buildVersion() string {
 	if version != "" {
 		return version
 	}
-	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" {
+	info, ok := debug.ReadBuildInfo()
+	if ok && info.Main.Version != "" {
 		return info.Main.Version
 	}
 	return "(devel)"

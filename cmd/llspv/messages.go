@@ -60,7 +60,8 @@ func inFile(name string, err error) error {
 
 // guard, when deferred, names the input in an error. It makes a panic one, so that the other inputs are still done.
 func guard(name string, err *error) {
-	if r := recover(); r != nil {
+	r := recover()
+	if r != nil {
 		*err = refuse(diagnostic.Internal, diagnostic.Bug, "internal error: %v", r).
 			Hint("this is a bug in llspv; please report it with the input and this trace:\n%s", debug.Stack())
 	}

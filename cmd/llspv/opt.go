@@ -20,12 +20,14 @@ Examples:
 Passes:`
 
 func optCommand() command {
-	passes := option{name: "passes", value: "NAME,...", usage: "run these passes, in order", set: text(func(s *settings, value string) {
-		s.passes = append(s.passes, passNames(value)...)
-	})}
+	passes := option{name: "passes", value: "NAME,...", usage: "run these passes, in order",
+		set: text(func(s *settings, value string) {
+			s.passes = append(s.passes, passNames(value)...)
+		})}
 	return command{
-		name: "opt", inputs: "[flags] INPUT", summary: "read LLVM IR, run named passes, and write LLVM IR", details: optDetails,
-		flags: [][]option{{passes}, outputFlags(), shared(options.TextFlags(), options.TargetFlags())}, trouble: 1,
+		name: "opt", inputs: "[flags] INPUT", summary: "read LLVM IR, run named passes, and write LLVM IR",
+		details: optDetails,
+		flags:   [][]option{{passes}, outputFlags(), shared(options.TextFlags(), options.TargetFlags())}, trouble: 1,
 		run: func(ctx context.Context, s *settings) error {
 			how := conversion{run: optimize, suffix: s.irSuffix(), prints: s.Reverse.Text, rewrites: true}
 			if s.outputDir == "" {

@@ -56,7 +56,8 @@ type progressBar struct{ shown bool }
 func (b progressBar) draw(done, total int) {
 	const width = 30
 	if filled := width * done / total; b.shown {
-		fmt.Fprintf(os.Stderr, "[%s%s] %d/%d", strings.Repeat("#", filled), strings.Repeat(".", width-filled), done, total)
+		fmt.Fprintf(os.Stderr, "[%s%s] %d/%d", strings.Repeat("#", filled), strings.Repeat(".", width-filled),
+			done, total)
 	}
 }
 

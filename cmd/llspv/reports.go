@@ -30,8 +30,9 @@ const (
 func reportFlags() []option {
 	format := func(f reportFormat, name, what string) option {
 		return option{
-			name: name, value: "FILE", optional: true, usage: "write " + what + " to FILE, or to standard output in place of the text",
-			set: text(func(s *settings, value string) { s.reports[f] = cmp.Or(value, standardStream) }),
+			name: name, value: "FILE", optional: true,
+			usage: "write " + what + " to FILE, or to standard output in place of the text",
+			set:   text(func(s *settings, value string) { s.reports[f] = cmp.Or(value, standardStream) }),
 		}
 	}
 	return []option{
@@ -40,8 +41,9 @@ func reportFlags() []option {
 		format(junitReport, "junit", "JUnit XML"),
 		format(htmlReport, "html", "a page with the listings side by side"),
 		{
-			name: "counterexample", value: "DIR", usage: "for each difference, leave in DIR two modules that lli runs to other output",
-			set: text(func(s *settings, value string) { s.counterexamples = value }),
+			name: "counterexample", value: "DIR",
+			usage: "for each difference, leave in DIR two modules that lli runs to other output",
+			set:   text(func(s *settings, value string) { s.counterexamples = value }),
 		},
 	}
 }
@@ -53,7 +55,8 @@ func (s *settings) checkReports(all []comparison) (showText bool, err error) {
 		switch {
 		case path == "":
 		case slices.Contains(s.reports[:i], path):
-			return false, badUsage("two reports would be written to the same place").Hint("give each a file, as in --json=report.json --html=report.html")
+			return false, badUsage("two reports would be written to the same place").
+				Hint("give each a file, as in --json=report.json --html=report.html")
 		case slices.ContainsFunc(all, isInput):
 			return false, badUsage("a report would replace the input %s", path).Hint("name another file")
 		}
@@ -63,7 +66,8 @@ func (s *settings) checkReports(all []comparison) (showText bool, err error) {
 
 func (s *settings) writeReports(run *report.Run) error {
 	var failures []error
-	for format, render := range [reportFormats]func(*report.Run) ([]byte, error){report.JSON, report.JUnit, report.HTML} {
+	for format, render := range [reportFormats]func(*report.Run) ([]byte, error){report.JSON, report.JUnit,
+		report.HTML} {
 		if path := s.reports[format]; path != "" {
 			data, err := render(run)
 			if err == nil {
@@ -84,11 +88,13 @@ func writeCounterexamples(stem string, r *roundtrip.Report) (notes []string, err
 			continue
 		}
 		if c.NoPrograms != "" {
-			notes = append(notes, fmt.Sprintf("note: @%s has no modules to run: %s", diagnostic.Printable(f.Name), c.NoPrograms))
+			notes = append(notes, fmt.Sprintf("note: @%s has no modules to run: %s", diagnostic.Printable(f.Name),
+				c.NoPrograms))
 			continue
 		}
 		if err := os.MkdirAll(filepath.Dir(stem), 0o777); err != nil {
-			return nil, fileError(filepath.Dir(stem), "cannot make the folder", err, "choose another with --counterexample")
+			return nil, fileError(filepath.Dir(stem), "cannot make the folder", err,
+				"choose another with --counterexample")
 		}
 		name := fileNameFor(f.Name)
 		if taken[strings.ToLower(name)] {
@@ -96,7 +102,8 @@ func writeCounterexamples(stem string, r *roundtrip.Report) (notes []string, err
 		}
 		taken[strings.ToLower(name)] = true
 		path := stem + "." + name
-		if err := cmp.Or(writeOutput(path+".original.ll", c.OriginalProgram), writeOutput(path+".other.ll", c.OtherProgram)); err != nil {
+		if err := cmp.Or(writeOutput(path+".original.ll", c.OriginalProgram),
+			writeOutput(path+".other.ll", c.OtherProgram)); err != nil {
 			return nil, err
 		}
 	}

@@ -39,11 +39,14 @@ func TestScript(t *testing.T) {
 	for _, area := range areas {
 		t.Run(area.Name(), func(t *testing.T) {
 			testscript.Run(t, testscript.Params{
-				Dir: filepath.Join(scripts, area.Name()), UpdateScripts: *update, RequireExplicitExec: true, Condition: hasJudge,
+				Dir: filepath.Join(scripts, area.Name()), UpdateScripts: *update, RequireExplicitExec: true,
+				Condition: hasJudge,
 				Setup: func(env *testscript.Env) error {
 					// The folder that holds llspv comes first, and must stay ahead of the judges.
 					own, rest, _ := strings.Cut(env.Getenv("PATH"), string(os.PathListSeparator))
-					env.Setenv("PATH", strings.Join([]string{own, filepath.Join(judge.Dir(), "bin"), rest}, string(os.PathListSeparator)))
+					env.Setenv("PATH",
+						strings.Join([]string{own, filepath.Join(judge.Dir(), "bin"), rest},
+							string(os.PathListSeparator)))
 					env.Setenv("LLSPV_TOOLS", judge.Dir())
 					env.Setenv("ROOT", root)
 					return nil

@@ -52,7 +52,8 @@ func describeModule(_ context.Context, j *job) ([]byte, error) {
 			addressing, memory = spvbin.KindAddressingModel.Format(ops[0]), spvbin.KindMemoryModel.Format(ops[1])
 		}
 	}
-	out := fmt.Appendf(nil, "SPIR-V module report:\n Version: %s\n Memory model: %s\n Addressing model: %s\n", m.Version, memory, addressing)
+	out := fmt.Appendf(nil, "SPIR-V module report:\n Version: %s\n Memory model: %s\n Addressing model: %s\n",
+		m.Version, memory, addressing)
 	list := func(plural, singular string, names []string) {
 		out = fmt.Appendf(out, " Number of %s: %d\n", plural, len(names))
 		for _, name := range names {

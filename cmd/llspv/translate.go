@@ -23,7 +23,9 @@ Examples:
 
 func translateCommand() command {
 	return command{
-		inputs: "[flags] INPUT", summary: "translate LLVM IR to SPIR-V and back", details: func() string { return translateExamples },
+		inputs: "[flags] INPUT", summary: "translate LLVM IR to SPIR-V and back", details: func() string {
+			return translateExamples
+		},
 		flags: [][]option{
 			outputFlags(), modeFlags(), shared(options.TranslatorFlags()), variantFlags(),
 		},
@@ -62,9 +64,11 @@ func (s *settings) conversion() (conversion, error) {
 	}
 	switch {
 	case s.Reverse.Text && !s.toLLVM && !s.regularize:
-		return chosen, badUsage("-S asks for LLVM IR as text, which only -r, -s and opt write").Hint("for SPIR-V as text, use -spirv-text")
+		return chosen, badUsage("-S asks for LLVM IR as text, which only -r, -s and opt write").
+			Hint("for SPIR-V as text, use -spirv-text")
 	case s.Verify && chosenFlag != "":
-		return chosen, badUsage("--verify checks a translation to SPIR-V, which %s does not make", chosenFlag).Hint("leave one of them out")
+		return chosen, badUsage("--verify checks a translation to SPIR-V, which %s does not make", chosenFlag).
+			Hint("leave one of them out")
 	case s.SpecConstants != "" && !s.toLLVM:
 		return chosen, badUsage("--spec-const acts only on the way from SPIR-V to LLVM IR").Hint("add -r")
 	case s.Disassemble && (s.SPIRVText || chosenFlag != "" && !s.toText):
@@ -106,7 +110,8 @@ func (j *job) forwardOptions() forward.Options {
 }
 
 func (j *job) regularizeOptions() forward.RegularizeOptions {
-	return forward.RegularizeOptions{Options: j.forwardOptions(), LLVMVersion: j.Reverse.LLVMVersion, Text: j.Reverse.Text}
+	return forward.RegularizeOptions{Options: j.forwardOptions(), LLVMVersion: j.Reverse.LLVMVersion,
+		Text: j.Reverse.Text}
 }
 
 // printAfterPasses serves --print-after. It runs the passes anew for each, since printing spells the IR another way.

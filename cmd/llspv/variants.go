@@ -22,7 +22,8 @@ func variantFlags() []option {
 			var all []uint32
 			for item := range strings.SplitSeq(list, ",") {
 				n, err := strconv.ParseUint(item, 10, 32)
-				if all = append(all, uint32(n)); err != nil || value == "N" && len(all) > 1 {
+				all = append(all, uint32(n))
+				if err != nil || value == "N" && len(all) > 1 {
 					return errors.New("expected " + value + ", where N is a number")
 				}
 			}
@@ -32,8 +33,9 @@ func variantFlags() []option {
 	}
 	return []option{
 		{
-			name: "fnvar-spec-enable", usage: "with -r, keep the function variants for the device that the --fnvar flags describe; one left out matches any",
-			set: toggle(func(s *settings, on bool) { s.variants.enabled = on }),
+			name:  "fnvar-spec-enable",
+			usage: "with -r, keep the function variants for the device that the --fnvar flags describe; one left out matches any",
+			set:   toggle(func(s *settings, on bool) { s.variants.enabled = on }),
 		},
 		numbers("category", "N", "the device's category", func(d *reverse.Device) *[]uint32 { return &d.Category }),
 		numbers("family", "N", "the device's family", func(d *reverse.Device) *[]uint32 { return &d.Family }),
@@ -56,9 +58,11 @@ func (s *settings) checkVariants() error {
 	described := len(d.Category)+len(d.Family)+len(d.Architecture)+len(d.Target)+len(d.Features)+len(d.Capabilities) > 0
 	switch {
 	case !v.enabled && (described || v.output != ""), v.enabled && !s.toLLVM:
-		return badUsage("the --fnvar flags act only on the way from SPIR-V to LLVM IR").Hint("give both -r and --fnvar-spec-enable")
+		return badUsage("the --fnvar flags act only on the way from SPIR-V to LLVM IR").
+			Hint("give both -r and --fnvar-spec-enable")
 	case v.enabled && s.SpecConstants != "":
-		return badUsage("Cannot use --fnvar-spec-enable with --spec-const").Hint("write the variant with --fnvar-spv-out, and translate that")
+		return badUsage("Cannot use --fnvar-spec-enable with --spec-const").
+			Hint("write the variant with --fnvar-spv-out, and translate that")
 	case v.output != "" && len(s.inputs) > 1:
 		return badUsage("--fnvar-spv-out names one file, and there are several inputs").Hint("give one input at a time")
 	}

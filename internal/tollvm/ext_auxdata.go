@@ -23,12 +23,12 @@ func (t *translator) restoreAuxData() {
 		if target == nil || !target.IsGlobal() { // it became an intrinsic or a sampler
 			continue
 		}
-		switch g := target.Global(); spvbin.AuxDataOp(t.at.Operands[3]) {
+		g := target.Global()
+		switch spvbin.AuxDataOp(t.at.Operands[3]) {
 		case spvbin.AuxDataFunctionAttribute, spvbin.AuxDataGlobalVariableAttribute:
 			t.restoreAttribute(g, words[1:])
 		case spvbin.AuxDataFunctionMetadata, spvbin.AuxDataGlobalVariableMetadata:
 			t.restoreMetadata(g, t.stringOf(words[1]), words[2:])
-		default:
 		}
 	}
 }
@@ -45,7 +45,8 @@ func (t *translator) restoreAttribute(g *ir.Global, words []uint32) {
 		case kind.Form() == ir.FlagForm && !hasValue:
 			attr = ir.Attr{Kind: kind}
 		default:
-			if parsed, ok := text.ParseFunctionAttribute(t.ctx, attr.Key); ok {
+			parsed, ok := text.ParseFunctionAttribute(t.ctx, attr.Key)
+			if ok {
 				attr = parsed
 			}
 		}

@@ -44,7 +44,9 @@ func isDebugOnly(op spvbin.Op) bool {
 
 // functionAt returns the function that an operand names.
 func (t *spirvReader) functionAt(id uint32) *function {
-	at, ok := slices.BinarySearchFunc(t.functions, t.expect(id, spvbin.OpFunction).At, func(fn *function, at int) int { return fn.def.At - at })
+	at, ok := slices.BinarySearchFunc(t.functions, t.expect(id, spvbin.OpFunction).At, func(fn *function, at int) int {
+		return fn.def.At - at
+	})
 	if !ok {
 		t.invalid("names a function that is inside another")
 	}
@@ -62,12 +64,14 @@ func (t *spirvReader) callee(id uint32) *ir.Func {
 
 func (t *translator) declareFunctions() {
 	for _, fn := range t.translated {
-		if t.at = fn.def; !fn.folded && t.emulatedIntrinsic(fn) == "" {
+		t.at = fn.def
+		if !fn.folded && t.emulatedIntrinsic(fn) == "" {
 			t.declareFunction(fn)
 		}
 	}
 	for _, fn := range t.translated {
-		if t.at = fn.def; fn.Func != nil {
+		t.at = fn.def
+		if fn.Func != nil {
 			t.describeFunction(fn)
 		}
 	}
@@ -87,11 +91,13 @@ func (t *translator) declareFunction(fn *function) {
 	case e.Calls > 0 && t.kernelNames[s.name]:
 		s.form = linkage.None // its wrapper has the name
 	}
-	if g := t.claim(s); g != nil {
+	g := t.claim(s)
+	if g != nil {
 		if g.Func() == nil || !ir.Same(g.Elem, signature) || fn.blocks > 0 && cap(g.Func().Blocks) > 0 {
 			t.linkedTwice(s)
 		}
-		if e.value = &g.Value; fn.blocks == 0 {
+		e.value = &g.Value
+		if fn.blocks == 0 {
 			return
 		}
 		fn.Func = g.Func()

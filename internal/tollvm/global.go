@@ -97,7 +97,8 @@ func (t *translator) decodeVariable(in spvbin.Inst) variable {
 	default:
 		v.elem = t.m.I8
 	}
-	if t.valueType(v.elem); len(rest) > 0 {
+	t.valueType(v.elem)
+	if len(rest) > 0 {
 		v.initializer = rest[0]
 	}
 	return v
@@ -106,7 +107,8 @@ func (t *translator) decodeVariable(in spvbin.Inst) variable {
 // heldSampler returns the OpConstantSampler that a variable at module scope holds.
 // LLVM has no such variable: loads of it become the sampler.
 func (t *translator) heldSampler(def spvbin.Inst) (spvbin.Inst, bool) {
-	if def.Op != spvbin.OpVariable || len(def.Operands) < 4 || spvbin.StorageClass(def.Operands[2]) != spvbin.StorageClassUniformConstant {
+	if def.Op != spvbin.OpVariable || len(def.Operands) < 4 ||
+		spvbin.StorageClass(def.Operands[2]) != spvbin.StorageClassUniformConstant {
 		return def, false
 	}
 	sampler := t.lookup(def.Operands[3])
@@ -118,7 +120,8 @@ func (t *translator) declareVariables() {
 	for _, id := range t.variables {
 		e := t.entry(id)
 		t.at = t.definition(e)
-		if _, ok := t.heldSampler(t.at); !ok {
+		_, ok := t.heldSampler(t.at)
+		if !ok {
 			e.value = &t.declareVariable(e, t.decodeVariable(t.at)).Value
 		}
 	}
@@ -149,7 +152,8 @@ func (t *translator) declareVariable(e *entry, v variable) *ir.Global {
 	case v.class == spvbin.StorageClassWorkgroup || v.elem.Name == "spirv.Image" && v.elem.Kind == ir.TargetKind: // an image has no null
 		g.Init = t.m.Undef(v.elem)
 	default:
-		if g.Init = t.m.Zero(v.elem); s.form == linkage.Export && !g.Constant {
+		g.Init = t.m.Zero(v.elem)
+		if s.form == linkage.Export && !g.Constant {
 			g.Linkage = ir.Common
 		}
 	}
@@ -177,7 +181,8 @@ func (t *translator) initializeVariables() {
 		}
 		t.at = t.definition(e)
 		g := e.value.Global()
-		if v := t.decodeVariable(t.at); v.initializer != 0 && g.Init == nil {
+		v := t.decodeVariable(t.at)
+		if v.initializer != 0 && g.Init == nil {
 			g.Init = t.constant(v.initializer)
 			t.checkType(g.Init, g.Elem)
 		}
@@ -188,10 +193,12 @@ func (t *translator) initializeVariables() {
 }
 
 func (t *translator) decorateVariable(e *entry, g *ir.Global) {
-	if words, ok := t.decorated(e, spvbin.DecorationIOPipeStorageINTEL); ok {
+	words, ok := t.decorated(e, spvbin.DecorationIOPipeStorageINTEL)
+	if ok {
 		t.attach(&g.Value, "io_pipe_id", t.numbers(words[0]))
 	}
-	if attrs := t.vectorComputeAttributes(e); attrs != nil {
+	attrs := t.vectorComputeAttributes(e)
+	if attrs != nil {
 		g.Attrs = &ir.AttrList{Fn: ir.NewAttrSet(attrs...)}
 	}
 	expressed := []spvbin.Decoration{spvbin.DecorationIOPipeStorageINTEL}

@@ -16,7 +16,8 @@ func (t *spirvReader) declares(capability spvbin.Capability) bool {
 // setTarget sets the triple and the data layout that clang has for the addressing model.
 func (t *translator) setTarget() {
 	t.at = t.memoryModel
-	switch model := spvbin.AddressingModel(t.at.Operands[0]); model {
+	model := spvbin.AddressingModel(t.at.Operands[0])
+	switch model {
 	case spvbin.AddressingModelPhysical32:
 		t.m.Triple, t.m.DataLayout = "spir-unknown-unknown", target.Layout(32)
 	case spvbin.AddressingModelPhysical64, spvbin.AddressingModelLogical:
@@ -52,7 +53,8 @@ func (t *translator) describeModule() {
 		features = append(features, "cl_images")
 	}
 	for _, t.at = range t.extensions {
-		if name, _ := t.text(t.at.Operands); name == "cl_doubles" || name == "cl_images" {
+		name, _ := t.text(t.at.Operands)
+		if name == "cl_doubles" || name == "cl_images" {
 			features = append(features, name)
 		} else if t.at.Op == spvbin.OpSourceExtension {
 			extensions = append(extensions, name)
@@ -80,7 +82,8 @@ func (t *translator) describeSource() {
 	major, minor := version/100000, version/1000%100
 	if language == spvbin.SourceLanguageCPPForOpenCL {
 		cxx := t.numbers(major, minor)
-		if major, minor = 2, 0; version >= year2021 { // 2021 builds on OpenCL C 3.0, and 1.0 on 2.0
+		major, minor = 2, 0
+		if version >= year2021 { // 2021 builds on OpenCL C 3.0, and 1.0 on 2.0
 			cxx, major = t.numbers(version/100, 0), 3
 		}
 		t.m.AddNamed("opencl.cxx.version", cxx)

@@ -36,7 +36,8 @@ func (t *shaderReader) markShaderConvergence() {
 	const firstWithTokens = 17
 	for _, f := range t.m.Funcs {
 		for in := range f.Insts() {
-			if callee := in.Callee(); callee != nil && callee.Intrinsic == "" && in.Attrs == nil {
+			callee := in.Callee()
+			if callee != nil && callee.Intrinsic == "" && in.Attrs == nil {
 				in.Attrs = callee.Attrs
 			}
 		}

@@ -50,7 +50,6 @@ func (t *shaderReader) accessThrough(id uint32, words []uint32) (*ir.Value, view
 		switch spvbin.Scope(t.integer(scope)) {
 		case spvbin.ScopeDevice, spvbin.ScopeCrossDevice:
 			t.memory.Scope = spvbin.ScopeDevice
-		default:
 		}
 	}
 	return pointer, v, plain
@@ -59,7 +58,8 @@ func (t *shaderReader) accessThrough(id uint32, words []uint32) (*ir.Value, view
 func (t *shaderReader) shaderCopy(target, source uint32, words []uint32) {
 	pointee := t.typ(t.pointerTypeOf(source).Operands[2])
 	read := words
-	if _, _, second := t.splitAccess(words); len(second) > 0 {
+	_, _, second := t.splitAccess(words)
+	if len(second) > 0 {
 		read = second
 	}
 	t.shaderStore(target, t.shaderLoad(t.valueType(pointee), source, read), words)

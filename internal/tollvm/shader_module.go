@@ -155,7 +155,6 @@ func (t *shaderReader) readAnnotations() {
 			if spvbin.StorageClass(in.Operands[1]) == spvbin.StorageClassPhysicalStorageBuffer {
 				t.readAddressed(in.Operands[2])
 			}
-		default:
 		}
 	}
 }

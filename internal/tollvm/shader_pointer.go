@@ -75,7 +75,6 @@ func (t *shaderReader) memoryOperation(typ *ir.Type, in spvbin.Inst) *ir.Value {
 			t.invalid("needs a member of a buffer")
 		}
 		return t.callBuiltin(spvop.Core(in.Op), typ, []*ir.Value{pointer, t.m.Int32(v.layout.fields[words[1]])})
-	default:
 	}
 	return nil
 }
@@ -94,7 +93,8 @@ func (t *shaderReader) shaderLocal(in spvbin.Inst) *ir.Value {
 
 // castAddress returns nil unless a bitcast is from or to a buffer's address.
 func (t *shaderReader) castAddress(x *ir.Value, typ *ir.Type) *ir.Value {
-	switch from, to := vulkan.IsAddress(x.Type), vulkan.IsAddress(typ); {
+	from, to := vulkan.IsAddress(x.Type), vulkan.IsAddress(typ)
+	switch {
 	case from && to:
 		return x
 	case from:

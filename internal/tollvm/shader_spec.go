@@ -75,7 +75,8 @@ func (t *shaderReader) constantOperands(def spvbin.Inst) []uint32 {
 
 // isComputed reports whether an id is a constant of the module that the IR has no constant for.
 func (t *shaderReader) isComputed(id uint32) bool {
-	switch def := t.lookup(id); def.Op {
+	def := t.lookup(id)
+	switch def.Op {
 	case spvbin.OpConstantComposite, spvbin.OpSpecConstantComposite,
 		spvbin.OpConstantCompositeReplicateEXT, spvbin.OpSpecConstantCompositeReplicateEXT:
 		return t.isOpen(id) || vulkan.HoldsSizeless(t.typ(def.Operands[0]))
@@ -109,7 +110,8 @@ func (t *shaderReader) ownValue(id uint32) *ir.Value {
 	e, block, arguments := t.defined(id), t.b.Block, t.arguments
 	t.b.Block, t.arguments = t.prologue, nil // the instruction that asks may be gathering its own
 	var v *ir.Value
-	switch def := t.definition(e); def.Op {
+	def := t.definition(e)
+	switch def.Op {
 	case spvbin.OpSpecConstant, spvbin.OpSpecConstantTrue, spvbin.OpSpecConstantFalse:
 		words, _ := t.decorated(e, spvbin.DecorationSpecId)
 		initial := t.defaultOf(id)
@@ -160,7 +162,8 @@ func (t *shaderReader) exprOf(id uint32, lane int) *vulkan.Expr {
 			t.check(limit.Exceeded(0, "the length of a specialization's expression", uint64(len(text)),
 				vulkan.LongestExpr))
 		}
-		if _, ok := vulkan.ParseExprs(text); !ok {
+		_, ok := vulkan.ParseExprs(text)
+		if !ok {
 			t.invalid("needs an integer constant, and %%%d is none", id)
 		}
 		t.exprs[key] = x

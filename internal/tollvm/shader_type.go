@@ -93,7 +93,8 @@ func (t *shaderReader) layoutOf(key layoutKey) *layout {
 	}
 	e := t.defined(key.id)
 	l := &layout{id: key.id}
-	switch def := t.definition(e); def.Op {
+	def := t.definition(e)
+	switch def.Op {
 	case spvbin.OpTypeStruct, spvbin.OpTypeArray, spvbin.OpTypeRuntimeArray:
 		_, use := t.enter(e)
 		if def.Op == spvbin.OpTypeStruct {
@@ -105,7 +106,8 @@ func (t *shaderReader) layoutOf(key layoutKey) *layout {
 	case spvbin.OpTypeMatrix:
 		matrix := t.typ(key.id)
 		vector, count := matrix.Elem, matrix.Len
-		if l.byRows = key.rowMajor; l.byRows {
+		l.byRows = key.rowMajor
+		if l.byRows {
 			vector, count = t.m.Vector(vector.Elem, int(min(count, limit.Expansion))), vector.Len
 		}
 		t.stride(l, &layout{typ: vector}, count, key.matrixStride)
@@ -133,7 +135,8 @@ func (t *shaderReader) layOutArray(l *layout, e *entry, def spvbin.Inst, key lay
 		count = t.integer(def.Operands[2])
 	}
 	var stride uint32
-	if words, ok := t.decorated(e, spvbin.DecorationArrayStride); ok {
+	words, ok := t.decorated(e, spvbin.DecorationArrayStride)
+	if ok {
 		stride = words[0]
 	}
 	key.id = def.Operands[1]
@@ -168,7 +171,8 @@ func (t *shaderReader) stride(l, element *layout, count uint64, stride uint32) {
 	if stride != 0 && uint64(stride) < size {
 		t.unsupported("a stride of %d for elements of %d bytes", stride, size)
 	}
-	if l.padded = uint64(stride) > size; l.padded {
+	l.padded = uint64(stride) > size
+	if l.padded {
 		typ = t.m.Struct(true, typ, vulkan.Padding(t.m, uint64(stride)-size))
 	}
 	l.typ, l.members = t.m.Array(typ, count), []*layout{element}

@@ -102,7 +102,8 @@ func (t *shaderReader) shapeOfType(id uint32) vulkan.Shape {
 	if known {
 		return shape
 	}
-	switch def := t.lookup(id); def.Op {
+	def := t.lookup(id)
+	switch def.Op {
 	case spvbin.OpTypeInt:
 		if def.Operands[2] != 0 {
 			shape = vulkan.NewShape(t.m, vulkan.Signed)
@@ -113,7 +114,6 @@ func (t *shaderReader) shapeOfType(id uint32) vulkan.Shape {
 		shape = t.shapeOfType(def.Operands[1])
 	case spvbin.OpTypeStruct:
 		shape = t.shapeOfStruct(id, def.Operands[1:])
-	default:
 	}
 	t.shapes[id] = shape
 	return shape
@@ -172,7 +172,6 @@ func (t *shaderReader) describeResource(g *ir.Global, pointee uint32) {
 		}
 	case spvbin.OpTypeStruct:
 		t.describeBuffer(g, resource)
-	default:
 	}
 }
 

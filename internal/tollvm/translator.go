@@ -114,7 +114,8 @@ func (t *translator) translateKernels() {
 // verify blames the SPIR-V for what is wrong with the IR, which mirrors it.
 func (t *translator) verify() error {
 	err := ir.Verify(t.m)
-	if e, ok := errors.AsType[*diag.Error](err); ok && e.Kind == diag.Invalid {
+	e, ok := errors.AsType[*diag.Error](err)
+	if ok && e.Kind == diag.Invalid {
 		e.Code = diagnostic.InvalidSPIRV
 		e.Remedy = index.InvalidHint
 	}

@@ -29,7 +29,8 @@ type typeReader struct {
 
 // typ returns the type that an operand names.
 func (t *typeReader) typ(id uint32) *ir.Type {
-	if e := t.entry(spvbin.ID(id)); e.typ != nil {
+	e := t.entry(spvbin.ID(id))
+	if e.typ != nil {
 		return e.typ
 	}
 	return t.translateType(id)
@@ -55,7 +56,8 @@ func (t *typeReader) part(id uint32) *ir.Type {
 	if e.typ != nil {
 		return e.typ
 	}
-	if op := t.definition(e).Op; !strings.HasPrefix(op.Info().Name, "Type") {
+	op := t.definition(e).Op
+	if !strings.HasPrefix(op.Info().Name, "Type") {
 		t.invalid("needs a type, but %%%d is the result of %s", id, op)
 	}
 	def, use := t.enter(e)
@@ -77,7 +79,8 @@ func (t *typeReader) member(id uint32) *ir.Type {
 }
 
 func (t *typeReader) newType(e *entry, op spvbin.Op, words []uint32) *ir.Type {
-	if typ := t.flavor.ownType(op, words); typ != nil {
+	typ := t.flavor.ownType(op, words)
+	if typ != nil {
 		return typ
 	}
 	switch op {
@@ -145,7 +148,8 @@ func (t *typeReader) intType(bits uint32) *ir.Type {
 
 func (t *typeReader) floatType(words []uint32) *ir.Type {
 	bits := words[0]
-	switch encoded := len(words) > 1; {
+	encoded := len(words) > 1
+	switch {
 	case encoded && bits == 16 && spvbin.FPEncoding(words[1]) == spvbin.FPEncodingBFloat16KHR:
 		return t.m.Primitive(ir.BFloatKind)
 	case encoded && (bits == 4 || bits == 8): // LLVM has no such floats; only builtins look inside them
@@ -248,7 +252,8 @@ func (t *typeReader) codeSpace() ir.AddrSpace {
 func (t *typeReader) functionType(words []uint32) *ir.Type {
 	types := make([]*ir.Type, len(words))
 	for i, id := range words {
-		if types[i] = t.part(id); types[i].Kind == ir.FuncKind || i > 0 && types[i].IsVoid() {
+		types[i] = t.part(id)
+		if types[i].Kind == ir.FuncKind || i > 0 && types[i].IsVoid() {
 			t.invalid("cannot take or return %s", types[i])
 		}
 	}
@@ -282,14 +287,14 @@ func (t *typeReader) opaque(op spvbin.Op, words []uint32) builtin.Opaque {
 		}
 	case spvbin.OpTypeSampledImage, spvbin.OpTypeVmeImageINTEL:
 		t.expect(words[0], spvbin.OpTypeImage)
-	default:
 	}
 	return o
 }
 
 // pointee returns what a pointer, or each in a vector of them, points to.
 func (t *typeReader) pointee(pointer *ir.Type) *ir.Type {
-	if pointer = pointer.Scalar(); !pointer.IsPointer() || pointer.Elem == nil {
+	pointer = pointer.Scalar()
+	if !pointer.IsPointer() || pointer.Elem == nil {
 		t.invalid("needs a typed pointer, not %s", pointer)
 	}
 	return pointer.Elem

@@ -115,6 +115,7 @@ func passNamed(name string) pass.Pass {
 			return p
 		}
 	}
-	diag.Bail(diag.Errorf(0, diag.BadOption, "there is no pass named %q", name).Hint("llspv opt --help lists the passes"))
+	diag.Bail(diag.Errorf(0, diag.BadOption, "there is no pass named %q", name).
+		Hint("llspv opt --help lists the passes"))
 	return nil
 }

@@ -36,8 +36,9 @@ func TranslationFlags() []Flag {
 			Set:   Text(func(s *Settings, value string) { s.SpecConstants += " " + value }),
 		},
 		{
-			Name: "spec-const-defaults", Usage: "with -r, give a shader's other specialization constants their defaults",
-			Set: Toggle(func(s *Settings, on bool) { s.Reverse.SpecDefaults = on }),
+			Name:  "spec-const-defaults",
+			Usage: "with -r, give a shader's other specialization constants their defaults",
+			Set:   Toggle(func(s *Settings, on bool) { s.Reverse.SpecDefaults = on }),
 		},
 		choice("handles", "pointers|target-types",
 			"with -r, the form of images and samplers; the default is what llvm-spirv gives in the chosen release",

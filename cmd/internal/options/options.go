@@ -93,7 +93,8 @@ func Parse(table []Flag, args []string) (*Settings, error) {
 		default:
 			value, args = args[0], args[1:]
 		}
-		if err := flag.Set(s, value); err != nil {
+		err := flag.Set(s, value)
+		if err != nil {
 			return nil, BadFlag(err.Error(), "%q is no value for --%s", value, name)
 		}
 	}

@@ -27,12 +27,14 @@ func browsedRun(t *testing.T) *Run {
 	const store = "store i8 1, ptr %p\n"
 	original := module(store, "", "1")
 	run := &Run{Exact: true}
-	for i, other := range [][]byte{original, []byte(strings.ReplaceAll(string(original), "%p", "%q")), module("", store, "2")} {
+	for i, other := range [][]byte{original, []byte(strings.ReplaceAll(string(original), "%p", "%q")),
+		module("", store, "2")} {
 		r, err := roundtrip.Compare(t.Context(), original, other, roundtrip.Options{})
 		if err != nil {
 			t.Fatal(err)
 		}
-		run.Results = append(run.Results, Result{Report: r, Original: []string{"same.ll", "good.ll", "bad.ll"}[i], Other: "b.ll"})
+		run.Results = append(run.Results,
+			Result{Report: r, Original: []string{"same.ll", "good.ll", "bad.ll"}[i], Other: "b.ll"})
 	}
 	return run
 }
@@ -52,9 +54,11 @@ func TestPageInABrowser(t *testing.T) {
 		// Chromium does not start its sandbox for root, which CI may be. It opens only this file.
 		shown := judge.Run(t, nil, "chromium", "--headless", "--no-sandbox", "--disable-gpu", "--window-size=1280,800",
 			"--disable-background-networking", "--disable-component-update", "--host-resolver-rules=MAP * ~NOTFOUND",
-			"--user-data-dir="+t.TempDir(), fmt.Sprint("--blink-settings=preferredColorScheme=", scheme), "--dump-dom", "file://"+path)
+			"--user-data-dir="+t.TempDir(), fmt.Sprint("--blink-settings=preferredColorScheme=", scheme), "--dump-dom",
+			"file://"+path)
 		title := regexp.MustCompile(`<title>(.*)</title>`).FindSubmatch(shown)
-		if want := fmt.Sprintf("dark %t, problems: []", dark); title == nil || string(title[1]) != want {
+		want := fmt.Sprintf("dark %t, problems: []", dark)
+		if title == nil || string(title[1]) != want {
 			t.Errorf("got %q, want %q", title, want)
 		}
 	}

@@ -88,7 +88,8 @@ func (run *Run) pageModule(id string, r Result) pageModule {
 	if m.Failed && r.Verdict == roundtrip.Equivalent {
 		m.Outcome, m.Tone = "not identical", "different"
 	}
-	if alone := len(run.Results) == 1; alone || len(r.Findings) > 0 {
+	alone := len(run.Results) == 1
+	if alone || len(r.Findings) > 0 {
 		m.fill(r, alone)
 	}
 	return m
@@ -107,7 +108,9 @@ func (m *pageModule) fill(r Result, alone bool) {
 	for i := range order {
 		order[i] = i
 	}
-	slices.SortStableFunc(order, func(i, j int) int { return cmp.Compare(r.Findings[j].Verdict, r.Findings[i].Verdict) })
+	slices.SortStableFunc(order, func(i, j int) int {
+		return cmp.Compare(r.Findings[j].Verdict, r.Findings[i].Verdict)
+	})
 	m.Omitted = max(len(order)-mostFindings, 0)
 	notes := notesByFinding(r.Report)
 	for _, i := range order[:len(order)-m.Omitted] {

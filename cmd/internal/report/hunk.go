@@ -55,7 +55,8 @@ func hunk(f *roundtrip.Finding) []hunkLine {
 	if !script.IsIdentity() {
 		script = ctxt.Size(script, contextLines)
 	}
-	lines := []hunkLine{{'@', fmt.Sprintf("@@ -%d,%d +%d,%d @@", f.Original.Line, len(pair.a), f.Other.Line, len(pair.b))}}
+	lines := []hunkLine{{'@', fmt.Sprintf("@@ -%d,%d +%d,%d @@", f.Original.Line, len(pair.a), f.Other.Line,
+		len(pair.b))}}
 	nextA := 0
 	for i, r := range script.Ranges {
 		if len(lines) > linesInAHunk {

@@ -59,7 +59,8 @@ func JSON(run *Run) ([]byte, error) {
 		if r.Err != nil {
 			result.Error = new(diagnosticAsJSON(r.Err))
 		} else {
-			result.Report = &roundtrip.Report{Counts: r.Counts, Functions: notNil(r.Functions), Findings: notNil(r.Findings), Rules: notNil(r.Rules)}
+			result.Report = &roundtrip.Report{Counts: r.Counts, Functions: notNil(r.Functions),
+				Findings: notNil(r.Findings), Rules: notNil(r.Rules)}
 			for _, w := range r.Warnings {
 				result.Warnings = append(result.Warnings, diagnosticAsJSON(w))
 			}

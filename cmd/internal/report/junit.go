@@ -79,7 +79,8 @@ func (run *Run) junitCases(r Result) []junitCase {
 	for i, f := range r.Findings {
 		findings[owner[f.Function]] = append(findings[owner[f.Function]], &r.Findings[i])
 	}
-	cases[0].Failure = run.junitFailure(roundtrip.Function{Verdict: r.Verdict}, findings[0], totalsOf(r).Functions.Describe("function"))
+	cases[0].Failure = run.junitFailure(roundtrip.Function{Verdict: r.Verdict}, findings[0],
+		totalsOf(r).Functions.Describe("function"))
 	for i, f := range r.Functions {
 		failure := run.junitFailure(f, findings[i+1], "not identical: "+strings.Join(f.Rules, ", "))
 		cases = append(cases, junitCase{Class: r.Original, Name: "@" + f.Name, Failure: failure})

@@ -31,7 +31,8 @@ const (
 )
 
 func newPane(id, title, text string) *pane {
-	return &pane{Title: title, id: id, lines: splitLines(text), shown: map[int]bool{}, verdicts: map[int]roundtrip.Verdict{}}
+	return &pane{Title: title, id: id, lines: splitLines(text), shown: map[int]bool{},
+		verdicts: map[int]roundtrip.Verdict{}}
 }
 
 func (p *pane) show(first, last int) {
@@ -118,13 +119,15 @@ func listSPIRV(data []byte) (listing string, functionLines map[string]int) {
 	listing, functionLines = string(m.Disassemble()), map[string]int{}
 	var starts []int
 	for i, line := range splitLines(listing) {
-		if result, _, ok := strings.Cut(line, " = OpFunction "); ok && !strings.Contains(result, `"`) {
+		result, _, ok := strings.Cut(line, " = OpFunction ")
+		if ok && !strings.Contains(result, `"`) {
 			starts = append(starts, i+1)
 		}
 	}
 	names := map[uint32][]string{}
 	name := func(id uint32, words []uint32) {
-		if s, _ := spvbin.String(words); s != "" {
+		s, _ := spvbin.String(words)
+		if s != "" {
 			names[id] = append(names[id], s)
 		}
 	}

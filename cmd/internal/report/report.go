@@ -33,7 +33,8 @@ func (run *Run) passes(v roundtrip.Verdict) bool {
 
 // Status returns the exit status: 2 for any trouble, else 1 for any difference, else 3 for anything unproven, else 0.
 func (run *Run) Status() int {
-	switch m := run.totals().Modules; {
+	m := run.totals().Modules
+	switch {
 	case m.Trouble > 0:
 		return 2
 	case m.Different > 0 || run.Exact && m.Equivalent+m.Unproven > 0:

@@ -25,19 +25,24 @@ func sampleRun(name string) *Run {
 			Counts:  roundtrip.Counts{Phis: roundtrip.Tally{Kept: 3, Changed: 2, Lost: 1}},
 			Functions: []roundtrip.Function{
 				{Name: name, Verdict: roundtrip.Different, Passes: []string{"bools"}, Culprit: "bools",
-					Counterexample: &roundtrip.Counterexample{Input: []string{"%" + name + " = 1"}, Original: "returns 1", Other: "returns 2"}},
+					Counterexample: &roundtrip.Counterexample{Input: []string{"%" + name + " = 1"},
+						Original: "returns 1", Other: "returns 2"}},
 				{Name: "helper", Verdict: roundtrip.Equivalent, Rules: []string{"renaming"}},
 			},
 			Findings: []roundtrip.Finding{{
-				Verdict: roundtrip.Different, Subject: roundtrip.Phi, Function: name, Block: name, Message: "the phi " + name + " changed",
-				Original: roundtrip.Excerpt{Line: 2, Text: "  was " + name + "\n"}, Other: roundtrip.Excerpt{Line: 1, Text: "  is " + name + "\n"},
+				Verdict: roundtrip.Different, Subject: roundtrip.Phi, Function: name, Block: name,
+				Message:  "the phi " + name + " changed",
+				Original: roundtrip.Excerpt{Line: 2, Text: "  was " + name + "\n"},
+				Other:    roundtrip.Excerpt{Line: 1, Text: "  is " + name + "\n"},
 			}},
-			Rules:        []roundtrip.RuleUse{{Name: "renaming", Summary: "a value has another name", Count: 4}},
-			Warnings:     []*roundtrip.Error{{Kind: forward.Lossy, Warning: true, File: name + ".ll", Offset: -1, Cause: name + " is dropped"}},
+			Rules: []roundtrip.RuleUse{{Name: "renaming", Summary: "a value has another name", Count: 4}},
+			Warnings: []*roundtrip.Error{{Kind: forward.Lossy, Warning: true, File: name + ".ll", Offset: -1,
+				Cause: name + " is dropped"}},
 			OriginalText: "first\n  was " + name + "\nlast\n", OtherText: "  is " + name + "\n",
 		}},
 		{Original: "bad.ll", Err: &roundtrip.Error{
-			Kind: forward.Invalid, File: "bad.ll", Line: 1, Column: 1, Function: name, Cause: name + " is unknown", Hint: "mend it",
+			Kind: forward.Invalid, File: "bad.ll", Line: 1, Column: 1, Function: name, Cause: name + " is unknown",
+			Hint: "mend it",
 		}},
 	}}
 }
@@ -55,7 +60,8 @@ func render(t *testing.T, format func(*Run) ([]byte, error), run *Run) []byte {
 func flatten(t *testing.T, document []byte) map[string]any {
 	t.Helper()
 	var root any
-	if err := json.Unmarshal(document, &root); err != nil {
+	err := json.Unmarshal(document, &root)
+	if err != nil {
 		t.Fatal(err)
 	}
 	leaves := map[string]any{}
@@ -96,20 +102,24 @@ func TestNamesStayText(t *testing.T) {
 	const name = "</pre><script>\"'&]]>%s{{.}}\x1b[2J\u009b\x00\xff核\u202e"
 	run := sampleRun(name)
 
-	if got := flatten(t, render(t, JSON, run))[".results.0.findings.0.function"]; got != strings.ToValidUTF8(name, "\ufffd") {
+	if got := flatten(t, render(t, JSON, run))[".results.0.findings.0.function"]; got != strings.ToValidUTF8(name,
+		"\ufffd") {
 		t.Errorf("JSON has the name %q", got)
 	}
 
 	var suites junitSuites
-	if err := xml.Unmarshal(render(t, JUnit, run), &suites); err != nil {
+	err := xml.Unmarshal(render(t, JUnit, run), &suites)
+	if err != nil {
 		t.Fatal(err)
 	}
-	if got := suites.Suites[0].Cases[1]; !strings.HasPrefix(got.Name, "@</pre><script>\"'&]]>") || !strings.Contains(got.Failure.Details, "-  was </pre>") {
+	if got := suites.Suites[0].Cases[1]; !strings.HasPrefix(got.Name, "@</pre><script>\"'&]]>") ||
+		!strings.Contains(got.Failure.Details, "-  was </pre>") {
 		t.Errorf("JUnit has the case %q, with %q", got.Name, got.Failure.Details)
 	}
 
 	tags := func(page []byte) int { return bytes.Count(page, []byte("<")) }
-	if page := render(t, HTML, run); tags(page) != tags(render(t, HTML, sampleRun("plain"))) || !utf8.Valid(page) || bytes.ContainsAny(page, "\x1b\x00\u009b\u202e") {
+	if page := render(t, HTML, run); tags(page) != tags(render(t, HTML, sampleRun("plain"))) || !utf8.Valid(page) ||
+		bytes.ContainsAny(page, "\x1b\x00\u009b\u202e") {
 		t.Errorf("the name changed the page's markup:\n%s", page)
 	}
 
@@ -142,7 +152,8 @@ func TestStatusAndFailures(t *testing.T) {
 			run.Results = append(run.Results, result)
 		}
 		var suites junitSuites
-		if err := xml.Unmarshal(render(t, JUnit, run), &suites); err != nil || run.Status() != c.status || suites.Failures != c.failures {
+		err := xml.Unmarshal(render(t, JUnit, run), &suites)
+		if err != nil || run.Status() != c.status || suites.Failures != c.failures {
 			t.Errorf("%+v: got status %d and %d failures (%v)", c, run.Status(), suites.Failures, err)
 		}
 	}
@@ -191,8 +202,10 @@ func TestPageMarksFindingsInEachListing(t *testing.T) {
 	m.fill(result, true)
 	for i, want := range []string{"  was kernel\n", "%kernel = OpFunction ", "  is kernel\n"} {
 		marked := slices.DeleteFunc(m.Panes[i].Stretches(), func(s stretch) bool { return s.Class != "different" })
-		if len(marked) != 1 || !strings.Contains(marked[0].Text, want) || strings.Fields(m.Findings[0].Targets)[i] != marked[0].ID {
-			t.Errorf("%s has %+v marked, want %q as a target in %q", m.Panes[i].Title, marked, want, m.Findings[0].Targets)
+		if len(marked) != 1 || !strings.Contains(marked[0].Text, want) ||
+			strings.Fields(m.Findings[0].Targets)[i] != marked[0].ID {
+			t.Errorf("%s has %+v marked, want %q as a target in %q", m.Panes[i].Title, marked, want,
+				m.Findings[0].Targets)
 		}
 	}
 }
@@ -214,7 +227,8 @@ func TestEachFormatHasTheCounterexample(t *testing.T) {
 func TestPageListsOnlyWhatFindingsNeed(t *testing.T) {
 	run := sampleRun("k")
 	run.Results[0].OriginalText += strings.Repeat("  a line that no finding is near\n", 300_000)
-	if page := render(t, HTML, run); len(page) > 30_000 || !bytes.Contains(page, []byte("lines ...")) {
+	page := render(t, HTML, run)
+	if len(page) > 30_000 || !bytes.Contains(page, []byte("lines ...")) {
 		t.Errorf("the page has %d bytes", len(page))
 	}
 }

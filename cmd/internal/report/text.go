@@ -89,7 +89,8 @@ func (t *Text) verdict(v roundtrip.Verdict) string {
 
 // paint is the one way by which text from an input reaches the terminal.
 func (t *Text) paint(s style, text string) string {
-	if text = printable(text); !t.Colour || s == plain {
+	text = printable(text)
+	if !t.Colour || s == plain {
 		return text
 	}
 	return "\x1b[" + string(s) + "m" + text + "\x1b[0m"

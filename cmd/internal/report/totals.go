@@ -27,7 +27,8 @@ func (c verdicts) Describe(noun string) string {
 	var parts []string
 	total := 0
 	for i, n := range [...]int{c.Identical, c.Equivalent, c.Unproven, c.Different} {
-		if total += n; n > 0 {
+		total += n
+		if n > 0 {
 			parts = append(parts, fmt.Sprint(n, " ", roundtrip.Verdict(i)))
 		}
 	}
@@ -65,7 +66,8 @@ func totalsOf(results ...Result) *totals {
 			sums[i].Lost += part.Lost
 		}
 		for _, use := range r.Rules {
-			if at := slices.IndexFunc(t.Rules, func(old roundtrip.RuleUse) bool { return old.Name == use.Name }); at >= 0 {
+			at := slices.IndexFunc(t.Rules, func(old roundtrip.RuleUse) bool { return old.Name == use.Name })
+			if at >= 0 {
 				t.Rules[at].Count += use.Count
 			} else {
 				t.Rules = append(t.Rules, use)
@@ -87,5 +89,6 @@ type part struct {
 func (t *totals) Parts() []part { return partsOf(&t.Counts) }
 
 func partsOf(c *roundtrip.Counts) []part {
-	return []part{{&c.Phis, "phis"}, {&c.Bitcasts, "bitcasts"}, {&c.Linkages, "linkages"}, {&c.Attributes, "attributes"}, {&c.Metadata, "metadata"}}
+	return []part{{&c.Phis, "phis"}, {&c.Bitcasts, "bitcasts"}, {&c.Linkages, "linkages"},
+		{&c.Attributes, "attributes"}, {&c.Metadata, "metadata"}}
 }

@@ -15,7 +15,8 @@ func runtimeRows() []row {
 			"event(*T,*const T,size,size,event)", numbers, spvbin.OpGroupAsyncCopy).with(spelledUnsigned),
 		{name: "async_work_group_copy", sig: "event(*T,*const T,size,event)", on: numbers, traits: alias,
 			lower: func(c *lowering) *ir.Value {
-				return c.finish(spvop.Core(spvbin.OpGroupAsyncCopy), c.Int32(int(group)), c.args[0], c.args[1], c.args[2],
+				return c.finish(spvop.Core(spvbin.OpGroupAsyncCopy), c.Int32(int(group)), c.args[0], c.args[1],
+					c.args[2],
 					c.Number(c.args[2].Type, 1), c.args[3])
 			}},
 		scoped(group, "wait_group_events", "void(int,*event)", 0, spvbin.OpGroupWaitEvents),

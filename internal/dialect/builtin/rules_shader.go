@@ -75,7 +75,6 @@ func (c *checker) payload() {
 		classes = []spvbin.StorageClass{spvbin.StorageClassRayPayloadKHR, spvbin.StorageClassIncomingRayPayloadKHR}
 	case spvbin.OpExecuteCallableKHR:
 		classes = []spvbin.StorageClass{spvbin.StorageClassCallableDataKHR, spvbin.StorageClassIncomingCallableDataKHR}
-	default:
 	}
 	last := c.args[len(c.args)-1]
 	row, _ := vulkan.ClassOf(last.Type.Space)

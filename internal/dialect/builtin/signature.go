@@ -51,7 +51,8 @@ const (
 var formWords = [...]string{
 	genericForm: "T", scalarForm: "S", signedForm: "I", unsignedForm: "U", freeForm: "X", freeUnsignedForm: "Y",
 	freeSignedForm: "Z",
-	sizeForm:       "size", splatForm: "splat", truthForm: "truth", maskForm: "mask", scopeForm: "scope", orderForm: "order",
+	sizeForm:       "size", splatForm: "splat", truthForm: "truth", maskForm: "mask", scopeForm: "scope",
+	orderForm: "order",
 	imageForm: "image",
 }
 

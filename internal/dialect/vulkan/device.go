@@ -42,10 +42,12 @@ func (d *Device) add(name string) {
 			d.Version = max(d.Version, version)
 		}
 	}
-	if extension, ok := spvbin.LookupExtension(name); ok {
+	extension, ok := spvbin.LookupExtension(name)
+	if ok {
 		d.Extensions = append(d.Extensions, extension)
 	}
-	if info := spvbin.KindCapability.Lookup(name); info != nil {
+	info := spvbin.KindCapability.Lookup(name)
+	if info != nil {
 		d.Capabilities = append(d.Capabilities, spvbin.Capability(info.Value))
 	}
 }

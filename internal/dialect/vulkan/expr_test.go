@@ -25,7 +25,8 @@ func TestBadExprsAreRefused(t *testing.T) {
 		"", "1,", "-1", "4294967296", "256:8", "1:7", "x3=4", "id3=", "IMul(1)", "IMul(1,2", "IMul(1,2))", "FAdd(1,2)",
 		"IAdd(1,2:16)", "Select(1,2,3)", "IEqual(1,2)", "UConvert(1)", deep,
 	} {
-		if _, ok := ParseExprs(text); ok {
+		_, ok := ParseExprs(text)
+		if ok {
 			t.Errorf("%.40s was read", text)
 		}
 	}

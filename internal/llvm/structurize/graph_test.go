@@ -211,8 +211,10 @@ func compute(t *testing.T, in *ir.Value, x, y uint32) uint32 {
 func check(t *testing.T, f *ir.Func, g graph) (compared int) {
 	t.Helper()
 	for x := range uint32(24) {
-		if want, wantBarriers, ok := g.run(x); ok {
-			if got, barriers := interpret(t, f, x); got != want || barriers != wantBarriers {
+		want, wantBarriers, ok := g.run(x)
+		if ok {
+			got, barriers := interpret(t, f, x)
+			if got != want || barriers != wantBarriers {
 				t.Fatalf("@%s(%d) gives %d after %d barriers, want %d after %d", f.Name, x, got, barriers, want,
 					wantBarriers)
 			}

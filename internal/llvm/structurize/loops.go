@@ -98,14 +98,16 @@ func cycles(nodes []*node, in *loop) (found [][]*node) {
 			at := path[len(path)-1]
 			if at.nextEdge < len(at.out) {
 				to := at.out[at.nextEdge].to
-				if at.nextEdge++; inside(to) && to.number == 0 {
+				at.nextEdge++
+				if inside(to) && to.number == 0 {
 					enter(to)
 				} else if inside(to) && to.waiting {
 					at.low, to.retreatedTo = min(at.low, to.number), to.retreatedTo || to.onPath
 				}
 				continue
 			}
-			if path, at.onPath = path[:len(path)-1], false; at.low < at.number {
+			path, at.onPath = path[:len(path)-1], false
+			if at.low < at.number {
 				path[len(path)-1].low = min(path[len(path)-1].low, at.low)
 				continue
 			}
@@ -160,7 +162,8 @@ func (n *net) dispatch(l *loop, entries []*node) *node {
 	}
 	values := n.gather(edges, header, b)
 	for _, middle := range n.nodes[header.id+1:] {
-		if middle.loop = l.outer; middle.in[0].from.loop == l {
+		middle.loop = l.outer
+		if middle.in[0].from.loop == l {
 			middle.loop = l
 		}
 	}
@@ -200,7 +203,8 @@ func (n *net) followTokens() {
 	}
 	for _, at := range n.nodes {
 		for _, in := range at.block.Insts {
-			if token := ssa.ControlToken(in); token != nil && token.IsInst() && loopOf[token.ID] != nil {
+			token := ssa.ControlToken(in)
+			if token != nil && token.IsInst() && loopOf[token.ID] != nil {
 				loopOf[token.ID].widen(at)
 			}
 		}
@@ -211,7 +215,8 @@ func (n *net) followTokens() {
 func (l *loop) widen(to *node) {
 	for work := []*node{to}; len(work) > 0; {
 		at := work[len(work)-1]
-		if work = work[:len(work)-1]; l.holds(at.loop) {
+		work = work[:len(work)-1]
+		if l.holds(at.loop) {
 			continue
 		}
 		if at.loop.holds(l) {
@@ -236,7 +241,8 @@ func (n *net) findLatch(l *loop) {
 		out := n.funnel("flow.continue", back)
 		out.from.loop = l
 		for _, e := range back {
-			if end := e.from.block.Terminator(); e.from.loop == l {
+			end := e.from.block.Terminator()
+			if e.from.loop == l {
 				n.copyLoopHints(end, out.from.block.Terminator())
 				n.f.Module.Detach(end, ir.AttachLoop)
 			}

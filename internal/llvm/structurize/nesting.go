@@ -47,7 +47,8 @@ func (at *node) isLatch() bool { return at.loop != nil && at.loop.latch == at &&
 
 // home is the innermost loop that holds at and its dominator.
 func (at *node) home() *loop {
-	if l := at.heads(); l != nil {
+	l := at.heads()
+	if l != nil {
 		return l.outer
 	}
 	return at.loop
@@ -62,7 +63,8 @@ func (n *net) place() []*node {
 		}
 	}
 	for _, at := range slices.Backward(order) {
-		if l := at.heads(); l != nil {
+		l := at.heads()
+		if l != nil {
 			l.chooseFollowers()
 		}
 	}
@@ -107,7 +109,8 @@ func (n *net) measure() []*node {
 			e.to.in, e.to.ways = append(e.to.in, e), e.to.ways+1
 			at.reach = min(at.reach, e.to.level)
 		}
-		if at.size++; at.heads() != nil {
+		at.size++
+		if at.heads() != nil {
 			at.loopsBelow++
 		}
 		if up := at.idom; up != nil {
@@ -182,13 +185,16 @@ func number(entry *node, order []*node) []*node {
 	for len(stack) > 0 {
 		top := stack[len(stack)-1]
 		at, s := top.at, top.scope
-		if stack = stack[:len(stack)-1]; top.armsDone {
+		stack = stack[:len(stack)-1]
+		if top.armsDone {
 			at.end = len(order) - 1
 			continue
 		}
-		if l := at.heads(); l != nil {
+		l := at.heads()
+		if l != nil {
 			push(s, l.after...)
-			if l.around, s = s, (scope{loop: l}); l.latch != at {
+			l.around, s = s, (scope{loop: l})
+			if l.latch != at {
 				push(s, l.latch)
 			}
 		}

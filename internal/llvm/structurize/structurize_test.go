@@ -35,7 +35,8 @@ func eachBatch(t *testing.T, test func(t *testing.T, graphs []graph, m *ir.Modul
 
 func checkAll(t *testing.T, m *ir.Module, graphs []graph) {
 	t.Helper()
-	if err := ir.Verify(m); err != nil {
+	err := ir.Verify(m)
+	if err != nil {
 		t.Fatal(err)
 	}
 	compared := 0
@@ -93,7 +94,8 @@ func TestStructurize(t *testing.T) {
 			for _, b := range f.Blocks {
 				edges += len(b.Terminator().Args) + 1
 			}
-			if _, _, err := structurize.Structurize(f, nil); err != nil {
+			_, _, err := structurize.Structurize(f, nil)
+			if err != nil {
 				t.Fatal(err)
 			}
 			if tally(f, ir.Call) != calls || len(f.Blocks) > 2*edges {
@@ -108,7 +110,8 @@ func TestStructurize(t *testing.T) {
 func TestUnifyExits(t *testing.T) {
 	eachBatch(t, func(t *testing.T, graphs []graph, m *ir.Module) {
 		for _, f := range m.Funcs[1:] {
-			if ssa.UnifyExits(f, ""); tally(f, ir.Ret, ir.Unreachable) > 1 {
+			ssa.UnifyExits(f, "")
+			if tally(f, ir.Ret, ir.Unreachable) > 1 {
 				t.Errorf("@%s has %d exits", f.Name, tally(f, ir.Ret, ir.Unreachable))
 			}
 		}
@@ -136,7 +139,8 @@ func TestStructuredFlowStays(t *testing.T) {
 		"switch that falls on": graphOf([]int{4, 1, 2, 3}, []int{2}, []int{4}, []int{4}, nil),
 	} {
 		f := module(t, g).Funcs[1]
-		if constructs, changed, err := structurize.Structurize(f, nil); changed || err != nil || len(constructs) == 0 {
+		constructs, changed, err := structurize.Structurize(f, nil)
+		if changed || err != nil || len(constructs) == 0 {
 			t.Errorf("%s: %d constructs, changed %t, error %v", name, len(constructs), changed, err)
 		}
 	}
@@ -148,13 +152,15 @@ func TestDeepNest(t *testing.T) {
 	const depth = 400
 	successors := make([][]int, 2*depth+2)
 	for i := range 2*depth + 1 {
-		if successors[i] = []int{i + 1}; i > depth {
+		successors[i] = []int{i + 1}
+		if i > depth {
 			successors[i] = append(slices.Repeat(successors[i], 399), 2*depth+1-i)
 		}
 	}
 	g := graphOf(successors...)
 	m := module(t, g)
-	if _, _, err := structurize.Structurize(m.Funcs[1], nil); err != nil {
+	_, _, err := structurize.Structurize(m.Funcs[1], nil)
+	if err != nil {
 		t.Fatal(err)
 	}
 	checkAll(t, m, []graph{g})
@@ -174,7 +180,8 @@ func TestLongLives(t *testing.T) {
 	}
 	fmt.Fprintf(&w, "head%d:\nret i32 %%sum%d\n}\n", 2*depth+1, depth)
 	binary, back := thereAndBack(t, []byte(w.String()))
-	if got, _ := interpret(t, read(t, back).LookupFunc("f"), 1); got != 1+depth+depth*(depth+1)/2 {
+	got, _ := interpret(t, read(t, back).LookupFunc("f"), 1)
+	if got != 1+depth+depth*(depth+1)/2 {
 		t.Errorf("the sum is %d", got)
 	}
 	if len(binary) > 2000*depth {
@@ -213,7 +220,8 @@ func BenchmarkStructurize(b *testing.B) {
 					b.StopTimer()
 					f := module(b, graphOf(successors...)).Funcs[1]
 					b.StartTimer()
-					if _, _, err := structurize.Structurize(f, nil); err != nil {
+					_, _, err := structurize.Structurize(f, nil)
+					if err != nil {
 						b.Fatal(err)
 					}
 				}

@@ -23,7 +23,8 @@ func libraryFormOf(system string) (form libraryForm, ok bool) {
 	case "linux":
 		return libraryForm{"libllspv.so", "-Wl,-soname,libllspv.so", "-pthread"}, true
 	case "darwin":
-		return libraryForm{"libllspv.dylib", "-Wl,-install_name,@rpath/libllspv.dylib", "-framework CoreFoundation"}, true
+		return libraryForm{"libllspv.dylib", "-Wl,-install_name,@rpath/libllspv.dylib",
+			"-framework CoreFoundation"}, true
 	}
 	return libraryForm{}, false
 }
@@ -65,7 +66,8 @@ func installLibrary(prefix, version, system, arch string) error {
 		}
 	}
 	return installDescriptions(prefix, strings.NewReplacer(
-		"@VERSION@", strings.TrimPrefix(version, "v"), "@SHARED@", form.shared, "@SYSTEM_LIBRARIES@", form.systemLibraries,
+		"@VERSION@", strings.TrimPrefix(version, "v"), "@SHARED@", form.shared, "@SYSTEM_LIBRARIES@",
+		form.systemLibraries,
 	))
 }
 

@@ -18,7 +18,8 @@ func (e *valueWriter) linkageOf(g *ir.Global) (linkage.Form, bool) {
 // link gives a global its LinkageAttributes.
 func (e *valueWriter) link(id word, g *ir.Global) {
 	if g.Section != "" && !e.env.Lossless && !linkage.IsList(g) {
-		e.env.Warn(lossy(g.Pos, "SPIR-V has no sections, so %q was left out", g.Section).Hint("--lossless keeps it for the way back"))
+		e.env.Warn(lossy(g.Pos, "SPIR-V has no sections, so %q was left out", g.Section).
+			Hint("--lossless keeps it for the way back"))
 	}
 	form, _ := e.linkageOf(g)
 	if form == linkage.None {
@@ -48,19 +49,23 @@ func (e *emitter) warnOfLinkage() {
 	hint := "--lossless keeps it for the way back"
 	for g := range e.m.Globals() {
 		form, kept := e.linkageOf(g)
-		if kept || seen[g.Linkage] || e.isCompilerData(g) || g.Func() != nil && isKernel(g.Func()) || e.symbols[g.ID].unused {
+		if kept || seen[g.Linkage] || e.isCompilerData(g) || g.Func() != nil && isKernel(g.Func()) ||
+			e.symbols[g.ID].unused {
 			continue
 		}
-		if seen[g.Linkage] = true; first == nil {
+		seen[g.Linkage] = true
+		if first == nil {
 			first = g
 		}
 		changes = append(changes, fmt.Sprintf("%s (first on @%s) became %s", g.Linkage, g.Name, form.LLVM()))
-		if _, would := linkage.Of(g, true); would {
+		_, would := linkage.Of(g, true)
+		if would {
 			hint = "--spirv-ext=+SPV_KHR_linkonce_odr keeps linkonce_odr, and --lossless keeps any linkage for the way back"
 		}
 	}
 	if first != nil {
-		e.env.Warn(lossy(first.Pos, "linkage that SPIR-V cannot hold: %s", strings.Join(changes, "; ")).Hint("%s", hint))
+		e.env.Warn(lossy(first.Pos, "linkage that SPIR-V cannot hold: %s", strings.Join(changes, "; ")).
+			Hint("%s", hint))
 	}
 }
 
@@ -82,7 +87,8 @@ func (e *emitter) findUnusedImports() {
 				continue
 			}
 			for _, arg := range in.Args {
-				if arg = arg.StripCasts(); arg.Op == ir.Function && e.symbols[arg.ID].unused {
+				arg = arg.StripCasts()
+				if arg.Op == ir.Function && e.symbols[arg.ID].unused {
 					e.symbols[arg.ID].unused = false
 					unused--
 				}
@@ -102,7 +108,8 @@ func (e *valueWriter) isImported(f *ir.Func) bool {
 	if f.Intrinsic != "" {
 		return e.env.Passes(f.Name)
 	}
-	if _, ok := spvop.Resolve(f); ok {
+	_, ok := spvop.Resolve(f)
+	if ok {
 		return false
 	}
 	return !f.Elem.Variadic // a call to one is refused, and an unused one means nothing

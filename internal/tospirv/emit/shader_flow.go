@@ -31,7 +31,8 @@ func (e *shaderWriter) findMerges(f *ir.Func) {
 
 func (e *shaderWriter) selectionControl(branch *ir.Value) spvbin.SelectionControl {
 	const hintBranch, hintFlatten = 1, 2
-	switch hint, _ := e.m.AttachedNamed(branch, "hlsl.controlflow.hint").At(1).Uint(); hint {
+	hint, _ := e.m.AttachedNamed(branch, "hlsl.controlflow.hint").At(1).Uint()
+	switch hint {
 	case hintBranch:
 		return spvbin.SelectionControlDontFlatten
 	case hintFlatten:

@@ -109,7 +109,8 @@ func (e *shaderWriter) shaderStore(in *ir.Value) {
 	value, pointer := in.Args[0], in.Args[1]
 	e.checkWritable(in, pointer)
 	id := e.id(value)
-	if held := e.heldType(pointer, value.Type); held != e.typeID(value.Type) {
+	held := e.heldType(pointer, value.Type)
+	if held != e.typeID(value.Type) {
 		signed := e.NewID()
 		e.needToCompute(value.Type)
 		e.Define(&e.Code, spvbin.OpBitcast, held, signed, []word{id})
@@ -164,7 +165,8 @@ func (e *shaderWriter) withAccess(operands []word, in, pointer *ir.Value, publis
 	if vulkan.IsAddress(pointer.Type) {
 		mask, extra = mask|spvbin.MemoryAccessAligned, append(extra, alignment(in.Align))
 	}
-	if scope, ok := e.coherenceOf(pointer); ok {
+	scope, ok := e.coherenceOf(pointer)
+	if ok {
 		mask, extra = mask|publish|spvbin.MemoryAccessNonPrivatePointer, append(extra, e.scopeID(scope))
 	}
 	if mask == 0 {

@@ -80,7 +80,6 @@ func (e *shaderWriter) exprID(x *vulkan.Expr) word {
 		return e.specID(specKey{x.ID, e.m.Number(t, x.Bits)})
 	case spvbin.OpUConvert:
 		e.NeedVersion(spvbin.Version14, "OpUConvert of a specialization constant")
-	default:
 	}
 	operands := append([]word{word(x.Op)}, e.exprIDs(x.Args)...)
 	return e.Intern(&e.Globals, spvbin.OpSpecConstantOp, e.typeID(t), operands...)
@@ -134,13 +133,15 @@ func (e *shaderWriter) hoist(v *ir.Value) {
 	if !v.IsInst() {
 		return
 	}
-	if called, isCall := spvop.Resolve(v.Callee()); isCall {
+	called, isCall := spvop.Resolve(v.Callee())
+	if isCall {
 		if called.Opcode == spvbin.OpSpecConstant {
 			e.locals[v.ID] = e.specCall(v, called)
 		}
 		return
 	}
-	if lanes := e.insertedLanes(v); lanes != nil { // Mesa cannot insert into an undefined constant
+	lanes := e.insertedLanes(v)
+	if lanes != nil { // Mesa cannot insert into an undefined constant
 		for _, lane := range lanes {
 			e.hoist(lane)
 		}

@@ -38,7 +38,8 @@ func adaptToAMDRuntime(c *Context) {
 func (c *Context) markHostAccess(g *ir.Global) {
 	kind := c.AttachKind("spirv.Decorations")
 	var decorations []*ir.Metadata
-	if own := g.Attached(kind); own != nil {
+	own := g.Attached(kind)
+	if own != nil {
 		decorations = own.Operands()
 	}
 	isHostAccess := func(decoration *ir.Metadata) bool {

@@ -53,7 +53,8 @@ func mapAMDGPU(c *Context) {
 	}
 	c.EachFunc(func(f *ir.Func) {
 		for i, param := range f.Params {
-			if byRef := f.Attrs.OfParam(i).Get(ir.AttrByRef); byRef != nil {
+			byRef := f.Attrs.OfParam(i).Get(ir.AttrByRef)
+			if byRef != nil {
 				a.inspectMemory(param, byRef.Type)
 			}
 		}
@@ -84,7 +85,8 @@ func (a *amdgpuMapper) inspectConstant(v *ir.Value) *ir.Value {
 
 // inspectMemory refuses memory that others lay out, if its members would move.
 func (a *amdgpuMapper) inspectMemory(v *ir.Value, t *ir.Type) {
-	if a.At(v); !t.IsPointer() && a.isNarrow(t) {
+	a.At(v)
+	if !t.IsPointer() && a.isNarrow(t) {
 		a.Refuse(narrowHint, "the layout of %s relies on a pointer of 32 bits, and SPIR-V's have 64", t)
 	}
 }
@@ -93,11 +95,14 @@ func (a *amdgpuMapper) inspectMemory(v *ir.Value, t *ir.Type) {
 func (a *amdgpuMapper) inspect(in *ir.Value) {
 	inOwnSlot := func(pointer *ir.Value, t *ir.Type) bool {
 		slot := pointer.StripCasts()
-		return !a.isNarrow(t) || t.IsPointer() && (slot.Op == ir.Alloca || slot.Op == ir.GlobalVar) && ir.Same(slot.Elem, t)
+		return !a.isNarrow(t) || t.IsPointer() && (slot.Op == ir.Alloca || slot.Op == ir.GlobalVar) &&
+			ir.Same(slot.Elem, t)
 	}
 	isAddress := func(v *ir.Value) bool { return v.Op == ir.IntToPtr && a.isNarrow(v.Type) }
-	if a.At(in); isAddress(in) || slices.ContainsFunc(in.Args, isAddress) || in.Op == ir.GetElementPtr && a.isNarrow(in.Elem) ||
-		in.Op == ir.Load && !inOwnSlot(in.Args[0], in.Type) || in.Op == ir.Store && !inOwnSlot(in.Args[1], in.Args[0].Type) {
+	a.At(in)
+	if isAddress(in) || slices.ContainsFunc(in.Args, isAddress) || in.Op == ir.GetElementPtr && a.isNarrow(in.Elem) ||
+		in.Op == ir.Load && !inOwnSlot(in.Args[0], in.Type) ||
+		in.Op == ir.Store && !inOwnSlot(in.Args[1], in.Args[0].Type) {
 		a.Refuse(narrowHint, "this %s relies on a pointer of 32 bits, and SPIR-V's have 64", in.Op)
 	}
 	a.noteCast(in)
@@ -137,7 +142,8 @@ func (a *amdgpuMapper) space(space ir.AddrSpace) ir.AddrSpace {
 	case amdgpuPrivate:
 		return ir.PrivateSpace
 	}
-	a.Refuse("use the flat, global, local, constant or private one", "AMDGPU's address space %d has no SPIR-V storage class", space)
+	a.Refuse("use the flat, global, local, constant or private one",
+		"AMDGPU's address space %d has no SPIR-V storage class", space)
 	return 0
 }
 
@@ -145,8 +151,10 @@ func (a *amdgpuMapper) mapSpaces() {
 	a.Typed = false
 	a.mapPointers(func(t *ir.Type) *ir.Type { return a.Pointer(a.space(t.Space)) })
 	for _, g := range a.Vars {
-		if a.At(&g.Value); g.Type.Space == ir.LocalSpace && g.Init == nil {
-			a.Refuse("pass it as a pointer to local memory", "the shared variable @%s has no size until the launch", g.Name)
+		a.At(&g.Value)
+		if g.Type.Space == ir.LocalSpace && g.Init == nil {
+			a.Refuse("pass it as a pointer to local memory",
+				"the shared variable @%s has no size until the launch", g.Name)
 		}
 	}
 	a.placeGenericGlobals()
@@ -156,7 +164,8 @@ func (c *Context) mapAMDGPUBody(f *ir.Func, fields []launchField) {
 	orderBlocks(c, f)
 	c.readLaunch(f, fields)
 	c.expand(f, func(b builder, in *ir.Value) *ir.Value {
-		switch name, isOwn := strings.CutPrefix(string(in.Intrinsic()), "llvm.amdgcn."); {
+		name, isOwn := strings.CutPrefix(string(in.Intrinsic()), "llvm.amdgcn.")
+		switch {
 		case isOwn:
 			return b.amdgpuIntrinsic(name, in)
 		case in.Op == ir.Call && in.CallConv == ir.AMDGPUKernel:
@@ -188,6 +197,7 @@ func (b builder) amdgpuIntrinsic(name string, in *ir.Value) *ir.Value {
 	case name == "unreachable" || name == "sched.barrier" || name == "s.sleep" || name == "s.setprio":
 		return nil
 	}
-	b.c.Refuse("docs/reference/passes.md lists the AMDGPU intrinsics that are translated", "%s has no SPIR-V form", in.Describe())
+	b.c.Refuse("docs/reference/passes.md lists the AMDGPU intrinsics that are translated",
+		"%s has no SPIR-V form", in.Describe())
 	return nil
 }

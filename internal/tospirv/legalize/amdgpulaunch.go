@@ -27,7 +27,8 @@ func launchFields(m *ir.Module) []launchField {
 	variable := func(v spvbin.BuiltIn) func(builder, int) *ir.Value {
 		return func(b builder, lane int) *ir.Value { return b.launchLane(v, lane) }
 	}
-	groupSize, gridSize, gridOffset := variable(spvbin.BuiltInEnqueuedWorkgroupSize), variable(spvbin.BuiltInGlobalSize), variable(spvbin.BuiltInGlobalOffset)
+	groupSize, gridSize, gridOffset := variable(spvbin.BuiltInEnqueuedWorkgroupSize),
+		variable(spvbin.BuiltInGlobalSize), variable(spvbin.BuiltInGlobalOffset)
 	divided := func(op ir.Op) func(builder, int) *ir.Value {
 		return func(b builder, lane int) *ir.Value { return b.op(op, gridSize(b, lane), groupSize(b, lane)) }
 	}
@@ -40,13 +41,15 @@ func launchFields(m *ir.Module) []launchField {
 		{implicitArguments, 12, 2, 3, groupSize},
 		{implicitArguments, 18, 2, 3, divided(ir.URem)}, // the size of a last group that is not
 		{implicitArguments, 40, 8, 3, gridOffset},
-		{implicitArguments, 64, 2, 1, func(b builder, _ int) *ir.Value { return b.readVariable(spvbin.BuiltInWorkDim, b.I32) }},
+		{implicitArguments, 64, 2, 1,
+			func(b builder, _ int) *ir.Value { return b.readVariable(spvbin.BuiltInWorkDim, b.I32) }},
 	}...)
 }
 
 func codeObjectVersion(m *ir.Module) uint64 {
 	for _, flag := range m.NamedOps("llvm.module.flags") {
-		if version, ok := flag.At(2).Uint(); ok && strings.HasSuffix(flag.At(1).Text(), "_code_object_version") {
+		version, ok := flag.At(2).Uint()
+		if ok && strings.HasSuffix(flag.At(1).Text(), "_code_object_version") {
 			return version
 		}
 	}
@@ -67,7 +70,8 @@ func (c *Context) readLaunch(f *ir.Func, fields []launchField) {
 	isInside := func(v *ir.Value) bool { return v.IsInst() && int(v.ID) < len(inside) && inside[v.ID] }
 	for in := range f.Insts() {
 		derives := in.Op == ir.GetElementPtr || in.Op == ir.BitCast || in.Op == ir.Select
-		inside[in.ID] = in.Intrinsic() == dispatchPacket || in.Intrinsic() == implicitArguments || derives && slices.ContainsFunc(in.Args, isInside)
+		inside[in.ID] = in.Intrinsic() == dispatchPacket || in.Intrinsic() == implicitArguments ||
+			derives && slices.ContainsFunc(in.Args, isInside)
 	}
 	var gone ir.Replacements // debug records may still name these
 	c.expand(f, func(b builder, in *ir.Value) *ir.Value {
@@ -80,7 +84,9 @@ func (c *Context) readLaunch(f *ir.Func, fields []launchField) {
 		case in.Op != ir.Load:
 			return r.refuse()
 		case in.Type.IsVector():
-			return b.build(in.Type, func(i int) *ir.Value { return r.load(in.Type.Elem, in.Args[0], c.memberOffset(in.Type, i)) })
+			return b.build(in.Type, func(i int) *ir.Value {
+				return r.load(in.Type.Elem, in.Args[0], c.memberOffset(in.Type, i))
+			})
 		default:
 			return r.load(in.Type, in.Args[0], 0)
 		}
@@ -90,7 +96,8 @@ func (c *Context) readLaunch(f *ir.Func, fields []launchField) {
 
 // load returns the t at an offset from p. Clang chooses among fields by a select of pointers or of offsets.
 func (r *launchReader) load(t *ir.Type, p *ir.Value, offset uint64) *ir.Value {
-	switch r.steps++; {
+	r.steps++
+	switch {
 	case r.steps > maxLookBack:
 	case p.Op == ir.Call:
 		return r.field(t, p.Intrinsic(), offset)

@@ -110,7 +110,8 @@ func (c *Context) defineOnce(entries []structor) *ir.Func {
 		return nil
 	}
 	turn := func([]*ir.Value) ([]*ir.Value, *ir.Value) {
-		claim := b.Inst(ir.CmpXchg, b.Struct(false, b.I32, b.I1), &state.Value, b.Int32(notConstructed), b.Int32(beingConstructed))
+		claim := b.Inst(ir.CmpXchg, b.Struct(false, b.I32, b.I1), &state.Value, b.Int32(notConstructed),
+			b.Int32(beingConstructed))
 		claim.Align, claim.Order, claim.FailOrder, claim.Scope = flagAlign, ir.OrderMonotonic, ir.OrderMonotonic, device
 		b.branch(b.Extract(claim, 1), construct, nil)
 		return nil, isPending()
@@ -131,7 +132,8 @@ func (c *Context) orderDestructors() {
 	}
 	slices.Reverse(entries)
 	c.setStructors(destructorList, nil)
-	c.addStructor(destructorList, "llspv.destroy."+c.signature(), mapped(entries, func(s structor) *ir.Func { return s.function })...)
+	c.addStructor(destructorList, "llspv.destroy."+c.signature(),
+		mapped(entries, func(s structor) *ir.Func { return s.function })...)
 }
 
 // checkShaderStructors refuses what nothing would run. Vulkan has no such lists, so clang has each entry point make the calls.
@@ -144,7 +146,8 @@ func (c *Context) checkShaderStructors() {
 		reached, _ := reachedFrom(f)
 		for _, s := range entries {
 			if !reached[s.function] {
-				c.Refuse("call it from the entry point", "Vulkan runs no constructors or destructors, and @%s does not call @%s", f.Name, s.function.Name)
+				c.Refuse("call it from the entry point",
+					"Vulkan runs no constructors or destructors, and @%s does not call @%s", f.Name, s.function.Name)
 			}
 		}
 	}

@@ -56,7 +56,8 @@ func (b builder) divide(op ir.Op, x, y *ir.Value) *ir.Value {
 			digits, rest, left := state[0], state[1], b.sub(state[2], b.Int32(1))
 			grown := b.or(b.shl(rest, 1), b.lshr(digits, widthOf(x)-1))
 			fits := b.or(b.isNegative(rest), b.cmp(ir.UGE, grown, y))
-			return []*ir.Value{b.or(b.shl(digits, 1), b.zext(fits, x.Type)), b.choose(fits, b.sub(grown, y), grown), left},
+			return []*ir.Value{b.or(b.shl(digits, 1), b.zext(fits, x.Type)),
+					b.choose(fits, b.sub(grown, y), grown), left},
 				b.isNonzero(left)
 		})
 	return last[pick(op == ir.UDiv, 0, 1)]

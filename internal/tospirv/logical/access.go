@@ -118,9 +118,11 @@ func (a *access) walk(path []*ir.Value, t *ir.Type, o offset, want *ir.Type, val
 	case t.IsVector() && t.Elem.IsInt(1):
 		l.Refuse("access it as a whole", "a part of %s has no address", t)
 	case t.Kind == ir.ArrayKind || t.IsVector():
-		if stride := l.size(t.Elem); stride > 0 && size <= stride {
+		stride := l.size(t.Elem)
+		if stride > 0 && size <= stride {
 			index, rest := a.divide(o, stride)
-			if _, last := rest.span(); last+size <= stride {
+			_, last := rest.span()
+			if last+size <= stride {
 				return a.enter(append(slices.Clip(path), index), t.Elem, rest, want, value)
 			}
 		}
@@ -132,7 +134,8 @@ func (a *access) walk(path []*ir.Value, t *ir.Type, o offset, want *ir.Type, val
 
 // enter is walk for an element of an array, whose end may be padding.
 func (a *access) enter(path []*ir.Value, t *ir.Type, o offset, want *ir.Type, value *ir.Value) *ir.Value {
-	if _, high := o.span(); !a.sweeps || len(o.terms) == 0 || high < a.l.extent(t) {
+	_, high := o.span()
+	if !a.sweeps || len(o.terms) == 0 || high < a.l.extent(t) {
 		return a.walk(path, t, o, want, value)
 	}
 	return a.either(a.Compare(ir.ULT, a.count(o, 1), a.Int(a.I32, a.l.extent(t))),
@@ -203,7 +206,8 @@ func (l *Legalizer) firstField(t *ir.Type, bytes int64) int {
 func (a *access) dispatch(t *ir.Type, at *ir.Value, candidates []int, into func(int) *ir.Value,
 	none func() *ir.Value) *ir.Value {
 	l := a.l
-	switch half := len(candidates) / 2; {
+	half := len(candidates) / 2
+	switch {
 	case len(candidates) == 0:
 		return none()
 	case len(candidates) > 1:

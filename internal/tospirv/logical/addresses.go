@@ -15,7 +15,8 @@ func (l *Legalizer) Addresses() {
 		return
 	}
 	a := &addresser{Legalizer: l, carrier: l.I64, types: map[*ir.Type]*ir.Type{}}
-	if pair := l.Vector(l.I32, 2); l.lacks(l.I64) && l.Layout().Align(pair) == l.Layout().Align(l.I64) {
+	pair := l.Vector(l.I32, 2)
+	if l.lacks(l.I64) && l.Layout().Align(pair) == l.Layout().Align(l.I64) {
 		a.carrier = pair
 	}
 	if l.Layout().PointerBits(vulkan.AddressSpace) != 64 {
@@ -102,7 +103,8 @@ func (a *addresser) function(f *ir.Func) {
 			users[in] = true
 		}
 	}
-	if signature := a.typeOf(f.Elem); signature != f.Elem {
+	signature := a.typeOf(f.Elem)
+	if signature != f.Elem {
 		f.Attrs, f.Elem = a.withoutPointers(f.Attrs, f.Elem), signature
 		a.Detach(&f.Value, a.AttachKind("spirv.ParameterDecorations")) // they are promises about pointers
 	}
@@ -186,7 +188,6 @@ func (a *addresser) rewrite(b builder, in *ir.Value) *ir.Value {
 		if callsDeclaration(in) {
 			return a.call(b, in, point)
 		}
-	default:
 	}
 	return in
 }

@@ -60,7 +60,8 @@ func (b builder) direct(c call) *ir.Value {
 }
 
 func (b builder) isSet(x *ir.Value) *ir.Value {
-	switch scalar := x.Type.Scalar(); {
+	scalar := x.Type.Scalar()
+	switch {
 	case scalar.IsInt(1):
 		return x
 	case scalar.IsFloat():

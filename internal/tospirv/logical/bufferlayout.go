@@ -35,7 +35,8 @@ func (l *Legalizer) blockType(t *ir.Type, space ir.AddrSpace, hasLength bool) *i
 	case rules.uniform:
 		return l.Struct(false, l.Array(l.Vector(l.I32, 4), uint64(max(l.size(t)+rowBytes-1, rowBytes)/rowBytes)))
 	}
-	if scalars := l.memoryType(t, true); !vulkan.IsVacant(scalars) && rules.of(scalars).valid {
+	scalars := l.memoryType(t, true)
+	if !vulkan.IsVacant(scalars) && rules.of(scalars).valid {
 		return scalars
 	}
 	return l.flatBlock(t)
@@ -121,7 +122,8 @@ func (r blockRules) of(t *ir.Type) blockLayout {
 	case r.scalar && isPlain(t), vulkan.IsAddress(t):
 		layout = blockLayout{valid: true, align: r.storeSize(t.Scalar()), end: r.storeSize(t)}
 	case isPlain(t):
-		if layout = (blockLayout{valid: true, align: r.storeSize(t), end: r.storeSize(t)}); t.Lanes() == 3 {
+		layout = (blockLayout{valid: true, align: r.storeSize(t), end: r.storeSize(t)})
+		if t.Lanes() == 3 {
 			layout.align = 4 * r.storeSize(t.Elem)
 		}
 	default:
@@ -156,7 +158,8 @@ func (r blockRules) ofStruct(t *ir.Type) blockLayout {
 		last := i == len(t.Fields)-1 && (field.Kind == ir.ArrayKind || r.hasLength)
 		layout.valid = layout.valid && member.valid && at >= free && (at%member.align == 0 || inRow) &&
 			(last || !vulkan.IsEndless(field))
-		if layout.end, free = at+member.end, at+member.end; field.IsAggregate() {
+		layout.end, free = at+member.end, at+member.end
+		if field.IsAggregate() {
 			free = (free + member.align - 1) / member.align * member.align
 		}
 	}
@@ -184,7 +187,8 @@ func (l *Legalizer) explicit(t *ir.Type) *ir.Type {
 					"the code does not address the members of %s by its layout", field)
 			}
 		}
-		if made := l.paddedStruct(t.Fields[0].Name, members, uint64(t.Ints[0])); made != nil {
+		made := l.paddedStruct(t.Fields[0].Name, members, uint64(t.Ints[0]))
+		if made != nil {
 			return made
 		}
 	}

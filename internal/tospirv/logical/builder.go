@@ -64,7 +64,8 @@ func (b builder) by(op ir.Op, x *ir.Value, n int64) *ir.Value {
 
 // member returns member i of a vector or aggregate.
 func (b builder) member(x *ir.Value, i int) *ir.Value {
-	if constant := b.Member(x, uint64(i)); constant != nil {
+	constant := b.Member(x, uint64(i))
+	if constant != nil {
 		return constant
 	}
 	return b.Extract(x, i)
@@ -112,12 +113,14 @@ func (b builder) either(cond *ir.Value, arms ...func() *ir.Value) *ir.Value {
 	var incoming []*ir.Value
 	for i, arm := range arms {
 		b.Start(starts[i])
-		if v := arm(); v != nil && !v.Type.IsVoid() {
+		v := arm()
+		if v != nil && !v.Type.IsVoid() {
 			incoming = append(incoming, v, &b.Block.Value)
 		}
 		b.Br(join)
 	}
-	if b.Start(join); incoming == nil {
+	b.Start(join)
+	if incoming == nil {
 		return nil
 	}
 	return b.Inst(ir.Phi, incoming[0].Type, incoming...)

@@ -41,7 +41,8 @@ type copier struct {
 func (r *rewriter) copy(b builder, in *ir.Value) {
 	args := in.CallArgs()
 	alignOf := func(i int) int64 {
-		if attr := in.Attrs.OfParam(i).Get(ir.AttrAlign); attr != nil {
+		attr := in.Attrs.OfParam(i).Get(ir.AttrAlign)
+		if attr != nil {
 			return int64(min(attr.Int, 4))
 		}
 		return 1
@@ -69,7 +70,8 @@ func (r *rewriter) copy(b builder, in *ir.Value) {
 		c.flags = ir.Volatile
 	}
 	spots(0, func(to *place) {
-		if c.to = to; !args[1].Type.IsPointer() {
+		c.to = to
+		if !args[1].Type.IsPointer() {
 			c.fill = args[1]
 			c.run()
 			return
@@ -163,7 +165,8 @@ func (c *copier) loop() {
 		backward = b.Compare(ir.UGT, b.count(c.to.offset, 1), b.count(c.from.offset, 1))
 	}
 	known := facts{high: unbounded}
-	if length, ok := c.byteCount.Uint(); ok {
+	length, ok := c.byteCount.Uint()
+	if ok {
 		known.high = int64(min(length, vulkan.LargestSize))/unit - 1
 	}
 	b.repeat(count, func(i *ir.Value) {
@@ -192,7 +195,8 @@ func (l *Legalizer) piecesAt(spot *place, length int64) (pieces []piece, ok bool
 			t, o = t.Fields[i], o.shifted(-l.offsetOf(t, i))
 		case t.Kind == ir.ArrayKind && l.size(t.Elem) > 0:
 			_, o = o.partition(l.size(t.Elem))
-			if low, high = o.span(); len(o.terms) == 0 {
+			low, high = o.span()
+			if len(o.terms) == 0 {
 				t = l.Array(t.Elem, 0)
 			} else if t = t.Elem; low < 0 || high+length > l.size(t) {
 				return nil, false

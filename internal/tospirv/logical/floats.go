@@ -35,7 +35,8 @@ func (l *Legalizer) keepSpecialFloats() {
 	}
 	var widths []int
 	l.EachFunc(func(f *ir.Func) {
-		if waived, _ := f.Attrs.OfFunc().Lookup("no-signed-zeros-fp-math"); waived == "true" {
+		waived, _ := f.Attrs.OfFunc().Lookup("no-signed-zeros-fp-math")
+		if waived == "true" {
 			return
 		}
 		l.expand(f, func(b builder, in *ir.Value) *ir.Value {
@@ -63,7 +64,8 @@ func (l *Legalizer) keepSpecialFloats() {
 func strictType(in *ir.Value) *ir.Type {
 	const waivers = ir.NoNaNs | ir.NoInfs | ir.NoSignedZeros
 	var operand *ir.Value
-	switch name := string(in.Intrinsic()); {
+	name := string(in.Intrinsic())
+	switch {
 	case in.Op.IsBinary() || in.Op == ir.FCmp || in.Op == ir.FNeg || in.Op == ir.FPExt || in.Op == ir.FPTrunc:
 		operand = in.Args[0]
 	case name != "" && !strings.HasPrefix(name, "llvm.spv.") && len(in.CallArgs()) > 0:

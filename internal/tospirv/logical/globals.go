@@ -103,9 +103,11 @@ func (l *Legalizer) usersOfGlobals() (users map[*ir.Value]*ir.Func, read map[*ir
 				if !arg.Type.IsPointer() {
 					continue
 				}
-				if spot := t.fixedSpot(arg); spot != nil && spot.root.Op == ir.GlobalVar {
+				spot := t.fixedSpot(arg)
+				if spot != nil && spot.root.Op == ir.GlobalVar {
 					user, seen := users[spot.root]
-					if users[spot.root] = f; seen && user != f {
+					users[spot.root] = f
+					if seen && user != f {
 						users[spot.root] = nil
 					}
 					read[spot.root] = read[spot.root] || in.Op == ir.Load && vulkan.IsReference(in.Type)
@@ -155,8 +157,10 @@ func (l *Legalizer) dropHandleStores() {
 	l.EachFunc(func(f *ir.Func) {
 		t, changed := l.newTracer(), f.HasInst(isBinding)
 		l.expand(f, func(_ builder, in *ir.Value) *ir.Value {
-			if pointer, _ := movesReference(in); pointer != nil && in.Op == ir.Store {
-				if spot := t.fixedSpot(pointer); spot != nil && spot.root.Op == ir.GlobalVar && !read[spot.root] {
+			pointer, _ := movesReference(in)
+			if pointer != nil && in.Op == ir.Store {
+				spot := t.fixedSpot(pointer)
+				if spot != nil && spot.root.Op == ir.GlobalVar && !read[spot.root] {
 					changed = true
 					return nil
 				}
@@ -174,7 +178,8 @@ func (l *Legalizer) dropHandleStores() {
 	acts := map[*ir.Func]bool{}
 	for _, f := range l.calleesFirst() {
 		acts[f] = f.HasInst(func(in *ir.Value) bool {
-			if callee := in.Callee(); callee != nil && !callee.IsDeclaration() {
+			callee := in.Callee()
+			if callee != nil && !callee.IsDeclaration() {
 				return acts[callee]
 			}
 			return !isPure(in) && !in.Op.IsTerminator() && in.Type.Kind != ir.TokenKind && !in.Intrinsic().IsDebug()

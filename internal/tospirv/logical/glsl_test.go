@@ -34,7 +34,8 @@ func TestGLSL(t *testing.T) {
 		t.Run(s.name+"/"+s.environment, func(t *testing.T) {
 			original := fromGLSL(t, s.name, s.environment)
 			want := cloned(resources)
-			if dispatch(t, original, threads/8, push, want); slices.Contains(want[0].words, 0) {
+			dispatch(t, original, threads/8, push, want)
+			if slices.Contains(want[0].words, 0) {
 				t.Fatalf("the original left a result out: %v", want[0].words)
 			}
 			for _, way := range []struct {
@@ -78,7 +79,8 @@ func roundsModel(width int) (result []uint32) {
 		var sharing [3]uint32
 		for lane, n := range group {
 			evens |= (1 - n%2) << lane
-			if sharing[n%3]++; sharing[n%3] == 1 {
+			sharing[n%3]++
+			if sharing[n%3] == 1 {
 				order = append(order, n%3)
 			}
 		}

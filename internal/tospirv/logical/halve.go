@@ -203,7 +203,6 @@ func (h *halver) consume(in *ir.Value) *ir.Value {
 		}
 		tie := h.Compare(ir.EQ, x.high, y.high)
 		return h.Select(tie, h.Compare(unsigned, x.low, y.low), h.Compare(in.Pred, x.high, y.high))
-	default:
 	}
 	words := h.joined(x)
 	if in.Op == ir.IntToPtr {

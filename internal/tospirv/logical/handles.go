@@ -37,7 +37,8 @@ func (l *Legalizer) isBundle(t *ir.Type) bool { return t.IsAggregate() && l.hold
 
 // fixedSpot returns the place of a pointer if it is in one alloca or global that holds references.
 func (t *tracer) fixedSpot(pointer *ir.Value) *place {
-	if p := t.placeOf(pointer); p.selector == nil && (p.root.Op == ir.Alloca || p.root.Op == ir.GlobalVar) &&
+	p := t.placeOf(pointer)
+	if p.selector == nil && (p.root.Op == ir.Alloca || p.root.Op == ir.GlobalVar) &&
 		p.root.Type.Space != vulkan.HandleSpace && t.holdsReference(p.root.Elem) {
 		return p
 	}
@@ -56,7 +57,8 @@ func (l *Legalizer) splitBundles(f *ir.Func) (changed bool) {
 			b.storeMembers(in.Args[1], in.Args[0])
 			return nil
 		case in.Op == ir.ExtractValue && l.isBundle(in.Args[0].Type):
-			if member := b.inserted(in.Args[0], in.Args[1:]); member != nil {
+			member := b.inserted(in.Args[0], in.Args[1:])
+			if member != nil {
 				return member
 			}
 		case isCopy(in) && t.splitCopy(b, in):
@@ -133,7 +135,8 @@ func (t *tracer) splitCopy(b builder, in *ir.Value) bool {
 	}
 	values := make([]*ir.Value, len(pieces))
 	for i, p := range pieces {
-		if values[i] = b.Zero(p.t); !fills {
+		values[i] = b.Zero(p.t)
+		if !fills {
 			values[i] = b.loadMembers(b.shifted(args[1], p.bytes), p.t)
 		}
 	}
@@ -157,7 +160,8 @@ func movesReference(in *ir.Value) (pointer *ir.Value, t *ir.Type) {
 // escaping adds to escapes the variables that hold references and whose addresses f uses in ways that hide an access.
 func (t *tracer) escaping(f *ir.Func, escapes map[*ir.Value]bool) {
 	for in := range f.Insts() {
-		if _, moves := t.moveOf(in); moves {
+		_, moves := t.moveOf(in)
+		if moves {
 			continue
 		}
 		for i, arg := range in.Args {
@@ -237,7 +241,8 @@ func (l *Legalizer) extractSlots(f *ir.Func) (changed bool) {
 				}
 				value = b.Select(here, value, result)
 			}
-			if result = value; in.Op == ir.Store {
+			result = value
+			if in.Op == ir.Store {
 				b.Store(in.Args[0], own, 0)
 				return nil
 			}

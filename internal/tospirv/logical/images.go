@@ -53,7 +53,8 @@ func (a *access) texel(want *ir.Type, value *ir.Value) *ir.Value {
 		l.Refuse("access whole components", "this access to %s in a texel of %s has no logical form", want, t.Elem)
 	}
 	image, part := a.Load(held, pointer, 0), t.Elem
-	if lanes := int(l.storeSize(want) / size); lanes > 1 {
+	lanes := int(l.storeSize(want) / size)
+	if lanes > 1 {
 		part = a.Vector(t.Elem, lanes)
 	}
 	lane := func(i int) *ir.Value { return a.count(spot.shifted(int64(i)*size), size) }
@@ -80,7 +81,8 @@ func (a *access) texel(want *ir.Type, value *ir.Value) *ir.Value {
 
 // components returns how many components a format has; 4 if it is unknown.
 func components(format spvbin.ImageFormat) int {
-	switch name := format.String(); {
+	name := format.String()
+	switch {
 	case strings.HasPrefix(name, "Rgb") || strings.HasPrefix(name, "R11") || format == spvbin.ImageFormatUnknown:
 		return 4
 	case strings.HasPrefix(name, "Rg"):
@@ -125,7 +127,8 @@ func (b builder) image(c call) *ir.Value {
 		moved := b.Binary(ir.Add, args[0], b.resized(args[2], args[0].Type)) // the offset has no layer
 		return b.resized(b.readTexel(image, moved, args[1]), c.result)
 	case len(args) > 0 && args[0].Type.Name == vulkan.SamplerType:
-		if texel := b.sample(name, image, args[0], args[1:]); texel != nil {
+		texel := b.sample(name, image, args[0], args[1:])
+		if texel != nil {
 			return b.resized(texel, c.result)
 		}
 	}
@@ -213,7 +216,8 @@ func (b builder) dimensions(c call, kind string) *ir.Value {
 		size = b.op(spvbin.OpImageQuerySize, t, image)
 	}
 	return b.lanes(c.result, func(i int) *ir.Value {
-		switch last := i == c.result.Lanes()-1; {
+		last := i == c.result.Lanes()-1
+		switch {
 		case last && strings.HasPrefix(kind, "levels."):
 			return b.op(spvbin.OpImageQueryLevels, b.I32, image)
 		case last && strings.HasPrefix(kind, "ms."):

@@ -56,7 +56,8 @@ func (l *Legalizer) calleesFirst() (order []*ir.Func) {
 	callers, waiting := map[*ir.Func][]*ir.Func{}, map[*ir.Func]int{}
 	for _, f := range l.Funcs {
 		for in := range f.Insts() {
-			if callee := in.Callee(); callee != nil && !callee.IsDeclaration() {
+			callee := in.Callee()
+			if callee != nil && !callee.IsDeclaration() {
 				callers[callee] = append(callers[callee], f)
 				waiting[f]++
 			}
@@ -67,7 +68,8 @@ func (l *Legalizer) calleesFirst() (order []*ir.Func) {
 	}
 	for i := 0; i < len(order); i++ {
 		for _, caller := range callers[order[i]] {
-			if waiting[caller]--; waiting[caller] == 0 {
+			waiting[caller]--
+			if waiting[caller] == 0 {
 				order = append(order, caller)
 			}
 		}
@@ -88,7 +90,8 @@ func (b builder) inline(call *ir.Value, rest *inlining) *ir.Value {
 	b.l.Spend(callee.NumValues())
 	copies := make([]*ir.Value, callee.NumValues())
 	for i, arg := range call.CallArgs() {
-		if byval := callee.Attrs.OfParam(i).Get(ir.AttrByVal); byval != nil && byval.Type != nil {
+		byval := callee.Attrs.OfParam(i).Get(ir.AttrByVal)
+		if byval != nil && byval.Type != nil {
 			own := newAlloca(f, byval.Type)
 			rest.allocas = append(rest.allocas, own)
 			b.Store(b.Load(byval.Type, arg, 0), own, 0)
@@ -121,7 +124,8 @@ func (b builder) inline(call *ir.Value, rest *inlining) *ir.Value {
 					own.Args[i] = copies[arg.ID]
 				}
 			}
-			switch own.Loc = call.Loc; {
+			own.Loc = call.Loc
+			switch {
 			case in.Op == ir.Alloca && in.Args[0].Op == ir.ConstInt:
 				rest.allocas = append(rest.allocas, own)
 			case in.Op == ir.Ret:
@@ -130,7 +134,8 @@ func (b builder) inline(call *ir.Value, rest *inlining) *ir.Value {
 				}
 				b.Br(after)
 			case b.l.mustInline(own):
-				if result := b.inline(own, rest); result != nil {
+				result := b.inline(own, rest)
+				if result != nil {
 					rest.replaced.Set(own, result)
 				}
 			default:
@@ -146,7 +151,8 @@ func (b builder) inline(call *ir.Value, rest *inlining) *ir.Value {
 			}
 		}
 	}
-	switch b.Start(after); {
+	b.Start(after)
+	switch {
 	case call.Type.IsVoid():
 		return nil
 	case len(results) == 0:

@@ -34,8 +34,10 @@ func (l *Legalizer) readVariables() {
 	l.builtIns = map[spvbin.BuiltIn]*ir.Global{}
 	repeats := map[*ir.Value]*ir.Value{}
 	for _, g := range l.Vars {
-		if _, decorated := vulkan.Decoration(l.Module, &g.Value, spvbin.DecorationBuiltIn); !decorated {
-			if variable, ok := builtin.VariableOf(g); ok {
+		_, decorated := vulkan.Decoration(l.Module, &g.Value, spvbin.DecorationBuiltIn)
+		if !decorated {
+			variable, ok := builtin.VariableOf(g)
+			if ok {
 				vulkan.Decorate(l.Module, &g.Value, spvbin.DecorationBuiltIn, uint32(variable))
 				g.Type = l.Pointer(ir.InputSpace)
 			}

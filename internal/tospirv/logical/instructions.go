@@ -61,7 +61,8 @@ func (l *Legalizer) Instructions() {
 				op.Opcode == spvbin.OpMemoryBarrier:
 				return b.synchronization(in, op.Opcode)
 			case op.Set == spvbin.SetOpenCL && in.Type.Scalar().IsFloat() && len(in.CallArgs()) > 0:
-				if result := b.math(spvbin.CLOp(op.ExtInst), in.Type, in.CallArgs()); result != nil {
+				result := b.math(spvbin.CLOp(op.ExtInst), in.Type, in.CallArgs())
+				if result != nil {
 					return result
 				}
 				fallthrough

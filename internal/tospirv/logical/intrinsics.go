@@ -51,7 +51,8 @@ func (c call) fits(signature string) bool {
 
 // intrinsicName returns what follows "llvm.spv." in the name of an intrinsic, or "".
 func intrinsicName(in *ir.Value) string {
-	switch callee := in.Callee(); {
+	callee := in.Callee()
+	switch {
 	case in.Op != ir.Call || callee == nil || !callee.IsDeclaration():
 		return ""
 	case callee.Name == "__hlsl_wave_get_lane_index":
@@ -73,7 +74,8 @@ func (l *Legalizer) Intrinsics() {
 	l.EachFunc(func(f *ir.Func) {
 		l.raiseDerivatives(f)
 		l.expand(f, func(b builder, in *ir.Value) *ir.Value {
-			if _, ok := vulkan.Decoration(l.Module, in, spvbin.DecorationNonUniform); ok {
+			_, ok := vulkan.Decoration(l.Module, in, spvbin.DecorationNonUniform)
+			if ok {
 				nonUniform = true
 			}
 			c := call{name: intrinsicName(in), result: in.Type}
@@ -132,7 +134,8 @@ func (b builder) intrinsic(in *ir.Value, c call) *ir.Value {
 		builder.image,
 		builder.staged,
 	} {
-		if result = family(b, c); result != nil {
+		result = family(b, c)
+		if result != nil {
 			break
 		}
 	}

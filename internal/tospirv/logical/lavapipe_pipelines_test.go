@@ -65,7 +65,8 @@ func (j job) run(t *testing.T) (picture []uint32) {
 	}
 	r.call("vkEndCommandBuffer", r.commands)
 	r.call("vkQueueSubmit", r.queue, 1, record{4, null, 0, null, null, 1, record{r.commands}, 0, null}, null)
-	if result := int32(r.call("vkQueueWaitIdle", r.queue)); result != 0 {
+	result := int32(r.call("vkQueueWaitIdle", r.queue))
+	if result != 0 {
 		t.Fatalf("the device failed with %d", result)
 	}
 	for i, given := range j.resources {

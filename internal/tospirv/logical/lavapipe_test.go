@@ -88,7 +88,8 @@ const (
 // create calls a function whose last parameter receives a handle.
 func (d *device) create(name string, args ...any) handle {
 	made := new(handle)
-	if result := int32(d.call(name, append(args, unsafe.Pointer(made))...)); result != 0 && *made == 0 {
+	result := int32(d.call(name, append(args, unsafe.Pointer(made))...))
+	if result != 0 && *made == 0 {
 		panic(fmt.Sprintf("%s gave %d", name, result))
 	}
 	return *made
@@ -96,7 +97,8 @@ func (d *device) create(name string, args ...any) handle {
 
 // findDrivers returns the manifests of lavapipe, best first: one that is asked for, the judges' own, the system's.
 func findDrivers() []string {
-	if chosen := os.Getenv("VK_ICD_FILENAMES"); chosen != "" {
+	chosen := os.Getenv("VK_ICD_FILENAMES")
+	if chosen != "" {
 		return []string{chosen}
 	}
 	const manifests = "share/vulkan/icd.d/lvp_icd*.json"
@@ -119,7 +121,8 @@ var openDevice = sync.OnceValues(func() (*device, error) {
 	setenv("VK_ICD_FILENAMES", drivers[0], 1)
 	setenv("MESA_SHADER_CACHE_DISABLE", "true", 1)
 	d := &device{}
-	if d.library, err = purego.Dlopen("libvulkan.so.1", purego.RTLD_NOW); err != nil {
+	d.library, err = purego.Dlopen("libvulkan.so.1", purego.RTLD_NOW)
+	if err != nil {
 		return nil, err
 	}
 	const version13 = 1<<22 | 3<<12

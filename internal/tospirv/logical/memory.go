@@ -134,7 +134,8 @@ func (r *rewriter) rewrite(b builder, in *ir.Value) (result *ir.Value) {
 // shorten adds up a pointer's terms once they are many, so that each access along a chain of offsets does not.
 func (r *rewriter) shorten(b builder, pointer *ir.Value) {
 	const mostTerms = 8
-	if p := *r.placeOf(pointer); len(p.terms) > mostTerms {
+	p := *r.placeOf(pointer)
+	if len(p.terms) > mostTerms {
 		step := p.modulus()
 		p.terms = []term{{b.count(offset{terms: p.terms}, step), step, facts{low: -unbounded, high: unbounded}}}
 		r.places[pointer] = &p
@@ -147,7 +148,8 @@ func (r *rewriter) checkSpot(spot *place, size int64) {
 	if root.Op == ir.Load || !r.isExact(root) {
 		r.Refuse(tracingHint, "a pointer or resource that comes from %s has no logical form", root.Describe())
 	}
-	if low, high := spot.span(); root.Op == ir.Param && (low < 0 || high+size > r.size(root.Type.Elem)) {
+	low, high := spot.span()
+	if root.Op == ir.Param && (low < 0 || high+size > r.size(root.Type.Elem)) {
 		r.Refuse("pass an array or a struct, and index it by its type",
 			"an access that may lie outside the %s that a parameter points to has no logical form", root.Type.Elem)
 	}
@@ -157,7 +159,8 @@ func (r *rewriter) checkSpot(spot *place, size int64) {
 func (r *rewriter) transfer(b builder, p *place, align ir.Align, how access, t *ir.Type, value *ir.Value) *ir.Value {
 	return b.visit(p, func(spot *place) *ir.Value {
 		a := how
-		if a.builder = b; isNowhere(spot.root) {
+		a.builder = b
+		if isNowhere(spot.root) {
 			return a.skip(t, value)
 		}
 		r.checkSpot(spot, r.storeSize(t))
@@ -202,7 +205,8 @@ func (r *rewriter) isTexelPointer(v *ir.Value) bool {
 // rewriteOp gives a SPIR-V instruction's pointers and handles their exact forms.
 func (r *rewriter) rewriteOp(b builder, in *ir.Value) *ir.Value {
 	args := in.CallArgs()
-	switch op := opOf(in); {
+	op := opOf(in)
+	switch {
 	case op == spvbin.OpArrayLength && len(args) == 2:
 		return r.arrayLength(b, in)
 	case op == spvbin.OpAtomicStore && len(args) == 4:
@@ -234,7 +238,8 @@ func (r *rewriter) repeatWith(b builder, in *ir.Value, i int,
 	return b.visit(r.placeOf(in.Args[i]), func(spot *place) *ir.Value {
 		own := b.Func.Clone(in)
 		own.Args[i] = exact(b, in, spot)
-		if result := r.rewriteOp(b, own); result != own {
+		result := r.rewriteOp(b, own)
+		if result != own {
 			return result
 		}
 		return b.Append(own)

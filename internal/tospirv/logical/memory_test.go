@@ -37,7 +37,8 @@ type program struct {
 // randomType returns a type with no padding.
 func (p *program) randomType(depth int) *ir.Type {
 	m := p.m
-	switch kind := p.IntN(4); {
+	kind := p.IntN(4)
+	switch {
 	case depth == 0 || depth < 3 && kind == 0:
 		leaves := []*ir.Type{m.I32, m.I32, m.Float, m.I64, m.I16, m.I8, m.Vector(m.I32, 3), m.Vector(m.Float, 4),
 			m.Vector(m.I16, 2), m.Vector(m.I32, 6), m.IntType(128)}
@@ -100,7 +101,8 @@ func (p *program) operation() {
 	if p.IntN(2) == 0 {
 		length = p.hidden(uint32(size))
 	}
-	switch typ := []string{"i8", "i16", "i24", "i32", "<2 x i16>", "i64", "<2 x i32>"}[p.IntN(7)]; p.IntN(4) {
+	typ := []string{"i8", "i16", "i24", "i32", "<2 x i16>", "i64", "<2 x i32>"}[p.IntN(7)]
+	switch p.IntN(4) {
 	case 0:
 		to, bytes := p.pointer(size)
 		from, source := p.pointer(size)
@@ -162,7 +164,8 @@ func TestMemory(t *testing.T) {
 			got := cloned(want)
 			clear(got[0].words)
 			dispatch(t, toSPIRV(t, []byte(p.String()), "vulkan1.3"), 1, nil, got)
-			if compare(t, "the shader", got, want); t.Failed() {
+			compare(t, "the shader", got, want)
+			if t.Failed() {
 				t.Log(p.String())
 			}
 		})

@@ -98,7 +98,8 @@ func breaksModel(i uint32, out, in []uint32, _ [][]uint32) {
 func fillsModel(i uint32, out, in []uint32, _ [][]uint32) {
 	n, seeds := in[i], []uint32{3, 1, 4, 1}
 	row := append(slices.Repeat([]uint32{0x01010101}, int(n%40)), make([]uint32, 40-n%40)...)
-	if seeds[n%4] += n; n%6 == 1 {
+	seeds[n%4] += n
+	if n%6 == 1 {
 		copy(row[8:], seeds)
 	}
 	for _, word := range row {

@@ -33,7 +33,8 @@ func clamp(n int64) int64 { return min(max(n, -unbounded), unbounded) }
 
 // times multiplies two numbers, and saturates.
 func times(a, b int64) int64 {
-	if product := float64(a) * float64(b); product > unbounded {
+	product := float64(a) * float64(b)
+	if product > unbounded {
 		return unbounded
 	} else if product < -unbounded {
 		return -unbounded
@@ -136,7 +137,8 @@ func (b builder) divide(o offset, stride int64) (index *ir.Value, rest offset) {
 	unit := gcd(stride, rest.modulus())
 	inUnit := remainder(rest.bytes, unit)
 	units, each := b.count(rest.shifted(-inUnit), unit), stride/unit
-	if index = b.by(ir.UDiv, units, each); !whole.isZero() {
+	index = b.by(ir.UDiv, units, each)
+	if !whole.isZero() {
 		index = b.Binary(ir.Add, b.count(whole, stride), index)
 	}
 	return index, offset{inUnit, []term{{b.Binary(ir.URem, units, b.Int(b.I32, each)), unit, facts{high: each - 1}}}}

@@ -92,7 +92,8 @@ func (t *tracer) findReach(f *ir.Func) map[*ir.Value]reach {
 		if v.IsInst() || isNowhere(v) {
 			return all[v]
 		}
-		if m, ok := t.moveOf(v); ok {
+		m, ok := t.moveOf(v)
+		if ok {
 			return through(m)
 		}
 		return reach{roots: []anchor{{root: v}}}
@@ -104,7 +105,8 @@ func (t *tracer) findReach(f *ir.Func) map[*ir.Value]reach {
 				continue
 			}
 			r := all[in]
-			if m, ok := t.moveOf(in); ok {
+			m, ok := t.moveOf(in)
+			if ok {
 				changed = r.join(through(m)) || changed
 			} else if in.Op != ir.Phi && in.Op != ir.Select {
 				changed = r.join(reach{roots: []anchor{{root: in}}}) || changed
@@ -206,7 +208,8 @@ func (t *tracer) feed(f *ir.Func, m merge) {
 			default:
 				phi.AddIncoming(b.choose(t.placeOf(value), func(p *place) *ir.Value {
 					if !isNowhere(p.root) {
-						if v := of(p); v != nil && v.Type == phi.Type {
+						v := of(p)
+						if v != nil && v.Type == phi.Type {
 							return v
 						} else if v != nil {
 							t.Refuse("access each image by itself",

@@ -45,7 +45,8 @@ func (l *Legalizer) moveOf(v *ir.Value) (move, bool) {
 	case v.Op != ir.Call:
 		return move{}, false
 	}
-	switch args := v.CallArgs(); {
+	args := v.CallArgs()
+	switch {
 	case vulkan.ChainType(v) != nil:
 		return l.indexed(args[0], 0, vulkan.ChainType(v), nil, args[1:]), true
 	case len(args) < 2:
@@ -148,7 +149,8 @@ func (t *tracer) placeOf(v *ir.Value) *place {
 	if p != nil {
 		return p
 	}
-	if m, ok := t.moveOf(v); ok {
+	m, ok := t.moveOf(v)
+	if ok {
 		p = t.moved(t.placeOf(m.from), m)
 	} else if v.Op == ir.Select && !v.Type.IsVector() {
 		p = &place{selector: v.Args[0], key: t.Bool(true), match: t.placeOf(v.Args[1]), other: t.placeOf(v.Args[2])}
@@ -186,7 +188,8 @@ func (b builder) visit(p *place, use func(*place) *ir.Value) *ir.Value {
 
 // choose is visit for a value that has no effect, which needs no branch.
 func (b builder) choose(p *place, value func(*place) *ir.Value) *ir.Value {
-	if b.l.Spend(1); p.selector == nil {
+	b.l.Spend(1)
+	if p.selector == nil {
 		return value(p)
 	}
 	x, y := b.choose(p.match, value), b.choose(p.other, value)

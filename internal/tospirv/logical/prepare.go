@@ -43,7 +43,8 @@ func (l *Legalizer) Prepare() {
 
 func dropHint(b builder, in *ir.Value) *ir.Value {
 	// Calls hide an access to what has no size from LLVM's optimiser, which has run by now.
-	switch op := opOf(in); {
+	op := opOf(in)
+	switch {
 	case op == spvbin.OpLoad && len(in.CallArgs()) == 1:
 		return b.Load(in.Type, in.Args[1], 0)
 	case op == spvbin.OpStore && len(in.CallArgs()) == 2:
@@ -56,7 +57,8 @@ func dropHint(b builder, in *ir.Value) *ir.Value {
 	case "llvm.invariant.start":
 		return b.Poison(in.Type)
 	case "llvm.structured.alloca":
-		if stated := in.Attrs.OfResult().Get(ir.AttrElementType); stated != nil {
+		stated := in.Attrs.OfResult().Get(ir.AttrElementType)
+		if stated != nil {
 			return b.Alloca(stated.Type, b.Layout().Align(stated.Type))
 		}
 	}

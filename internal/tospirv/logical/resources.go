@@ -76,16 +76,19 @@ func (r *binder) parse(call *ir.Value) (key binding, name string, index *ir.Valu
 	}
 	key = binding{handle: call.Type, implicit: strings.HasSuffix(kind, "implicitbinding")}
 	if strings.HasPrefix(kind, "counter") {
-		if number(2); !isBinding(args[0]) {
+		number(2)
+		if !isBinding(args[0]) {
 			r.Refuse(tracingHint, "the buffer that a counter belongs to is not known")
 		}
 		main, name, index := r.parse(args[0])
-		if key.number, key.set, key.count = number(1), number(2), main.count; !key.implicit {
+		key.number, key.set, key.count = number(1), number(2), main.count
+		if !key.implicit {
 			key.number, key.set = key.set, key.number
 		}
 		return key, name + ".counter", index
 	}
-	if key.set, key.number, key.count = number(0), number(1), number(2); key.implicit {
+	key.set, key.number, key.count = number(0), number(1), number(2)
+	if key.implicit {
 		key.number, key.set = key.set, key.number
 	}
 	if int32(key.count) < 0 {
@@ -94,7 +97,8 @@ func (r *binder) parse(call *ir.Value) (key binding, name string, index *ir.Valu
 	if len(args) < 4 || !args[3].Type.IsInteger() {
 		r.Refuse("call it as clang does", "%s has no index", call.Describe())
 	}
-	if g := args[len(args)-1].StripCasts().Global(); g != nil && g.Init != nil {
+	g := args[len(args)-1].StripCasts().Global()
+	if g != nil && g.Init != nil {
 		name, _, _ = strings.Cut(g.Init.Data(), "\x00")
 	}
 	return key, name, args[3]
@@ -124,10 +128,12 @@ func (r *binder) variable(key binding, name string) *ir.Global {
 		r.Refuse("bind a buffer, an image or a sampler", "%s is not a resource's type", t)
 	}
 	if t.Name == vulkan.BufferType {
-		if t, space = r.contents(t); isBytes(t) {
+		t, space = r.contents(t)
+		if isBytes(t) {
 			t = r.Array(r.I32, 0)
 		}
-		if t = r.explicit(t); t.Kind != ir.StructKind {
+		t = r.explicit(t)
+		if t.Kind != ir.StructKind {
 			t = r.Struct(false, t)
 		}
 	}
@@ -234,7 +240,8 @@ func (r *binder) bindConstantBuffers() {
 			if vulkan.IsPadding(field) {
 				continue
 			}
-			if md := list.At(next); md != nil && md.Value != nil && md.Value.Op == ir.GlobalVar {
+			md := list.At(next)
+			if md != nil && md.Value != nil && md.Value.Op == ir.GlobalVar {
 				at := r.Int(r.I64, r.offsetOf(block, i))
 				members[md.Value] = r.Expr(ir.Value{Op: ir.GetElementPtr, Type: g.Type.Plain(), Elem: r.I8,
 					Args: []*ir.Value{&g.Value, at}})
@@ -259,7 +266,8 @@ func (r *binder) numberBindings() {
 		number := key.number
 		if key.implicit {
 			var seen bool
-			if number, seen = given[point{key.set, key.number}]; !seen {
+			number, seen = given[point{key.set, key.number}]
+			if !seen {
 				for number = next[key.set]; taken[point{key.set, number}]; {
 					number++
 				}

@@ -78,12 +78,12 @@ func vulkanSemantics(s, banned spvbin.MemorySemantics) spvbin.MemorySemantics {
 	if s&spvbin.MemorySemanticsCrossWorkgroupMemory != 0 {
 		memory |= spvbin.MemorySemanticsUniformMemory
 	}
-	switch order &^= banned; order {
+	order &^= banned
+	switch order {
 	case 0:
 		return kept
 	case both:
 		order = spvbin.MemorySemanticsAcquireRelease
-	default:
 	}
 	if memory == 0 {
 		memory = allMemory

@@ -30,7 +30,8 @@ func (l *Legalizer) Stages() {
 			for in := range f.Insts() {
 				l.At(in)
 				l.checkInstruction(in, all[f])
-				if callee := in.Callee(); callee != nil && !callee.IsDeclaration() {
+				callee := in.Callee()
+				if callee != nil && !callee.IsDeclaration() {
 					all[callee] = users{all[callee].stages | all[f].stages,
 						all[callee].underivable | all[f].underivable}
 				}
@@ -58,7 +59,8 @@ func (l *Legalizer) checkEntry(entry *vulkan.Entry) users {
 	if stage == vulkan.Fragment {
 		entry.AddMode(spvbin.ExecutionModeOriginUpperLeft)
 	}
-	if asked, _ := f.Attrs.OfFunc().Lookup("enable-maximal-reconvergence"); asked == "true" {
+	asked, _ := f.Attrs.OfFunc().Lookup("enable-maximal-reconvergence")
+	if asked == "true" {
 		entry.AddMode(spvbin.ExecutionModeMaximallyReconvergesKHR)
 	}
 	for _, mode := range entry.Modes {
@@ -67,7 +69,8 @@ func (l *Legalizer) checkEntry(entry *vulkan.Entry) users {
 				mode.Kind, stage)
 		}
 	}
-	if choices := entry.UnsettledModes(); choices != nil {
+	choices := entry.UnsettledModes()
+	if choices != nil {
 		l.Refuse("give it in !"+vulkan.ModesName, "the %s stage needs exactly one of the execution modes %v", stage,
 			choices)
 	}

@@ -152,7 +152,8 @@ func (p pipeline) check(t *testing.T, stages map[string][]byte) {
 	picture := p.job.run(t)
 	if p.word != nil {
 		got := p.job.resources[0].words
-		if want := sequence(len(got), p.word); !slices.Equal(got, want) {
+		want := sequence(len(got), p.word)
+		if !slices.Equal(got, want) {
 			t.Errorf("got %v, want %v", got, want)
 		}
 		return
@@ -171,7 +172,8 @@ func (p pipeline) compile(t *testing.T) map[string][]byte {
 	stages := map[string][]byte{}
 	paths, _ := filepath.Glob("testdata/stages/" + p.name + ".*")
 	for _, path := range paths {
-		if extension := filepath.Ext(path)[1:]; extension != "spvasm" {
+		extension := filepath.Ext(path)[1:]
+		if extension != "spvasm" {
 			stages[extension] = compileGLSL(t, path, "vulkan1.2")
 		} else { // a compute shader that an older glslang cannot make
 			stages["comp"] = judge.Run(t, nil, "spirv-as", "--target-env", "vulkan1.2", path, "-o", "-")
@@ -204,7 +206,6 @@ func demands(t *testing.T, binary []byte) (version spvbin.Version, names []strin
 		case spvbin.OpExtension:
 			name, _ := spvbin.String(in.Operands)
 			names = append(names, name)
-		default:
 		}
 	}
 	return module.Version, names
@@ -252,7 +253,8 @@ func TestLossless(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			if got := toIR(t, noted.Module.Binary(), 22); !bytes.Equal(got, want) {
+			got := toIR(t, noted.Module.Binary(), 22)
+			if !bytes.Equal(got, want) {
 				t.Errorf("%s.%s was\n%s\nand came back as\n%s", p.name, stage, want, got)
 			}
 		}
@@ -273,7 +275,8 @@ func TestAfterEachPass(t *testing.T) {
 				if err != nil {
 					t.Fatalf("%s.%s after %s: %v", p.name, stage, name, err)
 				}
-				if got := translate(t, printed.IR); !bytes.Equal(got.Binary(), want.Binary()) {
+				got := translate(t, printed.IR)
+				if !bytes.Equal(got.Binary(), want.Binary()) {
 					t.Errorf("%s.%s is another module after %s", p.name, stage, name)
 				}
 			}

@@ -36,7 +36,8 @@ func (l *Legalizer) dropUnused(variables bool) {
 		for _, arg := range v.Args {
 			use(arg)
 		}
-		if f := v.Func(); f != nil {
+		f := v.Func()
+		if f != nil {
 			for _, listed := range vulkan.InterfaceOf(f) {
 				use(&listed.Value)
 			}

@@ -105,7 +105,8 @@ func (l *Legalizer) packed(c *ir.Value, t *ir.Type) *ir.Value {
 
 func (l *Legalizer) checkBound(g *ir.Global) {
 	_, hasSet := vulkan.Decoration(l.Module, &g.Value, spvbin.DecorationDescriptorSet)
-	if _, hasBinding := vulkan.Decoration(l.Module, &g.Value, spvbin.DecorationBinding); !hasSet || !hasBinding {
+	_, hasBinding := vulkan.Decoration(l.Module, &g.Value, spvbin.DecorationBinding)
+	if !hasSet || !hasBinding {
 		l.Refuse("give it DescriptorSet and Binding in !spirv.Decorations",
 			"the resource %s has no binding", g.Describe())
 	}
@@ -173,14 +174,16 @@ func (l *Legalizer) parameterUses(f *ir.Func) (pointees []*ir.Type, reached []in
 	reach := func(pointer *ir.Value, size int64) {
 		const farthest = 1 << 16 // a greater bound on an index is only that of its type
 		p := tracer.placeOf(pointer)
-		if _, high := p.span(); p.selector == nil && p.root.Op == ir.Param && (len(p.terms) == 0 || high < farthest) {
+		_, high := p.span()
+		if p.selector == nil && p.root.Op == ir.Param && (len(p.terms) == 0 || high < farthest) {
 			reached[p.root.Bits] = max(reached[p.root.Bits], min(high+size, vulkan.LargestSize))
 		}
 	}
 	for in := range f.Insts() {
 		var pointer *ir.Value
 		var t *ir.Type
-		switch l.At(in); {
+		l.At(in)
+		switch {
 		case in.Op == ir.Load:
 			pointer, t = in.Args[0], in.Type
 		case in.Op == ir.Store:
@@ -198,7 +201,8 @@ func (l *Legalizer) parameterUses(f *ir.Func) (pointees []*ir.Type, reached []in
 		if t == nil {
 			continue
 		}
-		if reach(pointer, l.storeSize(t)); pointer.Op == ir.Param {
+		reach(pointer, l.storeSize(t))
+		if pointer.Op == ir.Param {
 			pointees[pointer.Bits] = l.larger(pointees[pointer.Bits], t)
 		}
 	}
@@ -244,11 +248,13 @@ func (l *Legalizer) retyped(t *ir.Type, done map[*ir.Type]*ir.Type, change func(
 	if t.Opaque {
 		l.Refuse("define the type", "a variable cannot hold %s", t)
 	}
-	if made = change(t); made != nil {
+	made = change(t)
+	if made != nil {
 		return made
 	}
 	if t.Kind == ir.ArrayKind {
-		if elem := l.retyped(t.Elem, done, change); elem != nil && l.size(elem) == l.size(t.Elem) {
+		elem := l.retyped(t.Elem, done, change)
+		if elem != nil && l.size(elem) == l.size(t.Elem) {
 			return l.Array(elem, t.Len)
 		}
 		return nil
@@ -260,7 +266,8 @@ func (l *Legalizer) retyped(t *ir.Type, done map[*ir.Type]*ir.Type, change func(
 		if part == nil {
 			return nil
 		}
-		if same = same && part == field; !vulkan.IsPadding(part) {
+		same = same && part == field
+		if !vulkan.IsPadding(part) {
 			members = append(members, vulkan.Member{Type: part, Offset: uint64(l.offsetOf(t, i))})
 		}
 	}

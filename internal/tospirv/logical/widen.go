@@ -170,7 +170,8 @@ func (w *widener) compute(b builder, in *ir.Value) *ir.Value {
 
 func (w *widener) convert(b builder, in *ir.Value) *ir.Value {
 	from := in.Args[0]
-	switch wide := w.wideType(in.Type); in.Op {
+	wide := w.wideType(in.Type)
+	switch in.Op {
 	case ir.FPTrunc:
 		return in
 	case ir.Trunc, ir.ZExt, ir.SExt:
@@ -222,7 +223,8 @@ func (w *widener) toWords(b builder, x *ir.Value) (words []*ir.Value) {
 }
 
 func (w *widener) wordsType(t *ir.Type) *ir.Type {
-	if count := t.Scalar().Bits * t.Lanes() / 32; count > 1 {
+	count := t.Scalar().Bits * t.Lanes() / 32
+	if count > 1 {
 		return w.Vector(w.I32, count)
 	}
 	return w.I32
