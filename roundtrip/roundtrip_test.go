@@ -58,7 +58,8 @@ func TestCheckNamesThePasses(t *testing.T) {
 		!strings.Contains(legalized.Reason, "no small bound") || legalized.Agreed < 10 {
 		t.Errorf("got %s: %+v", r.Verdict, r.Functions)
 	}
-	if r, err = Check(t.Context(), []byte(narrow), Options{Forward: forward.Options{Lossless: true}}); err != nil ||
+	r, err = Check(t.Context(), []byte(narrow), Options{Forward: forward.Options{Lossless: true}})
+	if err != nil ||
 		r.Verdict != Identical {
 		t.Errorf("with notes, got %+v, %v", r, err)
 	}
@@ -88,7 +89,8 @@ func TestCompareGivesTheWarningsOfSPIRV(t *testing.T) {
 
 func TestErrorsNameTheirModule(t *testing.T) {
 	_, err := Compare(t.Context(), []byte(narrow), []byte("define i32 @f("), Options{Name: "a.ll", OtherName: "b.ll"})
-	if located, ok := errors.AsType[*Error](err); !ok || located.File != "b.ll" || located.Line != 1 {
+	located, ok := errors.AsType[*Error](err)
+	if !ok || located.File != "b.ll" || located.Line != 1 {
 		t.Errorf("got %v", err)
 	}
 	ctx, cancel := context.WithCancel(t.Context())
@@ -113,7 +115,8 @@ func BenchmarkCheck(b *testing.B) {
 		b.StopTimer()
 		for _, args := range [][]string{{judge.File(b, "corpus/bench/libclc.bc"), "-o", spirv},
 			{"-r", spirv, "-o", spirv + ".bc"}} {
-			if output, err := exec.CommandContext(b.Context(), peer, args...).CombinedOutput(); err != nil {
+			output, err := exec.CommandContext(b.Context(), peer, args...).CombinedOutput()
+			if err != nil {
 				b.Fatalf("%v\n%s", err, output)
 			}
 		}

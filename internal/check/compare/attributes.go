@@ -101,7 +101,8 @@ func (c *comparison) compareAttributes(p place, pair attributePair) {
 	for at := onFunction; at < pair.params; at++ {
 		was, is := attributesAt(pair.a, at), attributesAt(pair.b, at)
 		for i := range was {
-			switch other := findAttribute(&was[i], at, pair.b, pair.impliedB); {
+			other := findAttribute(&was[i], at, pair.b, pair.impliedB)
+			switch {
 			case other == nil:
 				tally.Lost++
 				c.lostAttribute(p, &pair, at, &was[i])
@@ -116,7 +117,8 @@ func (c *comparison) compareAttributes(p place, pair attributePair) {
 			if findAttribute(&is[i], at, pair.a) != nil {
 				continue
 			}
-			if implied := findAttribute(&is[i], at, pair.impliedA); implied == nil {
+			implied := findAttribute(&is[i], at, pair.impliedA)
+			if implied == nil {
 				c.gainedAttribute(p, &pair, at, &is[i])
 			} else if !c.sameAttribute(implied, &is[i]) {
 				c.changedAttribute(p, &pair, at, implied, &is[i])
@@ -138,7 +140,8 @@ func (pair *attributePair) class(at int, a *ir.Attr) class {
 }
 
 func (c *comparison) lostAttribute(p place, pair *attributePair, at int, a *ir.Attr) {
-	switch class := pair.class(at, a); {
+	class := pair.class(at, a)
+	switch {
 	case a.Kind == ir.AttrInReg && isSPIR(c.b.m.Triple): // it has no registers
 		p.use(ruleHint)
 	case class == constraint, class == fixed, c.underalignsCopy(pair, at, a, nil):
@@ -154,7 +157,8 @@ func (c *comparison) lostAttribute(p place, pair *attributePair, at int, a *ir.A
 }
 
 func (c *comparison) gainedAttribute(p place, pair *attributePair, at int, b *ir.Attr) {
-	switch class := pair.class(at, b); {
+	class := pair.class(at, b)
+	switch {
 	case class == constraint:
 		p.use(ruleConstraint)
 	case (b.Kind == ir.AttrReadOnly || b.Kind == ir.AttrWriteOnly) &&
@@ -171,7 +175,8 @@ func (c *comparison) gainedAttribute(p place, pair *attributePair, at int, b *ir
 }
 
 func (c *comparison) changedAttribute(p place, pair *attributePair, at int, a, b *ir.Attr) {
-	switch class := pair.class(at, b); {
+	class := pair.class(at, b)
+	switch {
 	case class == free:
 		p.use(ruleHint)
 	case isWeaker(a, b) && !c.underalignsCopy(pair, at, a, b):

@@ -14,7 +14,8 @@ func (g *graph) boolForm(in *ir.Value, args []*node) *node {
 	}
 	s, x := g.shapeOf(in.Type), args[0]
 	flags := in.Flags &^ ir.ConstExpr
-	if n := g.foldChoice(in.Op, in.Pred, flags, s, args); n != nil {
+	n := g.foldChoice(in.Op, in.Pred, flags, s, args)
+	if n != nil {
 		g.rules[ruleBool]++
 		return n
 	}

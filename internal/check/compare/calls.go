@@ -122,12 +122,14 @@ func (g *graph) truthCall(m *meaning, args []*node) *node {
 	if m.family == reduction {
 		x := args[0]
 		negative, operands := g.like(x.shape, g.integer(1)), []*node{x, g.number(x.shape, 0)}
-		if args[0] = g.foldChoice(ir.ICmp, ir.SLT, 0, negative, operands); args[0] == nil {
+		args[0] = g.foldChoice(ir.ICmp, ir.SLT, 0, negative, operands)
+		if args[0] == nil {
 			args[0] = g.add(node{op: ir.ICmp, shape: negative, key: uint64(ir.SLT)}, operands...)
 		}
 	}
 	truth, set := g.direct(pure, m.key, args...), uint64(1)
-	if truth.shape = g.like(s, g.integer(1)); s.lanes > 0 {
+	truth.shape = g.like(s, g.integer(1))
+	if s.lanes > 0 {
 		set = ^uint64(0)
 	}
 	for _, row := range comparisons {
@@ -145,11 +147,13 @@ func (g *graph) conversionCall(m *meaning, args []*node) *node {
 	if !name.IsCast() || len(args) != 1 || from.lanes != to.lanes || op == ir.Placeholder {
 		return g.direct(pure, m.key, args...)
 	}
-	if g.rules[ruleConversion]++; op == ir.BitCast {
+	g.rules[ruleConversion]++
+	if op == ir.BitCast {
 		return args[0]
 	}
 	if from.isSmallInt() {
-		if n := g.foldChoice(op, 0, 0, to, args); n != nil {
+		n := g.foldChoice(op, 0, 0, to, args)
+		if n != nil {
 			return n
 		}
 	}
@@ -204,7 +208,8 @@ func (g *graph) effectCall(m *meaning, callee *ir.Func, args []*node) *node {
 	case m.name == "llvm.memset" && len(args) == 4 && args[2].isNumber() && args[3].is(0):
 		return g.fill(args[0], args[1], args[2].key)
 	case m.name == "llvm.memcpy" && len(args) == 4 && args[2].isNumber() && args[3].is(0):
-		if n := g.copyAsFill(args[0], args[1], args[2].key); n != nil {
+		n := g.copyAsFill(args[0], args[1], args[2].key)
+		if n != nil {
 			return n
 		}
 	}

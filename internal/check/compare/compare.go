@@ -91,7 +91,8 @@ func (c *comparison) drainQueue() {
 
 func (c *comparison) pairNamesakes() {
 	for g := range c.a.m.Globals() {
-		if other := c.b.m.Lookup(g.Name); other != nil {
+		other := c.b.m.Lookup(g.Name)
+		if other != nil {
 			a, b := c.a.symbols[g.ID], c.b.symbols[other.ID]
 			a.partner, b.partner = b, a
 		}

@@ -124,23 +124,29 @@ var safeChanges = []struct {
 	back   Verdict
 	change change
 }{
-	{ruleRenaming, Equivalent, change{"%sum", "%acc", "right", "east", "@twice", "@double", "%pair", "%couple", "@table", "@0"}},
+	{ruleRenaming, Equivalent, change{"%sum", "%acc", "right", "east", "@twice", "@double", "%pair", "%couple",
+		"@table", "@0"}},
 	{ruleOrdering, Equivalent, change{"[ %l, %left ], [ %r, %right ]", "[ %r, %right ], [ %l, %left ]"}},
-	{ruleOrdering, Equivalent, change{"i32 1, label %one", "i32 2, label %two", "i32 2, label %two ]", "i32 1, label %one ]"}},
+	{ruleOrdering, Equivalent, change{"i32 1, label %one", "i32 2, label %two", "i32 2, label %two ]",
+		"i32 1, label %one ]"}},
 	{ruleOrdering, Equivalent, change{"two:\n  unreachable\n", "", "\none:\n", "\ntwo:\n  unreachable\none:\n"}},
-	{ruleOrdering, Equivalent, change{"  %i = phi i32 [ 0, %entry ], [ %next, %join ]\n", "", "  %odd =", "  %i = phi i32 [ 0, %entry ], [ %next, %join ]\n  %odd ="}},
+	{ruleOrdering, Equivalent, change{"  %i = phi i32 [ 0, %entry ], [ %next, %join ]\n", "", "  %odd =",
+		"  %i = phi i32 [ 0, %entry ], [ %next, %join ]\n  %odd ="}},
 	{ruleDeadCode, Equivalent, change{"done:\n", "never:\n  br label %done\ndone:\n"}},
 	{ruleUnusedDeclaration, Equivalent, change{"declare spir_func float @_Z4fminff(float, float)\n", ""}},
-	{rulePointerCast, Equivalent, change{"  store i32 %entry0, ptr %spare", "  %same = getelementptr %pair, ptr %spare, i32 0, i32 0\n  store i32 %entry0, ptr %same"}},
+	{rulePointerCast, Equivalent, change{"  store i32 %entry0, ptr %spare",
+		"  %same = getelementptr %pair, ptr %spare, i32 0, i32 0\n  store i32 %entry0, ptr %same"}},
 	{ruleAddress, Equivalent, change{"inbounds %pair, ptr %slot, i64 0, i32 1", "inbounds i8, ptr %slot, i32 4"}},
 	{ruleBool, Equivalent, change{"zext i1 %small to i32", "select i1 %small, i32 1, i32 0"}},
 	{ruleBool, Equivalent, change{"%odd = trunc i32 %i to i1", "%low = and i32 %i, 1\n  %odd = icmp ne i32 %low, 0"}},
 	{ruleBool, Equivalent, change{"%nan = call spir_func i32 @_Z5isnanf(float %f)",
 		"%raw = call spir_func i32 @_Z5isnanf(float %f)\n  %is = trunc i32 %raw to i1\n  %nan = select i1 %is, i32 1, i32 0"}},
-	{ruleOrdering, Equivalent, change{"shufflevector <2 x i32> %lanes, <2 x i32> poison, <2 x i32> zeroinitializer", "insertelement <2 x i32> %lanes, i32 %most, i32 1"}},
+	{ruleOrdering, Equivalent, change{"shufflevector <2 x i32> %lanes, <2 x i32> poison, <2 x i32> zeroinitializer",
+		"insertelement <2 x i32> %lanes, i32 %most, i32 1"}},
 	{ruleLanes, Equivalent, change{"i32 %bits, i32 %n)", "i32 %lane, i32 %n)", "  %most =",
 		"  %v = insertelement <2 x i32> undef, i32 %bits, i32 1\n  %lane = extractelement <2 x i32> %v, i64 1\n  %most ="}},
-	{ruleWidth, Equivalent, change{"switch i32 %was", "%wide = zext i32 %was to i64\n  switch i64 %wide", "i32 1, label", "i64 1, label", "i32 2, label", "i64 2, label"}},
+	{ruleWidth, Equivalent, change{"switch i32 %was", "%wide = zext i32 %was to i64\n  switch i64 %wide",
+		"i32 1, label", "i64 1, label", "i32 2, label", "i64 2, label"}},
 	{ruleCommuted, Equivalent, change{"add i32 %i, 1", "add i32 1, %i"}},
 	{ruleUndefined, Different, change{"global i32 undef", "global i32 0"}},
 	{ruleUndefined, Different, change{"unreachable", "ret void"}},
@@ -149,17 +155,24 @@ var safeChanges = []struct {
 	{ruleAlignment, Different, change{"%at, align 8", "%at, align 4"}},
 	{ruleAlignment, Different, change{"%slot = alloca %pair, align 4", "%slot = alloca %pair, align 16"}},
 	{ruleAtomicOrder, Different, change{"release", "seq_cst"}},
-	{ruleBuiltinName, Equivalent, change{"i32 @_Z10atomic_addPU3AS1Vii(ptr addrspace(1) %out", "i32 @_Z8atom_addPU3AS1Vjj(ptr addrspace(1) %out"}},
+	{ruleBuiltinName, Equivalent, change{"i32 @_Z10atomic_addPU3AS1Vii(ptr addrspace(1) %out",
+		"i32 @_Z8atom_addPU3AS1Vjj(ptr addrspace(1) %out"}},
 	{ruleIntrinsic, Equivalent, change{"call float @llvm.maxnum.f32", "call spir_func float @_Z4fmaxff"}},
-	{ruleIntrinsic, Equivalent, change{"%most = call spir_func i32 @_Z3maxii(i32 %bits, i32 %n)", "%gt = icmp sgt i32 %bits, %n\n  %most = select i1 %gt, i32 %bits, i32 %n"}},
+	{ruleIntrinsic, Equivalent, change{"%most = call spir_func i32 @_Z3maxii(i32 %bits, i32 %n)",
+		"%gt = icmp sgt i32 %bits, %n\n  %most = select i1 %gt, i32 %bits, i32 %n"}},
 	{ruleFlags, Different, change{"call spir_func float @_Z3minff", "call spir_func float @_Z4fminff"}},
-	{ruleFMulAdd, Different, change{"call float @llvm.fmuladd.f32", "call float @llvm.fma.f32", "declare void @llvm.assume", "declare float @llvm.fma.f32(float, float, float)\ndeclare void @llvm.assume"}},
+	{ruleFMulAdd, Different, change{"call float @llvm.fmuladd.f32", "call float @llvm.fma.f32",
+		"declare void @llvm.assume", "declare float @llvm.fma.f32(float, float, float)\ndeclare void @llvm.assume"}},
 	{ruleFMulAdd, Equivalent, change{"call float @llvm.fmuladd.f32", "call spir_func float @_Z3madfff"}},
-	{ruleFMulAdd, Unproven, change{"%fused = call float @llvm.fmuladd.f32(float %big, float %real, float %f)", "%p = fmul float %big, %real\n  %fused = fadd float %p, %f"}},
-	{ruleConversion, Equivalent, change{"call spir_func float @_Z13convert_floati(i32 %total)", "sitofp i32 %total to float"}},
-	{ruleMemset, Equivalent, change{"call void @llvm.memset.p0.i64(ptr %slot, i8 0,", "call void @llvm.memcpy.p0.p2.i64(ptr %slot, ptr addrspace(2) @zeros,",
+	{ruleFMulAdd, Unproven, change{"%fused = call float @llvm.fmuladd.f32(float %big, float %real, float %f)",
+		"%p = fmul float %big, %real\n  %fused = fadd float %p, %f"}},
+	{ruleConversion, Equivalent, change{"call spir_func float @_Z13convert_floati(i32 %total)",
+		"sitofp i32 %total to float"}},
+	{ruleMemset, Equivalent, change{"call void @llvm.memset.p0.i64(ptr %slot, i8 0,",
+		"call void @llvm.memcpy.p0.p2.i64(ptr %slot, ptr addrspace(2) @zeros,",
 		"@shared =", "@zeros = internal addrspace(2) constant [8 x i8] zeroinitializer\n@shared ="}},
-	{ruleMemset, Equivalent, change{"call void @llvm.memset.p0.i64(ptr %slot, i8 0, i64 8, i1 false)", "store [8 x i8] zeroinitializer, ptr %slot, align 1"}},
+	{ruleMemset, Equivalent, change{"call void @llvm.memset.p0.i64(ptr %slot, i8 0, i64 8, i1 false)",
+		"store [8 x i8] zeroinitializer, ptr %slot, align 1"}},
 	{ruleMarker, Unproven, change{"  call void @llvm.assume(i1 %small)\n", ""}},
 	{ruleClaim, Different, change{" noalias", ""}},
 	{ruleClaim, Different, change{", !tbaa !1", ""}},
@@ -211,10 +224,14 @@ func TestUnsafeChanges(t *testing.T) {
 		{Different, Instruction, "store i32 1,", change{"  store i32 1, ptr addrspace(1) %out, align 4\n", ""}},
 		{Different, Instruction, "@_Z7barrierj(i32 1)", change{"  call spir_func void @_Z7barrierj(i32 1)\n", ""}},
 		{Different, Instruction, "%id = call", change{"idj(i32 0)", "idj(i32 1)"}},
-		{Different, Instruction, "%most = call", change{"call spir_func i32 @_Z3maxii", "call spir_func i32 @_Z3maxjj"}},
-		{Different, Instruction, "%big = call", change{"call float @llvm.maxnum.f32", "call spir_func float @_Z4fminff"}},
+		{Different, Instruction, "%most = call",
+			change{"call spir_func i32 @_Z3maxii", "call spir_func i32 @_Z3maxjj"}},
+		{Different, Instruction, "%big = call",
+			change{"call float @llvm.maxnum.f32", "call spir_func float @_Z4fminff"}},
 		{Different, Instruction, "%old = load", change{"load float", "load volatile float"}},
-		{Different, Instruction, "%member = getelementptr", change{"%pair = type { i32, float }", "%pair = type { i16, float }", "v96:128", "v96:128-f32:16-i16:16", "{ i16, float }", "{ i16, float, i16 }"}},
+		{Different, Instruction, "%member = getelementptr",
+			change{"%pair = type { i32, float }", "%pair = type { i16, float }", "v96:128", "v96:128-f32:16-i16:16",
+				"{ i16, float }", "{ i16, float, i16 }"}},
 		{Different, Instruction, "store i32 %entry0", change{"%entry0, ptr %spare", "%entry0, ptr %slot"}},
 		{Different, Instruction, "%l = call", change{"call spir_func i32 @twice", "call i32 @twice"}},
 		{Different, Linkage, "@twice", change{"define internal", "define"}},
@@ -222,18 +239,23 @@ func TestUnsafeChanges(t *testing.T) {
 		{Different, Linkage, "@shared", change{"= dso_local", "= weak dso_local"}},
 		{Different, Global, "@table", change{"[i32 1, i32 2]", "[i32 1, i32 3]"}},
 		{Different, Attribute, "@k", change{"%f) convergent", "%f)"}},
-		{Different, Attribute, "@_Z7barrierj", change{"@_Z7barrierj(i32) convergent", "@_Z7barrierj(i32) convergent memory(none)"}},
+		{Different, Attribute, "@_Z7barrierj",
+			change{"@_Z7barrierj(i32) convergent", "@_Z7barrierj(i32) convergent memory(none)"}},
 		{Different, Metadata, "@k", change{"i32 8, i32 1", "i32 4, i32 1"}},
 		{Different, Signature, "@k", change{"define spir_kernel", "define spir_func"}},
 		{Different, Target, "", change{`"e-i64`, `"e-p:32:32-i64`}},
 		{Unproven, Instruction, "%big = call", change{"call float @llvm.maxnum.f32", "call float @llvm.maximum.f32"}},
-		{Unproven, Instruction, "%real = call", change{"call spir_func float @_Z13convert_floati", "call spir_func float @_Z17convert_float_rtzi"}},
-		{Unproven, ControlFlow, "switch", change{"  br label %done\n", "  br label %between\nbetween:\n  br label %done\n", "label %done [", "label %between ["}},
+		{Unproven, Instruction, "%real = call",
+			change{"call spir_func float @_Z13convert_floati", "call spir_func float @_Z17convert_float_rtzi"}},
+		{Unproven, ControlFlow, "switch",
+			change{"  br label %done\n", "  br label %between\nbetween:\n  br label %done\n", "label %done [",
+				"label %between ["}},
 	} {
 		t.Run(test.change[len(test.change)-1], func(t *testing.T) {
 			r := compare(t, []byte(original), test.change.apply(t))
 			if r.Verdict != test.verdict || !slices.ContainsFunc(r.Findings, func(f Finding) bool {
-				return f.Verdict == test.verdict && f.Subject == test.subject && (strings.Contains(f.Original.Text, test.line) || test.subject == ControlFlow)
+				return f.Verdict == test.verdict && f.Subject == test.subject &&
+					(strings.Contains(f.Original.Text, test.line) || test.subject == ControlFlow)
 			}) {
 				t.Errorf("got %s, want %s at %q: %+v", r.Verdict, test.verdict, test.line, r.Findings)
 			}
@@ -243,14 +265,16 @@ func TestUnsafeChanges(t *testing.T) {
 
 func TestIdentical(t *testing.T) {
 	r := compare(t, []byte(original), []byte(strings.ReplaceAll(original, "\n", " ; a comment\r\n")))
-	if r.Verdict != Identical || len(r.Rules) != 0 || r.Counts.Phis != (Tally{Kept: 3}) || r.Counts.Bitcasts != (Tally{Kept: 1}) {
+	if r.Verdict != Identical || len(r.Rules) != 0 || r.Counts.Phis != (Tally{Kept: 3}) ||
+		r.Counts.Bitcasts != (Tally{Kept: 1}) {
 		t.Errorf("got %+v", r)
 	}
 }
 
 func TestUnnamedLeftoversArePaired(t *testing.T) {
 	module := []byte("@0 = private global ptr @1\n@1 = private global i8 1\n@2 = private global i16 2\n")
-	if r := compare(t, module, module); r.Verdict != Identical {
+	r := compare(t, module, module)
+	if r.Verdict != Identical {
 		t.Errorf("got %s by %v", r.Verdict, r.Rules)
 	}
 }
@@ -262,7 +286,8 @@ func TestFindingNamesItsPlace(t *testing.T) {
 		strings.SplitAfter(r.OtherText, "\n")[f.Other.Line-1] != f.Other.Text {
 		t.Errorf("got %+v", f)
 	}
-	if r.Counts.Phis != (Tally{Kept: 2, Changed: 1}) || r.Functions[0].Verdict != Identical || r.Functions[1].Verdict != Different {
+	if r.Counts.Phis != (Tally{Kept: 2, Changed: 1}) || r.Functions[0].Verdict != Identical ||
+		r.Functions[1].Verdict != Different {
 		t.Errorf("got %+v and %+v", r.Counts, r.Functions)
 	}
 }
@@ -270,28 +295,32 @@ func TestFindingNamesItsPlace(t *testing.T) {
 func TestUnnamedFunctionGoesByItsNumber(t *testing.T) {
 	a, b := pair(`@0 = global ptr @1  @use = global ptr @0  define i8 @1() { ret i8 «1|2» }`).modules()
 	r := compare(t, a, b)
-	if r.Functions[0].Name != "1" || r.Findings[0].Function != "1" || !strings.Contains(r.OriginalText, "define i8 @1()") {
+	if r.Functions[0].Name != "1" || r.Findings[0].Function != "1" ||
+		!strings.Contains(r.OriginalText, "define i8 @1()") {
 		t.Errorf("got %+v and %+v", r.Functions, r.Findings)
 	}
 }
 
 func TestNamesDoNotMoveExcerpts(t *testing.T) {
 	a, b := pair(`define i8 @f(i8 %x, ptr %p) { %"call void @llvm.dbg." = add i8 %x, 1  store i8 «1|2», ptr %p  ret i8 0 }`).modules()
-	if r := compare(t, a, b); !strings.Contains(r.Findings[0].Other.Text, "store i8 2") {
+	r := compare(t, a, b)
+	if !strings.Contains(r.Findings[0].Other.Text, "store i8 2") {
 		t.Errorf("got %+v", r.Findings)
 	}
 }
 
 func TestWhatOtherProducersDrop(t *testing.T) {
 	before := "@llvm.global_ctors = appending global [0 x { i32, ptr, ptr }] zeroinitializer\ndefine void @f(ptr readnone %p) {\n ret void\n}"
-	if r := compare(t, []byte(before), []byte("define void @f(ptr readonly %p) {\n ret void\n}")); r.Verdict != Equivalent {
+	r := compare(t, []byte(before), []byte("define void @f(ptr readonly %p) {\n ret void\n}"))
+	if r.Verdict != Equivalent {
 		t.Errorf("got %s: %+v", r.Verdict, r.Findings)
 	}
 }
 
 func TestCallingConvention(t *testing.T) {
 	plain := change{"internal spir_func", "internal", "call spir_func i32 @twice", "call i32 @twice"}.apply(t)
-	if r := compare(t, plain, []byte(original)); r.Verdict != Equivalent || !usesRule(r, ruleConvention) {
+	r := compare(t, plain, []byte(original))
+	if r.Verdict != Equivalent || !usesRule(r, ruleConvention) {
 		t.Errorf("got %s by %v: %+v", r.Verdict, r.Rules, r.Findings)
 	}
 }
@@ -300,7 +329,8 @@ func TestOnlyAWholeShaderMayHideItsSymbols(t *testing.T) {
 	for kind, want := range map[string]Verdict{"compute": Equivalent, "mesh": Equivalent, "library": Different} {
 		triple := `target triple = "spirv-unknown-vulkan1.3-` + kind + "\"\n"
 		before := triple + "@tile = external addrspace(3) global i32\ndefine void @helper() {\n ret void\n}"
-		if r := compare(t, []byte(before), []byte(triple+"@tile = internal addrspace(3) global i32 undef")); r.Verdict != want {
+		r := compare(t, []byte(before), []byte(triple+"@tile = internal addrspace(3) global i32 undef"))
+		if r.Verdict != want {
 			t.Errorf("%s: got %s: %+v", kind, r.Verdict, r.Findings)
 		}
 	}
@@ -316,7 +346,8 @@ define <4 x float> @main() "hlsl.shader"="pixel" {
 	plain := strings.NewReplacer("thread_local ", "", "externally_initialized ", "", "align 4", "align 16")
 	for space, want := range map[string]Verdict{"(7)": Equivalent, "(5349)": Different} {
 		before := strings.ReplaceAll(before, "(7)", space)
-		if r := compare(t, []byte(before), []byte(plain.Replace(before))); r.Verdict != want {
+		r := compare(t, []byte(before), []byte(plain.Replace(before)))
+		if r.Verdict != want {
 			t.Errorf("%s: got %s: %+v", space, r.Verdict, r.Findings)
 		}
 	}
@@ -330,7 +361,8 @@ define void @main(target("spirv.Sampler") %s) "hlsl.shader"="vertex" {
   ret void
 }
 @kept = internal global target("spirv.Sampler") poison`
-	if r := compare(t, []byte(before), []byte(start+"ret void\n}")); r.Verdict == Different {
+	r := compare(t, []byte(before), []byte(start+"ret void\n}"))
+	if r.Verdict == Different {
 		t.Errorf("got %s: %+v", r.Verdict, r.Findings)
 	}
 }
@@ -343,7 +375,8 @@ define void @f(ptr %slot, ptr %out) {
   ret void
 }`
 	after := strings.ReplaceAll(before, "ptr addrspace(5349)", "i64")
-	if r := compare(t, []byte(before), []byte(after)); r.Verdict == Different {
+	r := compare(t, []byte(before), []byte(after))
+	if r.Verdict == Different {
 		t.Errorf("got %s: %+v", r.Verdict, r.Findings)
 	}
 }
@@ -357,7 +390,8 @@ func TestLostDebugInfoIsAHint(t *testing.T) {
 !8 = !{i32 2, !"Debug Info Version", i32 3}
 !llvm.module.flags = !{!8}
 !llvm.ident`}.apply(t)
-	if r := compare(t, described, []byte(original)); r.Verdict != Equivalent || !usesRule(r, ruleDebugInfo) || r.Counts.Metadata.Lost != 4 {
+	r := compare(t, described, []byte(original))
+	if r.Verdict != Equivalent || !usesRule(r, ruleDebugInfo) || r.Counts.Metadata.Lost != 4 {
 		t.Errorf("got %s by %v with %+v", r.Verdict, r.Rules, r.Counts.Metadata)
 	}
 }

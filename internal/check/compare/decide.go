@@ -95,7 +95,8 @@ func (c *comparison) findUsers() {
 			}
 		}
 		visit(g.Init, false)
-		if f := g.Func(); f != nil {
+		f := g.Func()
+		if f != nil {
 			visit(f.Personality, false)
 			for in := range f.Insts() {
 				for i, arg := range in.Args {
@@ -198,7 +199,8 @@ func (c *comparison) findSettled() map[*ir.Func]bool {
 	}
 	settled := map[*ir.Func]bool{}
 	for _, s := range c.symbolsWhere(c.isComparable) {
-		if f := s.Func(); !reachesOpen[s] && !s.hasFindings() && (f.NumValues() > largestInlined || hasLoop(f)) {
+		f := s.Func()
+		if !reachesOpen[s] && !s.hasFindings() && (f.NumValues() > largestInlined || hasLoop(f)) {
 			settled[f], settled[s.partner.Func()] = true, true
 		}
 	}

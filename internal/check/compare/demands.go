@@ -20,7 +20,8 @@ func (g *graph) noteDemands(call *ir.Value, result *node) {
 }
 
 func saysNoUndef(call *ir.Value, at int) bool {
-	if callee := call.Callee(); callee != nil && attributesAt(callee.Attrs, at).Has(ir.AttrNoUndef) {
+	callee := call.Callee()
+	if callee != nil && attributesAt(callee.Attrs, at).Has(ir.AttrNoUndef) {
 		return true
 	}
 	return attributesAt(call.Attrs, at).Has(ir.AttrNoUndef)

@@ -36,7 +36,8 @@ func (g *graph) copyAsFill(destination, source *node, size uint64) *node {
 			return g.fillWith(v.Init, destination, size)
 		}
 	case source.role == slot && len(anchors) > 0:
-		if last := anchors[len(anchors)-1]; g.fillsSlot(last) && last.args[0] == source &&
+		last := anchors[len(anchors)-1]
+		if g.fillsSlot(last) && last.args[0] == source &&
 			suits(last.args[2].key, source.src.Align) {
 			g.rules[ruleMemset]++
 			last.copied, g.copiesFills = true, true
@@ -70,7 +71,8 @@ func (g *graph) dropScratchFills() {
 // fillWith returns a fill with the one byte that a constant repeats, or nil if it has several.
 func (g *graph) fillWith(c *ir.Value, destination *node, size uint64) *node {
 	var value uint64
-	if data := c.Data(); c.Op == ir.ConstData && strings.Count(data, data[:1]) == len(data) {
+	data := c.Data()
+	if c.Op == ir.ConstData && strings.Count(data, data[:1]) == len(data) {
 		value = uint64(data[0])
 	} else if !c.IsZero() {
 		return nil

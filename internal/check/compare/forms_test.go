@@ -34,7 +34,8 @@ func (g *generator) pick(words string) string {
 }
 
 // apply returns an instruction on operands. compute is not asked about a poison first operand.
-func (g *generator) apply(bits int, text string, compute func(x, y, z int) (result int, defined bool), operands ...expression) expression {
+func (g *generator) apply(bits int, text string, compute func(x, y, z int) (result int, defined bool),
+	operands ...expression) expression {
 	g.names++
 	e := expression{name: fmt.Sprintf("%%v%d", g.names), bits: bits}
 	var names []any
@@ -48,7 +49,9 @@ func (g *generator) apply(bits int, text string, compute func(x, y, z int) (resu
 			in[j] = o.values[i]
 		}
 		result, defined := compute(in[0], in[1], in[2])
-		if e.values[i] = result & (1<<bits - 1); !defined || result == poison && len(operands) == 3 || in[0] == poison || len(operands) == 2 && in[1] == poison {
+		e.values[i] = result & (1<<bits - 1)
+		if !defined || result == poison && len(operands) == 3 || in[0] == poison ||
+			len(operands) == 2 && in[1] == poison {
 			e.values[i] = poison
 		}
 	}
@@ -58,7 +61,8 @@ func (g *generator) apply(bits int, text string, compute func(x, y, z int) (resu
 func (g *generator) leaf(bits int) expression {
 	n := g.IntN(1 << bits)
 	e, value := expression{name: fmt.Sprint(signed(n, bits)), bits: bits}, func(int) int { return n }
-	switch variable := g.IntN(3) > 0; {
+	variable := g.IntN(3) > 0
+	switch {
 	case variable && bits == 1:
 		e.name, value = "%c", func(i int) int { return i & 1 }
 	case variable && bits == 4:
@@ -76,7 +80,8 @@ func (g *generator) expression(bits, depth int) expression {
 		return (wrap != "nuw" || unsigned>>bits == 0) && (wrap != "nsw" || signed(asSigned, bits) == asSigned)
 	}
 	next := func(bits int) expression { return g.expression(bits, g.IntN(depth)) }
-	switch choice := g.IntN(4); {
+	choice := g.IntN(4)
+	switch {
 	case depth == 0:
 		return g.leaf(bits)
 	case choice == 0 && other > bits:
@@ -85,7 +90,8 @@ func (g *generator) expression(bits, depth int) expression {
 	case choice == 0 && other < bits:
 		op := g.pick("zext|zext nneg|sext")
 		return g.apply(bits, fmt.Sprintf("%s i%d %%s to i%d", op, other, bits), func(x, _, _ int) (int, bool) {
-			return map[bool]int{true: signed(x, other), false: x}[op == "sext"], op != "zext nneg" || signed(x, other) >= 0
+			return map[bool]int{true: signed(x, other), false: x}[op == "sext"],
+				op != "zext nneg" || signed(x, other) >= 0
 		}, next(other))
 	case choice == 1:
 		return g.apply(bits, fmt.Sprintf("select i1 %%s, i%d %%s, i%[1]d %%s", bits),
@@ -93,7 +99,8 @@ func (g *generator) expression(bits, depth int) expression {
 	case choice == 2 && bits == 1:
 		pred := g.pick("eq|ne|slt|ugt")
 		return g.apply(1, fmt.Sprintf("icmp %s i%d %%s, %%s", pred, other), func(x, y, _ int) (int, bool) {
-			return int(bit(map[string]bool{"eq": x == y, "ne": x != y, "slt": signed(x, other) < signed(y, other), "ugt": x > y}[pred])), true
+			return int(bit(map[string]bool{"eq": x == y, "ne": x != y, "slt": signed(x, other) < signed(y, other),
+				"ugt": x > y}[pred])), true
 		}, next(other), next(other))
 	}
 	op := g.pick("add|sub|mul|and|xor")
@@ -132,7 +139,9 @@ func TestNormalFormsKeepTruthTables(t *testing.T) {
 			if compare(t, a.module(), b.module()).Verdict > Equivalent {
 				continue
 			}
-			if passed++; !slices.EqualFunc(a.values[:], b.values[:], func(was, is int) bool { return was == poison || was == is }) {
+			passed++
+			if !slices.EqualFunc(a.values[:], b.values[:],
+				func(was, is int) bool { return was == poison || was == is }) {
 				t.Fatalf("%s\npassed for\n%s", b.module(), a.module())
 			}
 		}

@@ -179,7 +179,8 @@ func (s *side) feedsFreeze(v *ir.Value) bool {
 	var work []*ir.Value
 	for _, f := range s.m.Funcs {
 		for in := range f.Insts() {
-			switch callee := in.Callee(); {
+			callee := in.Callee()
+			switch {
 			case in.Op == ir.Freeze:
 				work = append(work, in)
 			case in.Op == ir.Ret:

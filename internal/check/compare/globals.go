@@ -94,7 +94,8 @@ func (c *comparison) compareLinkage(p place, a, b *ir.Global) {
 
 // compareTypes reports whether two types are the same. If not, it records a finding.
 func (c *comparison) compareTypes(p place, subject Subject, a, b *ir.Type) bool {
-	switch was, is := c.a.shapeOf(a), c.b.shapeOf(b); {
+	was, is := c.a.shapeOf(a), c.b.shapeOf(b)
+	switch {
 	case was == is:
 		return true
 	case was.foreign || is.foreign || c.retargeted() || slices.ContainsFunc(b.Fields, isHandle):
@@ -174,7 +175,8 @@ func (c *comparison) compareFunctions(p place, a, b, body *ir.Func) {
 	}
 	for _, parts := range [...][2]*ir.Value{{a.Prefix, body.Prefix}, {a.Prologue, body.Prologue},
 		{a.Personality, body.Personality}} {
-		if c.compareConstants(p, parts[0], parts[1]); (parts[0] == nil) != (parts[1] == nil) || a.GC != body.GC {
+		c.compareConstants(p, parts[0], parts[1])
+		if (parts[0] == nil) != (parts[1] == nil) || a.GC != body.GC {
 			p.differ(Signature, "@%s has another prefix, prologue, personality or collector", a.Name)
 			break
 		}

@@ -183,7 +183,8 @@ func (g *graph) instruction(in *ir.Value) *node {
 
 func (g *graph) alloca(in *ir.Value) *node {
 	size, scalable := g.layout.Size(in.Elem), g.shapeOf(in.Elem).scalable
-	if count, ok := in.Args[0].Uint(); ok && g.current == g.blocks[0] && size>>32|count>>32 == 0 && !scalable {
+	count, ok := in.Args[0].Uint()
+	if ok && g.current == g.blocks[0] && size>>32|count>>32 == 0 && !scalable {
 		return g.direct(slot, size*count)
 	}
 	return g.direct(anchor, size<<1|bit(scalable), g.operand(in.Args[0]))
@@ -273,7 +274,8 @@ func (g *graph) rehash(byPlace bool) {
 	for _, n := range g.nodes {
 		switch n.role {
 		case merge, slot:
-			if n.hash = mix(mix(n.block.number, n.shape.id), n.key); byPlace {
+			n.hash = mix(mix(n.block.number, n.shape.id), n.key)
+			if byPlace {
 				seen[n.hash]++
 				n.hash = mix(n.hash, seen[n.hash])
 			}

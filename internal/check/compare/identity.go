@@ -69,7 +69,8 @@ func (c *comparison) identicalBodies(a, b *ir.Func) bool {
 	}
 	c.locals = slices.Grow(c.locals[:0], a.NumValues())[:a.NumValues()]
 	for i, p := range a.Params {
-		if c.locals[p.ID] = b.Params[i]; p.Name != b.Params[i].Name && !a.IsDeclaration() {
+		c.locals[p.ID] = b.Params[i]
+		if p.Name != b.Params[i].Name && !a.IsDeclaration() {
 			return false
 		}
 	}
@@ -141,7 +142,8 @@ func (c *comparison) identicalTypes(a, b *ir.Type) bool {
 	same, known := c.types[pair]
 	if !known {
 		earlier := len(c.assumed)
-		if c.types[pair] = true; c.a.m.Typed { // a struct may point to itself
+		c.types[pair] = true
+		if c.a.m.Typed { // a struct may point to itself
 			c.assumed = append(c.assumed, pair)
 		}
 		same = a.Identified == b.Identified && a.Opaque == b.Opaque && a.Packed == b.Packed &&
@@ -225,7 +227,8 @@ func (c *comparison) sameMetadata(a, b *ir.Metadata) bool {
 			continue
 		}
 		for _, assumed := range visits {
-			if delete(c.nodes, assumed.pair); c.distinct[assumed.pair[0]] == assumed.pair[1] {
+			delete(c.nodes, assumed.pair)
+			if c.distinct[assumed.pair[0]] == assumed.pair[1] {
 				delete(c.distinct, assumed.pair[0])
 				delete(c.distinct, assumed.pair[1])
 			}
@@ -268,7 +271,8 @@ func countKept(g *ir.Global) Counts {
 			}
 		}
 	}
-	if add(&g.Value); g.Func() != nil {
+	add(&g.Value)
+	if g.Func() != nil {
 		for in := range g.Func().Insts() {
 			add(in)
 		}

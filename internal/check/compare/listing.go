@@ -52,7 +52,8 @@ func (c *comparison) report(module *outcome, opts Options) *Report {
 		})
 	}
 	lineOf := func(f Finding) int { // what came is listed after its function's header
-		if g := c.a.m.Lookup(f.Function); f.Original.Line == 0 && g != nil {
+		g := c.a.m.Lookup(f.Function)
+		if f.Original.Line == 0 && g != nil {
 			return a.places[&g.Value].line
 		}
 		return f.Original.Line
@@ -118,7 +119,8 @@ func newListing(ctx context.Context, m *ir.Module, wanted map[*ir.Value]bool) *l
 				if in.Intrinsic().IsDebug() {
 					continue
 				}
-				if line := next(startsInstruction); wanted[in] {
+				line := next(startsInstruction)
+				if wanted[in] {
 					l.places[in] = textPlace{line, name, labels[i]}
 				}
 			}
@@ -185,8 +187,9 @@ func (l *listing) excerpt(at textPlace) Excerpt {
 	}
 	lines := l.lines[at.line-1]
 	for _, line := range l.lines[at.line:] {
-		if continues := strings.HasPrefix(line, "  ]") ||
-			strings.HasPrefix(line, "    ") && line[4] != '#'; !continues || len(lines) > longestExcerpt {
+		continues := strings.HasPrefix(line, "  ]") ||
+			strings.HasPrefix(line, "    ") && line[4] != '#'
+		if !continues || len(lines) > longestExcerpt {
 			break
 		}
 		lines += line

@@ -239,10 +239,12 @@ func (m *matcher) firstMeeting(o obligation) bool {
 		m.repeats = map[[2]*node]bool{}
 	}
 	m.repeats[[2]*node{o.a, o.b}] = true
-	if first := m.partnerOf(o.a); o.a.hasLeeway() && (!first.alike(o.b) || first.flags != o.b.flags) {
+	first := m.partnerOf(o.a)
+	if o.a.hasLeeway() && (!first.alike(o.b) || first.flags != o.b.flags) {
 		m.at(o.a.src, o.b.src).doubt(Instruction, "%s has one value, and is now computed in two ways", describe(o.a))
 	}
-	if m.budget--; m.budget == -repeatAllowance {
+	m.budget--
+	if m.budget == -repeatAllowance {
 		m.at(o.userA, o.userB).doubt(Instruction, "its values are shared in too many ways to follow")
 	}
 	return m.budget > -repeatAllowance

@@ -44,7 +44,8 @@ func (c *comparison) compareAttachments(p place, a, b *ir.Value) {
 		c.changedAttachment(p, name, was, is)
 	}
 	for kind, is := range b.Attachments() {
-		if name := c.b.m.AttachNames()[kind]; c.a.m.AttachedNamed(a, name) == nil {
+		name := c.b.m.AttachNames()[kind]
+		if c.a.m.AttachedNamed(a, name) == nil {
 			c.changedAttachment(p, name, nil, is)
 		}
 	}
@@ -107,7 +108,8 @@ func sameNumbers(a, b *ir.Metadata) bool {
 	}
 	for i := range max(len(a.Operands()), len(b.Operands())) {
 		x, okA := size(a, i)
-		if y, okB := size(b, i); !okA || !okB || x != y {
+		y, okB := size(b, i)
+		if !okA || !okB || x != y {
 			return false
 		}
 	}
@@ -127,7 +129,8 @@ func (c *comparison) gainsNone(was, is []*ir.Metadata, matters func(*ir.Metadata
 // isAmong looks only at the nodes that start with the same symbol, since a module's lists have some for each kernel.
 func isAmong(some, all []*ir.Metadata, matters func(*ir.Metadata) bool, same func(one, other *ir.Metadata) bool) bool {
 	symbolOf := func(md *ir.Metadata) string {
-		if first := md.At(0); first != nil && first.Value != nil {
+		first := md.At(0)
+		if first != nil && first.Value != nil {
 			return first.Value.StripCasts().Name
 		}
 		return ""
@@ -189,7 +192,8 @@ func (c *comparison) compareNamedMetadata(p place) {
 	}
 	for _, named := range c.a.m.Named {
 		ops, found := others[named.Name]
-		switch delete(others, named.Name); {
+		delete(others, named.Name)
+		switch {
 		case !found:
 			p.counts.Metadata.Lost++
 		case slices.EqualFunc(named.Ops, ops, c.sameMetadata):

@@ -46,7 +46,8 @@ func TestDocsListTheRules(t *testing.T) {
 	rows, after, _ := strings.Cut(rest, "\n## ")
 	switch {
 	case *update:
-		if err := os.WriteFile(path, []byte(before+table+"\n## "+after), 0o644); err != nil {
+		err := os.WriteFile(path, []byte(before+table+"\n## "+after), 0o644)
+		if err != nil {
 			t.Fatal(err)
 		}
 	case head+rows != table:
@@ -72,7 +73,8 @@ func TestAnyModuleMatchesItself(t *testing.T) {
 			}
 		}
 		for want, other := range map[Verdict][]byte{Identical: before, Equivalent: write()} {
-			if r := compare(t, before, other); r.Verdict > want {
+			r := compare(t, before, other)
+			if r.Verdict > want {
 				rt.Fatalf("want %s, got %+v", want, r)
 			}
 		}
@@ -86,15 +88,19 @@ func TestEachSwapIsFound(t *testing.T) {
 	swaps := 0
 	for _, f := range b.Funcs {
 		for in := range f.Insts() {
-			if in.Op != ir.Sub && in.Op != ir.FSub && in.Op != ir.FDiv && (in.Op != ir.ICmp || in.Pred <= ir.NE) || in.Args[0] == in.Args[1] {
+			if in.Op != ir.Sub && in.Op != ir.FSub && in.Op != ir.FDiv && (in.Op != ir.ICmp || in.Pred <= ir.NE) ||
+				in.Args[0] == in.Args[1] {
 				continue
 			}
-			if swaps++; swaps%8 != 0 {
+			swaps++
+			if swaps%8 != 0 {
 				continue
 			}
 			slices.Reverse(in.Args)
-			if r := Modules(t.Context(), a, b, Options{Effort: 0.1}); r.Verdict != Different || r.Findings[0].Function != f.Name {
-				t.Errorf("swapping the operands of %s in @%s gives %s: %+v", in.Describe(), f.Name, r.Verdict, r.Findings)
+			r := Modules(t.Context(), a, b, Options{Effort: 0.1})
+			if r.Verdict != Different || r.Findings[0].Function != f.Name {
+				t.Errorf("swapping the operands of %s in @%s gives %s: %+v", in.Describe(), f.Name, r.Verdict,
+					r.Findings)
 			}
 			slices.Reverse(in.Args)
 		}

@@ -28,7 +28,8 @@ func (g *graph) operation(in *ir.Value, args []*node) *node {
 			g.rules[ruleLanes]++
 			args[0] = args[0].args[0]
 		}
-		if n := g.extremeForm(args); n != nil {
+		n := g.extremeForm(args)
+		if n != nil {
 			return n
 		}
 	case ir.ExtractElement, ir.InsertElement, ir.ShuffleVector:
@@ -50,13 +51,13 @@ func (g *graph) operation(in *ir.Value, args []*node) *node {
 	case ir.AtomicRMW:
 		return g.direct(anchor, uint64(in.RMW), args...)
 	case ir.Store:
-		if n := g.storeAsFill(in, args); n != nil {
+		n := g.storeAsFill(in, args)
+		if n != nil {
 			return n
 		}
 		return g.direct(anchor, 0, args...)
 	case ir.Fence, ir.CmpXchg, ir.VAArg, ir.LandingPad, ir.CatchPad, ir.CleanupPad:
 		return g.direct(anchor, 0, args...)
-	default:
 	}
 	return g.direct(pure, 0, args...)
 }
@@ -105,7 +106,8 @@ func (g *graph) addressForm(in *ir.Value, args []*node) *node {
 		if i > 0 {
 			t = t.Elem
 		}
-		switch stride := g.layout.Size(t); {
+		stride := g.layout.Size(t)
+		switch {
 		case g.shapeOf(t).scalable || t.Kind == ir.TargetKind: // its size is not a number
 			flush()
 			steps, kept = append(steps, strideStep, stride, g.shapeOf(t).id), append(kept, index)
@@ -120,7 +122,8 @@ func (g *graph) addressForm(in *ir.Value, args []*node) *node {
 			offset += index.times(stride)
 		}
 	}
-	if flush(); len(steps) == 0 && args[0].shape == g.shapeOf(in.Type) {
+	flush()
+	if len(steps) == 0 && args[0].shape == g.shapeOf(in.Type) {
 		g.rules[rulePointerCast]++
 		return args[0]
 	}
@@ -230,7 +233,8 @@ func (g *graph) shuffleForm(in *ir.Value, args []*node) *node {
 	}
 	picks := make([]uint64, max(s.lanes, 1))
 	for i := range picks {
-		if pick := g.m.Member(mask, uint64(i)); !pick.IsUndefined() {
+		pick := g.m.Member(mask, uint64(i))
+		if !pick.IsUndefined() {
 			picks[i] = 1 + pick.Bits
 		}
 	}

@@ -92,7 +92,8 @@ func TestRewritesAreDecided(t *testing.T) {
 			parts := strings.Split(string(text), "¿")
 			for i, want := range []Verdict{Equivalent, Different} {
 				a, b := pair(parts[0] + parts[1+i] + parts[3]).modules()
-				if r := compare(t, a, b); r.Verdict != want {
+				r := compare(t, a, b)
+				if r.Verdict != want {
 					t.Errorf("got %s, want %s: %+v\n%+v", r.Verdict, want, r.Functions, r.Findings)
 				}
 			}

@@ -22,7 +22,8 @@ func (c *comparison) inParallel(n int, work func(i int)) {
 	for range min(n, runtime.GOMAXPROCS(0)) {
 		workers.Go(func() {
 			defer func() {
-				if caught := recover(); caught != nil {
+				caught := recover()
+				if caught != nil {
 					next.Store(int64(n))
 					lock.Lock()
 					defer lock.Unlock()

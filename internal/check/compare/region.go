@@ -27,7 +27,8 @@ func (m *matcher) startRegions() {
 	m.regions.budget.Left = m.comparison.budget(regionBudget)
 	m.regions.values, m.regions.proved = map[*node]*ir.Value{}, map[[2]*node]bool{}
 	for i, n := range m.ga.nodes {
-		if partner := m.partnerOf(n); partner != nil && n.role == anchor {
+		partner := m.partnerOf(n)
+		if partner != nil && n.role == anchor {
 			n.hash = mix(uint64(i), uint64(n.op))
 			partner.hash = n.hash
 		}

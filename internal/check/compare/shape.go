@@ -50,7 +50,8 @@ func (v *vocabulary) sequence(numbers []uint64) uint64 {
 	if len(numbers) == 0 {
 		return 0
 	}
-	if n := v.words[string(v.pack(numbers))]; n != 0 {
+	n := v.words[string(v.pack(numbers))]
+	if n != 0 {
 		return n
 	}
 	return v.word(string(v.key))
@@ -69,7 +70,8 @@ func (v *vocabulary) intern(s shape, parts ...uint64) *shape {
 	known := v.shapes[string(key)]
 	if known == nil {
 		known = new(s)
-		if known.id = uint64(len(v.shapes) + 1); known.lane == nil {
+		known.id = uint64(len(v.shapes) + 1)
+		if known.lane == nil {
 			known.lane = known
 		}
 		v.shapes[string(key)] = known
@@ -104,7 +106,8 @@ func (s *shape) isBool() bool { return s.lane.kind == ir.IntKind && s.bits == 1 
 func (s *shape) isSmallInt() bool { return s.lane.kind == ir.IntKind && s.bits <= 64 }
 
 func (s *side) shapeOf(t *ir.Type) *shape {
-	if known := *ir.ByID(&s.shapes, t.ID); known != nil {
+	known := *ir.ByID(&s.shapes, t.ID)
+	if known != nil {
 		return known
 	}
 	found := s.newShape(t)
@@ -137,7 +140,8 @@ func (s *side) newShape(t *ir.Type) *shape {
 		add(t.Elem)
 	}
 	for i, field := range t.Fields {
-		if add(field); t.Kind == ir.StructKind {
+		add(field)
+		if t.Kind == ir.StructKind {
 			parts = append(parts, s.layout.Offset(t, uint64(i)))
 		}
 	}

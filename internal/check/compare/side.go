@@ -104,7 +104,8 @@ func (s *side) constant(c *ir.Value) *node {
 	if c.Op == ir.MetadataValue {
 		return (&graph{side: s, in: c}).direct(pure, 0)
 	}
-	if known := *ir.ByID(&s.constants, c.ID); known != nil {
+	known := *ir.ByID(&s.constants, c.ID)
+	if known != nil {
 		return known
 	}
 	n := (&graph{side: s, in: c}).newConstant(c)

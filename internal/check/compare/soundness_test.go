@@ -15,7 +15,8 @@ func (p pair) modules() (a, b []byte) {
 	}
 	for {
 		before, rest, found := strings.Cut(text, "«")
-		if a, b = append(a, before...), append(b, before...); !found {
+		a, b = append(a, before...), append(b, before...)
+		if !found {
 			return a, b
 		}
 		var change string
@@ -207,7 +208,8 @@ func TestAlikesPass(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			a, b := modules.modules()
-			if r := compare(t, a, b); r.Verdict != Equivalent {
+			r := compare(t, a, b)
+			if r.Verdict != Equivalent {
 				t.Errorf("got %s: %+v", r.Verdict, r.Findings)
 			}
 		})
@@ -218,7 +220,8 @@ func TestLookalikesDoNotPass(t *testing.T) {
 	for name, modules := range lookalikes {
 		t.Run(name, func(t *testing.T) {
 			a, b := modules.modules()
-			if r := compare(t, a, b); r.Verdict <= Equivalent {
+			r := compare(t, a, b)
+			if r.Verdict <= Equivalent {
 				t.Errorf("got %s by %v", r.Verdict, r.Rules)
 			}
 		})

@@ -40,7 +40,8 @@ const spirAlignments = "-i64:64-v16:16-v24:32-v32:32-v48:64-v96:128-v192:256-v25
 
 // dataLayoutOf returns the layout under which a module runs.
 func dataLayoutOf(m *ir.Module) string {
-	switch arch, _, _ := strings.Cut(m.Triple, "-"); {
+	arch, _, _ := strings.Cut(m.Triple, "-")
+	switch {
 	case m.DataLayout != "" || !isSPIR(m.Triple) || isShader(m.Triple):
 		return m.DataLayout
 	case arch == "spir" || strings.HasPrefix(arch, "spirv32"):
@@ -101,7 +102,8 @@ func callsAgree(m *ir.Module) bool {
 	for _, f := range m.Funcs {
 		mixed = mixed || f.Intrinsic == "" && f.CallConv != ir.SPIRFunc && !f.CallConv.IsKernel()
 		for in := range f.Insts() {
-			switch callee := in.Callee(); {
+			callee := in.Callee()
+			switch {
 			case callee != nil && callee.CallConv != in.CallConv:
 				return false
 			case callee == nil && in.Op.IsCall() && in.Args[0].Op != ir.InlineAsm:

@@ -164,7 +164,8 @@ func (r *run) noteAtomic(e *semantics.Effect) {
 	if len(e.Args) == 0 || len(r.atomics) > mostAtomics {
 		return
 	}
-	if o, _ := r.locate(e.Args[0]); !o.visible {
+	o, _ := r.locate(e.Args[0])
+	if !o.visible {
 		return
 	}
 	if len(r.atomics) == r.rival.before {
@@ -179,7 +180,8 @@ func (r *run) letRivalIn() {
 	if p.Bits == nil {
 		return
 	}
-	if o, _ := r.locate(p); o == nil {
+	o, _ := r.locate(p)
+	if o == nil {
 		semantics.Stuck("it does not use the memory of the other's atomic access")
 	}
 	bytes := r.Read(p, 1)

@@ -87,7 +87,8 @@ const (
 
 func lookUp(table, name string) string {
 	for _, row := range strings.Fields(table) {
-		if key, value, _ := strings.Cut(row, ":"); key == name {
+		key, value, _ := strings.Cut(row, ":")
+		if key == name {
 			return cmp.Or(value, key)
 		}
 	}
@@ -152,7 +153,8 @@ func (w *programWriter) builtinSteps(b opencl.Builtin, f *ir.Func) []string {
 		if t.Scalar().IsFloat() && intrinsic[0] == '?' {
 			intrinsic = intrinsic[1:] + "num"
 		}
-		if name, flagged := strings.CutSuffix(intrinsic, "!"); flagged {
+		name, flagged := strings.CutSuffix(intrinsic, "!")
+		if flagged {
 			intrinsic, args = name, append(args, "i1 false")
 		}
 		return step("%%r = call %s @llvm.%s(%s)", t, strings.ReplaceAll(intrinsic, "?", sign), strings.Join(args, ", "))

@@ -211,7 +211,8 @@ func (p *Pair) newInput(trial int) *Input {
 }
 
 func (p *Pair) draw(s *source, t *ir.Type) term.Word {
-	if f, ok := formatOf(t); ok && s.mix != "0" && s.below(8) > 0 {
+	f, ok := formatOf(t)
+	if ok && s.mix != "0" && s.below(8) > 0 {
 		return s.float(f)
 	}
 	if t.IsPointer() {
@@ -227,7 +228,8 @@ func (p *Pair) place(s *source, trial, param int) Pointer {
 	isPlain := func(i int) bool {
 		return !f.Attrs.OfParam(i).Has(ir.AttrNoAlias) && !f.Attrs.OfParam(i).Has(ir.AttrByVal)
 	}
-	switch earlier := s.below(param + 1); {
+	earlier := s.below(param + 1)
+	switch {
 	case !f.Params[param].Type.IsPointer():
 	case trial%7 == 6 && !attrs.Has(ir.AttrByVal):
 		pointer.Skew = max(attrs.Align().Bytes(), 1<<s.below(5)) % largestObject

@@ -107,7 +107,8 @@ func (p *Pair) judgeEvents(a, b *run) *difference {
 		maps.DeleteFunc(is[i].memory, func(c cell, _ semantics.Lane) bool {
 			return !fences(was[i].effect, b.shared[c.number].space)
 		})
-		if d := p.judgeMemory(a, b, was[i].memory, is[i].memory, fmt.Sprint(" at barrier number ", i+1)); d != nil {
+		d := p.judgeMemory(a, b, was[i].memory, is[i].memory, fmt.Sprint(" at barrier number ", i+1))
+		if d != nil {
 			d.plain = false
 			return d
 		}

@@ -58,7 +58,8 @@ func functions() (module string) {
 		words, after, _ := strings.Cut(rest, "}")
 		for t := range strings.SplitSeq(op.types, "|") {
 			truth := "i1"
-			if lanes, _, isVector := strings.Cut(t, " x "); isVector {
+			lanes, _, isVector := strings.Cut(t, " x ")
+			if isVector {
 				truth = lanes + " x i1>"
 			}
 			for word := range strings.SplitSeq(words, " ") {
@@ -105,7 +106,8 @@ func TestRunsAgreeWithLLI(t *testing.T) {
 	if len(answers) != len(checks) || len(checks) < 2000 {
 		t.Fatalf("%d answers for %d checks", len(answers), len(checks))
 	}
-	if wrong := bytes.IndexByte(answers, 'n'); wrong >= 0 {
+	wrong := bytes.IndexByte(answers, 'n')
+	if wrong >= 0 {
 		t.Errorf("lli differs %d times, first on\n%s", bytes.Count(answers, []byte("n")), checks[wrong])
 	}
 }

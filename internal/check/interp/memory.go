@@ -300,7 +300,8 @@ func (r *run) Fill(to, value semantics.Lane, size *term.Term) {
 
 // SetAlive also forgets what a variable held.
 func (r *run) SetAlive(p semantics.Lane, alive bool) {
-	if o, _ := r.locate(p); o != nil && o.key == "" {
+	o, _ := r.locate(p)
+	if o != nil && o.key == "" {
 		o.dead, o.pages = !alive, nil
 	}
 }

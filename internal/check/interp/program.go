@@ -259,7 +259,8 @@ func (w *programWriter) writeMain() {
 		args = append(args, param.Type.String()+" "+passing(f.Attrs.OfParam(i))+arg)
 	}
 	call := fmt.Sprintf("call %s @%s(%s)", f.Result(), f.Name, strings.Join(args, ", "))
-	if t := f.Result(); t.IsVoid() {
+	t := f.Result()
+	if t.IsVoid() {
 		fmt.Fprintf(&w.main, "  %s\n", call)
 	} else {
 		fmt.Fprintf(&w.globals, "@host.result = global %s zeroinitializer\n", t)

@@ -63,7 +63,8 @@ func execute(m *semantics.Machine, side semantics.Side, input *Input, s setting)
 	m.Forget()
 	stuck := semantics.Try(func() {
 		defer func() {
-			if caught := recover(); caught != nil && caught != (halt{}) {
+			caught := recover()
+			if caught != nil && caught != (halt{}) {
 				panic(caught)
 			}
 		}()
@@ -128,7 +129,8 @@ func (r *run) call(f *ir.Func, args []semantics.Value) semantics.Value {
 	r.spend(len(locals) / 16)
 	for i, p := range f.Params {
 		locals[p.ID] = args[i]
-		if t, align := r.Copied(f, i); t != nil {
+		t, align := r.Copied(f, i)
+		if t != nil {
 			locals[p.ID] = semantics.Value{r.copyOf(args[i][0], r.Layout.Size(t), align)}
 		}
 	}

@@ -32,7 +32,8 @@ func isNaN(bits *term.Term) bool {
 }
 
 func spellNumber(t *ir.Type, w term.Word) string {
-	if f, ok := formatOf(t); ok {
+	f, ok := formatOf(t)
+	if ok {
 		return fmt.Sprintf("%s (%#x)", strconv.FormatFloat(f.Value(w.Low()), 'g', -1, max(t.Bits, 32)), w.Low())
 	}
 	switch {
@@ -85,7 +86,8 @@ func spellCall(calls []event, i int) string {
 	var args []string
 	lanes := e.Args
 	for _, arg := range e.Source.CallArgs() {
-		if count := len(semantics.LaneTypes(arg.Type)); count > 0 {
+		count := len(semantics.LaneTypes(arg.Type))
+		if count > 0 {
 			args, lanes = append(args, spellValue(arg.Type, lanes)), lanes[count:]
 		}
 	}
@@ -103,7 +105,8 @@ func (p *Pair) paramName(i int) string {
 }
 
 func (p *Pair) spellObject(key string) string {
-	if param, err := strconv.Atoi(key[1:]); err == nil && key[0] == '%' {
+	param, err := strconv.Atoi(key[1:])
+	if err == nil && key[0] == '%' {
 		return p.paramName(param)
 	}
 	return key
@@ -126,7 +129,8 @@ func sortedPlaces(bytes map[Place]byte) []Place {
 func (p *Pair) spellInput(in *Input) []string {
 	var lines []string
 	for i, param := range p.a.side.Func.Params {
-		if value := p.spellArgument(in, i, param.Type); value != "" {
+		value := p.spellArgument(in, i, param.Type)
+		if value != "" {
 			lines = append(lines, p.paramName(i)+" = "+value)
 		}
 	}

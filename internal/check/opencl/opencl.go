@@ -75,7 +75,8 @@ func IsReserved(symbol string) bool {
 }
 
 func currentName(name string) string {
-	if rest, old := strings.CutPrefix(name, "atom_"); old {
+	rest, old := strings.CutPrefix(name, "atom_")
+	if old {
 		return "atomic_" + rest
 	}
 	if name == "work_group_barrier" {
@@ -175,7 +176,8 @@ func fitsLetter(letter byte, t, bound *ir.Type, lanes int) bool {
 
 func isVectorAccess(name string) bool {
 	for _, prefix := range [...]string{"vloada_half", "vstorea_half", "vload_half", "vstore_half", "vload", "vstore"} {
-		if rest, ok := strings.CutPrefix(name, prefix); ok {
+		rest, ok := strings.CutPrefix(name, prefix)
+		if ok {
 			rest = strings.TrimLeft(rest, "123468")
 			return slices.Contains([]string{"", "_rte", "_rtz", "_rtp", "_rtn"}, rest)
 		}

@@ -34,7 +34,8 @@ func TestOnlyABuiltinsSignatureMakesABuiltin(t *testing.T) {
 			t.Fatal(err)
 		}
 		got := ""
-		if b, ok := Lookup(m.Funcs[0]); ok {
+		b, ok := Lookup(m.Funcs[0])
+		if ok {
 			got = b.Name
 			if b.SignMatters && b.Params[0].IsUnsigned() {
 				got += " unsigned"

@@ -22,7 +22,8 @@ func fromSPIRV(name string, params []Type) (string, bool) {
 		}
 	}
 	for _, row := range strings.Fields(instructions) {
-		if instruction, builtin, _ := strings.Cut(row, ":"); instruction == name {
+		instruction, builtin, _ := strings.Cut(row, ":")
+		if instruction == name {
 			return builtin, name != "Dot" || len(params) > 0 && params[0].Kind == Float
 		}
 	}

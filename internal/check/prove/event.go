@@ -105,7 +105,8 @@ func (r *round) requireEvents() {
 // refuseCallPromises gives up on a call that promises more, or restrains the optimiser less, than its partner.
 func refuseCallPromises(was, is *ir.Value) {
 	lists := []*ir.AttrList{was.Attrs}
-	if callee := was.Callee(); callee != nil {
+	callee := was.Callee()
+	if callee != nil {
 		lists = append(lists, callee.Attrs)
 	}
 	refuseNewPromises(is, lists...)

@@ -220,7 +220,8 @@ func (m *machine) enter(f *ir.Func, args []semantics.Value) []semantics.Value {
 	values := make([]semantics.Value, f.NumValues())
 	for i, p := range f.Params {
 		values[p.ID] = args[i]
-		if t, align := m.Copied(f, i); t != nil {
+		t, align := m.Copied(f, i)
+		if t != nil {
 			source := args[i][0]
 			m.Use(source, "copies an argument from poison or undef")
 			copied, size := m.allocate(p, m.Layout.Size(t), align), m.Uint(source.Bits.Width, m.Layout.Size(t))

@@ -57,7 +57,8 @@ const OutOfBudget = "the budget ran out"
 // Function tries each way to treat loops, with a share of the budget. It fails by diag.Bail when the context ends.
 func Function(ctx context.Context, task Task, budget int) Result {
 	var common *survey
-	if reason := semantics.Try(func() { common = newSurvey(task) }); reason != "" {
+	reason := semantics.Try(func() { common = newSurvey(task) })
+	if reason != "" {
 		return Result{Reason: reason}
 	}
 	var result Result
@@ -104,7 +105,8 @@ func (p *plan) carryOut() Result {
 		r, done := newRound(p), false
 		reason := semantics.Try(func() {
 			defer func() {
-				if caught := recover(); caught != nil && caught != (again{}) {
+				caught := recover()
+				if caught != nil && caught != (again{}) {
 					panic(caught)
 				}
 			}()

@@ -67,7 +67,8 @@ func (w *writer) start(block string) {
 
 func (w *writer) step(depth int) {
 	var made string
-	switch choice := w.IntN(14); {
+	choice := w.IntN(14)
+	switch {
 	case choice < 4:
 		const ops = "{add|add nsw|add nuw|sub|sub nuw|mul|mul nsw|and|or|or disjoint|xor|xor|shl|lshr exact|ashr|urem|sdiv}"
 		made = w.define(ops+" i3 %s, %s", w.operand(), w.operand())
@@ -188,7 +189,8 @@ func TestProofsAgreeWithRuns(t *testing.T) {
 		task := Task{Original: sideOf(t, a), Other: sideOf(t, b)}
 		task.Settled, task.Promises = func(*ir.Func) bool { return false }, func(*ir.Func) bool { return true }
 		result, runs := Function(t.Context(), task, 200_000), interp.NewPair(t.Context(), task.Original, task.Other)
-		switch differ := differOnSomeInput(runs); {
+		differ := differOnSomeInput(runs)
+		switch {
 		case differ && result.Proved:
 			t.Fatalf("%s\nwas proved to stand in for\n%s\nbut: %+v", b, a, runs.Counterexample(100_000))
 		case differ:

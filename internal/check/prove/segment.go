@@ -35,7 +35,8 @@ func (r *round) segment(from *joint) {
 			events = 0
 		}
 		assumed := r.a.defined(events)
-		if goal := r.Not(f.condition); !slices.Contains(assumed, goal) {
+		goal := r.Not(f.condition)
+		if !slices.Contains(assumed, goal) {
 			r.require(goal, assumed, "it could not show that the other never "+f.why)
 		}
 	}

@@ -81,7 +81,8 @@ func (h *habits) note(m *ir.Module, in *ir.Value) {
 	h.leeway |= in.Flags & ir.FastMath
 	h.inexact = h.inexact || in.Meta != nil && m.AttachedNamed(in, "fpmath") != nil
 	h.freezes = h.freezes || in.Op == ir.Freeze
-	if callee := in.Callee(); callee != nil {
+	callee := in.Callee()
+	if callee != nil {
 		name, _ := opencl.BaseName(callee.Name)
 		h.hasMinimum = h.hasMinimum || strings.Contains(string(callee.Intrinsic), "imum")
 		h.fuses = h.fuses || name == "fma" || callee.Intrinsic == "llvm.fma"
@@ -93,7 +94,8 @@ func (h *habits) note(m *ir.Module, in *ir.Value) {
 // module, on one that may claim something which a machine does not check.
 func refuseMetadata(m *ir.Module, in *ir.Value, isOther bool) {
 	for kind, node := range in.Attachments() {
-		switch name := m.AttachNames()[kind]; name {
+		name := m.AttachNames()[kind]
+		switch name {
 		case "range", "nonnull", "noundef", "fpmath": // a machine checks these
 		case "dbg", "DIAssignID", "prof", "nontemporal", "unpredictable", "annotation", "srcloc":
 		case "llvm.loop":
@@ -111,7 +113,8 @@ func refuseMetadata(m *ir.Module, in *ir.Value, isOther bool) {
 // refusePromises gives up on a new function that promises what a glance at it does not bear out.
 func refusePromises(f *ir.Func) {
 	isPure := !f.HasInst(func(in *ir.Value) bool {
-		if callee := in.Callee(); callee != nil {
+		callee := in.Callee()
+		if callee != nil {
 			builtin, _ := opencl.Lookup(callee)
 			return builtin.Family == 0 || builtin.Family >= opencl.Effect
 		}

@@ -95,7 +95,8 @@ func (m *Machine) arithmeticBuiltin(c *call, b opencl.Builtin) Value {
 	case t.IsFloat():
 		return m.lanewise(c, len(c.args), func(x []Lane) Lane { return m.floatBuiltin(c, x) })
 	case b.Params[0].Kind == opencl.Integer:
-		if result := m.integerCall(c, c.name, !b.Params[0].Unsigned, len(c.args)); result != nil {
+		result := m.integerCall(c, c.name, !b.Params[0].Unsigned, len(c.args))
+		if result != nil {
 			return result
 		}
 	}

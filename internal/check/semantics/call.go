@@ -60,7 +60,8 @@ func (m *Machine) call(in *ir.Value, args []Value) Value {
 		return m.Returned(in, m.underFlags(c, m.intrinsic(c)))
 	}
 	m.World.UndefinedIf(m.Bool(in.CallConv != callee.CallConv), "calls a function by another convention")
-	if builtin, ok := m.builtinOf(callee); ok {
+	builtin, ok := m.builtinOf(callee)
+	if ok {
 		c.name = builtin.Name
 		return m.Returned(in, m.underFlags(c, m.builtin(c, builtin)))
 	}

@@ -71,7 +71,8 @@ func (m *Machine) annotated(in *ir.Value, value Value) Value {
 	if in.Meta == nil {
 		return value
 	}
-	if bounds := m.Module.AttachedNamed(in, "range").Operands(); len(bounds) > 0 {
+	bounds := m.Module.AttachedNamed(in, "range").Operands()
+	if len(bounds) > 0 {
 		value = m.narrowed(value, func(x *term.Term) *term.Term {
 			inside := m.False
 			for pair := range slices.Chunk(bounds, 2) {
@@ -118,7 +119,8 @@ func (m *Machine) Returned(call *ir.Value, result Value) Value {
 }
 
 func calleeAttrs(call *ir.Value) *ir.AttrList {
-	if callee := call.Callee(); callee != nil {
+	callee := call.Callee()
+	if callee != nil {
 		return callee.Attrs
 	}
 	return nil

@@ -38,7 +38,8 @@ func countLanes(t *ir.Type) int {
 		Stuck("it has a value of type %s", t)
 	case t.Kind <= ir.TokenKind:
 	case t.Kind == ir.StructKind:
-		if _, parts := t.Extent(); parts > mostLanes {
+		_, parts := t.Extent()
+		if parts > mostLanes {
 			Stuck("it has a value of more than %d parts", mostLanes)
 		}
 		for _, field := range t.Fields {
@@ -87,7 +88,8 @@ func (m *Machine) Constant(c *ir.Value) Value {
 	if c.Op == ir.MetadataValue {
 		return nil
 	}
-	if known := *ir.ByID(&m.constants, c.ID); known != nil {
+	known := *ir.ByID(&m.constants, c.ID)
+	if known != nil {
 		return known
 	}
 	value := m.newConstant(c)
@@ -183,7 +185,8 @@ func Reach(f *ir.Func, wanted func(*ir.Func) bool) []*ir.Func {
 	reached, seen := []*ir.Func{f}, map[*ir.Func]bool{f: true}
 	for i := 0; i < len(reached); i++ {
 		for in := range reached[i].Insts() {
-			if callee := in.Callee(); callee != nil && !seen[callee] && wanted(callee) {
+			callee := in.Callee()
+			if callee != nil && !seen[callee] && wanted(callee) {
 				reached, seen[callee] = append(reached, callee), true
 			}
 		}

@@ -188,7 +188,8 @@ func (m *Machine) leeway(in *ir.Value, more ir.Flags) string {
 	if in.Meta == nil || !m.Inexact {
 		return spelled
 	}
-	if ulps := m.Module.AttachedNamed(in, "fpmath").At(0); ulps != nil && ulps.Value != nil {
+	ulps := m.Module.AttachedNamed(in, "fpmath").At(0)
+	if ulps != nil && ulps.Value != nil {
 		spelled += " ulps " + strconv.FormatUint(ulps.Value.Bits, 16)
 	}
 	return spelled
@@ -223,7 +224,8 @@ func fused(f ieee.Format, x, y, z float64) float64 {
 	}
 	const enough = 1024 // bits for any such sum
 	exact := new(big.Float).SetPrec(enough).Add(big.NewFloat(x*y), big.NewFloat(z))
-	if side := exact.Cmp(big.NewFloat(near)); side != 0 && math.Float64bits(near)&1 == 0 {
+	side := exact.Cmp(big.NewFloat(near))
+	if side != 0 && math.Float64bits(near)&1 == 0 {
 		return math.Nextafter(near, math.Inf(side)) // an odd last bit stands for all that follow
 	}
 	return near

@@ -14,7 +14,8 @@ func (m *Machine) Execute(in *ir.Value, args []Value) Value {
 	case ir.Call:
 		return m.call(in, args)
 	case ir.Load:
-		if function := m.readsPlace(in); function != "" {
+		function := m.readsPlace(in)
+		if function != "" {
 			return m.place(in, function)
 		}
 		return m.load(in, args[0][0])
@@ -150,7 +151,8 @@ func (m *Machine) shift(in *ir.Value, x, by Lane) Lane {
 
 func (m *Machine) compareIntegers(in *ir.Value, x, y Lane) Lane {
 	var truth *term.Term
-	switch signed := in.Pred.IsSigned(); in.Pred {
+	signed := in.Pred.IsSigned()
+	switch in.Pred {
 	case ir.EQ:
 		truth = m.Eq(x.Bits, y.Bits)
 	case ir.NE:

@@ -25,7 +25,8 @@ func IsPure(intrinsic ir.Intrinsic) bool {
 }
 
 func (m *Machine) intrinsic(c *call) Value {
-	if reduction, ok := strings.CutPrefix(c.name, "vector.reduce."); ok {
+	reduction, ok := strings.CutPrefix(c.name, "vector.reduce.")
+	if ok {
 		return Value{m.reduce(c, reduction)}
 	}
 	switch c.name {
@@ -75,7 +76,8 @@ func (m *Machine) computeIntrinsic(c *call) Value {
 	case "is.fpclass":
 		c.need(2)
 		return m.lanewise(c, 1, func(x []Lane) Lane {
-			if classes := c.number(1) & nanClasses; classes != 0 && classes != nanClasses {
+			classes := c.number(1) & nanClasses
+			if classes != 0 && classes != nanClasses {
 				x[0] = m.Observed(x[0])
 			}
 			return m.derived(m.isInClasses(formatOf(c.types[0]), x[0].Bits, c.number(1)), x...)

@@ -178,7 +178,8 @@ func (m *Machine) gather(bytes []Lane, width int) Lane {
 
 // elementPointer is getelementptr.
 func (m *Machine) elementPointer(in *ir.Value, p Lane, indices []Lane) Lane {
-	if space := in.Type.Scalar().Space; m.Layout.IndexBits(space) != m.Layout.PointerBits(space) {
+	space := in.Type.Scalar().Space
+	if m.Layout.IndexBits(space) != m.Layout.PointerBits(space) {
 		Stuck("its pointers are wider than their offsets")
 	}
 	result := m.derived(p.Bits, append(indices[:len(indices):len(indices)], p)...)

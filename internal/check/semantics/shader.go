@@ -24,7 +24,8 @@ const logicalPointers = "-p:32:32:32:32-p5349:64:64"
 // decoration returns the first operand of one of a variable's decorations.
 func (m *Machine) decoration(g *ir.Global, kind spvbin.Decoration) (operand uint64, found bool) {
 	for _, d := range m.Module.AttachedNamed(&g.Value, "spirv.Decorations").Operands() {
-		if n, _ := d.At(0).Uint(); spvbin.Decoration(n) == kind {
+		n, _ := d.At(0).Uint()
+		if spvbin.Decoration(n) == kind {
 			return d.At(1).Uint()
 		}
 	}

@@ -212,7 +212,8 @@ func (a *algebra) floor(p polynomial, d *big.Int) polynomial {
 	if least.Cmp(most) == 0 {
 		return whole.add(number(least))
 	}
-	if simpler := a.simplerFloor(rest, d); simpler != nil {
+	simpler := a.simplerFloor(rest, d)
+	if simpler != nil {
 		return whole.add(simpler)
 	}
 	key := rest.String() + d.Text(32)

@@ -42,7 +42,8 @@ func (c *circuit) assert(some ...z.Lit) {
 			c.clauses = append(c.clauses, lit)
 		}
 	}
-	if n := len(c.clauses); n == 0 || c.clauses[n-1] == z.LitNull {
+	n := len(c.clauses)
+	if n == 0 || c.clauses[n-1] == z.LitNull {
 		c.clauses = append(c.clauses, no)
 	}
 	c.clauses = append(c.clauses, z.LitNull)

@@ -126,7 +126,8 @@ func (s *Solver) coneOfPair(x, y *term.Term, e effort) *cone {
 
 // rank is above that of each operand. For a division it is also above that of its steps, which are made later.
 func (s *Solver) rank(t *term.Term) int {
-	if known := s.of(t).rank; known != 0 {
+	known := s.of(t).rank
+	if known != 0 {
 		return known
 	}
 	rank := 0

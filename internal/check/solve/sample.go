@@ -26,7 +26,8 @@ func (v *samples) at(i int) term.Word {
 const sampleWork = 8
 
 func (s *Solver) samplesOf(t *term.Term) *samples {
-	if known := s.of(t).samples; known != nil {
+	known := s.of(t).samples
+	if known != nil {
 		return known
 	}
 	operands := make([]*samples, len(t.Args))

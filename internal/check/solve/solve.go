@@ -77,7 +77,8 @@ func (s *Solver) Adopt(from int) {
 }
 
 func (s *Solver) adopt(t *term.Term) {
-	if known := s.of(t); !known.original && known.simplest == nil {
+	known := s.of(t)
+	if !known.original && known.simplest == nil {
 		known.original, known.simplest = true, t
 		s.unindexed = append(s.unindexed, t)
 	}
@@ -107,7 +108,8 @@ func (s *Solver) Prove(goal *term.Term, assumed []*term.Term) bool {
 	if goal == s.True {
 		return true
 	}
-	if witnesses := s.Witnesses(s.Not(goal), assumed); witnesses != 0 {
+	witnesses := s.Witnesses(s.Not(goal), assumed)
+	if witnesses != 0 {
 		s.Model = func(input *term.Term) term.Word { return s.samplesOf(input).at(bits.TrailingZeros64(witnesses)) }
 		return false
 	}
@@ -176,7 +178,8 @@ func (s *Solver) areEqualInside(x, y *term.Term) bool {
 	var cones []*cone
 	for _, e := range pairEfforts {
 		cones = append(cones, s.coneOfPair(x, y, e))
-		if c := cones[len(cones)-1]; c.isArithmetic && s.areEqualSums(c, x, y) {
+		c := cones[len(cones)-1]
+		if c.isArithmetic && s.areEqualSums(c, x, y) {
 			return true
 		}
 		if !cones[0].isArithmetic {

@@ -68,7 +68,8 @@ func (g *generator) unreduced(width, depth int) expression {
 	next := func(width int) expression { return g.expression(width, depth-1-g.IntN(2)) }
 	other := g.widths[g.IntN(len(g.widths))]
 	x, y := g.inputs()
-	switch choice := g.IntN(10); {
+	choice := g.IntN(10)
+	switch {
 	case depth <= 0 && choice < 3:
 		n := g.number(width)
 		return expression{g.Word(width, term.FromBig(n, width)), func(_, _ *big.Int) *big.Int { return n }}
@@ -140,7 +141,8 @@ func TestSimplifyingKeepsValues(t *testing.T) {
 				x, y := g.number(g.inputBits), g.number(g.inputBits)
 				got := evaluate(t, e.Term, map[*term.Term]term.Word{inputX: term.FromBig(x, 200),
 					inputY: term.FromBig(y, 200)})
-				if want := e.value(x, y); got.Big().Cmp(want) != 0 {
+				want := e.value(x, y)
+				if got.Big().Cmp(want) != 0 {
 					t.Fatalf("%s is %#x for %#x and %#x, want %#x", e.Spell(9), got.Big(), x, y, want)
 				}
 			}

@@ -8,7 +8,8 @@ import (
 
 // Simplify returns a term that equals t, and is made of the original's terms wherever those were proved to fit.
 func (s *Solver) Simplify(t *term.Term) *term.Term {
-	if known := s.of(t).simplest; known != nil {
+	known := s.of(t).simplest
+	if known != nil {
 		return known
 	}
 	s.of(t).simplest = t // in case rebuilding leads back here
@@ -85,7 +86,8 @@ func (s *Solver) nearest(alike []slice, t *term.Term) []slice {
 	newest := s.newestOriginal(t)
 	later, _ := slices.BinarySearchFunc(alike, newest, func(part slice, id int32) int { return int(part.of.ID - id) })
 	chosen := slices.Clone(alike[later:min(later+mostTried-1, len(alike))])
-	if at := slices.IndexFunc(alike, func(part slice) bool { return part.of.Op == term.URem }); at >= 0 {
+	at := slices.IndexFunc(alike, func(part slice) bool { return part.of.Op == term.URem })
+	if at >= 0 {
 		chosen = slices.Insert(chosen, 0, alike[at]) // it has a bound, which the step that computes it lacks
 	}
 	for i := later - 1; i >= 0 && len(chosen) < mostTried; i-- {
@@ -121,7 +123,8 @@ func (s *Solver) isRare(condition *term.Term) bool {
 
 // settle keeps the pieces of a slice as they are.
 func (s *Solver) settle(t *term.Term) {
-	if known := s.of(t); known.simplest == nil {
+	known := s.of(t)
+	if known.simplest == nil {
 		known.original, known.simplest = true, t
 		for _, arg := range t.Args {
 			s.settle(arg)
@@ -134,7 +137,8 @@ func (s *Solver) isConstant(t, value *term.Term) bool {
 		return s.equate(t.Args[0], t.Args[1])
 	}
 	for _, e := range constantEfforts {
-		if outcome, _ := s.searchApart(s.coneOfGoal(t, nil, e), t, value, e.rounds); outcome == impossible {
+		outcome, _ := s.searchApart(s.coneOfGoal(t, nil, e), t, value, e.rounds)
+		if outcome == impossible {
 			return true
 		}
 	}
@@ -175,7 +179,8 @@ func (s *Solver) enter(part slice) {
 
 // unfold returns a remainder as the last step of long division, and a quotient as a bit from each step.
 func (s *Solver) unfold(t *term.Term) *term.Term {
-	if known := s.of(t).unfolded; known != nil {
+	known := s.of(t).unfolded
+	if known != nil {
 		return known
 	}
 	x, y := t.Args[0], t.Args[1]

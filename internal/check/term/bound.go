@@ -15,7 +15,8 @@ func upperBound(t *Term) uint64 {
 	case Or, Xor:
 		return mask(bits.Len64(t.Args[0].Max | t.Args[1].Max))
 	case Add:
-		if sum, carry := bits.Add64(t.Args[0].Max, t.Args[1].Max, 0); carry == 0 {
+		sum, carry := bits.Add64(t.Args[0].Max, t.Args[1].Max, 0)
+		if carry == 0 {
 			return min(sum, most)
 		}
 	case Sub:
@@ -23,7 +24,8 @@ func upperBound(t *Term) uint64 {
 			return x.Max
 		}
 	case Mul:
-		if high, product := bits.Mul64(t.Args[0].Max, t.Args[1].Max); high == 0 {
+		high, product := bits.Mul64(t.Args[0].Max, t.Args[1].Max)
+		if high == 0 {
 			return min(product, most)
 		}
 	case UDiv:

@@ -70,7 +70,8 @@ func (b *Builder) bitwise(op Op, x, y *Term) *Term {
 		return y
 	}
 	if x.Op == Concat || y.Op == Concat || y.Op == Const {
-		if split := b.byFields(op, x, y); split != nil {
+		split := b.byFields(op, x, y)
+		if split != nil {
 			return split
 		}
 	}
