@@ -9,7 +9,11 @@ import (
 
 // Widths takes out the numbers of 8, 16 and 64 bits that an optimiser has brought in, since each is a feature that
 // a device may lack. It is a best effort: the emitter asks for whatever is left.
+// A library is left as it is written: it goes to a linker, not to a device.
 func (l *Legalizer) Widths() {
+	if !l.device.IsKnown() && !slices.ContainsFunc(l.Funcs, vulkan.IsEntry) {
+		return
+	}
 	small := widener{Legalizer: l, exact: map[*ir.Value]bool{}}
 	for _, t := range [...]*ir.Type{l.I8, l.I16, l.Half} {
 		if l.lacks(t) {
