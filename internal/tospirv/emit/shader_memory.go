@@ -151,8 +151,8 @@ func (e *shaderWriter) coherentPointer(t *ir.Type) word {
 	return e.coherents[t]
 }
 
-// withAccess appends the memory operands of a load or a store. Only an address has a use for an alignment,
-// and with one Mesa 22 misses that accesses to a vector and to its lanes overlap.
+// withAccess appends the memory operands of a load or a store. A driver needs an alignment only at an address,
+// and with one Mesa 22 misses that accesses to a vector and to its lanes overlap. A library keeps all for its users.
 func (e *shaderWriter) withAccess(operands []word, in, pointer *ir.Value, publish spvbin.MemoryAccess) []word {
 	if in.Order != ir.NotAtomic {
 		e.refuseInstruction(in, "use a type that atomic operations take", "of this type cannot be atomic")
@@ -162,7 +162,7 @@ func (e *shaderWriter) withAccess(operands []word, in, pointer *ir.Value, publis
 	if in.Flags.Has(ir.Volatile) && pointer.Type.Space != ir.OutputSpace {
 		mask |= spvbin.MemoryAccessVolatile
 	}
-	if vulkan.IsAddress(pointer.Type) {
+	if vulkan.IsAddress(pointer.Type) || e.forLinker && in.Align != 0 {
 		mask, extra = mask|spvbin.MemoryAccessAligned, append(extra, alignment(in.Align))
 	}
 	scope, ok := e.coherenceOf(pointer)
