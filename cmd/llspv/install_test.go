@@ -99,10 +99,11 @@ func standInForLLVMSPIRV(t *testing.T, bin string) {
 	for _, name := range []string{"llvm-spirv", "llvm-spirv-14", "llvm-spirv-19"} {
 		check(t, os.Symlink("llspv", filepath.Join(bin, name)))
 	}
-	shell(t, folderWithExamples(t), `cp examples/saxpy.ll mine.ll; cp mine.ll temporary.out
+	shell(t, folderWithExamples(t), `llspv opt examples/saxpy.ll -o mine.bc; cp mine.bc kept.bc; cp mine.bc temporary.out
 		llvm-spirv temporary.out -o temporary.out
-		if llvm-spirv mine.ll -o mine.ll; then exit 1; fi
-		cmp mine.ll examples/saxpy.ll`, "PATH="+bin+":"+os.Getenv("PATH"))
+		if llvm-spirv -r temporary.out -o temporary.out; then exit 1; fi
+		if llvm-spirv mine.bc -o mine.bc; then exit 1; fi
+		cmp mine.bc kept.bc`, "PATH="+bin+":"+os.Getenv("PATH"))
 	writeFile(t, filepath.Join(bin, "kernel.cl"), `kernel void total(global const int *in, global int *out, int n) {
   int sum = 0;
   for (int i = 0; i < n; i++) sum += abs(in[i]) * in[get_global_id(0)];

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"fmt"
@@ -154,10 +155,14 @@ func (j *job) mayReplaceInput(how conversion) bool {
 	if j.Disassemble {
 		return false // llspv does not read that text back
 	}
-	if j.standsIn && filepath.Ext(j.output) == ".out" {
-		return true // clang 19 gives llvm-spirv one temporary file for both
-	}
-	return how.inPlace || how.rewrites && j.output != ""
+	return how.inPlace || how.rewrites && j.output != "" || j.standsIn && j.isClangsPlaceholder()
+}
+
+// isClangsPlaceholder reports whether the input is bitcode in a file that is not named as IR. For HIP, clang 19
+// links into the file that is to hold the SPIR-V, and gives llvm-spirv that one name for both.
+func (j *job) isClangsPlaceholder() bool {
+	extension := filepath.Ext(j.output)
+	return j.output != "" && extension != ".bc" && extension != ".ll" && bytes.HasPrefix(j.input, []byte("BC\xc0\xde"))
 }
 
 func (j *job) warn(warnings []*diagnostic.Error) {
