@@ -30,6 +30,11 @@ var claimedAttachments = []string{
 
 // dropClaims takes from all that an edit affects the claims that only the notes make.
 func (s *stitcher) dropClaims() {
+	edited, onlyArithmetic := s.editedArithmetic()
+	if onlyArithmetic {
+		s.dropNumberClaims(edited)
+		return
+	}
 	affected := s.affected()
 	converges := slices.ContainsFunc(s.m.Funcs, func(f *ir.Func) bool {
 		return affected[&f.Global] && f.HasInst(callsConvergent)
@@ -38,38 +43,45 @@ func (s *stitcher) dropClaims() {
 		if !affected[g.Global] || g.IsDeclaration() && !g.failed {
 			continue
 		}
-		twin := &ir.Global{} // one that became no symbol has nothing said of it
-		if g.place > 0 {
-			v := s.valueOf(spvbin.ID(s.symbols[g.place-1].id()))
-			if v != nil && v.IsGlobal() {
-				twin = v.Global()
-			}
-		}
 		g.UnnamedAddr = 0
 		if g.body == nil {
 			continue
 		}
-		g.Attrs = withoutClaims(g.Attrs, twin.Attrs)
+		g.Attrs = without(claimedAttributes, g.Attrs, s.twinOf(g).Attrs)
 		if converges { // the edit may have added the barrier
 			g.Attrs.Fn = g.Attrs.Fn.With(ir.Attr{Kind: ir.AttrConvergent})
 		}
-		s.dropClaimsOfBody(g.body)
+		s.dropClaimsOfBody(g.body, func(e *entry) bool {
+			s.dropClaimsOf(e, s.plainOf(g.body, e))
+			return true
+		})
 	}
+}
+
+// twinOf returns what the plain translation made of a global. One that became no symbol has nothing said of it.
+func (s *stitcher) twinOf(g *noted) *ir.Global {
+	if g.place > 0 {
+		v := s.valueOf(spvbin.ID(s.symbols[g.place-1].id()))
+		if v != nil && v.IsGlobal() {
+			return v.Global()
+		}
+	}
+	return &ir.Global{}
 }
 
 func callsConvergent(in *ir.Value) bool {
 	return in.Callee() != nil && in.Callee().Attrs.OfFunc().Has(ir.AttrConvergent)
 }
 
-// withoutClaims returns a copy of list with only those claims that stated has too.
-func withoutClaims(list, stated *ir.AttrList) *ir.AttrList {
+// without returns a copy of list with only those of the claims that stated has too.
+func without(claims []ir.AttrKind, list, stated *ir.AttrList) *ir.AttrList {
 	filter := func(set, stated ir.AttrSet) ir.AttrSet {
 		return slices.DeleteFunc(slices.Clone(set), func(a ir.Attr) bool {
 			if a.Kind == ir.AttrAlign && set.Has(ir.AttrByVal) { // it says how to make the copy
 				return false
 			}
 			same := stated.Get(a.Kind)
-			return slices.Contains(claimedAttributes, a.Kind) && (same == nil || same.Int != a.Int || a.Ranges != nil)
+			return slices.Contains(claims, a.Kind) && (same == nil || same.Int != a.Int || a.Ranges != nil)
 		})
 	}
 	list = list.Clone(0)
@@ -80,7 +92,8 @@ func withoutClaims(list, stated *ir.AttrList) *ir.AttrList {
 	return list
 }
 
-func (s *stitcher) dropClaimsOfBody(fn *bodyReader) {
+// dropClaimsOfBody gives each instruction to drop, which reports whether the edit may bear on it.
+func (s *stitcher) dropClaimsOfBody(fn *bodyReader, drop func(*entry) bool) {
 	if fn.useless {
 		return
 	}
@@ -90,8 +103,7 @@ func (s *stitcher) dropClaimsOfBody(fn *bodyReader) {
 		if e.dropped || e.has&isLabel != 0 {
 			continue
 		}
-		s.dropClaimsOf(e, s.plainOf(fn, e))
-		unfounded[e.Value] = isPromise(e.Value) && !fn.statesPromise(e)
+		unfounded[e.Value] = drop(e) && isPromise(e.Value) && !fn.statesPromise(e)
 	}
 	fn.f.Expand(func(b *ir.Builder, in *ir.Value) *ir.Value {
 		switch {
@@ -138,13 +150,9 @@ func (s *stitcher) plainOf(fn *bodyReader, e *entry) *ir.Value {
 func (s *stitcher) dropClaimsOf(e *entry, plain *ir.Value) {
 	e.Flags &^= claimedFlags &^ plain.Flags
 	if e.Attrs != nil {
-		e.Attrs = withoutClaims(e.Attrs, nil)
+		e.Attrs = without(claimedAttributes, e.Attrs, nil)
 	}
-	for _, name := range claimedAttachments {
-		if s.m.AttachedNamed(e.Value, name) != nil {
-			s.m.Detach(e.Value, s.m.AttachKind(name))
-		}
-	}
+	s.detach(e, claimedAttachments)
 	loop := e.Attached(ir.AttachLoop)
 	if loop != nil && loop.Distinct {
 		loop.Ops = slices.DeleteFunc(loop.Ops, func(property *ir.Metadata) bool {
@@ -158,6 +166,18 @@ func (s *stitcher) dropClaimsOf(e *entry, plain *ir.Value) {
 		}
 		e.Align = min(e.Align, s.m.Layout().Align(accessed.Scalar()))
 	}
+	s.dropPoisonArgument(e)
+}
+
+func (s *stitcher) detach(e *entry, attachments []string) {
+	for _, name := range attachments {
+		if s.m.AttachedNamed(e.Value, name) != nil {
+			s.m.Detach(e.Value, s.m.AttachKind(name))
+		}
+	}
+}
+
+func (s *stitcher) dropPoisonArgument(e *entry) {
 	switch e.Intrinsic() {
 	case "llvm.abs", "llvm.ctlz", "llvm.cttz": // the second argument makes one input give poison
 		if len(e.Args) > 2 {
