@@ -16,6 +16,7 @@ var kernelPasses = []pass.Pass{
 	&legalize.CompilerData,
 	&legalize.Aliases,
 	&legalize.Builtins,
+	&legalize.UnusedFunctions, // before the refusals, which dead code does not deserve
 	&legalize.Refusals,
 	&legalize.NoLegalize,
 	&legalize.LoopAllocas, // before any pass that adds allocas
@@ -127,7 +128,7 @@ var shaderPasses = []pass.Pass{
 }
 
 // standalonePasses are in neither pipeline, and run only by name.
-var standalonePasses = []pass.Pass{&legalize.UnifyExits, &legalize.GenericArithmetic, &legalize.UnusedFunctions}
+var standalonePasses = []pass.Pass{&legalize.UnifyExits, &legalize.GenericArithmetic}
 
 // Passes returns every pass, once.
 func Passes() []pass.Pass {

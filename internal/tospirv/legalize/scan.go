@@ -30,6 +30,8 @@ type triggerSet uint64
 type findings struct {
 	traits traits // zero until the function is walked
 	fired  triggerSet
+
+	localCallees []*ir.Value // of each call to a function that only this module can name
 }
 
 // scanner holds what the walks have found, and their scratch space.
@@ -125,6 +127,9 @@ func (c *Context) scan(f *ir.Func) findings {
 		for _, in := range b.Insts {
 			if i > 0 && isStaticAlloca(in) {
 				found.traits |= lateAlloca
+			}
+			if in.Op == ir.Call && in.Args[0].Op == ir.Function && in.Args[0].Func().Linkage.IsLocal() {
+				found.localCallees = append(found.localCallees, in.Args[0])
 			}
 			own := c.traitsOfInst(in)
 			found.traits |= own

@@ -16,46 +16,28 @@ func (l *Legalizer) dropUnusedFuncs() { l.dropUnused(false) }
 func (l *Legalizer) dropUnusedGlobals() { l.dropUnused(true) }
 
 func (l *Legalizer) dropUnused(variables bool) {
-	used := make([]bool, l.NumConstants())
-	var work []*ir.Value
-	use := func(v *ir.Value) {
-		if v != nil && v.IsConstant() && !used[v.ID] {
-			used[v.ID], work = true, append(work, v)
-		}
-	}
+	used := l.NewReach(eachUseOrInterface)
 	for g := range l.Globals() {
 		f := g.Func()
 		if f == nil && (!variables || g.Op != ir.GlobalVar) ||
 			f != nil && (vulkan.IsEntry(f) || !f.IsDeclaration() && !f.Linkage.IsLocal()) {
-			use(&g.Value)
+			used.Add(&g.Value)
 		}
 	}
-	for len(work) > 0 {
-		v := work[len(work)-1]
-		work = work[:len(work)-1]
-		for _, arg := range v.Args {
-			use(arg)
-		}
-		f := v.Func()
-		if f != nil {
-			for _, listed := range vulkan.InterfaceOf(f) {
-				use(&listed.Value)
-			}
-			for in := range f.Insts() {
-				for _, arg := range in.Args {
-					use(arg)
-				}
-			}
-		} else if g := v.Global(); g != nil {
-			use(g.Init)
-		}
-	}
-	l.RemoveGlobals(func(g *ir.Global) bool { return !used[g.ID] })
+	l.RemoveGlobals(func(g *ir.Global) bool { return !used.Has(&g.Value) })
 	for md := range l.Nodes() {
-		if v := md.Value; v != nil && v.IsConstant() && int(v.ID) < len(used) && !used[v.ID] && v.Type.IsPointer() {
+		v := md.Value
+		if v != nil && v.IsConstant() && !used.Has(v) && v.Type.IsPointer() {
 			md.Value = l.Poison(v.Type)
 		}
 	}
+}
+
+func eachUseOrInterface(f *ir.Func, note func(*ir.Value)) {
+	for _, listed := range vulkan.InterfaceOf(f) {
+		note(&listed.Value)
+	}
+	f.EachUse(note)
 }
 
 // isPure reports whether an instruction does nothing but give its value.
