@@ -35,7 +35,7 @@ func (e *entry) mayBeArithmetic() bool {
 	if e.has&hasOp != 0 {
 		return isArithmetic(e.Value)
 	}
-	return e.has&isLabel == 0 && e.result != none && e.Attrs == nil && e.Order == ir.NotAtomic
+	return e.has&isLabel == 0 && e.result != none && e.Attrs == nil && e.Order() == ir.NotAtomic
 }
 
 // editedArithmetic returns the instructions that an edit has brought in, if it has changed nothing but arithmetic.

@@ -159,7 +159,7 @@ func (s *stitcher) dropClaimsOf(e *entry, plain *ir.Value) {
 			return property.At(0).Text() == "llvm.loop.mustprogress"
 		})
 	}
-	if e.has&hasAlign != 0 && (e.Op == ir.Load || e.Op == ir.Store) && e.Order == ir.NotAtomic {
+	if e.has&hasAlign != 0 && (e.Op == ir.Load || e.Op == ir.Store) && e.Order() == ir.NotAtomic {
 		accessed := e.Type
 		if e.Op == ir.Store {
 			accessed = e.Args[0].Type

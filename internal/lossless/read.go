@@ -201,7 +201,7 @@ func (d *decoder) describeGlobal(r *reader, g *noted) {
 	get(r, &g.Align, largestAlign)
 	r.bits(&g.DSOLocal, &g.Constant, &g.ExternallyInitialized, &g.defined)
 	g.Section, g.Partition, g.Comdat = r.text(), r.text(), pickOptional(r, d.m.Comdats)
-	get(r, &g.CallConv, largestConvention)
+	g.SetCallConv(upTo[ir.CallConv](r, largestConvention))
 	g.Attrs = pickOptional(r, d.attributes)
 	d.readAttachments(r, &g.Value)
 	initializer := r.below(notedInitializer + 1)

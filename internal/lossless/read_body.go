@@ -58,9 +58,9 @@ func (d *decoder) readBody(g *noted, r *reader, wholeFunction bool) *bodyReader 
 	}
 	for i, param := range fn.f.Params {
 		if !r.flag() {
-			param.Name = r.text()
+			param.SetName(r.text())
 		} else if fn.b != nil {
-			param.Name = d.nameOf(fn.b.symbol.params[i].Operands[1])
+			param.SetName(d.nameOf(fn.b.symbol.params[i].Operands[1]))
 		}
 	}
 	fn.readEntries(r, runs)
@@ -135,15 +135,15 @@ func (fn *bodyReader) readFields(r *reader, e *entry, number int) {
 				unreadable()
 			}
 		case hasName:
-			e.Name = r.text()
+			e.SetName(r.text())
 		case hasAlign:
 			get(r, &e.Align, largestAlign)
 		case hasRest:
-			get(r, &e.RMW, ir.NumRMWOps-1)
-			get(r, &e.Order, ir.OrderSeqCst)
-			get(r, &e.FailOrder, ir.OrderSeqCst)
-			e.Scope = pick(r, fn.scopes)
-			get(r, &e.CallConv, largestConvention)
+			e.SetRMW(upTo(r, ir.NumRMWOps-1))
+			e.SetOrder(upTo(r, ir.OrderSeqCst))
+			e.SetFailOrder(upTo(r, ir.OrderSeqCst))
+			e.SetScope(pick(r, fn.scopes))
+			e.SetCallConv(upTo[ir.CallConv](r, largestConvention))
 			e.SetBundles(list(r, func() ir.Bundle { return ir.Bundle{Tag: r.text(), Len: r.below(math.MaxInt32)} }))
 		}
 	}
@@ -212,7 +212,7 @@ func (fn *bodyReader) complete() {
 		}
 		fn.draftOf(fn.b, claimed, &d)
 		if e.has&hasName == 0 {
-			e.Name = d.name
+			e.SetName(d.name)
 		}
 		if e.has&isLabel != 0 {
 			continue
@@ -284,7 +284,7 @@ func (fn *bodyReader) link(e *entry, local func(number int) *ir.Value) {
 		e.Elem = elem
 	}
 	if e.has&hasRest == 0 {
-		e.CallConv = convention
+		e.SetCallConv(convention)
 	}
 	if !isWellFormed(e.Value) || e.Op < ir.Ret || slices.Contains(e.Args, nil) {
 		changed()

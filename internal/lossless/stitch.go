@@ -41,10 +41,10 @@ func (s *stitcher) stitch(fn *bodyReader) {
 	}
 	if fn.useless || !j.spreadFailures() {
 		j.copyWhole()
-		s.warn(twin.Pos, "", "the notes on @"+fn.f.Name+" are ignored, because its instructions have changed")
+		s.warn(twin.Pos, "", "the notes on @"+fn.f.Name()+" are ignored, because its instructions have changed")
 	} else {
 		j.interleave()
-		s.warn(j.firstChange(), fn.f.Name, "the notes on the instructions that have changed are ignored")
+		s.warn(j.firstChange(), fn.f.Name(), "the notes on the instructions that have changed are ignored")
 	}
 	for _, v := range j.copies {
 		if v != nil && v.IsInst() {
@@ -74,7 +74,7 @@ func (j *seam) copy(v *ir.Value, location *ir.Metadata) {
 	f := j.fn.f
 	switch {
 	case v.Op == ir.Label:
-		j.block = f.AddBlock(v.Name)
+		j.block = f.AddBlock(v.Name())
 		j.copies[v.ID] = &j.block.Value
 	case !isDebugRecord(v):
 		in := f.Clone(v)
@@ -308,7 +308,8 @@ func (j *seam) linkCopy(in *ir.Value) {
 	}
 	callee := in.Callee()
 	if callee != nil {
-		in.Elem, in.CallConv = callee.Elem, callee.CallConv
+		in.Elem = callee.Elem
+		in.SetCallConv(callee.CallConv())
 	}
 }
 

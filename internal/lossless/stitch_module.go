@@ -48,7 +48,7 @@ func hide(m *ir.Module) *hidden {
 	h := &hidden{names: map[*ir.Global]string{}}
 	h.copy(&h.module, m)
 	for g := range m.Globals() {
-		h.names[g] = g.Name
+		h.names[g] = g.Name()
 		m.Rename(g, "")
 	}
 	h.copy(m, &ir.Module{})
@@ -155,17 +155,18 @@ func (s *stitcher) replaceHeader(g *noted) {
 	if g.Op == ir.GlobalVar {
 		g.Elem, g.Init = twin.Elem, s.adopt(twin.Init)
 	}
-	g.Linkage, g.Align, g.Constant, g.Attrs, g.Meta = twin.Linkage, twin.Align, twin.Constant, twin.Attrs, twin.Meta
+	g.Linkage, g.Align, g.Constant, g.Attrs = twin.Linkage, twin.Align, twin.Constant, twin.Attrs
+	g.SetMeta(twin.Meta())
 	g.Visibility, g.DSOLocal, g.UnnamedAddr, g.Comdat = twin.Visibility, twin.DSOLocal, twin.UnnamedAddr, nil
 	s.m.Detach(&g.Value, ir.AttachDbg)
 	if debug != nil {
 		s.m.Attach(&g.Value, ir.AttachDbg, debug)
 	}
 	s.m.Rename(g.Global, s.names[twin])
-	if g.Name != s.names[twin] {
+	if g.Name() != s.names[twin] {
 		changed()
 	}
-	s.warn(twin.Pos, "", "the note on @"+g.Name+" is ignored, because its type or decorations have changed")
+	s.warn(twin.Pos, "", "the note on @"+g.Name()+" is ignored, because its type or decorations have changed")
 }
 
 func (s *stitcher) warn(pos diag.Pos, function, cause string) {

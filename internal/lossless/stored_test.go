@@ -122,7 +122,7 @@ func (c census) addValue(v *ir.Value) {
 		return
 	}
 	c.values[v] = true
-	c.add(key(v.Op), key(v.Pred), key(v.RMW), key(v.Order))
+	c.add(key(v.Op), key(v.Pred), key(v.RMW()), key(v.Order()))
 	for flag := ir.Flags(1); flag < ir.ConstExpr; flag <<= 1 {
 		c.add(key(v.Flags & flag))
 	}

@@ -136,7 +136,9 @@ func (r *reader) below(bound uint64) int {
 }
 
 // get reads a number that is at most most.
-func get[N number](r *reader, into *N, most N) { *into = N(r.below(uint64(most) + 1)) }
+func get[N number](r *reader, into *N, most N) { *into = upTo(r, most) }
+
+func upTo[N number](r *reader, most N) N { return N(r.below(uint64(most) + 1)) }
 
 // count reads the length of a list, of which each element takes a byte or more.
 func (r *reader) count() int { return r.below(uint64(len(*r))) }

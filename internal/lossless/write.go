@@ -119,10 +119,10 @@ func (e *encoder) defineGlobal(g *ir.Global, place int) {
 	put(w, globalRecord)
 	w.op(g.Op)
 	put(w, t, int(g.Type.Space), place)
-	named := place > 0 && g.Name != "" && e.symbolName(e.symbols[place-1]) == g.Name
+	named := place > 0 && g.Name() != "" && e.symbolName(e.symbols[place-1]) == g.Name()
 	w.bits(named)
 	if !named {
-		w.texts(g.Name)
+		w.texts(g.Name())
 	}
 	e.constantRefs[&g.Value] = len(e.constantRefs)
 }
@@ -139,7 +139,7 @@ func (e *encoder) describeGlobal(w *writer, g *ir.Global, place int) {
 		uint8(g.Sanitizer), uint8(g.Align))
 	w.bits(g.DSOLocal, g.Constant, g.ExternallyInitialized, g.Op == ir.Function && !g.IsDeclaration())
 	w.texts(g.Section, g.Partition)
-	put(w, e.comdatRefs[g.Comdat], int(g.CallConv), e.attributesRef(g.Attrs))
+	put(w, e.comdatRefs[g.Comdat], int(g.CallConv()), e.attributesRef(g.Attrs))
 	e.putAttachments(w, &g.Value)
 	isRead := place > 0 && g.Init != nil && e.initializerOf(e.symbols[place-1], g.Elem) == g.Init
 	switch {

@@ -71,10 +71,10 @@ func (e *encoder) functionNote(f *ir.Func, place int) []byte {
 		}
 	}
 	for i, param := range f.Params {
-		named := place > 0 && e.nameOf(w.b.symbol.params[i].Operands[1]) == param.Name
+		named := place > 0 && e.nameOf(w.b.symbol.params[i].Operands[1]) == param.Name()
 		w.bits(named)
 		if !named {
-			w.texts(param.Name)
+			w.texts(param.Name())
 		}
 	}
 	put(&w.writer, len(w.entries))
@@ -226,7 +226,7 @@ func lastResult(b *body, r *run) int {
 // usualFor returns the function type and the convention that a call has unless its entry says otherwise.
 func usualFor(v *ir.Value) (*ir.Type, ir.CallConv) {
 	if len(v.Args) > 0 && v.Callee() != nil {
-		return v.Callee().Elem, v.Callee().CallConv
+		return v.Callee().Elem, v.Callee().CallConv()
 	}
 	return nil, 0
 }
@@ -234,7 +234,7 @@ func usualFor(v *ir.Value) (*ir.Type, ir.CallConv) {
 func (w *bodyWriter) fieldsOf(v *ir.Value) fields {
 	d := &w.draft
 	if v.Op == ir.Label {
-		return isLabel | when(v.Name != d.name, hasName)
+		return isLabel | when(v.Name() != d.name, hasName)
 	}
 	elem, convention := usualFor(v)
 	sameOperands := slices.EqualFunc(v.Args, d.operands, func(arg *ir.Value, o operand) bool {
@@ -242,10 +242,10 @@ func (w *bodyWriter) fieldsOf(v *ir.Value) fields {
 	})
 	return when(v.Flags != 0, hasFlags) | when(v.Type != d.typ, hasType) | when(v.Elem != elem,
 		hasElem) | when(!sameOperands, hasOperands) |
-		when(v.Attrs != nil, hasAttributes) | when(v.Meta != nil,
+		when(v.Attrs != nil, hasAttributes) | when(v.Meta() != nil,
 		hasAttachments) | when(v.Op != d.op || v.Pred != d.pred, hasOp) |
-		when(v.Loc != nil, hasLocation) | when(v.Name != d.name, hasName) | when(v.Align != d.align, hasAlign) |
-		when(v.RMW != 0 || v.Order != 0 || v.FailOrder != 0 || v.Scope != 0 || v.CallConv != convention ||
+		when(v.Loc != nil, hasLocation) | when(v.Name() != d.name, hasName) | when(v.Align != d.align, hasAlign) |
+		when(v.RMW() != 0 || v.Order() != 0 || v.FailOrder() != 0 || v.Scope() != 0 || v.CallConv() != convention ||
 			v.Bundles() != nil, hasRest)
 }
 
@@ -281,11 +281,12 @@ func (w *bodyWriter) putFields(v *ir.Value, has fields) {
 		case hasLocation:
 			put(out, w.nodeRef(v.Loc))
 		case hasName:
-			out.texts(v.Name)
+			out.texts(v.Name())
 		case hasAlign:
 			put(out, v.Align)
 		case hasRest:
-			put(out, int(v.RMW), int(v.Order), int(v.FailOrder), int(v.Scope), int(v.CallConv), len(v.Bundles()))
+			put(out, int(v.RMW()), int(v.Order()), int(v.FailOrder()), int(v.Scope()), int(v.CallConv()),
+				len(v.Bundles()))
 			for _, bundle := range v.Bundles() {
 				out.texts(bundle.Tag)
 				put(out, bundle.Len)

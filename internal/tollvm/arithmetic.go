@@ -101,7 +101,7 @@ func (t *bodyReader) compound(op spvbin.Op, typ *ir.Type, words []uint32) *ir.Va
 }
 
 func named(name string, in *ir.Value) *ir.Value {
-	in.Name = name
+	in.SetName(name)
 	return in
 }
 

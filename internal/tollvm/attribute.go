@@ -11,7 +11,7 @@ import (
 func (t *translator) addAttributes(f *ir.Func, fn *function, params []uint32) {
 	e, list := t.entry(fn.id()), f.Attrs.Clone(0)
 	attrs := append(t.controlAttributes(spvbin.FunctionControl(fn.def.Operands[2])), list.Fn...)
-	if fn.blocks > 0 && !fn.isEntry && e.Calls > 0 && isLibraryName(f.Name) {
+	if fn.blocks > 0 && !fn.isEntry && e.Calls > 0 && isLibraryName(f.Name()) {
 		attrs = append(attrs, ir.Attr{Kind: ir.AttrNoBuiltin})
 	}
 	if e.HasLinks() {
@@ -32,7 +32,7 @@ func (t *translator) addAttributes(f *ir.Func, fn *function, params []uint32) {
 				list = list.Clone(len(params))
 			}
 			list.Params[i] = t.valueAttributes(list.Params[i], param, t.parameterType(f, i, param), true)
-			if f.CallConv == ir.SPIRKernel { // LLVM lets no kernel return in memory
+			if f.CallConv() == ir.SPIRKernel { // LLVM lets no kernel return in memory
 				list.Params[i] = list.Params[i].Without(ir.AttrSRet)
 			}
 		}

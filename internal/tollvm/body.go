@@ -24,7 +24,7 @@ func (t *bodyReader) currentName() string {
 	if t.fn == nil {
 		return ""
 	}
-	return t.fn.Name
+	return t.fn.Name()
 }
 
 // body is the state of the function that is being translated.
@@ -56,7 +56,8 @@ func (t *translator) translateBody(fn *function) {
 	params, in := t.parameters(fn)
 	for i, id := range params {
 		e := t.entry(spvbin.ID(id))
-		e.value, fn.Params[i].Name = fn.Params[i], t.nameOf(e)
+		e.value = fn.Params[i]
+		fn.Params[i].SetName(t.nameOf(e))
 	}
 	for at := in.At; at < fn.end; {
 		op, operands, end := t.split(at)

@@ -18,7 +18,8 @@ func (t *bodyReader) operands(first *ir.Value, ids []uint32) []*ir.Value {
 // callWith adds a call whose callee is args[0].
 func (t *bodyReader) callWith(signature *ir.Type, convention ir.CallConv, args []*ir.Value) *ir.Value {
 	call := t.b.Inst(ir.Call, signature.Elem)
-	call.Args, call.Elem, call.CallConv = args, signature, convention
+	call.Args, call.Elem = args, signature
+	call.SetCallConv(convention)
 	return call
 }
 
@@ -30,7 +31,7 @@ func (t *bodyReader) call(typ *ir.Type, words []uint32) *ir.Value {
 		}
 	}
 	f := t.callee(words[0])
-	return t.callWith(f.Elem, f.CallConv, t.operands(&f.Value, words[1:]))
+	return t.callWith(f.Elem, f.CallConv(), t.operands(&f.Value, words[1:]))
 }
 
 func (t *bodyReader) indirectCall(typ *ir.Type, in spvbin.Inst) *ir.Value {

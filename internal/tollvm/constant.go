@@ -209,7 +209,7 @@ func (t *constantReader) pipeStorage(e *entry, typ *ir.Type, words []uint32) *ir
 	}
 	g := t.m.NewGlobal(ir.GlobalVar, t.localName(e), record, ir.GlobalSpace)
 	g.Linkage, g.Align = ir.LinkOnceODR, ir.AlignOf(4)
-	if g.Name == "" {
+	if g.Name() == "" {
 		g.Linkage = ir.Internal
 	}
 	g.Init = t.aggregate(record, []*ir.Value{t.m.Int32(int(words[0])), t.m.Int32(int(words[1])),

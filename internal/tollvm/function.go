@@ -110,9 +110,9 @@ func (t *translator) declareFunction(fn *function) {
 	}
 	fn.Pos, fn.Linkage, fn.Blocks = t.pos(), s.llvm(fn.blocks > 0), make([]*ir.Block, 0, fn.blocks)
 	if fn.isEntry {
-		fn.CallConv = ir.SPIRKernel
+		fn.SetCallConv(ir.SPIRKernel)
 	} else if fn.Intrinsic == "" {
-		fn.CallConv = ir.SPIRFunc
+		fn.SetCallConv(ir.SPIRFunc)
 	}
 	if !fn.copied {
 		e.value = &fn.Value

@@ -39,7 +39,7 @@ func (t *translator) instruction(in spvbin.Inst) {
 	}
 	if v.IsInst() && int(v.ID) >= firstNew {
 		if e.Name != 0 && !v.Type.IsVoid() {
-			v.Name = t.nameOf(e)
+			v.SetName(t.nameOf(e))
 		}
 		if e.HasLinks() {
 			v = t.decorate(e, v)

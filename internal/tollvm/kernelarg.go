@@ -160,7 +160,7 @@ func (t *translator) attachSpelling(f *ir.Func, kind string, derived []string) {
 		if t.spellings == nil {
 			t.findSpellings()
 		}
-		list := splitSpellings(t.spellings[kind+"."+f.Name])
+		list := splitSpellings(t.spellings[kind+"."+f.Name()])
 		if len(list) == len(derived) {
 			derived = list
 		}

@@ -83,7 +83,7 @@ func (t *bodyReader) loopHint(mask spvbin.LoopControl, hint kernel.LoopHint, par
 func (t *bodyReader) tripCounts(words []uint32) (hints []*ir.Metadata) {
 	for i, name := range kernel.TripCounts {
 		count := t.literal(t.m.I64, words[2*i:][:2])
-		if count.Bits != math.MaxUint64 {
+		if count.Bits() != math.MaxUint64 {
 			hints = append(hints, t.m.Tuple(t.m.MDString(name), t.m.MDValue(count)))
 		}
 	}

@@ -67,7 +67,9 @@ func (t *shaderReader) describeShaderFunction(fn *function) {
 	if entry == nil {
 		return
 	}
-	entry.Func, fn.CallConv, fn.Meta = fn.Func, ir.CCall, nil
+	entry.Func = fn.Func
+	fn.SetCallConv(ir.CCall)
+	fn.SetMeta(nil)
 	if entry.Stage.Bit&vulkan.Grouped != 0 {
 		entry.GroupSize = t.groupSizeOf(fn)
 	}

@@ -194,7 +194,7 @@ func (t *shaderReader) debugPrintf(words []uint32) *ir.Value {
 	if !callee.IsDeclaration() || callee.Elem != signature || t.defines(callee) {
 		t.unsupported("a function named %s", vulkan.DebugPrintf)
 	}
-	call := t.callWith(signature, callee.CallConv, t.operands(&callee.Value, words[1:]))
+	call := t.callWith(signature, callee.CallConv(), t.operands(&callee.Value, words[1:]))
 	format := stringAttribute(vulkan.FormatAttribute, t.stringOf(words[0]))
 	call.Attrs = &ir.AttrList{Fn: ir.NewAttrSet(ir.Attr{Kind: ir.AttrNoMerge}, ir.Attr{Kind: ir.AttrNoUnwind}, format)}
 	return call

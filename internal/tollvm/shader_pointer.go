@@ -243,8 +243,8 @@ func (t *shaderReader) pathInBuffer(v *view, indices []*ir.Value) (path []*ir.Va
 			path, v.layout = append(path, index), &layout{typ: l.typ.Elem}
 		case l.typ.Kind == ir.ArrayKind:
 			path, v.layout = l.steps(t.m, path, index), l.members[0]
-		case index.Op == ir.ConstInt && index.Bits < uint64(len(l.fields)):
-			path, v.layout = append(path, t.m.Int32(l.fields[index.Bits])), l.members[index.Bits]
+		case index.Op == ir.ConstInt && index.Bits() < uint64(len(l.fields)):
+			path, v.layout = append(path, t.m.Int32(l.fields[index.Bits()])), l.members[index.Bits()]
 		default:
 			t.invalid("has an index that selects no member")
 		}

@@ -117,7 +117,7 @@ func (t *shaderReader) ownValue(id uint32) *ir.Value {
 		initial := t.defaultOf(id)
 		v = t.callBuiltin(spvop.Core(spvbin.OpSpecConstant), initial.Type,
 			[]*ir.Value{t.m.Int32(int(words[0])), initial})
-		v.Name = t.nameOf(e)
+		v.SetName(t.nameOf(e))
 	default:
 		_, use := t.enter(e)
 		v = t.compute(def)
@@ -180,7 +180,7 @@ func (t *shaderReader) newExpr(id uint32, lane int) *vulkan.Expr {
 		if c == nil || !c.Type.IsInteger() || c.IsConstExpr() {
 			t.invalid("needs an integer constant, and %%%d is none", id)
 		}
-		return &vulkan.Expr{Op: spvbin.OpConstant, Width: c.Type.Bits, Bits: c.Bits}
+		return &vulkan.Expr{Op: spvbin.OpConstant, Width: c.Type.Bits, Bits: c.Bits()}
 	}
 	e := t.defined(id)
 	def, use := t.enter(e)
@@ -197,7 +197,7 @@ func (t *shaderReader) newExpr(id uint32, lane int) *vulkan.Expr {
 		return t.exprOf(members[min(max(lane, 0), len(members)-1)], whole)
 	default:
 		words, _ := t.decorated(e, spvbin.DecorationSpecId)
-		return &vulkan.Expr{Op: spvbin.OpSpecConstant, Width: typ.Bits, ID: words[0], Bits: t.defaultOf(id).Bits}
+		return &vulkan.Expr{Op: spvbin.OpSpecConstant, Width: typ.Bits, ID: words[0], Bits: t.defaultOf(id).Bits()}
 	}
 }
 

@@ -80,7 +80,7 @@ func (t *bodyReader) fold(in *ir.Value) *ir.Value {
 	case in.Op == ir.ShuffleVector:
 		c = t.foldShuffle(in)
 	case in.Op == ir.Select && args[0].Op == ir.ConstInt:
-		c = args[2-args[0].Bits&1]
+		c = args[2-args[0].Bits()&1]
 	case in.Op == ir.BitCast:
 		c = t.foldBitcast(args[0], in.Type)
 	case in.Op == ir.GetElementPtr:
@@ -153,7 +153,7 @@ func (t *bodyReader) members(c *ir.Value) []*ir.Value {
 
 func (t *bodyReader) foldExtract(c *ir.Value, indices []*ir.Value) *ir.Value {
 	for ; c != nil && len(indices) > 0; indices = indices[1:] {
-		c = t.m.Member(c, indices[0].Bits)
+		c = t.m.Member(c, indices[0].Bits())
 	}
 	return c
 }
@@ -162,7 +162,7 @@ func (t *bodyReader) foldInsert(c, member *ir.Value, indices []*ir.Value) *ir.Va
 	if len(indices) == 0 {
 		return member
 	}
-	members, at := t.members(c), indices[0].Bits
+	members, at := t.members(c), indices[0].Bits()
 	if at >= uint64(len(members)) {
 		return nil
 	}
@@ -181,7 +181,7 @@ func (t *bodyReader) foldShuffle(in *ir.Value) *ir.Value {
 	for i, lane := range lanes {
 		lanes[i] = t.m.Undef(in.Type.Elem)
 		if !lane.IsUndefined() {
-			lanes[i] = source[lane.Bits]
+			lanes[i] = source[lane.Bits()]
 		}
 	}
 	return t.aggregate(in.Type, lanes)

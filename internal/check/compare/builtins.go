@@ -122,12 +122,12 @@ func intrinsicMeaning(f *ir.Func) meaning {
 			return meaning{family: arithmetic, name: row.name, unsigned: slices.Repeat([]bool{row.unsigned}, params)}
 		}
 	}
-	return meaning{family: effect, name: f.Name} // what looks like a type's suffix may be a part of its name
+	return meaning{family: effect, name: f.Name()} // what looks like a type's suffix may be a part of its name
 }
 
 func builtinMeaning(f *ir.Func) meaning {
-	if f.Name == "__translate_sampler_initializer" && len(f.Params) == 1 && f.Params[0].Type.IsInt(32) {
-		return meaning{family: arithmetic, name: f.Name}
+	if f.Name() == "__translate_sampler_initializer" && len(f.Params) == 1 && f.Params[0].Type.IsInt(32) {
+		return meaning{family: arithmetic, name: f.Name()}
 	}
 	builtin, ok := opencl.Lookup(f)
 	if !ok {

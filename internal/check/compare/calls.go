@@ -32,7 +32,7 @@ func (g *graph) call(in *ir.Value) *node {
 
 // narrowsValue reports whether a call could make poison of a value that it only passes on.
 func narrowsValue(call *ir.Value) bool {
-	return call.Flags.Has(ir.FastMath) || call.Meta != nil || claimsOfValues(call, 1)
+	return call.Flags.Has(ir.FastMath) || call.Meta() != nil || claimsOfValues(call, 1)
 }
 
 func (g *graph) builtinCall(m *meaning, callee *ir.Func, args []*node) *node {

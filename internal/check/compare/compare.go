@@ -91,7 +91,7 @@ func (c *comparison) drainQueue() {
 
 func (c *comparison) pairNamesakes() {
 	for g := range c.a.m.Globals() {
-		other := c.b.m.Lookup(g.Name)
+		other := c.b.m.Lookup(g.Name())
 		if other != nil {
 			a, b := c.a.symbols[g.ID], c.b.symbols[other.ID]
 			a.partner, b.partner = b, a
@@ -108,13 +108,13 @@ func (c *comparison) pairNamesakes() {
 // unwrap finds the new function that holds the body of a kernel.
 func (c *comparison) unwrap(a, b *symbol) {
 	f := b.Func()
-	if f == nil || f.CallConv != ir.SPIRKernel || len(f.Blocks) != 1 {
+	if f == nil || f.CallConv() != ir.SPIRKernel || len(f.Blocks) != 1 {
 		return
 	}
 	insts := f.Blocks[0].Insts
 	call, callee := insts[0], insts[0].Callee()
 	if len(insts) != 2 || insts[1].Op != ir.Ret || callee == nil || !slices.Equal(call.Args[1:], f.Params) ||
-		call.CallConv != callee.CallConv || !ir.Same(callee.Elem, f.Elem) {
+		call.CallConv() != callee.CallConv() || !ir.Same(callee.Elem, f.Elem) {
 		return
 	}
 	if inner := c.b.symbols[callee.ID]; inner.partner == nil && inner.isAnonymous() && !callee.IsDeclaration() &&
@@ -146,7 +146,7 @@ func (c *comparison) link(a, b *symbol) bool {
 
 // isAnonymous reports whether neither another module nor the host can name the symbol.
 func (s *symbol) isAnonymous() bool {
-	return s.Name == "" || s.sealed || s.Linkage.IsLocal() && !s.CallConv.IsKernel()
+	return s.Name() == "" || s.sealed || s.Linkage.IsLocal() && !s.CallConv().IsKernel()
 }
 
 func (c *comparison) enqueue(a *symbol) {
@@ -160,7 +160,7 @@ func (c *comparison) enqueue(a *symbol) {
 func (c *comparison) pairLeftovers() {
 	var unnamed []*symbol
 	for g := range c.b.m.Globals() {
-		if b := c.b.symbols[g.ID]; b.Name == "" && b.partner == nil {
+		if b := c.b.symbols[g.ID]; b.Name() == "" && b.partner == nil {
 			unnamed = append(unnamed, b)
 		}
 	}
@@ -170,7 +170,7 @@ func (c *comparison) pairLeftovers() {
 		for len(unnamed) > 0 && unnamed[0].partner != nil { // an earlier leftover used it
 			unnamed = unnamed[1:]
 		}
-		if b == nil && a.Name == "" && len(unnamed) > 0 {
+		if b == nil && a.Name() == "" && len(unnamed) > 0 {
 			b, unnamed = unnamed[0], unnamed[1:]
 		}
 		if a.result == nil && b != nil && c.identicalGlobals(a.Global, b.Global) {
@@ -186,7 +186,7 @@ func (c *comparison) inSameOrder() bool {
 		places[g] = len(places)
 	}
 	for g := range c.a.m.Globals() {
-		if b := c.a.symbols[g.ID].partner; b != nil && !ir.IntrinsicOf(g.Name).IsDebug() {
+		if b := c.a.symbols[g.ID].partner; b != nil && !ir.IntrinsicOf(g.Name()).IsDebug() {
 			if last != nil && places[b.Global] < places[last] {
 				return false
 			}

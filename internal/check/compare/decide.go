@@ -148,7 +148,7 @@ func (c *comparison) isExcused(s *symbol, seen map[*symbol]bool) bool {
 
 // decideAll works on functions in parallel. Meanwhile nothing changes but each one's decision.
 func (c *comparison) decideAll(symbols []*symbol) {
-	symbols = slices.DeleteFunc(symbols, func(s *symbol) bool { return c.skip[s.Name] })
+	symbols = slices.DeleteFunc(symbols, func(s *symbol) bool { return c.skip[s.Name()] })
 	for _, s := range symbols {
 		c.compareUses(s, map[*symbol]bool{})
 	}
@@ -235,7 +235,7 @@ func (c *comparison) sideOf(s *side, f *ir.Func) semantics.Side {
 		if a.Op == ir.GlobalVar && a.Constant && a.isAnonymous() && a.hasFindings() { // each side reads its own
 			return ""
 		}
-		return cmp.Or(a.Name, fmt.Sprint("unnamed ", a.ID))
+		return cmp.Or(a.Name(), fmt.Sprint("unnamed ", a.ID))
 	}}
 }
 

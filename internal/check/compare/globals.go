@@ -19,9 +19,9 @@ func (c *comparison) compareGlobals(a *symbol) {
 	case isBookkeeping(a.Global) && isBookkeeping(b.Global):
 		p.use(ruleHint)
 	case a.Op != b.Op && (a.Op == ir.Alias || b.Op == ir.Alias):
-		p.doubt(Global, "the %s @%s became a %s, and no rule covers that", a.Op, a.Name, b.Op)
+		p.doubt(Global, "the %s @%s became a %s, and no rule covers that", a.Op, a.Name(), b.Op)
 	case a.Op != b.Op:
-		p.differ(Global, "the %s @%s became a %s", a.Op, a.Name, b.Op)
+		p.differ(Global, "the %s @%s became a %s", a.Op, a.Name(), b.Op)
 	default:
 		c.compareLinkage(p, a.Global, b.Global)
 		c.compareAttachments(p, &a.Value, &b.Value)
@@ -31,7 +31,7 @@ func (c *comparison) compareGlobals(a *symbol) {
 			c.compareVariables(p, a.Global, b.Global)
 		}
 	}
-	if a.Name != b.Name {
+	if a.Name() != b.Name() {
 		p.use(ruleRenaming)
 	}
 	if a.result.verdict() == Identical { // only what the normal form does not hold can have changed
@@ -46,16 +46,16 @@ func (c *comparison) compareLinkage(p place, a, b *ir.Global) {
 		(!a.IsDeclaration() || b.Init != nil && b.Init.IsUndefined()):
 		p.use(ruleLocalLinkage)
 	case a.IsDeclaration() && !b.IsDeclaration():
-		p.differ(Linkage, "@%s gained a definition", a.Name)
+		p.differ(Linkage, "@%s gained a definition", a.Name())
 	case !a.IsDeclaration() && b.IsDeclaration() && a.Linkage == ir.AvailableExternally:
 		p.use(ruleHint)
 	case !a.IsDeclaration() && b.IsDeclaration():
-		p.differ(Linkage, "@%s lost its definition", a.Name)
+		p.differ(Linkage, "@%s lost its definition", a.Name())
 	case a.Linkage == b.Linkage:
 	case a.Linkage.IsLocal() && b.Linkage.IsLocal():
 		p.use(ruleLocalLinkage)
 	default:
-		p.differ(Linkage, "the linkage of @%s went from %s to %s", a.Name, a.Linkage, b.Linkage)
+		p.differ(Linkage, "the linkage of @%s went from %s to %s", a.Name(), a.Linkage, b.Linkage)
 	}
 	if isShader(c.a.m.Triple) && a.Type.Space == pushConstantSpace && a.IsDeclaration() { // only the host writes it
 		was.constant, was.externallyInitialized = is.constant, is.externallyInitialized
@@ -64,7 +64,7 @@ func (c *comparison) compareLinkage(p place, a, b *ir.Global) {
 		was.fixed.tls, was.externallyInitialized = is.fixed.tls, is.externallyInitialized
 	}
 	if was.fixed != is.fixed {
-		p.differ(Linkage, "@%s has another section, partition, DLL storage or thread-local model", a.Name)
+		p.differ(Linkage, "@%s has another section, partition, DLL storage or thread-local model", a.Name())
 	}
 	for _, property := range [...]struct {
 		changed, unsafe bool
@@ -80,7 +80,7 @@ func (c *comparison) compareLinkage(p place, a, b *ir.Global) {
 			"lost externally_initialized"},
 	} {
 		if property.changed && property.unsafe {
-			p.differ(Linkage, "@%s %s", a.Name, property.change)
+			p.differ(Linkage, "@%s %s", a.Name(), property.change)
 		} else if property.changed {
 			p.use(ruleHint)
 		}
@@ -99,11 +99,11 @@ func (c *comparison) compareTypes(p place, subject Subject, a, b *ir.Type) bool 
 	case was == is:
 		return true
 	case was.foreign || is.foreign || c.retargeted() || slices.ContainsFunc(b.Fields, isHandle):
-		p.doubt(subject, "the type of @%s went from %s to %s, and no rule covers that", p.a.Name, a, b)
+		p.doubt(subject, "the type of @%s went from %s to %s, and no rule covers that", p.a.Name(), a, b)
 	case a.String() == b.String():
-		p.differ(subject, "the type of @%s, %s, has other members or another layout", p.a.Name, a)
+		p.differ(subject, "the type of @%s, %s, has other members or another layout", p.a.Name(), a)
 	default:
-		p.differ(subject, "the type of @%s went from %s to %s", p.a.Name, a, b)
+		p.differ(subject, "the type of @%s went from %s to %s", p.a.Name(), a, b)
 	}
 	return false
 }
@@ -113,7 +113,7 @@ func isHandle(t *ir.Type) bool { return t.IsPointer() && t.Elem != nil && t.Elem
 
 func (c *comparison) compareVariables(p place, a, b *ir.Global) {
 	if a.Type.Space != b.Type.Space {
-		p.doubt(Global, "@%s moved from address space %d to %d, and no rule covers that", a.Name, a.Type.Space,
+		p.doubt(Global, "@%s moved from address space %d to %d, and no rule covers that", a.Name(), a.Type.Space,
 			b.Type.Space)
 	}
 	retyped := c.a.shapeOf(a.Elem) != c.b.shapeOf(b.Elem) && c.haveSameBytes(a, b)
@@ -157,7 +157,7 @@ func (c *comparison) compareConstants(p place, a, b *ir.Value) {
 
 // compareFunctions compares a with b, whose code is in body.
 func (c *comparison) compareFunctions(p place, a, b, body *ir.Func) {
-	c.compareConventions(p, a.CallConv, b.CallConv)
+	c.compareConventions(p, a.CallConv(), b.CallConv())
 	known := c.a.meaningOf(a).family
 	pair := attributePair{
 		a: a.Attrs, b: b.Attrs, params: min(len(a.Params), len(b.Params)),
@@ -177,7 +177,7 @@ func (c *comparison) compareFunctions(p place, a, b, body *ir.Func) {
 		{a.Personality, body.Personality}} {
 		c.compareConstants(p, parts[0], parts[1])
 		if (parts[0] == nil) != (parts[1] == nil) || a.GC != body.GC {
-			p.differ(Signature, "@%s has another prefix, prologue, personality or collector", a.Name)
+			p.differ(Signature, "@%s has another prefix, prologue, personality or collector", a.Name())
 			break
 		}
 	}
@@ -194,28 +194,28 @@ func (c *comparison) compareFunctions(p place, a, b, body *ir.Func) {
 
 // isBookkeeping reports whether a variable only lists symbols for the compiler.
 func isBookkeeping(g *ir.Global) bool {
-	return g.Section == "llvm.metadata" || g.Name == "llvm.global.annotations" || g.Name == "llvm.used" ||
-		g.Name == "llvm.compiler.used"
+	return g.Section == "llvm.metadata" || g.Name() == "llvm.global.annotations" || g.Name() == "llvm.used" ||
+		g.Name() == "llvm.compiler.used"
 }
 
 // judgeUnpaired judges a symbol of either module that has no counterpart. Each use of it has its own finding.
 func judgeUnpaired(p place, s *symbol) {
 	went := p.b == nil
 	inlinable := s.Linkage == ir.LinkOnce || s.Linkage == ir.LinkOnceODR || s.Linkage == ir.AvailableExternally
-	discardable := s.isAnonymous() || went && inlinable && !s.CallConv.IsKernel() ||
+	discardable := s.isAnonymous() || went && inlinable && !s.CallConv().IsKernel() ||
 		s.Linkage == ir.Appending && s.Elem.NumMembers() == 0
 	switch {
-	case ir.IntrinsicOf(s.Name).IsDebug():
+	case ir.IntrinsicOf(s.Name()).IsDebug():
 	case s.IsDeclaration():
 		p.use(ruleUnusedDeclaration)
 	case isBookkeeping(s.Global):
 		p.use(ruleHint)
 	case !discardable && went:
-		p.differ(Linkage, "the %s @%s went", s.Op, s.Name)
+		p.differ(Linkage, "the %s @%s went", s.Op, s.Name())
 	case !discardable:
-		p.differ(Linkage, "the %s @%s came", s.Op, s.Name)
+		p.differ(Linkage, "the %s @%s came", s.Op, s.Name())
 	case went && s.used && s.Op == ir.Function:
-		p.doubt(Global, "@%s has no counterpart", s.Name)
+		p.doubt(Global, "@%s has no counterpart", s.Name())
 	default:
 		p.use(ruleDeadCode)
 	}

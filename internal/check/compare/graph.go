@@ -212,7 +212,7 @@ func (g *graph) sortedSwitch(in *ir.Value) *node {
 	for i := 2; i < len(in.Args); i += 2 {
 		cases = append(cases, i)
 	}
-	slices.SortStableFunc(cases, func(i, j int) int { return cmp.Compare(in.Args[i].Bits, in.Args[j].Bits) })
+	slices.SortStableFunc(cases, func(i, j int) int { return cmp.Compare(in.Args[i].Bits(), in.Args[j].Bits()) })
 	b, args := g.current, []*node{g.operand(in.Args[0])}
 	b.succs = append(b.succs, g.labels[in.Args[1].ID])
 	for _, i := range cases {

@@ -63,14 +63,14 @@ func propertiesOf(g *ir.Global) properties {
 }
 
 func (c *comparison) identicalBodies(a, b *ir.Func) bool {
-	sameLength := func(x, y *ir.Block) bool { return len(x.Insts) == len(y.Insts) && x.Name == y.Name }
+	sameLength := func(x, y *ir.Block) bool { return len(x.Insts) == len(y.Insts) && x.Name() == y.Name() }
 	if !slices.EqualFunc(a.Blocks, b.Blocks, sameLength) {
 		return false
 	}
 	c.locals = slices.Grow(c.locals[:0], a.NumValues())[:a.NumValues()]
 	for i, p := range a.Params {
 		c.locals[p.ID] = b.Params[i]
-		if p.Name != b.Params[i].Name && !a.IsDeclaration() {
+		if p.Name() != b.Params[i].Name() && !a.IsDeclaration() {
 			return false
 		}
 	}
@@ -93,10 +93,11 @@ func (c *comparison) identicalBodies(a, b *ir.Func) bool {
 func (c *comparison) identicalFields(a, b *ir.Value) bool {
 	// A global's address has a pointee only if the module is typed, which one without pointers does not say.
 	sameType := a.IsGlobal() && a.Type.Space == b.Type.Space || c.identicalTypes(a.Type, b.Type)
-	return sameType && a.Op == b.Op && a.Pred == b.Pred && a.RMW == b.RMW && a.Align == b.Align && a.Order == b.Order &&
-		a.FailOrder == b.FailOrder &&
-		a.Flags == b.Flags && a.CallConv == b.CallConv && a.Bits == b.Bits && a.Name == b.Name &&
-		c.a.m.ScopeNames()[a.Scope] == c.b.m.ScopeNames()[b.Scope] && slices.Equal(a.Bundles(), b.Bundles()) &&
+	return sameType && a.Op == b.Op && a.Pred == b.Pred && a.RMW() == b.RMW() && a.Align == b.Align &&
+		a.Order() == b.Order() &&
+		a.FailOrder() == b.FailOrder() &&
+		a.Flags == b.Flags && a.CallConv() == b.CallConv() && a.Bits() == b.Bits() && a.Name() == b.Name() &&
+		c.a.m.ScopeNames()[a.Scope()] == c.b.m.ScopeNames()[b.Scope()] && slices.Equal(a.Bundles(), b.Bundles()) &&
 		c.identicalTypes(a.Elem, b.Elem) && c.identicalAttributes(a.Attrs, b.Attrs) &&
 		c.sameMetadata(a.Loc, b.Loc) && c.identicalAttachments(a, b)
 }
@@ -108,7 +109,7 @@ func (c *comparison) identicalOperands(a, b *ir.Value) bool {
 	case a.IsLocal():
 		return int(a.ID) < len(c.locals) && c.locals[a.ID] == b
 	case a.IsGlobal():
-		return a.Name == b.Name && c.link(c.a.symbols[a.ID], c.b.symbols[b.ID])
+		return a.Name() == b.Name() && c.link(c.a.symbols[a.ID], c.b.symbols[b.ID])
 	case a.Op == ir.MetadataValue:
 		return c.sameMetadata(a.Metadata(), b.Metadata())
 	case a.Op == ir.BlockAddress:
@@ -178,8 +179,8 @@ func (c *comparison) identicalAttributes(a, b *ir.AttrList) bool {
 }
 
 func (c *comparison) identicalAttachments(a, b *ir.Value) bool {
-	if a.Meta == nil || b.Meta == nil {
-		return a.Meta == b.Meta
+	if a.Meta() == nil || b.Meta() == nil {
+		return a.Meta() == b.Meta()
 	}
 	for kind, md := range a.Attachments() {
 		if !c.hasAttachment(b, c.a.m.AttachNames()[kind], md) {

@@ -20,12 +20,13 @@ func (c *comparison) report(module *outcome, opts Options) *Report {
 		s := c.a.symbols[g.ID]
 		if s.result == nil {
 			s.result = &outcome{}
-			if !ir.IntrinsicOf(g.Name).IsDebug() {
+			if !ir.IntrinsicOf(g.Name()).IsDebug() {
 				s.result.use(ruleUnusedDeclaration)
 			}
 		}
 		if g.Op == ir.Function && !g.IsDeclaration() {
-			f := Function{Name: cmp.Or(g.Name, numbers[g]), Verdict: s.result.verdict(), Rules: s.result.rules.names()}
+			f := Function{Name: cmp.Or(g.Name(), numbers[g]), Verdict: s.result.verdict(),
+				Rules: s.result.rules.names()}
 			if f.Verdict > Equivalent && s.decision != nil {
 				s.decision.explain(c.ctx, &f, opts.Programs)
 			}
@@ -111,7 +112,7 @@ func newListing(ctx context.Context, m *ir.Module, wanted map[*ir.Value]bool) *l
 		if f.Intrinsic.IsDebug() {
 			continue
 		}
-		name := cmp.Or(f.Name, numbers[&f.Global])
+		name := cmp.Or(f.Name(), numbers[&f.Global])
 		l.places[&f.Value] = textPlace{line: next(startsFunction), function: name}
 		labels := blockLabels(f)
 		for i, b := range f.Blocks {
@@ -146,7 +147,7 @@ func namesDebugIntrinsic(line string) bool {
 func globalNumbers(m *ir.Module) map[*ir.Global]string {
 	numbers := map[*ir.Global]string{}
 	count := func(g *ir.Global) {
-		if g.Name == "" {
+		if g.Name() == "" {
 			numbers[g] = strconv.Itoa(len(numbers))
 		}
 	}
@@ -163,12 +164,12 @@ func globalNumbers(m *ir.Module) map[*ir.Global]string {
 func blockLabels(f *ir.Func) []string {
 	var labels []string
 	number := 0
-	count := func(v *ir.Value) { number += int(bit(v.Name == "" && !v.Type.IsVoid())) }
+	count := func(v *ir.Value) { number += int(bit(v.Name() == "" && !v.Type.IsVoid())) }
 	for _, p := range f.Params {
 		count(p)
 	}
 	for _, b := range f.Blocks {
-		labels = append(labels, cmp.Or(b.Name, strconv.Itoa(number)))
+		labels = append(labels, cmp.Or(b.Name(), strconv.Itoa(number)))
 		count(&b.Value)
 		for _, in := range b.Insts {
 			count(in)

@@ -122,7 +122,7 @@ func (m *matcher) matchBlocks() {
 	m.budget = 8 * (len(m.ga.nodes) + len(m.gb.nodes))
 	for _, a := range m.ga.blocks {
 		b := a.partner
-		if a.src.Name != b.src.Name {
+		if a.src.Name() != b.src.Name() {
 			m.use(ruleRenaming)
 		}
 		lastA, lastB := len(a.anchors)-1, len(b.anchors)-1

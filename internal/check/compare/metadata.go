@@ -131,7 +131,7 @@ func isAmong(some, all []*ir.Metadata, matters func(*ir.Metadata) bool, same fun
 	symbolOf := func(md *ir.Metadata) string {
 		first := md.At(0)
 		if first != nil && first.Value != nil {
-			return first.Value.StripCasts().Name
+			return first.Value.StripCasts().Name()
 		}
 		return ""
 	}

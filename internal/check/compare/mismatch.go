@@ -160,16 +160,16 @@ func (m *matcher) otherSymbol(o obligation) {
 	p := m.at(o.userA, o.userB)
 	bothKept := a.partner != nil && b.partner != nil && a.Op != ir.Alias
 	if !mayBeBuiltin(a.Global) && !mayBeBuiltin(b.Global) && (bothKept || a.Op == b.Op && !a.Linkage.IsLocal()) {
-		p.suspect(subjectOf(o.userA), "a use of @%s became one of @%s", a.Name, b.Name)
+		p.suspect(subjectOf(o.userA), "a use of @%s became one of @%s", a.Name(), b.Name())
 	} else {
-		p.doubt(subjectOf(o.userA), "a use of @%s became one of @%s, and no rule covers that", a.Name, b.Name)
+		p.doubt(subjectOf(o.userA), "a use of @%s became one of @%s, and no rule covers that", a.Name(), b.Name())
 	}
 }
 
 // mayBeBuiltin reports whether a global has the sort of name that gives a declaration a meaning.
 func mayBeBuiltin(g *ir.Global) bool {
-	_, mangled := opencl.BaseName(g.Name)
-	return g.IsDeclaration() && (mangled || strings.HasPrefix(g.Name, "__") || ir.IntrinsicOf(g.Name) != "")
+	_, mangled := opencl.BaseName(g.Name())
+	return g.IsDeclaration() && (mangled || strings.HasPrefix(g.Name(), "__") || ir.IntrinsicOf(g.Name()) != "")
 }
 
 // gap reports the anchors between two pairs.
@@ -228,7 +228,7 @@ func (g *graph) needs(marker ir.Intrinsic) bool {
 			case "llvm.invariant.start":
 				g.needed["llvm.invariant.end"] = true
 			}
-			if in.Meta != nil && g.m.AttachedNamed(in, "noalias") != nil { // it would hold across a loop's iterations
+			if in.Meta() != nil && g.m.AttachedNamed(in, "noalias") != nil { // it would hold across a loop's iterations
 				g.needed["llvm.experimental.noalias.scope.decl"] = true
 			}
 		}
@@ -239,7 +239,7 @@ func (g *graph) needs(marker ir.Intrinsic) bool {
 func (m *matcher) cameOrWent(p place, n *node, verb string) {
 	callee := n.src.Callee()
 	mayBePure := callee != nil && mayBeBuiltin(&callee.Global) && !n.src.Type.IsVoid() &&
-		!strings.Contains(callee.Name, "atom")
+		!strings.Contains(callee.Name(), "atom")
 	if n.marker && (verb != "went" || callee.Intrinsic != sideEffect) || n.op == ir.Freeze || n.op == ir.Alloca ||
 		mayBePure || isTrap(callee) || verb == "went" && m.a.keepsHandle(n.src) {
 		p.doubt(Instruction, "%s %s, and no rule covers that", describe(n), verb)

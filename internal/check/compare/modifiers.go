@@ -39,7 +39,7 @@ func (m *matcher) compareModifiers(p place, a, b *node) {
 	if !a.whole || !x.IsInst() {
 		x = &ir.Value{} // so that all that b claims counts as gained
 	}
-	if x.Name != y.Name {
+	if x.Name() != y.Name() {
 		m.use(ruleRenaming)
 	}
 	if x.Op == y.Op && m.a.accessesVarying(x) && x.Align != y.Align {
@@ -49,7 +49,7 @@ func (m *matcher) compareModifiers(p place, a, b *node) {
 	} else if a.role == anchor { // a fill of memory, as a store and as a call
 		compareAlignment(p, fillAlignment(x), fillAlignment(y), false)
 	}
-	if x.Order != ir.NotAtomic || y.Order != ir.NotAtomic {
+	if x.Order() != ir.NotAtomic || y.Order() != ir.NotAtomic {
 		m.compareAtomics(p, x, y)
 	}
 	if y.Op.IsCall() && x.Op.IsCall() {
@@ -61,7 +61,7 @@ func (m *matcher) compareModifiers(p place, a, b *node) {
 		m.use(ruleAddress)
 	}
 	compareLocations(p, x.Loc, y.Loc)
-	if x.Meta != nil || y.Meta != nil {
+	if x.Meta() != nil || y.Meta() != nil {
 		m.compareAttachments(p, x, y)
 	}
 }
@@ -134,7 +134,7 @@ func compareAlignment(p place, a, b ir.Align, provides bool) {
 }
 
 func (m *matcher) compareAtomics(p place, a, b *ir.Value) {
-	for _, order := range [...][2]ir.Ordering{{a.Order, b.Order}, {a.FailOrder, b.FailOrder}} {
+	for _, order := range [...][2]ir.Ordering{{a.Order(), b.Order()}, {a.FailOrder(), b.FailOrder()}} {
 		switch was, is := order[0], order[1]; {
 		case was == is:
 		case is > was && (was != ir.OrderAcquire || is != ir.OrderRelease):
@@ -143,7 +143,7 @@ func (m *matcher) compareAtomics(p place, a, b *ir.Value) {
 			p.differ(Instruction, "the ordering of %s went from %s to %s", a.Describe(), was, is)
 		}
 	}
-	was, is := m.a.m.ScopeNames()[a.Scope], m.b.m.ScopeNames()[b.Scope]
+	was, is := m.a.m.ScopeNames()[a.Scope()], m.b.m.ScopeNames()[b.Scope()]
 	switch {
 	case was == is:
 	case opencl.ScopeNamed(is).Covers(opencl.ScopeNamed(was)):
@@ -169,9 +169,9 @@ func (m *matcher) compareCalls(p place, a, b *ir.Value, isPure bool) {
 	fa, fb := a.Callee(), b.Callee()
 	builtin := fa != nil && fb != nil && m.a.meaningOf(fa).family != ordinary && m.b.meaningOf(fb).family != ordinary
 	switch {
-	case !builtin && fa != nil && fb != nil && fa.Name != fb.Name && mayBeBuiltin(&fa.Global):
+	case !builtin && fa != nil && fb != nil && fa.Name() != fb.Name() && mayBeBuiltin(&fa.Global):
 		return // the callee has its own finding, and another one may take other attributes
-	case !builtin || fa.Name == fb.Name:
+	case !builtin || fa.Name() == fb.Name():
 	case fa.Intrinsic == "llvm.fmuladd" || fb.Intrinsic == "llvm.fmuladd":
 		m.use(ruleFMulAdd)
 	case (fa.Intrinsic == "") != (fb.Intrinsic == ""):
@@ -180,9 +180,9 @@ func (m *matcher) compareCalls(p place, a, b *ir.Value, isPure bool) {
 		m.use(ruleBuiltinName)
 	}
 	switch {
-	case fb == nil && a.CallConv != b.CallConv:
-		m.compareConventions(p, a.CallConv, b.CallConv)
-	case fb != nil && b.CallConv != fb.CallConv && (fa == nil || a.CallConv == fa.CallConv):
+	case fb == nil && a.CallConv() != b.CallConv():
+		m.compareConventions(p, a.CallConv(), b.CallConv())
+	case fb != nil && b.CallConv() != fb.CallConv() && (fa == nil || a.CallConv() == fa.CallConv()):
 		p.differ(Instruction, "%s no longer has the calling convention of its callee", a.Describe())
 	}
 	sites := attributePair{a: a.Attrs, b: b.Attrs, builtin: builtin, pure: isPure,

@@ -69,7 +69,7 @@ func TestAnyModuleMatchesItself(t *testing.T) {
 		before := write()
 		for _, f := range m.Funcs {
 			for i, b := range f.Blocks {
-				b.Name = fmt.Sprint("renamed", i)
+				b.SetName(fmt.Sprint("renamed", i))
 			}
 		}
 		for want, other := range map[Verdict][]byte{Identical: before, Equivalent: write()} {
@@ -98,8 +98,8 @@ func TestEachSwapIsFound(t *testing.T) {
 			}
 			slices.Reverse(in.Args)
 			r := Modules(t.Context(), a, b, Options{Effort: 0.1})
-			if r.Verdict != Different || r.Findings[0].Function != f.Name {
-				t.Errorf("swapping the operands of %s in @%s gives %s: %+v", in.Describe(), f.Name, r.Verdict,
+			if r.Verdict != Different || r.Findings[0].Function != f.Name() {
+				t.Errorf("swapping the operands of %s in @%s gives %s: %+v", in.Describe(), f.Name(), r.Verdict,
 					r.Findings)
 			}
 			slices.Reverse(in.Args)

@@ -40,7 +40,7 @@ func (g *graph) operation(in *ir.Value, args []*node) *node {
 		}
 	case ir.Load:
 		n := g.direct(anchor, 0, args...)
-		n.optional = in.Order == ir.NotAtomic && !in.Flags.Has(ir.Volatile)
+		n.optional = in.Order() == ir.NotAtomic && !in.Flags.Has(ir.Volatile)
 		if s := n.shape; s.lanes == 1 { // it reads the same bytes as a load of its one lane
 			n.shape = s.lane
 			return g.splat(s, n)
@@ -49,7 +49,7 @@ func (g *graph) operation(in *ir.Value, args []*node) *node {
 	case ir.Freeze: // two of one value may differ
 		return optional(g.direct(anchor, 0, args...))
 	case ir.AtomicRMW:
-		return g.direct(anchor, uint64(in.RMW), args...)
+		return g.direct(anchor, uint64(in.RMW()), args...)
 	case ir.Store:
 		n := g.storeAsFill(in, args)
 		if n != nil {
@@ -235,7 +235,7 @@ func (g *graph) shuffleForm(in *ir.Value, args []*node) *node {
 	for i := range picks {
 		pick := g.m.Member(mask, uint64(i))
 		if !pick.IsUndefined() {
-			picks[i] = 1 + pick.Bits
+			picks[i] = 1 + pick.Bits()
 		}
 	}
 	return g.direct(pure, g.sequence(picks), args[:2]...)

@@ -72,7 +72,7 @@ func claimsProgress(m *ir.Module) bool {
 	isClaim := func(property *ir.Metadata) bool { return property.At(0).Text() == "llvm.loop.mustprogress" }
 	claims := func(v *ir.Value) bool {
 		return v.Attrs.OfFunc().Has(ir.AttrMustProgress) ||
-			v.Meta != nil && slices.ContainsFunc(m.AttachedNamed(v, "llvm.loop").Operands(), isClaim)
+			v.Meta() != nil && slices.ContainsFunc(m.AttachedNamed(v, "llvm.loop").Operands(), isClaim)
 	}
 	return slices.ContainsFunc(m.Funcs, func(f *ir.Func) bool {
 		return !f.IsDeclaration() && (claims(&f.Value) || f.HasInst(claims))
@@ -132,7 +132,7 @@ func (g *graph) newConstant(c *ir.Value) *node {
 		if s.bits > 64 {
 			return g.direct(constant, g.word(string(c.Big().Bytes())))
 		}
-		return g.number(s, c.Bits)
+		return g.number(s, c.Bits())
 	case c.Op == ir.ConstZero && s.lanes > 0 && s.lane.kind != ir.PointerKind && s.bits <= 64:
 		return g.number(s, 0)
 	case c.Op == ir.ConstData:
@@ -154,8 +154,8 @@ func (g *graph) newConstant(c *ir.Value) *node {
 func (g *graph) globalAddress(c *ir.Value, s *shape) *node {
 	n := g.add(node{op: ir.GlobalVar, role: address, shape: s})
 	// A symbol that has no namesake may have been renamed.
-	if sym := g.symbols[c.ID]; sym.partner != nil && sym.partner.Name == sym.Name {
-		n.hash = mix(n.hash, g.word(sym.Name))
+	if sym := g.symbols[c.ID]; sym.partner != nil && sym.partner.Name() == sym.Name() {
+		n.hash = mix(n.hash, g.word(sym.Name()))
 	}
 	g.symbols[c.ID].used = true
 	return n

@@ -100,14 +100,14 @@ func (c *comparison) compareConventions(p place, a, b ir.CallConv) {
 func callsAgree(m *ir.Module) bool {
 	indirect, mixed := false, false
 	for _, f := range m.Funcs {
-		mixed = mixed || f.Intrinsic == "" && f.CallConv != ir.SPIRFunc && !f.CallConv.IsKernel()
+		mixed = mixed || f.Intrinsic == "" && f.CallConv() != ir.SPIRFunc && !f.CallConv().IsKernel()
 		for in := range f.Insts() {
 			callee := in.Callee()
 			switch {
-			case callee != nil && callee.CallConv != in.CallConv:
+			case callee != nil && callee.CallConv() != in.CallConv():
 				return false
 			case callee == nil && in.Op.IsCall() && in.Args[0].Op != ir.InlineAsm:
-				indirect, mixed = true, mixed || in.CallConv != ir.SPIRFunc
+				indirect, mixed = true, mixed || in.CallConv() != ir.SPIRFunc
 			}
 		}
 	}

@@ -29,8 +29,9 @@ func (w *programWriter) defineDeclarations() map[string]bool {
 		} else if slices.ContainsFunc(append(f.Elem.Fields[:len(f.Params):len(f.Params)], f.Result()), isHandle) {
 			semantics.Stuck("the host has no images or other handles")
 		}
-		fmt.Fprintf(&w.globals, "define %s @%s(%s) {\n  %s\n}\n", f.Result(), f.Name, strings.Join(params, ", "), body)
-		defined[f.Name] = true
+		fmt.Fprintf(&w.globals, "define %s @%s(%s) {\n  %s\n}\n", f.Result(), f.Name(),
+			strings.Join(params, ", "), body)
+		defined[f.Name()] = true
 	}
 	return defined
 }
@@ -42,7 +43,7 @@ func (w *programWriter) bodyOf(own, f *ir.Func) string {
 	t := f.Result()
 	builtin, isBuiltin := opencl.Lookup(own)
 	if !isBuiltin {
-		return w.reportingBody(own.Name, f)
+		return w.reportingBody(own.Name(), f)
 	}
 	steps := w.builtinSteps(builtin, f)
 	switch {

@@ -204,7 +204,7 @@ func (p *Pair) newInput(trial int) *Input {
 		}
 		in.Args, in.Pointers = append(in.Args, lanes), append(in.Pointers, p.place(s, trial, i))
 	}
-	if trial%31 == 30 && len(f.Params) > 0 && !f.CallConv.IsKernel() {
+	if trial%31 == 30 && len(f.Params) > 0 && !f.CallConv().IsKernel() {
 		in.Poison = 1 + s.below(len(f.Params))
 	}
 	return in

@@ -94,7 +94,7 @@ func TestRunsAgreeWithLLI(t *testing.T) {
 			s.peer = &p.run(p.b, in, s).device
 			r := p.run(p.a, in, s)
 			if r.ending == unfinished {
-				t.Fatalf("@%s did not finish: %s", f.Name, r.why)
+				t.Fatalf("@%s did not finish: %s", f.Name(), r.why)
 			}
 			if r.ending == returned && isDefinite(r.result...) {
 				checks = append(checks, writeCheck(&main, len(checks), f, in, r.result))
@@ -120,7 +120,7 @@ func writeCheck(main *strings.Builder, n int, f *ir.Func, in *Input, want semant
 		args = append(args, p.Type.String()+" "+arg)
 	}
 	t := f.Result()
-	fmt.Fprintf(main, "%%r%d = call %s @%s(%s)\n", n, t, f.Name, strings.Join(args, ", "))
+	fmt.Fprintf(main, "%%r%d = call %s @%s(%s)\n", n, t, f.Name(), strings.Join(args, ", "))
 	right := "true"
 	for i, scalar := range semantics.LaneTypes(t) {
 		lane := fmt.Sprintf("%%l%d.%d", n, i)

@@ -123,8 +123,8 @@ func (r *run) Address(g *ir.Global) semantics.Lane {
 	}
 	o, number, isNew := r.share(key)
 	if isNew && g.Op == ir.GlobalVar {
-		if g.IsDeclaration() && (private || opencl.IsReserved(g.Name)) || r.Layout.Size(g.Elem) > largestObject {
-			semantics.Stuck("it uses @%s", g.Name)
+		if g.IsDeclaration() && (private || opencl.IsReserved(g.Name())) || r.Layout.Size(g.Elem) > largestObject {
+			semantics.Stuck("it uses @%s", g.Name())
 		}
 		o.global, o.space, o.high = g, g.Type.Space, int64(r.Layout.Size(g.Elem))
 		o.readOnly, o.visible = g.Constant, !private && (!g.Linkage.IsLocal() || g.Type.Space != ir.LocalSpace)

@@ -117,7 +117,7 @@ func runPiglit(t *testing.T, file string) (checked int) {
 	}
 	sides := map[string]semantics.Side{}
 	for _, f := range m.Funcs {
-		sides[f.Name] = semantics.Side{Module: m, Func: f, Key: func(g *ir.Global) string { return g.Name }}
+		sides[f.Name()] = semantics.Side{Module: m, Func: f, Key: func(g *ir.Global) string { return g.Name() }}
 	}
 	for _, test := range strings.Split(string(source), "[test]")[1:] {
 		launch := launchLines.FindStringSubmatch(test)

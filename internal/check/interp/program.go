@@ -110,13 +110,13 @@ func (w *programWriter) copyModule(ctx context.Context) {
 	w.copies = map[*ir.Global]*ir.Global{}
 	var unnamed []*ir.Global
 	for g := range w.module.Globals() {
-		if g.Name == "" {
+		if g.Name() == "" {
 			unnamed = append(unnamed, g)
 		}
 	}
 	for g := range from.Globals() {
-		w.copies[g] = w.module.Lookup(g.Name)
-		if g.Name == "" {
+		w.copies[g] = w.module.Lookup(g.Name())
+		if g.Name() == "" {
 			w.copies[g], unnamed = unnamed[0], unnamed[1:]
 		}
 	}
@@ -130,8 +130,9 @@ func (w *programWriter) prepare() {
 		return !strings.ContainsRune("_.$", r) && (r > 'z' || !unicode.IsLetter(r) && !unicode.IsDigit(r))
 	}
 	for _, g := range slices.Collect(m.Globals()) {
-		taken := slices.Contains([]string{"", "main", "printf", "puts"}, g.Name) || strings.HasPrefix(g.Name, "host.")
-		if taken || strings.ContainsFunc(g.Name, isOdd) || unicode.IsDigit(rune(g.Name[0])) {
+		taken := slices.Contains([]string{"", "main", "printf", "puts"}, g.Name()) ||
+			strings.HasPrefix(g.Name(), "host.")
+		if taken || strings.ContainsFunc(g.Name(), isOdd) || unicode.IsDigit(rune(g.Name()[0])) {
 			m.Rename(g, fmt.Sprint("renamed.", g.ID))
 		}
 		if g.Linkage == ir.AvailableExternally || g.Linkage == ir.ExternWeak {
@@ -143,7 +144,7 @@ func (w *programWriter) prepare() {
 	}
 	reached := semantics.Reach(w.copies[&w.run.side.Func.Global].Func(), func(*ir.Func) bool { return true })
 	for _, f := range m.Funcs {
-		f.CallConv = ir.CCall
+		f.SetCallConv(ir.CCall)
 		if !f.IsDeclaration() && !slices.Contains(reached, f) { // it may need what the host lacks
 			b := ir.NewBuilder(f)
 			f.Blocks = nil
@@ -151,15 +152,16 @@ func (w *programWriter) prepare() {
 			b.Inst(ir.Unreachable, m.Void)
 		}
 		for in := range f.Insts() {
-			in.CallConv, in.Scope = ir.CCall, systemScope(m, in)
+			in.SetCallConv(ir.CCall)
+			in.SetScope(systemScope(m, in))
 		}
 	}
 }
 
 // systemScope returns the scope that holds all others, for an instruction that has a scope.
 func systemScope(m *ir.Module, in *ir.Value) ir.SyncScope {
-	if in.Order == ir.NotAtomic {
-		return in.Scope
+	if in.Order() == ir.NotAtomic {
+		return in.Scope()
 	}
 	scope, _ := m.Scope("")
 	return scope
@@ -215,7 +217,7 @@ func (w *programWriter) regionOf(o *object, number int) region {
 	}
 	for _, g := range w.run.Module.Vars {
 		if "@"+w.run.side.Key(g) == o.key {
-			r.symbol, r.space = w.copies[g].Name, g.Type.Space
+			r.symbol, r.space = w.copies[g].Name(), g.Type.Space
 			r.shown.to = min(r.shown.to, int64(w.run.Layout.Size(g.Elem)))
 		}
 	}
@@ -258,7 +260,7 @@ func (w *programWriter) writeMain() {
 		}
 		args = append(args, param.Type.String()+" "+passing(f.Attrs.OfParam(i))+arg)
 	}
-	call := fmt.Sprintf("call %s @%s(%s)", f.Result(), f.Name, strings.Join(args, ", "))
+	call := fmt.Sprintf("call %s @%s(%s)", f.Result(), f.Name(), strings.Join(args, ", "))
 	t := f.Result()
 	if t.IsVoid() {
 		fmt.Fprintf(&w.main, "  %s\n", call)

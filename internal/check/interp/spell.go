@@ -91,16 +91,16 @@ func spellCall(calls []event, i int) string {
 			args, lanes = append(args, spellValue(arg.Type, lanes)), lanes[count:]
 		}
 	}
-	return fmt.Sprintf("calls @%s(%s)", e.Callee.Name, strings.Join(args, ", "))
+	return fmt.Sprintf("calls @%s(%s)", e.Callee.Name(), strings.Join(args, ", "))
 }
 
 // paramName returns what the original's text calls a parameter.
 func (p *Pair) paramName(i int) string {
 	params := p.a.side.Func.Params
-	if params[i].Name != "" {
-		return "%" + params[i].Name
+	if params[i].Name() != "" {
+		return "%" + params[i].Name()
 	}
-	named := len(slices.DeleteFunc(slices.Clone(params[:i]), func(v *ir.Value) bool { return v.Name == "" }))
+	named := len(slices.DeleteFunc(slices.Clone(params[:i]), func(v *ir.Value) bool { return v.Name() == "" }))
 	return "%" + strconv.Itoa(i-named)
 }
 

@@ -38,7 +38,7 @@ type Builtin struct {
 
 // Lookup returns the builtin that f declares.
 func Lookup(f *ir.Func) (Builtin, bool) {
-	name, params, ok := demangle(f.Name)
+	name, params, ok := demangle(f.Name())
 	if !ok || !f.IsDeclaration() || f.Elem.Variadic || !slices.EqualFunc(params, f.Elem.Fields, Type.describes) {
 		return Builtin{}, false
 	}

@@ -32,7 +32,7 @@ func (m *machine) Perform(effect *semantics.Effect) semantics.Value {
 	if effect.Callee != nil {
 		e.name = "@" + m.side.Key(&effect.Callee.Global)
 		if e.name == "@" {
-			semantics.Stuck("@%s has no counterpart", effect.Callee.Name)
+			semantics.Stuck("@%s has no counterpart", effect.Callee.Name())
 		}
 	}
 	if !m.isOriginal {

@@ -132,7 +132,7 @@ func (m *machine) instruction(in *ir.Value, operands []semantics.Value) semantic
 
 // access is a load or a store. Where volatile ones pin values, they are no effects.
 func (m *machine) access(in *ir.Value, operands []semantics.Value) semantics.Value {
-	pins := m.round.Pins && !m.isOriginal && in.Flags.Has(ir.Volatile) && in.Order == ir.NotAtomic
+	pins := m.round.Pins && !m.isOriginal && in.Flags.Has(ir.Volatile) && in.Order() == ir.NotAtomic
 	if !pins || in.Op == ir.Store && in.Args[1].StripCasts().Op != ir.Alloca {
 		return m.Execute(in, operands)
 	}
@@ -157,7 +157,7 @@ func (m *machine) call(in *ir.Value, operands []semantics.Value) semantics.Value
 			semantics.Stuck("a tail call is given a variable of the stack")
 		}
 	}
-	isUsers := in.Callee() == nil || !in.Callee().IsDeclaration() || !opencl.IsReserved(in.Callee().Name)
+	isUsers := in.Callee() == nil || !in.Callee().IsDeclaration() || !opencl.IsReserved(in.Callee().Name())
 	if !m.isOriginal && in.Flags.Has(ir.FastMath) && (isUsers || !in.Type.Scalar().IsFloat()) {
 		semantics.Stuck("a proof does not cover fast-math flags on %s", in.Describe())
 	}

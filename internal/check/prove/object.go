@@ -119,7 +119,7 @@ func (m *machine) Address(g *ir.Global) semantics.Lane {
 	isConstant := g.Op == ir.GlobalVar && g.Constant && !semantics.IsReplaceable(g)
 	switch {
 	case name == "" && !isConstant:
-		semantics.Stuck("@%s has no counterpart", g.Name)
+		semantics.Stuck("@%s has no counterpart", g.Name())
 	case name == "":
 		name = fmt.Sprint("own ", m.isOriginal, g.ID)
 	default:
@@ -142,7 +142,7 @@ func (m *machine) Address(g *ir.Global) semantics.Lane {
 		}
 	}
 	if o.start.Width != m.Width(g.Type) || o.size != nil && !o.size.Is(size) {
-		semantics.Stuck("@%s has another size", g.Name)
+		semantics.Stuck("@%s has another size", g.Name())
 	}
 	if isConstant {
 		o.constant[m.index()] = g

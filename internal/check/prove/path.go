@@ -118,7 +118,7 @@ func (m *machine) runSteps(f *frame, steps []step) {
 			}
 			if turns == mostTurns || openTurns > mostOpenTurns {
 				m.round.isUnbounded = true
-				semantics.Stuck("a loop in @%s has no counterpart, and no small bound", f.f.Name)
+				semantics.Stuck("a loop in @%s has no counterpart, and no small bound", f.f.Name())
 			}
 		}
 	}
@@ -240,7 +240,7 @@ const deepestCalls = 32
 func (m *machine) inline(callee *ir.Func, args []semantics.Value) semantics.Value {
 	m.depth++
 	if m.depth > deepestCalls {
-		semantics.Stuck("it calls @%s recursively", callee.Name)
+		semantics.Stuck("it calls @%s recursively", callee.Name())
 	}
 	live := len(m.variables)
 	f := m.runFrom(callee, callee.Blocks[0], m.enter(callee, args), nil)

@@ -162,7 +162,7 @@ func sideOf(t *testing.T, text string) semantics.Side {
 	if err != nil {
 		t.Fatalf("%v\n%s", err, text)
 	}
-	return semantics.Side{Module: m, Func: m.LookupFunc("f"), Key: func(g *ir.Global) string { return g.Name }}
+	return semantics.Side{Module: m, Func: m.LookupFunc("f"), Key: func(g *ir.Global) string { return g.Name() }}
 }
 
 // differOnSomeInput runs both on every pair of arguments, poison too.

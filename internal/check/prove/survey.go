@@ -74,16 +74,16 @@ func (s *survey) flowOf(f *ir.Func) *flow {
 func isCalledByHost(f *ir.Func) bool {
 	_, isShader := f.Attrs.OfFunc().Lookup("hlsl.shader")
 	calls := func(caller *ir.Func) bool { return caller.HasInst(func(in *ir.Value) bool { return in.Callee() == f }) }
-	return (f.CallConv.IsKernel() || isShader) && !slices.ContainsFunc(f.Module.Funcs, calls)
+	return (f.CallConv().IsKernel() || isShader) && !slices.ContainsFunc(f.Module.Funcs, calls)
 }
 
 func (h *habits) note(m *ir.Module, in *ir.Value) {
 	h.leeway |= in.Flags & ir.FastMath
-	h.inexact = h.inexact || in.Meta != nil && m.AttachedNamed(in, "fpmath") != nil
+	h.inexact = h.inexact || in.Meta() != nil && m.AttachedNamed(in, "fpmath") != nil
 	h.freezes = h.freezes || in.Op == ir.Freeze
 	callee := in.Callee()
 	if callee != nil {
-		name, _ := opencl.BaseName(callee.Name)
+		name, _ := opencl.BaseName(callee.Name())
 		h.hasMinimum = h.hasMinimum || strings.Contains(string(callee.Intrinsic), "imum")
 		h.fuses = h.fuses || name == "fma" || callee.Intrinsic == "llvm.fma"
 		h.mayFuse = h.mayFuse || name == "mad" || callee.Intrinsic == "llvm.fmuladd"
@@ -123,7 +123,7 @@ func refusePromises(f *ir.Func) {
 	for at := -2; at < len(f.Params); at++ {
 		for _, a := range attributesAt(f.Attrs, at) {
 			if semantics.MakesPromise(a) && (a.Kind != ir.AttrMemory || !isPure) {
-				semantics.Stuck("a proof does not cover %s on @%s", a.Kind, f.Name)
+				semantics.Stuck("a proof does not cover %s on @%s", a.Kind, f.Name())
 			}
 		}
 	}

@@ -40,7 +40,7 @@ func (m *Machine) call(in *ir.Value, args []Value) Value {
 	case in.Args[0].Op == ir.InlineAsm:
 		Stuck("it has inline assembly")
 	case callee != nil && !ir.Same(callee.Elem, in.Elem):
-		Stuck("it calls @%s with other arguments than its parameters", callee.Name)
+		Stuck("it calls @%s with other arguments than its parameters", callee.Name())
 	}
 	for _, bundle := range in.Bundles() {
 		if bundle.Tag != "convergencectrl" && (m.Generous || in.Intrinsic() != "llvm.assume") {
@@ -54,19 +54,19 @@ func (m *Machine) call(in *ir.Value, args []Value) Value {
 	switch {
 	case callee == nil:
 		c.args = append(c.args, args[0])
-		return m.Returned(in, m.opaque(c, fmt.Sprint("a call through a pointer, by convention ", in.CallConv)))
+		return m.Returned(in, m.opaque(c, fmt.Sprint("a call through a pointer, by convention ", in.CallConv())))
 	case callee.Intrinsic != "":
 		c.name = strings.TrimPrefix(string(callee.Intrinsic), "llvm.")
 		return m.Returned(in, m.underFlags(c, m.intrinsic(c)))
 	}
-	m.World.UndefinedIf(m.Bool(in.CallConv != callee.CallConv), "calls a function by another convention")
+	m.World.UndefinedIf(m.Bool(in.CallConv() != callee.CallConv()), "calls a function by another convention")
 	builtin, ok := m.builtinOf(callee)
 	if ok {
 		c.name = builtin.Name
 		return m.Returned(in, m.underFlags(c, m.builtin(c, builtin)))
 	}
-	if opencl.IsReserved(callee.Name) && callee.IsDeclaration() {
-		return m.Returned(in, m.underFlags(c, m.undefinedFunction(c, callee.Name)))
+	if opencl.IsReserved(callee.Name()) && callee.IsDeclaration() {
+		return m.Returned(in, m.underFlags(c, m.undefinedFunction(c, callee.Name())))
 	}
 	e := &Effect{Sort: External, Callee: callee, Args: slices.Concat(c.args...), Result: in.Type, Source: in}
 	return m.Returned(in, m.World.Perform(e))

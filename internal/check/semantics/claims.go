@@ -68,7 +68,7 @@ func (m *Machine) demand(value Value) Value {
 
 // annotated returns the result of a load or a call as it is under its metadata.
 func (m *Machine) annotated(in *ir.Value, value Value) Value {
-	if in.Meta == nil {
+	if in.Meta() == nil {
 		return value
 	}
 	bounds := m.Module.AttachedNamed(in, "range").Operands()
@@ -146,9 +146,9 @@ func (m *Machine) Enters(call *ir.Value) *ir.Func {
 		return nil
 	}
 	if !ir.Same(callee.Elem, call.Elem) || callee.Elem.Variadic || len(call.Bundles()) > 0 {
-		Stuck("it calls @%s with other arguments than its parameters", callee.Name)
+		Stuck("it calls @%s with other arguments than its parameters", callee.Name())
 	}
-	m.World.UndefinedIf(m.Bool(call.CallConv != callee.CallConv), "calls a function by another convention")
+	m.World.UndefinedIf(m.Bool(call.CallConv() != callee.CallConv()), "calls a function by another convention")
 	return callee
 }
 

@@ -147,7 +147,7 @@ const mostBytes = 1 << 20
 func (m *Machine) Initial(g *ir.Global) []Lane {
 	size := m.Layout.Size(g.Elem)
 	if size > mostBytes {
-		Stuck("@%s has more than %d bytes", g.Name, mostBytes)
+		Stuck("@%s has more than %d bytes", g.Name(), mostBytes)
 	}
 	bytes := slices.Repeat([]Lane{m.Undefined(8)}, int(size))
 	m.layOut(bytes, g.Init)

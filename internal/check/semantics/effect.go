@@ -59,12 +59,12 @@ func (e *Effect) Covers(weaker *Effect) bool {
 
 // effectOf returns an effect with the modifiers of an atomic or volatile instruction.
 func (m *Machine) effectOf(in *ir.Value, name string) *Effect {
-	e := &Effect{Name: name, Source: in, Order: in.Order, FailOrder: in.FailOrder}
+	e := &Effect{Name: name, Source: in, Order: in.Order(), FailOrder: in.FailOrder()}
 	if in.Flags.Has(ir.Volatile) {
 		e.Sort = Volatile
 	}
-	if in.Order != ir.NotAtomic {
-		scope := m.Module.ScopeNames()[in.Scope]
+	if in.Order() != ir.NotAtomic {
+		scope := m.Module.ScopeNames()[in.Scope()]
 		e.Scope = opencl.ScopeNamed(scope)
 		if e.Scope == opencl.UnknownScope {
 			Stuck("it has the scope %q", scope)
@@ -80,7 +80,7 @@ func (m *Machine) atomicInstruction(in *ir.Value, args []Value) Value {
 		e.Fences, e.Alone = LocalFence|GlobalFence, func() Value { return nil }
 		return m.World.Perform(e)
 	case ir.AtomicRMW:
-		return m.atomic(m.effectOf(in, in.RMW.String()), in.Type, args[0][0], in.Align, args[1])
+		return m.atomic(m.effectOf(in, in.RMW().String()), in.Type, args[0][0], in.Align, args[1])
 	}
 	old := m.exchange(m.effectOf(in, "cmpxchg"), in.Flags.Has(ir.Weak), in.Args[1].Type, args[0][0], in.Align, args[1],
 		args[2])

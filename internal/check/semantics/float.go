@@ -185,12 +185,12 @@ func (m *Machine) leeway(in *ir.Value, more ir.Flags) string {
 	if flags != 0 {
 		spelled = " flags " + strconv.Itoa(int(flags))
 	}
-	if in.Meta == nil || !m.Inexact {
+	if in.Meta() == nil || !m.Inexact {
 		return spelled
 	}
 	ulps := m.Module.AttachedNamed(in, "fpmath").At(0)
 	if ulps != nil && ulps.Value != nil {
-		spelled += " ulps " + strconv.FormatUint(ulps.Value.Bits, 16)
+		spelled += " ulps " + strconv.FormatUint(ulps.Value.Bits(), 16)
 	}
 	return spelled
 }

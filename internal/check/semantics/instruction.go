@@ -313,13 +313,13 @@ func memberStart(t *ir.Type, indices []*ir.Value) int {
 	at := 0
 	for _, index := range indices {
 		if t.Kind == ir.StructKind {
-			for _, field := range t.Fields[:index.Bits] {
+			for _, field := range t.Fields[:index.Bits()] {
 				at += countLanes(field)
 			}
 		} else {
-			at += int(index.Bits) * countLanes(t.Elem)
+			at += int(index.Bits()) * countLanes(t.Elem)
 		}
-		t = t.Member(index.Bits)
+		t = t.Member(index.Bits())
 	}
 	return at
 }

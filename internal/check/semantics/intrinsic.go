@@ -58,7 +58,7 @@ func (m *Machine) intrinsic(c *call) Value {
 	if result := m.computeIntrinsic(c); result != nil {
 		return result
 	}
-	return m.undefinedFunction(c, c.in.Callee().Name)
+	return m.undefinedFunction(c, c.in.Callee().Name())
 }
 
 // computeIntrinsic returns the result of a pure intrinsic, or nil if it is not known.

@@ -68,14 +68,14 @@ func (m *Machine) Store(t *ir.Type, value Value, p Lane, align ir.Align) {
 }
 
 func (m *Machine) load(in *ir.Value, p Lane) Value {
-	if in.Order != ir.NotAtomic || in.Flags.Has(ir.Volatile) {
+	if in.Order() != ir.NotAtomic || in.Flags.Has(ir.Volatile) {
 		return m.annotated(in, m.atomic(m.effectOf(in, "load"), in.Type, p, in.Align))
 	}
 	return m.annotated(in, m.Load(in.Type, p, in.Align))
 }
 
 func (m *Machine) store(in *ir.Value, value Value, p Lane) {
-	if in.Order != ir.NotAtomic || in.Flags.Has(ir.Volatile) {
+	if in.Order() != ir.NotAtomic || in.Flags.Has(ir.Volatile) {
 		m.atomic(m.effectOf(in, "store"), in.Args[0].Type, p, in.Align, value)
 		return
 	}

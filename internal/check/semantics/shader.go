@@ -44,7 +44,7 @@ func (m *Machine) addressOf(g *ir.Global) Lane {
 	case !isBound || !m.isShader:
 		return m.World.Address(g)
 	case g.Elem.Kind != ir.StructKind:
-		Stuck("@%s is an image, a sampler or an array of buffers", g.Name)
+		Stuck("@%s is an image, a sampler or an array of buffers", g.Name())
 	}
 	return m.buffer(set, binding, m.Width(g.Type))
 }
@@ -79,7 +79,7 @@ func (m *Machine) readsPlace(in *ir.Value) string {
 	}
 	builtIn, isDecorated := m.decoration(g, spvbin.DecorationBuiltIn)
 	for _, row := range placeVariables {
-		if isDecorated && spvbin.BuiltIn(builtIn) == row.builtIn || g.Name == "__spirv_BuiltIn"+row.name {
+		if isDecorated && spvbin.BuiltIn(builtIn) == row.builtIn || g.Name() == "__spirv_BuiltIn"+row.name {
 			return row.function
 		}
 	}

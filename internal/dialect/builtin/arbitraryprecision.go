@@ -72,6 +72,6 @@ func (x *raising) arbitrary() *ir.Value {
 		return x.callReturning(name, 0, args)
 	}
 	f := x.raiser.declareAnyway(name, x.FuncType(x.result, spvop.AppendTypes(nil, args), false), ordinary)
-	f.CallConv = 0
+	f.SetCallConv(0)
 	return x.call(f, x.result, args)
 }

@@ -116,7 +116,7 @@ func (c *checker) imageOperands(image Opaque, axes int, samples bool) {
 		if c.args[at].Op != ir.ConstInt {
 			return
 		}
-		mask = spvbin.ImageOperands(c.args[at].Bits)
+		mask = spvbin.ImageOperands(c.args[at].Bits())
 	}
 	const lod, grad = spvbin.ImageOperandsLod, spvbin.ImageOperandsGrad
 	implicit := vulkan.NeedsDerivatives(c.op.Opcode)

@@ -80,7 +80,7 @@ func (c *checker) vectorShuffle() {
 	c.require(x.Elem == c.result.Elem && y.Elem == x.Elem, "the vectors must have one type of lane")
 	c.require(len(picks) == c.result.Lanes(), "it must pick each lane of the result")
 	for _, pick := range picks {
-		c.require(pick.Bits < x.Len+y.Len || int32(pick.Bits) == -1, "it picks a lane that the operands lack")
+		c.require(pick.Bits() < x.Len+y.Len || int32(pick.Bits()) == -1, "it picks a lane that the operands lack")
 	}
 }
 
@@ -106,7 +106,7 @@ func (c *checker) member() {
 	}
 	t := rest[0].Type
 	for _, index := range rest[1:] {
-		t = t.Member(index.Bits)
+		t = t.Member(index.Bits())
 		c.require(t != nil, "the indices must fit the composite")
 	}
 	c.require(len(rest) > 1 && c.same(t, member), "the indices must lead to a member of the type that it moves")

@@ -87,14 +87,14 @@ func comparePeer(t *testing.T, binary []byte) {
 	check(t, err)
 	for _, f := range backToIR(t, binary, reverse.OpenCL20).Funcs {
 		var names []string
-		for _, symbol := range callees(theirs.LookupFunc(f.Name)) {
+		for _, symbol := range callees(theirs.LookupFunc(f.Name())) {
 			names = append(names, baseName(symbol))
 		}
 		for _, symbol := range callees(f) {
 			name := baseName(symbol)
 			if !slices.Contains(names, name) &&
 				!(strings.HasPrefix(name, "dot") && strings.Contains(strings.Join(names, ""), "Dot")) {
-				t.Errorf("@%s calls %s, and %v after llvm-spirv", f.Name, name, names)
+				t.Errorf("@%s calls %s, and %v after llvm-spirv", f.Name(), name, names)
 			}
 		}
 	}
@@ -107,9 +107,9 @@ func walk(t *testing.T, header []byte, chosen func(symbol string) bool) []byte {
 	check(t, err)
 	declared := map[string]bool{}
 	for _, f := range original.Funcs {
-		declared[f.Name] = true
+		declared[f.Name()] = true
 	}
-	original.RemoveGlobals(func(g *ir.Global) bool { return !chosen(g.Name) })
+	original.RemoveGlobals(func(g *ir.Global) bool { return !chosen(g.Name()) })
 	if len(original.Funcs) == 0 {
 		t.Fatal("the header has no such functions")
 	}
@@ -117,23 +117,23 @@ func walk(t *testing.T, header []byte, chosen func(symbol string) bool) []byte {
 	binary := toSPIRV(t, original)
 	back := backToIR(t, binary, reverse.OpenCL20)
 	for _, f := range back.Funcs {
-		if symbol, ok := strings.CutPrefix(f.Name, callerPrefix); ok {
+		if symbol, ok := strings.CutPrefix(f.Name(), callerPrefix); ok {
 			checkCalls(t, symbol, callees(f), declared)
 		}
 	}
 
 	friendly := backToIR(t, binary, reverse.SPIRVFriendly)
 	for _, f := range friendly.Funcs {
-		name := baseName(f.Name)
+		name := baseName(f.Name())
 		if f.IsDeclaration() && f.Intrinsic == "" && !strings.HasPrefix(name, "__spirv_") &&
 			!strings.HasPrefix(name, "amd_") {
-			t.Errorf("%s stayed a call", f.Name)
+			t.Errorf("%s stayed a call", f.Name())
 		}
 	}
 	for _, f := range backToIR(t, toSPIRV(t, friendly), reverse.OpenCL20).Funcs {
-		got, want := callees(f), callees(back.LookupFunc(f.Name))
+		got, want := callees(f), callees(back.LookupFunc(f.Name()))
 		if !slices.Equal(got, want) && !truncates(f) {
-			t.Errorf("through SPIR-V-friendly IR, @%s calls %v, not %v", f.Name, got, want)
+			t.Errorf("through SPIR-V-friendly IR, @%s calls %v, not %v", f.Name(), got, want)
 		}
 	}
 	return binary
@@ -141,7 +141,7 @@ func walk(t *testing.T, header []byte, chosen func(symbol string) bool) []byte {
 
 // truncates reports whether f calls a conversion that only drops high bits, for which signs mean nothing.
 func truncates(f *ir.Func) bool {
-	if !strings.Contains(f.Name, "convert_") || strings.Contains(f.Name, "_sat") {
+	if !strings.Contains(f.Name(), "convert_") || strings.Contains(f.Name(), "_sat") {
 		return false
 	}
 	from, to := f.Params[0].Type.Scalar(), f.Result().Scalar()
@@ -198,17 +198,17 @@ func addCallers(t *testing.T, m *ir.Module) {
 	t.Helper()
 	for _, f := range slices.Clone(m.Funcs) {
 		f.Blocks, f.Attrs = nil, &ir.AttrList{Params: f.Attrs.Params}
-		caller := m.NewFunc(callerPrefix+f.Name, f.Elem, 0)
-		caller.CallConv = ir.SPIRFunc
+		caller := m.NewFunc(callerPrefix+f.Name(), f.Elem, 0)
+		caller.SetCallConv(ir.SPIRFunc)
 		b, args := ir.NewBuilder(caller), slices.Clone(caller.Params)
 		b.Start(caller.NewBlock(""))
-		declared, ok := mangle.Parse(f.Name)
+		declared, ok := mangle.Parse(f.Name())
 		if !ok {
-			t.Fatalf("cannot demangle %s", f.Name)
+			t.Fatalf("cannot demangle %s", f.Name())
 		}
 		for i, param := range declared.Params {
-			isClusterSize := strings.Contains(f.Name, "clustered") && i == len(args)-1
-			if isClusterSize || i == 0 && whole(`.*(barrier|_fence)j.*`).MatchString(f.Name) {
+			isClusterSize := strings.Contains(f.Name(), "clustered") && i == len(args)-1
+			if isClusterSize || i == 0 && whole(`.*(barrier|_fence)j.*`).MatchString(f.Name()) {
 				args[i] = m.Int32(2)
 			} else if param.Name == "memory_order" || param.Name == "memory_scope" {
 				args[i] = m.Int32(map[string]int{"memory_order": 5, "memory_scope": 2}[param.Name])
@@ -242,7 +242,7 @@ func callees(f *ir.Func) []string {
 	for in := range f.Insts() {
 		callee := in.Callee()
 		if callee != nil && callee.IsDeclaration() && callee.Intrinsic == "" {
-			symbols = append(symbols, callee.Name)
+			symbols = append(symbols, callee.Name())
 		}
 	}
 	return symbols

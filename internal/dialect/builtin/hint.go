@@ -52,7 +52,7 @@ func isUnhinted(t *ir.Type) bool { return t.IsPointer() && t.Elem == nil }
 // hintKernels marks the parameters that kernel metadata calls images, samplers, queues or pipes.
 func (h hinter) hintKernels() {
 	for _, f := range h.m.Funcs {
-		if f.Meta == nil || f.CallConv != ir.SPIRKernel || h.m.Typed {
+		if f.Meta() == nil || f.CallConv() != ir.SPIRKernel || h.m.Typed {
 			continue
 		}
 		names, access := h.m.AttachedNamed(&f.Value, "kernel_arg_base_type"),
@@ -86,7 +86,7 @@ func (h hinter) hintFromSymbol(f *ir.Func, reach reach) {
 	if returnedThrough(f) != nil {
 		first = 1
 	}
-	_, params := h.hinted(f.Name, f.Elem.Fields[first:], reach)
+	_, params := h.hinted(f.Name(), f.Elem.Fields[first:], reach)
 	for i, t := range params {
 		f.Params[first+i].Type = t
 	}

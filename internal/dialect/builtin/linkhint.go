@@ -14,7 +14,7 @@ import (
 func HintLinked(m *ir.Module) {
 	for _, f := range m.Funcs {
 		_, isInstruction := spvop.Resolve(f)
-		links := !f.Linkage.IsLocal() && !isInstruction && !f.CallConv.IsKernel()
+		links := !f.Linkage.IsLocal() && !isInstruction && !f.CallConv().IsKernel()
 		if links && slices.ContainsFunc(f.Elem.Fields, isUnhinted) {
 			hintMangled(f)
 		}
@@ -22,7 +22,7 @@ func HintLinked(m *ir.Module) {
 }
 
 func hintMangled(f *ir.Func) {
-	signature, ok := mangle.Parse(f.Name)
+	signature, ok := mangle.Parse(f.Name())
 	first := len(f.Params) - len(signature.Params) // a result in memory comes first
 	if !ok || first < 0 || first > 1 || first == 1 && returnedThrough(f) == nil {
 		return

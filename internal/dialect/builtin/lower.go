@@ -74,7 +74,7 @@ func (l *lowerer) planOfCall(in *ir.Value) *plan {
 
 func (l *lowerer) lowerFunc(f *ir.Func) {
 	var pos diag.Pos
-	defer diag.Within(f.Name, &pos)
+	defer diag.Within(f.Name(), &pos)
 	c := &lowering{lowerer: l}
 	f.Expand(func(b *ir.Builder, in *ir.Value) *ir.Value {
 		c.plan = l.planOfCall(in)

@@ -100,7 +100,8 @@ func (c *lowering) emitMain(op spvop.Op, result *ir.Type, operands ...*ir.Value)
 	}
 	v := c.emit(op, result, operands...)
 	if ir.Same(result, c.call.Type) {
-		v.Flags, v.Meta = c.call.Flags&ir.FastMath|c.excludedClasses(), c.call.Meta
+		v.Flags = c.call.Flags&ir.FastMath | c.excludedClasses()
+		v.SetMeta(c.call.Meta())
 		ulps, ok := c.call.Attrs.OfFunc().Lookup(kernel.MaxError)
 		if ok {
 			c.Attach(v, c.AttachKind(kernel.MaxError), c.Tuple(c.MDString(ulps)))

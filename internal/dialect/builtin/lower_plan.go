@@ -30,9 +30,9 @@ type plan struct {
 
 // planFor returns nil for a declaration that is no builtin.
 func (l *lowerer) planFor(f *ir.Func) *plan {
-	name, mangled := mangle.Base(f.Name)
+	name, mangled := mangle.Base(f.Name())
 	if !mangled {
-		name, _, _ = strings.Cut(f.Name, ".")
+		name, _, _ = strings.Cut(f.Name(), ".")
 	}
 	rest, friendly := strings.CutPrefix(name, spvop.FriendlyPrefix)
 	if !friendly && (l.env.API == target.Vulkan ||
@@ -45,7 +45,7 @@ func (l *lowerer) planFor(f *ir.Func) *plan {
 		p.result, p.params = p.sret, p.params[1:]
 	}
 	var declared mangle.Signature
-	declared, p.params = l.hinted(f.Name, p.params, allPointers)
+	declared, p.params = l.hinted(f.Name(), p.params, allPointers)
 	p.symbol, p.returned = declared.Params, declared.Result
 	switch {
 	case friendly:

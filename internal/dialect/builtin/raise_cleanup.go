@@ -84,20 +84,20 @@ func (a *additions) giveNames() {
 	}
 	taken, count := map[string]bool{}, 0
 	for _, param := range a.f.Params {
-		taken[param.Name] = true
+		taken[param.Name()] = true
 	}
 	for in := range a.f.Insts() {
-		taken[in.Name] = true
+		taken[in.Name()] = true
 	}
 	for _, n := range a.names {
 		base := n.suffix
 		if n.source != nil {
-			base = n.source.Name + base
+			base = n.source.Name() + base
 		}
-		for n.value.Name = base; taken[n.value.Name]; n.value.Name = base + strconv.Itoa(count) {
+		for n.value.SetName(base); taken[n.value.Name()]; n.value.SetName(base + strconv.Itoa(count)) {
 			count++
 		}
-		taken[n.value.Name] = true
+		taken[n.value.Name()] = true
 	}
 }
 

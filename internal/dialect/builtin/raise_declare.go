@@ -29,7 +29,8 @@ func (r *Raiser) declare(symbol string, signature *ir.Type, effect effect) *ir.F
 
 func (r *Raiser) newDeclaration(symbol string, signature *ir.Type, effect effect) *ir.Func {
 	f := r.m.NewFunc(symbol, signature, 0)
-	f.CallConv, f.Attrs = ir.SPIRFunc, r.attributesOf(effect)
+	f.SetCallConv(ir.SPIRFunc)
+	f.Attrs = r.attributesOf(effect)
 	return f
 }
 

@@ -50,7 +50,7 @@ func (x *raising) possibleBits(semantics *ir.Value) uint32 {
 		case v.Op == ir.And:
 			return bitsOf(v.Args[0], depth+1) & bitsOf(v.Args[1], depth+1)
 		case v.Op == ir.Shl && v.Args[1].Op == ir.ConstInt:
-			return bitsOf(v.Args[0], depth+1) << v.Args[1].Bits
+			return bitsOf(v.Args[0], depth+1) << v.Args[1].Bits()
 		case x.keyOf(&orderToSPIRV, v) != nil:
 			return orderBits
 		}

@@ -220,7 +220,7 @@ func (x *raising) declareRow(c *candidate, signature *ir.Type) *ir.Func {
 		return nil
 	}
 	if c.traits&plainCall != 0 {
-		f.CallConv = 0
+		f.SetCallConv(0)
 	}
 	extend(f, func(i int) bool {
 		if i == none {

@@ -68,10 +68,13 @@ func (r *Raiser) settleStructs(a *additions) {
 		if f == nil {
 			f = r.declareAnyway(ret.symbol, key.signature, ret.effect)
 			f.Attrs = f.Attrs.Clone(1)
-			f.Attrs.Params[0], f.CallConv = f.Attrs.Params[0].With(ir.Attr{Kind: ir.AttrSRet, Type: t}), ret.convention
+			f.Attrs.Params[0] = f.Attrs.Params[0].With(ir.Attr{Kind: ir.AttrSRet, Type: t})
+			f.SetCallConv(ret.convention)
 			r.callees[key], a.declared = f, append(a.declared, f)
 		}
-		call.Args[0], call.Elem, call.CallConv, call.Attrs = &f.Value, f.Elem, f.CallConv, f.Attrs
+		call.Args[0], call.Elem = &f.Value, f.Elem
+		call.SetCallConv(f.CallConv())
+		call.Attrs = f.Attrs
 	}
 	for _, v := range a.carries {
 		if stores[v.ID] != nil && !r.style.Typed && !v.Type.Packed { // a store needs no name for its struct, and llvm-spirv gives none
@@ -101,7 +104,7 @@ func onlyStores(f *ir.Func) []*ir.Value {
 	stores := make([]*ir.Value, f.NumValues())
 	for _, b := range f.Blocks {
 		for i, in := range b.Insts {
-			if in.Op == ir.Store && in.Flags == 0 && in.Meta == nil && i > 0 && in.Args[0] == b.Insts[i-1] {
+			if in.Op == ir.Store && in.Flags == 0 && in.Meta() == nil && i > 0 && in.Args[0] == b.Insts[i-1] {
 				stores[in.Args[0].ID] = in
 			}
 		}

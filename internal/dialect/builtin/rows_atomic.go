@@ -139,7 +139,7 @@ func (c *lowering) vendorAtomic() *ir.Value {
 func (c *lowering) subtractFloat() *ir.Value {
 	operands := c.operands()
 	if value := operands[3]; value.Op == ir.ConstFloat {
-		operands[3] = c.Number(c.generic, value.Bits^1<<(c.generic.Bits-1))
+		operands[3] = c.Number(c.generic, value.Bits()^1<<(c.generic.Bits-1))
 	} else {
 		operands[3] = c.Inst(ir.FNeg, c.generic, value)
 	}
@@ -162,7 +162,7 @@ func (c *lowering) coveringFailure(success, failure *ir.Value) *ir.Value {
 	if success.Op != ir.ConstInt || failure.Op != ir.ConstInt {
 		return success
 	}
-	both := spvbin.MemorySemantics(success.Bits | failure.Bits)
+	both := spvbin.MemorySemantics(success.Bits() | failure.Bits())
 	storage := both &^ spvbin.MemorySemantics(orderBits)
 	switch {
 	case both&sequential != 0:

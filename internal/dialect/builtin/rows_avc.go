@@ -274,5 +274,5 @@ func (x *raising) evaluateMotion() *ir.Value {
 
 // isSameSampler knows that each use of a constant sampler is a call of its own.
 func isSameSampler(a, b *ir.Value) bool {
-	return a == b || a.Callee() != nil && a.Callee().Name == samplerInitializer && slices.Equal(a.Args, b.Args)
+	return a == b || a.Callee() != nil && a.Callee().Name() == samplerInitializer && slices.Equal(a.Args, b.Args)
 }

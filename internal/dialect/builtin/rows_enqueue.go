@@ -56,7 +56,7 @@ func enqueueRows(rows []row) []row {
 // knows at each call which block it runs, so only a module with indirect calls can read one.
 func dropBlockPointers(m *ir.Module, env *target.Env) {
 	isInvoke := func(v *ir.Value) bool {
-		return v.Op == ir.Function && v.CallConv == ir.SPIRFunc && strings.Contains(v.Name, "_block_invoke")
+		return v.Op == ir.Function && v.CallConv() == ir.SPIRFunc && strings.Contains(v.Name(), "_block_invoke")
 	}
 	isIndirect := func(in *ir.Value) bool { return in.Op.IsCall() && !in.Args[0].StripCasts().IsConstant() }
 	if env.Allows(spvbin.ExtINTELFunctionPointers) ||
@@ -98,7 +98,7 @@ func (c *lowering) block(i int) []*ir.Value {
 	holder := c.holderOf(literal)
 	if kernel.Op != ir.Function || holder == nil {
 		c.refuse("pass the block literal itself, or compile with optimisation",
-			"SPIR-V must know which block @%s is given", c.call.Callee().Name)
+			"SPIR-V must know which block @%s is given", c.call.Callee().Name())
 	}
 	for _, param := range kernel.Func().Params {
 		if isUnhinted(param.Type) { // SPIR-V wants pointers to bytes, whatever the block does with them

@@ -111,7 +111,7 @@ func (c *lowering) image(i int) Opaque {
 	o, ok := OpaqueOf(c.Module, c.params[i])
 	if !ok {
 		c.refuse("declare it with its mangled name",
-			"the type of the image that @%s takes is not known", c.call.Callee().Name)
+			"the type of the image that @%s takes is not known", c.call.Callee().Name())
 	}
 	return o
 }
@@ -146,7 +146,7 @@ func (c *lowering) withFriendlySign(operands []*ir.Value) []*ir.Value {
 	}
 	mask, rest := spvbin.ImageOperands(0), []*ir.Value(nil)
 	if len(operands) > at {
-		mask, rest = spvbin.ImageOperands(operands[at].Bits), slices.Clone(operands[at+1:])
+		mask, rest = spvbin.ImageOperands(operands[at].Bits()), slices.Clone(operands[at+1:])
 	}
 	switch {
 	case !texel.Scalar().IsInteger() || mask&extendBits != 0 || len(operands) > at && operands[at].Op != ir.ConstInt:
@@ -169,7 +169,7 @@ func imageMaskAt(opcode spvbin.Op) int {
 func (x *raising) imageOperands() spvbin.ImageOperands {
 	at := imageMaskAt(x.op.Opcode)
 	if at < len(x.operands) {
-		return spvbin.ImageOperands(x.operands[at].Bits)
+		return spvbin.ImageOperands(x.operands[at].Bits())
 	}
 	return 0
 }

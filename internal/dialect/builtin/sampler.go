@@ -44,7 +44,7 @@ func (c *lowering) constantSampler(v *ir.Value, t *ir.Type) *ir.Value {
 }
 
 func (x *raising) constantSampler() *ir.Value {
-	addressing, normalized, filter := x.operands[0].Bits, x.operands[1].Bits, x.operands[2].Bits
+	addressing, normalized, filter := x.operands[0].Bits(), x.operands[1].Bits(), x.operands[2].Bits()
 	return x.callNamed(x.tried.name, x.result,
 		x.Int32(int(addressing<<addressingShift|min(normalized, 1)|(filter+1)<<filterShift)))
 }
@@ -71,7 +71,7 @@ func (l *lowerer) passSamplers() {
 				func(v *ir.Value) bool { return v.Op == ir.Param && isSampler(v.Type) }) {
 				diag.Bail(diag.New(in.Pos, diagnostic.NoSPIRVForm,
 					"a sampler is used as an integer, which SPIR-V cannot do").
-					In(f.Name).Hint("give the sampler the type sampler_t"))
+					In(f.Name()).Hint("give the sampler the type sampler_t"))
 			}
 		}
 	}
@@ -92,7 +92,7 @@ func takesNewSampler(call *ir.Value) bool {
 
 func (l *lowerer) retypeCalls(f *ir.Func, isStale func(*ir.Value) bool) {
 	var pos diag.Pos
-	defer diag.Within(f.Name, &pos)
+	defer diag.Within(f.Name(), &pos)
 	f.Expand(func(b *ir.Builder, in *ir.Value) *ir.Value {
 		if isStale(in) {
 			c := lowering{Builder: b, plan: &plan{}, lowerer: l}

@@ -135,14 +135,17 @@ func (x *raising) translate(mp, inverse *mapping, v *ir.Value) *ir.Value {
 
 func (mp *mapping) define(m *ir.Module) *ir.Func {
 	f := m.NewFunc(mp.function, m.FuncType(m.I32, []*ir.Type{m.I32}, false), 0)
-	f.Linkage, f.CallConv, f.DSOLocal = ir.Private, ir.SPIRFunc, true
+	f.Linkage = ir.Private
+	f.SetCallConv(ir.SPIRFunc)
+	f.DSOLocal = true
 	b, key, exit := ir.NewBuilder(f), f.Params[0], f.NewBlock("exit")
 	b.Start(f.NewBlock("entry"))
 	result := b.Alloca(m.I32, ir.AlignOf(4))
-	key.Name, result.Name = "key", "result"
+	key.SetName("key")
+	result.SetName("result")
 	if mp.mask != 0 {
 		key = b.Binary(ir.And, b.Int32(int(mp.mask)), key)
-		key.Name = "key.masked"
+		key.SetName("key.masked")
 	}
 	choice := b.Inst(ir.Switch, m.Void, key, nil)
 	if mp.exhaustive {
@@ -162,7 +165,7 @@ func (mp *mapping) define(m *ir.Module) *ir.Func {
 	}
 	b.Start(exit)
 	value := b.Load(m.I32, result, result.Align)
-	value.Name = "retVal"
+	value.SetName("retVal")
 	b.Ret(value)
 	return f
 }
@@ -208,11 +211,11 @@ func (c *lowering) fold(op ir.Op, x, y *ir.Value) *ir.Value {
 	case x.Op != ir.ConstInt || y.Op != ir.ConstInt:
 		return c.Binary(op, x, y)
 	case op == ir.And:
-		return c.Number(x.Type, x.Bits&y.Bits)
+		return c.Number(x.Type, x.Bits()&y.Bits())
 	case op == ir.Or:
-		return c.Number(x.Type, x.Bits|y.Bits)
+		return c.Number(x.Type, x.Bits()|y.Bits())
 	}
-	return c.Number(x.Type, x.Bits<<y.Bits)
+	return c.Number(x.Type, x.Bits()<<y.Bits())
 }
 
 // splitSemantics sets the arguments that a semantics operand stands for.
@@ -221,7 +224,7 @@ func (x *raising) splitSemantics(o operand, v *ir.Value, args []*ir.Value) {
 		args[o.flags] = x.translate(&fenceToOpenCL, nil, v)
 	}
 	if o.arg != none {
-		if v.Op == ir.Or && v.Args[1].Op == ir.ConstInt && uint32(v.Args[1].Bits)&orderBits == 0 {
+		if v.Op == ir.Or && v.Args[1].Op == ir.ConstInt && uint32(v.Args[1].Bits())&orderBits == 0 {
 			v = v.Args[0]
 		}
 		args[o.arg] = x.translate(&orderToOpenCL, &orderToSPIRV, v)

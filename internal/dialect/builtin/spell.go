@@ -27,7 +27,7 @@ func Spell(m *ir.Module, api target.API) error {
 				return in
 			}
 			if op.Opcode != spvbin.OpSpecConstant && !spvop.Takes(op.Info(), len(in.CallArgs())) { // its call has the id too
-				err = misuse(in, op).In(f.Name)
+				err = misuse(in, op).In(f.Name())
 				return in
 			}
 			var v *ir.Value

@@ -91,7 +91,7 @@ func TestLowerTakesAnyDeclaration(t *testing.T) {
 			b.Call(m.NewFunc(mangle.Name(name, symbol), m.FuncType(result, spvop.AppendTypes(nil, args), false), 0),
 				args...)
 			b.Ret()
-			callee := m.Funcs[1].Name
+			callee := m.Funcs[1].Name()
 			if Lower(m, &target.Env{MaxVersion: spvbin.Version16}) != nil {
 				continue
 			}

@@ -21,7 +21,7 @@ func VariableName(v spvbin.BuiltIn) string {
 
 // VariableOf returns the built-in variable that g declares.
 func VariableOf(g *ir.Global) (spvbin.BuiltIn, bool) {
-	name, ok := strings.CutPrefix(g.Name, spvop.FriendlyPrefix+spvop.VariablePrefix)
+	name, ok := strings.CutPrefix(g.Name(), spvop.FriendlyPrefix+spvop.VariablePrefix)
 	if !ok || g.Op != ir.GlobalVar || g.Init != nil {
 		return 0, false
 	}
@@ -117,7 +117,7 @@ func (c *lowering) readVariable() *ir.Value {
 	}
 	g := Variable(c.Module, c.variable, t)
 	if g.Elem != t && (g.Elem.Lanes() != t.Lanes() || !g.Elem.Scalar().IsInteger() || !t.Scalar().IsInteger()) {
-		c.refuse("give it one type", "the built-in variable %s is read as both %s and %s", g.Name, g.Elem, t)
+		c.refuse("give it one type", "the built-in variable %s is read as both %s and %s", g.Name(), g.Elem, t)
 	}
 	if len(c.args) == 0 {
 		return c.Resize(ir.ZExt, loadVariable(c.Builder, g), t)
@@ -184,7 +184,7 @@ func InputFor(m *ir.Module, g *ir.Global) *ir.Global {
 }
 
 func wasMoved(g *ir.Global) bool {
-	return strings.HasSuffix(g.Name, movedSuffix)
+	return strings.HasSuffix(g.Name(), movedSuffix)
 }
 
 // move gives the variables' reads to new ones in an address space. A variable that has other uses too stays.
@@ -194,10 +194,11 @@ func (vs variables) move(space ir.AddrSpace) {
 	}
 	m, moved := vs.m, make([]*ir.Global, len(vs.globals))
 	for i, g := range vs.globals {
-		name := g.Name
+		name := g.Name()
 		m.Rename(g, name+movedSuffix)
 		moved[i] = m.NewGlobal(ir.GlobalVar, name, vectorOf(m, g.Elem), space)
-		moved[i].Constant, moved[i].Pos, moved[i].Align, moved[i].Meta = true, g.Pos, g.Align, g.Meta
+		moved[i].Constant, moved[i].Pos, moved[i].Align = true, g.Pos, g.Align
+		moved[i].SetMeta(g.Meta())
 	}
 	vs.rewriteReads(func(b *ir.Builder, g *ir.Global, index *ir.Value) *ir.Value {
 		v := laneAt(b, loadVariable(b, moved[slices.Index(vs.globals, g)]), index)

@@ -45,7 +45,7 @@ func (vs variables) step(p *part, gep *ir.Value) bool {
 	layout, t := vs.m.Layout(), gep.Elem
 	for i, index := range gep.Args[1:] {
 		if i > 0 && t.Kind == ir.StructKind {
-			p.offset, t = p.offset+layout.Offset(t, index.Bits), t.Fields[index.Bits]
+			p.offset, t = p.offset+layout.Offset(t, index.Bits()), t.Fields[index.Bits()]
 			continue
 		}
 		if i > 0 {

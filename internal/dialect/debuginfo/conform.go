@@ -49,7 +49,7 @@ func conformValue(in *inst) *inst {
 		return in.clone().set(field, none())
 	case c == nil:
 	case c.Op == ir.ConstZero || c.Type.IsInt(1):
-		return in.clone().set(field, number(c.Bits))
+		return in.clone().set(field, number(c.Bits()))
 	}
 	return in
 }

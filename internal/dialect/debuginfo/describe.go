@@ -270,7 +270,7 @@ func (w *Writer) describeFunction(in *inst, md *ir.Metadata) {
 		w.lose("the targets of trampolines")
 	}
 	f := in.get(fieldDefinition).value
-	if w.dialect != openCL && (f != nil && f.CallConv == ir.SPIRKernel || md.Int(ir.FieldSPFlags)&spMain != 0) {
+	if w.dialect != openCL && (f != nil && f.CallConv() == ir.SPIRKernel || md.Int(ir.FieldSPFlags)&spMain != 0) {
 		in.follows = append(in.follows, newInst(spvbin.DebugEntryPoint, ref(in), ref(in.unit),
 			text(in.unit.node.TextOf(ir.FieldProducer)), text(in.unit.node.TextOf(ir.FieldFlags))))
 	}
@@ -321,7 +321,7 @@ func (w *Writer) constant(c *ir.Value) *ir.Value {
 	case c.Op == ir.ConstInt || c.Op == ir.ConstFloat:
 		for _, t := range [...]*ir.Type{w.m.I1, w.m.I8, w.m.I16, w.m.I32, w.m.I64} {
 			if c.Type.Bits <= t.Bits {
-				return w.m.Number(t, c.Bits)
+				return w.m.Number(t, c.Bits())
 			}
 		}
 	case c.Op == ir.ConstZero && c.Type.IsPointer(), c.Op == ir.GlobalVar:

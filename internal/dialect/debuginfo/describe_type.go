@@ -231,7 +231,7 @@ func (w *Writer) templateValue(md *ir.Metadata) *ir.Value {
 	if md == nil || md.Value == nil {
 		return nil
 	}
-	if c := md.Value.StripCasts(); c.IsGlobal() && c.Name != "" {
+	if c := md.Value.StripCasts(); c.IsGlobal() && c.Name() != "" {
 		return c
 	}
 	c := w.constant(md.Value)

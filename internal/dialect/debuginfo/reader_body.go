@@ -185,7 +185,7 @@ func (r *Reader) location() *ir.Metadata {
 func (r *Reader) describeByLines(at sourceLine) {
 	source := newInst(spvbin.DebugSource)
 	source.node = at.file
-	r.attach(newInst(spvbin.DebugFunction, text(r.f.Name)).set(ir.FieldFile, ref(source)).
+	r.attach(newInst(spvbin.DebugFunction, text(r.f.Name())).set(ir.FieldFile, ref(source)).
 		set(ir.FieldLine, number(at.line)).set(ir.FieldScopeLine, number(at.line)))
 	if unit := r.units[0].node; unit.Ref(ir.FieldFile) == r.files[unknownFile] {
 		unit.SetRef(ir.FieldFile, at.file)
@@ -301,7 +301,7 @@ func (r *Reader) finishFunction(f *ir.Func) {
 		present[in.ID] = true
 	}
 	keep := func(v *ir.Value) *ir.Value {
-		if v.IsInst() && !present[v.ID] || v.IsGlobal() && v.Name != "" && r.m.Lookup(v.Name) != v.Global() {
+		if v.IsInst() && !present[v.ID] || v.IsGlobal() && v.Name() != "" && r.m.Lookup(v.Name()) != v.Global() {
 			return r.m.Undef(v.Type)
 		}
 		return v

@@ -230,7 +230,7 @@ func (r *Reader) rebuildGlobal(in *inst, md *ir.Metadata) *ir.Metadata {
 	var expr *ir.Metadata
 	where := in.get(ir.FieldVar)
 	if c := where.value; c != nil && (c.Op == ir.ConstInt || c.Op == ir.ConstFloat) && c.Type.Bits <= 64 {
-		expr = r.newExpression([]uint64{opConstu, c.Bits, opStackValue})
+		expr = r.newExpression([]uint64{opConstu, c.Bits(), opStackValue})
 	} else if expr = r.expression(where.inst); expr != nil {
 		expr = r.fitFragment(expr, where.inst, r.bitsOf(in.get(ir.FieldType)))
 	}

@@ -80,12 +80,12 @@ func (o operand) appendTo(note []byte) []byte {
 		return strconv.AppendUint(append(note, '%'), uint64(o.inst.id), 10)
 	case c == nil:
 	case c.IsGlobal():
-		return strconv.AppendQuote(append(note, '@'), c.Name)
+		return strconv.AppendQuote(append(note, '@'), c.Name())
 	case c.Op == ir.ConstZero:
 		return strconv.AppendUint(append(note, 'p'), uint64(c.Type.Space), 10)
 	case c.Op == ir.ConstInt || c.Op == ir.ConstFloat:
 		note = strconv.AppendUint(append(note, 'i'), uint64(c.Type.Bits), 10)
-		return strconv.AppendUint(append(note, ':'), c.Bits, 10)
+		return strconv.AppendUint(append(note, ':'), c.Bits(), 10)
 	}
 	return append(note, '_')
 }

@@ -14,7 +14,7 @@ func SettleCopies(m *ir.Module, merges bool) {
 	var copies []*ir.Global
 	for g := range m.Globals() {
 		isCopy := g.Linkage == ir.AvailableExternally || g.Linkage == ir.LinkOnceODR && !merges
-		if isCopy && !g.CallConv.IsKernel() {
+		if isCopy && !g.CallConv().IsKernel() {
 			copies = append(copies, g)
 		}
 	}
@@ -54,7 +54,7 @@ func isInterchangeable(g *ir.Global, how use) bool {
 // isLibrary reports whether the module's inline functions are there for other modules. A front end writes one only
 // where it is used, and a library marks all its functions so, to let a linker drop those that nothing needs.
 func isLibrary(m *ir.Module, uses []use) bool {
-	hasKernel := slices.ContainsFunc(m.Funcs, func(f *ir.Func) bool { return f.CallConv.IsKernel() })
+	hasKernel := slices.ContainsFunc(m.Funcs, func(f *ir.Func) bool { return f.CallConv().IsKernel() })
 	if hasKernel {
 		return false
 	}

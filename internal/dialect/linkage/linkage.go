@@ -58,7 +58,7 @@ func Of(g *ir.Global, linkOnceODR bool) (form Form, kept bool) {
 
 // IsList reports whether g is one of LLVM's own lists, whose name gives it back its linkage and its section.
 func IsList(g *ir.Global) bool {
-	switch g.Name {
+	switch g.Name() {
 	case "llvm.used", "llvm.compiler.used", "llvm.global_ctors", "llvm.global_dtors":
 		return g.Linkage == ir.Appending
 	}
@@ -86,9 +86,9 @@ func (f Form) LLVM() ir.Linkage { return forms[f].llvm }
 func IsCallableKernel(f *ir.Func) bool {
 	const firstWithoutKernelCalls = 21
 	m := f.Module
-	if f.CallConv != ir.SPIRKernel || f.Linkage != ir.External || m.Release >= firstWithoutKernelCalls {
+	if f.CallConv() != ir.SPIRKernel || f.Linkage != ir.External || m.Release >= firstWithoutKernelCalls {
 		return false
 	}
 	isOpenCL := m.AttachedNamed(&f.Value, "kernel_arg_base_type") != nil && len(m.NamedOps("opencl.ocl.version")) > 0
-	return isOpenCL && m.Lookup("__clang_ocl_kern_imp_"+f.Name) == nil
+	return isOpenCL && m.Lookup("__clang_ocl_kern_imp_"+f.Name()) == nil
 }

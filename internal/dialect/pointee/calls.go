@@ -232,7 +232,7 @@ func (r *rewriter) rewriteCall(call *ir.Value) {
 	} else if r.rules == llvmRules && call.Intrinsic() != "" {
 		diag.Bail(diag.New(call.Pos, diagnostic.LLVMRelease,
 			"with typed pointers, this %s would need another type than the intrinsic has", call.Describe()).
-			In(r.b.Func.Name).Hint("keep the pointers opaque with --llvm-version=16 or later"))
+			In(r.b.Func.Name()).Hint("keep the pointers opaque with --llvm-version=16 or later"))
 	} else {
 		r.retypeCall(call, byPointer)
 	}

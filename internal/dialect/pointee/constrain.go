@@ -44,7 +44,7 @@ func (p *pass) constrainLinked(g *ir.Global) {
 	case g.Linkage.IsLocal() || whole.isExact():
 	case f == nil:
 		p.preferBytes(whole)
-	case p.callees[f.ID] == byCallee && !f.CallConv.IsKernel() && f.Intrinsic == "":
+	case p.callees[f.ID] == byCallee && !f.CallConv().IsKernel() && f.Intrinsic == "":
 		p.preferBytes(p.part(whole, 0))
 	}
 }
@@ -90,7 +90,7 @@ func (p *pass) declare(g *ir.Global) {
 		elem = p.declareFunc(g.Func())
 	case g.Elem.Kind == ir.FuncKind:
 		elem = p.freshSignature(g.Elem)
-	case strings.HasPrefix(g.Name, "llvm."): // the linker joins such lists, so their types are fixed
+	case strings.HasPrefix(g.Name(), "llvm."): // the linker joins such lists, so their types are fixed
 		elem = exact(p.fill(g.Elem))
 	default:
 		elem = p.hinted(g.Elem, g.Type.Elem)

@@ -10,7 +10,7 @@ import (
 // linkKernel makes a kernel that links modules take pointers to i8, since a caller's declaration tells nothing more.
 // The body gets its inferred types back by casts, and each such parameter keeps that pointee in Elem for the entry point.
 func (p *pass) linkKernel(f *ir.Func) {
-	if f.CallConv != ir.SPIRKernel || !f.IsDeclaration() && !linkage.IsCallableKernel(f) {
+	if f.CallConv() != ir.SPIRKernel || !f.IsDeclaration() && !linkage.IsCallableKernel(f) {
 		return
 	}
 	var casts []*ir.Value
@@ -20,7 +20,9 @@ func (p *pass) linkKernel(f *ir.Func) {
 			continue
 		}
 		param := f.NewValue(ir.Param, p.withPointee(t, p.m.I8))
-		param.Bits, param.Name, param.Pos, param.Elem = old.Bits, old.Name, old.Pos, t.Elem
+		param.SetBits(old.Bits())
+		param.SetName(old.Name())
+		param.Pos, param.Elem = old.Pos, t.Elem
 		f.Params[i] = param
 		*old = ir.Value{Op: ir.BitCast, ID: old.ID, Type: t, Args: []*ir.Value{param}}
 		casts = append(casts, old)

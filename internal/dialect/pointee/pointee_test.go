@@ -332,7 +332,7 @@ define void @f(ptr %counter, ptr %any, ptr %from, ptr %table) {
 	}
 	for i, want := range []*ir.Type{m.I32, m.I64, m.Float, m.Array(m.I16, 4)} {
 		if got := f.Params[i].Type.Elem; got != want {
-			t.Errorf("%%%s points to %s, want %s", f.Params[i].Name, got, want)
+			t.Errorf("%%%s points to %s, want %s", f.Params[i].Name(), got, want)
 		}
 	}
 	casts := 0
@@ -340,7 +340,7 @@ define void @f(ptr %counter, ptr %any, ptr %from, ptr %table) {
 		if in.Op == ir.BitCast {
 			casts++
 		}
-		if in.Name == "cell" && in.Type.Elem != m.I16 {
+		if in.Name() == "cell" && in.Type.Elem != m.I16 {
 			t.Errorf("%%cell points to %s", in.Type.Elem)
 		}
 		for i := 0; in.Op == ir.Call && i < len(in.Elem.Fields); i++ {

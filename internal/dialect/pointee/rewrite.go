@@ -234,7 +234,7 @@ func (r *rewriter) castOnEdge(key castKey) *ir.Value {
 	if end.Op == ir.CatchSwitch {
 		diag.Bail(diag.New(end.Pos, diagnostic.LLVMRelease,
 			"a phi needs a pointer cast on an edge from a catchswitch, where none can go").
-			In(r.b.Func.Name).Hint("keep the pointers opaque with --llvm-version=16 or later"))
+			In(r.b.Func.Name()).Hint("keep the pointers opaque with --llvm-version=16 or later"))
 	}
 	r.added.Insts, r.b.Pos, r.b.Loc = r.added.Insts[:0], end.Pos, end.Loc
 	cast := r.cast(key.value, key.to)

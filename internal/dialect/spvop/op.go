@@ -98,7 +98,8 @@ func Declaration(m *ir.Module, packed ir.NativeOp) *ir.Func {
 		return f
 	}
 	f := m.NewFunc(string(name), m.FuncType(m.Void, nil, true), 0)
-	f.Native, f.CallConv = packed, ir.SPIRFunc
+	f.Native = packed
+	f.SetCallConv(ir.SPIRFunc)
 	return f
 }
 

@@ -42,7 +42,7 @@ type Entry struct {
 // IsEntry reports whether f is an entry point.
 func IsEntry(f *ir.Func) bool {
 	_, staged := f.Attrs.OfFunc().Lookup(StageAttribute)
-	return (staged || f.CallConv == ir.SPIRKernel) && !f.IsDeclaration()
+	return (staged || f.CallConv() == ir.SPIRKernel) && !f.IsDeclaration()
 }
 
 // Entries returns the module's entry points. It fails by diag.Bail.
@@ -85,10 +85,10 @@ func readEntry(f *ir.Func) *Entry {
 	stageName, _ := f.Attrs.OfFunc().Lookup(StageAttribute)
 	stage, known := StageNamed(cmp.Or(stageName, "compute"))
 	if !known {
-		diag.Bail(diag.Errorf(f.Pos, diag.Unsupported, "Vulkan has no %s stage", stageName).In(f.Name).
+		diag.Bail(diag.Errorf(f.Pos, diag.Unsupported, "Vulkan has no %s stage", stageName).In(f.Name()).
 			Hint("docs/reference/vulkan.md lists the values of %q", StageAttribute))
 	}
-	entry := &Entry{Func: f, Name: cmp.Or(name, f.Name), Stage: stage, Interface: InterfaceOf(f)}
+	entry := &Entry{Func: f, Name: cmp.Or(name, f.Name()), Stage: stage, Interface: InterfaceOf(f)}
 	if stage.Bit&Grouped != 0 {
 		entry.GroupSize = groupSize(f)
 	}
@@ -119,7 +119,7 @@ func groupSize(f *ir.Func) []*Expr {
 	}
 	isNoSize := func(x *Expr) bool { return x.Width != 32 || x.Op == spvbin.OpConstant && x.Bits == 0 }
 	if len(size) != 3 || slices.ContainsFunc(size, isNoSize) {
-		diag.Bail(diag.Errorf(f.Pos, diag.Invalid, "the entry point has no valid work-group size").In(f.Name).
+		diag.Bail(diag.Errorf(f.Pos, diag.Invalid, "the entry point has no valid work-group size").In(f.Name()).
 			Hint("give it [numthreads(x, y, z)], which is the attribute %q=\"x,y,z\"", ThreadsAttribute))
 	}
 	return size
@@ -133,7 +133,7 @@ func (e *Entry) Describe() {
 		f.Attrs.Fn = f.Attrs.Fn.With(ir.Attr{Kind: ir.AttrString, Key: key, Val: value})
 	}
 	set(StageAttribute, e.Stage.Name)
-	if e.Name != f.Name {
+	if e.Name != f.Name() {
 		set(nameAttribute, e.Name)
 	}
 	if size := e.GroupSize; size != nil {

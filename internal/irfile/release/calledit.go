@@ -82,7 +82,7 @@ func setParams(f *ir.Func, params []*ir.Type) {
 	}
 	for i, t := range params {
 		f.Params = append(f.Params, f.NewValue(ir.Param, t))
-		f.Params[i].Bits = uint64(i)
+		f.Params[i].SetBits(uint64(i))
 	}
 }
 

@@ -15,19 +15,19 @@ func (c *converter) fitGlobal(g *ir.Global) {
 		g.Attrs = c.attrs.apply(g.Attrs)
 	}
 	if g.Sanitizer&ir.SanitizeMemtag != 0 {
-		c.require(15, "tagged variables such as @%s", g.Name)
+		c.require(15, "tagged variables such as @%s", g.Name())
 	}
 	if g.Sanitizer != 0 && c.lacks(15) {
 		g.Sanitizer = 0
 	}
 	if g.CodeModel != 0 {
-		c.require(18, "code model for one variable, as @%s has", g.Name)
+		c.require(18, "code model for one variable, as @%s has", g.Name())
 	}
 	c.fitStatic(g.Init)
 }
 
 func (c *converter) fitFunc(f *ir.Func) {
-	c.function, c.pos = f.Name, f.Pos
+	c.function, c.pos = f.Name(), f.Pos
 	if f.PreferredAlign != 0 && c.lacks(23) {
 		f.PreferredAlign = 0
 	}
@@ -50,7 +50,7 @@ func (c *converter) fitInst(in *ir.Value) {
 	if in.Flags != 0 {
 		in.Flags = c.fitFlags(in)
 	}
-	if in.Meta != nil {
+	if in.Meta() != nil {
 		c.fitAttachments(in)
 	}
 	for _, arg := range in.Args {
@@ -73,7 +73,7 @@ func (c *converter) fitInst(in *ir.Value) {
 	case ir.AtomicRMW:
 		c.fitAtomicRMW(in)
 	case ir.Load, ir.Store:
-		if in.Order != ir.NotAtomic && (in.Type.IsVector() || in.Op == ir.Store && in.Args[0].Type.IsVector()) {
+		if in.Order() != ir.NotAtomic && (in.Type.IsVector() || in.Op == ir.Store && in.Args[0].Type.IsVector()) {
 			c.require(22, "atomic %s of a vector", in.Op)
 		}
 	}
@@ -84,7 +84,7 @@ func (c *converter) fitCall(call *ir.Value) {
 	if call.Attrs != nil {
 		c.fitAttrsOf(call, call.Type, call.CallArgs())
 	}
-	if (call.CallConv == ir.SPIRKernel || call.CallConv == ir.AMDGPUKernel) && c.target > lastWithKernelCalls {
+	if (call.CallConv() == ir.SPIRKernel || call.CallConv() == ir.AMDGPUKernel) && c.target > lastWithKernelCalls {
 		c.refuseRemoved(lastWithKernelCalls, "calls to kernels")
 	}
 	if len(call.Args) == 2 && call.Args[1].Op != ir.Alloca && call.Intrinsic().IsLifetime() {
@@ -162,9 +162,9 @@ func (c *converter) fitFlags(v *ir.Value) ir.Flags {
 }
 
 func (c *converter) fitAtomicRMW(in *ir.Value) {
-	since := in.RMW.Since()
+	since := in.RMW().Since()
 	switch {
-	case in.Flags.Has(ir.Elementwise) || in.Type.IsVector() && !in.RMW.IsFloat():
+	case in.Flags.Has(ir.Elementwise) || in.Type.IsVector() && !in.RMW().IsFloat():
 		since = 23
 	case in.Type.IsVector():
 		since = max(since, 19)
@@ -172,6 +172,6 @@ func (c *converter) fitAtomicRMW(in *ir.Value) {
 		since = max(since, 15)
 	}
 	if since > First {
-		c.require(since, "atomicrmw %s on %s", in.RMW, in.Type)
+		c.require(since, "atomicrmw %s on %s", in.RMW(), in.Type)
 	}
 }

@@ -53,9 +53,9 @@ func coroEndSince(f *ir.Func) ir.Release {
 
 func (c *converter) fitCoroEnd(f *ir.Func, since ir.Release) {
 	c.function, c.pos = "", f.Pos
-	c.require(since, "@%s of type %s", f.Name, f.Elem)
+	c.require(since, "@%s of type %s", f.Name(), f.Elem)
 	if !f.Result().IsVoid() && c.target >= coroEndVoidSince {
-		c.refuseRemoved(coroEndVoidSince-1, "a result from @"+f.Name)
+		c.refuseRemoved(coroEndVoidSince-1, "a result from @"+f.Name())
 	}
 }
 
@@ -95,7 +95,7 @@ func (c *converter) standIn(intrinsic ir.Intrinsic, since ir.Release) callEdit {
 		case intrinsic == "llvm.ucmp":
 			return threeWay(b, ir.UGT, ir.ULT, call)
 		}
-		c.function, c.pos = b.Func.Name, call.Pos
+		c.function, c.pos = b.Func.Name(), call.Pos
 		c.require(since, "intrinsic @%s", intrinsic)
 		return call
 	}

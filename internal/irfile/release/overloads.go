@@ -47,7 +47,7 @@ func (l lateOverload) follows(place int) bool { return place == 1 && len(l.befor
 // nameSince returns the first release in which an intrinsic's name spells as many types as f's does.
 func nameSince(f *ir.Func) ir.Release {
 	late := lateOverloads(f.Intrinsic)
-	places, _ := matchSuffix(f.Name[len(f.Intrinsic):], f.Elem)
+	places, _ := matchSuffix(f.Name()[len(f.Intrinsic):], f.Elem)
 	if len(places) > len(late.before) {
 		return max(late.since, First)
 	}
@@ -97,7 +97,7 @@ func (c *converter) overloadPlaces(f *ir.Func) (places []int, known bool) {
 	case f.Intrinsic == "llvm.invariant.start" || f.Intrinsic == "llvm.invariant.end": // an earlier pointer is not spelled
 		places = []int{len(f.Params)}
 	default:
-		return matchSuffix(f.Name[len(f.Intrinsic):], f.Elem)
+		return matchSuffix(f.Name()[len(f.Intrinsic):], f.Elem)
 	}
 	return places, len(places) == 0 || slices.Max(places) <= len(f.Params)
 }
@@ -144,7 +144,7 @@ func cutSpelling(suffix string, t *ir.Type) (string, bool) {
 func (c *converter) renameIntrinsics(overloads []overload) {
 	var renames []rename
 	for _, o := range overloads {
-		name := o.f.Name
+		name := o.f.Name()
 		if o.known {
 			candidates, types := overloadCandidates(o.f.Elem), make([]*ir.Type, len(o.places))
 			for i, place := range o.places {
@@ -156,7 +156,7 @@ func (c *converter) renameIntrinsics(overloads []overload) {
 			name = o.f.Intrinsic.Overloaded(types...)
 		}
 		name = c.nameInTarget(name)
-		if name != o.f.Name || o.reshaped {
+		if name != o.f.Name() || o.reshaped {
 			renames = append(renames, rename{o.f, name})
 		}
 	}

@@ -63,7 +63,7 @@ func (c *converter) convertTypes() {
 // callsSPIRVBuiltins reports whether a mangled name spells a type as __spirv_Image and its like do.
 func callsSPIRVBuiltins(m *ir.Module) bool {
 	return slices.ContainsFunc(m.Funcs, func(f *ir.Func) bool {
-		return strings.Contains(f.Name, "__spirv_Image__") || strings.Contains(f.Name, "__spirv_Pipe__")
+		return strings.Contains(f.Name(), "__spirv_Image__") || strings.Contains(f.Name(), "__spirv_Pipe__")
 	})
 }
 
@@ -109,7 +109,7 @@ func (r *retyper) retypeModule() {
 		r.retypeValue(&g.Value)
 	}
 	for _, f := range r.m.Funcs {
-		r.function = f.Name
+		r.function = f.Name()
 		for _, param := range f.Params {
 			r.retypeValue(param)
 		}

@@ -106,7 +106,7 @@ func upgradeIntrinsics(m *ir.Module) {
 			continue
 		}
 		name := newestName(f)
-		if edits.change(f, upgradeSignature) || name != f.Name {
+		if edits.change(f, upgradeSignature) || name != f.Name() {
 			renames = append(renames, rename{f, name})
 		}
 	}
@@ -119,7 +119,7 @@ func newestName(f *ir.Func) string {
 		return string(ir.DbgValue)
 	}
 	for _, row := range renamedIntrinsics {
-		rest, ok := strings.CutPrefix(f.Name[len("llvm."):], row.old)
+		rest, ok := strings.CutPrefix(f.Name()[len("llvm."):], row.old)
 		if ok {
 			if strings.HasPrefix(row.now, "vector.reduce.") && len(f.Params) > 0 { // the result was once an overload too
 				operation, _, _ := strings.Cut(rest, ".")
@@ -128,7 +128,7 @@ func newestName(f *ir.Func) string {
 			return "llvm." + row.now + rest
 		}
 	}
-	return f.Name
+	return f.Name()
 }
 
 // upgradeSignature gives an intrinsic its newest parameters, and returns what its calls need, if anything.

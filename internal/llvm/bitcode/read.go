@@ -172,7 +172,7 @@ func (r *reader) readModule() {
 		}
 	}
 	if len(r.bodies) > 0 {
-		r.fail("@%s has no body", r.bodies[0].Name)
+		r.fail("@%s has no body", r.bodies[0].Name())
 	}
 	if len(r.earlyBlocks) > 0 {
 		r.fail("a blockaddress names a block that its function lacks")

@@ -195,7 +195,8 @@ func (r *reader) intern(shape *ir.Value) *ir.Value {
 		}
 		return r.m.Aggregate(t, shape.Args)
 	case ir.BlockAddress:
-		shape.Args, shape.Bits = append(shape.Args, &r.addressedBlock(shape.Args[0].Func(), shape.Bits).Value), 0
+		shape.Args = append(shape.Args, &r.addressedBlock(shape.Args[0].Func(), shape.Bits()).Value)
+		shape.SetBits(0)
 	case ir.ShuffleVector:
 		lane := splatLane(shape)
 		if lane != nil {
@@ -263,7 +264,8 @@ func (r *reader) readShape(c *ir.Value) *ir.InRange {
 		c.Op, c.Pred = r.comparison(r.next())
 	case constBlockAddress:
 		r.readParts("tv")
-		c.Op, c.Bits = ir.BlockAddress, r.next()
+		c.Op = ir.BlockAddress
+		c.SetBits(r.next())
 	case constPlainGEP, constInBoundsGEP, constIndexRangeGEP, constRangeGEP, constGEP:
 		return r.readGEPShape(c)
 	default:

@@ -37,13 +37,14 @@ func (r *reader) readControl() {
 	case instInvoke:
 		attrs, packed := r.attrs(r.next()), r.next()
 		targets := []*ir.Value{r.label(), r.label()}
-		r.readCallee(ir.Invoke, attrs, packed&invokeHasType != 0, targets).CallConv = ir.CallConv(packed & callConvMask)
+		r.readCallee(ir.Invoke, attrs, packed&invokeHasType != 0,
+			targets).SetCallConv(ir.CallConv(packed & callConvMask))
 	case instCallBr:
 		attrs, packed := r.attrs(r.next()), r.next()
 		targets := []*ir.Value{r.label()}
 		targets = r.appendLabels(targets, r.next())
 		r.readCallee(ir.CallBr, attrs, packed&callHasType != 0,
-			targets).CallConv = ir.CallConv(packed >> 1 & callConvMask)
+			targets).SetCallConv(ir.CallConv(packed >> 1 & callConvMask))
 	default:
 		r.readExceptionInst()
 	}
@@ -102,7 +103,8 @@ func (r *reader) readCall() {
 		flags |= r.flags(ir.Call, r.next())
 	}
 	in := r.readCallee(ir.Call, attrs, packed&callHasType != 0, nil)
-	in.Flags, in.CallConv = flags, ir.CallConv(packed>>1&callConvMask)
+	in.Flags = flags
+	in.SetCallConv(ir.CallConv(packed >> 1 & callConvMask))
 }
 
 // readCallee takes the type, the callee and the arguments, with which every sort of call ends.

@@ -42,7 +42,7 @@ func (r *reader) readBody() {
 		r.fail("the module has more bodies than definitions")
 	}
 	f, numNodes, pos := r.bodies[0], len(r.nodes), r.pos()
-	defer diag.Within(f.Name, &pos)
+	defer diag.Within(f.Name(), &pos)
 	r.f, r.bodies, r.firstLocal, r.lastLoc = f, r.bodies[1:], len(r.values), nil
 	r.early, r.insts, r.debug, r.ends = r.early[:0], r.insts[:0], r.debug[:0], r.ends[:0]
 	r.values = append(r.values, f.Params...)
@@ -124,9 +124,9 @@ func (r *reader) readName() {
 		if !v.IsLocal() {
 			r.fail("a function names value %d, which is not its own", id)
 		}
-		v.Name = r.name(r.restText())
+		v.SetName(r.name(r.restText()))
 	case nameOfBlock:
-		pick(&r.cursor, r.f.Blocks, id, "block").Name = r.name(r.restText())
+		pick(&r.cursor, r.f.Blocks, id, "block").SetName(r.name(r.restText()))
 	default:
 		r.unknown("symbol record %d", r.code)
 	}

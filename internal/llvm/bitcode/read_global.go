@@ -75,7 +75,7 @@ func (r *reader) attrs(number uint64) *ir.AttrList {
 
 // define numbers a new global, which was asked to have this name.
 func (r *reader) define(g *ir.Global, name string) {
-	if g.Name != name {
+	if g.Name() != name {
 		r.fail("two globals are named @%s", name)
 	}
 	g.Pos = r.pos()
@@ -108,7 +108,7 @@ func (r *reader) readFunc() {
 	r.spend(uint64(len(signature.Fields)), "parameters")
 	f := r.m.NewFunc(name, signature, space)
 	r.define(&f.Global, name)
-	f.CallConv = ir.CallConv(r.upTo(r.next(), callConvMask, "calling convention"))
+	f.SetCallConv(ir.CallConv(r.upTo(r.next(), callConvMask, "calling convention")))
 	declared := r.next()
 	if declared == 0 {
 		r.bodies = append(r.bodies, f)

@@ -202,7 +202,8 @@ func (r *reader) ordering() ir.Ordering {
 }
 
 func (r *reader) readOrdering(in *ir.Value) {
-	in.Order, in.Scope = r.ordering(), pick(&r.cursor, r.scopes, r.next(), "sync scope")
+	in.SetOrder(r.ordering())
+	in.SetScope(pick(&r.cursor, r.scopes, r.next(), "sync scope"))
 }
 
 func (r *reader) readCmpXchg() {
@@ -210,7 +211,7 @@ func (r *reader) readCmpXchg() {
 	in := r.inst(ir.CmpXchg, r.m.Struct(false, expected.Type, r.m.I1), pointer, expected, r.operand(expected.Type))
 	in.Flags = flagIf(r.next(), ir.Volatile)
 	r.readOrdering(in)
-	in.FailOrder = r.ordering()
+	in.SetFailOrder(r.ordering())
 	in.Flags |= flagIf(r.next(), ir.Weak)
 	in.Align = r.accessAlign(r.optional())
 }
@@ -225,7 +226,7 @@ func (r *reader) readRMW() {
 	}
 	in := r.inst(ir.AtomicRMW, value.Type, pointer, value)
 	packed := r.next()
-	in.RMW = enum(&r.cursor, packed&^rmwElementwise, ir.NumRMWOps-1, "atomicrmw operation")
+	in.SetRMW(enum(&r.cursor, packed&^rmwElementwise, ir.NumRMWOps-1, "atomicrmw operation"))
 	in.Flags = flagIf(packed&rmwElementwise, ir.Elementwise) | flagIf(r.next(), ir.Volatile)
 	r.readOrdering(in)
 	in.Align = r.accessAlign(r.optional())

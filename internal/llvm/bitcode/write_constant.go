@@ -39,7 +39,7 @@ func (w *writer) addConstant(c *ir.Value) {
 		return
 	}
 	if c.IsGlobal() {
-		w.refuse("this use of @%s, which is no global of the module as written", c.Name)
+		w.refuse("this use of @%s, which is no global of the module as written", c.Name())
 	}
 	if !isNumbers(c) {
 		for _, arg := range w.operandsOf(c) {
@@ -130,7 +130,7 @@ func (w *writer) constantRecord(c *ir.Value) code {
 
 func (w *writer) addFloat(c *ir.Value) {
 	if c.Type.Bits <= 64 {
-		w.add1(c.Bits)
+		w.add1(c.Bits())
 		return
 	}
 	words := toWords(c.Big(), 2)
@@ -147,7 +147,7 @@ func (w *writer) aggregateRecord(c *ir.Value) code {
 		return constShuffle
 	case isNumbers(c):
 		for _, lane := range c.Args {
-			w.add1(lane.Bits)
+			w.add1(lane.Bits())
 		}
 		return constData
 	}
@@ -180,7 +180,7 @@ func (w *writer) addressedBlock(f *ir.Func, label *ir.Value) uint64 {
 	}
 	index, known := w.blockIndex[label]
 	if !known {
-		w.refuse("the address of a block that @%s no longer has", f.Name)
+		w.refuse("the address of a block that @%s no longer has", f.Name())
 	}
 	return index
 }

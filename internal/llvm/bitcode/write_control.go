@@ -52,7 +52,7 @@ func (w *writer) controlRecord(in *ir.Value) code {
 func (w *writer) callRecord(in *ir.Value) (record code) {
 	args := in.CallArgs()
 	targets := w.writeBundles(in.Bundles(), in.Args[1+len(args):])
-	conv := uint64(in.CallConv)
+	conv := uint64(in.CallConv())
 	switch in.Op {
 	case ir.Invoke:
 		w.add(w.attrsNumber(in.Attrs), conv|invokeHasType)

@@ -12,7 +12,7 @@ import (
 type bodyMarks struct{ names, attachments, nodes bool }
 
 func (w *writer) writeBody(f *ir.Func) {
-	defer diag.Within(f.Name, &w.pos)
+	defer diag.Within(f.Name(), &w.pos)
 	numConstants, numNodes, firstID := len(w.constants), len(w.nodes), w.nextID
 	w.localIDs = slices.Grow(w.localIDs[:0], f.NumValues())[:f.NumValues()]
 	for i := range w.localIDs {
@@ -21,9 +21,9 @@ func (w *writer) writeBody(f *ir.Func) {
 	w.results = w.results[:0]
 	w.enter(blockFunction)
 	w.emit(funcBlocks, uint64(len(f.Blocks)))
-	marks := bodyMarks{attachments: f.Meta != nil}
+	marks := bodyMarks{attachments: f.Meta() != nil}
 	for _, param := range f.Params {
-		w.localIDs[param.ID], marks.names = w.nextID, marks.names || param.Name != ""
+		w.localIDs[param.ID], marks.names = w.nextID, marks.names || param.Name() != ""
 		w.nextID++
 	}
 	w.collectConstants(f, &marks)
@@ -56,7 +56,7 @@ func (w *writer) writeBody(f *ir.Func) {
 
 func (w *writer) collectConstants(f *ir.Func, marks *bodyMarks) {
 	for _, block := range f.Blocks {
-		marks.names = marks.names || block.Name != ""
+		marks.names = marks.names || block.Name() != ""
 		for _, in := range block.Insts {
 			args := in.Args
 			switch {
@@ -70,7 +70,7 @@ func (w *writer) collectConstants(f *ir.Func, marks *bodyMarks) {
 			if !in.Type.IsVoid() {
 				w.results = append(w.results, in.ID)
 			}
-			marks.names, marks.attachments = marks.names || in.Name != "", marks.attachments || in.Meta != nil
+			marks.names, marks.attachments = marks.names || in.Name() != "", marks.attachments || in.Meta() != nil
 			for _, arg := range args {
 				if arg.Op == ir.MetadataValue {
 					marks.nodes = true
@@ -151,12 +151,12 @@ func (w *writer) writeInsts(f *ir.Func) {
 // writeNames leaves it to the reader to tell equal names apart, as LLVM's does.
 func (w *writer) writeNames(f *ir.Func) {
 	name := func(c code, v *ir.Value) {
-		if v.Name != "" && !v.Type.IsVoid() {
+		if v.Name() != "" && !v.Type.IsVoid() {
 			w.within(blockNames)
 			w.pos = v.Pos
-			w.checkName(v.Name)
+			w.checkName(v.Name())
 			w.add1(w.valueID(v))
-			w.emitText(c, v.Name)
+			w.emitText(c, v.Name())
 		}
 	}
 	for _, param := range f.Params {
@@ -173,7 +173,7 @@ func (w *writer) writeNames(f *ir.Func) {
 
 func (w *writer) writeAttachments(f *ir.Func) {
 	w.enter(blockAttached)
-	if f.Meta != nil {
+	if f.Meta() != nil {
 		w.emitAttachments(mdAttachment, &f.Value)
 	}
 	var index uint64
@@ -181,7 +181,7 @@ func (w *writer) writeAttachments(f *ir.Func) {
 		if w.recordOf(in) != nil {
 			continue // a record has no attachments, as when LLVM converts a call
 		}
-		if in.Meta != nil {
+		if in.Meta() != nil {
 			w.add1(index)
 			w.emitAttachments(mdAttachment, in)
 		}

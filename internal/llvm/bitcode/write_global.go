@@ -36,7 +36,7 @@ func (w *writer) writeGlobals(globals []*ir.Global) {
 	}
 	for _, g := range globals {
 		w.pos = g.Pos
-		w.addSymbol(g.Name)
+		w.addSymbol(g.Name())
 		w.add1(w.typeID(g.Elem))
 		switch g.Op {
 		case ir.GlobalVar:
@@ -85,7 +85,8 @@ func (w *writer) writeVar(g *ir.Global, names *globalNames) {
 }
 
 func (w *writer) writeFunc(f *ir.Func, names *globalNames) {
-	w.add(uint64(f.CallConv), bit(f.IsDeclaration()), linkageCodes[f.Linkage], w.attrsNumber(f.Attrs), uint64(f.Align),
+	w.add(uint64(f.CallConv()), bit(f.IsDeclaration()), linkageCodes[f.Linkage], w.attrsNumber(f.Attrs),
+		uint64(f.Align),
 		names.sections.optional(f.Section), uint64(f.Visibility), names.collectors.optional(f.GC),
 		uint64(f.UnnamedAddr),
 		w.constantNumber(f.Prologue), uint64(f.DLL), names.comdats.optional(f.Comdat), w.constantNumber(f.Prefix),

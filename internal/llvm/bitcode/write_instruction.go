@@ -70,7 +70,7 @@ func (w *writer) valueRecord(in *ir.Value) (record code) {
 		inserts := bit(in.Op == ir.InsertValue)
 		w.addListed(args[:1+inserts])
 		for _, index := range args[1+inserts:] {
-			w.add1(index.Bits)
+			w.add1(index.Bits())
 		}
 		record = codeIf(in.Op == ir.InsertValue, instInsertValue, instExtractValue)
 	default:
@@ -81,7 +81,8 @@ func (w *writer) valueRecord(in *ir.Value) (record code) {
 }
 
 func (w *writer) memoryRecord(in *ir.Value) code {
-	args, align, volatile, atomic := in.Args, uint64(in.Align), bit(in.Flags.Has(ir.Volatile)), in.Order != ir.NotAtomic
+	args, align, volatile, atomic := in.Args, uint64(in.Align), bit(in.Flags.Has(ir.Volatile)),
+		in.Order() != ir.NotAtomic
 	switch in.Op {
 	case ir.GetElementPtr:
 		w.add(flagsOf(in), w.typeID(in.Elem))
@@ -106,11 +107,11 @@ func (w *writer) memoryRecord(in *ir.Value) code {
 		w.addPair(args[1], args[2])
 		w.add1(volatile)
 		w.addOrdering(in)
-		w.add(uint64(in.FailOrder), bit(in.Flags.Has(ir.Weak)), align)
+		w.add(uint64(in.FailOrder()), bit(in.Flags.Has(ir.Weak)), align)
 		return instCmpXchg
 	case ir.AtomicRMW:
 		w.addListed(args)
-		w.add(uint64(in.RMW)|rmwElementwise*bit(in.Flags.Has(ir.Elementwise)), volatile)
+		w.add(uint64(in.RMW())|rmwElementwise*bit(in.Flags.Has(ir.Elementwise)), volatile)
 		w.addOrdering(in)
 		w.add1(align)
 		return instRMW
@@ -121,14 +122,14 @@ func (w *writer) memoryRecord(in *ir.Value) code {
 }
 
 func (w *writer) addOrdering(in *ir.Value) {
-	if in.Order == ir.NotAtomic {
+	if in.Order() == ir.NotAtomic {
 		return
 	}
-	scope := uint64(in.Scope)
-	if in.Scope <= ir.SingleThread {
+	scope := uint64(in.Scope())
+	if in.Scope() <= ir.SingleThread {
 		scope ^= 1 // the file has these two the other way round
 	}
-	w.add(uint64(in.Order), scope)
+	w.add(uint64(in.Order()), scope)
 }
 
 func (w *writer) addAlloca(in *ir.Value) {

@@ -108,7 +108,7 @@ func (w *writer) collectMetadata(globals []*ir.Global) {
 	for _, f := range w.m.Funcs {
 		for _, block := range f.Blocks {
 			for _, in := range block.Insts {
-				if in.Meta != nil || in.Loc != nil || in.Op.IsCall() || in.Op >= ir.CatchPad {
+				if in.Meta() != nil || in.Loc != nil || in.Op.IsCall() || in.Op >= ir.CatchPad {
 					w.collectInst(in)
 				}
 			}
@@ -118,7 +118,7 @@ func (w *writer) collectMetadata(globals []*ir.Global) {
 
 func (w *writer) collectInst(in *ir.Value) {
 	w.pos = in.Pos
-	if in.Meta != nil {
+	if in.Meta() != nil {
 		w.addAttachments(in)
 	}
 	if in.Loc != nil {
@@ -172,10 +172,10 @@ func (w *writer) writeMetadata(globals []*ir.Global) {
 		w.emit(mdNamed)
 	}
 	for _, g := range globals {
-		if g.Meta != nil && (g.Op != ir.Function || g.IsDeclaration()) {
+		if g.Meta() != nil && (g.Op != ir.Function || g.IsDeclaration()) {
 			w.pos = g.Pos
 			if g.Op == ir.Alias {
-				w.refuse("metadata on the alias @%s", g.Name)
+				w.refuse("metadata on the alias @%s", g.Name())
 			}
 			w.add1(w.valueID(&g.Value))
 			w.emitAttachments(mdGlobalAttach, &g.Value)

@@ -73,9 +73,9 @@ func foldIntegers(m *ir.Module, in, first, second *ir.Value) *ir.Value {
 	case ir.URem, ir.SRem:
 		x.Rem(x, y)
 	case ir.Shl:
-		x.Lsh(x, uint(second.Bits))
+		x.Lsh(x, uint(second.Bits()))
 	case ir.LShr, ir.AShr:
-		x.Rsh(x, uint(second.Bits))
+		x.Rsh(x, uint(second.Bits()))
 	case ir.And:
 		x.And(x, y)
 	case ir.Or:
@@ -141,7 +141,7 @@ func foldFloats(m *ir.Module, in *ir.Value, x, y float64) *ir.Value {
 var floatFormats = [...]ieee.Format{ir.HalfKind: ieee.Half, ir.BFloatKind: ieee.BFloat, ir.FloatKind: ieee.Float,
 	ir.DoubleKind: ieee.Double}
 
-func floatValue(c *ir.Value) float64 { return floatFormats[c.Type.Kind].Value(c.Bits) }
+func floatValue(c *ir.Value) float64 { return floatFormats[c.Type.Kind].Value(c.Bits()) }
 
 func floatConstant(m *ir.Module, t *ir.Type, x float64) *ir.Value {
 	return m.Number(t, floatFormats[t.Kind].Round(x))

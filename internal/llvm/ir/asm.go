@@ -15,7 +15,8 @@ type Asm struct {
 // NewAsm returns inline assembly of a function type. The result is not interned.
 func (m *Module) NewAsm(signature *Type, asm Asm) *Value {
 	v := m.newConstant(InlineAsm, m.addressType(signature, 0))
-	v.Elem, v.payload = signature, &asm
+	v.Elem = signature
+	m.detail(v).payload = &asm
 	return v
 }
 

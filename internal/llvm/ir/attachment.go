@@ -63,15 +63,15 @@ type Attachment struct {
 // Attach adds an attachment to v. An instruction's !dbg goes in Loc instead.
 func (m *Module) Attach(v *Value, kind AttachKind, node *Metadata) {
 	link := m.attached.one()
-	*link = Attachment{kind, node, v.Meta}
-	v.Meta = link
+	*link = Attachment{kind, node, v.Meta()}
+	m.detail(v).meta = link
 }
 
 // Detach removes v's attachments of a kind.
 func (m *Module) Detach(v *Value, kind AttachKind) {
-	old := Value{Meta: v.Meta}
-	v.Meta = nil
-	for k, node := range old.Attachments() {
+	old := v.Meta()
+	v.SetMeta(nil)
+	for k, node := range old.each {
 		if k != kind {
 			m.Attach(v, k, node)
 		}
@@ -80,7 +80,7 @@ func (m *Module) Detach(v *Value, kind AttachKind) {
 
 // Attached returns v's newest attachment of a kind, or nil.
 func (v *Value) Attached(kind AttachKind) *Metadata {
-	for link := v.Meta; link != nil; link = link.older {
+	for link := v.Meta(); link != nil; link = link.older {
 		if link.kind == kind {
 			return link.node
 		}
@@ -90,7 +90,7 @@ func (v *Value) Attached(kind AttachKind) *Metadata {
 
 // AttachedNamed is Value.Attached for a kind given by name.
 func (m *Module) AttachedNamed(v *Value, name string) *Metadata {
-	if v.Meta == nil {
+	if v.Meta() == nil {
 		return nil
 	}
 	if kind, ok := m.kinds.byName[name]; ok {
@@ -102,8 +102,8 @@ func (m *Module) AttachedNamed(v *Value, name string) *Metadata {
 // Attachments yields v's attachments, oldest first. A global may have several of one kind.
 func (v *Value) Attachments() iter.Seq2[AttachKind, *Metadata] {
 	return func(yield func(AttachKind, *Metadata) bool) {
-		if v.Meta != nil {
-			v.Meta.each(yield)
+		if v.Meta() != nil {
+			v.Meta().each(yield)
 		}
 	}
 }

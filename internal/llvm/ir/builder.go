@@ -125,7 +125,8 @@ func (b *Builder) headed(op Op, t *Type, first *Value, rest []*Value) *Value {
 // Call adds a direct call, with the callee's type and calling convention.
 func (b *Builder) Call(callee *Func, args ...*Value) *Value {
 	in := b.headed(Call, callee.Result(), &callee.Value, args)
-	in.Elem, in.CallConv = callee.Elem, callee.CallConv
+	in.Elem = callee.Elem
+	in.SetCallConv(callee.CallConv())
 	return in
 }
 

@@ -38,11 +38,11 @@ func (m *Module) newConstant(op Op, t *Type) *Value {
 func (m *Module) scalar(op Op, t *Type, bits uint64) *Value {
 	sum := m.hasher.start.add(uint64(t.ID)<<8 | uint64(op)).add(bits)
 	v := m.constants.all.find(sum, func(v *Value) bool {
-		return v.Bits == bits && v.Type == t && v.Op == op && v.payload == nil
+		return v.Bits() == bits && v.Type == t && v.Op == op && v.rare().payload == nil
 	})
 	if v == nil {
 		v = m.newConstant(op, t)
-		v.Bits = bits
+		m.detail(v).bits = bits
 		m.constants.all.add(sum, v)
 	}
 	return v
@@ -65,10 +65,11 @@ func (m *Module) compound(shape *Value, data rawBytes) *Value {
 	})
 	if v == nil {
 		v = m.newConstant(shape.Op, shape.Type)
-		v.Pred, v.Flags, v.Elem, v.Bits, v.Args = shape.Pred, shape.Flags, shape.Elem, shape.Bits,
-			m.CopyOperands(shape.Args)
+		v.Pred, v.Flags, v.Elem = shape.Pred, shape.Flags, shape.Elem
+		v.SetBits(shape.Bits())
+		v.Args = m.CopyOperands(shape.Args)
 		if data != "" {
-			v.payload = data
+			m.detail(v).payload = data
 		}
 		m.constants.all.add(sum, v)
 	}
@@ -107,8 +108,9 @@ func (m *Module) BigNumber(t *Type, n *big.Int) *Value {
 		return m.Number(t, n.Uint64())
 	}
 	bytes := n.Bytes()
-	return m.compound(&Value{Op: numberOp(t), Type: t, Bits: binary.BigEndian.Uint64(bytes[len(bytes)-8:])},
-		rawBytes(bytes))
+	shape := Value{Op: numberOp(t), Type: t}
+	shape.SetBits(binary.BigEndian.Uint64(bytes[len(bytes)-8:]))
+	return m.compound(&shape, rawBytes(bytes))
 }
 
 // Int returns n as a constant of an integer type, or in every lane of a vector of them.
@@ -174,7 +176,7 @@ func (m *Module) Aggregate(t *Type, members []*Value) *Value {
 		size := t.Elem.Bits / 8
 		data := make([]byte, 0, size*len(members)+8)
 		for _, c := range members {
-			data = binary.LittleEndian.AppendUint64(data, c.Bits)[:len(data)+size]
+			data = binary.LittleEndian.AppendUint64(data, c.Bits())[:len(data)+size]
 		}
 		return m.Data(t, string(data))
 	}
@@ -209,7 +211,8 @@ func (m *Module) Expr(shape Value) *Value {
 // WithInRange returns a getelementptr expression with the mark added. The result is not interned.
 func (m *Module) WithInRange(gep *Value, mark InRange) *Value {
 	v := m.newConstant(gep.Op, gep.Type)
-	v.Flags, v.Elem, v.Args, v.payload = gep.Flags, gep.Elem, gep.Args, &mark
+	v.Flags, v.Elem, v.Args = gep.Flags, gep.Elem, gep.Args
+	m.detail(v).payload = &mark
 	return v
 }
 

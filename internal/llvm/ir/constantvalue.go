@@ -4,11 +4,11 @@ import "math/big"
 
 // IsZero reports whether v is a constant with every bit clear.
 func (v *Value) IsZero() bool {
-	return v.Op == ConstZero || (v.Op == ConstInt || v.Op == ConstFloat) && v.Bits == 0 && v.payload == nil
+	return v.Op == ConstZero || (v.Op == ConstInt || v.Op == ConstFloat) && v.Bits() == 0 && v.rare().payload == nil
 }
 
 // Uint returns the value of a scalar integer constant that fits 64 bits, zero-extended.
-func (v *Value) Uint() (uint64, bool) { return v.Bits, v.Op == ConstInt && v.payload == nil }
+func (v *Value) Uint() (uint64, bool) { return v.Bits(), v.Op == ConstInt && v.rare().payload == nil }
 
 // SplatUint is Uint, and also takes a vector with one such constant in every lane.
 func (v *Value) SplatUint() (uint64, bool) {
@@ -31,19 +31,19 @@ func (v *Value) SplatUint() (uint64, bool) {
 // Signed returns the value of a ConstInt, sign-extended; of a wider one, the low 64 bits.
 func (v *Value) Signed() int64 {
 	unused := max(64-v.Type.Bits, 0)
-	return int64(v.Bits) << unused >> unused
+	return int64(v.Bits()) << unused >> unused
 }
 
 // Big returns the bit pattern of a ConstInt or ConstFloat of any width, as a new non-negative number.
 func (v *Value) Big() *big.Int {
-	if wide, ok := v.payload.(rawBytes); ok {
+	if wide, ok := v.rare().payload.(rawBytes); ok {
 		return new(big.Int).SetBytes([]byte(wide))
 	}
-	return new(big.Int).SetUint64(v.Bits)
+	return new(big.Int).SetUint64(v.Bits())
 }
 
 // Data returns the elements of a ConstData, little-endian.
-func (v *Value) Data() string { data, _ := v.payload.(rawBytes); return string(data) }
+func (v *Value) Data() string { data, _ := v.rare().payload.(rawBytes); return string(data) }
 
 // DataBits returns the bit pattern of element i of a ConstData.
 func (v *Value) DataBits(i int) uint64 {

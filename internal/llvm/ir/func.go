@@ -37,11 +37,14 @@ type Block struct {
 // NewFunc adds a declaration. A name in use gets a numeric suffix.
 func (m *Module) NewFunc(name string, signature *Type, space AddrSpace) *Func {
 	f := m.funcs.one()
-	f.Module, f.Params, f.payload = m, m.Operands(len(signature.Fields)), f
+	f.Module, f.Params = m, m.Operands(len(signature.Fields))
+	m.detail(&f.Value).payload = f
 	m.initGlobal(&f.Global, Function, name, signature, space)
 	for i, t := range signature.Fields {
 		f.Params[i] = f.NewValue(Param, t)
-		f.Params[i].Bits = uint64(i)
+		if i > 0 {
+			m.detail(f.Params[i]).bits = uint64(i)
+		}
 	}
 	m.Funcs = append(m.Funcs, f)
 	return f
@@ -71,9 +74,9 @@ func (f *Func) Clone(v *Value) *Value {
 	c := f.NewValue(v.Op, v.Type, v.Args...)
 	id, args := c.ID, c.Args
 	*c = *v
-	c.ID, c.Args, c.Flags = id, args, v.Flags&^ConstExpr
-	if v.IsConstExpr() {
-		c.payload = nil
+	c.ID, c.Args, c.Flags, c.details = id, args, v.Flags&^ConstExpr, nil
+	if v.details != nil && !v.IsConstExpr() {
+		*f.Module.detail(c) = *v.details
 	}
 	return c
 }
@@ -81,7 +84,8 @@ func (f *Func) Clone(v *Value) *Value {
 // NewBlock returns a block that is not in f.Blocks yet.
 func (f *Func) NewBlock(name string) *Block {
 	b := f.Module.blocks.one()
-	b.Op, b.Type, b.ID, b.Name, b.payload = Label, f.Module.Label, f.numValues, name, b
+	b.Op, b.Type, b.ID = Label, f.Module.Label, f.numValues
+	*f.Module.detail(&b.Value) = details{name: name, payload: b}
 	f.numValues++
 	return b
 }
@@ -96,7 +100,8 @@ func (f *Func) AddBlock(name string) *Block {
 // AddParam gives f one more parameter, after the others. Calls to f are left as they are.
 func (f *Func) AddParam(t *Type) *Value {
 	param := f.NewValue(Param, t)
-	param.Bits, param.Pos = uint64(len(f.Params)), f.Pos
+	param.SetBits(uint64(len(f.Params)))
+	param.Pos = f.Pos
 	f.Params = append(slices.Clip(f.Params), param)
 	f.Elem = f.Module.FuncType(f.Result(), append(slices.Clip(f.Elem.Fields), t), f.Elem.Variadic)
 	f.Type = f.Module.addressType(f.Elem, f.Type.Space)
@@ -108,12 +113,15 @@ func (f *Func) AddParam(t *Type) *Value {
 func (f *Func) MoveBody(name string) *Func {
 	m := f.Module
 	body := m.NewFunc(name, f.Elem, f.Type.Space)
-	body.Linkage, body.CallConv, body.Attrs, body.Pos = Internal, f.CallConv, f.Attrs, f.Pos
+	body.Linkage = Internal
+	body.SetCallConv(f.CallConv())
+	body.Attrs, body.Pos = f.Attrs, f.Pos
 	body.Params, f.Params = f.Params, body.Params
 	body.numValues, f.numValues = f.numValues, body.numValues
 	body.Blocks, f.Blocks = f.Blocks, nil
 	for i, param := range f.Params {
-		param.Name, param.Pos = body.Params[i].Name, body.Params[i].Pos
+		param.SetName(body.Params[i].Name())
+		param.Pos = body.Params[i].Pos
 	}
 	subprogram := f.Attached(AttachDbg)
 	if subprogram != nil {

@@ -158,7 +158,7 @@ func (m *Module) initGlobal(g *Global, op Op, name string, t *Type, space AddrSp
 // NewGlobal adds a GlobalVar, Alias or IFunc that holds a t. A name in use gets a numeric suffix.
 func (m *Module) NewGlobal(op Op, name string, t *Type, space AddrSpace) *Global {
 	g := &Global{}
-	g.payload = g
+	m.detail(&g.Value).payload = g
 	m.initGlobal(g, op, name, t, space)
 	switch op {
 	case Alias:
@@ -184,14 +184,14 @@ func (m *Module) LookupFunc(name string) *Func {
 
 // Rename gives g a name. A name in use gets a numeric suffix.
 func (m *Module) Rename(g *Global, name string) {
-	if g.Name != "" {
-		delete(m.symbols, g.Name)
+	if g.Name() != "" {
+		delete(m.symbols, g.Name())
 	}
-	for g.Name = name; m.symbols[g.Name] != nil; g.Name = name + "." + strconv.Itoa(m.renames) {
+	for g.SetName(name); m.symbols[g.Name()] != nil; g.SetName(name + "." + strconv.Itoa(m.renames)) {
 		m.renames++
 	}
 	if name != "" {
-		m.symbols[g.Name] = g
+		m.symbols[g.Name()] = g
 	}
 	f := g.Func()
 	if f != nil {
@@ -205,7 +205,7 @@ func (m *Module) RemoveGlobals(dead func(*Global) bool) {
 		if !dead(g) {
 			return false
 		}
-		delete(m.symbols, g.Name)
+		delete(m.symbols, g.Name())
 		return true
 	}
 	m.Vars = slices.DeleteFunc(m.Vars, remove)

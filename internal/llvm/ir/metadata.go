@@ -121,7 +121,8 @@ func (m *Module) ArgList(values []*Value) *Metadata {
 // AsValue wraps metadata as a call's operand.
 func (m *Module) AsValue(md *Metadata) *Value {
 	v := m.values.one()
-	v.Op, v.Type, v.payload = MetadataValue, m.Metadata, md
+	v.Op, v.Type = MetadataValue, m.Metadata
+	m.detail(v).payload = md
 	return v
 }
 

@@ -48,6 +48,7 @@ type Module struct {
 	layout    *Layout
 
 	values    slab[Value]
+	details   slab[details]
 	operands  slab[*Value]
 	blocks    slab[Block]
 	nodes     slab[Metadata]

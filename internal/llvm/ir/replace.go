@@ -26,8 +26,8 @@ func (f *Func) Expand(expand func(b *Builder, in *Value) *Value) {
 				b.Append(in)
 			case result != nil:
 				replaced.Set(in, result)
-				if result.IsInst() && result.ID >= firstNew && result.Name == "" && !result.Type.IsVoid() {
-					result.Name = in.Name
+				if result.IsInst() && result.ID >= firstNew && result.Name() == "" && !result.Type.IsVoid() {
+					result.SetName(in.Name())
 				}
 			}
 		}

@@ -10,45 +10,25 @@ import (
 // global's address. [Op] lists which fields each uses. Constants are interned
 // and must not be changed.
 type Value struct {
-	Op        Op
-	Pred      Pred
-	RMW       RMWOp
-	Align     Align
-	Order     Ordering
-	FailOrder Ordering
-	Scope     SyncScope
-	Flags     Flags
-	CallConv  CallConv
+	Op            Op
+	Pred          Pred
+	Align         Align
+	conventionLow uint8 // see CallConv
+	Flags         Flags
 
 	// ID is dense: below Func.NumValues for a local value, and below
 	// Module.NumConstants for a constant or global. A MetadataValue has none.
 	ID  int32
 	Pos diag.Pos
 
-	Type *Type
-	Args []*Value
-	Elem *Type
-
-	Bits  uint64
-	Name  string // empty if numbered; a local name need not be unique, since writers make it so
+	Type  *Type
+	Args  []*Value
+	Elem  *Type
 	Attrs *AttrList
-	Loc   *Metadata   // an instruction's !dbg
-	Meta  *Attachment // the other attachments, and all of a global's
+	Loc   *Metadata // an instruction's !dbg
 
-	payload payload
+	details *details // nil for most instructions; a copy of the struct shares it, so use Func.Clone
 }
-
-// payload is what only some values have.
-type payload interface{ isPayload() }
-
-func (*Block) isPayload()    {}
-func (*Global) isPayload()   {}
-func (*Func) isPayload()     {}
-func (*Metadata) isPayload() {}
-func (*Asm) isPayload()      {}
-func (*InRange) isPayload()  {}
-func (bundles) isPayload()   {}
-func (rawBytes) isPayload()  {}
 
 // IsLocal reports whether v belongs to a function: an instruction, a parameter or a label.
 func (v *Value) IsLocal() bool { return v.Op <= Label || v.IsInst() }
@@ -69,10 +49,10 @@ func (v *Value) IsConstExpr() bool { return v.Flags&ConstExpr != 0 }
 func (v *Value) IsUndefined() bool { return v.Op == Undef || v.Op == Poison }
 
 // Block returns the block that v labels, or nil.
-func (v *Value) Block() *Block { b, _ := v.payload.(*Block); return b }
+func (v *Value) Block() *Block { b, _ := v.rare().payload.(*Block); return b }
 
 // Func returns the function whose address v is, or nil.
-func (v *Value) Func() *Func { f, _ := v.payload.(*Func); return f }
+func (v *Value) Func() *Func { f, _ := v.rare().payload.(*Func); return f }
 
 // Global returns the global, of any sort, whose address v is, or nil.
 func (v *Value) Global() *Global {
@@ -80,23 +60,25 @@ func (v *Value) Global() *Global {
 	if f != nil {
 		return &f.Global
 	}
-	g, _ := v.payload.(*Global)
+	g, _ := v.rare().payload.(*Global)
 	return g
 }
 
 // Metadata returns what a MetadataValue wraps, or nil.
-func (v *Value) Metadata() *Metadata { md, _ := v.payload.(*Metadata); return md }
+func (v *Value) Metadata() *Metadata { md, _ := v.rare().payload.(*Metadata); return md }
 
 // Asm returns the text and flags of an InlineAsm, or nil.
-func (v *Value) Asm() *Asm { a, _ := v.payload.(*Asm); return a }
+func (v *Value) Asm() *Asm { a, _ := v.rare().payload.(*Asm); return a }
 
 // InRange returns the inrange mark of a getelementptr expression, or nil.
-func (v *Value) InRange() *InRange { r, _ := v.payload.(*InRange); return r }
+func (v *Value) InRange() *InRange { r, _ := v.rare().payload.(*InRange); return r }
 
 // Rewrite makes an instruction another one in place, so that its ID, type,
 // name, location and uses stay. Its modifiers and attachments go.
 func (v *Value) Rewrite(op Op, args ...*Value) {
-	*v = Value{Op: op, ID: v.ID, Pos: v.Pos, Type: v.Type, Args: args, Name: v.Name, Loc: v.Loc}
+	name := v.Name()
+	*v = Value{Op: op, ID: v.ID, Pos: v.Pos, Type: v.Type, Args: args, Loc: v.Loc}
+	v.SetName(name)
 }
 
 // StripCasts returns v without the pointer bitcasts and address-space casts around it.
@@ -137,13 +119,15 @@ type Bundle struct {
 type bundles []Bundle
 
 // Bundles returns a call's operand bundles.
-func (v *Value) Bundles() []Bundle { b, _ := v.payload.(bundles); return b }
+func (v *Value) Bundles() []Bundle { b, _ := v.rare().payload.(bundles); return b }
 
 // SetBundles describes the bundle operands that are in a call's Args.
 func (v *Value) SetBundles(list []Bundle) {
-	v.payload = nil
-	if len(list) > 0 {
-		v.payload = bundles(list)
+	switch {
+	case len(list) > 0:
+		v.edit().payload = bundles(list)
+	case v.details != nil:
+		v.details.payload = nil
 	}
 }
 
@@ -171,15 +155,15 @@ func (v *Value) CallArgs() []*Value {
 func (v *Value) Describe() string {
 	switch {
 	case v.Op == AtomicRMW:
-		return "atomicrmw " + v.RMW.String()
+		return "atomicrmw " + v.RMW().String()
 	case v.Op == ICmp || v.Op == FCmp:
 		return v.Op.String() + " " + v.Pred.String()
-	case v.IsGlobal() && v.Name == "":
+	case v.IsGlobal() && v.Name() == "":
 		return "an unnamed " + v.Op.String()
 	case v.IsGlobal():
-		return "@" + v.Name
+		return "@" + v.Name()
 	case v.Callee() != nil:
-		return v.Op.String() + " to @" + v.Callee().Name
+		return v.Op.String() + " to @" + v.Callee().Name()
 	}
 	return v.Op.String()
 }

@@ -64,7 +64,7 @@ func (v *verifier) bail(e *diag.Error) {
 		e.Pos = v.at.Pos
 	}
 	if v.f != nil {
-		e.In(v.f.Name)
+		e.In(v.f.Name())
 	}
 	diag.Bail(e)
 }
@@ -74,8 +74,8 @@ func spell(x *Value) string {
 	switch {
 	case x.IsGlobal():
 		return x.Describe()
-	case x.Name != "":
-		return "%" + x.Name
+	case x.Name() != "":
+		return "%" + x.Name()
 	case x.Op == ConstInt:
 		return strconv.FormatInt(x.Signed(), 10)
 	case x.Op == Label:

@@ -95,7 +95,7 @@ func (v *verifier) checkRoles(set AttrSet, param int, t, result *Type, taken *pa
 	if returned && taken.returned {
 		v.fail("%s has the attribute returned on two parameters", v.at.Describe())
 	}
-	if sret && v.at.Op == Function && (v.at.CallConv == SPIRKernel || v.at.CallConv == AMDGPUKernel) {
+	if sret && v.at.Op == Function && (v.at.CallConv() == SPIRKernel || v.at.CallConv() == AMDGPUKernel) {
 		v.fail("the kernel %s cannot have sret", v.at.Describe())
 	}
 	if returned && !Same(t, result) && (!t.IsVector() || !result.IsVector() || !canBitCast(t, result)) {

@@ -20,7 +20,7 @@ func (v *verifier) checkConstant(c *Value, above int) int32 {
 	v.checkDepth(above, "a constant")
 	switch {
 	case c.IsGlobal():
-		v.fail("@%s is used, but is not in the module", c.Name)
+		v.fail("@%s is used, but is not in the module", c.Name())
 	case c.Op == ConstZero && c.Type.Kind == TargetKind &&
 		(c.Type.Name == "spirv.Image" || c.Type.Name == "spirv.SignedImage"):
 		v.fail("an image has no null value")

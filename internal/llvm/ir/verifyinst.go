@@ -63,8 +63,8 @@ func (v *verifier) checkShape(in *Value) {
 	switch t := in.Type; {
 	case t == nil:
 		v.fail("the operands of %s give it no type", in.Op)
-	case t.IsVoid() && in.Name != "":
-		v.fail("%s has no result, so it cannot be named %%%s", in.Op, in.Name)
+	case t.IsVoid() && in.Name() != "":
+		v.fail("%s has no result, so it cannot be named %%%s", in.Op, in.Name())
 	case t.IsVoid() && (shape.void || in.Op.IsCall()):
 	case shape.void || !isValueType(t):
 		v.fail("the result of %s cannot have type %s", in.Op, t)
@@ -78,7 +78,7 @@ func (v *verifier) checkInstruction(in *Value, at localFacts) {
 	if in.Loc != nil {
 		v.checkNode(in.Loc, "dbg")
 	}
-	if in.Meta != nil {
+	if in.Meta() != nil {
 		v.checkAttachments(in)
 	}
 	if in.Op == Phi {

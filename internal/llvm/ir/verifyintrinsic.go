@@ -13,18 +13,18 @@ func (v *verifier) checkIntrinsicCall(callee *Func, args []*Value) {
 	for i, arg := range args {
 		immediate := facts.immediates>>i&1 != 0 || callee.Attrs.OfParam(i).Has(AttrImmArg)
 		if immediate && (!arg.IsConstant() || arg.IsUndefined() || arg.IsGlobal() || arg.IsConstExpr()) {
-			v.fail("argument %d of @%s must be a number, not %s", i+1, callee.Name, spell(arg))
+			v.fail("argument %d of @%s must be a number, not %s", i+1, callee.Name(), spell(arg))
 		}
 	}
 	if !sizesAgree(callee, args) {
-		v.fail("the sizes and places that this call gives do not fit the types of @%s", callee.Name)
+		v.fail("the sizes and places that this call gives do not fit the types of @%s", callee.Name())
 	}
 }
 
 // sizesAgree checks what a form cannot say: how the numbers in a call and the lengths of its vectors go together.
 func sizesAgree(f *Func, args []*Value) bool {
 	name, result := strings.TrimPrefix(string(f.Intrinsic), "llvm."), f.Result()
-	number := func(i int) uint64 { return args[i].Bits }
+	number := func(i int) uint64 { return args[i].Bits() }
 	holds := func(whole, part *Type, at uint64) bool {
 		return at%part.Len == 0 && (whole.Scalable != part.Scalable || at < whole.Len && part.Len <= whole.Len-at)
 	}
@@ -91,7 +91,7 @@ func (v *verifier) matchIntrinsic(f *Func) uint8 {
 			return immediates
 		}
 	}
-	v.fail("the intrinsic @%s cannot have type %s", f.Name, f.Elem)
+	v.fail("the intrinsic @%s cannot have type %s", f.Name(), f.Elem)
 	return 0
 }
 

@@ -43,7 +43,7 @@ func (v *verifier) checkMemory(in *Value) {
 	case Store:
 		v.checkAccess(in, args[1], args[0].Type, OrderAcquire)
 	case Fence:
-		v.checkOrdering(in, in.Order, in.Order >= OrderAcquire)
+		v.checkOrdering(in, in.Order(), in.Order() >= OrderAcquire)
 	case CmpXchg:
 		v.checkCmpXchg(in)
 	default:
@@ -55,13 +55,13 @@ func (v *verifier) checkMemory(in *Value) {
 func (v *verifier) checkAccess(in, pointer *Value, t *Type, senseless Ordering) {
 	v.needPointer(in, pointer)
 	v.needSized(t, in.Op.String())
-	if in.Order == NotAtomic {
-		if in.Scope != SystemScope {
+	if in.Order() == NotAtomic {
+		if in.Scope() != SystemScope {
 			v.fail("this %s is not atomic, so it cannot have a syncscope", in.Op)
 		}
 		return
 	}
-	v.checkOrdering(in, in.Order, in.Order != senseless && in.Order != OrderAcqRel)
+	v.checkOrdering(in, in.Order(), in.Order() != senseless && in.Order() != OrderAcqRel)
 	v.checkAtomicType(in, t, isAtomicScalar(t.Scalar()))
 }
 
@@ -69,9 +69,9 @@ func (v *verifier) checkCmpXchg(in *Value) {
 	t := in.Args[1].Type
 	v.needPointer(in, in.Args[0])
 	v.needType(in, in.Args[2], t)
-	v.checkOrdering(in, in.Order, in.Order >= OrderMonotonic)
-	v.checkOrdering(in, in.FailOrder,
-		in.FailOrder == OrderMonotonic || in.FailOrder == OrderAcquire || in.FailOrder == OrderSeqCst)
+	v.checkOrdering(in, in.Order(), in.Order() >= OrderMonotonic)
+	v.checkOrdering(in, in.FailOrder(),
+		in.FailOrder() == OrderMonotonic || in.FailOrder() == OrderAcquire || in.FailOrder() == OrderSeqCst)
 	v.checkAtomicType(in, t, t.IsInteger() || t.IsPointer())
 	if pair := in.Type.Fields; in.Type.Kind != StructKind || len(pair) != 2 || !Same(pair[0], t) || !pair[1].IsInt(1) {
 		v.fail("cmpxchg of %s cannot give %s", t, in.Type)
@@ -82,12 +82,12 @@ func (v *verifier) checkRMW(in *Value) {
 	t := in.Args[1].Type
 	v.needPointer(in, in.Args[0])
 	v.needResult(in, t)
-	v.checkOrdering(in, in.Order, in.Order >= OrderMonotonic)
-	elementwise, allowed := in.Flags.Has(Elementwise), t.Scalar().IsInteger() && in.RMW < NumRMWOps
+	v.checkOrdering(in, in.Order(), in.Order() >= OrderMonotonic)
+	elementwise, allowed := in.Flags.Has(Elementwise), t.Scalar().IsInteger() && in.RMW() < NumRMWOps
 	switch {
-	case in.RMW == RMWXchg:
+	case in.RMW() == RMWXchg:
 		allowed = isAtomicScalar(t) || elementwise && isAtomicScalar(t.Scalar())
-	case in.RMW.IsFloat():
+	case in.RMW().IsFloat():
 		allowed = t.Scalar().IsFloat()
 	}
 	v.checkAtomicType(in, t, allowed && (t.IsVector() || !elementwise))
@@ -99,7 +99,7 @@ func (v *verifier) checkOrdering(in *Value, order Ordering, allowed bool) {
 	if !allowed || order > OrderSeqCst {
 		v.fail("%s cannot have the ordering %s", in.Op, order)
 	}
-	if int(in.Scope) >= len(v.m.scopes) {
+	if int(in.Scope()) >= len(v.m.scopes) {
 		v.fail("%s has an unknown syncscope", in.Op)
 	}
 }

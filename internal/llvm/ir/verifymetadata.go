@@ -31,7 +31,7 @@ func (v *verifier) checkNamed() {
 
 // checkAttachments checks the metadata on an instruction or a global.
 func (v *verifier) checkAttachments(x *Value) {
-	for link, count := x.Meta, 1; link != nil; link, count = link.older, count+1 {
+	for link, count := x.Meta(), 1; link != nil; link, count = link.older, count+1 {
 		name, isNew := v.m.kinds.list[link.kind], link.node != nil && !v.seenNodes[link.node.ID]
 		v.checkNode(link.node, name)
 		if !x.IsInst() {
@@ -59,7 +59,7 @@ func isAccuracy(node *Metadata) bool {
 	}
 	c := node.At(0).Value
 	return c != nil && c.Op == ConstFloat && c.Type.Kind == FloatKind &&
-		c.Bits-1 < uint64(math.Float32bits(math.MaxFloat32))
+		c.Bits()-1 < uint64(math.Float32bits(math.MaxFloat32))
 }
 
 func isAliasScope(scope *Metadata) bool {

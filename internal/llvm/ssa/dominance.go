@@ -97,7 +97,9 @@ func (r *repairer) load(f *ir.Func, v *ir.Value) *ir.Value {
 	align := m.Layout().Align(v.Type)
 	if r.spill[v.ID] == nil {
 		alloca := f.NewValue(ir.Alloca, m.PointerTo(v.Type, m.Layout().AllocaSpace), m.Int32(1))
-		alloca.Elem, alloca.Name, alloca.Align = v.Type, v.Name, align
+		alloca.Elem = v.Type
+		alloca.SetName(v.Name())
+		alloca.Align = align
 		r.spill[v.ID], r.allocas = alloca, append(r.allocas, alloca)
 		home, store := r.g.Index(r.home[v.ID]), f.NewValue(ir.Store, m.Void, v, alloca)
 		store.Align, store.Loc, r.atEnd[home] = align, v.Loc, append(r.atEnd[home], store)

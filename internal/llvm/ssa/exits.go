@@ -51,7 +51,7 @@ func UnifyExits(f *ir.Func, marker ir.Intrinsic) bool {
 	if b := joinBlocks(f, "UnifiedReturnBlock", returns); incoming == nil {
 		b.Ret()
 	} else {
-		b.Ret(b.Inst(ir.Phi, f.Result(), incoming...)).Args[0].Name = "UnifiedRetVal"
+		b.Ret(b.Inst(ir.Phi, f.Result(), incoming...)).Args[0].SetName("UnifiedRetVal")
 	}
 	return true
 }

@@ -167,7 +167,8 @@ func (p *promoter) placePhis(budget int) {
 				rank := p.g.Rank(join)
 				if placed[rank] != v {
 					phi := p.f.NewValue(ir.Phi, v.alloca.Elem)
-					phi.Name, phi.Pos = v.alloca.Name, v.alloca.Pos
+					phi.SetName(v.alloca.Name())
+					phi.Pos = v.alloca.Pos
 					placed[rank], phis[rank], work = v, append(phis[rank], phi), append(work, join)
 					p.varOf, budget = append(p.varOf, v), budget-len(p.g.Preds(join))
 				}

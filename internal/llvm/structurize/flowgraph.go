@@ -83,9 +83,9 @@ func newNet(f *ir.Func) *net {
 		}
 		end := from.block.Terminator()
 		if len(from.out) == 1 && end.Op != ir.Br {
-			meta := end.Meta
+			hints := end.Attached(ir.AttachLoop)
 			end.Rewrite(ir.Br, &from.out[0].label.Value)
-			n.copyLoopHints(&ir.Value{Meta: meta}, end)
+			n.addLoopHints(end, hints)
 			n.changed = true
 		}
 	}
@@ -144,8 +144,7 @@ func (n *net) addNode(name string, like *node) (*node, *ir.Builder) {
 	return at, b
 }
 
-func (n *net) copyLoopHints(from, to *ir.Value) {
-	hints := from.Attached(ir.AttachLoop)
+func (n *net) addLoopHints(to *ir.Value, hints *ir.Metadata) {
 	if hints != nil && to.Attached(ir.AttachLoop) == nil {
 		n.f.Module.Attach(to, ir.AttachLoop, hints)
 	}

@@ -138,7 +138,7 @@ func interpret(t *testing.T, f *ir.Func, x uint32) (result uint32, barriers int)
 		if v.IsLocal() {
 			return values[v.ID]
 		}
-		return uint32(v.Bits)
+		return uint32(v.Bits())
 	}
 	var from *ir.Block
 	for at, steps := f.Blocks[0], 0; steps < 20*mostSteps; steps++ {
@@ -181,11 +181,11 @@ func interpret(t *testing.T, f *ir.Func, x uint32) (result uint32, barriers int)
 			case len(args) == 2:
 				values[in.ID] = compute(t, in, get(args[0]), get(args[1]))
 			default:
-				t.Fatalf("@%s(%d) reaches %s", f.Name, x, in.Op)
+				t.Fatalf("@%s(%d) reaches %s", f.Name(), x, in.Op)
 			}
 		}
 	}
-	t.Fatalf("@%s(%d) does not end", f.Name, x)
+	t.Fatalf("@%s(%d) does not end", f.Name(), x)
 	return 0, 0
 }
 
@@ -215,7 +215,7 @@ func check(t *testing.T, f *ir.Func, g graph) (compared int) {
 		if ok {
 			got, barriers := interpret(t, f, x)
 			if got != want || barriers != wantBarriers {
-				t.Fatalf("@%s(%d) gives %d after %d barriers, want %d after %d", f.Name, x, got, barriers, want,
+				t.Fatalf("@%s(%d) gives %d after %d barriers, want %d after %d", f.Name(), x, got, barriers, want,
 					wantBarriers)
 			}
 			compared++

@@ -243,7 +243,7 @@ func (n *net) findLatch(l *loop) {
 		for _, e := range back {
 			end := e.from.block.Terminator()
 			if e.from.loop == l {
-				n.copyLoopHints(end, out.from.block.Terminator())
+				n.addLoopHints(out.from.block.Terminator(), end.Attached(ir.AttachLoop))
 				n.f.Module.Detach(end, ir.AttachLoop)
 			}
 		}

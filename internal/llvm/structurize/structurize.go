@@ -33,7 +33,7 @@ func Structurize(f *ir.Func, recompute func(*ir.Value) bool) (constructs []Const
 		end := b.Terminator()
 		if end.Op > ir.Switch && end.Op != ir.Unreachable {
 			return nil, false, diag.New(end.Pos, diagnostic.NoSPIRVForm, "%s has no structured form", end.Describe()).
-				In(f.Name).Hint("compile without exceptions, computed gotos and asm goto")
+				In(f.Name()).Hint("compile without exceptions, computed gotos and asm goto")
 		}
 	}
 	if len(f.Blocks) == 1 {
@@ -45,7 +45,7 @@ func Structurize(f *ir.Func, recompute func(*ir.Value) bool) (constructs []Const
 	n.findLoops()
 	refusal := n.checkFlattened()
 	if refusal != nil {
-		return nil, false, refusal.In(f.Name)
+		return nil, false, refusal.In(f.Name())
 	}
 	n.writeBranches()
 	n.closeConstructs(n.place())

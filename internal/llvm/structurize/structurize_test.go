@@ -99,7 +99,7 @@ func TestStructurize(t *testing.T) {
 				t.Fatal(err)
 			}
 			if tally(f, ir.Call) != calls || len(f.Blocks) > 2*edges {
-				t.Errorf("@%s has %d calls and %d blocks, from %d calls and %d edges", f.Name, tally(f, ir.Call),
+				t.Errorf("@%s has %d calls and %d blocks, from %d calls and %d edges", f.Name(), tally(f, ir.Call),
 					len(f.Blocks), calls, edges)
 			}
 		}
@@ -112,7 +112,7 @@ func TestUnifyExits(t *testing.T) {
 		for _, f := range m.Funcs[1:] {
 			ssa.UnifyExits(f, "")
 			if tally(f, ir.Ret, ir.Unreachable) > 1 {
-				t.Errorf("@%s has %d exits", f.Name, tally(f, ir.Ret, ir.Unreachable))
+				t.Errorf("@%s has %d exits", f.Name(), tally(f, ir.Ret, ir.Unreachable))
 			}
 		}
 		checkAll(t, m, graphs)

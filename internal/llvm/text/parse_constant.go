@@ -292,7 +292,7 @@ func (p *parser) plainData(t *ir.Type) []byte {
 		} else if p.kind == floatToken {
 			bits = p.floatBits(t.Elem).low
 		} else if p.kind == intToken || p.kind == wordToken && strings.HasPrefix(p.text, "f0x") {
-			bits = p.constant(t.Elem).Bits
+			bits = p.constant(t.Elem).Bits()
 		} else {
 			break
 		}

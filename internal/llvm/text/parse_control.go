@@ -101,7 +101,7 @@ func (p *parser) pad(in *ir.Value) *ir.Type {
 // call reads a call, an invoke or a callbr.
 func (p *parser) call(in *ir.Value) *ir.Type {
 	p.flags(in)
-	in.CallConv = p.callConv()
+	in.SetCallConv(p.callConv())
 	resultAttrs, space := p.valueAttrs(nil), p.addrSpace(p.m.Layout().ProgramSpace)
 	pos, t := p.pos(), p.typeOrVoid()
 

@@ -21,7 +21,7 @@ func (p *parser) errorf(format string, args ...any) *diag.Error {
 
 func (p *parser) fail(err *diag.Error) {
 	if p.f != nil {
-		err.In(p.f.Name)
+		err.In(p.f.Name())
 	}
 	diag.Bail(err)
 }

@@ -103,7 +103,7 @@ func (p *parser) resolveAddresses(name symbol, f *ir.Func, find func(symbol) *ir
 	for _, use := range p.globals.addresses[name] {
 		label := find(use.label)
 		if label == nil || label.Op != ir.Label {
-			p.fail(p.errorAt(use.labelPos, "@%s has no block %s", f.Name, p.spellingAt(use.labelPos)).
+			p.fail(p.errorAt(use.labelPos, "@%s has no block %s", f.Name(), p.spellingAt(use.labelPos)).
 				Hint("after the function's end, only a block with a name can be found"))
 		}
 		p.requireType(use.pos, p.pointerTo(p.m.I8, f.Type.Space), use.t)
@@ -158,8 +158,8 @@ func (p *parser) finishGlobals() {
 func blockFinder(f *ir.Func) func(symbol) *ir.Value {
 	labels := map[symbol]*ir.Value{}
 	for _, b := range f.Blocks {
-		if b.Name != "" {
-			labels[symbol{name: b.Name}] = &b.Value
+		if b.Name() != "" {
+			labels[symbol{name: b.Name()}] = &b.Value
 		}
 	}
 	return func(name symbol) *ir.Value { return labels[name] }

@@ -35,7 +35,7 @@ func (s *localScope) get(name symbol) *ir.Value {
 }
 
 func (s *localScope) set(name symbol, v *ir.Value) {
-	v.Name = name.name
+	v.SetName(name.name)
 	if name.name == "" {
 		s.numbered.set(name.number, v)
 	} else {
@@ -49,7 +49,7 @@ func (p *parser) functionDeclaration() {
 		p.globalAttachment(&attached)
 	}
 	f, _ := p.functionHeader()
-	f.Meta = attached.Meta
+	f.SetMeta(attached.Meta())
 }
 
 func (p *parser) functionDefinition() {
@@ -102,9 +102,11 @@ func (p *parser) functionHeader() (*ir.Func, symbol) {
 	f := p.m.NewFunc(name.name, signature, p.addrSpace(p.m.Layout().ProgramSpace))
 	p.adopt(&f.Global, &properties, name, pos)
 	for i, param := range p.locals.params {
-		f.Params[i].Name, f.Params[i].Pos = param.name, param.pos
+		f.Params[i].SetName(param.name)
+		f.Params[i].Pos = param.pos
 	}
-	f.CallConv, f.Attrs = conv, p.attrList(resultAttrs, p.functionAttrs(), p.attrs.params)
+	f.SetCallConv(conv)
+	f.Attrs = p.attrList(resultAttrs, p.functionAttrs(), p.attrs.params)
 	for p.placement(&f.Global) || p.functionProperty(f) {
 	}
 	return f, name

@@ -140,7 +140,7 @@ func (p *parser) placement(g *ir.Global) bool {
 	case p.acceptWord("partition"):
 		g.Partition = p.string()
 	case p.acceptWord("comdat"):
-		name := g.Name
+		name := g.Name()
 		if p.accept('(') {
 			name = p.textOf(comdatName)
 			p.expect(')')

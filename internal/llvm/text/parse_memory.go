@@ -32,15 +32,16 @@ func (p *parser) memoryAccess(in *ir.Value) *ir.Type {
 		p.requirePointee(p.valueStack[base].Type, p.valueStack[base+1].Type)
 		t = p.m.Struct(false, p.valueStack[base+1].Type, p.m.I1)
 	case ir.AtomicRMW:
-		in.RMW = expectEnum(p, ir.RMWXchg, ir.NumRMWOps-1, "an atomic operation")
+		in.SetRMW(expectEnum(p, ir.RMWXchg, ir.NumRMWOps-1, "an atomic operation"))
 		p.operands(2)
 		t = p.valueStack[base+1].Type
 		p.requirePointee(p.valueStack[base].Type, t)
 	}
 	if atomic {
-		in.Scope, in.Order = p.syncScope(), p.ordering()
+		in.SetScope(p.syncScope())
+		in.SetOrder(p.ordering())
 		if in.Op == ir.CmpXchg {
-			in.FailOrder = p.ordering()
+			in.SetFailOrder(p.ordering())
 		}
 	}
 	if in.Op != ir.Fence && !p.usualAlign(in) && p.anotherOperand() {

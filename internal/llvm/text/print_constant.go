@@ -16,7 +16,7 @@ func (w *printer) value(v *ir.Value) {
 		w.char('%')
 		w.localName(&w.locals, v)
 	case v.Op == ir.ConstInt && v.Type.Bits <= 64:
-		w.integer(v.Type, v.Bits)
+		w.integer(v.Type, v.Bits())
 	case v.IsGlobal():
 		w.globalName(v)
 	case v.Op == ir.MetadataValue:
@@ -42,7 +42,7 @@ func (w *printer) constant(c *ir.Value) {
 		if t.Bits > 64 {
 			w.float(t, bitsOf(c.Big()))
 		} else {
-			w.float(t, floatBits{low: c.Bits})
+			w.float(t, floatBits{low: c.Bits()})
 		}
 	case ir.ConstZero:
 		w.zero(t)

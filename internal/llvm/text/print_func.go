@@ -20,10 +20,10 @@ func (n *localNames) assign(f *ir.Func) {
 	n.renamed, n.clashes, n.taken = n.renamed[:0], n.clashes[:0], emptied(n.taken)
 	var next int32
 	add := func(v *ir.Value) {
-		if v.Name == "" {
+		if v.Name() == "" {
 			n.numbers[v.ID] = next
 			next++
-		} else if !n.take(v.Name) {
+		} else if !n.take(v.Name()) {
 			n.clashes = append(n.clashes, v)
 		}
 	}
@@ -40,10 +40,10 @@ func (n *localNames) assign(f *ir.Func) {
 	}
 	suffix := 0
 	for _, v := range n.clashes {
-		name := v.Name
+		name := v.Name()
 		for !n.take(name) {
 			suffix++
-			name = v.Name + strconv.Itoa(suffix)
+			name = v.Name() + strconv.Itoa(suffix)
 		}
 		n.numbers[v.ID], n.renamed = ^int32(len(n.renamed)), append(n.renamed, name)
 	}
@@ -60,10 +60,10 @@ func (w *printer) localName(names *localNames, v *ir.Value) {
 	switch number := names.numbers[v.ID]; {
 	case number < 0:
 		w.name(names.renamed[^number])
-	case v.Name == "":
+	case v.Name() == "":
 		w.uint(uint64(number))
 	default:
-		w.name(v.Name)
+		w.name(v.Name())
 	}
 }
 
@@ -108,7 +108,7 @@ func (w *printer) function(f *ir.Func) {
 	w.str(" {\n")
 	for i, b := range f.Blocks {
 		w.strIf(i > 0, "\n")
-		if i > 0 || b.Name != "" {
+		if i > 0 || b.Name() != "" {
 			w.blockHeader(b, i == 0)
 		}
 		for _, in := range b.Insts {
@@ -121,7 +121,7 @@ func (w *printer) function(f *ir.Func) {
 func (w *printer) functionHeader(f *ir.Func) {
 	w.char(' ')
 	w.prefixes(&f.Global)
-	w.callConv(f.CallConv)
+	w.callConv(f.CallConv())
 	w.valueAttrs(f.Attrs, resultAttrs)
 	w.typ(f.Result())
 	w.char(' ')

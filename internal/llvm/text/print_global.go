@@ -10,7 +10,7 @@ import (
 func (w *printer) numberGlobals() {
 	number := func(g *ir.Global) {
 		w.attrGroup(g.Attrs)
-		if g.Name == "" {
+		if g.Name() == "" {
 			put(&w.unnamed, &g.Value, len(w.unnamed))
 		}
 	}
@@ -26,10 +26,10 @@ func (w *printer) numberGlobals() {
 
 func (w *printer) globalName(v *ir.Value) {
 	w.char('@')
-	if v.Name == "" {
+	if v.Name() == "" {
 		w.int(int64(w.unnamed[v]))
 	} else {
-		w.name(v.Name)
+		w.name(v.Name())
 	}
 }
 
@@ -133,7 +133,7 @@ func (w *printer) placement(g *ir.Global, separator string) {
 	if g.Comdat != nil {
 		w.str(separator)
 		w.str("comdat")
-		if g.Comdat.Name != g.Name {
+		if g.Comdat.Name != g.Name() {
 			w.str("($")
 			w.name(g.Comdat.Name)
 			w.char(')')

@@ -35,7 +35,7 @@ func (w *printer) statement(in *ir.Value) {
 		w.str(", !dbg ")
 		w.metadataRef(in.Loc)
 	}
-	if in.Meta != nil {
+	if in.Meta() != nil {
 		w.attachments(in, ", !")
 	}
 	w.char('\n')
@@ -48,7 +48,7 @@ func (w *printer) opcode(in *ir.Value) {
 	}
 	w.str(in.Op.String())
 	w.strIf(in.Op != ir.Unreachable, " ")
-	w.strIf(in.Order != ir.NotAtomic && (in.Op == ir.Load || in.Op == ir.Store), "atomic ")
+	w.strIf(in.Order() != ir.NotAtomic && (in.Op == ir.Load || in.Op == ir.Store), "atomic ")
 	flags := in.Flags & in.Op.Flags() &^ placedFlags
 	for i := 0; flags != 0; i++ {
 		if f := &flagWords[i]; flags&f.flag == f.flag {
@@ -116,7 +116,7 @@ func (w *printer) operator(in *ir.Value) {
 		w.operands(args[:values])
 		for _, index := range args[values:] {
 			w.comma(1)
-			w.uint(index.Bits)
+			w.uint(index.Bits())
 		}
 	default:
 		w.operands(args)
@@ -128,7 +128,7 @@ func (w *printer) memoryAccess(in *ir.Value) {
 	switch in.Op {
 	case ir.Alloca:
 		w.typ(in.Elem)
-		if args[0].Op == ir.ConstInt && args[0].Bits == 1 && args[0].Type == w.m.I32 {
+		if args[0].Op == ir.ConstInt && args[0].Bits() == 1 && args[0].Type == w.m.I32 {
 			args = nil
 		}
 		w.comma(len(args))
@@ -136,18 +136,18 @@ func (w *printer) memoryAccess(in *ir.Value) {
 		w.typ(in.Type)
 		w.comma(1)
 	case ir.AtomicRMW:
-		w.word(in.RMW.String())
+		w.word(in.RMW().String())
 	case ir.Fence:
 		w.out = w.out[:len(w.out)-1] // the ordering brings its own space
 	}
 	w.operands(args)
-	if in.Order != ir.NotAtomic {
-		if in.Scope != ir.SystemScope {
-			w.property(" syncscope(", w.m.ScopeNames()[in.Scope])
+	if in.Order() != ir.NotAtomic {
+		if in.Scope() != ir.SystemScope {
+			w.property(" syncscope(", w.m.ScopeNames()[in.Scope()])
 			w.char(')')
 		}
-		w.str(" " + in.Order.String())
-		w.strIf(in.Op == ir.CmpXchg, " "+in.FailOrder.String())
+		w.str(" " + in.Order().String())
+		w.strIf(in.Op == ir.CmpXchg, " "+in.FailOrder().String())
 	}
 	w.align(", ", in.Align)
 	if in.Op == ir.Alloca && in.Type.Space != 0 {
@@ -221,7 +221,7 @@ func (w *printer) pad(in *ir.Value) {
 
 func (w *printer) call(in *ir.Value) {
 	callee, args := in.Args[0], in.CallArgs()
-	w.callConv(in.CallConv)
+	w.callConv(in.CallConv())
 	w.valueAttrs(in.Attrs, resultAttrs)
 	if w.needsCodeSpace(callee.Type) {
 		w.numberIn("addrspace(", uint64(callee.Type.Space))

@@ -107,7 +107,7 @@ func TestEqualLocalNamesAreMadeUnique(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	m.Funcs[0].Params[1].Name = "x"
+	m.Funcs[0].Params[1].SetName("x")
 	if got, err := text.Print(t.Context(), m, 22); !strings.Contains(string(got), "(i8 %x, i8 %x2, i8 %x1)") {
 		t.Errorf("got %v\n%s", err, got)
 	}

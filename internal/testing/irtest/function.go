@@ -18,7 +18,7 @@ type body struct {
 func (g *generator) define(f *ir.Func) {
 	g.link(&f.Global)
 	for _, param := range f.Params {
-		param.Name = g.name()
+		param.SetName(g.name())
 	}
 	for range 1 + g.upTo(5) {
 		f.AddBlock(g.name())
@@ -95,7 +95,8 @@ func (d *body) keep(in *ir.Value) {
 		d.Attach(in, d.AttachKind("note"), d.node(1))
 	}
 	if !in.Type.IsVoid() {
-		in.Name, d.known = d.name(), append(d.known, in)
+		in.SetName(d.name())
+		d.known = append(d.known, in)
 	}
 }
 
@@ -222,15 +223,16 @@ func (d *body) atomic() *ir.Value {
 		in = d.b.Load(t, pointer, 0)
 	case ir.AtomicRMW:
 		in = d.flagged(d.b.Inst(op, t, pointer, d.value(t)), ir.Volatile)
-		in.RMW = ir.RMWOp(d.upTo(int(ir.RMWUMin)))
+		in.SetRMW(ir.RMWOp(d.upTo(int(ir.RMWUMin))))
 	case ir.CmpXchg:
 		in = d.flagged(d.b.Inst(op, d.Struct(false, t, d.I1), pointer, d.value(t), d.value(t)), ir.Volatile|ir.Weak)
-		in.FailOrder = pick(d.generator, ir.OrderMonotonic, ir.OrderAcquire)
+		in.SetFailOrder(pick(d.generator, ir.OrderMonotonic, ir.OrderAcquire))
 	default:
 		in = d.b.Inst(op, d.Void)
 	}
-	in.Order = pick(d.generator, ir.OrderAcquire, ir.OrderSeqCst)
-	in.Scope, _ = d.Scope(pick(d.generator, "", "singlethread", "workgroup"))
+	in.SetOrder(pick(d.generator, ir.OrderAcquire, ir.OrderSeqCst))
+	scope, _ := d.Scope(pick(d.generator, "", "singlethread", "workgroup"))
+	in.SetScope(scope)
 	if in.Op != ir.Fence {
 		in.Align = d.align()
 	}

@@ -97,7 +97,8 @@ func (g *generator) addFunction() {
 		attrs.Params[i] = g.parameterAttrs(params[i])
 	}
 	f := g.NewFunc(g.name(), g.FuncType(result, params, false), 0)
-	f.CallConv, f.Attrs = pick(g, ir.CCall, ir.SPIRFunc, ir.FastCall), attrs
+	f.SetCallConv(pick(g, ir.CCall, ir.SPIRFunc, ir.FastCall))
+	f.Attrs = attrs
 }
 
 func (g *generator) someOf(attrs ...ir.Attr) ir.AttrSet {

@@ -73,7 +73,7 @@ func (e *functionWriter) annotateField(address *ir.Value, decorations []annotate
 			continue
 		}
 		e.NeedEnum(spvbin.KindDecoration, word(d.decoration))
-		owner, member := e.typeID(address.Elem), word(address.Args[2].Bits)
+		owner, member := e.typeID(address.Elem), word(address.Args[2].Bits())
 		if e.settle(d.topic(owner, int64(member)), d) {
 			e.Put(&e.Decorations, spvbin.OpMemberDecorate,
 				append([]word{owner, member, word(d.decoration)}, d.operands...)...)
@@ -118,7 +118,7 @@ func (e *functionWriter) annotationText(parts []*ir.Value) string {
 		if n != nil && n.Op == ir.ConstInt {
 			value := n.Signed()
 			if n.Type.IsInt(1) {
-				value = int64(n.Bits)
+				value = int64(n.Bits())
 			}
 			text, separator = text+separator+strconv.FormatInt(value, 10), ", "
 		}

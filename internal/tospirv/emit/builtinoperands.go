@@ -58,7 +58,7 @@ func (r *operandReader) readOne(kind spvbin.Kind) {
 		category == spvbin.CategoryComposite || kind == spvbin.KindLiteralString {
 		r.misused(r.call, r.op, "needs a constant for its "+kind.String()+" operand")
 	}
-	value := word(arg.Bits)
+	value := word(arg.Bits())
 	if kind == spvbin.KindGroupOperation && spvbin.GroupOperation(value) == spvbin.GroupOperationClusteredReduce &&
 		(r.op.Opcode < spvbin.OpGroupNonUniformIAdd || r.op.Opcode > spvbin.OpGroupNonUniformLogicalXor) {
 		r.misused(r.call, r.op, "cannot reduce clusters")
@@ -95,7 +95,7 @@ func (r *operandReader) access(mask spvbin.MemoryAccess) spvbin.MemoryAccess {
 	case mask&spvbin.MemoryAccessAligned == 0 || len(r.rest) == 0:
 	case r.rest[0].IsZero():
 		mask, r.rest = mask&^spvbin.MemoryAccessAligned, r.rest[1:]
-	case bits.OnesCount64(r.rest[0].Bits) != 1:
+	case bits.OnesCount64(r.rest[0].Bits()) != 1:
 		r.misused(r.call, r.op, "needs an alignment that is a power of two")
 	}
 	if r.hasAccess {

@@ -20,7 +20,7 @@ func (e *functionWriter) call(in *ir.Value) {
 		write(e, in)
 		return
 	}
-	if callee != nil && callee.Intrinsic != "" && !e.env.Passes(callee.Name) {
+	if callee != nil && callee.Intrinsic != "" && !e.env.Passes(callee.Name()) {
 		e.refuseIntrinsic(callee)
 	}
 	for _, bundle := range in.Bundles() {
@@ -76,7 +76,7 @@ func (e *functionWriter) refuseIntrinsic(callee *ir.Func) {
 	if callee.Intrinsic == "llvm.stacksave" || callee.Intrinsic == "llvm.stackrestore" {
 		e.refuseDynamicStack(string(callee.Intrinsic))
 	}
-	diag.Bail(diag.New(e.Pos, diagnostic.UnknownIntrinsic, "the intrinsic %s has no translation", callee.Name).
-		With(diag.Facts{Subject: callee.Name}).
+	diag.Bail(diag.New(e.Pos, diagnostic.UnknownIntrinsic, "the intrinsic %s has no translation", callee.Name()).
+		With(diag.Facts{Subject: callee.Name()}).
 		Hint("if the driver knows it, pass --spirv-allow-unknown-intrinsics=%s", callee.Intrinsic))
 }

@@ -37,7 +37,7 @@ func (e *valueWriter) compositeOperation(v *ir.Value, operands []word) (spvbin.O
 func (e *valueWriter) appendIndices(operands []word, indices []*ir.Value) []word {
 	e.CheckLimit(build.MostIndices, len(indices))
 	for _, index := range indices {
-		operands = append(operands, word(index.Bits))
+		operands = append(operands, word(index.Bits()))
 	}
 	return operands
 }

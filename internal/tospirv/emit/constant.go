@@ -18,7 +18,7 @@ func (e *valueWriter) id(v *ir.Value) word {
 		if id == 0 {
 			id = e.NewID()
 			e.locals[v.ID] = id
-			e.Name(id, v.Name)
+			e.Name(id, v.Name())
 		}
 		return id
 	}
@@ -69,7 +69,7 @@ func (e *valueWriter) constantSection(t *ir.Type) *build.Section {
 func (e *valueWriter) number(c *ir.Value) word {
 	typeID := e.typeID(c.Type)
 	if c.Type.IsInt(1) {
-		return e.Intern(&e.Globals, [...]spvbin.Op{spvbin.OpConstantFalse, spvbin.OpConstantTrue}[c.Bits], typeID)
+		return e.Intern(&e.Globals, [...]spvbin.Op{spvbin.OpConstantFalse, spvbin.OpConstantTrue}[c.Bits()], typeID)
 	}
 	id := e.NewID()
 	e.scratch = appendLiteral(e.scratch[:0], c)
@@ -81,9 +81,9 @@ func (e *valueWriter) number(c *ir.Value) word {
 func appendLiteral(words []word, c *ir.Value) []word {
 	switch bits := c.Type.Bits; {
 	case bits <= 32:
-		return append(words, word(c.Bits))
+		return append(words, word(c.Bits()))
 	case bits <= 64:
-		return append(words, word(c.Bits), word(c.Bits>>32))
+		return append(words, word(c.Bits()), word(c.Bits()>>32))
 	}
 	bytes := c.Big().FillBytes(make([]byte, (c.Type.Bits+31)/32*4))
 	for end := len(bytes); end > 0; end -= 4 {

@@ -136,7 +136,7 @@ func (e *functionWriter) decorateParameter(id word, f *ir.Func, i int) {
 	} else if e.opaqueOp(t) == spvbin.OpNop {
 		e.decoratePointer(id, attrs, e.m.AttachedNamed(&f.Value, "kernel_arg_type_qual").At(i).Text())
 	}
-	if f.Meta != nil {
+	if f.Meta() != nil {
 		e.decorateFrom(id, e.m.AttachedNamed(&f.Value, "spirv.ParameterDecorations").At(i))
 	}
 	e.extendParameter(id, f, i)

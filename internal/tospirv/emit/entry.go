@@ -12,7 +12,7 @@ import (
 	"github.com/llspv/llspv/spvbin"
 )
 
-func isKernel(f *ir.Func) bool { return f.CallConv == ir.SPIRKernel && !f.IsDeclaration() }
+func isKernel(f *ir.Func) bool { return f.CallConv() == ir.SPIRKernel && !f.IsDeclaration() }
 
 // kernels writes the entry points and their execution modes.
 func (e *emitter) kernels() {
@@ -30,7 +30,7 @@ func (e *emitter) kernels() {
 }
 
 func (e *emitter) kernel(f *ir.Func, declared []mode, strict bool) {
-	defer diag.Within(f.Name, &e.Pos)
+	defer diag.Within(f.Name(), &e.Pos)
 	e.Pos = f.Pos
 	e.checkPublicName(&f.Global)
 	id := e.functionID(f)
@@ -68,7 +68,7 @@ type pendingEntry struct {
 
 func (e *emitter) entryPoint(model spvbin.ExecutionModel, id word, f *ir.Func) {
 	e.NeedEnum(spvbin.KindExecutionModel, word(model))
-	e.entries = append(e.entries, pendingEntry{model, id, f, f.Name})
+	e.entries = append(e.entries, pendingEntry{model, id, f, f.Name()})
 }
 
 func (e *emitter) putEntryPoints(s *build.Section) {
@@ -118,7 +118,7 @@ func (e *emitter) argumentString(f *ir.Func, name string) {
 		return
 	}
 	var text strings.Builder
-	text.WriteString(name + "." + f.Name + ".")
+	text.WriteString(name + "." + f.Name() + ".")
 	for _, op := range node.Operands() {
 		text.WriteString(op.Text() + ",")
 	}

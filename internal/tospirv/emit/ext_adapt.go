@@ -37,7 +37,7 @@ func (e *functionWriter) adapt(in *ir.Value, op spvop.Op, operands []word) (spvo
 		}
 		layout := in.CallArgs()[layoutAt]
 		if layout.Op == ir.ConstInt {
-			operands[layoutAt] = e.id(e.m.Number(e.m.I32, layout.Bits)) // it must have 32 bits
+			operands[layoutAt] = e.id(e.m.Number(e.m.I32, layout.Bits())) // it must have 32 bits
 		}
 	case spvbin.OpPredicatedLoadINTEL, spvbin.OpPredicatedStoreINTEL:
 		// llvm-spirv takes the mask for an id, so one that says nothing is better left out.

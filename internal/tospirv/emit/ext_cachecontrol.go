@@ -15,7 +15,7 @@ func (e *functionWriter) argument(in *ir.Value, i int) word {
 		pointer = in.Args[i+1]
 	}
 	id := e.id(pointer)
-	if in.Meta == nil || !pointer.Type.IsPointer() || !e.env.Allows(spvbin.ExtINTELCacheControls) {
+	if in.Meta() == nil || !pointer.Type.IsPointer() || !e.env.Allows(spvbin.ExtINTELCacheControls) {
 		return id
 	}
 	own := id

@@ -65,7 +65,7 @@ func (e *functionWriter) needSubgroupMatrix(op spvbin.Op, args []*ir.Value) {
 	if typeAndResult+len(args) < len(op.Info().Operands) {
 		return
 	}
-	formats := spvbin.MatrixMultiplyAccumulateOperands(args[len(args)-1].Bits)
+	formats := spvbin.MatrixMultiplyAccumulateOperands(args[len(args)-1].Bits())
 	if formats&float8 != 0 {
 		e.NeedExtension(spvbin.ExtINTELSubgroupMatrixMultiplyAccumulateFloat8, op.String()+" with FP8 operand flags")
 	}

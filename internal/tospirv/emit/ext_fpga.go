@@ -79,7 +79,7 @@ func accessAnnotation(mask, whole string) []annotated {
 }
 
 func (e *functionWriter) decorateFPGAFunction(id word, f *ir.Func) {
-	if f.Meta == nil {
+	if f.Meta() == nil {
 		return
 	}
 	for _, row := range kernel.Function {

@@ -37,9 +37,9 @@ func (e *valueWriter) functionPointerType(t *ir.Type, class spvbin.StorageClass)
 
 // functionPointer writes a function's address.
 func (e *valueWriter) functionPointer(f *ir.Func) word {
-	e.needFunctionPointers("the address of @" + f.Name)
+	e.needFunctionPointers("the address of @" + f.Name())
 	if f.IsDeclaration() && !e.isImported(f) {
-		e.refuse("wrap it in a function", "@%s becomes an instruction, so it has no address", f.Name)
+		e.refuse("wrap it in a function", "@%s becomes an instruction, so it has no address", f.Name())
 	}
 	return e.Intern(&e.Globals, spvbin.OpConstantFunctionPointerINTEL, e.typeID(f.Type), e.functionID(f))
 }
@@ -47,7 +47,7 @@ func (e *valueWriter) functionPointer(f *ir.Func) word {
 func (e *functionWriter) indirectCall(in *ir.Value) {
 	callee := in.Args[0].StripCasts().Func()
 	if callee != nil {
-		e.needFunctionPointers("a call to @" + callee.Name + " with another type than its own")
+		e.needFunctionPointers("a call to @" + callee.Name() + " with another type than its own")
 	} else {
 		e.needFunctionPointers("an indirect call")
 	}

@@ -96,6 +96,6 @@ func (e *functionWriter) decorateMaxError(id word, in *ir.Value) {
 		e.Decorate(id, decoration, e.ulps(text))
 	} else if ulps := in.Attached(ir.AttachFPMath).At(0); ulps != nil && ulps.Value != nil &&
 		ulps.Value.Type == e.m.Float {
-		e.Decorate(id, decoration, word(ulps.Value.Bits))
+		e.Decorate(id, decoration, word(ulps.Value.Bits()))
 	}
 }

@@ -30,7 +30,7 @@ func (e *functionWriter) needRawImages(_ word, f *ir.Func) {
 
 func isRawFormat(v *ir.Value) bool {
 	const raw10, raw12 = 0x10e3, 0x10e4 // in OpenCL's numbering
-	return v.Op == ir.ConstInt && (v.Bits == raw10 || v.Bits == raw12)
+	return v.Op == ir.ConstInt && (v.Bits() == raw10 || v.Bits() == raw12)
 }
 
 // isImageFormat reports whether v is what get_image_channel_data_type became.

@@ -27,7 +27,7 @@ func smallConversionWriter(f *ir.Func) callWriter {
 }
 
 func smallConversion(f *ir.Func) (smallfloat.Conversion, bool) {
-	name, _ := mangle.Base(f.Name)
+	name, _ := mangle.Base(f.Name())
 	return smallfloat.ConversionNamed(name)
 }
 

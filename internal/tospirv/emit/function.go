@@ -27,14 +27,14 @@ func (e *valueWriter) functionID(f *ir.Func) word {
 // harmlessName returns a function's OpName. The Khronos reader takes one that
 // starts with "spirv." for an intrinsic's, drops the body, and refuses the module.
 func harmlessName(f *ir.Func) string {
-	if f.Linkage.IsLocal() && strings.HasPrefix(f.Name, "spirv.") {
-		return "local." + f.Name
+	if f.Linkage.IsLocal() && strings.HasPrefix(f.Name(), "spirv.") {
+		return "local." + f.Name()
 	}
-	return f.Name
+	return f.Name()
 }
 
 func (e *functionWriter) function(f *ir.Func) {
-	defer diag.Within(f.Name, &e.Pos)
+	defer diag.Within(f.Name(), &e.Pos)
 	e.f, e.Pos = f, f.Pos
 	e.locals = slices.Grow(e.locals[:0], f.NumValues())[:f.NumValues()]
 	clear(e.locals)
@@ -104,7 +104,7 @@ func (e *functionWriter) header(f *ir.Func, signature *ir.Type, id word) {
 	argNames := e.m.AttachedNamed(&f.Value, "kernel_arg_name")
 	for i, param := range f.Params {
 		e.Put(&e.Code, spvbin.OpFunctionParameter, e.typeID(signature.Fields[i]), e.id(param))
-		if param.Name == "" {
+		if param.Name() == "" {
 			e.Name(e.id(param), argNames.At(i).Text())
 		}
 		e.decorateParameter(e.id(param), f, i)
@@ -176,7 +176,7 @@ func (e *functionWriter) instruction(in *ir.Value) {
 	default:
 		e.compute(in)
 	}
-	if in.Meta != nil {
+	if in.Meta() != nil {
 		e.decorateInstruction(in)
 	}
 }
@@ -224,7 +224,7 @@ func (e *valueWriter) temporary(op spvbin.Op, t *ir.Type, operands ...word) word
 // copy makes in another name for an id. That takes an instruction only if a phi has named it
 // already, or if it has decorations, which need not hold wherever the id is used.
 func (e *functionWriter) copy(in *ir.Value, id word) {
-	if e.locals[in.ID] == 0 && (in.Meta == nil || e.m.AttachedNamed(in, "spirv.Decorations") == nil) {
+	if e.locals[in.ID] == 0 && (in.Meta() == nil || e.m.AttachedNamed(in, "spirv.Decorations") == nil) {
 		e.locals[in.ID] = id
 		return
 	}

@@ -39,7 +39,7 @@ func (e *valueWriter) variable(g *ir.Global) word {
 	initializer := e.initializer(g)
 	e.symbols[g.ID].open = false
 	id := e.NewID()
-	e.Name(id, g.Name)
+	e.Name(id, g.Name())
 	e.putVariable(&e.Globals, typeID, id, class, g.Type, initializer)
 	e.StartDecorations()
 	e.link(id, g)
@@ -86,7 +86,7 @@ func (e *valueWriter) checkLength(g *ir.Global) {
 	if g.Elem.Kind == ir.ArrayKind && g.Elem.Len > most && !g.Init.IsZero() &&
 		!e.env.Allows(spvbin.ExtINTELLongComposites) {
 		const cause = "the initializer of @%s has %d elements, and one instruction lists at most %d"
-		diag.Bail(diag.New(e.Pos, diagnostic.LongInitializer, cause, g.Name, g.Elem.Len, most).
+		diag.Bail(diag.New(e.Pos, diagnostic.LongInitializer, cause, g.Name(), g.Elem.Len, most).
 			With(diag.Facts{Subject: e.quote(g), Found: g.Elem.Len, Most: most}).
 			Hint("split it, or enable long ones with --spirv-ext=+SPV_INTEL_long_composites"))
 	}
@@ -106,15 +106,15 @@ func (e *valueWriter) checkVariable(g *ir.Global) {
 	switch {
 	case e.symbols[g.ID].open:
 		e.refuse("set the pointer at run time",
-			"the initializer of @%s leads back to @%s, and SPIR-V constants cannot form a cycle", g.Name, g.Name)
+			"the initializer of @%s leads back to @%s, and SPIR-V constants cannot form a cycle", g.Name(), g.Name())
 	case g.Type.Space == ir.InputSpace && g.Init != nil && !g.Init.IsUndefined():
-		e.refuse("declare it external", "the input variable @%s cannot have an initializer", g.Name)
+		e.refuse("declare it external", "the input variable @%s cannot have an initializer", g.Name())
 	case g.TLS != 0:
-		e.refuse("make it a local variable of the kernel", "the thread-local variable @%s has no SPIR-V form", g.Name)
+		e.refuse("make it a local variable of the kernel", "the thread-local variable @%s has no SPIR-V form", g.Name())
 	case g.Type.Space == ir.PrivateSpace && !e.env.VectorCompute || g.Type.Space == ir.GenericSpace:
 		class := kernel.StorageClasses[g.Type.Space].String()
 		const cause = "the global variable @%s cannot be in the %s storage class"
-		diag.Bail(diag.New(e.Pos, diagnostic.VariableAddressSpace, cause, g.Name, class).
+		diag.Bail(diag.New(e.Pos, diagnostic.VariableAddressSpace, cause, g.Name(), class).
 			With(diag.Facts{Subject: e.quote(g), Part: class}).
 			Hint("put it in address space 1, 2 or 3"))
 	}

@@ -26,18 +26,18 @@ func (e *valueWriter) link(id word, g *ir.Global) {
 		return
 	}
 	e.checkPublicName(g)
-	e.scratch = append(spvbin.AppendString(e.scratch[:0], g.Name), word(form.Type()))
+	e.scratch = append(spvbin.AppendString(e.scratch[:0], g.Name()), word(form.Type()))
 	e.Decorate(id, spvbin.DecorationLinkageAttributes, e.scratch...)
 }
 
 // checkPublicName refuses a name by which nothing could find a linked global or a kernel.
 func (e *valueWriter) checkPublicName(g *ir.Global) {
-	e.CheckLimit(build.MostCharacters, len(g.Name))
+	e.CheckLimit(build.MostCharacters, len(g.Name()))
 	switch {
-	case g.Name == "" && (g.IsDeclaration() || g.Func() != nil && isKernel(g.Func())):
+	case g.Name() == "" && (g.IsDeclaration() || g.Func() != nil && isKernel(g.Func())):
 		e.refuse("give it a name", "a kernel or an import has only a number, and SPIR-V finds those by name")
-	case strings.ContainsRune(g.Name, 0):
-		e.refuse("rename it", "the name %q holds a zero byte, which a SPIR-V string cannot", g.Name)
+	case strings.ContainsRune(g.Name(), 0):
+		e.refuse("rename it", "the name %q holds a zero byte, which a SPIR-V string cannot", g.Name())
 	}
 }
 
@@ -57,7 +57,7 @@ func (e *emitter) warnOfLinkage() {
 		if first == nil {
 			first = g
 		}
-		changes = append(changes, fmt.Sprintf("%s (first on @%s) became %s", g.Linkage, g.Name, form.LLVM()))
+		changes = append(changes, fmt.Sprintf("%s (first on @%s) became %s", g.Linkage, g.Name(), form.LLVM()))
 		_, would := linkage.Of(g, true)
 		if would {
 			hint = "--spirv-ext=+SPV_KHR_linkonce_odr keeps linkonce_odr, and --lossless keeps any linkage for the way back"
@@ -106,7 +106,7 @@ func (e *valueWriter) isImported(f *ir.Func) bool {
 		return false
 	}
 	if f.Intrinsic != "" {
-		return e.env.Passes(f.Name)
+		return e.env.Passes(f.Name())
 	}
 	_, ok := spvop.Resolve(f)
 	if ok {

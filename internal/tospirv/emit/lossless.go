@@ -92,13 +92,13 @@ func (e *emitter) addNotes(out *spvbin.Module) error {
 	t, codeStart := e.tracer, len(out.Words)-len(e.Code)
 	unnamed := map[int32]*ir.Global{}
 	for g := range e.m.Globals() {
-		if g.Name == "" {
+		if g.Name() == "" {
 			unnamed[g.ID] = g // both readings give a global the same ID
 		}
 	}
 	return lossless.Add(e.ctx, out, t.original, lossless.Trace{
 		SymbolOf: func(original *ir.Global) spvbin.ID {
-			g := cmp.Or(e.m.Lookup(original.Name), unnamed[original.ID])
+			g := cmp.Or(e.m.Lookup(original.Name()), unnamed[original.ID])
 			switch {
 			case g == nil:
 				return 0

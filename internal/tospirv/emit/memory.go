@@ -36,7 +36,7 @@ func (e *functionWriter) arrayVariable(in *ir.Value) {
 	var length word
 	switch count := in.Args[0]; {
 	case count.Op == ir.ConstInt:
-		length = e.id(e.m.Number(e.m.IntType(e.env.PointerBits), max(count.Bits, 1)))
+		length = e.id(e.m.Number(e.m.IntType(e.env.PointerBits), max(count.Bits(), 1)))
 	case e.isSpecConstant(count):
 		length = e.specConstant(count)
 	default:
@@ -100,7 +100,7 @@ func (e *functionWriter) checkWritable(in, pointer *ir.Value) {
 
 // appendAccess appends the memory operands of an instruction, if it has any.
 func (e *functionWriter) appendAccess(operands []word, in *ir.Value, volatile bool, align ir.Align) []word {
-	if in.Order != ir.NotAtomic {
+	if in.Order() != ir.NotAtomic {
 		e.refuseInstruction(in, "use a type that atomic operations take", "of this type cannot be atomic")
 	}
 	at := len(operands)
@@ -112,7 +112,7 @@ func (e *functionWriter) appendAccess(operands []word, in *ir.Value, volatile bo
 		operands[at] |= word(spvbin.MemoryAccessAligned)
 		operands = append(operands, alignment(align))
 	}
-	if in.Meta != nil {
+	if in.Meta() != nil {
 		if in.Attached(ir.AttachNonTemporal) != nil {
 			operands[at] |= word(spvbin.MemoryAccessNontemporal)
 		}
@@ -177,8 +177,8 @@ func (e *functionWriter) lifetime(in *ir.Value) {
 	if in.Intrinsic() == "llvm.lifetime.start" {
 		op = spvbin.OpLifetimeStart
 	}
-	if pointer.Type.Elem.IsInt(8) && len(args) == 2 && args[0].Bits>>31 == 0 { // only a pointer to bytes may have a size
-		size = word(args[0].Bits)
+	if pointer.Type.Elem.IsInt(8) && len(args) == 2 && args[0].Bits()>>31 == 0 { // only a pointer to bytes may have a size
+		size = word(args[0].Bits())
 	}
 	e.Put(&e.Code, op, e.typedID(pointer), size)
 }

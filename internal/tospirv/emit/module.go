@@ -42,7 +42,7 @@ func (e *emitter) module() *spvbin.Module {
 	}
 	for _, g := range slices.Concat(e.m.Aliases, e.m.IFuncs) {
 		e.Pos = g.Pos
-		e.refuse("use the target directly", "%s @%s has no SPIR-V form", g.Op, g.Name)
+		e.refuse("use the target directly", "%s @%s has no SPIR-V form", g.Op, g.Name())
 	}
 	e.findUnusedImports()
 	if e.untypedPointers {
@@ -81,9 +81,9 @@ func (e *emitter) definitions() {
 // isCompilerData reports whether a variable speaks to the compiler and is no part of the program's memory.
 func (e *emitter) isCompilerData(g *ir.Global) bool {
 	switch {
-	case g.Name == annotationList:
+	case g.Name() == annotationList:
 		return true
-	case g.Linkage == ir.Appending && ir.IntrinsicOf(g.Name) != "":
+	case g.Linkage == ir.Appending && ir.IntrinsicOf(g.Name()) != "":
 		// The lists of constructors and of used symbols stay variables where an extension lets them.
 		stays := e.env.VectorCompute || g.Type.Space != ir.PrivateSpace && e.env.Allows(spvbin.ExtINTELFunctionPointers)
 		return !stays

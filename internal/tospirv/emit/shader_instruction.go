@@ -67,7 +67,7 @@ func (e *shaderWriter) shaderCall(in *ir.Value) bool {
 		e.combineAgain(in)
 		e.hoistOperands(in, op)
 		return e.shaderOperation(in, op)
-	case callee != nil && callee.Name == vulkan.DebugPrintf && callee.IsDeclaration():
+	case callee != nil && callee.Name() == vulkan.DebugPrintf && callee.IsDeclaration():
 		e.debugPrintf(in)
 	default:
 		return false
@@ -98,7 +98,7 @@ func (e *shaderWriter) shaderOperation(in *ir.Value, op spvop.Op) bool {
 	case code == spvbin.OpSpecConstant:
 		e.copy(in, e.specCall(in, op))
 	case code == spvbin.OpArrayLength && len(args) == 2:
-		e.result(in, code, e.id(args[0]), word(e.laidOutMember(args[0].Type.Elem, args[1].Bits)))
+		e.result(in, code, e.id(args[0]), word(e.laidOutMember(args[0].Type.Elem, args[1].Bits())))
 	case code == spvbin.OpBitcast && (vulkan.IsAddress(in.Type) || vulkan.IsAddress(args[0].Type)):
 		e.result(in, code, e.builtinOperands(in, op)...) // any version with addresses allows two words
 	case code == spvbin.OpDot:

@@ -58,9 +58,9 @@ func (e *shaderWriter) chain(in, base *ir.Value, indices []*ir.Value) {
 // memberIndex returns the index that SPIR-V has for a member. A built-in one needs its capability only if it is used.
 func (e *shaderWriter) memberIndex(p pointee, index *ir.Value) *ir.Value {
 	if vulkan.IsLaidOut(p.space) {
-		return e.m.Int32(e.laidOutMember(p.t, index.Bits))
+		return e.m.Int32(e.laidOutMember(p.t, index.Bits()))
 	}
-	variable, builtIn := vulkan.Listed(p.shape.Member(int(index.Bits)).Decorations, spvbin.DecorationBuiltIn)
+	variable, builtIn := vulkan.Listed(p.shape.Member(int(index.Bits())).Decorations, spvbin.DecorationBuiltIn)
 	if builtIn {
 		e.NeedEnum(spvbin.KindBuiltIn, variable)
 	}
@@ -154,7 +154,7 @@ func (e *shaderWriter) coherentPointer(t *ir.Type) word {
 // withAccess appends the memory operands of a load or a store. A driver needs an alignment only at an address,
 // and with one Mesa 22 misses that accesses to a vector and to its lanes overlap. A library keeps all for its users.
 func (e *shaderWriter) withAccess(operands []word, in, pointer *ir.Value, publish spvbin.MemoryAccess) []word {
-	if in.Order != ir.NotAtomic {
+	if in.Order() != ir.NotAtomic {
 		e.refuseInstruction(in, "use a type that atomic operations take", "of this type cannot be atomic")
 	}
 	var mask spvbin.MemoryAccess
@@ -209,7 +209,7 @@ func (e *shaderWriter) needScopes(op spvop.Op, args []*ir.Value) {
 	}
 	for i, operand := range operands[:min(len(operands), len(args))] {
 		if operand.Kind == spvbin.KindIDScope && args[i].Op == ir.ConstInt {
-			e.needScope(spvbin.Scope(args[i].Bits))
+			e.needScope(spvbin.Scope(args[i].Bits()))
 		}
 	}
 }

@@ -91,13 +91,13 @@ func (e *shaderWriter) needDevice(entries []*vulkan.Entry) {
 // imported writes the functions that the module only declares.
 func (e *shaderWriter) imported(isLibrary bool) {
 	for _, f := range e.m.Funcs {
-		if !f.IsDeclaration() || !e.isImported(f) || f.Intrinsic != "" || f.Name == vulkan.DebugPrintf {
+		if !f.IsDeclaration() || !e.isImported(f) || f.Intrinsic != "" || f.Name() == vulkan.DebugPrintf {
 			continue
 		}
 		e.Pos = f.Pos
 		if !isLibrary {
 			e.refuse("define it, or compile for a -library triple",
-				"@%s is not defined, and Vulkan cannot link it", f.Name)
+				"@%s is not defined, and Vulkan cannot link it", f.Name())
 		}
 		e.function(f)
 	}
@@ -141,7 +141,7 @@ func (e *shaderWriter) sharedGroupSize(entries []*vulkan.Entry) bool {
 
 func (e *shaderWriter) shaderEntry(entry *vulkan.Entry, modes []mode, sizeIsShared bool) {
 	f := entry.Func
-	defer diag.Within(f.Name, &e.Pos)
+	defer diag.Within(f.Name(), &e.Pos)
 	e.Pos = f.Pos
 	id := e.functionID(f)
 	switch size := entry.GroupSize; {
@@ -198,7 +198,7 @@ func (e *shaderWriter) shaderVariable(g *ir.Global) word {
 	}
 	e.needToHold(g.Elem, g.Type.Space)
 	typeID, id := e.pointerTo(class, held), e.NewID()
-	e.Name(id, g.Name)
+	e.Name(id, g.Name())
 	e.Define(&e.Globals, spvbin.OpVariable, typeID, id, operands)
 	e.StartDecorations()
 	e.decorateFrom(id, e.variableDecorations(g))
@@ -215,10 +215,10 @@ func (e *shaderWriter) variableDecorations(g *ir.Global) *ir.Metadata {
 			(decoration == spvbin.DecorationCoherent || decoration == spvbin.DecorationVolatile)
 		switch {
 		case !vulkan.Suits(decoration, g.Type.Space):
-			e.refuse("remove it", "@%s cannot have the decoration %s in its storage class", g.Name, decoration)
+			e.refuse("remove it", "@%s cannot have the decoration %s in its storage class", g.Name(), decoration)
 		case onAccesses && g.Type.Space == vulkan.HandleSpace:
 			e.refuse("use image operands, and no fence",
-				"in the Vulkan memory model the image @%s cannot be %s", g.Name, decoration)
+				"in the Vulkan memory model the image @%s cannot be %s", g.Name(), decoration)
 		case !onAccesses:
 			kept = append(kept, node)
 		}

@@ -50,7 +50,7 @@ func (e *shaderWriter) specCall(in *ir.Value, op spvop.Op) word {
 	if in.Type.IsInt(1) {
 		initial = e.m.Bool(!initial.IsZero())
 	}
-	return e.specID(specKey{uint32(args[0].Bits), initial})
+	return e.specID(specKey{uint32(args[0].Bits()), initial})
 }
 
 // keepSpecConstants declares those that the source had and no code uses any more, so that the host still finds them.
@@ -163,7 +163,7 @@ func (e *shaderWriter) insertedLanes(v *ir.Value) (lanes []*ir.Value) {
 	if v.Op == ir.InsertElement {
 		lanes = e.insertedLanes(v.Args[0])
 		if lanes != nil {
-			lanes[v.Args[2].Bits] = v.Args[1]
+			lanes[v.Args[2].Bits()] = v.Args[1]
 		}
 		return lanes
 	}

@@ -146,7 +146,7 @@ func (p pointee) isArrayOfResources() bool {
 
 func (p pointee) part(index *ir.Value) pointee {
 	if p.t.Kind == ir.StructKind {
-		return p.member(int(index.Bits))
+		return p.member(int(index.Bits()))
 	}
 	next := pointee{t: vulkan.Select(p.t, index), space: p.space, shape: p.shape}
 	if p.isArrayOfResources() {

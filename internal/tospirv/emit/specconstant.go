@@ -51,7 +51,7 @@ func (e *functionWriter) scalarSpecConstant(in *ir.Value, op spvop.Op) word {
 	if e.env.API == target.OpenCL {
 		e.UseVersion(spvbin.Version11) // in 1.0 only shaders can be specialized
 	}
-	e.Decorate(id, spvbin.DecorationSpecId, word(args[0].Bits))
+	e.Decorate(id, spvbin.DecorationSpecId, word(args[0].Bits()))
 	return id
 }
 

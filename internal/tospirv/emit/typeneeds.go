@@ -40,7 +40,7 @@ func (e *functionWriter) needForTypes(in *ir.Value, op spvop.Op) {
 	case code == spvbin.OpDot && in.Type.Kind == ir.BFloatKind:
 		e.NeedCapability(spvbin.CapabilityBFloat16DotProductKHR)
 	case code >= spvbin.OpGroupNonUniformIAdd && code <= spvbin.OpGroupNonUniformLogicalXor:
-		if spvbin.GroupOperation(args[1].Bits) == spvbin.GroupOperationClusteredReduce {
+		if spvbin.GroupOperation(args[1].Bits()) == spvbin.GroupOperationClusteredReduce {
 			e.NeedCapability(spvbin.CapabilityGroupNonUniformClustered)
 		} else {
 			e.NeedCapability(spvbin.CapabilityGroupNonUniformArithmetic)
@@ -139,7 +139,7 @@ func (e *functionWriter) needMipmap(op spvbin.Op, args []*ir.Value) {
 	if e.env.API == target.Vulkan || len(args) < mask+2 {
 		return
 	}
-	operands := spvbin.ImageOperands(args[mask].Bits)
+	operands := spvbin.ImageOperands(args[mask].Bits())
 	if operands&spvbin.ImageOperandsGrad != 0 || operands&spvbin.ImageOperandsLod != 0 && !args[mask+1].IsZero() {
 		e.NeedCapability(spvbin.CapabilityImageMipmap)
 	}

@@ -24,7 +24,7 @@ func resolveAliases(c *Context) {
 			return v
 		case done == nil:
 		case done.Op == ir.Alias:
-			diag.Bail(diag.Errorf(done.Pos, diag.Invalid, "alias @%s names itself", done.Name).
+			diag.Bail(diag.Errorf(done.Pos, diag.Invalid, "alias @%s names itself", done.Name()).
 				Hint("make it name a function or variable"))
 		default:
 			return done
@@ -54,12 +54,14 @@ func resolveAliases(c *Context) {
 func (c *Context) exportAlias(alias *ir.Global, callee *ir.Func) {
 	if callee == nil || callee.Elem.Variadic {
 		c.Env.Warn(diag.Errorf(alias.Pos, diag.Lossy, "SPIR-V has no aliases, so other modules will not find @%s",
-			alias.Name).
+			alias.Name()).
 			Hint("have them use the name that it stands for"))
 		return
 	}
-	f := c.NewFunc(alias.Name, callee.Elem, callee.Type.Space)
-	f.Linkage, f.CallConv, f.Attrs, f.Pos = alias.Linkage, callee.CallConv, callee.Attrs, alias.Pos
+	f := c.NewFunc(alias.Name(), callee.Elem, callee.Type.Space)
+	f.Linkage = alias.Linkage
+	f.SetCallConv(callee.CallConv())
+	f.Attrs, f.Pos = callee.Attrs, alias.Pos
 	for kind, node := range callee.Attachments() {
 		if kind != ir.AttachDbg {
 			c.Attach(&f.Value, kind, node)

@@ -21,7 +21,7 @@ func adaptToAMDRuntime(c *Context) {
 	}
 	c.AddNamed(fromAMDGPU)
 	for _, g := range c.Vars {
-		if g.Section == target.EmbeddedSection(g.Name) {
+		if g.Section == target.EmbeddedSection(g.Name()) {
 			g.Section = "" // the name implies it
 		}
 		if g.IsDeclaration() && g.Type.Space == ir.LocalSpace && isUnsized(g.Elem) {
@@ -52,7 +52,7 @@ func (c *Context) markHostAccess(g *ir.Global) {
 	access := c.Tuple(
 		c.MDValue(c.Int32(int(spvbin.DecorationHostAccessINTEL))),
 		c.MDValue(c.Int32(int(spvbin.HostAccessQualifierReadWriteINTEL))),
-		c.MDString(g.Name),
+		c.MDString(g.Name()),
 	)
 	c.Detach(&g.Value, kind)
 	c.Attach(&g.Value, kind, c.Tuple(append(slices.Clip(decorations), access)...))
@@ -60,8 +60,8 @@ func (c *Context) markHostAccess(g *ir.Global) {
 
 // mapAMDGPUIntrinsics serves a driver that is not AMD's. Clang's own command line lets the intrinsics stay calls.
 func (c *Context) mapAMDGPUIntrinsics() {
-	isOwn := func(f *ir.Func) bool { return strings.HasPrefix(f.Name, "llvm.amdgcn.") }
-	stays := func(f *ir.Func) bool { return isOwn(f) && c.Env.Passes(f.Name) }
+	isOwn := func(f *ir.Func) bool { return strings.HasPrefix(f.Name(), "llvm.amdgcn.") }
+	stays := func(f *ir.Func) bool { return isOwn(f) && c.Env.Passes(f.Name()) }
 	if c.Env.NoLegalize || !slices.ContainsFunc(c.Funcs, isOwn) || slices.ContainsFunc(c.Funcs, stays) {
 		return
 	}

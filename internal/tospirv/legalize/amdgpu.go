@@ -66,12 +66,12 @@ func mapAMDGPU(c *Context) {
 	a.mapSpaces()
 	c.Triple, c.DataLayout = "spir64-unknown-unknown", target.Layout(64)
 	for _, f := range c.Funcs {
-		if f.CallConv == ir.AMDGPUKernel {
-			f.CallConv = ir.SPIRKernel
+		if f.CallConv() == ir.AMDGPUKernel {
+			f.SetCallConv(ir.SPIRKernel)
 		}
 	}
 	c.EachFunc(func(f *ir.Func) { c.mapAMDGPUBody(f, fields) })
-	c.RemoveGlobals(func(g *ir.Global) bool { return g.Func() != nil && strings.HasPrefix(g.Name, "llvm.amdgcn.") })
+	c.RemoveGlobals(func(g *ir.Global) bool { return g.Func() != nil && strings.HasPrefix(g.Name(), "llvm.amdgcn.") })
 }
 
 // inspectConstant also spells the null of a narrow pointer, which has all bits set on AMDGPU, as SPIR does.
@@ -154,7 +154,7 @@ func (a *amdgpuMapper) mapSpaces() {
 		a.At(&g.Value)
 		if g.Type.Space == ir.LocalSpace && g.Init == nil {
 			a.Refuse("pass it as a pointer to local memory",
-				"the shared variable @%s has no size until the launch", g.Name)
+				"the shared variable @%s has no size until the launch", g.Name())
 		}
 	}
 	a.placeGenericGlobals()
@@ -168,8 +168,8 @@ func (c *Context) mapAMDGPUBody(f *ir.Func, fields []launchField) {
 		switch {
 		case isOwn:
 			return b.amdgpuIntrinsic(name, in)
-		case in.Op == ir.Call && in.CallConv == ir.AMDGPUKernel:
-			in.CallConv = ir.SPIRKernel
+		case in.Op == ir.Call && in.CallConv() == ir.AMDGPUKernel:
+			in.SetCallConv(ir.SPIRKernel)
 		}
 		return b.withGenericPointers(in)
 	})

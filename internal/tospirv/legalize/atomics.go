@@ -17,7 +17,7 @@ var Atomics = Pass{
 
 var atomicAccess = trigger{
 	ops:   []ir.Op{ir.Load, ir.Store, ir.Fence, ir.CmpXchg, ir.AtomicRMW},
-	wants: func(_ *Context, in *ir.Value) bool { return in.Order != ir.NotAtomic },
+	wants: func(_ *Context, in *ir.Value) bool { return in.Order() != ir.NotAtomic },
 }
 
 var atomicOpcodes = [ir.NumRMWOps]spvbin.Op{
@@ -32,7 +32,7 @@ var atomicOpcodes = [ir.NumRMWOps]spvbin.Op{
 // scopeOf takes a name that it does not know as the widest scope, which is always safe.
 func (b builder) scopeOf(in *ir.Value) *ir.Value {
 	scope := b.c.Env.WidestScope
-	switch strings.TrimSuffix(b.ScopeNames()[in.Scope], "-one-as") {
+	switch strings.TrimSuffix(b.ScopeNames()[in.Scope()], "-one-as") {
 	case "singlethread", "work_item":
 		scope = spvbin.ScopeInvocation
 		if in.Op != ir.Fence {
@@ -64,7 +64,7 @@ func lowerAtomic(b builder, in *ir.Value) *ir.Value {
 	a := atomic{builder: b, in: in, scope: b.scopeOf(in)}
 	switch in.Op {
 	case ir.Fence:
-		return b.core(spvbin.OpMemoryBarrier, b.Void, a.scope, a.semantics(in.Order))
+		return b.core(spvbin.OpMemoryBarrier, b.Void, a.scope, a.semantics(in.Order()))
 	case ir.Load:
 		a.pointer, a.t = in.Args[0], in.Type
 	case ir.Store:
@@ -122,16 +122,16 @@ func (a atomic) value(x *ir.Value) *ir.Value {
 }
 
 func (a atomic) lower() *ir.Value {
-	in, order := a.in, a.semantics(a.in.Order)
+	in, order := a.in, a.semantics(a.in.Order())
 	switch {
 	case in.Op == ir.AtomicRMW && a.hasOperation():
 		x := a.operand(in.Args[1], true)
-		if in.RMW == ir.RMWFSub {
+		if in.RMW() == ir.RMWFSub {
 			x = a.Inst(ir.FNeg, x.Type, x)
 		}
-		return a.value(a.core(atomicOpcodes[in.RMW], x.Type, a.pointer, a.scope, order, x))
+		return a.value(a.core(atomicOpcodes[in.RMW()], x.Type, a.pointer, a.scope, order, x))
 	case in.Op == ir.AtomicRMW:
-		return a.value(a.update(in.Order, func(old *ir.Value) *ir.Value {
+		return a.value(a.update(in.Order(), func(old *ir.Value) *ir.Value {
 			return a.operand(a.combine(a.value(old), in.Args[1]), false)
 		}))
 	case in.Op == ir.CmpXchg:
@@ -145,18 +145,18 @@ func (a atomic) lower() *ir.Value {
 	case a.hasWidth():
 		return a.core(spvbin.OpAtomicStore, a.Void, a.pointer, a.scope, order, a.operand(in.Args[0], true))
 	}
-	a.update(in.Order, func(*ir.Value) *ir.Value { return a.operand(in.Args[0], false) })
+	a.update(in.Order(), func(*ir.Value) *ir.Value { return a.operand(in.Args[0], false) })
 	return nil
 }
 
 // hasOperation reports whether one instruction does an atomicrmw. Where legalization
 // is off, the emitter names the extension that such an instruction needs.
 func (a atomic) hasOperation() bool {
-	env, opcode := a.c.Env, atomicOpcodes[a.in.RMW]
+	env, opcode := a.c.Env, atomicOpcodes[a.in.RMW()]
 	switch {
 	case opcode == spvbin.OpNop || a.t.IsVector():
 		return false
-	case !a.t.IsFloat() || a.in.RMW == ir.RMWXchg:
+	case !a.t.IsFloat() || a.in.RMW() == ir.RMWXchg:
 		return a.hasWidth()
 	case env.NoLegalize || a.t.Kind == ir.BFloatKind && !env.Allows(spvbin.ExtINTEL16bitAtomics):
 		return env.NoLegalize
@@ -169,7 +169,7 @@ func (a atomic) hasOperation() bool {
 
 func (a atomic) compareAndSwap() *ir.Value {
 	expected, wanted := a.operand(a.in.Args[1], false), a.operand(a.in.Args[2], false)
-	success, failure := a.in.Order, a.in.FailOrder
+	success, failure := a.in.Order(), a.in.FailOrder()
 	switch { // SPIR-V wants failure to be no stronger than success
 	case success == ir.OrderRelease && failure == ir.OrderAcquire:
 		success = ir.OrderAcqRel
@@ -224,7 +224,7 @@ func (a atomic) update(order ir.Ordering, change func(old *ir.Value) *ir.Value) 
 
 // combine returns what an atomicrmw stores.
 func (a atomic) combine(old, x *ir.Value) *ir.Value {
-	switch op := a.in.RMW; op {
+	switch op := a.in.RMW(); op {
 	case ir.RMWXchg:
 		return x
 	case ir.RMWNand:

@@ -27,7 +27,7 @@ func lowerBitcasts(c *Context, f *ir.Func) bool {
 	c.expand(f, func(b builder, in *ir.Value) *ir.Value {
 		switch cast := regrouped[in.ID]; {
 		case cast != nil:
-			return b.regroup(cast.Args[0], in.Type)(int(in.Args[1].Bits))
+			return b.regroup(cast.Args[0], in.Type)(int(in.Args[1].Bits()))
 		case c.firesOn(&oddBitcast, in):
 			return lowerBitcast(b, in)
 		}

@@ -183,7 +183,7 @@ func (b builder) member(x *ir.Value, i int) *ir.Value {
 		if x.Op != ir.InsertElement && x.Op != ir.InsertValue || len(x.Args) != 3 || x.Args[2].Op != ir.ConstInt {
 			break
 		}
-		if x.Args[2].Bits == uint64(i) {
+		if x.Args[2].Bits() == uint64(i) {
 			return x.Args[1]
 		}
 		x = x.Args[0]

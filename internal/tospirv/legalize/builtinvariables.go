@@ -32,7 +32,7 @@ func copyBuiltinVariables(c *Context) {
 	for _, g := range c.Vars {
 		if inputs[g] != nil && refs.asValue[g.ID] {
 			c.At(&g.Value)
-			c.Refuse(loadHint, "a constant holds the address of the built-in variable @%s", inputs[g].Name)
+			c.Refuse(loadHint, "a constant holds the address of the built-in variable @%s", inputs[g].Name())
 		}
 	}
 	c.replaceConstants(func(v *ir.Value) *ir.Value {
@@ -70,7 +70,7 @@ func (c *Context) copyInputs(f *ir.Func, inputs map[*ir.Global]*ir.Global) {
 	for i, o := range standIns {
 		if !(group{o}).fits(ir.PrivateSpace) || !onlyReads(f, uses, o.Value) {
 			c.Refuse(loadHint, "the address of the built-in variable @%s is written to, or may outlive this function",
-				inputs[used[i]].Name)
+				inputs[used[i]].Name())
 		}
 	}
 	c.relocate(standIns, ir.PrivateSpace)
@@ -91,7 +91,7 @@ func (c *Context) copyInputs(f *ir.Func, inputs map[*ir.Global]*ir.Global) {
 func onlyReads(f *ir.Func, uses useLists, pointer *ir.Value) bool {
 	for u := range uses.ofAddress(pointer) {
 		writes := u.in.Op == ir.Store && u.operand == 1
-		outlives := !f.CallConv.IsKernel() && (u.in.Op == ir.Ret || u.keepsAddress())
+		outlives := !f.CallConv().IsKernel() && (u.in.Op == ir.Ret || u.keepsAddress())
 		if writes || outlives {
 			return false
 		}

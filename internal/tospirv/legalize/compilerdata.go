@@ -17,9 +17,9 @@ func lowerCompilerData(c *Context) {
 	for _, g := range slices.Clone(c.Vars) {
 		switch {
 		case g.Init == nil:
-		case g.Name == "llvm.used" || g.Name == "llvm.compiler.used":
+		case g.Name() == "llvm.used" || g.Name() == "llvm.compiler.used":
 			c.makeListGeneric(g)
-		case target.EmbeddedSection(g.Name) != "" && isUnsized(g.Elem):
+		case target.EmbeddedSection(g.Name()) != "" && isUnsized(g.Elem):
 			g.Elem, g.Type = c.Array(g.Elem.Elem, 1), g.Type.Plain()
 			g.Init = c.Zero(g.Elem)
 		}

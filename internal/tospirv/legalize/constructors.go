@@ -30,7 +30,7 @@ func byPriority(entries []structor) []structor {
 // needsNoOrdering reports whether a driver can run a list as it is: it holds kernels that may run in any order.
 func needsNoOrdering(entries []structor) bool {
 	return !slices.ContainsFunc(entries, func(s structor) bool {
-		return !s.function.CallConv.IsKernel() || s.function.IsDeclaration() || s.priority != entries[0].priority
+		return !s.function.CallConv().IsKernel() || s.function.IsDeclaration() || s.priority != entries[0].priority
 	})
 }
 
@@ -65,14 +65,15 @@ func (c *Context) hollowKernels(entries []structor) {
 	bodies := map[*ir.Func]*ir.Func{}
 	for i, s := range entries {
 		kernel := s.function
-		if !kernel.CallConv.IsKernel() || kernel.IsDeclaration() {
+		if !kernel.CallConv().IsKernel() || kernel.IsDeclaration() {
 			continue
 		}
 		if bodies[kernel] == nil {
-			body := kernel.MoveBody(kernel.Name + ".body")
-			body.CallConv = ir.SPIRFunc
+			body := kernel.MoveBody(kernel.Name() + ".body")
+			body.SetCallConv(ir.SPIRFunc)
 			for _, site := range refs.calls[kernel.ID] {
-				site.call.Args[0], site.call.CallConv = &body.Value, body.CallConv
+				site.call.Args[0] = &body.Value
+				site.call.SetCallConv(body.CallConv())
 			}
 			c.startBody(kernel).Ret()
 			c.Rewrote(kernel)
@@ -98,7 +99,8 @@ func (c *Context) defineOnce(entries []structor) *ir.Func {
 	b := c.define("llspv.construct", c.FuncType(c.Void, nil, false))
 	isPending := func() *ir.Value {
 		now := b.Load(b.I32, &state.Value, flagAlign)
-		now.Order, now.Scope = ir.OrderAcquire, device
+		now.SetOrder(ir.OrderAcquire)
+		now.SetScope(device)
 		return b.cmp(ir.NE, now, b.Int32(constructed))
 	}
 	construct := func() *ir.Value {
@@ -106,13 +108,17 @@ func (c *Context) defineOnce(entries []structor) *ir.Func {
 			b.Call(s.function)
 		}
 		done := b.Store(b.Int32(constructed), &state.Value, flagAlign)
-		done.Order, done.Scope = ir.OrderRelease, device
+		done.SetOrder(ir.OrderRelease)
+		done.SetScope(device)
 		return nil
 	}
 	turn := func([]*ir.Value) ([]*ir.Value, *ir.Value) {
 		claim := b.Inst(ir.CmpXchg, b.Struct(false, b.I32, b.I1), &state.Value, b.Int32(notConstructed),
 			b.Int32(beingConstructed))
-		claim.Align, claim.Order, claim.FailOrder, claim.Scope = flagAlign, ir.OrderMonotonic, ir.OrderMonotonic, device
+		claim.Align = flagAlign
+		claim.SetOrder(ir.OrderMonotonic)
+		claim.SetFailOrder(ir.OrderMonotonic)
+		claim.SetScope(device)
 		b.branch(b.Extract(claim, 1), construct, nil)
 		return nil, isPending()
 	}
@@ -147,7 +153,8 @@ func (c *Context) checkShaderStructors() {
 		for _, s := range entries {
 			if !reached[s.function] {
 				c.Refuse("call it from the entry point",
-					"Vulkan runs no constructors or destructors, and @%s does not call @%s", f.Name, s.function.Name)
+					"Vulkan runs no constructors or destructors, and @%s does not call @%s", f.Name(),
+					s.function.Name())
 			}
 		}
 	}

@@ -105,6 +105,8 @@ func (k *cycleBreaker) storeLate(b builder) {
 		b.Pos = g.Pos
 		swap := b.Inst(ir.CmpXchg, b.Struct(false, t, b.I1), b.offset(&g.Value, late.offset), k.marker(t), late.value)
 		swap.Align = alignAt(max(g.Align, b.Layout().Align(g.Elem)), late.offset)
-		swap.Order, swap.FailOrder, swap.Scope = ir.OrderAcqRel, ir.OrderAcquire, device
+		swap.SetOrder(ir.OrderAcqRel)
+		swap.SetFailOrder(ir.OrderAcquire)
+		swap.SetScope(device)
 	}
 }

@@ -31,9 +31,9 @@ var atomicOperations = map[spvbin.Op]ir.RMWOp{
 
 func playDevice(t *testing.T, m *ir.Module) {
 	for _, f := range m.Funcs {
-		f.CallConv = ir.CCall
+		f.SetCallConv(ir.CCall)
 		f.Expand(func(b *ir.Builder, in *ir.Value) *ir.Value {
-			in.CallConv = ir.CCall
+			in.SetCallConv(ir.CCall)
 			var result *ir.Value
 			op, ok := spvop.Resolve(in.Callee())
 			switch {
@@ -47,7 +47,7 @@ func playDevice(t *testing.T, m *ir.Module) {
 				result = playCore(b, op.Opcode, in.Type, in.CallArgs())
 			}
 			if result == nil {
-				t.Fatalf("@%s has an instruction that the test does not know", f.Name)
+				t.Fatalf("@%s has an instruction that the test does not know", f.Name())
 			}
 			return result
 		})
@@ -58,7 +58,7 @@ func playDevice(t *testing.T, m *ir.Module) {
 // spoilLongShift gives a shift by the width or more a result that no processor would, so that relying on one shows.
 func spoilLongShift(b *ir.Builder, in *ir.Value) *ir.Value {
 	_, constant := in.Args[1].SplatUint()
-	if constant && in.Args[1].Bits < uint64(in.Type.Scalar().Bits) {
+	if constant && in.Args[1].Bits() < uint64(in.Type.Scalar().Bits) {
 		return in
 	}
 	inRange := b.Compare(ir.ULT, in.Args[1], b.Int(in.Type, int64(in.Type.Scalar().Bits)))
@@ -134,7 +134,9 @@ func playCore(b *ir.Builder, opcode spvbin.Op, t *ir.Type, args []*ir.Value) *ir
 			return nil
 		}
 		in := b.Inst(ir.AtomicRMW, t, args[0], args[3])
-		in.RMW, in.Order, in.Align = operation, ir.OrderSeqCst, b.Layout().Align(t)
+		in.SetRMW(operation)
+		in.SetOrder(ir.OrderSeqCst)
+		in.Align = b.Layout().Align(t)
 		return in
 	}
 }

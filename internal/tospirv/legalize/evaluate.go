@@ -152,7 +152,7 @@ func (e *evaluator) run(values frame, in *ir.Value) datum {
 	}
 	switch in.Op {
 	case ir.Alloca:
-		return datum{object: e.newCells(e.Layout().Size(in.Elem), e.integer(values, in.Args[0]).Bits)}
+		return datum{object: e.newCells(e.Layout().Size(in.Elem), e.integer(values, in.Args[0]).Bits())}
 	case ir.Load:
 		return e.load(operand(0), in.Type)
 	case ir.Store:
@@ -190,7 +190,7 @@ func (e *evaluator) compute(values frame, in *ir.Value) datum {
 	x := e.valueOf(values, in.Args[0])
 	switch {
 	case in.Type.IsPointer() && in.Op == ir.IntToPtr:
-		return datum{offset: int64(e.integer(values, in.Args[0]).Bits)}
+		return datum{offset: int64(e.integer(values, in.Args[0]).Bits())}
 	case in.Type.IsPointer():
 		e.require(x.object != nil || x.offset == 0 || in.Op == ir.BitCast)
 		return x
@@ -234,12 +234,12 @@ func (e *evaluator) runCall(values frame, in *ir.Value) datum {
 	if !isBlockIntrinsic(name) {
 		return e.call(callee, args)
 	}
-	size := e.integer(values, in.Args[3]).Bits
+	size := e.integer(values, in.Args[3]).Bits()
 	e.require(in.Args[4].IsZero())
 	if in.Args[2].Type.IsPointer() {
 		e.copy(args[0], args[1], size)
 	} else {
-		e.fill(args[0], byte(e.integer(values, in.Args[2]).Bits), size)
+		e.fill(args[0], byte(e.integer(values, in.Args[2]).Bits()), size)
 	}
 	return datum{}
 }

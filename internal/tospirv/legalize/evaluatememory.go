@@ -142,7 +142,7 @@ func (e *evaluator) store(at datum, t *ir.Type, value datum) {
 			e.store(e.memberAt(at, t, i), member.Type, e.valueOf(nil, member))
 		}
 	case e.require(t.Bits <= 64):
-		copy(e.overwrite(at, size), binary.LittleEndian.AppendUint64(nil, c.Bits))
+		copy(e.overwrite(at, size), binary.LittleEndian.AppendUint64(nil, c.Bits()))
 	}
 }
 

@@ -32,7 +32,7 @@ func (c *Context) flattenPrivateSpace() {
 		if !ir.Same(f.Elem, signatures[i]) && !f.Linkage.IsLocal() && !isBuiltin && f.Intrinsic == "" {
 			c.At(&f.Value)
 			c.Warn("give the variables an address space, or link the modules before translating",
-				"pointers to variables in address space 0 had to become generic, and other modules must agree on that for @%s", f.Name)
+				"pointers to variables in address space 0 had to become generic, and other modules must agree on that for @%s", f.Name())
 		}
 	}
 }

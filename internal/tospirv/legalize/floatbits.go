@@ -31,7 +31,7 @@ func (b builder) powerOfTwoFloat(t *ir.Type, n int) *ir.Value {
 // classify is llvm.is.fpclass. Where no instruction tells the classes, it tests bits, which a device that flushes subnormals leaves alone.
 func classify(b builder, k call) *ir.Value {
 	const signalling, quiet, infinite, normal, every = 1, 2, 1<<2 | 1<<9, 1<<3 | 1<<8, 1<<10 - 1
-	x, classes, format := k.args[0], k.args[1].Bits&every, b.c.formatOf(k.args[0].Type)
+	x, classes, format := k.args[0], k.args[1].Bits()&every, b.c.formatOf(k.args[0].Type)
 	direct := !b.lacksMath(x.Type)
 	switch {
 	case classes == 0 || classes == every:

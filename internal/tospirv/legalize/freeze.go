@@ -79,13 +79,13 @@ func (s *settler) settle(f *ir.Func, operand **ir.Value) {
 func (s *settler) settleSources(f *ir.Func, v *ir.Value) {
 	callee := v.Callee()
 	switch {
-	case v.Op == ir.Param && !f.Attrs.OfParam(int(v.Bits)).Has(ir.AttrNoUndef):
+	case v.Op == ir.Param && !f.Attrs.OfParam(int(v.Bits())).Has(ir.AttrNoUndef):
 		if s.refs == nil {
 			s.refs = s.findReferences()
 		}
 		for _, site := range s.refs.calls[f.ID] {
 			if ir.Same(site.call.Elem, f.Elem) {
-				s.settle(site.caller, &site.call.CallArgs()[v.Bits])
+				s.settle(site.caller, &site.call.CallArgs()[v.Bits()])
 			}
 		}
 	case v.Op == ir.Load && s.mayLoadUndefined(v):
@@ -138,7 +138,7 @@ func (s *settler) rewrite(f *ir.Func) {
 	})
 	for i, param := range f.Params {
 		isUnknown := s.feeds[param] && !f.Attrs.OfParam(i).Has(ir.AttrNoUndef) && s.refs.hasUnknownCallers(f)
-		if !isUnknown || f.CallConv.IsKernel() || !s.canPin(param.Type) { // a host passes bits
+		if !isUnknown || f.CallConv().IsKernel() || !s.canPin(param.Type) { // a host passes bits
 			continue
 		}
 		var replaced ir.Replacements
@@ -203,7 +203,7 @@ func mayShiftTooFar(in *ir.Value) bool {
 // mayLoadUndefined reports whether a load may read memory that was never written, or was given an undefined value.
 func (c *Context) mayLoadUndefined(load *ir.Value) bool {
 	switch space := load.Args[0].Type.Space; {
-	case load.Order != ir.NotAtomic, space == ir.InputSpace, space == ir.ConstantSpace, !isPlainData(load.Type):
+	case load.Order() != ir.NotAtomic, space == ir.InputSpace, space == ir.ConstantSpace, !isPlainData(load.Type):
 		return false
 	}
 	return c.AttachedNamed(load, "noundef") == nil

@@ -132,7 +132,7 @@ func (n *numberedFunctions) refuseImports() {
 		}
 		n.At(&g.Value)
 		n.RefuseAs(diagnostic.FunctionPointer, functionPointerHint,
-			"the module has pointers to functions, which may reach another module through @%s", g.Name)
+			"the module has pointers to functions, which may reach another module through @%s", g.Name())
 	}
 }
 
@@ -172,7 +172,7 @@ func (n *numberedFunctions) numberOf(f *ir.Func) uint32 {
 	}
 	const step = 16
 	hash := fnv.New32a()
-	hash.Write([]byte(f.Name))
+	hash.Write([]byte(f.Name()))
 	if f.Linkage.IsLocal() {
 		hash.Write([]byte(n.signature()))
 	}

@@ -131,7 +131,7 @@ func saturate(b builder, k call) *ir.Value {
 // fixedPoint rounds down, as LLVM's own code generator does.
 func fixedPoint(b builder, k call) *ir.Value {
 	signed, width := k.name[0] == 's', widthOf(k.args[0])
-	scale, extend, double := int(min(k.args[2].Bits, uint64(width))), pick(signed, ir.SExt, ir.ZExt),
+	scale, extend, double := int(min(k.args[2].Bits(), uint64(width))), pick(signed, ir.SExt, ir.ZExt),
 		b.ints(k.result, 2*width)
 	x, y := b.resize(extend, k.args[0], double), b.resize(extend, k.args[1], double)
 	var exact *ir.Value

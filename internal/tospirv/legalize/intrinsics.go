@@ -101,7 +101,7 @@ func lowerIntrinsics(c *Context) {
 		c.expand(f, func(b builder, in *ir.Value) *ir.Value {
 			switch {
 			case in.Op == ir.ExtractValue && in.Args[0].ID >= firstNew && isConstruction(in.Args[0]):
-				return in.Args[0].CallArgs()[in.Args[1].Bits]
+				return in.Args[0].CallArgs()[in.Args[1].Bits()]
 			case !c.isExpanded(in.Callee()):
 				return c.withoutConvergenceToken(in)
 			}
@@ -137,7 +137,7 @@ func (b builder) lowerIntrinsic(in *ir.Value) *ir.Value {
 	result := how.expand(b, whole)
 	if result != nil && result.IsInst() && int(result.ID) >= firstNew &&
 		(result.Op == ir.Call || result.Op.IsBinary() && result.Type.Scalar().IsFloat()) {
-		result.Meta = in.Meta
+		result.SetMeta(in.Meta())
 		if result.Type.Scalar().IsFloat() && int(result.ID) == firstNew {
 			result.Flags |= in.Flags & ir.FastMath
 		}

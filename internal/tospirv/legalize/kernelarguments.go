@@ -49,7 +49,7 @@ func (c *Context) copyArguments(choose func(*ir.Func) []copiedArgument) {
 }
 
 func (c *Context) copiedByHost(f *ir.Func) (copied []copiedArgument) {
-	if !f.CallConv.IsKernel() {
+	if !f.CallConv().IsKernel() {
 		return nil
 	}
 	for i, t := range f.Elem.Fields {
@@ -108,8 +108,10 @@ func (c *Context) receiveCopies(f *ir.Func, copied []copiedArgument) {
 
 // replaceParam gives f a new parameter in place of old, of the type that f's own now says.
 func replaceParam(f *ir.Func, old *ir.Value) *ir.Value {
-	param := f.NewValue(ir.Param, f.Elem.Fields[old.Bits])
-	param.Bits, param.Name, param.Pos, f.Params[old.Bits] = old.Bits, old.Name, old.Pos, param
+	param := f.NewValue(ir.Param, f.Elem.Fields[old.Bits()])
+	param.SetBits(old.Bits())
+	param.SetName(old.Name())
+	param.Pos, f.Params[old.Bits()] = old.Pos, param
 	return param
 }
 

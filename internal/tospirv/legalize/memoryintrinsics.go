@@ -88,7 +88,7 @@ func setMemory(b builder, k call) *ir.Value {
 		return nil
 	case small && value.Op == ir.ConstInt:
 		source := b.staging(size, k.alignOf(0))
-		b.Store(b.Data(source.pointer.Elem, strings.Repeat(string([]byte{byte(value.Bits)}), int(size))),
+		b.Store(b.Data(source.pointer.Elem, strings.Repeat(string([]byte{byte(value.Bits())}), int(size))),
 			source.pointer, ir.AlignOf(1))
 		target, source.pointer = b.asBytes(target), b.asBytes(source.pointer)
 		return b.copyMemory(aligned{target, k.alignOf(0)}, source, length, volatile)
@@ -157,7 +157,7 @@ func accessMatrix(b builder, k call) *ir.Value {
 	if t.IsVoid() {
 		at, t = 1, k.args[0].Type
 	}
-	pointer, volatile, rows := k.args[at], k.args[at+2], max(int(k.args[at+3].Bits), 1)
+	pointer, volatile, rows := k.args[at], k.args[at+2], max(int(k.args[at+3].Bits()), 1)
 	stride, align := b.zext(k.args[at+1], b.indexType(pointer)), b.Layout().Align(t.Elem)
 	if k.in.Attrs.OfParam(at).Has(ir.AttrAlign) {
 		align = alignAt(k.alignOf(at), b.Layout().Size(t.Elem))
@@ -182,7 +182,7 @@ func accessMasked(b builder, k call) *ir.Value {
 	pointer, align := k.args[at], k.alignOf(at)
 	values, mask := k.args[pick(loads, last, 0)], k.args[pick(loads, last-1, last)]
 	if len(k.args) == 4 { // before LLVM 22 the alignment is an argument
-		align = max(ir.AlignOf(k.args[at+1].Bits), ir.AlignOf(1))
+		align = max(ir.AlignOf(k.args[at+1].Bits()), ir.AlignOf(1))
 	}
 	switch elem := values.Type.Elem; {
 	case pointer.Type.IsVector() && !b.c.isOdd(pointer.Type) && !b.c.isOdd(values.Type):

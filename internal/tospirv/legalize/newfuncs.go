@@ -11,7 +11,9 @@ import (
 // define adds an internal function, and returns a builder at its start.
 func (c *Context) define(name string, signature *ir.Type) builder {
 	f := c.NewFunc(name, signature, 0)
-	f.Linkage, f.CallConv, f.Pos = ir.Internal, ir.SPIRFunc, c.Pos
+	f.Linkage = ir.Internal
+	f.SetCallConv(ir.SPIRFunc)
+	f.Pos = c.Pos
 	return c.startBody(f)
 }
 
@@ -74,7 +76,7 @@ func (c *Context) signature() string {
 	}
 	hash := fnv.New32a()
 	for g := range c.Globals() {
-		hash.Write([]byte(g.Name + "\x00"))
+		hash.Write([]byte(g.Name() + "\x00"))
 	}
 	c.moduleSignature = strconv.FormatUint(uint64(hash.Sum32()), 16)
 	return c.moduleSignature

@@ -35,9 +35,9 @@ func refuseEmulated(c *Context) {
 
 func (c *Context) refuseOddAtomics(f *ir.Func) {
 	for in := range f.Insts() {
-		if in.Op == ir.AtomicRMW && atomicOpcodes[in.RMW] == spvbin.OpNop {
-			err := diag.New(in.Pos, diagnostic.AtomicOperation, "SPIR-V has no instruction for atomicrmw %s", in.RMW)
-			diag.Bail(err.With(diag.Facts{Subject: in.RMW.String()}).Hint(legalizeHint))
+		if in.Op == ir.AtomicRMW && atomicOpcodes[in.RMW()] == spvbin.OpNop {
+			err := diag.New(in.Pos, diagnostic.AtomicOperation, "SPIR-V has no instruction for atomicrmw %s", in.RMW())
+			diag.Bail(err.With(diag.Facts{Subject: in.RMW().String()}).Hint(legalizeHint))
 		}
 	}
 }

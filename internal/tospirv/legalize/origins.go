@@ -62,7 +62,7 @@ func (s *originSearch) visit(f *ir.Func, step originStep) {
 		for _, site := range s.calls[f.ID] {
 			s.unknown = s.unknown || !ir.Same(site.call.Elem, f.Elem)
 			if !s.unknown {
-				follow(site.caller, site.call.CallArgs()[v.Bits])
+				follow(site.caller, site.call.CallArgs()[v.Bits()])
 			}
 		}
 	case v.Op == ir.Call && v.Callee() != nil && hasFinalBody(v.Callee()):

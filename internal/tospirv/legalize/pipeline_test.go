@@ -26,11 +26,11 @@ func runPipeline(t *testing.T, m *ir.Module, env *target.Env) map[string][]strin
 	for _, f := range m.Funcs {
 		left := legalize.PassesWanting(d, f)
 		if left != nil {
-			t.Errorf("@%s still has work for %v", f.Name, left)
+			t.Errorf("@%s still has work for %v", f.Name(), left)
 		}
 		for in := range f.Insts() {
 			if in.Pos == 0 {
-				t.Errorf("%s in @%s has no place", in.Describe(), f.Name)
+				t.Errorf("%s in @%s has no place", in.Describe(), f.Name())
 			}
 		}
 	}

@@ -93,7 +93,7 @@ func followObjects(f *ir.Func, locals, byGlobalID []*object) {
 				o.noteUse(f, in, i)
 			case met == nil && (isForeign(in) || slices.ContainsFunc(in.Args, isForeign)):
 				met = o
-				o.pin(in.Op != ir.ICmp && !f.CallConv.IsKernel())
+				o.pin(in.Op != ir.ICmp && !f.CallConv().IsKernel())
 			case met == nil:
 				met, o.adaptive = o, append(o.adaptive, in)
 			case o.first() != met.first():
@@ -116,10 +116,10 @@ func (o *object) noteUse(f *ir.Func, in *ir.Value, i int) {
 	switch in.Op {
 	case ir.Load, ir.Store, ir.AtomicRMW, ir.CmpXchg:
 		if i != pick(in.Op == ir.Store, 1, 0) {
-			o.pin(!f.CallConv.IsKernel())
+			o.pin(!f.CallConv().IsKernel())
 		}
 	case ir.PtrToInt, ir.AddrSpaceCast:
-		o.adaptive, o.outlives = append(o.adaptive, in), o.outlives || !f.CallConv.IsKernel()
+		o.adaptive, o.outlives = append(o.adaptive, in), o.outlives || !f.CallConv().IsKernel()
 	case ir.Call:
 		op, isBuiltin := spvop.Resolve(in.Callee())
 		prints := op == spvop.CL(spvbin.CLPrintf)
@@ -127,10 +127,10 @@ func (o *object) noteUse(f *ir.Func, in *ir.Value, i int) {
 			in.Intrinsic().IsLifetime() {
 			o.adaptive, o.printed = append(o.adaptive, in), o.printed || prints
 		} else {
-			o.pin(!isBuiltin && mayKeep(in, i) && !f.CallConv.IsKernel())
+			o.pin(!isBuiltin && mayKeep(in, i) && !f.CallConv().IsKernel())
 		}
 	default:
-		o.pin(!f.CallConv.IsKernel())
+		o.pin(!f.CallConv().IsKernel())
 	}
 }
 

@@ -160,8 +160,8 @@ func (s *splitter) rewrite(in *ir.Value, firstNew int) *ir.Value {
 		return parts[0]
 	}
 	s.parts[in.ID] = parts
-	if len(parts) == 1 && parts[0].IsInst() && int(parts[0].ID) >= firstNew && parts[0].Name == "" {
-		parts[0].Name = in.Name
+	if len(parts) == 1 && parts[0].IsInst() && int(parts[0].ID) >= firstNew && parts[0].Name() == "" {
+		parts[0].SetName(in.Name())
 	}
 	return nil
 }
@@ -188,10 +188,11 @@ func (s *splitter) instruction(in *ir.Value) []*ir.Value {
 // onWholes adds a copy of an instruction that only passes values on.
 func (s *splitter) onWholes(in *ir.Value) *ir.Value {
 	if in.Op == ir.ExtractValue && len(in.Args) == 2 {
-		return s.member(s.whole(in.Args[0]), int(in.Args[1].Bits))
+		return s.member(s.whole(in.Args[0]), int(in.Args[1].Bits()))
 	}
 	copied := s.Func.Clone(in)
-	copied.Type, copied.Args, copied.Name = s.wholeType(in.Type), mapped(in.Args, s.whole), ""
+	copied.Type, copied.Args = s.wholeType(in.Type), mapped(in.Args, s.whole)
+	copied.SetName("")
 	if in.Op == ir.Call {
 		hint := "call it with types that SPIR-V has" + s.remedy
 		op, ok := spvop.Resolve(in.Callee())

@@ -15,13 +15,13 @@ func (c *Context) runFirst(setup *ir.Func) {
 	var entries []*ir.Func
 	for _, f := range c.Funcs {
 		isExported := !f.Linkage.IsLocal() && isKnown && !inSetup[f] && seesVariables(f)
-		if f.IsDeclaration() || !f.CallConv.IsKernel() && !isExported {
+		if f.IsDeclaration() || !f.CallConv().IsKernel() && !isExported {
 			continue
 		}
 		if inSetup[f] {
 			c.At(&f.Value)
 			c.Refuse("move what it needs to a function that is no kernel",
-				"a constructor calls the kernel @%s, which has to wait for it", f.Name)
+				"a constructor calls the kernel @%s, which has to wait for it", f.Name())
 		}
 		entries = append(entries, f)
 	}
@@ -44,18 +44,18 @@ func (c *Context) protectExports(setup *ir.Func, inSetup map[*ir.Func]bool) {
 	if exposed == nil {
 		return
 	}
-	isOwnKernel := func(f *ir.Func) bool { return f.CallConv.IsKernel() && !f.IsDeclaration() }
+	isOwnKernel := func(f *ir.Func) bool { return f.CallConv().IsKernel() && !f.IsDeclaration() }
 	if c.structors(constructorList) != nil {
 		return // its kernels call setup, like all others
 	}
 	if !slices.ContainsFunc(c.Funcs, isOwnKernel) {
-		c.addStructor(constructorList, setup.Name+"."+c.signature(), setup)
+		c.addStructor(constructorList, setup.Name()+"."+c.signature(), setup)
 		return
 	}
 	for _, g := range exposed {
 		c.At(&g.Value)
 		c.Warn("link the modules with llvm-link first, or give the variable internal linkage",
-			"@%s gets its value when the first kernel starts, so it is not exported", g.Name)
+			"@%s gets its value when the first kernel starts, so it is not exported", g.Name())
 		g.Linkage, g.Visibility, g.Comdat = ir.Internal, ir.DefaultVisibility, nil
 	}
 }
@@ -130,7 +130,7 @@ func reachedFrom(f *ir.Func) (reached map[*ir.Func]bool, isKnown bool) {
 // addStructor adds a kernel that makes some calls to one of the lists that a driver runs.
 func (c *Context) addStructor(list, name string, callees ...*ir.Func) {
 	b := c.define(name, c.FuncType(c.Void, nil, false))
-	b.Func.CallConv = ir.SPIRKernel
+	b.Func.SetCallConv(ir.SPIRKernel)
 	for _, callee := range callees {
 		b.Call(callee)
 	}
@@ -166,14 +166,14 @@ func (c *Context) structors(name string) []structor {
 		if f == nil || len(f.Params) > 0 {
 			c.Refuse("list functions that take no arguments", "@%s lists something that cannot be called", name)
 		}
-		entries = append(entries, structor{entry.Args[0].Bits, f})
+		entries = append(entries, structor{entry.Args[0].Bits(), f})
 	}
 	return entries
 }
 
 // setStructors replaces a list. An empty one is left out.
 func (c *Context) setStructors(name string, entries []structor) {
-	c.RemoveGlobals(func(g *ir.Global) bool { return g.Name == name })
+	c.RemoveGlobals(func(g *ir.Global) bool { return g.Name() == name })
 	if len(entries) == 0 {
 		return
 	}

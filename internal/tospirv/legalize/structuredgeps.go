@@ -32,7 +32,7 @@ func plainGEP(b builder, in *ir.Value) *ir.Value {
 	indices, t := []*ir.Value{b.Int32(0)}, elem
 	for _, index := range in.CallArgs()[1:] {
 		if t.Kind == ir.StructKind {
-			index = b.Int32(int(index.Bits))
+			index = b.Int32(int(index.Bits()))
 		}
 		indices, t = append(indices, index), t.Indexed([]*ir.Value{index})
 	}

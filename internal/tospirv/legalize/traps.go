@@ -93,13 +93,13 @@ func mayUnwind(list *ir.AttrList) *ir.AttrList {
 func (u trapUnwinder) addFlag(f *ir.Func, refs *references) {
 	flagged := f
 	if refs.hasUnknownCallers(f) || u.isShaderEntry(f) {
-		flagged = f.MoveBody(f.Name + ".body")
-		flagged.CallConv = ir.SPIRFunc
+		flagged = f.MoveBody(f.Name() + ".body")
+		flagged.SetCallConv(ir.SPIRFunc)
 		flagged.Attrs = &ir.AttrList{Fn: withoutStrings(f.Attrs.Fn), Ret: f.Attrs.Ret, Params: f.Attrs.Params}
 		b := u.startBody(f)
 		b.ret(b.callAsDeclared(f, f.Params)) // stopHere sends this call on, like every other to f
 	}
-	flagged.AddParam(u.Pointer(ir.PrivateSpace)).Name = "trapped"
+	flagged.AddParam(u.Pointer(ir.PrivateSpace)).SetName("trapped")
 	u.flagged[f] = flagged
 }
 
@@ -122,11 +122,11 @@ func (u trapUnwinder) unwindToCaller(f *ir.Func) {
 // Any other must not, since its caller would go on, so it never does anything again.
 func (u trapUnwinder) stopHere(f *ir.Func) {
 	var flag *ir.Value
-	isEntry := f.CallConv.IsKernel() || u.isShaderEntry(f)
+	isEntry := f.CallConv().IsKernel() || u.isShaderEntry(f)
 	if !isEntry || f.HasInst(func(in *ir.Value) bool { return u.flagged[directCallee(in)] != nil }) {
 		u.atStart(f, func(b builder) {
 			flag = b.Alloca(b.I32, flagAlign)
-			flag.Name = "trapped"
+			flag.SetName("trapped")
 			b.Store(b.Int32(0), flag, flagAlign)
 		})
 	}
@@ -183,7 +183,7 @@ func (u trapUnwinder) callWithFlag(b builder, in, flag *ir.Value, exit *ir.Block
 	flagged := u.flagged[callee]
 	args := append(in.CallArgs(), flag)
 	if !ir.Same(b.FuncType(in.Type, mapped(args, typeOf), false), flagged.Elem) {
-		u.Refuse("call it with its own type", "@%s may trap, and is called with another type", callee.Name)
+		u.Refuse("call it with its own type", "@%s may trap, and is called with another type", callee.Name())
 	}
 	call := b.Call(flagged, args...)
 	call.Attrs = mayUnwind(in.Attrs)

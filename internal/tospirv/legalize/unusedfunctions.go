@@ -63,5 +63,5 @@ func isRemovable(f *ir.Func) bool {
 		return false
 	}
 	_, isIndirect := f.Attrs.OfFunc().Lookup("referenced-indirectly")
-	return !isIndirect && (f.CallConv == ir.SPIRFunc || f.CallConv == 0)
+	return !isIndirect && (f.CallConv() == ir.SPIRFunc || f.CallConv() == 0)
 }

@@ -123,7 +123,7 @@ func (r *references) noteValue(v *ir.Value) {
 
 // hasUnknownCallers reports whether f may be entered other than by a call that names it.
 func (r *references) hasUnknownCallers(f *ir.Func) bool {
-	return f.CallConv.IsKernel() || !f.Linkage.IsLocal() || r.asValue[f.ID]
+	return f.CallConv().IsKernel() || !f.Linkage.IsLocal() || r.asValue[f.ID]
 }
 
 // directCallee returns the function that a call names, through any casts, or nil.

@@ -31,7 +31,7 @@ func lowerVariables(c *Context) {
 }
 
 func isCompilerData(g *ir.Global) bool {
-	return ir.IntrinsicOf(g.Name) != "" || g.Section == "llvm.metadata"
+	return ir.IntrinsicOf(g.Name()) != "" || g.Section == "llvm.metadata"
 }
 
 // dropOddHints keeps typed input from bringing an odd type back as a pointee.

@@ -53,10 +53,10 @@ func lowerVariadics(c *Context) {
 	refs := c.findReferences()
 	for _, f := range c.Funcs {
 		isUsed := !f.IsDeclaration() || refs.calls[f.ID] != nil || refs.asValue[f.ID]
-		if f.Elem.Variadic && isUsed && !isInstruction(f) && !f.CallConv.IsKernel() {
+		if f.Elem.Variadic && isUsed && !isInstruction(f) && !f.CallConv().IsKernel() {
 			f.Elem = c.FuncType(f.Result(), f.Elem.Fields, false)
 			f.Attrs = withAnyEffect(f.Attrs)
-			f.AddParam(c.Pointer(ir.PrivateSpace)).Name = "varargs"
+			f.AddParam(c.Pointer(ir.PrivateSpace)).SetName("varargs")
 			a.hasBuffer[f] = true
 		}
 	}
@@ -133,7 +133,7 @@ func (a *argumentBuffers) rewrite(f *ir.Func) {
 func (a *argumentBuffers) ownBuffer(f *ir.Func) *ir.Value {
 	if !a.hasBuffer[f] {
 		a.Refuse("give the function variable arguments, and do not make it a kernel",
-			"@%s has no variable arguments to read", f.Name)
+			"@%s has no variable arguments to read", f.Name())
 	}
 	return f.Params[len(f.Params)-1]
 }
@@ -158,7 +158,8 @@ func (a *argumentBuffers) callWithBuffer(b builder, in *ir.Value) *ir.Value {
 	}
 	call := b.Inst(ir.Call, in.Type, slices.Concat(in.Args[:1+fixed], []*ir.Value{buffer})...)
 	call.Elem = b.FuncType(in.Type, append(slices.Clip(in.Elem.Fields), buffer.Type.Plain()), false)
-	call.CallConv, call.Attrs = in.CallConv, withAnyEffect(in.Attrs).Clone(fixed)
+	call.SetCallConv(in.CallConv())
+	call.Attrs = withAnyEffect(in.Attrs).Clone(fixed)
 	call.Attrs.Params = call.Attrs.Params[:fixed]
 	return call
 }

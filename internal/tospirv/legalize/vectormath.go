@@ -15,11 +15,11 @@ var vectorExpansions = []expansion{
 	}},
 	{"vector.splice vector.splice.left vector.splice.right", splice},
 	{"vector.extract", func(b builder, k call) *ir.Value {
-		return b.permute(k, func(i int) int { return int(k.args[1].Bits) + i })
+		return b.permute(k, func(i int) int { return int(k.args[1].Bits()) + i })
 	}},
 	{"vector.insert", func(b builder, k call) *ir.Value {
 		return b.permute(k, func(i int) int {
-			at := i - int(k.args[2].Bits)
+			at := i - int(k.args[2].Bits())
 			return pick(at >= 0 && at < k.args[1].Type.Lanes(), k.result.Lanes()+at, i)
 		})
 	}},
@@ -27,7 +27,7 @@ var vectorExpansions = []expansion{
 	{"vector.interleave6 vector.interleave7 vector.interleave8", interleave},
 	{"matrix.transpose", func(b builder, k call) *ir.Value {
 		return b.permute(k, func(i int) int {
-			rows, columns := int(k.args[1].Bits), max(int(k.args[2].Bits), 1)
+			rows, columns := int(k.args[1].Bits()), max(int(k.args[2].Bits()), 1)
 			return i%columns*rows + i/columns
 		})
 	}},
@@ -151,7 +151,7 @@ func compress(b builder, k call) *ir.Value {
 
 // multiplyMatrices takes and gives matrices in column-major order.
 func multiplyMatrices(b builder, k call) *ir.Value {
-	x, y, rows, inner := b.members(k.args[0]), b.members(k.args[1]), int(k.args[2].Bits), int(k.args[3].Bits)
+	x, y, rows, inner := b.members(k.args[0]), b.members(k.args[1]), int(k.args[2].Bits()), int(k.args[3].Bits())
 	if k.result.Elem.IsPointer() {
 		b.c.Refuse("multiply numbers", "llvm.matrix.multiply cannot multiply pointers")
 	}

@@ -72,7 +72,8 @@ func onLanes(s *splitter, in *ir.Value) []*ir.Value {
 			return s.Zero(in.Type.Elem)
 		default:
 			lane := s.Func.Clone(in)
-			lane.Type, lane.Name = in.Type.Elem, ""
+			lane.Type = in.Type.Elem
+			lane.SetName("")
 			for at, arg := range args {
 				if arg != nil {
 					lane.Args[at] = arg[i]

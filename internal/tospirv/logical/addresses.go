@@ -82,9 +82,9 @@ func (a *addresser) constant(c *ir.Value) *ir.Value {
 	case c.IsUndefined():
 		return a.Undef(t)
 	case c.Op == ir.IntToPtr && c.Args[0].Op == ir.ConstInt && t == a.I64:
-		return a.Number(t, c.Args[0].Bits)
+		return a.Number(t, c.Args[0].Bits())
 	case c.Op == ir.IntToPtr && c.Args[0].Op == ir.ConstInt:
-		return a.Aggregate(t, []*ir.Value{a.Number(a.I32, c.Args[0].Bits), a.Number(a.I32, c.Args[0].Bits>>32)})
+		return a.Aggregate(t, []*ir.Value{a.Number(a.I32, c.Args[0].Bits()), a.Number(a.I32, c.Args[0].Bits()>>32)})
 	case c.Op != ir.ConstAggregate:
 		a.Refuse("compute it in an instruction", "the constant address %s has no logical form", c.Describe())
 	}
@@ -180,7 +180,7 @@ func (a *addresser) rewrite(b builder, in *ir.Value) *ir.Value {
 	case ir.GetElementPtr:
 		return b.bitcast(b.advance(number(0), in.Elem, in.Args[1:]), a.carrier)
 	case ir.Load, ir.AtomicRMW, ir.CmpXchg:
-		in.Meta = nil // it may promise something of a pointer
+		in.SetMeta(nil) // it may promise something of a pointer
 		point(0)
 	case ir.Store:
 		point(1)
@@ -213,7 +213,7 @@ func (b builder) advance(address *ir.Value, t *ir.Type, indices []*ir.Value) *ir
 	var bytes int64
 	for i, index := range indices {
 		if i > 0 && t.Kind == ir.StructKind {
-			bytes, t = bytes+b.l.offsetOf(t, int(index.Bits)), t.Fields[index.Bits]
+			bytes, t = bytes+b.l.offsetOf(t, int(index.Bits())), t.Fields[index.Bits()]
 			continue
 		}
 		if i > 0 {

@@ -159,7 +159,7 @@ func (b builder) firstBit(name string, x *ir.Value, t *ir.Type) *ir.Value {
 
 // matrix expands the intrinsics on matrices, which are vectors of their columns.
 func (b builder) matrix(c call) *ir.Value {
-	size := func(i int) int { return int(min(c.args[i].Bits, math.MaxInt16)) }
+	size := func(i int) int { return int(min(c.args[i].Bits(), math.MaxInt16)) }
 	holds := func(t *ir.Type, i, j int) bool {
 		return t.IsVector() && t.Elem == c.result.Scalar() && t.Lanes() == size(i)*size(j)
 	}

@@ -56,7 +56,7 @@ func (b builder) varyingOperand(in *ir.Value) (at int, choices []*ir.Value) {
 	if len(in.Args) <= maskAt || in.Args[maskAt].Op != ir.ConstInt {
 		return 0, nil
 	}
-	mask := spvbin.ImageOperands(in.Args[maskAt].Bits)
+	mask := spvbin.ImageOperands(in.Args[maskAt].Bits())
 	at = maskAt + 1 + bits.OnesCount32(uint32(mask&(spvbin.ImageOperandsConstOffset-1)))
 	if mask&spvbin.ImageOperandsGrad != 0 { // it has two operands
 		at++

@@ -140,7 +140,7 @@ func (c *copier) read(o offset, t *ir.Type) *ir.Value {
 	case c.fill.IsZero():
 		return c.Zero(t)
 	case c.fill.Op == ir.ConstInt:
-		return c.Number(t, c.fill.Bits*everyByte)
+		return c.Number(t, c.fill.Bits()*everyByte)
 	}
 	return c.b.by(ir.Mul, c.b.Resize(ir.ZExt, c.fill, t), everyByte)
 }

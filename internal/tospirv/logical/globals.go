@@ -132,7 +132,8 @@ func (l *Legalizer) localizeGlobals() (changed bool) {
 			continue
 		}
 		local := newAlloca(f, g.Elem)
-		local.Name, changed = g.Name, true
+		local.SetName(g.Name())
+		changed = true
 		t := l.newTracer()
 		l.expand(f, func(b builder, in *ir.Value) *ir.Value {
 			for i, arg := range in.Args {

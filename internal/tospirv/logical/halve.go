@@ -107,7 +107,7 @@ func (h *halver) of(v *ir.Value) halves {
 	case !v.IsConstant() || v.IsUndefined(): // only code that cannot run uses a value before it is defined
 		return halves{h.Undef(t), h.Undef(t)}
 	case !t.IsVector():
-		return halves{h.Number(t, v.Bits), h.Number(t, v.Bits>>32)}
+		return halves{h.Number(t, v.Bits()), h.Number(t, v.Bits()>>32)}
 	}
 	var lows, highs []*ir.Value
 	for i := range t.Len {

@@ -104,7 +104,7 @@ func (b builder) inserted(x *ir.Value, indices []*ir.Value) *ir.Value {
 		b.l.Spend(1)
 		switch {
 		case x.IsConstant() && !x.IsConstExpr():
-			x, indices = b.Member(x, indices[0].Bits), indices[1:]
+			x, indices = b.Member(x, indices[0].Bits()), indices[1:]
 		case x.Op != ir.InsertValue:
 			return nil
 		case len(x.Args[2:]) <= len(indices) && slices.Equal(x.Args[2:], indices[:len(x.Args[2:])]):

@@ -100,7 +100,7 @@ func (b builder) inline(call *ir.Value, rest *inlining) *ir.Value {
 		copies[callee.Params[i].ID] = arg
 	}
 	for _, block := range callee.Blocks {
-		copies[block.ID] = &f.NewBlock(block.Name).Value
+		copies[block.ID] = &f.NewBlock(block.Name()).Value
 		for _, in := range block.Insts {
 			copies[in.ID] = f.Clone(in)
 			if in.Intrinsic() == "llvm.experimental.convergence.entry" && ssa.ControlToken(call) != nil {
@@ -108,7 +108,7 @@ func (b builder) inline(call *ir.Value, rest *inlining) *ir.Value {
 			}
 		}
 	}
-	after := f.NewBlock(callee.Name + ".exit")
+	after := f.NewBlock(callee.Name() + ".exit")
 	var results []*ir.Value
 	ends := make([]*ir.Block, callee.NumValues()) // by the ID of a label: the last block of its copy
 	b.Br(copies[callee.Blocks[0].ID].Block())

@@ -55,10 +55,10 @@ func intrinsicName(in *ir.Value) string {
 	switch {
 	case in.Op != ir.Call || callee == nil || !callee.IsDeclaration():
 		return ""
-	case callee.Name == "__hlsl_wave_get_lane_index":
+	case callee.Name() == "__hlsl_wave_get_lane_index":
 		return "subgroup.local.invocation.id"
 	case callee.Intrinsic == "llvm.spv.dot4add": // its last word looks like a type
-		return strings.TrimPrefix(callee.Name, "llvm.spv.")
+		return strings.TrimPrefix(callee.Name(), "llvm.spv.")
 	case callee.Intrinsic == "llvm.matrix.multiply" || callee.Intrinsic == "llvm.matrix.transpose":
 		return strings.TrimPrefix(string(callee.Intrinsic), "llvm.")
 	case callee.Intrinsic != getPointer && strings.HasPrefix(string(callee.Intrinsic), "llvm.spv."):

@@ -104,15 +104,15 @@ func (r *rewriter) fits(pointer *ir.Value, t *ir.Type) bool {
 func (r *rewriter) rewrite(b builder, in *ir.Value) (result *ir.Value) {
 	defer func() { r.changed = r.changed || result != in }()
 	switch {
-	case in.Op == ir.Load && !vulkan.IsHandle(in.Type) && in.Order == ir.NotAtomic && !r.fits(in.Args[0], in.Type):
+	case in.Op == ir.Load && !vulkan.IsHandle(in.Type) && in.Order() == ir.NotAtomic && !r.fits(in.Args[0], in.Type):
 		return r.transfer(b, r.placeOf(in.Args[0]), in.Align, access{flags: in.Flags & ir.Volatile}, in.Type, nil)
-	case in.Op == ir.Store && in.Order == ir.NotAtomic &&
+	case in.Op == ir.Store && in.Order() == ir.NotAtomic &&
 		(!r.fits(in.Args[1], in.Args[0].Type) || vulkan.Is(in.Args[1].Type.Space, vulkan.ReadOnly)):
 		return r.transfer(b, r.placeOf(in.Args[1]), in.Align, access{flags: in.Flags & ir.Volatile}, in.Args[0].Type,
 			in.Args[0])
-	case in.Op == ir.Load && in.Order != ir.NotAtomic:
+	case in.Op == ir.Load && in.Order() != ir.NotAtomic:
 		return r.operate(b, in, 0, in.Type)
-	case in.Op == ir.Store && in.Order != ir.NotAtomic:
+	case in.Op == ir.Store && in.Order() != ir.NotAtomic:
 		return r.operate(b, in, 1, in.Args[0].Type)
 	case in.Op == ir.AtomicRMW || in.Op == ir.CmpXchg:
 		return r.operate(b, in, 0, in.Args[1].Type)

@@ -103,7 +103,7 @@ func (l *Legalizer) indexed(base *ir.Value, flags ir.Flags, t *ir.Type, first, i
 	bounded := l.bounded || len(first) == 0       // only a structured chain has no first index
 	for _, index := range indices {
 		if t.Kind == ir.StructKind {
-			m.offset, t = m.shifted(l.offsetOf(t, int(index.Bits))), t.Fields[index.Bits]
+			m.offset, t = m.shifted(l.offsetOf(t, int(index.Bits()))), t.Fields[index.Bits()]
 			continue
 		}
 		if t.IsVector() && t.Elem.Bits%8 != 0 {

@@ -28,7 +28,7 @@ func (l *Legalizer) Prepare() {
 	}
 	// clang has each entry point call the constructors.
 	l.RemoveGlobals(func(g *ir.Global) bool {
-		return g.Linkage == ir.Appending && ir.IntrinsicOf(g.Name) != "" && (entries || g.Name != constructorsName)
+		return g.Linkage == ir.Appending && ir.IntrinsicOf(g.Name()) != "" && (entries || g.Name() != constructorsName)
 	})
 	l.dropUnusedFuncs()
 	guarded := l.LookupFunc(guardAcquire) != nil
@@ -73,9 +73,9 @@ func plainGuard(b builder, in *ir.Value) *ir.Value {
 		return in
 	}
 	switch guard := in.Args[1]; {
-	case callee.Name == guardAcquire && in.Type.IsInt(32):
+	case callee.Name() == guardAcquire && in.Type.IsInt(32):
 		return b.Select(b.Compare(ir.EQ, b.Load(b.I64, guard, 0), b.Zero(b.I64)), b.Int32(1), b.Int32(0))
-	case callee.Name == guardRelease && in.Type.IsVoid():
+	case callee.Name() == guardRelease && in.Type.IsVoid():
 		return b.Store(b.Int(b.I64, 1), guard, 0)
 	}
 	return in

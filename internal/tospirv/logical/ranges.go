@@ -25,7 +25,7 @@ func lookBack(v *ir.Value, depth int) facts {
 		anything = facts{low: -1 << (v.Type.Bits - 1), high: 1<<(v.Type.Bits-1) - 1}
 	}
 	if v.Op == ir.ConstInt && v.Type.Bits <= 64 && v.Signed() > -unbounded && v.Signed() < unbounded {
-		return facts{v.Signed(), v.Signed(), min(bits.TrailingZeros64(v.Bits), mostZeros)}
+		return facts{v.Signed(), v.Signed(), min(bits.TrailingZeros64(v.Bits()), mostZeros)}
 	}
 	if depth == 0 || !v.IsInst() {
 		return anything

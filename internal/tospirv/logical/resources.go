@@ -72,7 +72,7 @@ func (r *binder) parse(call *ir.Value) (key binding, name string, index *ir.Valu
 			r.Refuse("bind the resource where it is declared",
 				"the set, binding and count of a resource must be constants")
 		}
-		return uint32(args[i].Bits)
+		return uint32(args[i].Bits())
 	}
 	key = binding{handle: call.Type, implicit: strings.HasSuffix(kind, "implicitbinding")}
 	if strings.HasPrefix(kind, "counter") {
@@ -198,10 +198,10 @@ func (b builder) bufferOperation(in *ir.Value, operation string, contents *ir.Ty
 	case indexes && contents.Kind == ir.ArrayKind:
 		return b.GEP(0, b.l.explicit(contents.Elem), args[0], b.Inst(ir.ZExt, b.I64, args[1]))
 	case indexes && args[1].Op == ir.ConstInt && contents.Name == vulkan.LayoutType &&
-		args[1].Bits+1 < uint64(len(contents.Ints)):
-		return b.shifted(args[0], int64(contents.Ints[1+args[1].Bits]))
-	case indexes && args[1].Op == ir.ConstInt && args[1].Bits < contents.NumMembers():
-		return b.shifted(args[0], b.l.offsetOf(contents, int(args[1].Bits)))
+		args[1].Bits()+1 < uint64(len(contents.Ints)):
+		return b.shifted(args[0], int64(contents.Ints[1+args[1].Bits()]))
+	case indexes && args[1].Op == ir.ConstInt && args[1].Bits() < contents.NumMembers():
+		return b.shifted(args[0], b.l.offsetOf(contents, int(args[1].Bits())))
 	case operation == "getdimensions.x" && in.Type.IsInt(32):
 		length := b.op(spvbin.OpArrayLength, b.I32, args[0], b.Int32(0))
 		if isBytes(contents) {

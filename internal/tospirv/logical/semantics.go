@@ -32,12 +32,12 @@ func (b builder) synchronization(in *ir.Value, op spvbin.Op) *ir.Value {
 			semantics[i] = b.Int32(int(spvbin.MemorySemanticsAcquireRelease | allMemory))
 		}
 	}
-	alone := args[scope].Op == ir.ConstInt && spvbin.Scope(args[scope].Bits) == spvbin.ScopeInvocation
+	alone := args[scope].Op == ir.ConstInt && spvbin.Scope(args[scope].Bits()) == spvbin.ScopeInvocation
 	fix := func(i int, banned spvbin.MemorySemantics) {
 		if args[i].Op == ir.ConstInt && alone {
 			args[i] = b.Int32(0)
 		} else if args[i].Op == ir.ConstInt {
-			args[i] = b.Int32(int(vulkanSemantics(spvbin.MemorySemantics(args[i].Bits), banned)))
+			args[i] = b.Int32(int(vulkanSemantics(spvbin.MemorySemantics(args[i].Bits()), banned)))
 		}
 	}
 	switch {
@@ -47,9 +47,9 @@ func (b builder) synchronization(in *ir.Value, op spvbin.Op) *ir.Value {
 		fix(2, acquire)
 	case op == spvbin.OpAtomicCompareExchange && len(args) > 3:
 		if args[2].Op == ir.ConstInt && args[3].Op == ir.ConstInt &&
-			vulkanSemantics(spvbin.MemorySemantics(args[3].Bits), release) != 0 {
-			failure := vulkanSemantics(spvbin.MemorySemantics(args[3].Bits), release)
-			args[2] = b.Int32(int(args[2].Bits) | int(failure)) // failure may not be stronger than success
+			vulkanSemantics(spvbin.MemorySemantics(args[3].Bits()), release) != 0 {
+			failure := vulkanSemantics(spvbin.MemorySemantics(args[3].Bits()), release)
+			args[2] = b.Int32(int(args[2].Bits()) | int(failure)) // failure may not be stronger than success
 		}
 		fix(2, 0)
 		fix(3, release)
@@ -107,7 +107,7 @@ func (l *Legalizer) checkExecutionScope(in *ir.Value, op spvbin.Op) {
 		!barrier && (op < spvbin.OpGroupNonUniformElect || op > spvbin.OpGroupNonUniformQuadSwap) {
 		return
 	}
-	scope := spvbin.Scope(args[0].Bits)
+	scope := spvbin.Scope(args[0].Bits())
 	if scope != spvbin.ScopeSubgroup && (!barrier || scope != spvbin.ScopeWorkgroup) {
 		l.Refuse("use the scope Subgroup or, for a barrier, Workgroup",
 			"%s with the scope %s has no form in Vulkan", op, scope)
@@ -117,7 +117,7 @@ func (l *Legalizer) checkExecutionScope(in *ir.Value, op spvbin.Op) {
 // markCoherent makes the writable resources Coherent if the module has one of LLVM's fences or
 // ordered atomic operations. Those order plain accesses too, and Vulkan's order only coherent ones.
 func (l *Legalizer) markCoherent() {
-	orders := func(in *ir.Value) bool { return in.Order >= ir.OrderAcquire || in.FailOrder >= ir.OrderAcquire }
+	orders := func(in *ir.Value) bool { return in.Order() >= ir.OrderAcquire || in.FailOrder() >= ir.OrderAcquire }
 	if !slices.ContainsFunc(l.Funcs, func(f *ir.Func) bool { return f.HasInst(orders) }) {
 		return
 	}
@@ -147,10 +147,10 @@ func (l *Legalizer) checkSequentialConsistency() {
 	oneAddress, onlyUpdates := true, true
 	for _, f := range l.Funcs {
 		for in := range f.Insts() {
-			isAlone := in.Order != ir.NotAtomic && l.ScopeNames()[in.Scope] == "singlethread"
-			if isAlone || in.Order != ir.OrderSeqCst && in.FailOrder != ir.OrderSeqCst {
+			isAlone := in.Order() != ir.NotAtomic && l.ScopeNames()[in.Scope()] == "singlethread"
+			if isAlone || in.Order() != ir.OrderSeqCst && in.FailOrder() != ir.OrderSeqCst {
 				op := opOf(in)
-				stores := in.Op == ir.Store && in.Order != ir.NotAtomic || op == spvbin.OpAtomicStore
+				stores := in.Op == ir.Store && in.Order() != ir.NotAtomic || op == spvbin.OpAtomicStore
 				onlyUpdates = onlyUpdates && !stores
 				continue
 			}

@@ -49,7 +49,7 @@ func isPure(in *ir.Value) bool {
 			name == resourcePrefix+"nonuniformindex" || strings.HasPrefix(name, "llvm.spv.thread.id") ||
 			isAddressOp(opOf(in)) || opOf(in) == spvbin.OpUMulExtended || opOf(in) == spvbin.OpBitcast
 	case ir.Load:
-		return !in.Flags.Has(ir.Volatile) && in.Order == ir.NotAtomic
+		return !in.Flags.Has(ir.Volatile) && in.Order() == ir.NotAtomic
 	case ir.Store, ir.Fence, ir.CmpXchg, ir.AtomicRMW:
 		return false
 	default:

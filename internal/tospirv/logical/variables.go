@@ -94,7 +94,7 @@ func (l *Legalizer) packed(c *ir.Value, t *ir.Type) *ir.Value {
 		if member.IsConstExpr() {
 			l.Refuse(tracingHint, "an initial value of type %s has no logical form", c.Type)
 		}
-		words[i*width/32] |= member.Bits << (i * width % 32)
+		words[i*width/32] |= member.Bits() << (i * width % 32)
 	}
 	members := make([]*ir.Value, len(words))
 	for i, word := range words {
@@ -176,7 +176,7 @@ func (l *Legalizer) parameterUses(f *ir.Func) (pointees []*ir.Type, reached []in
 		p := tracer.placeOf(pointer)
 		_, high := p.span()
 		if p.selector == nil && p.root.Op == ir.Param && (len(p.terms) == 0 || high < farthest) {
-			reached[p.root.Bits] = max(reached[p.root.Bits], min(high+size, vulkan.LargestSize))
+			reached[p.root.Bits()] = max(reached[p.root.Bits()], min(high+size, vulkan.LargestSize))
 		}
 	}
 	for in := range f.Insts() {
@@ -203,7 +203,7 @@ func (l *Legalizer) parameterUses(f *ir.Func) (pointees []*ir.Type, reached []in
 		}
 		reach(pointer, l.storeSize(t))
 		if pointer.Op == ir.Param {
-			pointees[pointer.Bits] = l.larger(pointees[pointer.Bits], t)
+			pointees[pointer.Bits()] = l.larger(pointees[pointer.Bits()], t)
 		}
 	}
 	return pointees, reached

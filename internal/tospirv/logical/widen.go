@@ -60,7 +60,7 @@ func (w *widener) function(f *ir.Func) {
 	w.sweep(f, func(in *ir.Value) bool { return !w.isSmall(in) })
 	for in := range f.Insts() {
 		if w.isSmall(in) {
-			in.Name = "" // spirv-val counts OpName as a use that needs the arithmetic
+			in.SetName("") // spirv-val counts OpName as a use that needs the arithmetic
 		}
 	}
 }
@@ -99,9 +99,9 @@ func (w *widener) wideConstant(c *ir.Value, t *ir.Type) *ir.Value {
 		}
 		return w.Aggregate(t, lanes)
 	case t.IsFloat():
-		return w.Number(t, ieee.Float.Round(ieee.Half.Value(c.Bits)))
+		return w.Number(t, ieee.Float.Round(ieee.Half.Value(c.Bits())))
 	}
-	return w.Number(t, c.Bits)
+	return w.Number(t, c.Bits())
 }
 
 // extended returns a small value in 32 bits, with the same value.

@@ -60,8 +60,8 @@ func (d *Driver) EachFunc(visit func(*ir.Func)) {
 func (d *Driver) Within(f *ir.Func, visit func(*ir.Func)) {
 	d.Poll()
 	outer := d.function
-	d.Pos, d.function = f.Pos, f.Name
-	defer diag.Within(f.Name, &d.Pos)
+	d.Pos, d.function = f.Pos, f.Name()
+	defer diag.Within(f.Name(), &d.Pos)
 	visit(f)
 	d.function = outer
 }

@@ -90,7 +90,7 @@ func (d *Driver) Rewrote(f *ir.Func) {
 // Report tells the caller of the translation, if it asked, that f has had a rewrite.
 func (d *Driver) Report(f *ir.Func, rewrite string) {
 	if d.Env.Rewrote != nil {
-		d.Env.Rewrote(f.Name, rewrite)
+		d.Env.Rewrote(f.Name(), rewrite)
 	}
 }
 
