@@ -3,12 +3,13 @@ package main
 import (
 	"flag"
 	"fmt"
+	"io"
 	"iter"
 	"os"
 	"slices"
 	"strings"
 
-	"github.com/urfave/cli/v2"
+	"github.com/xrash/smetrics"
 )
 
 // option is one row of a table of flags.
@@ -33,66 +34,66 @@ func (c command) options() iter.Seq[*option] {
 	}
 }
 
+func (o *option) dashed() string {
+	if len(o.name) == 1 {
+		return "-" + o.name
+	}
+	return "--" + o.name
+}
+
 // spelling returns the flag as help and the manual show it.
 func (o *option) spelling() string {
 	switch {
-	case len(o.name) == 1:
-		return strings.TrimSpace("-" + o.name + " " + o.value)
 	case o.value == "":
-		return "--" + o.name
+		return o.dashed()
+	case len(o.name) == 1:
+		return o.dashed() + " " + o.value
 	case o.optional:
-		return "--" + o.name + "[=" + o.value + "]"
+		return o.dashed() + "[=" + o.value + "]"
 	}
-	return "--" + o.name + "=" + o.value
+	return o.dashed() + "=" + o.value
 }
 
-// boundOption is an option as a [cli.Flag] that writes to the settings.
-type boundOption struct {
-	*option
-
-	settings *settings
-}
-
-func (b *boundOption) Apply(set *flag.FlagSet) error {
-	store := func(value string) error { return b.set(b.settings, value) }
-	if b.value == "" {
-		set.BoolFunc(b.name, b.usage, store)
+// bind adds the flag to a set, and stores the default that its variable gives.
+func (o *option) bind(set *flag.FlagSet, s *settings) error {
+	store := func(value string) error { return o.set(s, value) }
+	if o.value == "" {
+		set.BoolFunc(o.name, o.usage, store)
 	} else {
-		set.Func(b.name, b.usage, store)
+		set.Func(o.name, o.usage, store)
 	}
-	if value := os.Getenv(b.env); value != "" {
-		err := store(value)
-		if err != nil {
-			return fmt.Errorf("invalid value %q for %s: %w", value, b.env, err)
-		}
+	value := os.Getenv(o.env)
+	if value == "" {
+		return nil
+	}
+	err := store(value)
+	if err != nil {
+		return fmt.Errorf("invalid value %q for %s: %w", value, o.env, err)
 	}
 	return nil
 }
 
-func (b *boundOption) String() string {
-	text := b.spelling() + "\n" + b.usage
-	if b.env != "" {
-		text += " [$" + b.env + "]"
+// parse stores what the flags say. For -h or --help it returns [flag.ErrHelp].
+func (c command) parse(flags []string, s *settings) error {
+	set := flag.NewFlagSet(c.name, flag.ContinueOnError)
+	set.SetOutput(io.Discard)
+	set.Usage = func() {}
+	for o := range c.options() {
+		err := o.bind(set, s)
+		if err != nil {
+			return err
+		}
 	}
-	return text
+	if c.name == "" {
+		set.BoolVar(&s.showVersion, "version", false, "")
+		set.BoolVar(&s.showVersion, "v", false, "")
+	}
+	return set.Parse(flags)
 }
 
-func (b *boundOption) Names() []string        { return []string{b.name} }
-func (b *boundOption) IsSet() bool            { return false }
-func (b *boundOption) IsVisible() bool        { return true }
-func (b *boundOption) TakesValue() bool       { return b.value != "" }
-func (b *boundOption) GetUsage() string       { return b.usage }
-func (b *boundOption) GetValue() string       { return "" }
-func (b *boundOption) GetDefaultText() string { return "" }
-func (b *boundOption) GetEnvVars() []string   { return nil }
-
-// splitArgs parts the inputs from the flags, which may stand anywhere, since
-// urfave/cli stops at the first input. It gives a flag whose value is left out
-// its "=", and puts the name of the chosen command ahead of the flags.
+// splitArgs finds the command, and parts its inputs from its flags. Those may stand anywhere, and package flag stops
+// at the first input. It gives a flag whose value is left out its "=".
 func splitArgs(all []command, args []string) (chosen command, flags, inputs []string) {
-	if len(args) > 0 && args[len(args)-1] == "--generate-bash-completion" {
-		return all[0], args, nil
-	}
 	chosen = all[0]
 	for at := 0; at < len(args); at++ {
 		arg := args[at]
@@ -103,7 +104,7 @@ func splitArgs(all []command, args []string) (chosen command, flags, inputs []st
 		if len(arg) < 2 || arg[0] != '-' {
 			named := slices.IndexFunc(all, func(c command) bool { return c.name == arg })
 			if named > 0 && chosen.name == "" && len(inputs) == 0 {
-				chosen, flags = all[named], slices.Insert(flags, 0, arg)
+				chosen = all[named]
 			} else {
 				inputs = append(inputs, arg)
 			}
@@ -134,15 +135,40 @@ func findOption(all []command, name string) *option {
 	return nil
 }
 
-func (c command) usageError(err error, flags []cli.Flag) error {
+func (c command) usageError(err error) error {
 	hint := c.invocation() + " --help lists the flags"
 	name, unknown := strings.CutPrefix(err.Error(), "flag provided but not defined: -")
 	if !unknown {
 		return badUsage("%v", err).Hint("%s", hint)
 	}
-	similar := cli.SuggestFlag(flags, name, false)
+	similar := c.nearestFlag(name)
 	if similar != "" {
 		hint = "the nearest is " + similar + "; " + hint
 	}
 	return badUsage("Unknown command line argument '-%s'", name).Hint("%s", hint)
+}
+
+// nearestFlag returns the flag whose name is most like a misspelled one, or "" if none is like it at all.
+func (c command) nearestFlag(name string) string {
+	const boostThreshold, prefixLength = 0.7, 4 // the usual parameters of the measure
+	nearest, best := "", 0.0
+	for _, other := range c.flagNames() {
+		likeness := smetrics.JaroWinkler(strings.TrimLeft(other, "-"), name, boostThreshold, prefixLength)
+		if likeness > best {
+			nearest, best = other, likeness
+		}
+	}
+	return nearest
+}
+
+// flagNames returns the command's flags, with their dashes.
+func (c command) flagNames() []string {
+	var names []string
+	for o := range c.options() {
+		names = append(names, o.dashed())
+	}
+	if c.name == "" {
+		names = append(names, "--version")
+	}
+	return append(names, "--help")
 }

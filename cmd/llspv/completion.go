@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"fmt"
 	"strings"
 )
 
@@ -28,7 +29,7 @@ func completionCommand() command {
 	}
 }
 
-func printCompletion(_ context.Context, s *settings) (err error) {
+func printCompletion(_ context.Context, s *settings) error {
 	var script string
 	switch strings.Join(s.inputs, " ") {
 	case "bash":
@@ -36,12 +37,62 @@ func printCompletion(_ context.Context, s *settings) (err error) {
 	case "zsh":
 		script = "autoload -U +X bashcompinit && bashcompinit\n" + bashCompletion
 	case "fish":
-		script, err = newApp(commands(), s).ToFishCompletion()
-		if err != nil {
-			return err
-		}
+		script = fishCompletion(commands())
 	default:
 		return badUsage("completion needs the name of a shell").Hint("choose bash, zsh or fish")
 	}
 	return writeOutput(standardStream, []byte(script))
+}
+
+// askForCompletions ends the command line with which bashCompletion runs the program.
+const askForCompletions = "--generate-bash-completion"
+
+// completions lists the flags of a command if the last word starts one, and else the commands.
+func completions(all []command, words []string) string {
+	var names []string
+	if len(words) > 0 && strings.HasPrefix(words[len(words)-1], "-") {
+		chosen, _, _ := splitArgs(all, words)
+		names = chosen.flagNames()
+	} else {
+		for _, c := range all[1:] {
+			names = append(names, c.name)
+		}
+	}
+	return strings.Join(names, "\n") + "\n"
+}
+
+// fishCompletion returns a rule for each command and each flag.
+func fishCompletion(all []command) string {
+	var script strings.Builder
+	quote := strings.NewReplacer(`\`, `\\`, `'`, `\'`).Replace
+	rule := func(condition, what, description string) {
+		fmt.Fprintf(&script, "complete -c llspv -n '%s' %s -d '%s'\n", condition, what, quote(description))
+	}
+	noCommand := "not __fish_seen_subcommand_from"
+	for _, c := range all[1:] {
+		noCommand += " " + c.name
+	}
+	for _, c := range all {
+		condition := noCommand
+		if c.name != "" {
+			rule(noCommand, "-a "+c.name, c.summary)
+			condition = "__fish_seen_subcommand_from " + c.name
+		}
+		for o := range c.options() {
+			rule(condition, o.forFish(), o.usage)
+		}
+	}
+	return script.String()
+}
+
+// forFish returns the arguments that describe the flag to fish's complete.
+func (o *option) forFish() string {
+	what := "-l " + o.name
+	if len(o.name) == 1 {
+		what = "-s " + o.name
+	}
+	if o.value != "" && !o.optional {
+		what += " -r"
+	}
+	return what
 }

@@ -5,17 +5,10 @@ package main
 import (
 	"context"
 	"errors"
+	"flag"
 	"fmt"
 	"os"
-	"runtime/debug"
-
-	"github.com/urfave/cli/v2"
-
-	"github.com/llspv/llspv/reverse"
 )
-
-// version is stamped in by the release build.
-var version string
 
 // command is one thing that the program does. The first of commands has no name, and runs when none is named.
 type command struct {
@@ -41,6 +34,10 @@ func main() {
 
 func run(ctx context.Context, args []string) exitStatus {
 	all := commands()
+	if args[len(args)-1] == askForCompletions {
+		fmt.Print(completions(all, args[1:len(args)-1]))
+		return 0
+	}
 	expanded, err := expandResponseFiles(all, args[1:])
 	if err != nil {
 		fmt.Fprintln(os.Stderr, errorText(err))
@@ -50,8 +47,7 @@ func run(ctx context.Context, args []string) exitStatus {
 	chosen, flags, inputs := splitArgs(all, expanded)
 	prepareHeap(inputs)
 	s := newSettings(args[0], inputs)
-	cli.VersionPrinter = func(*cli.Context) { fmt.Print(versionText(s.Reverse.LLVMVersion)) }
-	err = newApp(all, s).RunContext(ctx, append([]string{"llspv"}, flags...))
+	err = chosen.start(ctx, flags, s)
 	if ctx.Err() != nil {
 		select {} // the interrupt ends the program
 	}
@@ -66,35 +62,19 @@ func run(ctx context.Context, args []string) exitStatus {
 	return chosen.trouble
 }
 
-func newApp(all []command, s *settings) *cli.App {
-	root := all[0].forCLI(s)
-	app := &cli.App{
-		Name: "llspv", Version: buildVersion(), Usage: root.Usage, UsageText: root.UsageText,
-		Description: root.Description,
-		Flags:       root.Flags, Action: root.Action, OnUsageError: root.OnUsageError,
-		EnableBashCompletion: true, HideHelpCommand: true,
-		ExitErrHandler: func(*cli.Context, error) {}, // run chooses the status
+// start reads the flags, and runs the command unless they ask only about the program.
+func (c command) start(ctx context.Context, flags []string, s *settings) error {
+	err := c.parse(flags, s)
+	switch {
+	case errors.Is(err, flag.ErrHelp):
+		return writeOutput(standardStream, []byte(c.help()))
+	case err != nil:
+		return c.usageError(err)
+	case s.showVersion:
+		return writeOutput(standardStream, []byte(versionText(s.Reverse.LLVMVersion)))
 	}
-	for _, c := range all[1:] {
-		app.Commands = append(app.Commands, c.forCLI(s))
-	}
-	return app
-}
-
-func (c command) forCLI(s *settings) *cli.Command {
-	var flags []cli.Flag
-	for o := range c.options() {
-		flags = append(flags, &boundOption{o, s})
-	}
-	return &cli.Command{
-		Name: c.name, Usage: c.summary, UsageText: c.invocation() + " " + c.inputs, Description: c.details(),
-		Flags: flags, HideHelpCommand: true,
-		Action: func(cliContext *cli.Context) error {
-			s.Finish()
-			return c.run(cliContext.Context, s)
-		},
-		OnUsageError: func(_ *cli.Context, err error, _ bool) error { return c.usageError(err, flags) },
-	}
+	s.Finish()
+	return c.run(ctx, s)
 }
 
 func (c command) invocation() string {
@@ -102,28 +82,4 @@ func (c command) invocation() string {
 		return "llspv"
 	}
 	return "llspv " + c.name
-}
-
-// versionText also names a release of LLVM, in the line of llvm-spirv's that build scripts look for.
-func versionText(release int) string {
-	const firstToStartAtMinorOne = 18
-	if release == 0 {
-		_, release = reverse.LLVMVersions()
-	}
-	minor := 0
-	if release >= firstToStartAtMinorOne {
-		minor = 1
-	}
-	return fmt.Sprintf("llspv version %s\n  LLVM version %d.%d.0\n", buildVersion(), release, minor)
-}
-
-func buildVersion() string {
-	if version != "" {
-		return version
-	}
-	info, ok := debug.ReadBuildInfo()
-	if ok && info.Main.Version != "" {
-		return info.Main.Version
-	}
-	return "(devel)"
 }

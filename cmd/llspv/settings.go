@@ -16,6 +16,7 @@ type settings struct {
 	inputs            []string
 	output, outputDir string
 	timePasses        bool
+	showVersion       bool
 
 	toLLVM, regularize, toText, toBinary, listSpecConstants, report bool
 

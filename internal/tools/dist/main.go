@@ -94,8 +94,7 @@ func build(version, platform string) (name string, archive []byte, err error) {
 	if err := copyDocuments(folder); err != nil {
 		return "", nil, err
 	}
-	// The tag leaves out urfave/cli's writer of man pages, whose start-up takes longer than a small translation.
-	compile := exec.Command("go", "build", "-trimpath", "-tags=urfave_cli_no_docs",
+	compile := exec.Command("go", "build", "-trimpath",
 		"-ldflags=-s -w -X main.version="+version, "-o", folder, "./cmd/llspv")
 	compile.Env, compile.Stderr = append(os.Environ(), "CGO_ENABLED=0", "GOOS="+system, "GOARCH="+arch), os.Stderr
 	if err := compile.Run(); err != nil {
