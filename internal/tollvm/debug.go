@@ -107,6 +107,11 @@ func (d *debugReader) Value(id uint32) *ir.Value {
 			v = t.constant(id)
 		case spvbin.OpSpecConstant, spvbin.OpSpecConstantTrue, spvbin.OpSpecConstantFalse:
 			v = t.newConstant(e, t.definition(e)) // one that stays open is described by its default
+		case spvbin.OpSpecConstantOp:
+			if spvbin.Op(t.definition(e).Operands[2]) != spvbin.OpPtrCastToGeneric {
+				return nil // it may need instructions
+			}
+			v = t.constant(id)
 		default:
 			return nil
 		}

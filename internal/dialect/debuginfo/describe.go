@@ -117,8 +117,7 @@ var unheld = [...]struct {
 	field ir.Field
 	what  string
 }{
-	{ir.FieldMacros, "macros"}, {ir.FieldVTableHolder, "virtual tables"}, {ir.FieldContainingType, "virtual tables"},
-	{ir.FieldThrownTypes, "thrown types"}, {ir.FieldAnnotations, "annotations"},
+	{ir.FieldMacros, "macros"}, {ir.FieldThrownTypes, "thrown types"}, {ir.FieldAnnotations, "annotations"},
 }
 
 // describeSlots fills in the operands that go across as they are.
@@ -164,12 +163,11 @@ func (w *Writer) flags(md *ir.Metadata) uint64 {
 			bits |= llvmPublic
 		}
 	}
-	if bits&llvmBitField != 0 && w.dialect != shader200 {
+	if w.dialect != shader200 { // in the other sets a member's size and offset show that it is one
 		bits &^= llvmBitField
-		w.lose("the marks on bit-fields")
 	}
-	if bits&llvmVirtual != 0 || md.Int(ir.FieldSPFlags)&spVirtuality != 0 {
-		w.lose("virtual tables")
+	if bits&llvmVirtual != 0 && md.Int(ir.FieldTag) == tagInheritance {
+		w.lose("the places of virtual base classes")
 	}
 	return flagBits.maskToSPIRV(bits) | subprogramBits.maskToSPIRV(md.Int(ir.FieldSPFlags)) |
 		md.Int(ir.FieldIsLocal)*flagLocal | md.Int(ir.FieldIsDefinition)*flagDefinition
@@ -328,6 +326,21 @@ func (w *Writer) constant(c *ir.Value) *ir.Value {
 		return c
 	case c.Op == ir.BitCast:
 		return w.constant(c.Args[0])
+	case isGenericAddress(c) && w.out.UseClass(spvbin.StorageClassGeneric):
+		return c
 	}
 	return nil
+}
+
+// isGenericAddress reports whether c is the address of a variable, as a generic pointer.
+func isGenericAddress(c *ir.Value) bool {
+	if c.Op != ir.AddrSpaceCast || c.Type.Space != ir.GenericSpace {
+		return false
+	}
+	variable := c.Args[0]
+	if variable.Op == ir.BitCast {
+		variable = variable.Args[0]
+	}
+	space := variable.Type.Space
+	return variable.Op == ir.GlobalVar && (space == ir.GlobalSpace || space == ir.LocalSpace)
 }

@@ -39,7 +39,6 @@ const (
 	llvmStatic   = 1 << 12
 	llvmBitField = 1 << 19
 
-	spVirtuality  = 3
 	spLocalToUnit = 1 << 2
 	spDefinition  = 1 << 3
 	spOptimized   = 1 << 4

@@ -124,6 +124,7 @@ func (r *Reader) rebuildMember(in *inst, md *ir.Metadata) {
 		md.SetRef(ir.FieldExtraData, r.m.MDInt32(0))
 	} else {
 		md.SetInt(ir.FieldTag, tagMember)
+		r.markBitField(in, md)
 	}
 	r.requireType(md, ir.FieldBaseType)
 	if md.Int(ir.FieldFlags)&llvmStatic == 0 || in.op == spvbin.DebugTypeInheritance {
@@ -133,6 +134,14 @@ func (r *Reader) rebuildMember(in *inst, md *ir.Metadata) {
 		md.SetInt(ir.FieldTag, tagVariable)
 	}
 	md.SetRef(ir.FieldExtraData, r.constantOf(in.get(ir.FieldExtraData)))
+}
+
+// markBitField flags a member that is narrower than its type, or starts inside a byte. Only one set has the flag.
+func (r *Reader) markBitField(in *inst, md *ir.Metadata) {
+	size, offset := in.get(ir.FieldSize).n, in.get(ir.FieldOffset).n
+	if size != 0 && (size < r.bitsOf(in.get(ir.FieldBaseType)) || offset%8 != 0) {
+		md.SetInt(ir.FieldFlags, md.Int(ir.FieldFlags)|llvmBitField)
+	}
 }
 
 func (r *Reader) constantOf(o operand) *ir.Metadata {

@@ -170,8 +170,12 @@ func (w *Writer) Record(call *ir.Value) {
 			return
 		}
 	}
+	known := len(w.losses)
 	v, words := w.locationOf(call, where, words)
 	described := w.expression(words)
+	if op == spvbin.DebugValue { // the variable shows as optimised out here, as it may after any of LLVM's passes
+		w.losses = w.losses[:known]
+	}
 	if v == nil || described == nil {
 		v = nil
 		_, fragment := splitFragment(words)

@@ -56,6 +56,11 @@ func Of(g *ir.Global, linkOnceODR bool) (form Form, kept bool) {
 	return form, form.LLVM() == g.Linkage || g.Linkage == ir.Private || IsList(g)
 }
 
+// IsMergeable reports whether a linkage differs from an export only where another module defines the same name.
+func IsMergeable(l ir.Linkage) bool {
+	return l == ir.LinkOnce || l == ir.LinkOnceODR || l == ir.WeakAny || l == ir.WeakODR
+}
+
 // IsList reports whether g is one of LLVM's own lists, whose name gives it back its linkage and its section.
 func IsList(g *ir.Global) bool {
 	switch g.Name() {

@@ -92,7 +92,7 @@ func (d *debugWriter) ValueID(v *ir.Value) word {
 		return e.functionID(v.Func())
 	case v.IsLocal():
 		return e.locals[v.ID]
-	case v.Op == ir.GlobalVar && *ir.ByID(&e.constants, v.ID) == 0:
+	case v.StripCasts().Op == ir.GlobalVar && *ir.ByID(&e.constants, v.StripCasts().ID) == 0:
 		return 0
 	case v.Op == ir.ConstZero && v.Type.IsPointer(): // the pointer's type might need a capability, or have no pointee
 		return e.id(e.m.Number(e.m.IntType(e.env.PointerBits), 0))

@@ -41,8 +41,10 @@ func (e *valueWriter) checkPublicName(g *ir.Global) {
 	}
 }
 
-// warnOfLinkage gives the module one warning for all the linkages that it could not keep.
+// warnOfLinkage gives the module one warning for all the linkages that it could not keep. A module with kernels
+// is a program that a driver loads whole, so there it says nothing of definitions that a linker would have merged.
 func (e *emitter) warnOfLinkage() {
+	isProgram := len(e.entries) > 0
 	var changes []string
 	var first *ir.Global
 	var seen [ir.NumLinkages]bool
@@ -51,6 +53,9 @@ func (e *emitter) warnOfLinkage() {
 		form, kept := e.linkageOf(g)
 		if kept || seen[g.Linkage] || e.isCompilerData(g) || g.Func() != nil && isKernel(g.Func()) ||
 			e.symbols[g.ID].unused {
+			continue
+		}
+		if isProgram && linkage.IsMergeable(g.Linkage) {
 			continue
 		}
 		seen[g.Linkage] = true
