@@ -61,6 +61,9 @@ type Options struct {
 
 	// Env selects the builtins that the IR calls.
 	Env Env
+	// DriverLLVMVersion, unless zero, gives __spirv_* functions the names that the llvm-spirv of that release of LLVM
+	// gives them, which a driver's library has. Otherwise they are mangled as the builtins of OpenCL C are.
+	DriverLLVMVersion int
 	// HandlePointers makes images, samplers and other handles pointers in place of target types, unless Env is
 	// SPIRVFriendly. Builtins for a CPU or a GPU take those. [DriverWantsHandlePointers] says what llvm-spirv does.
 	HandlePointers bool
@@ -137,6 +140,7 @@ func (o *Options) config() *tollvm.Config {
 		OpaquePointers:       o.OpaquePointers,
 		Triple:               o.Triple,
 		Builtins:             builtinNames[o.Env],
+		DriverRelease:        ir.Release(o.DriverLLVMVersion),
 		HandlePointers:       o.HandlePointers,
 		BuiltinGlobals:       o.BuiltinGlobals,
 		FunctionPointerSpace: o.FunctionPointerSpace,
@@ -152,6 +156,10 @@ func (o *Options) check() error {
 	if o.release() < release.First || o.release() > release.Last {
 		return diag.Errorf(0, diag.BadOption, "IR cannot be written for LLVM %d", o.LLVMVersion).
 			Hint("choose a release from %d to %d", release.First, release.Last)
+	}
+	if o.DriverLLVMVersion < 0 || o.DriverLLVMVersion > int(release.Last) {
+		return diag.Errorf(0, diag.BadOption, "LLVM %d is not a known release", o.DriverLLVMVersion).
+			Hint("choose a release up to %d", release.Last)
 	}
 	if o.Env > SPIRVFriendly {
 		return diag.Errorf(0, diag.BadOption, "there is no environment %d", o.Env).

@@ -28,7 +28,8 @@ type Options struct {
 
 	// Forward and Reverse are the settings of the translations; Compare uses only Reverse, for SPIR-V.
 	// Unless Reverse names a release of LLVM, that of the original is used. Pointers are typed if the
-	// original's are and the release allows it. Their Name, Text, OpaquePointers and HandlePointers are ignored.
+	// original's are and the release allows it. Their Name and Text are ignored, and so are Reverse's
+	// OpaquePointers, HandlePointers and DriverLLVMVersion.
 	Forward forward.Options
 	Reverse reverse.Options
 
@@ -140,6 +141,7 @@ func audit(ctx context.Context, input []byte, opts *Options) trip {
 // reverseLike returns settings that give IR for the release of a module, with its sort of pointers.
 func reverseLike(m *ir.Module, opts reverse.Options) reverse.Options {
 	opts.Text, opts.OpaquePointers, opts.HandlePointers = false, !m.Typed, false
+	opts.DriverLLVMVersion = 0
 	if opts.LLVMVersion == 0 {
 		opts.LLVMVersion = int(irfile.ReleaseFor(m))
 	}

@@ -47,3 +47,16 @@ func (t *translator) placeAMDFunctions() {
 		}
 	}
 }
+
+// emptyEmbeddedModule takes back the byte that an empty module gets, since SPIR-V has no array of length 0.
+func (t *translator) emptyEmbeddedModule() {
+	g := t.m.Lookup("llvm.embedded.module")
+	if g == nil || g.Op != ir.GlobalVar || g.Elem != t.m.Array(t.m.I8, 1) || g.Init == nil || !g.Init.IsZero() {
+		return
+	}
+	g.Elem = t.m.Array(t.m.I8, 0)
+	g.Init = t.m.Zero(g.Elem)
+	if g.Type.Elem != nil {
+		g.Type = t.m.PointerTo(g.Elem, g.Type.Space)
+	}
+}

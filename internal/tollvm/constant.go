@@ -5,6 +5,7 @@ import (
 	"math/big"
 	"slices"
 
+	"github.com/llspv/llspv/internal/dialect/builtin"
 	"github.com/llspv/llspv/internal/dialect/spvop"
 	"github.com/llspv/llspv/internal/llvm/ir"
 	"github.com/llspv/llspv/spvbin"
@@ -201,10 +202,9 @@ func (t *constantReader) dropRetyping() {
 
 // pipeStorage returns the address of a global that holds the packet size, alignment and capacity.
 func (t *constantReader) pipeStorage(e *entry, typ *ir.Type, words []uint32) *ir.Value {
-	const name = "spirv.ConstantPipeStorage"
-	record := t.m.LookupStruct(name)
+	record := t.m.LookupStruct(builtin.PipeStorageRecord)
 	if record == nil {
-		record = t.m.NewStruct(name)
+		record = t.m.NewStruct(builtin.PipeStorageRecord)
 		record.SetBody(false, []*ir.Type{t.m.I32, t.m.I32, t.m.I32})
 	}
 	g := t.m.NewGlobal(ir.GlobalVar, t.localName(e), record, ir.GlobalSpace)
@@ -222,8 +222,6 @@ func (t *constantReader) isCallAtEachUse(def spvbin.Inst) bool {
 	switch def.Op {
 	case spvbin.OpConstantComposite, spvbin.OpSpecConstantComposite:
 		return t.isCooperative(def.Operands[0])
-	case spvbin.OpConstantPipeStorage:
-		return !t.typ(def.Operands[0]).IsPointer()
 	default:
 		return def.Op == spvbin.OpConstantSampler
 	}
@@ -233,7 +231,7 @@ func (t *constantReader) isCallAtEachUse(def spvbin.Inst) bool {
 func (t *bodyReader) callConstant(def spvbin.Inst) *ir.Value {
 	var args []*ir.Value
 	for _, word := range def.Operands[2:] {
-		if def.Op == spvbin.OpConstantSampler || def.Op == spvbin.OpConstantPipeStorage {
+		if def.Op == spvbin.OpConstantSampler {
 			args = append(args, t.m.Int32(int(word)))
 		} else {
 			args = append(args, t.constant(word))

@@ -23,6 +23,7 @@ type Config struct {
 	Triple         string
 
 	Builtins             builtin.Env
+	DriverRelease        ir.Release
 	HandlePointers       bool
 	BuiltinGlobals       bool
 	FunctionPointerSpace bool

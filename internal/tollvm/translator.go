@@ -57,6 +57,7 @@ func newTranslatorInto(ctx context.Context, spv *spvbin.Module, opts *Config, m 
 	t.m.Typed = true // so that the addresses of globals and allocas have hints
 	t.raiser = builtin.NewRaiser(t.m, builtin.Style{
 		Env:     opts.Builtins,
+		Driver:  opts.DriverRelease,
 		Typed:   t.typed,
 		Globals: opts.BuiltinGlobals,
 		Table:   t.tableOf,
@@ -108,6 +109,7 @@ func (t *translator) translateKernels() {
 	t.dropRetyping()
 	if t.isForAMD() {
 		t.placeAMDFunctions()
+		t.emptyEmbeddedModule()
 	}
 }
 

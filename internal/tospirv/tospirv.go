@@ -26,9 +26,11 @@ func Translate(ctx context.Context, input []byte, env *target.Env) (out *spvbin.
 	diag.Check(env.Configure(m))
 	tracer := emit.StartTrace(ctx, input, m, env)
 	diag.Check(tracer.Follow(&env.Warnings, func() {
-		d := pass.NewDriver(ctx, m, env, Pipeline(env))
-		d.Run()
-		out = emit.Module(ctx, emit.Input{Module: m, Env: env, Constructs: d.Constructs, Tracer: tracer})
+		namingSymbols(m, func() {
+			d := pass.NewDriver(ctx, m, env, Pipeline(env))
+			d.Run()
+			out = emit.Module(ctx, emit.Input{Module: m, Env: env, Constructs: d.Constructs, Tracer: tracer})
+		})
 	}))
 	if target.IsAMDTriple(m.Triple) {
 		out.Generator |= target.AMDGeneratorVersion
@@ -81,7 +83,7 @@ func read(ctx context.Context, input []byte, env *target.Env) (m *ir.Module) {
 // rewrite runs passes, and then spells the instruction calls that they made as __spirv_* calls.
 func rewrite(ctx context.Context, m *ir.Module, env *target.Env, passes []pass.Pass) *ir.Module {
 	wasTyped := m.Typed
-	pass.NewDriver(ctx, m, env, passes).Run()
+	namingSymbols(m, pass.NewDriver(ctx, m, env, passes).Run)
 	m.Typed = m.Typed && wasTyped // the choice of pointees does not change what the IR is written for
 	diag.Check(builtin.Spell(m, env.API))
 	return m

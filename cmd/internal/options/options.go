@@ -33,6 +33,7 @@ type Settings struct {
 // Finish completes the options of the translations. It is called once.
 func (s *Settings) Finish() {
 	s.Forward.DriverLLVMVersion = s.Reverse.LLVMVersion
+	s.Reverse.DriverLLVMVersion = s.Reverse.LLVMVersion
 	if !s.choseHandles {
 		s.Reverse.HandlePointers = reverse.DriverWantsHandlePointers(s.Reverse.LLVMVersion)
 	}

@@ -32,6 +32,7 @@ func Lower(m *ir.Module, env *target.Env) (err error) {
 		lowerVariables(m)
 		dropBlockPointers(m, env)
 		lowerNullHandles(m)
+		lowerPipeStorage(m)
 	}
 	found := false
 	for _, f := range m.Funcs {

@@ -30,6 +30,9 @@ type Style struct {
 
 	HandlePointers bool // outside SPVIR, OpenCL C's handles are pointers even where those are opaque
 
+	// Driver is the release of llvm-spirv whose names the __spirv_* functions get. Zero gives OpenCL C's qualifiers.
+	Driver ir.Release
+
 	// Table, if not nil, gives the cases of a function that only switches on its argument to return a constant.
 	Table func(*ir.Func) map[uint32]uint32
 
@@ -83,9 +86,10 @@ func NewRaiser(m *ir.Module, style Style) *Raiser {
 }
 
 // Type spells an opaque type. Libraries for OpenCL C know those of motion estimation only as pointers.
+// A pipe storage must be one too, since it may stand in an initializer.
 func (r *Raiser) Type(o Opaque) *ir.Type {
 	friendly := r.style.Env == SPVIR
-	if r.style.Typed || isAVCType(o.Opcode) && !friendly {
+	if r.style.Typed || o.Opcode == spvbin.OpTypePipeStorage || isAVCType(o.Opcode) && !friendly {
 		return o.Pointer(r.m, friendly)
 	}
 	if r.style.HandlePointers && !friendly && isOpenCLHandle(o.Opcode) {
@@ -131,9 +135,8 @@ func (r *Raiser) CallNamed(b *ir.Builder, name string, result *ir.Type, args []*
 }
 
 func (x *raising) raise() *ir.Value {
-	// Readers of SPIR-V-friendly IR know a constant sampler only as OpenCL C's.
 	x.normalize()
-	if x.raiser.style.Env == SPVIR && (x.op.Opcode != spvbin.OpConstantSampler || x.raiser.spelling) {
+	if x.raiser.style.Env == SPVIR && !x.keepsOpenCLName() {
 		return x.friendly()
 	}
 	if v := cmp.Or(x.conversion(), x.arbitrary(), x.exchangeOfWords()); v != nil {

@@ -29,7 +29,7 @@ func (x *raising) friendly() *ir.Value {
 			args[0] = v.Args[0] // forward casts a pointer to a class such as SYCL's half
 		}
 	}
-	params, variadic := spvop.AppendTypes(make([]*ir.Type, 0, 8), args), x.op == spvop.CL(spvbin.CLPrintf)
+	params, variadic := spvop.AppendTypes(make([]*ir.Type, 0, 8), args), x.isVariadic()
 	for i, t := range params {
 		if isUnhinted(t) {
 			params[i] = x.PointerTo(cmp.Or(spvop.Demanded(x.m, x.op, x.result, params, i), reached(args[i])), t.Space)
@@ -85,11 +85,12 @@ func (x *raising) friendlySymbol(postfix string, signature *ir.Type) string {
 		return spvop.FriendlyPrefix + spvop.FriendlyName(x.op) + x.resultPostfix(false)
 	}
 	mangled := make([]mangle.Type, len(signature.Fields), len(signature.Fields)+1)
-	unsigneds, constants := x.qualifiers()
+	unsigneds, constants := x.driverQualifiers()
 	for i, t := range signature.Fields {
 		mangled[i] = mangledType(x.m, t, unsigneds>>i&1 != 0)
 		mangled[i].Const = constants>>i&1 != 0 && t.IsPointer()
 	}
+	x.mangleBlockAndRange(mangled)
 	if signature.Variadic {
 		mangled = append(mangled, mangle.Type{Kind: mangle.Ellipsis})
 	}

@@ -76,10 +76,12 @@ func (x *raising) bindsClass(r *row) bool {
 	return r.on == 0 || r.on.has(x.generic, integers)
 }
 
-// fitsOperand is fits for a type that SPIR-V gave, where a handle is always known for one.
+// fitsOperand is fits for a type that SPIR-V gave, where nothing is taken for an image or a number by mistake.
 func (x *raising) fitsOperand(s *shape, t *ir.Type) bool {
 	_, isHandle := OpaqueOf(x.m, t)
 	switch {
+	case !isHandle && !s.pointer && s.standsForHandle(t):
+		return true
 	case isHandle != (!s.pointer && (s.form == imageForm || s.form == handleForm)):
 		return false
 	case s.form == truthForm:

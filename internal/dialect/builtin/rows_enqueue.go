@@ -21,7 +21,7 @@ func enqueueRows(rows []row) []row {
 	enqueue := func(name, sig string) {
 		rows = append(rows, row{
 			name: "__enqueue_kernel_" + name, sig: sig + ")", op: spvop.Core(spvbin.OpEnqueueKernel),
-			traits: unmangled | plainCall,
+			traits: unmangled,
 			lower:  (*lowering).enqueueKernel, raise: (*raising).enqueueKernel,
 		})
 	}

@@ -13,10 +13,14 @@ import (
 
 // VariableName returns the name of a built-in variable's global.
 func VariableName(v spvbin.BuiltIn) string {
-	if v >= spvbin.BuiltInSubgroupEqMask && v <= spvbin.BuiltInSubgroupLtMask {
+	if isSubgroupMask(v) {
 		return spvop.FriendlyPrefix + spvop.VariablePrefix + strings.TrimSuffix(spvbin.KindBuiltIn.Format(uint32(v)), "KHR")
 	}
 	return spvop.FriendlyPrefix + spvop.VariablePrefix + spvbin.KindBuiltIn.Format(uint32(v))
+}
+
+func isSubgroupMask(v spvbin.BuiltIn) bool {
+	return v >= spvbin.BuiltInSubgroupEqMask && v <= spvbin.BuiltInSubgroupLtMask
 }
 
 // VariableOf returns the built-in variable that g declares.
@@ -237,6 +241,7 @@ func (r *Raiser) raiseVariables() {
 	vs := variablesOf(r.m, func(g *ir.Global) bool { return g.Type.Space != ir.OutputSpace })
 	if r.style.Env == SPVIR && r.style.Globals || len(vs.globals) == 0 {
 		vs.move(ir.GlobalSpace)
+		r.renameMasks()
 		return
 	}
 	getters := make([]*ir.Func, len(vs.globals))
@@ -284,5 +289,5 @@ func (r *Raiser) getterOf(g *ir.Global) *ir.Func {
 	if index != nil {
 		index[0].Kind = mangle.Int
 	}
-	return r.declareAnyway(mangle.Name(VariableName(v), index), m.FuncType(result, params, false), pure)
+	return r.declareAnyway(mangle.Name(r.variableName(v), index), m.FuncType(result, params, false), pure)
 }

@@ -143,6 +143,9 @@ func (r *reader) typ() *Type {
 		return r.remember(pointerTo(pointee))
 	case r.skip("U7_Atomic"):
 		return r.remember(&Type{Kind: Atomic, Elem: r.typ()})
+	case r.skip("U13block_pointerFvvE"):
+		r.remember(&Type{})
+		return r.remember(&Type{Kind: Block})
 	case strings.IndexByte("UrVK", r.rest[0]) >= 0:
 		return r.qualified()
 	case r.skip("Dv"):

@@ -35,6 +35,7 @@ const (
 	Pointer
 	Atomic
 	Named
+	Block // of OpenCL C, with no parameters and no result
 )
 
 var codes = [...]string{
@@ -90,6 +91,8 @@ func (t *Type) prefix() string {
 		return "P"
 	case Atomic:
 		return "U7_Atomic"
+	case Block:
+		return "U13block_pointer"
 	case Named:
 		return string(appendName(nil, t.Name))
 	default:
@@ -123,6 +126,11 @@ type writer struct {
 func (w *writer) write(t *Type) {
 	if t.Kind < Vector {
 		w.out = append(w.out, codes[t.Kind]...)
+		return
+	}
+	if t.Kind == Block {
+		const function = "FvvE"
+		w.component(t.prefix()+function, t.prefix(), func() { w.component(function, function, func() {}) })
 		return
 	}
 	w.component(t.String(), t.prefix(), func() {

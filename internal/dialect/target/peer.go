@@ -14,6 +14,9 @@ var peerReleases = [...]struct {
 	release        ir.Release
 	gained, lost   string // extensions, without "SPV_"
 	handlePointers bool   // for OpenCL C's builtins, it gives handles as pointers and not as target types
+
+	// The __spirv_* functions whose names it is the first to mangle with unsigned integers, and with const pointees.
+	unsigned, constant string
 }{
 	{
 		release: 14, handlePointers: true,
@@ -41,18 +44,21 @@ var peerReleases = [...]struct {
 		release: 16, handlePointers: true,
 		gained: `EXT_relaxed_printf_string_address_space INTEL_fpga_argument_interfaces INTEL_masked_gather_scatter
 			INTEL_split_barrier INTEL_tensor_float32_conversion`,
-		lost: "INTEL_non_constant_addrspace_printf",
+		lost:     "INTEL_non_constant_addrspace_printf",
+		unsigned: "BitFieldInsert BitFieldSExtract BitFieldUExtract",
 	},
 	{
 		release: 17, handlePointers: true,
 		gained: `INTEL_cache_controls INTEL_fpga_latency_control INTEL_tensor_float32_rounding KHR_cooperative_matrix
 			KHR_non_semantic_info KHR_shader_clock`,
+		unsigned: "SUDot SUDotAccSat UDot UDotAccSat",
 	},
 	{
 		release: 18, handlePointers: true,
 		gained: `EXT_image_raw10_raw12 EXT_shader_atomic_float16_add INTEL_fp_max_error
 			INTEL_global_variable_fpga_decorations INTEL_global_variable_host_access INTEL_long_composites
 			INTEL_maximum_registers`,
+		unsigned: "ImageWrite",
 	},
 	{
 		release: 19, handlePointers: true,
@@ -66,13 +72,18 @@ var peerReleases = [...]struct {
 	},
 	{
 		release: 21, handlePointers: true,
-		gained: "INTEL_function_variants INTEL_int4 INTEL_ternary_bitwise_function KHR_bfloat16",
-		lost:   "INTEL_tensor_float32_rounding",
+		gained:   "INTEL_function_variants INTEL_int4 INTEL_ternary_bitwise_function KHR_bfloat16",
+		lost:     "INTEL_tensor_float32_rounding",
+		unsigned: "GroupAsyncCopy GroupBroadcast ocl_nan ocl_prefetch ocl_shuffle ocl_shuffle2",
+		constant: "ocl_prefetch",
 	},
 	{
 		release: 22,
 		gained: `EXT_float8 INTEL_16bit_atomics INTEL_bfloat16_arithmetic INTEL_device_barrier INTEL_float4
 			INTEL_fp_conversions INTEL_predicated_io INTEL_sigmoid KHR_fma`,
+		unsigned: `ocl_vload_half ocl_vload_halfn ocl_vloada_halfn ocl_vloadn ocl_vstore_half ocl_vstore_half_r
+			ocl_vstore_halfn ocl_vstore_halfn_r ocl_vstorea_halfn ocl_vstorea_halfn_r ocl_vstoren`,
+		constant: "GenericPtrMemSemantics GroupAsyncCopy ocl_vload_half ocl_vload_halfn ocl_vloada_halfn ocl_vloadn",
 	},
 	{
 		release: 23,
@@ -110,4 +121,20 @@ func PeerHasHandlePointers(release ir.Release) bool {
 		}
 	}
 	return false
+}
+
+// PeerQualifies reports whether the llvm-spirv of a release mangles a __spirv_* function, named without that prefix,
+// with the unsigned integers and the const pointees of its builtin in OpenCL C. None does for printf or for pipes.
+func PeerQualifies(release ir.Release, name string) (unsigned, constant bool) {
+	if name == "ocl_printf" || strings.Contains(name, "Pipe") {
+		return false, false
+	}
+	unsigned, constant = true, true
+	for _, row := range peerReleases {
+		if row.release > release {
+			unsigned = unsigned && !slices.Contains(strings.Fields(row.unsigned), name)
+			constant = constant && !slices.Contains(strings.Fields(row.constant), name)
+		}
+	}
+	return unsigned, constant
 }

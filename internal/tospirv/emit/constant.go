@@ -152,13 +152,19 @@ func (e *valueWriter) asOperand(c *ir.Value) *ir.Value {
 	if g.Op != ir.GlobalVar {
 		return c
 	}
+	if e.isPipeStorage(g) {
+		return g
+	}
 	return e.m.Expr(ir.Value{Op: ir.GetElementPtr, Flags: ir.InBounds, Type: g.Type, Elem: g.Elem,
 		Args: []*ir.Value{g, e.m.Int32(0)}})
 }
 
 // isSpecial reports whether a translated constant is known only once the module is loaded.
 func (e *valueWriter) isSpecial(c *ir.Value) bool {
-	return c.IsConstExpr() || c.Op == ir.GlobalVar || c.Op == ir.ConstAggregate && *ir.ByID(&e.special, c.ID)
+	if c.Op == ir.GlobalVar {
+		return !e.isPipeStorage(c)
+	}
+	return c.IsConstExpr() || c.Op == ir.ConstAggregate && *ir.ByID(&e.special, c.ID)
 }
 
 // constantExpression writes OpSpecConstantOp, by way of the instruction that the expression stands for.

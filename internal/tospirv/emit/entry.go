@@ -127,6 +127,9 @@ func (e *emitter) argumentString(f *ir.Func, name string) {
 
 // isInterface reports whether an entry point that may touch g must list it. Before 1.4, only inputs and outputs count.
 func (e *emitter) isInterface(g *ir.Global) bool {
+	if e.isPipeStorage(&g.Value) {
+		return false
+	}
 	return e.Version >= spvbin.Version14 || g.Type.Space == ir.InputSpace || g.Type.Space == ir.OutputSpace
 }
 

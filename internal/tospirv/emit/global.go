@@ -26,6 +26,11 @@ type symbol struct {
 func (e *valueWriter) variable(g *ir.Global) word {
 	outer := e.Pos
 	e.Pos = g.Pos
+	if e.isPipeStorage(&g.Value) {
+		id := e.pipeStorage(g)
+		e.Pos = outer
+		return id
+	}
 	e.globalCount++
 	e.CheckLimit(build.MostGlobals, e.globalCount)
 	e.checkVariable(g)
@@ -60,8 +65,20 @@ func (e *valueWriter) variable(g *ir.Global) word {
 	return id
 }
 
-// initializer returns the id of a variable's first value, or 0 for none. Readers take an
-// exported variable with none for a common one, and OpUndef cannot be an initializer.
+// isPipeStorage reports whether c is a variable in the IR and a constant in SPIR-V.
+func (e *valueWriter) isPipeStorage(c *ir.Value) bool { return builtin.PipeStorageOf(e.m, c) != nil }
+
+func (e *valueWriter) pipeStorage(g *ir.Global) word {
+	numbers := builtin.PipeStorageOf(e.m, &g.Value)
+	size, alignment, capacity := e.literal(numbers.At(0)), e.literal(numbers.At(1)), e.literal(numbers.At(2))
+	typeID, id := e.typeID(g.Type), e.NewID()
+	e.Name(id, g.Name())
+	e.Define(&e.Globals, spvbin.OpConstantPipeStorage, typeID, id, []word{size, alignment, capacity})
+	return id
+}
+
+// initializer returns the id of a variable's first value, or 0 for none. Readers take an exported variable
+// with none for a common one, and llvm-spirv's fails on a constant with none. OpUndef cannot be an initializer.
 func (e *valueWriter) initializer(g *ir.Global) word {
 	form, _ := e.linkageOf(g)
 	switch {
@@ -74,7 +91,7 @@ func (e *valueWriter) initializer(g *ir.Global) word {
 		return 0
 	case g.Elem.Kind == ir.StructKind && len(g.Elem.Fields) > 0:
 		return e.composite(e.m.Undef(g.Elem))
-	case form != linkage.None && e.hasNull(g.Elem):
+	case (form != linkage.None || g.Type.Space == ir.ConstantSpace) && e.hasNull(g.Elem):
 		return e.zero(g.Elem)
 	}
 	return 0

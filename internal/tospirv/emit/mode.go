@@ -73,7 +73,9 @@ func (e *emitter) declaredModes() map[*ir.Func][]mode {
 		if node.At(0).Value == nil || node.At(0).Value.StripCasts().Func() == nil {
 			e.malformed("a function")
 		}
-		f, number := node.At(0).Value.StripCasts().Func(), e.literal(node.At(1))
+		f := node.At(0).Value.StripCasts().Func()
+		e.Pos = f.Pos
+		number := e.literal(node.At(1))
 		m := mode{spvbin.ExecutionMode(number), e.enumerantOperands(spvbin.KindExecutionMode, number, node.Ops[2:])}
 		if e.Allowed(spvbin.KindExecutionMode, number) {
 			modes[f] = append(modes[f], m)
@@ -81,6 +83,7 @@ func (e *emitter) declaredModes() map[*ir.Func][]mode {
 			e.dropOrRefuse(f.Pos, spvbin.KindExecutionMode, number)
 		}
 	}
+	e.Pos = 0
 	for _, row := range kernel.Structors {
 		e.structors(modes, row.Variable, row.Mode)
 	}
