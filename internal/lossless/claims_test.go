@@ -34,7 +34,8 @@ define spir_func range(i32 0, 8) i32 @apart(i32 %x) {
 `
 
 func TestAnEditTakesTheClaimsThatRestOnIt(t *testing.T) {
-	calls := []string{"range(i32 0, 1002)", "range(i32 0, 1003)", "nneg", "call void @llvm.assume"}
+	arguments := []string{"range(i32 0, 1003)"}
+	results := []string{"range(i32 0, 1002)", "nneg", "call void @llvm.assume"}
 	loads := []string{"!range"}
 	effects := []string{"memory(none)"} // no edit of arithmetic can make it false
 	for _, test := range []struct {
@@ -42,9 +43,9 @@ func TestAnEditTakesTheClaimsThatRestOnIt(t *testing.T) {
 		constant   uint32
 		gone, kept []string
 	}{
-		{"callee", 1001, calls, slices.Concat(loads, effects)},
-		{"caller", 1002, slices.Concat(calls, effects), loads},
-		{"initializer", 1003, loads, slices.Concat(calls, effects)},
+		{"callee", 1001, results, slices.Concat(arguments, loads, effects)},
+		{"caller", 1002, slices.Concat(arguments, results), slices.Concat(loads, effects)},
+		{"initializer", 1003, loads, slices.Concat(arguments, results, effects)},
 	} {
 		t.Run(test.name, func(t *testing.T) {
 			m := withNotes(t, []byte(claiming))
@@ -103,5 +104,175 @@ exit:
 		if !strings.Contains(text, want) {
 			t.Errorf("%s is not in\n%s", want, text)
 		}
+	}
+}
+
+const flowTags = `
+!0 = !{!"root"}
+!1 = !{!"omnipotent char", !0, i64 0}
+!2 = !{!"int", !1, i64 0}
+!3 = !{!"float", !1, i64 0}
+!4 = !{!2, !2, i64 0}
+!5 = !{!3, !3, i64 0}
+!6 = !{!1, !1, i64 0}
+`
+
+// Each case turns the module's first addition into a subtraction.
+var flowCases = []struct {
+	name, source string
+	gone, kept   []string
+}{
+	{"a loop becomes endless", `
+define spir_func i32 @count(i32 %n) mustprogress willreturn memory(none) {
+entry:
+  br label %loop
+loop:
+  %i = phi i32 [ 0, %entry ], [ %next, %loop ]
+  %next = add i32 %i, 2
+  %more = icmp slt i32 %next, %n
+  br i1 %more, label %loop, label %exit, !llvm.loop !7
+exit:
+  ret i32 %i
+}
+define spir_func void @caller() mustprogress willreturn {
+  %unused = call spir_func i32 @count(i32 9) willreturn
+  ret void
+}
+!7 = distinct !{!7, !8}
+!8 = !{!"llvm.loop.mustprogress"}`,
+		[]string{"mustprogress", "willreturn"}, []string{"memory(none)"}},
+	{"a sum that no branch reads", `
+define spir_func i32 @sum(i32 %n) mustprogress willreturn {
+entry:
+  br label %loop
+loop:
+  %left = phi i32 [ %n, %entry ], [ %half, %loop ]
+  %sum = phi i32 [ 0, %entry ], [ %next, %loop ]
+  %next = add i32 %sum, %left
+  %half = lshr i32 %left, 1
+  %more = icmp ne i32 %half, 0
+  br i1 %more, label %loop, label %exit
+exit:
+  ret i32 %next
+}`, nil, []string{"mustprogress", "willreturn"}},
+	{"an access moves to another type", `
+define spir_kernel void @k(ptr addrspace(1) %p, i64 %i) {
+  store float 1.0, ptr addrspace(1) %p, align 4, !tbaa !5
+  %j = add i64 %i, 1
+  %q = getelementptr i32, ptr addrspace(1) %p, i64 %j
+  store i32 7, ptr addrspace(1) %q, align 4, !tbaa !4
+  store i8 8, ptr addrspace(1) %q, align 1, !tbaa !6
+  ret void
+}`, []string{`"int"`}, []string{"%p, align 4, !tbaa", "%q, align 1, !tbaa"}},
+	{"an access moves among its own type", `
+define spir_kernel void @k(ptr addrspace(1) %p, i64 %i) {
+  store i32 1, ptr addrspace(1) %p, align 4, !tbaa !4
+  %j = add i64 %i, 1
+  %q = getelementptr i32, ptr addrspace(1) %p, i64 %j
+  store i32 7, ptr addrspace(1) %q, align 4, !tbaa !4
+  ret void
+}`, nil, []string{"%q, align 4, !tbaa"}},
+	{"a branch now leads to a store", `
+define spir_func void @f(ptr addrspace(1) noalias readonly %p, ptr addrspace(1) readonly %q, i32 %x) memory(read) {
+entry:
+  %y = add i32 %x, 1
+  %odd = icmp eq i32 %y, 0
+  br i1 %odd, label %then, label %exit
+then:
+  %v = load i32, ptr addrspace(1) %q
+  store i32 %v, ptr addrspace(1) %p, !tbaa !4
+  br label %exit
+exit:
+  ret void
+}`, []string{"memory(", "tbaa"}, []string{"readonly %q"}},
+	{"a load finds memory that nothing wrote", `
+declare spir_func float @_Z4fabsf(float noundef)
+declare spir_func float @_Z3cosf(float noundef)
+define spir_func noundef float @f(i64 noundef %i, float noundef %x) {
+  %a = alloca [4 x float]
+  store float %x, ptr %a
+  %j = add i64 %i, 1
+  %q = getelementptr float, ptr %a, i64 %j
+  %v = load float, ptr %q, !noundef !{}
+  %r = call spir_func float @_Z4fabsf(float noundef %v)
+  %n = sitofp i64 %j to float
+  %c = call spir_func float @_Z3cosf(float noundef %n)
+  ret float %r
+}`, []string{"fabsf(float noundef", "!noundef", "noundef float @f"}, []string{"cosf(float noundef %n", "noundef %x"}},
+	{"a shift goes too far", `
+define internal spir_func i32 @id(i32 noundef %shifted) {
+  ret i32 %shifted
+}
+define spir_func i32 @f(i32 noundef %x) {
+  %by = add i32 %x, 1
+  %v = shl i32 1, %by
+  %r = call spir_func i32 @id(i32 noundef %v)
+  ret i32 %r
+}`, []string{"noundef %shifted", "noundef %v"}, []string{"noundef %x"}},
+	{"through a variable to another kernel", `
+@state = addrspace(1) global i32 0
+define spir_kernel void @writer(i32 %x) {
+  %y = add i32 %x, 1
+  store i32 %y, ptr addrspace(1) @state
+  ret void
+}
+define spir_kernel void @reader(ptr addrspace(1) %p) {
+  %own = load i32, ptr addrspace(1) @state, align 4, !range !{i32 1, i32 9}
+  %given = load i32, ptr addrspace(1) %p, align 4, !range !{i32 2, i32 9}
+  ret void
+}`, []string{"!{i32 1, i32 9}"}, []string{"!{i32 2, i32 9}"}},
+	{"through memory to a caller, but not back in time", `
+define internal spir_func void @set(ptr %p, i32 %x) {
+  %y = add i32 %x, 1
+  store i32 %y, ptr %p
+  ret void
+}
+define spir_kernel void @k(i32 %x) {
+  %a = alloca i32
+  store i32 3, ptr %a
+  %early = load i32, ptr %a, !range !{i32 2, i32 9}
+  call spir_func void @set(ptr %a, i32 %x)
+  %late = load i32, ptr %a, !range !{i32 1, i32 9}
+  ret void
+}`, []string{"!{i32 1, i32 9}"}, []string{"!{i32 2, i32 9}"}},
+	{"to another work-item", `
+define spir_kernel void @k(ptr addrspace(1) %p, i32 %x) {
+  %seen = load atomic i32, ptr addrspace(1) %p acquire, align 4, !range !{i32 1, i32 9}
+  %y = add i32 %x, 1
+  store atomic i32 %y, ptr addrspace(1) %p release, align 4
+  ret void
+}`, []string{"!range"}, nil},
+	{"past a callee that no longer stops", `
+declare spir_func void @check(i32)
+define spir_func i64 @f(i32 %x) {
+  %y = add i32 %x, 1
+  call spir_func void @check(i32 %y)
+  %wide = zext nneg i32 %x to i64
+  ret i64 %wide
+}`, []string{"nneg"}, nil},
+}
+
+func TestClaimsFollowTheFlowFromAnEdit(t *testing.T) {
+	for _, test := range flowCases {
+		t.Run(test.name, func(t *testing.T) {
+			m := withNotes(t, []byte(`target triple = "spir64-unknown-unknown"`+test.source+flowTags))
+			whole, _ := back(t, m.Binary())
+			replaceOpcode(m, nth(t, m, spvbin.OpIAdd, 0), spvbin.OpISub)
+			text, warnings := back(t, m.Binary())
+			if !strings.HasPrefix(warnings, "the notes on the instructions that have changed") {
+				t.Fatal(warnings)
+			}
+			for _, claim := range test.gone {
+				if !strings.Contains(whole, claim) || strings.Contains(text, claim) {
+					t.Errorf("%s has not gone from\n%s", claim, text)
+				}
+			}
+			for _, claim := range test.kept {
+				if !strings.Contains(text, claim) {
+					t.Errorf("%s is not in\n%s", claim, text)
+				}
+			}
+			judge.Run(t, []byte(text), "llvm-as-22", "-disable-output")
+		})
 	}
 }
