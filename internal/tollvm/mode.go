@@ -73,6 +73,9 @@ func (t *translator) applyMode(f *ir.Func, d decoration) (string, *ir.Metadata) 
 		return "ip_interface", t.texts([]string{"csr", "wait_for_done_write"}[:1+min(d.words[0], 1)]...)
 	case spvbin.ExecutionModeContractionOff:
 		t.contractionOff = true
+		if t.cooperative { // a sum of matrices has no flags that could say it
+			t.keepMode(f, d)
+		}
 	case spvbin.ExecutionModeInitializer, spvbin.ExecutionModeFinalizer:
 		if s := (structor{f, mode}); len(f.Params) > 0 || !f.Result().IsVoid() { // LLVM's lists cannot hold it
 			t.keepMode(f, d)

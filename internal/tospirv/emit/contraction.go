@@ -32,7 +32,8 @@ func (e *functionWriter) noteFusing(in *ir.Value, op spvbin.Op) {
 		return
 	}
 	e.symbols[e.f.ID].fusing |= always
-	if !in.Flags.Has(ir.AllowContract) {
+	// A call that gives a matrix can have no flags. It asks for the instruction as SPIR-V defines it, which may fuse.
+	if !in.Flags.Has(ir.AllowContract) && in.Type.Scalar().IsFloat() {
 		e.symbols[e.f.ID].fusing |= ifStrict
 	}
 }
