@@ -64,17 +64,18 @@ func (t *spirvReader) callee(id uint32) *ir.Func {
 
 func (t *translator) declareFunctions() {
 	for _, fn := range t.translated {
-		t.at = fn.def
+		t.at, t.declaring = fn.def, fn.id()
 		if !fn.folded && t.emulatedIntrinsic(fn) == "" {
 			t.declareFunction(fn)
 		}
 	}
 	for _, fn := range t.translated {
-		t.at = fn.def
+		t.at, t.declaring = fn.def, fn.id()
 		if fn.Func != nil {
 			t.describeFunction(fn)
 		}
 	}
+	t.declaring = 0
 }
 
 func (t *translator) declareFunction(fn *function) {

@@ -118,6 +118,7 @@ func (t *translator) heldSampler(def spvbin.Inst) (spvbin.Inst, bool) {
 // declareVariables adds the variables at module scope, without their initializers, which may refer to any of them.
 func (t *translator) declareVariables() {
 	for _, id := range t.variables {
+		t.declaring = id
 		e := t.entry(id)
 		t.at = t.definition(e)
 		_, ok := t.heldSampler(t.at)
@@ -175,6 +176,7 @@ func (t *translator) declareVariable(e *entry, v variable) *ir.Global {
 
 func (t *translator) initializeVariables() {
 	for _, id := range t.variables {
+		t.declaring = id
 		e := t.entry(id)
 		if e.value == nil {
 			continue
@@ -190,6 +192,7 @@ func (t *translator) initializeVariables() {
 			t.decorateVariable(e, g)
 		}
 	}
+	t.declaring = 0
 }
 
 func (t *translator) decorateVariable(e *entry, g *ir.Global) {

@@ -35,6 +35,7 @@ type translator struct {
 	spellings      map[string]string // of kernels' parameters, by metadata kind and kernel
 	structors      []structor        // the entry points that run when the module is loaded or unloaded
 	contractionOff bool              // for some kernel
+	declaring      spvbin.ID         // the variable or function whose declaration or initializer is at hand, for errors
 
 	annotations annotations
 	tables      map[*ir.Func]map[uint32]uint32 // see tableOf
@@ -70,6 +71,7 @@ func newTranslatorInto(ctx context.Context, spv *spvbin.Module, opts *Config, m 
 
 func (t *translator) translate() (err error) {
 	defer t.addSourceLine(&err)
+	defer t.addSymbol(&err)
 	defer diag.Catch(&err)
 	t.indexModule()
 	t.flavor = t.chooseFlavor()
@@ -85,6 +87,25 @@ func (t *translator) translate() (err error) {
 		release.ExpandRemoved(t.m)
 	}
 	return nil
+}
+
+// addSymbol, when deferred, has an error outside all bodies name the variable or function that it is about.
+func (t *translator) addSymbol(err *error) {
+	e, ok := errors.AsType[*diag.Error](*err)
+	if !ok || t.declaring == 0 {
+		return
+	}
+	var ignored error // a damaged name is no reason to hide the first error
+	defer diag.Catch(&ignored)
+	declared := t.entry(t.declaring)
+	name := t.symbolOf(declared).name
+	switch {
+	case name == "":
+	case t.definition(declared).Op == spvbin.OpFunction:
+		e.In(name)
+	default:
+		e.About(name)
+	}
 }
 
 func (t *translator) translateKernels() {

@@ -2,9 +2,9 @@ package tospirv
 
 import (
 	"errors"
+	"strconv"
 	"strings"
 
-	"github.com/llspv/llspv/diagnostic"
 	"github.com/llspv/llspv/internal/base/diag"
 	"github.com/llspv/llspv/internal/llvm/ir"
 )
@@ -25,18 +25,23 @@ func namingSymbols(m *ir.Module, stages func()) {
 }
 
 func nameSymbol(m *ir.Module, refusal *diag.Error) {
-	for g := range m.Globals() {
-		if g.Pos != refusal.Pos || g.Name() == "" {
-			continue
+	for _, f := range m.Funcs {
+		if f.Pos == refusal.Pos && !strings.Contains(refusal.Cause, "@"+f.Name()) {
+			refusal.In(f.Name())
 		}
-		switch {
-		case strings.Contains(refusal.Cause, "@"+g.Name()):
-		case g.Op == ir.Function:
-			refusal.In(g.Name())
-		default:
+	}
+	unnamed := 0
+	for _, g := range m.Vars {
+		name := g.Name()
+		if name == "" {
+			name = strconv.Itoa(unnamed)
+			unnamed++
+		}
+		if g.Pos == refusal.Pos {
 			refusal.Function = "" // at most a helper that a pass made for the variable
-			refusal.Cause = "in @" + diagnostic.Printable(g.Name()) + ": " + refusal.Cause
+			refusal.Cause = strings.ReplaceAll(refusal.Cause, "@ ", "@"+name+" ")
+			refusal.About(name)
+			return
 		}
-		return
 	}
 }

@@ -8,6 +8,7 @@ package diag
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/llspv/llspv/diagnostic"
 )
@@ -72,6 +73,13 @@ func (e *Error) In(function string) *Error {
 		e.Function = function
 	}
 	return e
+}
+
+// About names the global outside any function that the problem lies in, unless the cause names it already.
+func (e *Error) About(symbol string) {
+	if !strings.Contains(e.Cause, "@"+symbol) {
+		e.Cause = "in @" + diagnostic.Printable(symbol) + ": " + e.Cause
+	}
 }
 
 // Hint gives the way out.
