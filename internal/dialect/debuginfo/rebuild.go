@@ -286,14 +286,12 @@ func (r *Reader) computed(o operand) *ir.Metadata {
 }
 
 func (r *Reader) newLocation(line, column uint64, scope, inlinedAt *ir.Metadata) *ir.Metadata {
-	md := r.m.NewDebugNode(ir.DILocation)
+	at := ir.Location{Scope: scope, InlinedAt: inlinedAt}
 	if line <= math.MaxUint32 {
-		md.SetInt(ir.FieldLine, line)
+		at.Line = uint32(line)
 	}
 	if column <= math.MaxUint16 {
-		md.SetInt(ir.FieldColumn, column)
+		at.Column = uint16(column)
 	}
-	md.SetRef(ir.FieldScope, scope)
-	md.SetRef(ir.FieldInlinedAt, inlinedAt)
-	return md
+	return r.m.NewLocation(at)
 }

@@ -61,13 +61,13 @@ func (w *Writer) Retract() { w.now = w.earlier }
 
 func (w *Writer) locate(loc *ir.Metadata) {
 	var next position
-	if scope := loc.Ref(ir.FieldScope); scope != nil && loc.Kind == ir.DILocation {
-		next = position{scope: scope, inlinedAt: loc.Ref(ir.FieldInlinedAt)}
-		line := loc.Int(ir.FieldLine)
-		if line != 0 || w.dialect != shader100 { // there, lines start at 1
-			next.file, next.line, next.column = w.now.file, line, loc.Int(ir.FieldColumn)
-			if scope != w.now.scope || next.file == nil {
-				next.file = w.file(scope.Ref(ir.FieldFile))
+	at := loc.Location()
+	if at.Scope != nil {
+		next = position{scope: at.Scope, inlinedAt: at.InlinedAt}
+		if at.Line != 0 || w.dialect != shader100 { // there, lines start at 1
+			next.file, next.line, next.column = w.now.file, uint64(at.Line), uint64(at.Column)
+			if at.Scope != w.now.scope || next.file == nil {
+				next.file = w.file(at.Scope.Ref(ir.FieldFile))
 			}
 		}
 	}

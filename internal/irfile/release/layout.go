@@ -1,6 +1,8 @@
 package release
 
 import (
+	"maps"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -61,7 +63,6 @@ func (c *converter) fitLayout() {
 // vectorAlignments states, size by size, that the module's vectors are aligned as their elements.
 func (c *converter) vectorAlignments() []string {
 	layout, aligns := c.m.Layout(), map[uint64]uint64{}
-	var entries []string
 	for _, t := range c.m.Types() {
 		if !t.IsVector() || t.Elem.IsInt(1) {
 			continue
@@ -69,10 +70,13 @@ func (c *converter) vectorAlignments() []string {
 		size, align := layout.Bits(t), 8*layout.Align(t).Bytes()
 		if aligns[size] == 0 {
 			aligns[size] = align
-			entries = append(entries, "v"+strconv.FormatUint(size, 10)+":"+strconv.FormatUint(align, 10))
 		} else if aligns[size] != align {
 			c.require(23, "data layout in which vectors of %d bits differ in alignment", size)
 		}
+	}
+	var entries []string
+	for _, size := range slices.Sorted(maps.Keys(aligns)) {
+		entries = append(entries, "v"+strconv.FormatUint(size, 10)+":"+strconv.FormatUint(aligns[size], 10))
 	}
 	return entries
 }

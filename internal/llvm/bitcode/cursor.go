@@ -1,6 +1,7 @@
 package bitcode
 
 import (
+	"encoding/binary"
 	"fmt"
 	"math/bits"
 	"slices"
@@ -22,8 +23,7 @@ const (
 // cursor reads the blocks and records of a bitstream. Reads past the end give
 // zeros, and reads past a record's end too; each is noticed once per record.
 type cursor struct {
-	data string // the stream, then eight zero bytes
-	size uint64 // of the stream, in bytes
+	data []byte // the stream; a shorter one is padded to eight bytes
 	base int    // where the stream starts in the file
 	bit  uint64
 
@@ -36,7 +36,7 @@ type cursor struct {
 	code      code
 	ops       []uint64
 	taken     int // how many of ops have been asked for
-	blob      string
+	blob      []byte
 	blobStart uint64
 
 	producer string
@@ -51,12 +51,11 @@ type scope struct {
 }
 
 func (c *cursor) open(stream []byte, base int) {
-	var padded strings.Builder
-	padded.Grow(len(stream) + 8)
-	padded.Write(stream)
-	padded.WriteString("\x00\x00\x00\x00\x00\x00\x00\x00")
-	c.data, c.size, c.base = padded.String(), uint64(len(stream)), base
-	c.scope, c.ops = scope{width: 2, end: 8 * c.size}, make([]uint64, 0, maxAbbrevOps)
+	c.data, c.base = stream, base
+	if len(stream) < 8 {
+		c.data = append(slices.Clone(stream), make([]byte, 8)...)
+	}
+	c.scope, c.ops = scope{width: 2, end: 8 * uint64(len(stream))}, make([]uint64, 0, maxAbbrevOps)
 }
 
 func (c *cursor) pos() diag.Pos { return diag.At(c.base + int(c.start>>3)) }
@@ -86,10 +85,8 @@ func (c *cursor) unknown(format string, args ...any) {
 }
 
 func (c *cursor) peek(bit uint64) uint64 {
-	at := min(bit>>3, c.size)
-	b := c.data[at : at+8]
-	return (uint64(b[0]) | uint64(b[1])<<8 | uint64(b[2])<<16 | uint64(b[3])<<24 |
-		uint64(b[4])<<32 | uint64(b[5])<<40 | uint64(b[6])<<48 | uint64(b[7])<<56) >> (bit & 7)
+	at := min(bit>>3, uint64(len(c.data)-8))
+	return binary.LittleEndian.Uint64(c.data[at:at+8]) >> (bit - 8*at)
 }
 
 func (c *cursor) fixed(width uint64) uint64 {

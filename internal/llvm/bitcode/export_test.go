@@ -21,7 +21,7 @@ func List(data []byte) []byte {
 	var list func()
 	list = func() {
 		for c.bitsLeft() > 0 {
-			c.blob = ""
+			c.blob = nil
 			reached := c.advance()
 			switch {
 			case reached == atEnd:
@@ -35,7 +35,7 @@ func List(data []byte) []byte {
 				list()
 				c.scope = outer
 			default:
-				if c.blob != "" {
+				if len(c.blob) > 0 {
 					listing = append(binary.AppendUvarint(append(listing, listedBlob), uint64(len(c.blob))), c.blob...)
 				}
 				for _, n := range append([]uint64{listedCode + uint64(c.code), uint64(len(c.ops))}, c.ops...) {

@@ -110,6 +110,13 @@ func (c *cursor) text(chars []uint64) string {
 	return c.chars.String()[start:]
 }
 
+// takeBlob returns a copy of the record's blob, once.
+func (c *cursor) takeBlob() string {
+	text := string(c.blob)
+	c.blob = nil
+	return text
+}
+
 func (c *cursor) restText() string { return c.text(c.rest()) }
 
 // name checks the name of a value or a type.

@@ -15,6 +15,7 @@ import (
 	"encoding/binary"
 	"strconv"
 	"strings"
+	"sync/atomic"
 
 	"github.com/llspv/llspv/diagnostic"
 	"github.com/llspv/llspv/internal/base/diag"
@@ -33,7 +34,7 @@ type reader struct {
 
 	ctx    context.Context
 	m      *ir.Module
-	budget uint64 // see spend
+	budget *atomic.Int64 // see spend
 
 	strtab     string
 	types      []*ir.Type
@@ -51,10 +52,10 @@ type reader struct {
 
 	typelessAttrs bool // some byval or the like has no type, as before LLVM 13
 
-	bodies      []*ir.Func // the definitions whose blocks are still to come
+	defined     []*ir.Func  // the functions that have a body, in order
+	bodies      []bodyBlock // those found so far
 	inits       []valueRef
 	earlyBlocks map[blockKey]*ir.Block // addressed before their functions were read
-	debugFunc   [len(debugRecords)]*ir.Func
 
 	constantBlock
 	metadataBlock
@@ -69,7 +70,8 @@ func Is(data []byte) bool {
 // Read returns the module in a bitcode file. It keeps no reference to data.
 func Read(ctx context.Context, data []byte) (_ *ir.Module, err error) {
 	defer diag.Catch(&err)
-	r := &reader{ctx: ctx, m: ir.NewModule(), budget: limit.Expansion + 16*uint64(len(data))}
+	r := &reader{ctx: ctx, m: ir.NewModule(), budget: new(atomic.Int64)}
+	r.budget.Store(limit.Expansion + 16*int64(len(data)))
 	r.scopes = []ir.SyncScope{ir.SingleThread, ir.SystemScope}
 	r.open(r.unwrap(data))
 	r.bit = r.findModule()
@@ -116,7 +118,7 @@ func (r *reader) findModule() (start uint64) {
 			start = r.start
 			r.skip()
 		case blockStrings:
-			r.records(func() { r.strtab, hasStrings = r.blob, true })
+			r.records(func() { r.strtab, hasStrings = r.takeBlob(), true })
 		default:
 			r.skip()
 		}
@@ -153,11 +155,11 @@ func (r *reader) readIdentity() {
 // spend accounts for n things that a record stands for without holding them,
 // such as the lanes of a splat, so that memory stays in proportion to the file.
 func (r *reader) spend(n uint64, what string) {
-	if n > r.budget {
+	left := r.budget.Add(-int64(min(n, 1<<48)))
+	if left < 0 {
 		diag.Bail(diag.Errorf(r.pos(), diag.TooLarge, "the module has too many %s for a file of its size", what).
 			Hint("use smaller types, or make the file again if it is damaged"))
 	}
-	r.budget -= n
 }
 
 func (r *reader) readModule() {
@@ -171,12 +173,13 @@ func (r *reader) readModule() {
 			r.finish()
 		}
 	}
-	if len(r.bodies) > 0 {
-		r.fail("@%s has no body", r.bodies[0].Name())
+	if len(r.bodies) < len(r.defined) {
+		r.fail("@%s has no body", r.defined[len(r.bodies)].Name())
 	}
 	if len(r.earlyBlocks) > 0 {
 		r.fail("a blockaddress names a block that its function lacks")
 	}
+	r.readBodies()
 	for _, ref := range r.inits {
 		r.start = ref.start
 		*ref.slot = pick(&r.cursor, r.values, ref.id, "constant")
@@ -208,7 +211,7 @@ func (r *reader) readModuleBlock() {
 		r.scopes = r.scopes[:0]
 		r.records(r.readScope)
 	case blockFunction:
-		r.readBody()
+		r.findBody()
 	case blockNames, blockUseLists, blockSummary, blockLTOSummary:
 		r.skip()
 	default:

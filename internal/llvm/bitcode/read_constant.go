@@ -321,7 +321,7 @@ func (r *reader) addressedBlock(f *ir.Func, index uint64) *ir.Block {
 	if f == nil {
 		r.fail("a blockaddress names no function")
 	}
-	if len(f.Blocks) > 0 {
+	if len(f.Blocks) > 0 || r.f != nil {
 		return pick(&r.cursor, f.Blocks, index, "block")
 	}
 	key := blockKey{f, index}

@@ -139,36 +139,18 @@ func (s sizeField) settle() {
 	}
 }
 
-// locKey is the operands of a location record, each as wide as LLVM keeps it.
-type locKey struct {
-	line, scope, inlinedAt uint32
-	column                 uint16
-	implicit, atomRank     uint8
-	atomGroup              uint64
-}
-
 // readLoc returns an instruction's location. Equal ones in a function are one node.
 func (r *reader) readLoc() *ir.Metadata {
-	key := locKey{
-		line: uint32(r.next()), column: uint16(r.next()), scope: uint32(r.next()), inlinedAt: uint32(r.next()),
-		implicit: uint8(min(r.optional(), 1)), atomGroup: r.optional(), atomRank: uint8(r.optional()),
+	// Each number is cut to as many bits as LLVM keeps of it.
+	at := ir.Location{Line: uint32(r.next()), Column: uint16(r.next())}
+	at.Scope = r.node(uint64(uint32(r.next())) - 1)
+	at.InlinedAt = pickOptional(&r.cursor, r.nodes, uint64(uint32(r.next())), "metadata")
+	at.IsImplicitCode = r.optional() != 0
+	at.AtomGroup = r.optional()
+	at.AtomRank = uint8(r.optional())
+	md, isNew := r.locs.Get(r.m, at)
+	if isNew {
+		md.Pos = r.pos()
 	}
-	md := r.locs[key]
-	if md != nil {
-		return md
-	}
-	md = r.m.NewDebugNode(ir.DILocation)
-	md.Pos = r.pos()
-	md.SetRef(ir.FieldScope, r.node(uint64(key.scope)-1))
-	md.SetRef(ir.FieldInlinedAt, pickOptional(&r.cursor, r.nodes, uint64(key.inlinedAt), "metadata"))
-	md.SetInt(ir.FieldLine, uint64(key.line))
-	md.SetInt(ir.FieldColumn, uint64(key.column))
-	md.SetInt(ir.FieldIsImplicitCode, uint64(key.implicit))
-	md.SetInt(ir.FieldAtomGroup, key.atomGroup)
-	md.SetInt(ir.FieldAtomRank, uint64(key.atomRank))
-	if r.locs == nil {
-		r.locs = map[locKey]*ir.Metadata{}
-	}
-	r.locs[key] = md
 	return md
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/llspv/llspv/internal/base/diag"
+	"github.com/llspv/llspv/internal/base/grow"
 	"github.com/llspv/llspv/internal/llvm/ir"
 )
 
@@ -25,7 +26,7 @@ type body struct {
 	bundles []ir.Bundle // of the next call
 	bundled []*ir.Value
 	lastLoc *ir.Metadata
-	locs    map[locKey]*ir.Metadata
+	locs    ir.LocationSet
 }
 
 // pollEvery is how many blocks go between looks at the context.
@@ -34,20 +35,19 @@ const pollEvery = 1024
 // debugCall is a debug record, which goes before an instruction.
 type debugCall struct {
 	before int
-	call   *ir.Value
+	call   *ir.Value // with no callee until declareDebugFuncs
+	record *debugRecord
 }
 
-func (r *reader) readBody() {
-	if len(r.bodies) == 0 {
-		r.fail("the module has more bodies than definitions")
-	}
-	f, numNodes, pos := r.bodies[0], len(r.nodes), r.pos()
+func (r *reader) readBody(f *ir.Func, block *bodyBlock) {
+	r.start, r.bit, r.scope = block.start, block.bit, block.scope
+	numNodes, pos := len(r.nodes), r.pos()
 	defer diag.Within(f.Name(), &pos)
-	r.f, r.bodies, r.firstLocal, r.lastLoc = f, r.bodies[1:], len(r.values), nil
-	r.early, r.insts, r.debug, r.ends = r.early[:0], r.insts[:0], r.debug[:0], r.ends[:0]
+	diag.Poll(r.ctx)
+	r.f, r.firstLocal, r.lastLoc, r.bodyEnd = f, len(r.values), nil, r.end
+	r.early, r.insts, r.debug, r.ends = r.early[:0], r.insts[:0], nil, r.ends[:0]
 	r.values = append(r.values, f.Params...)
-	outer := r.enter()
-	r.bodyEnd = r.end
+	r.locs.Clear()
 	for reached := r.advance(); reached != atEnd; reached = r.advance() {
 		if reached == atBlock {
 			r.readBodyBlock()
@@ -57,7 +57,8 @@ func (r *reader) readBody() {
 		}
 	}
 	r.fillBlocks()
-	r.scope, r.f, r.locs, r.values, r.nodes = outer, nil, nil, r.values[:r.firstLocal], r.nodes[:numNodes]
+	block.debug = r.debug
+	r.f, r.values, r.nodes = nil, r.values[:r.firstLocal], r.nodes[:numNodes]
 }
 
 func (r *reader) readBodyBlock() {
@@ -74,23 +75,6 @@ func (r *reader) readBodyBlock() {
 		r.skip()
 	default:
 		r.unknown("block %d in a function", r.inner)
-	}
-}
-
-func (r *reader) declareBlocks() {
-	n := r.next()
-	if n == 0 || n > r.bitsLeft()/r.scope.width || len(r.f.Blocks) > 0 {
-		r.fail("a function cannot have the %d blocks that it declares", n)
-	}
-	r.f.Blocks = make([]*ir.Block, n)
-	for i := range r.f.Blocks {
-		key := (blockKey{r.f, uint64(i)})
-		if len(r.earlyBlocks) > 0 && r.earlyBlocks[key] != nil {
-			r.f.Blocks[i] = r.earlyBlocks[key]
-			delete(r.earlyBlocks, key)
-		} else {
-			r.f.Blocks[i] = r.f.NewBlock("")
-		}
 	}
 }
 
@@ -201,9 +185,9 @@ func (r *reader) inst(op ir.Op, t *ir.Type, args ...*ir.Value) *ir.Value {
 	}
 	in.Pos = r.pos()
 	if !t.IsVoid() {
-		r.values = append(r.values, in)
+		r.values = grow.Append(r.values, in)
 	}
-	r.insts = append(r.insts, in)
+	r.insts = grow.Append(r.insts, in)
 	if op.IsTerminator() {
 		r.ends = append(r.ends, len(r.insts))
 		if len(r.ends)%pollEvery == 0 {
@@ -239,15 +223,8 @@ func (r *reader) lastInst() *ir.Value {
 func (r *reader) readDebugRecord() {
 	r.lastInst()
 	record, loc := &debugRecords[r.code-debugValue], r.node(r.next())
-	callee := r.debugFunc[r.code-debugValue]
-	if callee == nil {
-		params := slices.Repeat([]*ir.Type{r.m.Metadata}, len(record.args))
-		callee = r.m.DeclareIntrinsic(record.intrinsic, r.m.FuncType(r.m.Void, params, false))
-		r.debugFunc[r.code-debugValue] = callee
-	}
 	call := r.f.NewValue(ir.Call, r.m.Void)
-	call.Args, call.Elem, call.Loc, call.Pos = r.m.Operands(1+len(record.args)), callee.Elem, loc, r.pos()
-	call.Args[0] = &callee.Value
+	call.Args, call.Loc, call.Pos = r.m.Operands(1+len(record.args)), loc, r.pos()
 	for _, arg := range record.args {
 		if r.code == debugSimpleValue && arg == 0 {
 			call.Args[1] = r.m.AsValue(r.m.MDValue(r.typedOperand()))
@@ -255,5 +232,5 @@ func (r *reader) readDebugRecord() {
 			call.Args[1+arg] = r.m.AsValue(r.node(r.next()))
 		}
 	}
-	r.debug = append(r.debug, debugCall{len(r.insts) - 1, call})
+	r.debug = append(r.debug, debugCall{len(r.insts) - 1, call, record})
 }

@@ -111,7 +111,7 @@ func (r *reader) readFunc() {
 	f.SetCallConv(ir.CallConv(r.upTo(r.next(), callConvMask, "calling convention")))
 	declared := r.next()
 	if declared == 0 {
-		r.bodies = append(r.bodies, f)
+		r.defined = append(r.defined, f)
 	}
 	f.Linkage, f.Attrs, f.Align = r.linkage(), r.fitAttrs(r.attrs(r.next()), f.Result(), f.Params),
 		r.alignment(r.next())

@@ -57,7 +57,7 @@ func (r *reader) readBodyRecord() {
 	case funcBundle:
 		r.readBundle()
 	case funcBlocks:
-		r.declareBlocks()
+		r.fail("a function declares its blocks twice")
 	case funcLoc:
 		r.lastLoc = r.readLoc()
 		r.lastInst().Loc = r.lastLoc

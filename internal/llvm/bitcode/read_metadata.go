@@ -53,6 +53,9 @@ func (r *reader) readMetadata() {
 }
 
 func (r *reader) readMetadataRecord() {
+	if r.f != nil && (r.code == mdNamed || r.code == mdGlobalAttach) {
+		r.fail("a function holds a record that is about the module")
+	}
 	switch r.code {
 	case mdStrings:
 		r.readStrings()
@@ -110,11 +113,11 @@ func (r *reader) readNode() *ir.Metadata {
 
 // readStrings reads a blob that holds the strings' lengths as a bitstream, then their characters.
 func (r *reader) readStrings() {
-	count, offset := r.next(), r.next()
-	if offset > uint64(len(r.blob)) || count > 8*offset/6 {
+	count, offset, blob := r.next(), r.next(), r.takeBlob()
+	if offset > uint64(len(blob)) || count > 8*offset/6 {
 		r.fail("%d metadata strings do not fit their record", count)
 	}
-	resume, chars := r.bit, r.blob[offset:]
+	resume, chars := r.bit, blob[offset:]
 	r.bit = r.blobStart
 	r.nodes = slices.Grow(r.nodes, int(count))
 	for range count {

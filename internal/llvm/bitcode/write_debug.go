@@ -119,12 +119,14 @@ func (w *writer) scopeOf(loc *ir.Metadata) *ir.Metadata {
 
 // writeLoc gives the last instruction its location.
 func (w *writer) writeLoc(loc *ir.Metadata) {
-	w.add(loc.Int(ir.FieldLine), loc.Int(ir.FieldColumn), w.nodeNumber(w.scopeOf(loc)),
-		w.nodeNumber(loc.Ref(ir.FieldInlinedAt)),
-		loc.Int(ir.FieldIsImplicitCode))
-	group, rank := loc.Int(ir.FieldAtomGroup), loc.Int(ir.FieldAtomRank)
-	if group|rank != 0 {
-		w.add(group, rank)
+	at := loc.Location()
+	if at.Scope == nil {
+		w.scopeOf(loc) // refuses it
+	}
+	w.add(uint64(at.Line), uint64(at.Column), w.nodeNumber(at.Scope), w.nodeNumber(at.InlinedAt),
+		bit(at.IsImplicitCode))
+	if at.AtomGroup != 0 || at.AtomRank != 0 {
+		w.add(at.AtomGroup, uint64(at.AtomRank))
 	}
 	w.emit(funcLoc)
 }

@@ -62,7 +62,7 @@ type Attachment struct {
 
 // Attach adds an attachment to v. An instruction's !dbg goes in Loc instead.
 func (m *Module) Attach(v *Value, kind AttachKind, node *Metadata) {
-	link := m.attached.one()
+	link := m.slabs.attached.one()
 	*link = Attachment{kind, node, v.Meta()}
 	m.detail(v).meta = link
 }

@@ -25,12 +25,15 @@ type InRange struct {
 func (m *Module) NumConstants() int { return int(m.constants.count) }
 
 func (m *Module) constantID() int32 {
+	if m.shared != nil {
+		return inWhole(m, (*Module).constantID)
+	}
 	m.constants.count++
 	return m.constants.count - 1
 }
 
 func (m *Module) newConstant(op Op, t *Type) *Value {
-	v := m.values.one()
+	v := m.slabs.values.one()
 	v.Op, v.Type, v.ID = op, t, m.constantID()
 	return v
 }
@@ -40,11 +43,16 @@ func (m *Module) scalar(op Op, t *Type, bits uint64) *Value {
 	v := m.constants.all.find(sum, func(v *Value) bool {
 		return v.Bits() == bits && v.Type == t && v.Op == op && v.rare().payload == nil
 	})
-	if v == nil {
+	switch {
+	case v != nil:
+		return v
+	case m.shared != nil:
+		v = inWhole(m, func(whole *Module) *Value { return whole.scalar(op, t, bits) })
+	default:
 		v = m.newConstant(op, t)
 		m.detail(v).bits = bits
-		m.constants.all.add(sum, v)
 	}
+	m.constants.all.add(sum, v)
 	return v
 }
 
@@ -63,15 +71,24 @@ func (m *Module) compound(shape *Value, data rawBytes) *Value {
 			v.Elem == shape.Elem &&
 			slices.Equal(v.Args, shape.Args) && v.Data() == string(data)
 	})
-	if v == nil {
-		v = m.newConstant(shape.Op, shape.Type)
-		v.Pred, v.Flags, v.Elem = shape.Pred, shape.Flags, shape.Elem
-		v.SetBits(shape.Bits())
-		v.Args = m.CopyOperands(shape.Args)
-		if data != "" {
-			m.detail(v).payload = data
-		}
-		m.constants.all.add(sum, v)
+	switch {
+	case v != nil:
+		return v
+	case m.shared != nil:
+		v = inWhole(m, func(whole *Module) *Value { return whole.compound(shape, data) })
+	default:
+		v = m.newCompound(shape, data)
+	}
+	m.constants.all.add(sum, v)
+	return v
+}
+
+func (m *Module) newCompound(shape *Value, data rawBytes) *Value {
+	v := m.newConstant(shape.Op, shape.Type)
+	v.Pred, v.Flags, v.Elem = shape.Pred, shape.Flags, shape.Elem
+	v.Args = m.CopyOperands(shape.Args)
+	if data != "" {
+		*m.detail(v) = details{bits: shape.Bits(), payload: data}
 	}
 	return v
 }

@@ -132,7 +132,7 @@ func (m *Module) NewDebugNode(kind MDKind) *Metadata {
 // uses it to fill in a node that was referred to before it was read.
 func (m *Module) Reset(md *Metadata, kind MDKind) {
 	s := &schemas()[kind]
-	md.Kind, md.Ops, md.Ints = kind, m.NodeList(s.numOps), m.numbers.take(len(s.defaults))
+	md.Kind, md.Ops, md.Ints = kind, m.NodeList(s.numOps), m.slabs.numbers.take(len(s.defaults))
 	copy(md.Ints, s.defaults)
 }
 

@@ -48,7 +48,7 @@ func (v *Value) edit() *details {
 // detail is [Value.edit] for where many values get details: it takes them from the module's slab.
 func (m *Module) detail(v *Value) *details {
 	if v.details == nil {
-		v.details = m.details.one()
+		v.details = m.slabs.details.one()
 	}
 	return v.details
 }

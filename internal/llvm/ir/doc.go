@@ -43,4 +43,5 @@
 // [NewGraph] finds predecessors and dominators, and [Module.Layout] gives sizes.
 //
 // Several goroutines may read a Module, but to ask for a type, a constant or a size changes it.
+// [Module.InParallel] gives each a view through which it may.
 package ir

@@ -36,7 +36,7 @@ type Block struct {
 
 // NewFunc adds a declaration. A name in use gets a numeric suffix.
 func (m *Module) NewFunc(name string, signature *Type, space AddrSpace) *Func {
-	f := m.funcs.one()
+	f := m.slabs.funcs.one()
 	f.Module, f.Params = m, m.Operands(len(signature.Fields))
 	m.detail(&f.Value).payload = f
 	m.initGlobal(&f.Global, Function, name, signature, space)
@@ -59,7 +59,7 @@ func (f *Func) NumValues() int { return int(f.numValues) }
 
 // NewValue returns a local value that is in no block yet. It copies args.
 func (f *Func) NewValue(op Op, t *Type, args ...*Value) *Value {
-	v := f.Module.values.one()
+	v := f.Module.slabs.values.one()
 	v.Op, v.Type, v.ID = op, t, f.numValues
 	f.numValues++
 	if len(args) > 0 {
@@ -83,7 +83,7 @@ func (f *Func) Clone(v *Value) *Value {
 
 // NewBlock returns a block that is not in f.Blocks yet.
 func (f *Func) NewBlock(name string) *Block {
-	b := f.Module.blocks.one()
+	b := f.Module.slabs.blocks.one()
 	b.Op, b.Type, b.ID = Label, f.Module.Label, f.numValues
 	*f.Module.detail(&b.Value) = details{name: name, payload: b}
 	f.numValues++

@@ -151,6 +151,9 @@ func (m *Module) addressType(t *Type, space AddrSpace) *Type {
 }
 
 func (m *Module) initGlobal(g *Global, op Op, name string, t *Type, space AddrSpace) {
+	if m.shared != nil {
+		panic("a view of a module cannot add a global")
+	}
 	g.Op, g.ID, g.Elem, g.Type = op, m.constantID(), t, m.addressType(t, space)
 	m.Rename(g, name)
 }

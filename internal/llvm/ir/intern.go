@@ -36,6 +36,8 @@ type internTable[T any] struct {
 	count int
 }
 
+const leastSlots = 64
+
 type internSlot[T any] struct {
 	sum  hash
 	item *T
@@ -55,7 +57,7 @@ func (t *internTable[T]) add(sum hash, item *T) {
 	t.count++
 	if 2*t.count > len(t.slots) {
 		old := t.slots
-		t.slots = make([]internSlot[T], max(2*len(old), 64))
+		t.slots = make([]internSlot[T], max(2*len(old), leastSlots))
 		for _, slot := range old {
 			if slot.item != nil {
 				t.place(slot)
@@ -63,6 +65,15 @@ func (t *internTable[T]) add(sum hash, item *T) {
 		}
 	}
 	t.place(internSlot[T]{sum, item})
+}
+
+// clear empties the table, in time that the items which it held have paid for.
+func (t *internTable[T]) clear() {
+	size := min(len(t.slots), max(4<<bits.Len(uint(t.count)), leastSlots))
+	if t.count > 0 {
+		clear(t.slots)
+		t.slots, t.count = t.slots[:size], 0
+	}
 }
 
 func (t *internTable[T]) place(slot internSlot[T]) {

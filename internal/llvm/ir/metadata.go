@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/llspv/llspv/internal/base/diag"
+	"github.com/llspv/llspv/internal/base/grow"
 )
 
 // MDKind is the sort of a piece of metadata.
@@ -56,7 +57,7 @@ const (
 type Metadata struct {
 	Kind     MDKind
 	Distinct bool
-	ID       int32 // dense, below Module.NumMetadata
+	ID       int32 // nearly dense, below Module.NumMetadata
 	Pos      diag.Pos
 	Str      string
 	Value    *Value
@@ -70,15 +71,40 @@ type NamedMetadata struct {
 	Ops  []*Metadata
 }
 
+// nodeTable hands out the IDs of metadata.
+type nodeTable struct {
+	next   int32       // the next ID
+	end    int32       // in a view, the end of the IDs that it has taken from the whole module
+	listed []*Metadata // all but what NewLocation has made
+}
+
 // NumMetadata bounds the IDs of metadata.
-func (m *Module) NumMetadata() int { return len(m.allNodes) }
+func (m *Module) NumMetadata() int { return int(m.nodes.next) }
 
 // NewMetadata returns empty metadata of a kind. A debug node gets its fields from [Module.NewDebugNode].
 func (m *Module) NewMetadata(kind MDKind) *Metadata {
-	md := m.nodes.one()
-	md.Kind, md.ID = kind, int32(len(m.allNodes))
-	m.allNodes = append(m.allNodes, md)
+	md := m.newNode(kind)
+	m.nodes.listed = grow.Append(m.nodes.listed, md)
 	return md
+}
+
+func (m *Module) newNode(kind MDKind) *Metadata {
+	if m.shared != nil && m.nodes.next == m.nodes.end {
+		m.takeNodeIDs()
+	}
+	md := m.slabs.nodes.one()
+	md.Kind, md.ID = kind, m.nodes.next
+	m.nodes.next++
+	return md
+}
+
+func (m *Module) takeNodeIDs() {
+	const atOnce = 256
+	m.nodes.end = inWhole(m, func(whole *Module) int32 {
+		whole.nodes.next += atOnce
+		return whole.nodes.next
+	})
+	m.nodes.next = m.nodes.end - atOnce
 }
 
 // Tuple returns the node !{ops...}. It keeps the slice.
@@ -90,6 +116,9 @@ func (m *Module) Tuple(ops ...*Metadata) *Metadata {
 
 // MDString returns the string !"s".
 func (m *Module) MDString(s string) *Metadata {
+	if m.shared != nil {
+		return inWhole(m, func(whole *Module) *Metadata { return whole.MDString(s) })
+	}
 	md := m.strings[s]
 	if md == nil {
 		md = m.NewMetadata(MDString)
@@ -120,7 +149,7 @@ func (m *Module) ArgList(values []*Value) *Metadata {
 
 // AsValue wraps metadata as a call's operand.
 func (m *Module) AsValue(md *Metadata) *Value {
-	v := m.values.one()
+	v := m.slabs.values.one()
 	v.Op, v.Type = MetadataValue, m.Metadata
 	m.detail(v).payload = md
 	return v
@@ -187,24 +216,24 @@ func (m *Module) lookupNamed(name string) *NamedMetadata {
 	return nil
 }
 
-// MayHaveNode reports whether wanted selects any metadata made so far, reached or not.
+// MayHaveNode reports whether wanted selects any metadata made so far, reached or not. It may pass over locations.
 // It visits no instruction, so it is a cheap test of whether [Module.Nodes] is worth its walk.
 func (m *Module) MayHaveNode(wanted func(*Metadata) bool) bool {
-	return slices.ContainsFunc(m.allNodes, wanted)
+	return slices.ContainsFunc(m.nodes.listed, wanted)
 }
 
 // NodeList returns a list of n nils from the module's slab. Appending to it copies.
-func (m *Module) NodeList(n int) []*Metadata { return m.nodeLists.take(n) }
+func (m *Module) NodeList(n int) []*Metadata { return m.slabs.nodeLists.take(n) }
 
 // Nodes yields, once each, all the metadata that the module reaches, strings and wrapped values included.
 func (m *Module) Nodes() iter.Seq[*Metadata] {
 	return func(yield func(*Metadata) bool) {
-		seen := make([]bool, len(m.allNodes))
+		seen := make([]bool, m.NumMetadata())
 		var found []*Metadata
 		add := func(md *Metadata) {
 			if md != nil && !seen[md.ID] {
 				seen[md.ID] = true
-				found = append(found, md)
+				found = grow.Append(found, md)
 			}
 		}
 		m.metadataRoots(add)

@@ -44,18 +44,11 @@ type Module struct {
 	scopes    []string
 	kinds     names
 	strings   map[string]*Metadata
-	allNodes  []*Metadata // by ID
+	nodes     nodeTable
 	layout    *Layout
 
-	values    slab[Value]
-	details   slab[details]
-	operands  slab[*Value]
-	blocks    slab[Block]
-	nodes     slab[Metadata]
-	attached  slab[Attachment]
-	funcs     slab[Func]
-	nodeLists slab[*Metadata]
-	numbers   slab[uint64]
+	slabs  slabs
+	shared *sharedModule // nil unless this is a view; see InParallel
 }
 
 // NewModule returns an empty module.

@@ -1,49 +1,77 @@
 package ir
 
 import (
-	"runtime"
 	"sync"
+
+	"github.com/llspv/llspv/internal/base/parallel"
 )
 
-// runs splits m.Funcs, in order, into runs of about equal work: one for each core, or fewer if they would be short.
-func (m *Module) runs() [][]*Func {
-	const leastValues, mostRuns = 8192, 8
-	total := 0
-	for _, f := range m.Funcs {
-		total += f.NumValues()
-	}
-	count := max(min(total/leastValues, runtime.GOMAXPROCS(0), mostRuns), 1)
-	runs, from, done := make([][]*Func, 0, count), 0, 0
-	for i, f := range m.Funcs {
-		done += f.NumValues()
-		if len(runs)+1 < count && done >= total/count*(len(runs)+1) {
-			runs, from = append(runs, m.Funcs[from:i+1]), i+1
+// InParallel works on some functions of m, on as many cores as pays. cost says how many instructions each is worth.
+// Each worker calls start once, and then what that returns for the index of each function that it takes.
+//
+// A worker gets a view of the module, which its function also has as its Module meanwhile. Through that it may ask
+// for types, constants and sizes, and make instructions and metadata. It may not add globals, structs or kinds of
+// attachment, nor look at another function's body. The IDs of what the views make depend on timing, so no output
+// may depend on the order of IDs.
+func (m *Module) InParallel(funcs []*Func, cost func(i int) int, start func(view *Module) (work func(i int))) {
+	plan := parallel.NewPlan(len(funcs), cost)
+	if plan.Workers == 1 {
+		work := start(m)
+		for i := range funcs {
+			work(i)
 		}
-	}
-	return append(runs, m.Funcs[from:])
-}
-
-// inParallel calls work for each index below n at once. Work may read a module, but not add to it.
-// If any panic or bail out, the caller does so as the lowest of them did.
-func inParallel(n int, work func(i int)) {
-	if n == 1 {
-		work(0)
 		return
 	}
-	panics := make([]any, n)
-	run := func(i int) {
-		defer func() { panics[i] = recover() }()
-		work(i)
+	shared := &sharedModule{whole: m}
+	views, works := make([]*Module, plan.Workers), make([]func(int), plan.Workers)
+	for worker := range views {
+		views[worker] = shared.newView()
+		works[worker] = start(views[worker])
 	}
-	var others sync.WaitGroup
-	for i := 1; i < n; i++ {
-		others.Go(func() { run(i) })
+	defer m.join(views, funcs)
+	plan.Run(func(worker, i int) {
+		funcs[i].Module = views[worker]
+		works[worker](i)
+	})
+}
+
+// EachInParallel is InParallel for all of m's functions.
+func (m *Module) EachInParallel(start func(view *Module) (work func(*Func))) {
+	funcs := m.Funcs
+	m.InParallel(funcs, func(i int) int { return 1 + funcs[i].NumValues() }, func(view *Module) func(int) {
+		work := start(view)
+		return func(i int) { work(funcs[i]) }
+	})
+}
+
+// sharedModule is a module while it has views. Their tables of types and constants only cache its own.
+type sharedModule struct {
+	sync.Mutex
+	whole *Module
+}
+
+func (s *sharedModule) newView() *Module {
+	view := *s.whole
+	view.shared, view.slabs, view.layout = s, slabs{}, nil
+	view.types.literal, view.constants.all = internTable[Type]{}, internTable[Value]{}
+	view.nodes = nodeTable{}
+	return &view
+}
+
+// inWhole runs find on the module that m is a view of.
+func inWhole[T any](m *Module, find func(whole *Module) T) T {
+	m.shared.Lock()
+	defer m.shared.Unlock()
+	return find(m.shared.whole)
+}
+
+// join takes over what the views have made.
+func (m *Module) join(views []*Module, funcs []*Func) {
+	for _, f := range funcs {
+		f.Module = m
 	}
-	run(0)
-	others.Wait()
-	for _, p := range panics {
-		if p != nil {
-			panic(p)
-		}
+	for _, view := range views {
+		m.nodes.listed = append(m.nodes.listed, view.nodes.listed...)
+		m.Unaligned = m.Unaligned || view.Unaligned
 	}
 }

@@ -2,6 +2,19 @@ package ir
 
 import "unsafe"
 
+// slabs is the memory of a module's many small parts.
+type slabs struct {
+	values    slab[Value]
+	details   slab[details]
+	operands  slab[*Value]
+	blocks    slab[Block]
+	funcs     slab[Func]
+	attached  slab[Attachment]
+	nodes     slab[Metadata]
+	nodeLists slab[*Metadata]
+	numbers   slab[uint64]
+}
+
 // slab hands out zeroed elements from chunks that grow with use, so a tiny
 // module touches little memory and a large one allocates seldom.
 type slab[T any] struct {
@@ -41,11 +54,11 @@ func (s *slab[T]) takeFresh(n int) []T {
 }
 
 // Operands returns a zeroed list of n values from the module's slab. Appending to it copies.
-func (m *Module) Operands(n int) []*Value { return m.operands.take(n) }
+func (m *Module) Operands(n int) []*Value { return m.slabs.operands.take(n) }
 
 // CopyOperands is Operands, filled from args.
 func (m *Module) CopyOperands(args []*Value) []*Value {
-	list := m.operands.take(len(args))
+	list := m.slabs.operands.take(len(args))
 	for i := range args { //nolint:staticcheck // For a few pointers, copy's call costs more than the loop.
 		list[i] = args[i]
 	}

@@ -85,6 +85,11 @@ func (m *Module) internType(shape Type) *Type {
 	}); t != nil {
 		return t
 	}
+	if m.shared != nil {
+		t := inWhole(m, func(whole *Module) *Type { return whole.internType(shape) })
+		m.types.literal.add(sum, t)
+		return t
+	}
 	t := m.newType(Type{
 		Kind: shape.Kind, Packed: shape.Packed, Variadic: shape.Variadic, Scalable: shape.Scalable,
 		Bits: shape.Bits, Space: shape.Space, Len: shape.Len, Elem: shape.Elem,

@@ -21,18 +21,12 @@ func Verify(m *Module) (err error) {
 	v.checkGlobals()
 	v.at = nil
 	v.checkNamed()
-	m.Layout() // made now, so that the workers only read it
-	runs := m.runs()
-	inParallel(len(runs), func(i int) {
-		own := verifier{m: m, types: v.types, constants: v.constants, seenNodes: v.seenNodes}
-		if len(runs) > 1 {
+	m.EachInParallel(func(view *Module) func(*Func) {
+		own := verifier{m: view, types: v.types, constants: v.constants, seenNodes: v.seenNodes}
+		if view != m {
 			own.constants, own.seenNodes = slices.Clone(v.constants), slices.Clone(v.seenNodes)
 		}
-		for _, f := range runs[i] {
-			if len(f.Blocks) > 0 {
-				own.checkBody(f)
-			}
-		}
+		return own.checkBody
 	})
 	return nil
 }

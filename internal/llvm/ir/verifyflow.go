@@ -1,6 +1,10 @@
 package ir
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/llspv/llspv/internal/base/grow"
+)
 
 // localFacts says where a parameter, label or instruction is defined.
 type localFacts struct {
@@ -17,9 +21,11 @@ type edgeFacts struct {
 }
 
 func (v *verifier) checkBody(f *Func) {
+	if len(f.Blocks) == 0 {
+		return
+	}
 	v.f, v.at, v.graph = f, &f.Value, nil
-	v.locals = slices.Grow(v.locals[:0], f.NumValues())[:f.NumValues()]
-	clear(v.locals)
+	v.locals = grow.Zeroed(v.locals, f.NumValues())
 	for _, param := range f.Params {
 		v.define(param, 0, -1)
 	}

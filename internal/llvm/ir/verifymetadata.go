@@ -170,7 +170,11 @@ func (v *verifier) checkDebugNode(md *Metadata) {
 		if !md.Distinct && (md.Kind == DICompileUnit || md.Int(FieldSPFlags)&isDefinition != 0) {
 			v.fail("a !%s that is a definition must be distinct", md.Kind)
 		}
-	case DILocation, DILexicalBlock, DILexicalBlockFile, DILocalVariable, DILabel:
+	case DILocation:
+		if md.Location().Scope == nil {
+			v.fail("a !%s needs a scope", md.Kind)
+		}
+	case DILexicalBlock, DILexicalBlockFile, DILocalVariable, DILabel:
 		if md.Ref(FieldScope) == nil {
 			v.fail("a !%s needs a scope", md.Kind)
 		}
