@@ -17,10 +17,12 @@ import (
 func LLVMVersions() (oldest, newest int) { return int(release.First), int(release.Last) }
 
 // Decode is [spvbin.Decode], whose error for a file of another kind says what that is, and what to do with it.
-func Decode(input []byte) (_ *spvbin.Module, err error) {
+func Decode(input []byte) (*spvbin.Module, error) { return decode(input, spvbin.Decode) }
+
+func decode(input []byte, read func([]byte) (*spvbin.Module, error)) (_ *spvbin.Module, err error) {
 	defer diag.Source{}.Guard(&err)
 	if spvbin.IsBinary(input) || spvbin.IsText(input) {
-		return spvbin.Decode(input)
+		return read(input)
 	}
 	what, hint := irfile.Identify(input)
 	if what == "" {

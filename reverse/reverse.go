@@ -114,7 +114,7 @@ func Translate(ctx context.Context, input []byte, opts Options) (_ *Result, err 
 	trace := target.Trace(opts.Trace)
 	var spv *spvbin.Module
 	diag.Check(trace.Stage("decode", func() (err error) {
-		spv, err = Decode(input)
+		spv, err = decode(input, spvbin.View)
 		return err
 	}))
 	diag.Check(validate.Accept(spv, opts.MaxVersion, opts.DisabledExtensions))

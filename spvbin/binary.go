@@ -2,7 +2,9 @@ package spvbin
 
 import (
 	"encoding/binary"
+	"io"
 	"math/bits"
+	"slices"
 
 	"github.com/llspv/llspv/diagnostic"
 	"github.com/llspv/llspv/internal/base/diag"
@@ -16,16 +18,15 @@ func IsBinary(data []byte) bool {
 
 const damagedHint = "the file is cut short or damaged; make or copy it again"
 
-func decodeBinary(data []byte) (*Module, error) {
+// decodeBinary gets the words from wordsOf, as little-endian ones.
+func decodeBinary(data []byte, wordsOf func([]byte) []uint32) (*Module, error) {
 	if len(data) < 4*headerWords || len(data)%4 != 0 {
 		return nil, diag.New(diag.At(len(data)), diagnostic.InvalidSPIRV,
 			"the module's %d bytes are not a header and whole words", len(data)).Hint(damagedHint)
 	}
-	words := make([]uint32, len(data)/4)
-	for i := range words {
-		words[i] = binary.LittleEndian.Uint32(data[4*i:])
-	}
+	words := wordsOf(data)
 	if words[0] != Magic {
+		words = slices.Clone(words)
 		for i, w := range words {
 			words[i] = bits.ReverseBytes32(w)
 		}
@@ -58,13 +59,21 @@ func fromWords(words []uint32, place func(word int) diag.Pos) (*Module, error) {
 }
 
 // Binary returns the module as little-endian words.
-func (m *Module) Binary() []byte {
-	data := make([]byte, 4*(headerWords+len(m.Words)))
-	for i, w := range [headerWords]uint32{Magic, uint32(m.Version), m.Generator, uint32(m.Bound), 0} {
-		binary.LittleEndian.PutUint32(data[4*i:], w)
+func (m *Module) Binary() []byte { return slices.Concat(bytesOf(m.header()), bytesOf(m.Words)) }
+
+// WriteTo writes what [Module.Binary] returns, without making a copy of it.
+func (m *Module) WriteTo(w io.Writer) (int64, error) {
+	header, err := w.Write(bytesOf(m.header()))
+	if err != nil {
+		return int64(header), err
 	}
-	for i, w := range m.Words {
-		binary.LittleEndian.PutUint32(data[4*(headerWords+i):], w)
-	}
-	return data
+	rest, err := w.Write(bytesOf(m.Words))
+	return int64(header + rest), err
+}
+
+// Size returns the length of the module's binary form, in bytes.
+func (m *Module) Size() int64 { return 4 * int64(headerWords+len(m.Words)) }
+
+func (m *Module) header() []uint32 {
+	return []uint32{Magic, uint32(m.Version), m.Generator, uint32(m.Bound), 0}
 }

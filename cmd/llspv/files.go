@@ -123,18 +123,26 @@ func (set fileSet) find(path string) string {
 	return ""
 }
 
-// writeOutput writes all of data to path or, if path is an ordinary file, leaves it as it was.
-func writeOutput(path string, data []byte) error {
+// content is what a file is to hold.
+type content interface {
+	io.WriterTo
+	Size() int64
+}
+
+func writeOutput(path string, data []byte) error { return writeContent(path, bytes.NewReader(data)) }
+
+// writeContent writes all of data to path or, if path is an ordinary file, leaves it as it was.
+func writeContent(path string, data content) error {
 	var err error
 	old, _ := os.Stat(path)
 	switch {
 	case path == standardStream || path == "/dev/stdout":
 		path = "<stdout>"
-		_, err = os.Stdout.Write(data)
+		_, err = data.WriteTo(os.Stdout)
 	case old == nil:
 		err = replaceFile(path, data, nil)
 	case !old.Mode().IsRegular() || strings.HasPrefix(path, "/dev/fd/") || path == "/dev/stderr":
-		err = os.WriteFile(path, data, 0o666)
+		err = writeInPlace(path, data)
 	default:
 		target, _ := filepath.EvalSymlinks(path) // so that a link stays a link
 		err = replaceFile(cmp.Or(target, path), data, old)
@@ -145,8 +153,18 @@ func writeOutput(path string, data []byte) error {
 	return fileError(path, "cannot write the output", err, "check that its folder exists, may be written and has room")
 }
 
+// writeInPlace is for a device or a pipe, which no other file can replace.
+func writeInPlace(path string, data content) error {
+	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_TRUNC, 0o666)
+	if err != nil {
+		return err
+	}
+	_, err = data.WriteTo(file)
+	return cmp.Or(err, file.Close())
+}
+
 // replaceFile writes a temporary file and renames it.
-func replaceFile(path string, data []byte, old fs.FileInfo) error {
+func replaceFile(path string, data content, old fs.FileInfo) error {
 	untidy.RLock()
 	defer untidy.RUnlock()
 	temporary := filepath.Join(filepath.Dir(path), ".llspv-"+strconv.FormatUint(rand.Uint64(), 36))
@@ -157,8 +175,8 @@ func replaceFile(path string, data []byte, old fs.FileInfo) error {
 	if old != nil {
 		_ = file.Chmod(old.Mode().Perm()) // not every file system has permissions
 	}
-	reserve(file, len(data))
-	_, err = file.Write(data)
+	reserve(file, data.Size())
+	_, err = data.WriteTo(file)
 	err = cmp.Or(err, file.Close())
 	if err == nil {
 		err = os.Rename(temporary, path)

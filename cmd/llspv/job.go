@@ -18,7 +18,7 @@ import (
 
 // conversion turns one input into one output.
 type conversion struct {
-	run      func(ctx context.Context, j *job) ([]byte, error)
+	run      func(ctx context.Context, j *job) (content, error)
 	suffix   string // of the default output name
 	prints   bool   // the default output is standard output
 	inPlace  bool   // the default output may be the input, since nothing is lost
@@ -145,7 +145,7 @@ func (j *job) convert(ctx context.Context, how conversion, input, output string)
 	if !j.mayReplaceInput(how) && overwrites(output, input) {
 		return badUsage("the output would replace the input").Hint("name another with -o")
 	}
-	err = writeOutput(output, result)
+	err = writeContent(output, result)
 	j.reportTimes(time.Since(start))
 	return err
 }

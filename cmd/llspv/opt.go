@@ -1,6 +1,7 @@
 package main
 
 import (
+	"bytes"
 	"context"
 	"slices"
 	"strings"
@@ -50,7 +51,7 @@ func optDetails() string {
 	return strings.Join(lines, "\n")
 }
 
-func optimize(ctx context.Context, j *job) ([]byte, error) {
+func optimize(ctx context.Context, j *job) (content, error) {
 	for _, pass := range j.printAfter {
 		if !slices.Contains(j.passes, pass) {
 			return nil, badUsage("--print-after names %s, and --passes does not", pass).Hint("add it to --passes")
@@ -73,5 +74,5 @@ func optimize(ctx context.Context, j *job) ([]byte, error) {
 		return nil, err
 	}
 	j.warn(result.Warnings)
-	return result.IR, nil
+	return bytes.NewReader(result.IR), nil
 }

@@ -4,4 +4,4 @@ package main
 
 import "os"
 
-func reserve(*os.File, int) {}
+func reserve(*os.File, int64) {}

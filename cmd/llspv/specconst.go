@@ -1,13 +1,14 @@
 package main
 
 import (
+	"bytes"
 	"context"
 	"fmt"
 
 	"github.com/llspv/llspv/cmd/internal/options"
 )
 
-func listSpecConstants(ctx context.Context, j *job) ([]byte, error) {
+func listSpecConstants(ctx context.Context, j *job) (content, error) {
 	constants, err := options.SpecConstantsOf(ctx, j.input)
 	if err != nil {
 		return nil, err
@@ -17,5 +18,5 @@ func listSpecConstants(ctx context.Context, j *job) ([]byte, error) {
 		out = fmt.Appendf(out, "Spec const id = %d, size in bytes = %d, type = %s\n",
 			c.ID, options.SpecSize(c.Type), c.Type)
 	}
-	return out, nil
+	return bytes.NewReader(out), nil
 }

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"bytes"
 	"context"
 	"fmt"
 
@@ -12,7 +13,7 @@ func isSPIRV(data []byte) bool { return spvbin.IsBinary(data) || spvbin.IsText(d
 
 // reformat serves -to-text and -to-binary. Like llvm-spirv, it refuses a module
 // whose version or extensions the flags rule out, or that it cannot know to be sound.
-func reformat(ctx context.Context, j *job) ([]byte, error) {
+func reformat(ctx context.Context, j *job) (content, error) {
 	m, err := reverse.Decode(j.input)
 	if err == nil {
 		err = reverse.Check(ctx, m, j.Reverse)
@@ -29,7 +30,7 @@ func firstString(words []uint32) string {
 }
 
 // describeModule serves --spirv-print-report, in llvm-spirv's words.
-func describeModule(_ context.Context, j *job) ([]byte, error) {
+func describeModule(_ context.Context, j *job) (content, error) {
 	m, err := reverse.Decode(j.input)
 	if err != nil {
 		return nil, err
@@ -63,5 +64,5 @@ func describeModule(_ context.Context, j *job) ([]byte, error) {
 	list("capabilities", "Capability", capabilities)
 	list("extensions", "Extension", extensions)
 	list("extended instruction sets", "Extended Instruction Set", sets)
-	return out, nil
+	return bytes.NewReader(out), nil
 }

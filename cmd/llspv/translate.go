@@ -1,6 +1,7 @@
 package main
 
 import (
+	"bytes"
 	"context"
 	"fmt"
 
@@ -93,14 +94,14 @@ func (s *settings) irSuffix() string {
 }
 
 // encode returns a module in the form that the flags choose.
-func (s *settings) encode(m *spvbin.Module) []byte {
+func (s *settings) encode(m *spvbin.Module) content {
 	switch {
-	case s.toBinary:
-		return m.Binary()
 	case s.toText && !s.Disassemble:
-		return m.Text()
+		return bytes.NewReader(m.Text())
+	case s.toBinary || !s.Disassemble && !s.SPIRVText:
+		return m
 	}
-	return s.Encode(m)
+	return bytes.NewReader(s.Encode(m))
 }
 
 func (j *job) forwardOptions() forward.Options {
@@ -132,7 +133,7 @@ func (j *job) printIR(pass string, text []byte) {
 	fmt.Fprintf(&j.messages, "; IR after %s\n%s", pass, text)
 }
 
-func toSPIRV(ctx context.Context, j *job) ([]byte, error) {
+func toSPIRV(ctx context.Context, j *job) (content, error) {
 	if err := j.printAfterPasses(ctx); err != nil {
 		return nil, err
 	}
@@ -157,7 +158,7 @@ func (j *job) translate(ctx context.Context) (*forward.Result, error) {
 	return result, err
 }
 
-func regularize(ctx context.Context, j *job) ([]byte, error) {
+func regularize(ctx context.Context, j *job) (content, error) {
 	if err := j.printAfterPasses(ctx); err != nil {
 		return nil, err
 	}
@@ -166,10 +167,10 @@ func regularize(ctx context.Context, j *job) ([]byte, error) {
 		return nil, err
 	}
 	j.warn(result.Warnings)
-	return result.IR, nil
+	return bytes.NewReader(result.IR), nil
 }
 
-func toLLVM(ctx context.Context, j *job) ([]byte, error) {
+func toLLVM(ctx context.Context, j *job) (content, error) {
 	if err := j.chooseVariants(ctx); err != nil {
 		return nil, err
 	}
@@ -185,5 +186,5 @@ func toLLVM(ctx context.Context, j *job) ([]byte, error) {
 		return nil, err
 	}
 	j.warn(result.Warnings)
-	return result.IR, nil
+	return bytes.NewReader(result.IR), nil
 }

@@ -24,7 +24,7 @@ func amdIntrinsicName(name string) string {
 }
 
 // restoreAMDVariable gives a variable what the flavor says by its name and by a decoration.
-func (t *translator) restoreAMDVariable(e *entry, g *ir.Global) {
+func (t *translator) restoreAMDVariable(e entry, g *ir.Global) {
 	section := target.EmbeddedSection(g.Name())
 	if section != "" && g.Linkage.IsLocal() {
 		g.Linkage, g.Section = ir.Private, section

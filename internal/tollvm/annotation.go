@@ -17,7 +17,7 @@ type annotations struct {
 const metadataSection = "llvm.metadata"
 
 // annotationsOf returns the texts that the decorations of an id, or of one of its members, become.
-func (t *translator) annotationsOf(e *entry, member int32) (texts []string) {
+func (t *translator) annotationsOf(e entry, member int32) (texts []string) {
 	var hardware []decoration
 	for l := range t.linksOf(e) {
 		if l.Member != member {
@@ -72,7 +72,7 @@ func (t *translator) annotationArguments(v, text *ir.Value) []*ir.Value {
 }
 
 // annotate annotates a pointer, and returns the value that then stands for it.
-func (t *translator) annotate(e *entry, v *ir.Value) *ir.Value {
+func (t *translator) annotate(e entry, v *ir.Value) *ir.Value {
 	if !v.Type.IsPointer() || v.Op == ir.Phi {
 		return v
 	}
@@ -130,7 +130,7 @@ func (t *translator) annotateMembers(slot *ir.Value, def spvbin.Inst) {
 	}
 }
 
-func (t *translator) annotateGlobal(e *entry, g *ir.Global) {
+func (t *translator) annotateGlobal(e entry, g *ir.Global) {
 	for _, text := range t.annotationsOf(e, index.Whole) {
 		fields := t.annotationArguments(t.retyped(&g.Value, t.m.PointerTo(t.m.I8, 0)), t.newText(text))
 		pointer := fields[2].Type

@@ -41,7 +41,7 @@ func (t *translator) addAttributes(f *ir.Func, fn *function, params []uint32) {
 }
 
 // parameterType prefers the parameter's own type, which has a pointee where the function's type may not.
-func (t *translator) parameterType(f *ir.Func, i int, param *entry) *ir.Type {
+func (t *translator) parameterType(f *ir.Func, i int, param entry) *ir.Type {
 	typ := t.typ(t.definition(param).Operands[0])
 	if ir.Same(typ, f.Params[i].Type) {
 		return typ
@@ -72,7 +72,7 @@ func stringAttribute(key, value string) ir.Attr {
 }
 
 // valueAttributes adds to set what the decorations of a parameter, or those of a function, say of that parameter or its result.
-func (t *translator) valueAttributes(set ir.AttrSet, e *entry, typ *ir.Type, isParam bool) ir.AttrSet {
+func (t *translator) valueAttributes(set ir.AttrSet, e entry, typ *ir.Type, isParam bool) ir.AttrSet {
 	var attrs []ir.Attr
 	for d := range t.decorations(e) {
 		switch {
@@ -128,7 +128,7 @@ func (t *bodyReader) parameterAttribute(attribute spvbin.FunctionParameterAttrib
 }
 
 // hasAttribute reports whether a parameter has a FuncParamAttr decoration.
-func (t *translator) hasAttribute(e *entry, attribute spvbin.FunctionParameterAttribute) bool {
+func (t *translator) hasAttribute(e entry, attribute spvbin.FunctionParameterAttribute) bool {
 	for d := range t.decorations(e) {
 		if d.kind == spvbin.DecorationFuncParamAttr && d.words[0] == uint32(attribute) {
 			return true

@@ -42,7 +42,7 @@ type body struct {
 // forwardUse stands for a result that is used before its definition, as in unreachable code.
 type forwardUse struct {
 	placeholder *ir.Value
-	entry       *entry
+	entry       entry
 }
 
 func (t *translator) translateBody(fn *function) {
@@ -94,7 +94,7 @@ func (t *bodyReader) forgetLocals(fn *function) {
 }
 
 // isLocal reports whether the current function defines an id.
-func (t *bodyReader) isLocal(e *entry) bool {
+func (t *bodyReader) isLocal(e entry) bool {
 	return uint(int(e.Def)-t.fn.def.At-2) < uint(t.fn.end-t.fn.def.At)
 }
 
@@ -111,7 +111,7 @@ func (t *bodyReader) value(id uint32) *ir.Value {
 	return t.rareValue(id, e)
 }
 
-func (t *bodyReader) rareValue(id uint32, e *entry) *ir.Value {
+func (t *bodyReader) rareValue(id uint32, e entry) *ir.Value {
 	if t.folding() {
 		return t.constant(id)
 	}

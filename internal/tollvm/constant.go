@@ -46,7 +46,7 @@ func (t *constantReader) integer(id uint32) uint64 {
 }
 
 // newConstant returns nil if in defines no constant.
-func (t *constantReader) newConstant(e *entry, in spvbin.Inst) *ir.Value {
+func (t *constantReader) newConstant(e entry, in spvbin.Inst) *ir.Value {
 	if !in.Op.Info().HasType() {
 		return nil
 	}
@@ -98,7 +98,7 @@ func (t *constantReader) valueType(typ *ir.Type) *ir.Type {
 }
 
 // specValue returns the bits that the caller chose for a specialization constant.
-func (t *constantReader) specValue(e *entry) (uint64, bool) {
+func (t *constantReader) specValue(e entry) (uint64, bool) {
 	words, ok := t.decorated(e, spvbin.DecorationSpecId)
 	if !ok {
 		return 0, false
@@ -107,7 +107,7 @@ func (t *constantReader) specValue(e *entry) (uint64, bool) {
 	return bits, ok
 }
 
-func (t *constantReader) boolConstant(e *entry, typ *ir.Type, value bool) *ir.Value {
+func (t *constantReader) boolConstant(e entry, typ *ir.Type, value bool) *ir.Value {
 	if typ != t.m.I1 {
 		t.invalid("cannot have type %s", typ)
 	}
@@ -201,7 +201,7 @@ func (t *constantReader) dropRetyping() {
 }
 
 // pipeStorage returns the address of a global that holds the packet size, alignment and capacity.
-func (t *constantReader) pipeStorage(e *entry, typ *ir.Type, words []uint32) *ir.Value {
+func (t *constantReader) pipeStorage(e entry, typ *ir.Type, words []uint32) *ir.Value {
 	record := t.m.LookupStruct(builtin.PipeStorageRecord)
 	if record == nil {
 		record = t.m.NewStruct(builtin.PipeStorageRecord)

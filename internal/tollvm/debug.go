@@ -59,44 +59,37 @@ func (t *translator) addSourceLine(err *error) {
 	e.Cause += t.debug.reader.RemarkOnSPIRV(e.Pos)
 }
 
-// entry returns nil for an id that nothing defines.
-func (d *debugReader) entry(id uint32) *entry {
+// entry reports false for an id that nothing defines.
+func (d *debugReader) entry(id uint32) (entry, bool) {
 	if spvbin.ID(id) >= d.t.spv.Bound {
-		return nil
+		return entry{}, false
 	}
 	e := d.t.entry(spvbin.ID(id))
-	if e.Def != 0 {
-		return e
-	}
-	return nil
+	return e, e.Def != 0
 }
 
-func (d *debugReader) Definition(id uint32) spvbin.Inst {
-	e := d.entry(id)
-	if e != nil {
-		return d.t.definition(e)
-	}
-	return spvbin.Inst{}
-}
+func (d *debugReader) Definition(id uint32) spvbin.Inst { return d.t.index.Definition(id) }
 
 func (d *debugReader) Set(id uint32) spvbin.Set {
-	if d.Definition(id).Op != spvbin.OpExtInstImport {
+	e, isDefined := d.entry(id)
+	if !isDefined {
 		return 0
 	}
-	return d.entry(id).set
+	return e.set
 }
 
 func (d *debugReader) Name(id uint32) string {
-	e := d.entry(id)
-	if e != nil {
-		return d.t.nameOf(e)
+	e, isDefined := d.entry(id)
+	if !isDefined {
+		return ""
 	}
-	return ""
+	return d.t.nameOf(e)
 }
 
 func (d *debugReader) Value(id uint32) *ir.Value {
-	t, e := d.t, d.entry(id)
-	if e == nil {
+	t := d.t
+	e, isDefined := d.entry(id)
+	if !isDefined {
 		return nil
 	}
 	v := e.value

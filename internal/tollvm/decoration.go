@@ -53,7 +53,7 @@ func (t *spirvReader) checkParameters(kind spvbin.Kind, words []uint32) {
 	}
 }
 
-func (t *spirvReader) linksOf(e *entry) iter.Seq[index.Link] { return t.index.Links(e.Entry) }
+func (t *spirvReader) linksOf(e entry) iter.Seq[index.Link] { return t.index.Links(e.Entry) }
 
 func (t *spirvReader) decode(l index.Link) decoration {
 	in := t.index.Inst(l)
@@ -68,7 +68,7 @@ func (t *spirvReader) decode(l index.Link) decoration {
 }
 
 // decorations yields those of an id as a whole, in the module's order.
-func (t *spirvReader) decorations(e *entry) iter.Seq[decoration] {
+func (t *spirvReader) decorations(e entry) iter.Seq[decoration] {
 	return func(yield func(decoration) bool) {
 		for l := range t.linksOf(e) {
 			if l.Member == index.Whole && !yield(t.decode(l)) {
@@ -90,7 +90,7 @@ func (t *spirvReader) memberDecorations(id uint32) iter.Seq[decoration] {
 }
 
 // decorated returns the operands of an id's first decoration of a kind.
-func (t *spirvReader) decorated(e *entry, kind spvbin.Decoration) ([]uint32, bool) {
+func (t *spirvReader) decorated(e entry, kind spvbin.Decoration) ([]uint32, bool) {
 	for d := range t.decorations(e) {
 		if d.kind == kind {
 			return d.words, true
@@ -99,13 +99,13 @@ func (t *spirvReader) decorated(e *entry, kind spvbin.Decoration) ([]uint32, boo
 	return nil, false
 }
 
-func (t *spirvReader) has(e *entry, kind spvbin.Decoration) bool {
+func (t *spirvReader) has(e entry, kind spvbin.Decoration) bool {
 	_, ok := t.decorated(e, kind)
 	return ok
 }
 
 // number returns the operand of a decoration that has a literal form and an id form, or 0.
-func (t *constantReader) number(e *entry, literal, byID spvbin.Decoration) uint64 {
+func (t *constantReader) number(e entry, literal, byID spvbin.Decoration) uint64 {
 	for d := range t.decorations(e) {
 		switch d.kind {
 		case literal:
@@ -117,13 +117,13 @@ func (t *constantReader) number(e *entry, literal, byID spvbin.Decoration) uint6
 	return 0
 }
 
-func (t *constantReader) alignmentOf(e *entry) ir.Align {
+func (t *constantReader) alignmentOf(e entry) ir.Align {
 	return ir.AlignOf(t.number(e, spvbin.DecorationAlignment, spvbin.DecorationAlignmentId))
 }
 
 // decorate applies the decorations of a result to its instruction, and returns
 // the value that stands for the result.
-func (t *translator) decorate(e *entry, in *ir.Value) *ir.Value {
+func (t *translator) decorate(e entry, in *ir.Value) *ir.Value {
 	var kept []decoration
 	for d := range t.decorations(e) {
 		switch d.kind {
@@ -174,7 +174,7 @@ func isExpressed(kind spvbin.Decoration) bool {
 
 // keptDecorations returns those of a variable or parameter that go in metadata:
 // all in SPIR-V friendly IR, and otherwise those that would be lost.
-func (t *constantReader) keptDecorations(e *entry, expressed ...spvbin.Decoration) []decoration {
+func (t *constantReader) keptDecorations(e entry, expressed ...spvbin.Decoration) []decoration {
 	var kept []decoration
 	for d := range t.decorations(e) {
 		if t.opts.Builtins == builtin.SPVIR || !isExpressed(d.kind) && !slices.Contains(expressed, d.kind) {

@@ -14,7 +14,7 @@ var assemblyOperations = []operationRow{
 }
 
 // inlineAsm takes the operands of an OpAsmINTEL: the function type, the target, the text and the constraints.
-func (t *constantReader) inlineAsm(e *entry, words []uint32) *ir.Value {
+func (t *constantReader) inlineAsm(e entry, words []uint32) *ir.Value {
 	t.expect(words[0], spvbin.OpTypeFunction)
 	text, rest := t.text(words[2:])
 	constraints, _ := t.text(rest)

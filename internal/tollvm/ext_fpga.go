@@ -81,7 +81,7 @@ func (t *translator) annotationValues(d decoration) (values string) {
 }
 
 // describeHardware attaches what tunes a function for an FPGA.
-func (t *translator) describeHardware(f *ir.Func, e *entry) {
+func (t *translator) describeHardware(f *ir.Func, e entry) {
 	if !e.HasLinks() {
 		return
 	}

@@ -32,7 +32,7 @@ func numberAttribute(key string, n uint32) ir.Attr {
 }
 
 // vectorComputeAttributes returns the attributes of a variable or a function.
-func (t *translator) vectorComputeAttributes(e *entry) (attrs []ir.Attr) {
+func (t *translator) vectorComputeAttributes(e entry) (attrs []ir.Attr) {
 	isFunction := t.definition(e).Op == spvbin.OpFunction
 	control, controlled := uint32(0), false
 	for d := range t.decorations(e) {

@@ -16,7 +16,7 @@ type symbol struct {
 	form linkage.Form
 }
 
-func (t *bodyReader) symbolOf(e *entry) symbol {
+func (t *bodyReader) symbolOf(e entry) symbol {
 	words, ok := t.decorated(e, spvbin.DecorationLinkageAttributes)
 	if !ok {
 		return symbol{name: t.localName(e)}
@@ -39,7 +39,7 @@ func (t *bodyReader) symbolOf(e *entry) symbol {
 
 // localName returns the name of what nothing links to. It means nothing in SPIR-V, so it
 // gets a prefix if in LLVM it would make an intrinsic, one of the special lists or a built-in variable.
-func (t *constantReader) localName(e *entry) string {
+func (t *constantReader) localName(e entry) string {
 	name := t.nameOf(e)
 	if target.EmbeddedSection(name) != "" && t.isForAMD() && t.definition(e).Op != spvbin.OpFunction {
 		return name
@@ -128,7 +128,7 @@ func (t *translator) declareVariables() {
 	}
 }
 
-func (t *translator) declareVariable(e *entry, v variable) *ir.Global {
+func (t *translator) declareVariable(e entry, v variable) *ir.Global {
 	s := t.symbolOf(e)
 	words, isBuiltIn := t.decorated(e, spvbin.DecorationBuiltIn)
 	if isBuiltIn {
@@ -195,7 +195,7 @@ func (t *translator) initializeVariables() {
 	t.declaring = 0
 }
 
-func (t *translator) decorateVariable(e *entry, g *ir.Global) {
+func (t *translator) decorateVariable(e entry, g *ir.Global) {
 	words, ok := t.decorated(e, spvbin.DecorationIOPipeStorageINTEL)
 	if ok {
 		t.attach(&g.Value, "io_pipe_id", t.numbers(words[0]))

@@ -9,12 +9,16 @@ import (
 	"github.com/llspv/llspv/spvbin"
 )
 
-// entry is what an id has become.
+// entry is what the module says of an id, and what that has become.
 type entry struct {
 	*index.Entry
+	*translation
+}
 
-	value *ir.Value // once translated
-	typ   *ir.Type  // likewise, if the id is a type
+// translation is what an id has become. There is one for each, so it is small.
+type translation struct {
+	value      *ir.Value // once translated
+	typeNumber int32     // likewise, if the id is a type: the ID of that, plus one
 
 	depth uint16     // how deep a type or a constant nests
 	set   spvbin.Set // what an OpExtInstImport names
@@ -23,9 +27,9 @@ type entry struct {
 
 // moduleIndex says where everything in the module is.
 type moduleIndex struct {
-	index   *index.Index
-	entries []entry              // by id, as many as the index has
-	sparse  map[spvbin.ID]*entry // the ids past those
+	index        *index.Index
+	translations []translation       // by id, as many as the index has entries
+	sparse       map[spvbin.ID]entry // the ids past those
 
 	capabilities []spvbin.Capability
 	memoryModel  spvbin.Inst
@@ -39,25 +43,25 @@ type moduleIndex struct {
 	addressed    map[spvbin.ID]bool // the functions that a pointer names
 }
 
-func (t *spirvReader) entry(id spvbin.ID) *entry {
-	if uint(id) < uint(len(t.entries)) {
-		return &t.entries[id]
+func (t *spirvReader) entry(id spvbin.ID) entry {
+	if uint(id) < uint(len(t.translations)) {
+		return entry{&t.index.Entries[id], &t.translations[id]}
 	}
 	return t.sparseEntry(id)
 }
 
-func (t *spirvReader) sparseEntry(id spvbin.ID) *entry {
+func (t *spirvReader) sparseEntry(id spvbin.ID) entry {
 	if id >= t.spv.Bound {
 		t.invalid("has the id %d, which is not below the bound, %d", id, t.spv.Bound)
 	}
-	if t.sparse[id] == nil {
-		t.sparse[id] = &entry{Entry: t.index.Of(uint32(id))}
+	if t.sparse[id].Entry == nil {
+		t.sparse[id] = entry{t.index.Of(uint32(id)), &translation{}}
 	}
 	return t.sparse[id]
 }
 
 // definition returns the instruction that defines an id; one with no operands if there is none.
-func (t *spirvReader) definition(e *entry) spvbin.Inst {
+func (t *spirvReader) definition(e entry) spvbin.Inst {
 	in, _ := t.spv.InstAt(int(e.Def) - 1)
 	return in
 }
@@ -65,7 +69,7 @@ func (t *spirvReader) definition(e *entry) spvbin.Inst {
 // lookup returns the instruction that defines the id in an operand.
 func (t *spirvReader) lookup(id uint32) spvbin.Inst { return t.definition(t.defined(id)) }
 
-func (t *spirvReader) defined(id uint32) *entry {
+func (t *spirvReader) defined(id uint32) entry {
 	e := t.entry(spvbin.ID(id))
 	if e.Def == 0 {
 		t.invalid("uses the id %d, which nothing defines", id)
@@ -117,7 +121,7 @@ func (t *spirvReader) stringOf(id uint32) string {
 }
 
 // nameOf returns what OpName calls an id, or "".
-func (t *spirvReader) nameOf(e *entry) string {
+func (t *spirvReader) nameOf(e entry) string {
 	if e.Name == 0 {
 		return ""
 	}
@@ -130,13 +134,13 @@ func (t *spirvReader) indexModule() {
 	x, err := index.New(t.ctx, t.spv)
 	diag.Check(err)
 	t.index = x
-	t.entries = make([]entry, len(x.Entries))
-	for id := range t.entries {
-		t.entries[id].Entry = &x.Entries[id]
-	}
-	t.sparse, t.addressed = map[spvbin.ID]*entry{}, map[spvbin.ID]bool{}
-	for _, fn := range x.Functions {
-		t.functions = append(t.functions, &function{def: fn.Def, end: fn.End, blocks: fn.Blocks})
+	t.translations = make([]translation, len(x.Entries))
+	t.sparse, t.addressed = map[spvbin.ID]entry{}, map[spvbin.ID]bool{}
+	functions := make([]function, len(x.Functions))
+	t.functions = make([]*function, len(x.Functions))
+	for i, fn := range x.Functions {
+		functions[i] = function{def: x.Start(fn), end: int(fn.End), blocks: int(fn.Blocks)}
+		t.functions[i] = &functions[i]
 	}
 	for in := range x.Globals {
 		if in.Op != spvbin.OpName {

@@ -36,7 +36,7 @@ func (t *translator) describeArguments(f *ir.Func, params []uint32) {
 	t.describeBuffers(f, params)
 }
 
-func (t *translator) describeArgument(e *entry) argument {
+func (t *translator) describeArgument(e entry) argument {
 	typeID := t.definition(e).Operands[0]
 	def, typ := t.lookup(typeID), t.typ(typeID)
 	a := argument{access: "none", name: t.nameOf(e)}
@@ -220,7 +220,7 @@ func (t *translator) describeParameters(f *ir.Func, params []uint32, isKernel bo
 	}
 }
 
-func (t *translator) hasUnexpressed(e *entry) bool {
+func (t *translator) hasUnexpressed(e entry) bool {
 	for d := range t.decorations(e) {
 		if !isExpressed(d.kind) {
 			return true

@@ -18,7 +18,7 @@ var modeOrder = [...]string{
 }
 
 // applyModes gives f the execution modes of an id. Those that OpenCL has no word for go in !spirv.ExecutionMode.
-func (t *translator) applyModes(f *ir.Func, e *entry) {
+func (t *translator) applyModes(f *ir.Func, e entry) {
 	var nodes [len(modeOrder)]*ir.Metadata
 	for l := range t.linksOf(e) {
 		if l.Member != index.Mode {

@@ -94,7 +94,9 @@ var coreOperations = []operationRow{
 	}},
 }
 
-func undefined(t *translator, _ *ir.Type, in spvbin.Inst) *ir.Value { return t.newConstant(nil, in) }
+func undefined(t *translator, _ *ir.Type, in spvbin.Inst) *ir.Value {
+	return t.newConstant(entry{}, in)
+}
 
 func asCompound(t *translator, typ *ir.Type, in spvbin.Inst) *ir.Value {
 	return t.compound(in.Op, typ, in.Operands[2:])

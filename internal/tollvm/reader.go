@@ -86,7 +86,7 @@ func (t *spirvReader) expand(values uint64) {
 }
 
 // enter makes the definition of an id current, on behalf of a use. It returns what leave restores.
-func (t *spirvReader) enter(e *entry) (def, use spvbin.Inst) {
+func (t *spirvReader) enter(e entry) (def, use spvbin.Inst) {
 	use, t.at = t.at, t.definition(e)
 	if e.busy {
 		t.invalid("is defined in terms of itself")
@@ -99,7 +99,7 @@ func (t *spirvReader) enter(e *entry) (def, use spvbin.Inst) {
 	return t.at, use
 }
 
-func (t *spirvReader) leave(e *entry, use spvbin.Inst) {
+func (t *spirvReader) leave(e entry, use spvbin.Inst) {
 	e.busy, t.at = false, use
 	t.nesting--
 }

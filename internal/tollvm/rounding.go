@@ -38,7 +38,7 @@ func (t *bodyReader) roundedOperation(typ *ir.Type, in spvbin.Inst) *ir.Value {
 }
 
 // roundingOf returns what the FPRoundingMode of a result says, or zero.
-func (t *bodyReader) roundingOf(e *entry) spvop.Rounding {
+func (t *bodyReader) roundingOf(e entry) spvop.Rounding {
 	words, ok := t.decorated(e, spvbin.DecorationFPRoundingMode)
 	if !ok {
 		return 0

@@ -202,8 +202,9 @@ func (t *shaderReader) shaderChain(in spvbin.Inst, base *ir.Value, v view, ids [
 	t.views[in.Operands[1]] = v
 	// Uniform is also the class of an older storage buffer, so one pointer type may stand for two spaces.
 	e := t.entry(spvbin.ID(in.Operands[0]))
-	if e.typ.IsPointer() && vulkan.IsLaidOut(e.typ.Space) && vulkan.IsLaidOut(result.Type.Space) {
-		e.typ = t.m.PointerTo(e.typ.Elem, result.Type.Space)
+	stated := t.typ(in.Operands[0])
+	if stated.IsPointer() && vulkan.IsLaidOut(stated.Space) && vulkan.IsLaidOut(result.Type.Space) {
+		e.setType(t.m.PointerTo(stated.Elem, result.Type.Space))
 	}
 	return result
 }

@@ -125,7 +125,7 @@ func (t *shaderReader) layoutOf(key layoutKey) *layout {
 	return l
 }
 
-func (t *shaderReader) layOutArray(l *layout, e *entry, def spvbin.Inst, key layoutKey) {
+func (t *shaderReader) layOutArray(l *layout, e entry, def spvbin.Inst, key layoutKey) {
 	var count uint64
 	switch {
 	case def.Op != spvbin.OpTypeArray:
@@ -178,7 +178,7 @@ func (t *shaderReader) stride(l, element *layout, count uint64, stride uint32) {
 	l.typ, l.members = t.m.Array(typ, count), []*layout{element}
 }
 
-func (t *shaderReader) layOutStruct(l *layout, e *entry, ids []uint32) {
+func (t *shaderReader) layOutStruct(l *layout, e entry, ids []uint32) {
 	keys, members, order := make([]layoutKey, len(ids)), make([]vulkan.Member, len(ids)), make([]int, len(ids))
 	for d := range t.memberDecorations(l.id) {
 		switch {

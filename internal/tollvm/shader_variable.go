@@ -8,7 +8,7 @@ import (
 	"github.com/llspv/llspv/spvbin"
 )
 
-func (t *shaderReader) declareShaderVariable(e *entry) {
+func (t *shaderReader) declareShaderVariable(e entry) {
 	if t.at.Op != spvbin.OpVariable {
 		t.unsupported("%s in a shader", t.at.Op)
 	}
@@ -84,7 +84,7 @@ func (t *shaderReader) initialize(g *ir.Global, id uint32) {
 }
 
 // decorateShaderVariable keeps a variable's decorations.
-func (t *shaderReader) decorateShaderVariable(e *entry, g *ir.Global) {
+func (t *shaderReader) decorateShaderVariable(e entry, g *ir.Global) {
 	for d := range t.decorations(e) {
 		switch {
 		case vulkan.IsIdle(d.kind):

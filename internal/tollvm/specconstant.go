@@ -105,7 +105,7 @@ func (t *bodyReader) fold(in *ir.Value) *ir.Value {
 
 // foldInstruction replaces the block's last instruction by its value if it only
 // computes on small plain constants. llvm-spirv does so, and its users' tests expect it.
-func (t *bodyReader) foldInstruction(e *entry, in *ir.Value) *ir.Value {
+func (t *bodyReader) foldInstruction(e entry, in *ir.Value) *ir.Value {
 	switch {
 	case !isPlain(in.Args[0]), in.Type.Scalar().IsFloat() && e.HasLinks(): // a decoration may round another way
 		return in

@@ -30,11 +30,16 @@ type typeReader struct {
 // typ returns the type that an operand names.
 func (t *typeReader) typ(id uint32) *ir.Type {
 	e := t.entry(spvbin.ID(id))
-	if e.typ != nil {
-		return e.typ
+	if e.typeNumber != 0 {
+		return t.typeIn(e)
 	}
 	return t.translateType(id)
 }
+
+// typeIn returns the type that an id has become, which it must have.
+func (t *typeReader) typeIn(e entry) *ir.Type { return t.m.Types()[e.typeNumber-1] }
+
+func (e entry) setType(typ *ir.Type) { e.typeNumber = typ.ID + 1 }
 
 func (t *typeReader) translateType(id uint32) *ir.Type {
 	outermost := !t.inType
@@ -53,17 +58,18 @@ func (t *typeReader) translateType(id uint32) *ir.Type {
 // part is typ within another type. A struct in the result may have no body yet.
 func (t *typeReader) part(id uint32) *ir.Type {
 	e := t.defined(id)
-	if e.typ != nil {
-		return e.typ
+	if e.typeNumber != 0 {
+		return t.typeIn(e)
 	}
 	op := t.definition(e).Op
 	if !strings.HasPrefix(op.Info().Name, "Type") {
 		t.invalid("needs a type, but %%%d is the result of %s", id, op)
 	}
 	def, use := t.enter(e)
-	e.typ = t.newType(e, def.Op, def.Operands[1:])
+	typ := t.newType(e, def.Op, def.Operands[1:])
+	e.setType(typ)
 	t.leave(e, use)
-	return e.typ
+	return typ
 }
 
 // member is part for what an array or struct holds, which must come before it unless it is a pointer.
@@ -78,7 +84,7 @@ func (t *typeReader) member(id uint32) *ir.Type {
 	return typ
 }
 
-func (t *typeReader) newType(e *entry, op spvbin.Op, words []uint32) *ir.Type {
+func (t *typeReader) newType(e entry, op spvbin.Op, words []uint32) *ir.Type {
 	typ := t.flavor.ownType(op, words)
 	if typ != nil {
 		return typ
@@ -128,7 +134,7 @@ func (t *typeReader) arrayType(elem *ir.Type, length uint64) *ir.Type {
 }
 
 // structName returns a name that does not make a struct pass for a handle or for padding.
-func (t *typeReader) structName(e *entry) string {
+func (t *typeReader) structName(e entry) string {
 	name := cmp.Or(t.nameOf(e), "structtype")
 	if strings.HasPrefix(name, "opencl.") || strings.HasPrefix(name, "spirv.") {
 		return "struct." + name
@@ -185,14 +191,14 @@ func (t *typeReader) matrixType(words []uint32) *ir.Type {
 	return matrix
 }
 
-func (t *typeReader) fillStruct(e *entry) {
+func (t *typeReader) fillStruct(e entry) {
 	def, use := t.enter(e)
 	members := t.continued(def, 1, spvbin.OpTypeStructContinuedINTEL)
 	fields := make([]*ir.Type, len(members))
 	for i, id := range members {
 		fields[i] = t.member(id)
 	}
-	e.typ.SetBody(t.has(e, spvbin.DecorationCPacked), fields)
+	t.typeIn(e).SetBody(t.has(e, spvbin.DecorationCPacked), fields)
 	t.leave(e, use)
 }
 
@@ -315,19 +321,20 @@ func (t *typeReader) typeDefinition(value uint32) spvbin.Inst {
 
 // checkLayouts refuses a kernel's type whose Offset or ArrayStride is not the one that its LLVM type has.
 func (t *typeReader) checkLayouts() {
-	for i := 0; t.statesLayout && i < len(t.entries); i++ {
-		e := &t.entries[i]
-		if e.typ == nil {
+	for i := 0; t.statesLayout && i < len(t.translations); i++ {
+		e := t.entry(spvbin.ID(i))
+		if e.typeNumber == 0 {
 			continue
 		}
+		typ := t.typeIn(e)
 		for l := range t.linksOf(e) {
 			d := t.decode(l)
 			var natural uint64
 			switch {
-			case d.kind == spvbin.DecorationOffset && d.member >= 0 && int(d.member) < len(e.typ.Fields):
-				natural = t.m.Layout().Offset(e.typ, uint64(d.member))
-			case d.kind == spvbin.DecorationArrayStride && e.typ.Elem != nil:
-				natural = t.m.Layout().Size(e.typ.Elem)
+			case d.kind == spvbin.DecorationOffset && d.member >= 0 && int(d.member) < len(typ.Fields):
+				natural = t.m.Layout().Offset(typ, uint64(d.member))
+			case d.kind == spvbin.DecorationArrayStride && typ.Elem != nil:
+				natural = t.m.Layout().Size(typ.Elem)
 			default:
 				continue
 			}

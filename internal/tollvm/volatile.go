@@ -6,7 +6,7 @@ import (
 )
 
 // isVolatile reports whether a variable or a parameter is decorated Volatile, or a member of what it points to is.
-func (t *translator) isVolatile(e *entry) bool {
+func (t *translator) isVolatile(e entry) bool {
 	def := t.definition(e)
 	if def.Op != spvbin.OpVariable && def.Op != spvbin.OpUntypedVariableKHR && def.Op != spvbin.OpFunctionParameter {
 		return false
@@ -43,8 +43,8 @@ func (t *translator) markVolatileAccesses() {
 		return
 	}
 	var work []*ir.Value
-	for i := range t.entries {
-		e := &t.entries[i]
+	for i := range t.translations {
+		e := t.entry(spvbin.ID(i))
 		if e.value != nil && e.value.Type.IsPointer() && t.isVolatile(e) {
 			work = append(work, e.value)
 		}

@@ -45,12 +45,11 @@ type Builder struct {
 	text             []word // reused by StringID
 }
 
-// New returns a builder with room for a module whose functions have about so many instructions.
-func New(policy Policy, instructions int) *Builder {
+// New returns a builder with room for a module of about so many words.
+func New(policy Policy, words int) *Builder {
 	b := &Builder{policy: policy, bound: 1, interned: map[string]word{}}
 	b.Version, b.UsualVersion = policy.MinVersion, policy.MaxVersion
-	const wordsEach = 10 // room for the other sections too; what stays untouched costs no memory
-	b.Code = make(Section, 0, wordsEach*instructions)
+	b.Code = make(Section, 0, words)
 	return b
 }
 

@@ -27,9 +27,8 @@ type Entry struct {
 
 // Function is the extent of a function.
 type Function struct {
-	Def    spvbin.Inst
-	End    int // where its OpFunctionEnd is
-	Blocks int
+	At, End uint32 // where its OpFunction and its OpFunctionEnd are
+	Blocks  uint32
 }
 
 // Index is an index of one module. Its users only read it.
@@ -69,6 +68,12 @@ func (x *Index) Definition(id uint32) spvbin.Inst {
 	return in
 }
 
+// Start returns a function's OpFunction.
+func (x *Index) Start(f Function) spvbin.Inst {
+	in, _ := x.Module.InstAt(int(f.At))
+	return in
+}
+
 // TypeOf returns the definition of the type of an instruction's result; an OpNop if it has none.
 func (x *Index) TypeOf(in spvbin.Inst) spvbin.Inst {
 	if !in.Op.Info().HasType() {
@@ -96,7 +101,7 @@ func (x *Index) Globals(yield func(spvbin.Inst) bool) {
 			return
 		}
 		if in.Op == spvbin.OpFunction {
-			at, functions = functions[0].End, functions[1:]
+			at, functions = int(functions[0].End), functions[1:]
 		}
 		at += int(x.Module.Words[at] >> 16)
 	}

@@ -5,6 +5,7 @@ import (
 	"math"
 
 	"github.com/llspv/llspv/internal/base/diag"
+	"github.com/llspv/llspv/internal/base/grow"
 	"github.com/llspv/llspv/internal/base/limit"
 	"github.com/llspv/llspv/spvbin"
 )
@@ -26,6 +27,12 @@ func member(number uint32) int32 { return int32(min(number, math.MaxInt32)) }
 
 // HasLinks reports whether the id has a decoration or an execution mode.
 func (e *Entry) HasLinks() bool { return e.links != 0 }
+
+// NumLinks bounds what [Entry.LinkKey] returns.
+func (x *Index) NumLinks() int { return len(x.links) + 1 }
+
+// LinkKey returns a small number that no other id with links has, or 0 for an id that has none.
+func (e *Entry) LinkKey() uint32 { return e.links }
 
 // Links yields the decorations and execution modes of an id, in the module's order.
 func (x *Index) Links(e *Entry) iter.Seq[Link] {
@@ -53,7 +60,7 @@ func (b *builder) link(target, at uint32, member int32) {
 		last := &b.links[e.links-1]
 		first, last.next = last.next, added
 	}
-	b.links = append(b.links, Link{At: at, Member: member, next: first})
+	b.links = grow.Append(b.links, Link{At: at, Member: member, next: first})
 	e.links = added + 1
 }
 

@@ -7,6 +7,7 @@ import (
 
 	"github.com/llspv/llspv/diagnostic"
 	"github.com/llspv/llspv/internal/base/diag"
+	"github.com/llspv/llspv/internal/base/grow"
 	"github.com/llspv/llspv/spvbin"
 )
 
@@ -51,12 +52,12 @@ func (b *builder) scan(ctx context.Context) {
 			b.name(operands)
 		case inside == nil && op == spvbin.OpFunction:
 			diag.Poll(ctx)
-			b.Functions = append(b.Functions, Function{Def: b.current()})
+			b.Functions = grow.Append(b.Functions, Function{At: uint32(b.at)})
 			inside = &b.Functions[len(b.Functions)-1]
 		case inside == nil:
 			b.global(op, operands)
 		case op == spvbin.OpFunctionEnd:
-			inside.End = b.at
+			inside.End = uint32(b.at)
 			inside = nil
 		case op == spvbin.OpLabel:
 			block = defined
@@ -71,7 +72,7 @@ func (b *builder) scan(ctx context.Context) {
 		b.at = end
 	}
 	if inside != nil {
-		diag.Bail(Invalid(inside.Def, "has no OpFunctionEnd"))
+		diag.Bail(Invalid(b.Start(*inside), "has no OpFunctionEnd"))
 	}
 }
 

@@ -54,7 +54,8 @@ func kindBit(d spvbin.Decoration) uint64 {
 }
 
 func (c *checker) has(id uint32, d spvbin.Decoration) bool {
-	return c.kinds[id]&kindBit(d) != 0 || c.seen[topic{spvbin.OpDecorate, id, uint32(d), 0}]
+	return c.kinds[c.Of(id).LinkKey()]&kindBit(d) != 0 ||
+		kindBit(d) == 0 && c.seen[topic{spvbin.OpDecorate, id, uint32(d), 0}]
 }
 
 // record notes a decoration, and reports whether it is new or may be repeated.
@@ -77,8 +78,9 @@ func (c *checker) record(id uint32, d spvbin.Decoration, operands []uint32) bool
 	if bit == 0 {
 		return c.claim(topic{spvbin.OpDecorate, id, uint32(d), 0})
 	}
-	isNew := c.kinds[id]&bit == 0
-	c.kinds[id] |= bit
+	kinds := &c.kinds[c.Of(id).LinkKey()]
+	isNew := *kinds&bit == 0
+	*kinds |= bit
 	return isNew
 }
 

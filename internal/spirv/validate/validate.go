@@ -26,7 +26,7 @@ type checker struct {
 	capabilities []spvbin.Capability
 	entries      map[uint32]bool
 
-	kinds      []uint64 // by id: the bits that kindBit gives the decorations seen so far
+	kinds      []uint64 // by the LinkKey of an id: the bits that kindBit gives the decorations seen so far
 	seen       map[topic]bool
 	modeCounts map[uint32]int      // by entry point
 	groupSizes map[uint32][]uint32 // by entry point
@@ -70,7 +70,7 @@ func Annotations(x *index.Index) *Fault {
 
 // survey finds the capabilities and the entry points.
 func (c *checker) survey() {
-	c.kinds = make([]uint64, c.Module.Bound)
+	c.kinds = make([]uint64, c.NumLinks())
 	c.firstBody = len(c.Module.Words)
 	for in := range c.Globals {
 		switch in.Op {

@@ -78,7 +78,7 @@ func newEmitter(ctx context.Context, input Input) *emitter {
 	}
 	e := &emitter{tracer: input.Tracer}
 	e.valueWriter = valueWriter{
-		Builder:         build.New(policy, countInstructions(m)),
+		Builder:         build.New(policy, estimateWords(m)),
 		m:               m,
 		env:             env,
 		hooks:           activeExtensions(env),
@@ -98,14 +98,14 @@ func newEmitter(ctx context.Context, input Input) *emitter {
 	return e
 }
 
-func countInstructions(m *ir.Module) (count int) {
+// estimateWords returns a size that few modules pass.
+func estimateWords(m *ir.Module) int {
+	const perValue, perFunction, perNode = 6, 32, 6
+	words := 512 + perNode*m.NumMetadata()
 	for _, f := range m.Funcs {
-		for _, b := range f.Blocks {
-			count += len(b.Insts)
-		}
-		count += 2 + len(f.Params)
+		words += perFunction + perValue*f.NumValues()
 	}
-	return count
+	return words
 }
 
 func lastGlobalID(m *ir.Module) (last int32) {
