@@ -11,14 +11,10 @@ import (
 // attribute off where it can. It then gives calls their callees' attributes.
 func (t *translator) markConvergent() {
 	exact := t.withRestoredAttributes()
-	marked := map[*ir.AttrList]*ir.AttrList{} // builtins share their lists
+	marked := map[*ir.AttrList]*ir.AttrList{} // functions share their lists
 	for _, f := range t.m.Funcs {
 		isHelper := f.Linkage == ir.Private // the raiser's, which only computes
 		if f.Intrinsic != "" || isHelper || exact[&f.Value] || f.IsDeclaration() && touchesNoMemory(f) {
-			continue
-		}
-		if !f.IsDeclaration() {
-			f.Attrs = convergent(f.Attrs)
 			continue
 		}
 		if marked[f.Attrs] == nil {
@@ -26,19 +22,24 @@ func (t *translator) markConvergent() {
 		}
 		f.Attrs = marked[f.Attrs]
 	}
-	for _, f := range t.m.Funcs {
-		for in := range f.Insts() {
-			if in.Op != ir.Call {
-				continue
-			}
-			callee := in.Callee()
-			switch {
-			case callee == nil && in.Args[0].Op != ir.InlineAsm:
-				in.Attrs = convergent(in.Attrs)
-			case callee == nil || callee.Intrinsic != "":
-			case in.Attrs == nil || marked[in.Attrs] == callee.Attrs:
-				in.Attrs = callee.Attrs
-			}
+	t.m.EachInParallel(func(*ir.Module) func(*ir.Func) {
+		return func(f *ir.Func) { markCalls(f, marked) }
+	})
+}
+
+// markCalls is given what the lists of functions have become.
+func markCalls(f *ir.Func, marked map[*ir.AttrList]*ir.AttrList) {
+	for in := range f.Insts() {
+		if in.Op != ir.Call {
+			continue
+		}
+		callee := in.Callee()
+		switch {
+		case callee == nil && in.Args[0].Op != ir.InlineAsm:
+			in.Attrs = convergent(in.Attrs)
+		case callee == nil || callee.Intrinsic != "":
+		case in.Attrs == nil || marked[in.Attrs] == callee.Attrs:
+			in.Attrs = callee.Attrs
 		}
 	}
 }

@@ -48,9 +48,9 @@ func Lower(m *ir.Module, env *target.Env) (err error) {
 	if !found {
 		return nil
 	}
-	l.used.marked = make([]bool, m.NumConstants())
+	callers := l.findCallers()
 	for _, f := range slices.Clip(m.Funcs) {
-		if l.callsBuiltins(f) {
+		if callers[f.ID] {
 			l.lowerFunc(f)
 		}
 	}
@@ -102,16 +102,36 @@ func (l *lowerer) lowerFunc(f *ir.Func) {
 	})
 }
 
-// callsBuiltins reports whether f has calls to lower. On the same walk it notes every other use of a constant.
-func (l *lowerer) callsBuiltins(f *ir.Func) (found bool) {
-	l.used.note(f.Prefix, f.Prologue, f.Personality)
+// findCallers tells, by its ID, whether each function has calls to lower. On the same walk it notes every other
+// use of a constant that may be or hold a function.
+func (l *lowerer) findCallers() []bool {
+	callers := make([]bool, l.m.NumConstants())
+	var found []*uses
+	l.m.EachInParallel(func(*ir.Module) func(*ir.Func) {
+		used := &uses{marked: make([]bool, len(callers))}
+		found = append(found, used)
+		return func(f *ir.Func) { callers[f.ID] = l.callsBuiltins(f, used) }
+	})
+	l.used = *found[0]
+	for _, other := range found[1:] {
+		l.used.note(other.members...)
+	}
+	return callers
+}
+
+func (l *lowerer) callsBuiltins(f *ir.Func, used *uses) (found bool) {
+	used.note(f.Prefix, f.Prologue, f.Personality)
 	for _, b := range f.Blocks {
 		for _, in := range b.Insts {
 			args := in.Args
-			if l.planOfCall(in) != nil {
+			if in.Op == ir.Call && l.planOfCall(in) != nil {
 				found, args = true, args[1:]
 			}
-			l.used.note(args...)
+			for _, arg := range args {
+				if arg.Op == ir.Function || arg.Op >= ir.ConstAggregate && !arg.IsInst() {
+					used.note(arg)
+				}
+			}
 		}
 	}
 	return found
@@ -120,16 +140,14 @@ func (l *lowerer) callsBuiltins(f *ir.Func) (found bool) {
 // uses is the set of constants that something refers to.
 type uses struct {
 	marked  []bool      // by ID
-	pending []*ir.Value // whose own operands are not yet marked
+	members []*ir.Value // removeUnused adds their operands
 }
 
 func (u *uses) note(values ...*ir.Value) {
 	for _, v := range values {
 		if v != nil && v.IsConstant() && int(v.ID) < len(u.marked) && !u.marked[v.ID] {
 			u.marked[v.ID] = true
-			if len(v.Args) > 0 {
-				u.pending = append(u.pending, v)
-			}
+			u.members = append(u.members, v)
 		}
 	}
 }
@@ -138,8 +156,8 @@ func (l *lowerer) removeUnused() {
 	for g := range l.m.Globals() {
 		l.used.note(g.Init)
 	}
-	for i := 0; i < len(l.used.pending); i++ {
-		l.used.note(l.used.pending[i].Args...)
+	for i := 0; i < len(l.used.members); i++ {
+		l.used.note(l.used.members[i].Args...)
 	}
 	l.m.RemoveGlobals(func(g *ir.Global) bool { return l.planOf(&g.Value) != nil && !l.used.marked[g.ID] })
 }

@@ -230,7 +230,7 @@ func isCast(m *ir.Module, g *ir.Global) bool {
 		_, ok := vs.partOf(v)
 		return ok
 	}
-	return slices.ContainsFunc(m.Funcs, func(f *ir.Func) bool {
+	return slices.ContainsFunc(m.FuncsWith(vs.mayMention), func(f *ir.Func) bool {
 		return f.HasInst(func(in *ir.Value) bool { return slices.ContainsFunc(in.Args, isCastOfIt) })
 	})
 }

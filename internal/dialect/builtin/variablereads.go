@@ -100,7 +100,7 @@ func (vs variables) rewriteReads(read reader) {
 		}
 		return false
 	}
-	for _, f := range slices.Clip(vs.m.Funcs) {
+	for _, f := range vs.m.FuncsWith(vs.mayMention) {
 		if vs.mentions(f, func(*ir.Global) bool { return true }) {
 			vs.rewriteReadsIn(f, read)
 			vs.mentions(f, keep)
@@ -112,7 +112,10 @@ func (vs variables) rewriteReads(read reader) {
 		}
 	}
 	isGone := func(g *ir.Global) bool { return slices.Contains(vs.globals, g) && !slices.Contains(kept, g) }
-	if vs.m.NamedOps("llvm.dbg.cu") != nil { // a debug record may still hold the address
+	holdsAddress := func(md *ir.Metadata) bool {
+		return md.Value != nil && md.Value.IsConstant() && vs.within(md.Value, isGone)
+	}
+	if vs.m.MayHaveNode(holdsAddress) { // as a debug record may
 		vs.m.ReplaceConstants(func(v *ir.Value) *ir.Value {
 			if v.Op == ir.GlobalVar && isGone(v.Global()) {
 				return vs.m.Undef(v.Type)
@@ -122,6 +125,22 @@ func (vs variables) rewriteReads(read reader) {
 	}
 	vs.m.RemoveGlobals(isGone)
 }
+
+// mayMention is a quick test of whether an instruction may use one of the variables. It changes nothing.
+func (vs variables) mayMention(in *ir.Value) bool {
+	const mostLanes = 16
+	for _, v := range in.Args {
+		switch {
+		case v.Op == ir.GlobalVar && slices.Contains(vs.globals, v.Global()), v.IsConstExpr():
+			return true
+		case v.Op == ir.ConstAggregate && (len(v.Args) > mostLanes || slices.ContainsFunc(v.Args, mayHoldAddress)):
+			return true
+		}
+	}
+	return false
+}
+
+func mayHoldAddress(c *ir.Value) bool { return c.Op == ir.GlobalVar || len(c.Args) > 0 }
 
 // mentions offers each use of a variable in f to stop, until that returns true.
 func (vs variables) mentions(f *ir.Func, stop func(*ir.Global) bool) bool {
@@ -185,12 +204,12 @@ func (vs variables) rewriteReadsIn(f *ir.Func, read reader) {
 // only one is taken, and a select that guards it. It gives the variable for the load, for the lane,
 // and for the select if its condition is a constant.
 func (vs variables) guardedReads(f *ir.Func) map[*ir.Value]*ir.Global {
-	uses := make([]int32, f.NumValues())
+	uses := make([]uint8, f.NumValues()) // of each load, up to 2
 	var guards []*ir.Value
 	for in := range f.Insts() {
 		vs.m.MapOperands(in, func(v *ir.Value) *ir.Value {
 			if v.Op == ir.Load {
-				uses[v.ID]++
+				uses[v.ID] = min(uses[v.ID]+1, 2)
 			}
 			return v
 		})

@@ -4,8 +4,10 @@ import (
 	"cmp"
 	"iter"
 	"slices"
+	"sort"
 
 	"github.com/llspv/llspv/internal/base/diag"
+	"github.com/llspv/llspv/internal/base/grow"
 	"github.com/llspv/llspv/internal/llvm/ir"
 	"github.com/llspv/llspv/spvbin"
 )
@@ -69,7 +71,7 @@ func (r *Reader) ReadBody(f *ir.Func, start, end int) {
 		default:
 			loc := r.location()
 			if len(r.marks) == 0 || r.marks[len(r.marks)-1].loc != loc {
-				r.marks = append(r.marks, mark{diag.At(in.Offset()), loc})
+				r.marks = grow.Append(r.marks, mark{diag.At(in.Offset()), loc})
 			}
 		}
 	}
@@ -263,23 +265,18 @@ func (r *Reader) intrinsic(name ir.Intrinsic) *ir.Func {
 
 // place gives each instruction the location of its mark, and puts each record before what came after it.
 func (r *Reader) place() {
-	records := r.records
+	records, passed := r.records, 0
 	for _, b := range r.f.Blocks {
 		end := b.Terminator().Pos
 		var merged []*ir.Value
 		for i, in := range b.Insts {
-			at, found := slices.BinarySearchFunc(r.marks, in.Pos, func(m mark, pos diag.Pos) int {
-				return cmp.Compare(m.pos, pos)
-			})
-			if found {
-				at++
-			}
-			if at > 0 {
-				in.Loc = r.marks[at-1].loc
+			passed = r.marksUpTo(in.Pos, passed)
+			if passed > 0 {
+				in.Loc = r.marks[passed-1].loc
 			}
 			for ; in.Op != ir.Phi && len(records) > 0 && records[0].Pos < min(in.Pos, end); records = records[1:] {
 				if merged == nil {
-					merged = slices.Clone(b.Insts[:i])
+					merged = append(make([]*ir.Value, 0, len(b.Insts)+len(b.Insts)/16+4), b.Insts[:i]...)
 				}
 				merged = append(merged, records[0])
 			}
@@ -291,6 +288,16 @@ func (r *Reader) place() {
 			b.Insts = merged
 		}
 	}
+}
+
+// marksUpTo returns how many marks are at or before a position. That is nearly always last, or one more.
+func (r *Reader) marksUpTo(pos diag.Pos, last int) int {
+	for count := last; count <= min(last+1, len(r.marks)); count++ {
+		if (count == 0 || r.marks[count-1].pos <= pos) && (count == len(r.marks) || r.marks[count].pos > pos) {
+			return count
+		}
+	}
+	return sort.Search(len(r.marks), func(i int) bool { return r.marks[i].pos > pos })
 }
 
 // finishFunction locates the calls that LLVM wants located, and forgets the values that have been removed since they were described.

@@ -8,6 +8,7 @@ type attrMapper struct {
 	change func(set ir.AttrSet) ir.AttrSet
 
 	done       map[*ir.AttrList]*ir.AttrList
+	inherited  map[*ir.AttrList]*ir.AttrList // what another mapper has done; it is only read
 	last, made *ir.AttrList
 }
 
@@ -16,7 +17,10 @@ func (a *attrMapper) apply(list *ir.AttrList) *ir.AttrList {
 		return nil
 	}
 	if list != a.last {
-		a.last, a.made = list, a.done[list]
+		a.last, a.made = list, a.inherited[list]
+		if a.made == nil {
+			a.made = a.done[list]
+		}
 		if a.made == nil {
 			if a.done == nil {
 				a.done = map[*ir.AttrList]*ir.AttrList{}

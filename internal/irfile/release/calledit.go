@@ -57,10 +57,7 @@ func (e *callEdits) apply() {
 	if e.edits == nil {
 		return
 	}
-	for _, f := range e.m.Funcs {
-		if !f.HasInst(func(in *ir.Value) bool { return e.of(in) != nil }) {
-			continue
-		}
+	for _, f := range e.m.FuncsWith(func(in *ir.Value) bool { return e.of(in) != nil }) {
 		f.Expand(func(b *ir.Builder, in *ir.Value) *ir.Value {
 			edit := e.of(in)
 			if edit != nil {

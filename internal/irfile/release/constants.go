@@ -59,8 +59,8 @@ func (c *converter) inspect(v *ir.Value) constantState {
 			c.require(22, "ptrauth constants with a deactivation symbol")
 		}
 	}
-	c.expressions = c.expressions || v.IsConstExpr()
-	c.dropMarks = c.hasForeignMark(v) || c.dropMarks
+	c.note(anyExpression, v.IsConstExpr())
+	c.note(foreignMark, c.hasForeignMark(v))
 	c.constants[v.ID] = state
 	return state
 }
@@ -105,10 +105,10 @@ func (c *converter) fitStatic(v *ir.Value) {
 func (c *converter) mustExpand(v *ir.Value) bool { return isCompound(v) && c.inspect(v) == removed }
 
 func (c *converter) convertConstants() {
-	if c.dropMarks {
+	if c.has(foreignMark) {
 		c.m.ReplaceConstants(c.dropForeignMarks)
 	}
-	if c.expand {
+	if c.has(removedExpression) {
 		c.expandFuncs()
 	}
 }

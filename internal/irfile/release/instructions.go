@@ -55,10 +55,10 @@ func (c *converter) fitInst(in *ir.Value) {
 	}
 	for _, arg := range in.Args {
 		if isCompound(arg) && c.inspect(arg) == removed {
-			c.expand = true
+			c.met |= removedExpression
 		}
 	}
-	c.mmx = c.mmx || in.Type.Kind == ir.X86MMXKind
+	c.note(mmxValue, in.Type.Kind == ir.X86MMXKind)
 	switch in.Op {
 	case ir.Call, ir.Invoke, ir.CallBr:
 		c.fitCall(in)
@@ -88,7 +88,7 @@ func (c *converter) fitCall(call *ir.Value) {
 		c.refuseRemoved(lastWithKernelCalls, "calls to kernels")
 	}
 	if len(call.Args) == 2 && call.Args[1].Op != ir.Alloca && call.Intrinsic().IsLifetime() {
-		c.strayMarker = true
+		c.met |= strayMarker
 	}
 	if call.Bundles() != nil && slices.ContainsFunc(call.Args[1+len(call.CallArgs()):], isMetadata) {
 		c.require(metadataInBundlesSince, "metadata in an operand bundle")

@@ -121,7 +121,7 @@ func (c *converter) convertSignature(f *ir.Func) callEdit {
 	case f.Intrinsic.IsLifetime() && short && since < shortFormsSince:
 		removeParam(f, 0)
 		return markAlloca
-	case f.Intrinsic.IsLifetime() && short && c.strayMarker:
+	case f.Intrinsic.IsLifetime() && short && c.has(strayMarker):
 		return markAlloca
 	case f.Intrinsic.IsLifetime() && c.lacks(since):
 		insertParam(f, 0, c.m.I64)

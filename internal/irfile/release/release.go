@@ -37,15 +37,29 @@ type converter struct {
 	reshaped    []*ir.Func      // the intrinsics whose signatures changed, in module order
 	numMetadata int             // how much there was at the start
 
-	// What fit has met, so that the later steps can be skipped.
-	expressions   bool // a constant expression
-	dropMarks     bool // a constant expression with a flag that must go
-	expand        bool // a constant expression that must become instructions
-	floatClasses  bool // the attribute nofpclass
-	mmx           bool // an x86_mmx
-	strayMarker   bool // a lifetime marker with no size that is not on an alloca
-	callBrResults bool // a callbr with a result, in this function
+	met           findings // by fit, so that the later steps can be skipped
+	floatClasses  bool     // some list that attrs has mapped has the attribute nofpclass
+	callBrResults bool     // the current function has a callbr with a result
 }
+
+// findings is a set of things that a module may have.
+type findings uint8
+
+const (
+	anyExpression     findings = 1 << iota // a constant expression
+	foreignMark                            // one with a flag that must go
+	removedExpression                      // one that must become instructions
+	mmxValue                               // an x86_mmx
+	strayMarker                            // a lifetime marker with no size that is not on an alloca
+)
+
+func (c *converter) note(what findings, holds bool) {
+	if holds {
+		c.met |= what
+	}
+}
+
+func (c *converter) has(what findings) bool { return c.met&what != 0 }
 
 func newConverter(m *ir.Module, target ir.Release) *converter {
 	c := &converter{m: m, target: target, newest: First, numMetadata: m.NumMetadata(),
@@ -108,11 +122,27 @@ func (c *converter) fit() {
 	for g := range c.m.Globals() {
 		c.fitGlobal(g)
 	}
-	for _, f := range c.m.Funcs {
-		c.fitFunc(f)
-	}
+	c.fitFuncs()
 	c.function = ""
 	c.fitMetadata()
+}
+
+// fitFuncs fits the functions on several cores if they are large, each with a converter of its own.
+func (c *converter) fitFuncs() {
+	var others []*converter
+	c.m.EachInParallel(func(view *ir.Module) func(*ir.Func) {
+		if view == c.m {
+			return c.fitFunc
+		}
+		own := newConverter(view, c.target)
+		own.surveying, own.floatClasses, own.attrs.inherited = c.surveying, c.floatClasses, c.attrs.done
+		others = append(others, own)
+		return own.fitFunc
+	})
+	for _, own := range others {
+		c.newest = max(c.newest, own.newest)
+		c.met |= own.met
+	}
 }
 
 // lacks reports whether the target is older than since, which the module is noted to need.

@@ -14,7 +14,7 @@ const lastWithMMX = 19
 func (c *converter) usesPointers() bool {
 	isPointer := func(t *ir.Type) bool { return t != nil && t.IsPointer() }
 	spells := func(v *ir.Value) bool { return v != nil && v.Type.IsPointer() }
-	if c.expressions || c.m.MayHaveNode(func(md *ir.Metadata) bool { return spells(md.Value) }) {
+	if c.has(anyExpression) || c.m.MayHaveNode(func(md *ir.Metadata) bool { return spells(md.Value) }) {
 		return true
 	}
 	for _, t := range c.m.Types() {
@@ -47,7 +47,7 @@ type retyper struct {
 
 func (c *converter) convertTypes() {
 	isMMX := func(t *ir.Type) bool { return t != nil && t.Kind == ir.X86MMXKind }
-	needed := c.mmx && c.target > lastWithMMX
+	needed := c.has(mmxValue) && c.target > lastWithMMX
 	for _, t := range c.m.Types() {
 		needed = needed || c.lacks(t.Kind.Since()) ||
 			c.target > lastWithMMX && (isMMX(t.Elem) || slices.ContainsFunc(t.Fields, isMMX))

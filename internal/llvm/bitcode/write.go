@@ -25,6 +25,10 @@ type writer struct {
 	nodeTable
 	usedKinds  []bool
 	bundleTags numbering[string]
+
+	defined  []*ir.Func // the functions that have a body
+	surveyed []bool     // by the ID of a constant: its types are numbered
+	inBodies bool       // this is a copy that writes bodies, and only reads the tables of types and attributes
 }
 
 // numbering gives each key a number, from 1 in order of first mention.
@@ -59,11 +63,15 @@ func Write(ctx context.Context, m *ir.Module, target ir.Release) (_ []byte, err 
 	defer diag.Catch(&err)
 	w := &writer{m: m, target: target, usedKinds: make([]bool, len(m.AttachNames()))}
 	w.typeNumbers, w.constantNumbers = make([]int32, len(m.Types())), make([]uint32, m.NumConstants())
-	w.block, w.buffer = blockModule, make([]byte, estimateSize(m))
-	w.writeContents(ctx)
-	contents := w.written()
+	w.block, w.buffer = blockModule, make([]byte, 1024+32*len(m.Funcs)+4*m.NumConstants())
+	w.writeContents()
+	parts := append([][]byte{w.written()}, w.writeBodies(ctx)...)
+	size := len(w.strtab) + 16*len(w.types) + 4096
+	for _, part := range parts {
+		size += len(part)
+	}
 
-	w.emitter = emitter{block: outside, buffer: make([]byte, len(contents)+len(w.strtab)+16*len(w.types)+4096)}
+	w.emitter = emitter{block: outside, buffer: make([]byte, size)}
 	w.raw([]byte(magic))
 	w.enter(blockIdentity)
 	w.emitText(identityProducer, "LLVM"+strconv.Itoa(int(target))+".0.0 (llspv)")
@@ -71,7 +79,9 @@ func Write(ctx context.Context, m *ir.Module, target ir.Release) (_ []byte, err 
 	w.leave()
 	w.enter(blockModule)
 	w.writeTables()
-	w.raw(contents)
+	for _, part := range parts {
+		w.raw(part)
+	}
 	w.leave()
 	w.enter(blockStrings)
 	w.emitBlob(soleRecord, w.strtab)
@@ -79,16 +89,8 @@ func Write(ctx context.Context, m *ir.Module, target ir.Release) (_ []byte, err 
 	return w.written(), nil
 }
 
-func estimateSize(m *ir.Module) int {
-	size := 1024 + 8*m.NumConstants() + 8*m.NumMetadata()
-	for _, f := range m.Funcs {
-		size += 64 + 8*f.NumValues()
-	}
-	return size
-}
-
-// writeContents writes all of the module that follows its tables. It ends with a block, and so on a word.
-func (w *writer) writeContents(ctx context.Context) {
+// writeContents writes what stands between the tables and the bodies. It ends with a block, and so on a word.
+func (w *writer) writeContents() {
 	for c, text := range [...]string{moduleTriple: w.m.Triple, moduleLayout: w.m.DataLayout} {
 		if text != "" {
 			w.emitText(code(c), text)
@@ -109,14 +111,10 @@ func (w *writer) writeContents(ctx context.Context) {
 	})
 	w.writeGlobals(globals)
 	w.collectMetadata(globals)
+	w.defined = slices.DeleteFunc(slices.Clone(w.m.Funcs), func(f *ir.Func) bool { return len(f.Blocks) == 0 })
+	w.surveyBodies()
 	w.writeConstants(len(globals))
 	w.writeMetadata(globals)
-	for _, f := range w.m.Funcs {
-		if len(f.Blocks) > 0 {
-			diag.Poll(ctx)
-			w.writeBody(f)
-		}
-	}
 }
 
 // writeTables ends with a block, so that what follows starts on a word.

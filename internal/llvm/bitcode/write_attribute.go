@@ -22,6 +22,7 @@ func (w *writer) attrsNumber(list *ir.AttrList) uint64 {
 	if known {
 		return number
 	}
+	w.checkSurveyed()
 	start := len(w.ops)
 	w.addGroup(functionSlot, list.Fn)
 	w.addGroup(0, list.Ret)

@@ -1,20 +1,55 @@
 package bitcode
 
 import (
+	"context"
 	"math"
 	"slices"
 
 	"github.com/llspv/llspv/internal/base/diag"
+	"github.com/llspv/llspv/internal/base/grow"
 	"github.com/llspv/llspv/internal/llvm/ir"
 )
 
 // bodyMarks says which of the blocks that end a function it needs.
 type bodyMarks struct{ names, attachments, nodes bool }
 
+// writeBodies returns the block of each function. It writes them on several cores if they are large.
+func (w *writer) writeBodies(ctx context.Context) [][]byte {
+	const bytesPerValue, largestBuffer = 8, 256 << 10
+	blocks := make([][]byte, len(w.defined))
+	w.m.InParallel(w.defined, w.costOfBody, func(view *ir.Module) func(int) {
+		own, bufferSize := w.forBodies(view), 0
+		return func(i int) {
+			diag.Poll(ctx)
+			likely := 256 + bytesPerValue*w.costOfBody(i)
+			if len(own.buffer) < likely {
+				bufferSize = min(2*bufferSize+likely, largestBuffer)
+				own.buffer = make([]byte, max(likely, bufferSize))
+			}
+			own.writeBody(w.defined[i])
+			blocks[i] = own.written()
+			own.buffer, own.end = own.buffer[own.end.at:], bitPlace{}
+		}
+	})
+	return blocks
+}
+
+// forBodies returns a writer that has its own copy of the tables that a body adds to for a while.
+func (w *writer) forBodies(view *ir.Module) *writer {
+	own := *w
+	own.m, own.inBodies, own.emitter = view, true, emitter{block: blockModule}
+	if view != w.m {
+		own.constants, own.constantNumbers = slices.Clone(w.constants), slices.Clone(w.constantNumbers)
+		own.nodes, own.places = slices.Clone(w.nodes), slices.Clone(w.places)
+		own.blockIndex = nil
+	}
+	return &own
+}
+
 func (w *writer) writeBody(f *ir.Func) {
 	defer diag.Within(f.Name(), &w.pos)
 	numConstants, numNodes, firstID := len(w.constants), len(w.nodes), w.nextID
-	w.localIDs = slices.Grow(w.localIDs[:0], f.NumValues())[:f.NumValues()]
+	w.localIDs = grow.Zeroed(w.localIDs, f.NumValues())
 	for i := range w.localIDs {
 		w.localIDs[i] = math.MaxUint32
 	}
@@ -68,7 +103,7 @@ func (w *writer) collectConstants(f *ir.Func, marks *bodyMarks) {
 				args = args[1:]
 			}
 			if !in.Type.IsVoid() {
-				w.results = append(w.results, in.ID)
+				w.results = grow.Append(w.results, in.ID)
 			}
 			marks.names, marks.attachments = marks.names || in.Name() != "", marks.attachments || in.Meta() != nil
 			for _, arg := range args {

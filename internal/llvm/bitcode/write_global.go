@@ -14,7 +14,9 @@ type globalNames struct {
 
 func (w *writer) writeGlobals(globals []*ir.Global) {
 	var names globalNames
+	nameBytes := 0
 	for _, g := range globals {
+		nameBytes += len(g.Name())
 		w.number(&g.Value)
 		w.typeID(g.Type) // LLVM 15 tells typed pointers from opaque ones by the type table
 		names.comdats.optional(g.Comdat)
@@ -24,6 +26,7 @@ func (w *writer) writeGlobals(globals []*ir.Global) {
 			names.collectors.optional(f.GC)
 		}
 	}
+	w.strtab = make([]byte, 0, nameBytes)
 	for _, comdat := range names.comdats.keys {
 		w.addSymbol(comdat.Name)
 		w.emit(moduleComdat, uint64(comdat.Kind))

@@ -105,19 +105,9 @@ func (w *writer) collectMetadata(globals []*ir.Global) {
 		w.pos = g.Pos
 		w.addAttachments(&g.Value)
 	}
-	for _, f := range w.m.Funcs {
-		for _, block := range f.Blocks {
-			for _, in := range block.Insts {
-				if in.Meta() != nil || in.Loc != nil || in.Op.IsCall() || in.Op >= ir.CatchPad {
-					w.collectInst(in)
-				}
-			}
-		}
-	}
 }
 
 func (w *writer) collectInst(in *ir.Value) {
-	w.pos = in.Pos
 	if in.Meta() != nil {
 		w.addAttachments(in)
 	}

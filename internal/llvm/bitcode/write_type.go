@@ -21,6 +21,7 @@ func (w *writer) addType(t *ir.Type) {
 	if *ir.ByID(&w.typeNumbers, t.ID) != 0 {
 		return
 	}
+	w.checkSurveyed()
 	plain := t.Plain()
 	if !w.m.Typed && plain != t {
 		w.addType(plain)

@@ -146,7 +146,12 @@ func (f *Func) Insts() iter.Seq[*Value] {
 
 // HasInst reports whether wanted selects any of f's instructions.
 func (f *Func) HasInst(wanted func(*Value) bool) bool {
-	return slices.ContainsFunc(f.Blocks, func(b *Block) bool { return slices.ContainsFunc(b.Insts, wanted) })
+	for _, b := range f.Blocks {
+		if slices.ContainsFunc(b.Insts, wanted) {
+			return true
+		}
+	}
+	return false
 }
 
 // Terminator returns the block's last instruction.

@@ -1,6 +1,7 @@
 package ir
 
 import (
+	"slices"
 	"sync"
 
 	"github.com/llspv/llspv/internal/base/parallel"
@@ -42,6 +43,19 @@ func (m *Module) EachInParallel(start func(view *Module) (work func(*Func))) {
 		work := start(view)
 		return func(i int) { work(funcs[i]) }
 	})
+}
+
+// FuncsWith returns the functions that have an instruction which wanted selects, in order. It calls wanted on
+// several cores, so that may only read.
+func (m *Module) FuncsWith(wanted func(*Value) bool) []*Func {
+	found := slices.Clone(m.Funcs)
+	plan := parallel.NewPlan(len(found), func(i int) int { return found[i].NumValues() })
+	plan.Run(func(_, i int) {
+		if !found[i].HasInst(wanted) {
+			found[i] = nil
+		}
+	})
+	return slices.DeleteFunc(found, func(f *Func) bool { return f == nil })
 }
 
 // sharedModule is a module while it has views. Their tables of types and constants only cache its own.

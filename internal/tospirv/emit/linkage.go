@@ -3,6 +3,7 @@ package emit
 import (
 	"fmt"
 	"strings"
+	"sync/atomic"
 
 	"github.com/llspv/llspv/internal/dialect/linkage"
 	"github.com/llspv/llspv/internal/dialect/spvop"
@@ -86,17 +87,27 @@ func (e *emitter) findUnusedImports() {
 			unused++
 		}
 	}
-	for i := 0; i < len(e.m.Funcs) && unused > 0; i++ {
-		for in := range e.m.Funcs[i].Insts() {
-			if in.Op != ir.Call {
-				continue
-			}
-			for _, arg := range in.Args {
-				arg = arg.StripCasts()
-				if arg.Op == ir.Function && e.symbols[arg.ID].unused {
-					e.symbols[arg.ID].unused = false
-					unused--
-				}
+	if unused == 0 {
+		return
+	}
+	called := make([]atomic.Bool, len(e.symbols))
+	e.m.EachInParallel(func(*ir.Module) func(*ir.Func) {
+		return func(f *ir.Func) { e.noteCalledImports(f, called) }
+	})
+	for id := range called {
+		e.symbols[id].unused = e.symbols[id].unused && !called[id].Load()
+	}
+}
+
+func (e *emitter) noteCalledImports(f *ir.Func, called []atomic.Bool) {
+	for in := range f.Insts() {
+		if in.Op != ir.Call {
+			continue
+		}
+		for _, arg := range in.Args {
+			arg = arg.StripCasts()
+			if arg.Op == ir.Function && e.symbols[arg.ID].unused && !called[arg.ID].Load() {
+				called[arg.ID].Store(true)
 			}
 		}
 	}

@@ -14,7 +14,7 @@ type trigger struct {
 	// traits, unless empty, must meet those of the instruction. If the trigger
 	// says nothing else, they may also be those of the function as a whole.
 	traits traits
-	// wants, unless nil, chooses among the instructions that are left.
+	// wants, unless nil, chooses among the instructions that are left. It may have only a view of the module.
 	wants func(*Context, *ir.Value) bool
 	// wantsSignature, unless nil, chooses functions for their type or attributes, also declarations.
 	wantsSignature func(*Context, *ir.Func) bool
@@ -36,12 +36,13 @@ type findings struct {
 
 // scanner holds what the walks have found, and their scratch space.
 type scanner struct {
-	triggers []*trigger         // at most 64, by their bit
-	byOp     [ir.NumOps][]uint8 // the bits of those that may fire on each op
-	anyOp    []uint8            // the bits of those that may fire on any instruction with their traits
-	found    []findings         // by the ID of a function
-	lastPred []uint32           // by the ID of a label: the serial of the last block seen to branch there
-	serial   uint32             // counts the blocks walked, so that lastPred is never cleared
+	triggers    []*trigger         // at most 64, by their bit
+	byOp        [ir.NumOps][]uint8 // the bits of those that may fire on each op
+	anyOp       []uint8            // the bits of those that may fire on any instruction with their traits
+	found       []findings         // by the ID of a function
+	hasFindings bool               // some function has been walked since all were forgotten
+	lastPred    []uint32           // by the ID of a label: the serial of the last block seen to branch there
+	serial      uint32             // counts the blocks walked, so that lastPred is never cleared
 
 	recipes       []*recipe // by the ID of an intrinsic; see recipeOf
 	exprs         []answer  // by the ID of a constant; see holdsExpression
@@ -61,6 +62,7 @@ const (
 func (s *scanner) Forget(f *ir.Func) {
 	if f == nil {
 		clear(s.found)
+		s.hasFindings = false
 		return
 	}
 	*ir.ByID(&s.found, f.ID) = findings{}
@@ -109,9 +111,38 @@ func (c *Context) firesOn(t *trigger, in *ir.Value) bool {
 
 func (c *Context) findingsOf(f *ir.Func) findings {
 	if ir.ByID(&c.found, f.ID).traits == 0 {
-		c.found[f.ID] = c.scan(f)
+		c.walk(f)
 	}
 	return c.found[f.ID]
+}
+
+// walk scans a function. If no findings are left, all will soon be wanted, and several cores scan all the functions.
+func (c *Context) walk(f *ir.Func) {
+	if c.hasFindings {
+		c.found[f.ID] = c.scan(f)
+		return
+	}
+	c.hasFindings = true
+	for _, each := range c.Funcs {
+		ir.ByID(&c.found, each.ID)
+	}
+	c.EachInParallel(func(view *ir.Module) func(*ir.Func) {
+		own := c.forScanning(view)
+		return func(each *ir.Func) { c.found[each.ID] = own.scan(each) }
+	})
+}
+
+// forScanning returns a context for a view, which has c's triggers and nothing that they may change.
+func (c *Context) forScanning(view *ir.Module) *Context {
+	if view == c.Module {
+		return c
+	}
+	driver := *c.Driver
+	driver.Module = view
+	return &Context{
+		Driver: &driver, typeFacts: newTypeFacts(c.Env),
+		scanner: scanner{triggers: c.triggers, byOp: c.byOp, anyOp: c.anyOp},
+	}
 }
 
 func (c *Context) scan(f *ir.Func) findings {
