@@ -1,6 +1,7 @@
 package logical
 
 import (
+	"math"
 	"math/bits"
 	"slices"
 
@@ -104,25 +105,37 @@ func (b builder) word(index *ir.Value) *ir.Value {
 
 // count returns o divided by unit, which divides its constant and its modulus.
 func (b builder) count(o offset, unit int64) *ir.Value {
-	var sum *ir.Value
-	b.l.Spend(len(o.terms))
-	for _, t := range o.terms {
-		common, shift := gcd(unit, t.scale), ir.AShr
-		if t.low >= 0 {
-			shift = ir.LShr
-		}
-		part := b.by(ir.Mul, b.by(shift, b.word(t.index), int64(bits.TrailingZeros64(uint64(unit/common)))),
-			t.scale/common)
-		if sum != nil {
-			part = b.Binary(ir.Add, sum, part)
-		}
-		sum = part
-	}
-	if sum == nil {
+	if len(o.terms) == 0 {
 		return b.Int(b.I32, o.bytes/unit)
 	}
-	return b.by(ir.Add, sum, o.bytes/unit)
+	// Where offsets wrap around, terms may be right only in sum, so that is what loses its low bits.
+	termUnit := unit
+	if len(o.terms) > 1 && b.Layout().IndexBits(ir.PrivateSpace) <= 32 {
+		for _, t := range o.terms {
+			termUnit = gcd(termUnit, t.scale)
+		}
+	}
+	b.l.Spend(len(o.terms))
+	sum := b.sum(ir.Add, len(o.terms), func(i int) *ir.Value { return b.countTerm(o.terms[i], termUnit) })
+	return b.by(ir.Add, b.by(ir.AShr, sum, log2(unit/termUnit)), o.bytes/unit)
 }
+
+// countTerm returns t divided by unit, modulo 2^32.
+func (b builder) countTerm(t term, unit int64) *ir.Value {
+	common := gcd(unit, t.scale)
+	places, shift, most := log2(unit/common), ir.AShr, int64(math.MaxInt32)
+	if t.low >= 0 {
+		shift, most = ir.LShr, math.MaxUint32
+	}
+	index := t.index
+	if places > 0 && isLong(index) && (t.low < math.MinInt32 || t.high > most) { // another term may take back its high bits
+		index, places = b.by(shift, index, places), 0
+	}
+	return b.by(ir.Mul, b.by(shift, b.word(index), places), t.scale/common)
+}
+
+// log2 takes a power of two.
+func log2(n int64) int64 { return int64(bits.TrailingZeros64(uint64(n))) }
 
 // divide returns which element of an array holds the byte at o, and where in the element that is.
 func (b builder) divide(o offset, stride int64) (index *ir.Value, rest offset) {
@@ -131,7 +144,8 @@ func (b builder) divide(o offset, stride int64) (index *ir.Value, rest offset) {
 	if low >= 0 && high < stride {
 		return b.count(whole, stride), rest
 	}
-	if low < 0 { // only the sum is known not to be negative
+	least, _ := whole.span()
+	if low < 0 || least < 0 && high > math.MaxInt32 { // only the sum is known to be a place in the array
 		whole, rest = offset{}, o
 	}
 	unit := gcd(stride, rest.modulus())
@@ -150,7 +164,7 @@ func (b builder) aligned(o offset, align int64) offset {
 		return o
 	}
 	low, high := o.span()
-	units := b.by(ir.LShr, b.count(o, 1), int64(bits.TrailingZeros64(uint64(align))))
+	units := b.by(ir.LShr, b.count(o, 1), log2(align))
 	return offset{terms: []term{{units, align, facts{low: max(low, 0) / align, high: clamp(high) / align}}}}
 }
 
