@@ -127,7 +127,9 @@ func (r *run) Address(g *ir.Global) semantics.Lane {
 			semantics.Stuck("it uses @%s", g.Name())
 		}
 		o.global, o.space, o.high = g, g.Type.Space, int64(r.Layout.Size(g.Elem))
-		o.readOnly, o.visible = g.Constant, !private && (!g.Linkage.IsLocal() || g.Type.Space != ir.LocalSpace)
+		// Local memory ends with the work-group, and nothing links to a shader's.
+		isScratch := g.Type.Space == ir.LocalSpace && (g.Linkage.IsLocal() || semantics.IsShader(r.side.Module))
+		o.readOnly, o.visible = g.Constant, !private && !isScratch
 		if g.IsDeclaration() && o.high == 0 {
 			o.high = largestObject
 		}
