@@ -45,6 +45,12 @@ func IsEntry(f *ir.Func) bool {
 	return (staged || f.CallConv() == ir.SPIRKernel) && !f.IsDeclaration()
 }
 
+// IsForLinker reports whether a module has no entry point, so that no driver gets it as it is.
+func IsForLinker(m *ir.Module) bool { return !slices.ContainsFunc(m.Funcs, IsEntry) }
+
+// IsLibrary reports whether a module may import and export functions.
+func IsLibrary(m *ir.Module) bool { return strings.Contains(m.Triple, "-library") || IsForLinker(m) }
+
 // Entries returns the module's entry points. It fails by diag.Bail.
 func Entries(m *ir.Module) []*Entry {
 	var entries []*Entry

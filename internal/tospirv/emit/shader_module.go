@@ -2,7 +2,6 @@ package emit
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/llspv/llspv/internal/base/diag"
 	"github.com/llspv/llspv/internal/dialect/vulkan"
@@ -19,7 +18,7 @@ type shaderWriter struct {
 	memory vulkan.Memory
 	// oldBuffers says that a storage buffer is a BufferBlock in the Uniform class, as Vulkan 1.0 has it.
 	oldBuffers bool
-	forLinker  bool // the module has no entry point, so no driver gets it as it is
+	forLinker  bool // see vulkan.IsForLinker
 
 	pointees  map[pointee]word
 	specIDs   map[specKey]word
@@ -43,13 +42,13 @@ func (e *shaderWriter) writeModule() *spvbin.Module {
 	}
 	e.lateTypes = true // any type may need a specialization constant
 	entries := vulkan.Entries(e.m)
-	e.forLinker = len(entries) == 0
+	e.forLinker = vulkan.IsForLinker(e.m)
 	e.needDevice(entries)
 	for _, g := range e.m.Vars {
 		e.Pos = g.Pos
 		e.constants[g.ID] = e.shaderVariable(g)
 	}
-	e.imported(e.forLinker || strings.Contains(e.m.Triple, "-library"))
+	e.imported(vulkan.IsLibrary(e.m))
 	e.definitions()
 	modes := e.declaredModes()
 	shared := e.sharedGroupSize(entries)

@@ -1,8 +1,6 @@
 package logical
 
 import (
-	"strings"
-
 	"github.com/llspv/llspv/internal/dialect/vulkan"
 	"github.com/llspv/llspv/internal/llvm/ir"
 	"github.com/llspv/llspv/internal/llvm/ssa"
@@ -18,10 +16,10 @@ const (
 // Prepare checks the stages, and drops hints and uncalled functions.
 func (l *Legalizer) Prepare() {
 	entries := len(vulkan.Entries(l.Module)) > 0
+	isLibrary := vulkan.IsLibrary(l.Module)
 	for _, f := range l.Funcs {
 		// Nothing links to a finished shader, nor to what clang hides in a library.
-		hidden := !strings.Contains(l.Triple, "-library") && entries || f.Visibility == ir.Hidden ||
-			f.Linkage == ir.LinkOnceODR
+		hidden := !isLibrary || f.Visibility == ir.Hidden || f.Linkage == ir.LinkOnceODR
 		if hidden && !f.IsDeclaration() && !vulkan.IsEntry(f) {
 			f.Linkage, f.Visibility = ir.Internal, ir.DefaultVisibility
 		}

@@ -11,7 +11,7 @@ import (
 // a device may lack. It is a best effort: the emitter asks for whatever is left.
 // A library is left as it is written: it goes to a linker, not to a device.
 func (l *Legalizer) Widths() {
-	if !l.device.IsKnown() && !slices.ContainsFunc(l.Funcs, vulkan.IsEntry) {
+	if !l.device.IsKnown() && vulkan.IsForLinker(l.Module) {
 		return
 	}
 	small := widener{Legalizer: l, exact: map[*ir.Value]bool{}}
