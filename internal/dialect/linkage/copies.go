@@ -22,10 +22,10 @@ func SettleCopies(m *ir.Module, merges bool) {
 		return
 	}
 	uses := findUses(m)
-	staysExported := isLibrary(m, uses) || isSYCLImage(m)
+	exportsAll, exportsFuncs := isLibrary(m, uses), isSYCLImage(m)
 	for _, g := range copies {
 		switch {
-		case g.Linkage == ir.LinkOnceODR && staysExported:
+		case g.Linkage == ir.LinkOnceODR && (exportsAll || exportsFuncs && g.Op == ir.Function):
 		case isInterchangeable(g, uses[g.ID]), g.Linkage == ir.AvailableExternally && g.Op == ir.Function:
 			g.Linkage, g.Comdat = ir.Internal, nil
 			g.Visibility, g.DLL, g.DSOLocal = ir.DefaultVisibility, 0, true
@@ -67,7 +67,7 @@ func isLibrary(m *ir.Module, uses []use) bool {
 }
 
 // isSYCLImage reports whether Intel's SYCL compiler made the module. Its tools have joined the translation units
-// already, and have told the runtime which names the image exports, so none may go.
+// already, and have told the runtime which functions the image exports. They list no inline constant.
 func isSYCLImage(m *ir.Module) bool {
 	return slices.ContainsFunc(m.Funcs, func(f *ir.Func) bool {
 		_, marked := f.Attrs.OfFunc().Lookup("sycl-module-id")
