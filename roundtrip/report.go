@@ -24,10 +24,10 @@ type Verdict uint8
 
 // The verdicts.
 const (
-	Identical  Verdict = iota // the same in every name, flag, attribute and metadata node
-	Equivalent                // proved to stand in for the original, by rules or by the prover
-	Unproven                  // neither proved nor shown to differ
-	Different                 // an input shows a difference, or something changed unsafely among matched code
+	Identical  = Verdict(compare.Identical)  // the same in every name, flag, attribute and metadata node
+	Equivalent = Verdict(compare.Equivalent) // proved to stand in for the original, by rules or by the prover
+	Unproven   = Verdict(compare.Unproven)   // neither proved nor shown to differ
+	Different  = Verdict(compare.Different)  // an input shows a difference, or something changed unsafely among matched code
 )
 
 // Subject is the sort of thing that a finding is about.
@@ -35,30 +35,21 @@ type Subject uint8
 
 // The subjects. A later release may add more.
 const (
-	Instruction Subject = iota
-	Phi
-	Bitcast
-	Linkage
-	Attribute
-	Metadata
-	ControlFlow
-	Signature
-	Global
-	Target
-	Behaviour // a function does something else, though no one change shows it
+	Instruction = Subject(compare.Instruction)
+	Phi         = Subject(compare.Phi)
+	Bitcast     = Subject(compare.Bitcast)
+	Linkage     = Subject(compare.Linkage)
+	Attribute   = Subject(compare.Attribute)
+	Metadata    = Subject(compare.Metadata)
+	ControlFlow = Subject(compare.ControlFlow)
+	Signature   = Subject(compare.Signature)
+	Global      = Subject(compare.Global)
+	Target      = Subject(compare.Target)
+	Behaviour   = Subject(compare.Behaviour) // a function does something else, though no one change shows it
 )
 
-var (
-	verdictNames = [...]string{"identical", "equivalent", "unproven", "different"}
-	subjectNames = [...]string{
-		"instruction", "phi", "bitcast", "linkage", "attribute", "metadata", "control-flow", "signature", "global",
-		"target",
-		"behaviour",
-	}
-)
-
-func (v Verdict) String() string { return enumName(verdictNames[:], v) }
-func (s Subject) String() string { return enumName(subjectNames[:], s) }
+func (v Verdict) String() string { return enumName(compare.VerdictNames[:], v) }
+func (s Subject) String() string { return enumName(compare.SubjectNames[:], s) }
 
 // MarshalText returns the verdict's name.
 func (v Verdict) MarshalText() ([]byte, error) { return []byte(v.String()), nil }
@@ -67,10 +58,14 @@ func (v Verdict) MarshalText() ([]byte, error) { return []byte(v.String()), nil 
 func (s Subject) MarshalText() ([]byte, error) { return []byte(s.String()), nil }
 
 // UnmarshalText reads a verdict's name.
-func (v *Verdict) UnmarshalText(name []byte) error { return parseEnum(verdictNames[:], name, v) }
+func (v *Verdict) UnmarshalText(name []byte) error {
+	return parseEnum(compare.VerdictNames[:], name, v)
+}
 
 // UnmarshalText reads a subject's name.
-func (s *Subject) UnmarshalText(name []byte) error { return parseEnum(subjectNames[:], name, s) }
+func (s *Subject) UnmarshalText(name []byte) error {
+	return parseEnum(compare.SubjectNames[:], name, s)
+}
 
 func enumName[E ~uint8](names []string, e E) string {
 	if int(e) < len(names) {

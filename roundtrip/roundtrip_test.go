@@ -18,7 +18,7 @@ import (
 
 // TestNamesInReportsStay guards the words that programs look for in reports. More may come.
 func TestNamesInReportsStay(t *testing.T) {
-	names := slices.Concat(compare.RuleNames(), verdictNames[:], subjectNames[:])
+	names := slices.Concat(compare.RuleNames(), compare.VerdictNames[:], compare.SubjectNames[:])
 	stored, err := os.ReadFile("../testdata/reports/format-1-names.txt")
 	if err != nil {
 		t.Fatal(err)

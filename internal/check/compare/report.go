@@ -3,7 +3,7 @@ package compare
 // Verdict says how a function or module compares with its original. A greater verdict is a worse one.
 type Verdict uint8
 
-// The verdicts and the subjects have the numbers that package roundtrip gives them, and describes.
+// The verdicts. Package roundtrip publishes and describes them, and the subjects.
 const (
 	Identical Verdict = iota
 	Equivalent
@@ -11,9 +11,12 @@ const (
 	Different
 )
 
-func (v Verdict) String() string {
-	return [...]string{"identical", "equivalent", "unproven", "different"}[v]
+// VerdictNames holds the word that reports use for each verdict.
+var VerdictNames = [...]string{
+	Identical: "identical", Equivalent: "equivalent", Unproven: "unproven", Different: "different",
 }
+
+func (v Verdict) String() string { return VerdictNames[v] }
 
 // Subject is the sort of thing that a finding is about.
 type Subject uint8
@@ -32,6 +35,13 @@ const (
 	Target
 	Behaviour
 )
+
+// SubjectNames holds the word that reports use for each subject.
+var SubjectNames = [...]string{
+	Instruction: "instruction", Phi: "phi", Bitcast: "bitcast", Linkage: "linkage", Attribute: "attribute",
+	Metadata: "metadata", ControlFlow: "control-flow", Signature: "signature", Global: "global", Target: "target",
+	Behaviour: "behaviour",
+}
 
 // Report is the outcome of a comparison. Package roundtrip has the public form of it and of its parts.
 type Report struct {
