@@ -165,6 +165,7 @@ func (c *comparison) decideAll(symbols []*symbol) {
 			Original: c.sideOf(c.a, symbols[i].Func()), Other: c.sideOf(c.b, symbols[i].partner.body),
 			Settled:  func(f *ir.Func) bool { return settled[f] },
 			Promises: c.keepsPromises, Progress: progress, Pins: pins[i],
+			MayBeUndef: func(param *ir.Value) bool { return c.a.mayBeUndef()[param] },
 		})
 	})
 	for i, s := range symbols {

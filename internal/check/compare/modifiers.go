@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/llspv/llspv/internal/check/opencl"
+	"github.com/llspv/llspv/internal/check/semantics"
 	"github.com/llspv/llspv/internal/llvm/ir"
 )
 
@@ -13,6 +14,9 @@ func (m *matcher) compareModifiers(p place, a, b *node) {
 	x, y, flags := a.src, b.src, a.flags
 	if x.Op != y.Op { // arithmetic on i1 has one normal form, but overflows in its own ways
 		flags &^= ir.NUW | ir.NSW
+	}
+	if x.Op == ir.Call && y.Op == ir.Select && m.a.mayBeUndef()[x] { // max and min share their form with a select
+		p.doubt(Instruction, "%s became a select, which uses twice what could be undef", x.Describe())
 	}
 	if a.op == ir.Load && (b.flags &^ flags).Has(ir.Volatile) && m.a.feedsFreeze(x) && !m.b.hasFreeze() {
 		flags |= ir.Volatile
@@ -165,6 +169,16 @@ func (m *matcher) fencesMore(a, b *node) bool {
 		listed(" barrier mem_fence read_mem_fence write_mem_fence ", m.a.meaningOf(a.src.Callee()).name)
 }
 
+// compareAccuracy is for an intrinsic and the builtin of the same function.
+func (m *matcher) compareAccuracy(p place, a, b *ir.Value) {
+	was, is := semantics.AccuracyOf(m.a.m, a), semantics.AccuracyOf(m.b.m, b)
+	if is.IsLooserThan(was) {
+		p.doubt(Instruction, "%s became %s, which may be less accurate", a.Describe(), b.Describe())
+	} else {
+		m.use(ruleIntrinsic)
+	}
+}
+
 func (m *matcher) compareCalls(p place, a, b *ir.Value, isPure bool) {
 	fa, fb := a.Callee(), b.Callee()
 	builtin := fa != nil && fb != nil && m.a.meaningOf(fa).family != ordinary && m.b.meaningOf(fb).family != ordinary
@@ -175,7 +189,7 @@ func (m *matcher) compareCalls(p place, a, b *ir.Value, isPure bool) {
 	case fa.Intrinsic == "llvm.fmuladd" || fb.Intrinsic == "llvm.fmuladd":
 		m.use(ruleFMulAdd)
 	case (fa.Intrinsic == "") != (fb.Intrinsic == ""):
-		m.use(ruleIntrinsic)
+		m.compareAccuracy(p, a, b)
 	default:
 		m.use(ruleBuiltinName)
 	}

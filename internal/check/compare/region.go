@@ -90,7 +90,7 @@ func (m *matcher) proveRegion(o obligation) bool {
 		}
 		extent.levels = largestRegion
 		b := m.cutRegion(m.gb, o.b, m.hashesA, extent, a)
-		if b == nil {
+		if b == nil || m.repeatsUndef(a, b) {
 			continue
 		}
 		if !prove.Expression(m.ctx, a.Region, b.Region, &m.regions.budget) {

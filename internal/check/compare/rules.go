@@ -79,7 +79,7 @@ var rules = [numRules]struct{ name, summary, reason string }{
 		"a builtin is called by another of its names, or by another overload for the same bits",
 		"OpenCL C defines both alike. Signedness counts wherever it changes the result."},
 	ruleIntrinsic: {"intrinsic", "a function is spelled as an intrinsic, an OpenCL builtin or an instruction, such as llvm.maxnum and fmax, or isless and fcmp olt",
-		"Both have the same special cases; on an OpenCL device both have OpenCL's accuracy."},
+		"Both have the same special cases, and the second is no less accurate than LLVM or OpenCL says of the first."},
 	ruleFMulAdd: {"fmuladd", "llvm.fmuladd is mad, fma, or a multiply and an add",
 		"llvm.fmuladd leaves it to the target whether the product is rounded, and so does mad. All of its uses must get one value."},
 	ruleConversion: {"conversion", "a convert_ builtin with the default rounding is the cast instruction",

@@ -26,6 +26,7 @@ type side struct {
 	frozen           map[*ir.Value]bool // see feedsFreeze
 	constantsAreBits func() bool        // only the host and initializers fill constant memory, and those hold no undef
 	claimsProgress   func() bool        // somewhere in the module, a loop without effects must end
+	mayBeUndef       func() map[*ir.Value]bool
 
 	nodes   []node
 	args    []*node
@@ -52,6 +53,7 @@ func newSide(m *ir.Module, v *vocabulary, standsIn bool) *side {
 	s := &side{vocabulary: v, m: m, dataLayout: dataLayoutOf(m), standsIn: standsIn}
 	s.layout, _ = ir.ParseLayout(s.dataLayout) // the verifier has checked it
 	s.claimsProgress = sync.OnceValue(func() bool { return claimsProgress(m) })
+	s.mayBeUndef = sync.OnceValue(func() map[*ir.Value]bool { return findUndef(m) })
 	s.constantsAreBits = sync.OnceValue(func() bool {
 		return strings.HasPrefix(m.Triple, "spir") && !isShader(m.Triple) &&
 			!slices.ContainsFunc(m.Vars, func(g *ir.Global) bool {

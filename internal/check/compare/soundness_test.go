@@ -28,6 +28,18 @@ func (p pair) modules() (a, b []byte) {
 
 // lookalikes differ in meaning by a change that is close to what some rule excuses.
 var lookalikes = map[string]pair{
+	"rounded root":          root("float", ""),
+	"nearly rounded root":   root("float", ", !fpmath !{float 1.0}"),
+	"power by products":     power("_Z4pownfi", "llvm.powi.f32.i32"),
+	"undef from a variable": doubled("i32 %y", "%a = alloca i32  %x = load i32, ptr %a"),
+	"undef from a phi": doubled("i1 %c", `e: br i1 %c, label %t, label %j  t: br label %j
+		j: %x = phi i32 [ undef, %e ], [ 1, %t ]`),
+	"undef from a caller": doubled("i32 %x", "") + `
+		define i32 @g() { %r = call i32 @f(i32 undef)  ret i32 %r }`,
+	"undef in a maximum": `define i32 @f() { %a = alloca i32  %x = load i32, ptr %a
+		«%r = call i32 @llvm.smax.i32(i32 %x, i32 5)|%c = icmp sgt i32 %x, 5  %r = select i1 %c, i32 %x, i32 5»  ret i32 %r }`,
+	"pinned undef":  pinnedRarely("undef"),
+	"pinned poison": pinnedRarely("poison"),
 	"pointer width by triple": `target triple = "«spir|spir64»"
 		define void @f(ptr %p) { store ptr %p, ptr %p, align 4  ret void }`,
 	"pointer width of one space": `target datalayout = "e-p3:«32:32|64:64»"
@@ -188,9 +200,37 @@ func switched(selector string) pair {
 		switch «i2|i8» %s, label %a [ «i2|i8» 2, label %b ]  a: ret i32 1  b: ret i32 2 }`)
 }
 
+// root is LLVM's square root, and then OpenCL's.
+func root(t, attachment string) pair {
+	return pair(strings.NewReplacer("T", t, "L", t[:1]).Replace(`declare T @_Z4sqrtL(T)
+		define T @f(T %x) { %r = call T @«llvm.sqrt(T %x)` + attachment + `|_Z4sqrtL(T %x)»  ret T %r }`))
+}
+
+func power(was, is string) pair {
+	return pair(`declare float @_Z4pownfi(float, i32)
+		define float @f(float %x, i32 %n) { %r = call float @«` + was + `|` + is + `»(float %x, i32 %n)  ret float %r }`)
+}
+
+// doubled is a product that is even, and then a sum that need not be if %x is undef.
+func doubled(params, before string) pair {
+	return pair(`define i32 @f(` + params + `) { ` + before + `  %r = «mul i32 %x, 2|add i32 %x, %x»  ret i32 %r }`)
+}
+
+// pinnedRarely is zero, and then a volatile load of a value that is zero for all inputs but one, which no run finds.
+func pinnedRarely(value string) pair {
+	return pair(`define i32 @f(i32 noundef %x, i32 %y) { «%f = freeze i32 %y  %r = and i32 %f, 0|%a = alloca i32
+		%h = mul i32 %x, 1640531527  %c = icmp eq i32 %h, 987654321  %v = select i1 %c, i32 ` + value + `, i32 0
+		store i32 %v, ptr %a  %r = load volatile i32, ptr %a»  ret i32 %r }`)
+}
+
 // TestAlikesPass keeps the lookalikes honest: their harmless neighbours pass.
 func TestAlikesPass(t *testing.T) {
 	for name, modules := range map[string]pair{
+		"loose root":                          root("float", ", !fpmath !{float 3.0}"),
+		"root of a double":                    root("double", ""),
+		"bounded power":                       power("llvm.powi.f32.i32", "_Z4pownfi"),
+		"argument twice":                      doubled("i32 %x", ""),
+		"pinned zero":                         pinnedRarely("0"),
 		"wrapper":                             wrapped("spir_func", "internal spir_func", "i32 %x", ""),
 		"scratch":                             scratched("8", "", ""),
 		"scratch that escapes, and was undef": scratched("8", "", "store ptr %s, ptr %p"),

@@ -92,6 +92,7 @@ func (m *machine) unknown(name string, t *ir.Type, mayBePoison bool) semantics.V
 		x := m.Defined(m.Input(fmt.Sprint(name, " lane ", i), width))
 		if mayBePoison {
 			x.Poison = m.Input(fmt.Sprint(name, " poison ", i), 1)
+			m.round.givenPoison[x.Poison] = true
 		}
 		return x
 	})
@@ -139,13 +140,55 @@ func (m *machine) access(in *ir.Value, operands []semantics.Value) semantics.Val
 	plain := *in
 	plain.Flags &^= ir.Volatile
 	value := slices.Clone(m.Execute(&plain, operands))
-	for i := range value {
-		value[i].Poison, value[i].Undef = m.False, m.False
+	for i, x := range value {
+		value[i] = m.pinned(x)
 	}
 	return value
 }
 
+// pinned returns the bits that a device has for a lane. Those under the poison of an input are unknowns already.
+// Of any other poison, and of undef, a lane knows nothing, so they may be any.
+func (m *machine) pinned(x semantics.Lane) semantics.Lane {
+	open := m.Or(x.Undef, m.And(x.Poison, m.Not(m.anyGivenPoison(x.Poison))))
+	if open != m.False {
+		x.Bits = m.Ite(open, m.Frozen(x).Bits, x.Bits)
+	}
+	x.Poison, x.Undef = m.False, m.False
+	return x
+}
+
+// anyGivenPoison returns the truth of some input being poison, of those on which a truth value depends.
+func (m *machine) anyGivenPoison(poison *term.Term) *term.Term {
+	found, seen := m.False, map[*term.Term]bool{}
+	for work := []*term.Term{poison}; len(work) > 0; {
+		t := work[len(work)-1]
+		work = work[:len(work)-1]
+		switch {
+		case seen[t] || t.Width != 1:
+		case m.round.givenPoison[t]:
+			found = m.Or(found, t)
+		default:
+			work = append(work, t.Args...)
+		}
+		seen[t] = true
+	}
+	m.spend(len(seen))
+	return found
+}
+
+// checkAccuracy stops at a call of the other side that may err more than one of the original, since both have one name.
+func (m *machine) checkAccuracy(call *ir.Value) {
+	accuracy := semantics.AccuracyOf(m.Module, call)
+	switch {
+	case m.isOriginal && accuracy.IsTight:
+		m.round.tight[accuracy.Function] = true
+	case !m.isOriginal && !accuracy.IsTight && m.round.tight[accuracy.Function]:
+		semantics.Stuck("the other's %s may be less accurate", call.Describe())
+	}
+}
+
 func (m *machine) call(in *ir.Value, operands []semantics.Value) semantics.Value {
+	m.checkAccuracy(in)
 	callee := m.Enters(in)
 	if !m.isOriginal && in.Flags.Has(ir.Tail|ir.MustTail) && in.Intrinsic() == "" {
 		isOnStack := func(x semantics.Lane) bool {

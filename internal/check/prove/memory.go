@@ -34,6 +34,7 @@ func (m *machine) unknownMemory(name string, clean bool) func(*term.Term) semant
 		x := m.Defined(m.Input(name, 8, address))
 		if !clean {
 			x.Poison = m.Input("poison in "+name, 1, address)
+			m.round.givenPoison[x.Poison] = true
 		}
 		return x
 	}

@@ -34,6 +34,8 @@ type Task struct {
 	// Pins says that the other's volatile loads stand for the original's freezes: they are plain loads that
 	// give the bits which are there, and never poison.
 	Pins bool
+	// MayBeUndef, if not nil, reports whether the module may pass undef for a parameter of the original.
+	MayBeUndef func(param *ir.Value) bool
 }
 
 // Result is the outcome of a proof.
@@ -142,10 +144,12 @@ type round struct {
 	joints      []*joint           // in the order reached
 	arrivals    []arrival
 	obligations []obligation
-	isUnbounded bool // a loop could not be unrolled
-	isProving   bool // both sides have been run
-	lacksEffect bool // an effect of the original that does happen has no partner
-	inStep      bool // in this segment, each event of the other side has had the place of its partner
+	givenPoison map[*term.Term]bool // the unknowns that say whether an argument or a byte of the first memory is poison
+	tight       map[string]bool     // the functions that the original calls in their more accurate spelling
+	isUnbounded bool                // a loop could not be unrolled
+	isProving   bool                // both sides have been run
+	lacksEffect bool                // an effect of the original that does happen has no partner
+	inStep      bool                // in this segment, each event of the other side has had the place of its partner
 }
 
 // obligation is something to prove.
@@ -157,6 +161,7 @@ type obligation struct {
 
 func newRound(p *plan) *round {
 	r := &round{plan: p, Solver: solve.New(p.ctx, term.NewBuilder(), p.budget), objects: map[string]*object{}}
+	r.givenPoison, r.tight = map[*term.Term]bool{}, map[string]bool{}
 	r.DividesByHand = p.otherHasMoreLoops
 	r.a, r.b = newMachine(r, p.Original, true), newMachine(r, p.Other, false)
 	return r
@@ -204,6 +209,11 @@ func (r *round) arguments() []semantics.Value {
 	var args []semantics.Value
 	for i, p := range r.Original.Func.Params {
 		args = append(args, r.a.unknown(fmt.Sprint("argument ", i), p.Type, !r.fromHost))
+		if r.MayBeUndef != nil && r.MayBeUndef(p) {
+			for lane := range args[i] {
+				args[i][lane].Undef = r.Input(fmt.Sprint("argument ", i, " undef ", lane), 1)
+			}
+		}
 		if p.Type.IsPointer() {
 			r.Shape(args[i][0].Bits, typicalAddress)
 		}
