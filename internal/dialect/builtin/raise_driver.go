@@ -27,7 +27,7 @@ func (x *raising) driverQualifiers() (unsigneds, constants uint64) {
 	return unsigneds, constants
 }
 
-// isVariadic reports whether the instruction's __spirv_* function is. llvm-spirv declares a printf for each list of types.
+// isVariadic reports whether the instruction's __spirv_* function is. llvm-spirv has a printf for each list of types.
 func (x *raising) isVariadic() bool {
 	return x.op == spvop.CL(spvbin.CLPrintf) && x.raiser.style.Driver == 0
 }

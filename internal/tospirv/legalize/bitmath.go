@@ -106,7 +106,8 @@ func reverseBits(b builder, k call) *ir.Value {
 	}
 	return b.emulate(k, func(b builder, args []*ir.Value) *ir.Value {
 		padded := ceilWidth(width)
-		if (width == 2 || width == 4) && !b.c.isOdd(k.result) { // llvm-spirv's reader fails on conversions of such vectors
+		// llvm-spirv's reader fails on the conversions of such vectors.
+		if (width == 2 || width == 4) && !b.c.isOdd(k.result) {
 			padded = width
 		}
 		x := b.zext(args[0], b.ints(k.result, padded))
