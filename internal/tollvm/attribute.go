@@ -1,7 +1,9 @@
 package tollvm
 
 import (
+	"encoding/binary"
 	"math"
+	"strconv"
 
 	"github.com/llspv/llspv/internal/llvm/ir"
 	"github.com/llspv/llspv/spvbin"
@@ -9,9 +11,56 @@ import (
 
 // addAttributes gives f what the controls and decorations of fn and its parameters say.
 func (t *translator) addAttributes(f *ir.Func, fn *function, params []uint32) {
+	if f.Attrs != nil {
+		f.Attrs = t.withAttributes(f, fn, params)
+		return
+	}
+	key := t.attributesKey(f, fn, params)
+	f.Attrs = t.attributeLists[string(key)]
+	if f.Attrs == nil {
+		f.Attrs = t.withAttributes(f, fn, params)
+		t.attributeLists[string(key)] = f.Attrs
+	}
+}
+
+// attributesKey packs all that withAttributes reads, so that the many functions that are alike share one list.
+// The key lasts until the next call.
+func (t *translator) attributesKey(f *ir.Func, fn *function, params []uint32) []byte {
+	key := t.key[:0]
+	add := func(words ...uint32) {
+		for _, word := range words {
+			key = binary.AppendUvarint(key, uint64(word))
+		}
+	}
+	addDecorations := func(place int, id uint32, typ *ir.Type) {
+		e := t.entry(spvbin.ID(id))
+		for d := range t.decorations(e) {
+			if d.kind != spvbin.DecorationLinkageAttributes {
+				add(uint32(place), t.definition(e).Operands[0], uint32(typ.ID), uint32(d.kind), uint32(len(d.words)))
+				add(d.words...)
+			}
+		}
+	}
+	key = strconv.AppendBool(key, t.hidesLibraryCall(fn, f))
+	add(uint32(f.CallConv()), fn.def.Operands[2], uint32(len(params)))
+	addDecorations(0, uint32(fn.id()), f.Result())
+	for i, id := range params {
+		addDecorations(1+i, id, f.Params[i].Type)
+	}
+	t.key = key
+	return key
+}
+
+// hidesLibraryCall reports whether calls to a function might be taken for those to the C library.
+func (t *translator) hidesLibraryCall(fn *function, f *ir.Func) bool {
+	return fn.blocks > 0 && !fn.isEntry && t.entry(fn.id()).Calls > 0 && isLibraryName(f.Name())
+}
+
+// withAttributes returns a new list with f's attributes and those.
+func (t *translator) withAttributes(f *ir.Func, fn *function, params []uint32) *ir.AttrList {
 	e, list := t.entry(fn.id()), f.Attrs.Clone(0)
 	attrs := append(t.controlAttributes(spvbin.FunctionControl(fn.def.Operands[2])), list.Fn...)
-	if fn.blocks > 0 && !fn.isEntry && e.Calls > 0 && isLibraryName(f.Name()) {
+	if t.hidesLibraryCall(fn, f) {
 		attrs = append(attrs, ir.Attr{Kind: ir.AttrNoBuiltin})
 	}
 	if e.HasLinks() {
@@ -37,7 +86,7 @@ func (t *translator) addAttributes(f *ir.Func, fn *function, params []uint32) {
 			}
 		}
 	}
-	f.Attrs = list
+	return list
 }
 
 // parameterType prefers the parameter's own type, which has a pointee where the function's type may not.

@@ -37,6 +37,9 @@ type translator struct {
 	contractionOff bool              // for some kernel
 	declaring      spvbin.ID         // the variable or function whose declaration or initializer is at hand, for errors
 
+	attributeLists map[string]*ir.AttrList // see attributesKey
+	key            []byte                  // its scratch
+
 	annotations annotations
 	tables      map[*ir.Func]map[uint32]uint32 // see tableOf
 	aliasing    map[spvbin.ID]*ir.Metadata     // what each alias domain, scope and list has become
@@ -47,7 +50,7 @@ func newTranslator(ctx context.Context, spv *spvbin.Module, opts *Config) *trans
 }
 
 func newTranslatorInto(ctx context.Context, spv *spvbin.Module, opts *Config, m *ir.Module) *translator {
-	t := &translator{operationTables: operationTables[:]}
+	t := &translator{operationTables: operationTables[:], attributeLists: map[string]*ir.AttrList{}}
 	t.ctx, t.spv = ctx, spv
 	t.m, t.opts, t.release = m, opts, opts.release()
 	// SPIR-V lets a type depend on a constant, and a constant on an instruction, so these parts call upwards.

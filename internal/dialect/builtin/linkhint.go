@@ -12,13 +12,15 @@ import (
 // name, which a declaration and its definition both have. Only numbers and vectors of them count, since a module
 // that only passes a pointer on need not know the struct behind it.
 func HintLinked(m *ir.Module) {
-	for _, f := range m.Funcs {
+	unhinted := slices.DeleteFunc(slices.Clone(m.Funcs), func(f *ir.Func) bool {
 		_, isInstruction := spvop.Resolve(f)
 		links := !f.Linkage.IsLocal() && !isInstruction && !f.CallConv().IsKernel()
-		if links && slices.ContainsFunc(f.Elem.Fields, isUnhinted) {
-			hintMangled(f)
-		}
-	}
+		return !links || !slices.ContainsFunc(f.Elem.Fields, isUnhinted)
+	})
+	const costOfParsing = 32
+	m.InParallel(unhinted, func(int) int { return costOfParsing }, func(*ir.Module) func(int) {
+		return func(i int) { hintMangled(unhinted[i]) }
+	})
 }
 
 func hintMangled(f *ir.Func) {

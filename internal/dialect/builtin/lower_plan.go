@@ -26,6 +26,7 @@ type plan struct {
 	returned *mangle.Type // what a template's symbol says of the result
 	postfix  string       // of a __spirv_* name
 	variable spvbin.BuiltIn
+	declared *ir.Global // that variable, once a call has read it
 }
 
 // planFor returns nil for a declaration that is no builtin.

@@ -119,7 +119,10 @@ func (c *lowering) readVariable() *ir.Value {
 	if len(c.args) > 0 {
 		t = c.Vector(t, dimensions)
 	}
-	g := Variable(c.Module, c.variable, t)
+	if c.declared == nil {
+		c.declared = Variable(c.Module, c.variable, t)
+	}
+	g := c.declared
 	if g.Elem != t && (g.Elem.Lanes() != t.Lanes() || !g.Elem.Scalar().IsInteger() || !t.Scalar().IsInteger()) {
 		c.refuse("give it one type", "the built-in variable %s is read as both %s and %s", g.Name(), g.Elem, t)
 	}

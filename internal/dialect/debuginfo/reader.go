@@ -44,6 +44,8 @@ type Reader struct {
 	unknown      *ir.Metadata // the type of what has none
 
 	strings    map[uint32]string
+	lastFile   *ir.Metadata // what fileNamed returned last, which each line asks for again
+	lastFileID uint32
 	located    []*ir.Func
 	recordType *ir.Type
 	statement  inst    // the one in a function that is being read
@@ -378,9 +380,10 @@ func (r *Reader) Finish() {
 		}
 	}
 	r.levelSources()
-	for _, f := range r.located {
-		r.finishFunction(f)
-	}
+	cost := func(i int) int { return r.located[i].NumValues() }
+	r.m.InParallel(r.located, cost, func(*ir.Module) func(int) {
+		return func(i int) { finishFunction(r.located[i]) }
+	})
 }
 
 // appendTo adds to a list that belongs to one node.

@@ -57,28 +57,50 @@ func (r *Reader) ReadBody(f *ir.Func, start, end int) {
 			r.attach(untemplated(r.byID[in.Operands[4]]))
 		}
 	}
-	labels := 0
-	for in := range r.instsIn(start, end) {
-		switch {
-		case in.Op == spvbin.OpLabel:
-			labels++
-			if labels > 1 { // what comes before the first holds in it
-				r.blockState = blockState{}
-			}
-		case r.readLine(in):
-		case r.isDebug(in):
-			r.readStatement(in)
-		default:
-			loc := r.location()
-			if len(r.marks) == 0 || r.marks[len(r.marks)-1].loc != loc {
-				r.marks = grow.Append(r.marks, mark{diag.At(in.Offset()), loc})
-			}
-		}
-	}
+	r.followLines(start, end)
 	if r.function != nil || len(r.marks) > 1 || len(r.marks) == 1 && r.marks[0].loc != nil || len(r.records) > 0 {
 		r.place()
 		r.located = append(r.located, f)
 	}
+}
+
+// followLines leaves a mark wherever the location changes, and makes the records.
+func (r *Reader) followLines(start, end int) {
+	words, labels := r.spv.Words, 0
+	for at := start; at < end; at += int(words[at] >> 16) {
+		switch spvbin.Op(words[at]) {
+		case spvbin.OpLabel:
+			labels++
+			if labels > 1 { // what comes before the first holds in it
+				r.blockState = blockState{}
+			}
+			continue
+		case spvbin.OpLine:
+			r.readCoreLine(words[at+1:])
+			continue
+		case spvbin.OpNoLine, spvbin.OpExtInst, spvbin.OpExtInstWithForwardRefsKHR:
+			if r.readDebugOnly(at) {
+				continue
+			}
+		}
+		loc := r.location()
+		if len(r.marks) == 0 || r.marks[len(r.marks)-1].loc != loc {
+			r.marks = grow.Append(r.marks, mark{diag.At(spvbin.Inst{At: at}.Offset()), loc})
+		}
+	}
+}
+
+// readDebugOnly follows an instruction that only describes the source, and reports whether it is one.
+func (r *Reader) readDebugOnly(at int) bool {
+	in, _ := r.spv.InstAt(at)
+	switch {
+	case r.readLine(in):
+	case r.isDebug(in):
+		r.readStatement(in)
+	default:
+		return false
+	}
+	return true
 }
 
 func (r *Reader) instsIn(start, end int) iter.Seq[spvbin.Inst] {
@@ -98,7 +120,7 @@ func (r *Reader) isDebug(in spvbin.Inst) bool {
 func (r *Reader) readLine(in spvbin.Inst) bool {
 	switch words := in.Operands; {
 	case in.Op == spvbin.OpLine:
-		r.coreLine = sourceLine{r.fileNamed(words[0]), uint64(words[1]), uint64(words[2]), true}
+		r.readCoreLine(words)
 	case in.Op == spvbin.OpNoLine:
 		r.coreLine = sourceLine{}
 	case !r.isDebug(in):
@@ -116,8 +138,17 @@ func (r *Reader) readLine(in spvbin.Inst) bool {
 	return true
 }
 
+func (r *Reader) readCoreLine(words []uint32) {
+	r.coreLine, r.loc = sourceLine{r.fileNamed(words[0]), uint64(words[1]), uint64(words[2]), true}, nil
+}
+
 // line returns the line that holds now. A DebugLine comes before an OpLine.
-func (r *Reader) line() sourceLine { return cmp.Or(r.debugLine, r.coreLine) }
+func (r *Reader) line() sourceLine {
+	if r.debugLine.holds {
+		return r.debugLine
+	}
+	return r.coreLine
+}
 
 // attach makes a DebugFunction that of the current function, unless either has its match.
 func (r *Reader) attach(function *inst) {
@@ -301,26 +332,28 @@ func (r *Reader) marksUpTo(pos diag.Pos, last int) int {
 }
 
 // finishFunction locates the calls that LLVM wants located, and forgets the values that have been removed since they were described.
-func (r *Reader) finishFunction(f *ir.Func) {
-	subprogram := f.Attached(ir.AttachDbg)
+func finishFunction(f *ir.Func) {
+	m, subprogram := f.Module, f.Attached(ir.AttachDbg)
 	present := make([]bool, f.NumValues())
+	var calls []*ir.Value
 	for in := range f.Insts() {
 		present[in.ID] = true
+		if in.Callee() != nil {
+			calls = append(calls, in)
+		}
 	}
 	keep := func(v *ir.Value) *ir.Value {
-		if v.IsInst() && !present[v.ID] || v.IsGlobal() && v.Name() != "" && r.m.Lookup(v.Name()) != v.Global() {
-			return r.m.Undef(v.Type)
+		if v.IsInst() && !present[v.ID] || v.IsGlobal() && v.Name() != "" && m.Lookup(v.Name()) != v.Global() {
+			return m.Undef(v.Type)
 		}
 		return v
 	}
-	for in := range f.Insts() {
-		callee := in.Callee()
+	for _, call := range calls {
 		switch {
-		case callee == nil:
-		case callee.Intrinsic.IsDebug():
-			r.m.MapOperands(in, keep)
-		case in.Loc == nil && subprogram != nil && callee.Attached(ir.AttachDbg) != nil:
-			in.Loc = r.newLocation(0, 0, subprogram, nil)
+		case call.Intrinsic().IsDebug():
+			m.MapOperands(call, keep)
+		case call.Loc == nil && subprogram != nil && call.Callee().Attached(ir.AttachDbg) != nil:
+			call.Loc = m.NewLocation(ir.Location{Scope: subprogram})
 		}
 	}
 }

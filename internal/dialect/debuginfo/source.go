@@ -139,8 +139,11 @@ func (r *Reader) file(o operand) *ir.Metadata {
 
 // fileNamed returns the file whose path is an OpString.
 func (r *Reader) fileNamed(id uint32) *ir.Metadata {
-	path, _ := r.stringOf(id)
-	return r.fileAt(path)
+	if r.lastFile == nil || r.lastFileID != id {
+		path, _ := r.stringOf(id)
+		r.lastFile, r.lastFileID = r.fileAt(path), id
+	}
+	return r.lastFile
 }
 
 // readSources gives each DebugSource its file, and the files their checksums and text.

@@ -162,13 +162,14 @@ func (w *Writer) roots() []*inst {
 			}
 		}
 	}
-	for _, f := range w.m.Funcs {
+	records := w.m.InstsWith(isRecord)
+	for i, f := range w.m.Funcs {
 		in := w.functionOf(f)
 		if in != nil {
 			functions = append(functions, in.set(fieldDefinition, value(&f.Value)))
 		}
 		if !f.IsDeclaration() {
-			types = w.appendTypes(types, f)
+			types = w.appendTypes(types, f, records[i])
 		}
 	}
 	return slices.DeleteFunc(slices.Concat(units, types, functions, globals), func(in *inst) bool { return in == nil })
@@ -183,8 +184,12 @@ func (w *Writer) functionOf(f *ir.Func) *inst {
 	return nil
 }
 
-// appendTypes appends the types of a function and of its variables.
-func (w *Writer) appendTypes(types []*inst, f *ir.Func) []*inst {
+func isRecord(in *ir.Value) bool {
+	return in.Op == ir.Call && len(in.Args) > 2 && in.Intrinsic().IsDebug()
+}
+
+// appendTypes appends the types of a function and of the variables in its records.
+func (w *Writer) appendTypes(types []*inst, f *ir.Func, records []*ir.Value) []*inst {
 	md := f.Attached(ir.AttachDbg)
 	outer := w.unit
 	unit := md.Ref(ir.FieldUnit)
@@ -192,12 +197,10 @@ func (w *Writer) appendTypes(types []*inst, f *ir.Func) []*inst {
 		w.unit = w.instOf(unit)
 	}
 	types = append(types, w.typeOf(md.Ref(ir.FieldType)))
-	for in := range f.Insts() {
-		if in.Op == ir.Call && len(in.Args) > 2 && in.Intrinsic().IsDebug() {
-			t := w.typeOf(in.Args[2].Metadata().Ref(ir.FieldType))
-			if t != types[len(types)-1] {
-				types = append(types, t)
-			}
+	for _, record := range records {
+		t := w.typeOf(record.Args[2].Metadata().Ref(ir.FieldType))
+		if t != types[len(types)-1] {
+			types = append(types, t)
 		}
 	}
 	w.unit = outer

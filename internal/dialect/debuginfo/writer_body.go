@@ -20,9 +20,11 @@ type bodyWriter struct {
 	block        *ir.Block
 	now, earlier position
 
-	graph   *ir.Graph
-	places  []place           // by value ID, once graph is set
-	inPlace map[instance]bool // the variables that stay in their allocas
+	graph        *ir.Graph // made when first needed
+	places       []place   // by value ID, of the instructions before unplaced
+	unplaced     place
+	blocksPlaced int
+	inPlace      map[instance]bool // the variables that stay in their allocas
 }
 
 type place struct {
@@ -37,6 +39,7 @@ type instance struct{ variable, inlinedAt *ir.Metadata }
 func (w *Writer) StartBlock(f *ir.Func, b *ir.Block) {
 	if w.f != f {
 		w.bodyWriter = bodyWriter{f: f, places: w.places[:0]}
+		w.startPlacing(0)
 		function := w.functionOf(f)
 		if function != nil {
 			w.unit = function.unit
@@ -292,29 +295,48 @@ func (w *Writer) reaches(v, use *ir.Value) bool {
 	if !v.IsInst() {
 		return v.Op == ir.Param
 	}
-	if w.graph == nil {
-		w.graph = ir.NewGraph(w.f)
-		w.places = append(w.places[:0], make([]place, w.f.NumValues())...)
-		for _, b := range w.f.Blocks {
-			for i, in := range b.Insts {
-				w.places[in.ID] = place{b, i}
-			}
-		}
-	}
-	if int(v.ID) >= len(w.places) || v.Type.IsVoid() {
+	if v.Type.IsVoid() {
 		return false
 	}
-	switch def := w.places[v.ID]; {
-	case def.block == nil || def.block.Insts[def.index] != v:
+	def := w.placeOf(v)
+	switch {
+	case def.block == nil:
 		return false
 	case def.block == w.block:
-		return def.index < w.places[use.ID].index || w.isVariable(v)
-	default:
-		return w.graph.Reachable(w.block) && w.graph.Dominates(def.block, w.block)
+		return w.isVariable(v) || def.index < w.placeOf(use).index
+	}
+	if w.graph == nil {
+		w.graph = ir.NewGraph(w.f)
+	}
+	return w.graph.Reachable(w.block) && w.graph.Dominates(def.block, w.block)
+}
+
+// placeOf returns where an instruction is, or no block if the function lacks it. It looks no further than it
+// must, since unoptimised code describes only the variables that it starts with.
+func (w *Writer) placeOf(v *ir.Value) place {
+	for w.unplaced.block != nil && ir.ByID(&w.places, v.ID).block == nil {
+		next := w.unplaced
+		*ir.ByID(&w.places, next.block.Insts[next.index].ID) = next
+		w.unplaced.index++
+		if w.unplaced.index == len(next.block.Insts) {
+			w.startPlacing(w.blocksPlaced + 1)
+		}
+	}
+	found := *ir.ByID(&w.places, v.ID)
+	if found.block == nil || found.block.Insts[found.index] != v {
+		return place{}
+	}
+	return found
+}
+
+func (w *Writer) startPlacing(block int) {
+	w.blocksPlaced, w.unplaced = block, place{}
+	if block < len(w.f.Blocks) {
+		w.unplaced.block = w.f.Blocks[block]
 	}
 }
 
 // isVariable reports whether a value that reaches the current block is one that DebugDeclare takes.
 func (w *Writer) isVariable(v *ir.Value) bool {
-	return w.out.IsVariable(v) && (v.Op != ir.Alloca || w.places[v.ID].block == w.f.Blocks[0])
+	return w.out.IsVariable(v) && (v.Op != ir.Alloca || w.placeOf(v).block == w.f.Blocks[0])
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/llspv/llspv/internal/base/grow"
 	"github.com/llspv/llspv/internal/llvm/ir"
 )
 
@@ -113,8 +114,7 @@ func (p *pass) hinted(t, other *ir.Type) term {
 
 func (p *pass) constrainFunc(f *ir.Func) {
 	signature := p.constants[f.ID].elem
-	p.locals = slices.Grow(p.locals[:0], f.NumValues())[:f.NumValues()]
-	clear(p.locals)
+	p.locals = grow.Zeroed(p.locals, f.NumValues())
 	for i, param := range f.Params {
 		p.record(param, valueTerms{typ: p.part(signature, 1+i)})
 	}
@@ -152,7 +152,7 @@ func (p *pass) record(v *ir.Value, terms valueTerms) {
 	if terms.typ.isExact() && terms.elem <= noTerm {
 		p.settle(v, terms)
 	} else {
-		p.pending = push(p.pending, pendingValue{v, terms})
+		p.pending = grow.Append(p.pending, pendingValue{v, terms})
 	}
 }
 

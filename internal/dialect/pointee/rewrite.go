@@ -46,10 +46,11 @@ func (r *rewriter) rewriteModule() {
 			g.Init = r.constantAs(g.Init, g.Elem)
 		}
 	}
-	for _, f := range r.m.Funcs {
+	unsettled := r.m.InstsWith(mayNeedRewriting)
+	for i, f := range r.m.Funcs {
 		f.Attrs = r.fillAttrs(f.Attrs)
 		f.Prefix, f.Prologue, f.Personality = r.constant(f.Prefix), r.constant(f.Prologue), r.constant(f.Personality)
-		r.rewriteFunc(f)
+		r.rewriteFunc(f, unsettled[i])
 	}
 	if r.m.MayHaveNode(func(md *ir.Metadata) bool { return md.Value != nil && mayChange(md.Value) }) {
 		for md := range r.m.Nodes() {
@@ -58,19 +59,39 @@ func (r *rewriter) rewriteModule() {
 	}
 }
 
-func (r *rewriter) rewriteFunc(f *ir.Func) {
+// mayNeedRewriting reports false for the commonest instructions, if their operands are exactly what they need.
+func mayNeedRewriting(in *ir.Value) bool {
+	args := in.Args
+	switch {
+	case slices.ContainsFunc(args, mayChange):
+		return true
+	case in.Op == ir.Load:
+		return args[0].Type.Elem != in.Type
+	case in.Op == ir.Store:
+		return args[1].Type.Elem != args[0].Type
+	case in.Op == ir.GetElementPtr:
+		return args[0].Type.Scalar().Elem != in.Elem
+	case in.Op == ir.ICmp:
+		return args[0].Type != args[1].Type
+	case in.Op == ir.Phi:
+		return slices.ContainsFunc(args, func(arg *ir.Value) bool { return arg.Op != ir.Label && arg.Type != in.Type })
+	}
+	return !in.Op.IsBinary() && in.Op != ir.Alloca && in.Op != ir.Br && in.Op != ir.CondBr && in.Op != ir.FCmp &&
+		(!in.Op.IsCast() || in.Op == ir.AddrSpaceCast)
+}
+
+// rewriteFunc is given, in order, the instructions that may need it.
+func (r *rewriter) rewriteFunc(f *ir.Func, unsettled []*ir.Value) {
 	r.b.Func = f
+	hasPhis := false
 	for _, block := range f.Blocks {
 		var insts []*ir.Value
 		for i, in := range block.Insts {
 			r.added.Insts = r.added.Insts[:0]
-			r.b.Pos, r.b.Loc = in.Pos, in.Loc
-			for at, arg := range in.Args {
-				if mayChange(arg) {
-					in.Args[at] = r.constant(arg)
-				}
+			if len(unsettled) > 0 && unsettled[0] == in {
+				unsettled, hasPhis = unsettled[1:], hasPhis || in.Op == ir.Phi
+				r.rewriteInst(in)
 			}
-			r.rewrite(in)
 			if insts == nil && len(r.added.Insts) > 0 {
 				insts = append(make([]*ir.Value, 0, len(block.Insts)*3/2+2), block.Insts[:i]...)
 			}
@@ -82,10 +103,22 @@ func (r *rewriter) rewriteFunc(f *ir.Func) {
 			block.Insts = insts
 		}
 	}
-	r.rewritePhis(f)
+	if hasPhis {
+		r.rewritePhis(f)
+	}
 	if len(r.slots) > 0 {
 		f.Blocks[0].Insts, r.slots = slices.Concat(r.slots, f.Blocks[0].Insts), nil
 	}
+}
+
+func (r *rewriter) rewriteInst(in *ir.Value) {
+	r.b.Pos, r.b.Loc = in.Pos, in.Loc
+	for at, arg := range in.Args {
+		if mayChange(arg) {
+			in.Args[at] = r.constant(arg)
+		}
+	}
+	r.rewrite(in)
 }
 
 // need makes operand i of v have the type want.

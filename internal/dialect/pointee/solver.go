@@ -3,6 +3,7 @@ package pointee
 import (
 	"slices"
 
+	"github.com/llspv/llspv/internal/base/grow"
 	"github.com/llspv/llspv/internal/llvm/ir"
 )
 
@@ -54,20 +55,15 @@ func newSolver(m *ir.Module) solver {
 		hasHandles: slices.ContainsFunc(m.Structs, isHandleStruct)}
 }
 
-// push doubles a full slice, where append would grow a large one by less and so copy it more often.
-func push[T any](list []T, items ...T) []T {
-	if len(list)+len(items) > cap(list) {
-		list = slices.Grow(list, len(list)+len(items))
-	}
-	return append(list, items...)
-}
-
 func (s *solver) newNode(shape *ir.Type, parts ...term) term {
 	n := node{first: int32(len(s.parts))}
 	if shape != nil {
 		n.shape = exact(shape)
 	}
-	s.nodes, s.parts = push(s.nodes, n), push(s.parts, parts...)
+	s.nodes = grow.Append(s.nodes, n)
+	for _, part := range parts {
+		s.parts = grow.Append(s.parts, part)
+	}
 	return term(len(s.nodes) - 1)
 }
 
@@ -155,7 +151,7 @@ func (s *solver) equal(a, b term) {
 	switch {
 	case a == b || a.isExact() && b.isExact():
 	case s.hasHandles:
-		s.equations = push(s.equations, equation{a: a, b: b})
+		s.equations = grow.Append(s.equations, equation{a: a, b: b})
 	default:
 		s.attempt(equation{a: a, b: b})
 	}
@@ -164,7 +160,7 @@ func (s *solver) equal(a, b term) {
 // shareHandle asks that a and b be equal only if they lead to an image or the like.
 func (s *solver) shareHandle(a, b term) {
 	if s.hasHandles {
-		s.equations = push(s.equations, equation{a: a, b: b, handlesOnly: true})
+		s.equations = grow.Append(s.equations, equation{a: a, b: b, handlesOnly: true})
 	}
 }
 

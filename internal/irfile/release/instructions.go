@@ -50,6 +50,10 @@ func (c *converter) fitInst(in *ir.Value) {
 	if in.Flags != 0 {
 		in.Flags = c.fitFlags(in)
 	}
+	if in.Loc != nil {
+		at := in.Loc.Location()
+		c.note(keyInstruction, at.AtomGroup != 0 || at.AtomRank != 0)
+	}
 	if in.Meta() != nil {
 		c.fitAttachments(in)
 	}

@@ -8,6 +8,9 @@ import (
 
 func (c *converter) fitMetadata() {
 	c.fitModuleFlags()
+	if c.has(keyInstruction) {
+		c.fitLocations()
+	}
 	if !c.m.MayHaveNode(func(md *ir.Metadata) bool {
 		return md.Kind >= ir.DIExpression || md.Value != nil && isCompound(md.Value)
 	}) {
@@ -25,6 +28,16 @@ func (c *converter) fitMetadata() {
 		}
 	}
 	c.fitSources(files)
+}
+
+func (c *converter) fitLocations() {
+	for _, f := range c.m.Funcs {
+		for in := range f.Insts() {
+			if in.Loc != nil {
+				c.fitFields(in.Loc)
+			}
+		}
+	}
 }
 
 // fitModuleFlags replaces the merge behaviour Min with the one that those flags had before it.

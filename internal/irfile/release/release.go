@@ -51,6 +51,7 @@ const (
 	removedExpression                      // one that must become instructions
 	mmxValue                               // an x86_mmx
 	strayMarker                            // a lifetime marker with no size that is not on an alloca
+	keyInstruction                         // a location in an atom group
 )
 
 func (c *converter) note(what findings, holds bool) {

@@ -148,6 +148,10 @@ func (r *reader) readLoc() *ir.Metadata {
 	at.IsImplicitCode = r.optional() != 0
 	at.AtomGroup = r.optional()
 	at.AtomRank = uint8(r.optional())
+	if r.lastLoc == nil {
+		const bitsPerLocation = 200 // with the instructions that have it
+		r.locs.Reset(int(r.bitsLeft() / bitsPerLocation))
+	}
 	md, isNew := r.locs.Get(r.m, at)
 	if isNew {
 		md.Pos = r.pos()

@@ -47,7 +47,6 @@ func (r *reader) readBody(f *ir.Func, block *bodyBlock) {
 	r.f, r.firstLocal, r.lastLoc, r.bodyEnd = f, len(r.values), nil, r.end
 	r.early, r.insts, r.debug, r.ends = r.early[:0], r.insts[:0], nil, r.ends[:0]
 	r.values = append(r.values, f.Params...)
-	r.locs.Clear()
 	for reached := r.advance(); reached != atEnd; reached = r.advance() {
 		if reached == atBlock {
 			r.readBodyBlock()

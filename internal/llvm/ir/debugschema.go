@@ -4,7 +4,7 @@ import (
 	"math"
 	"math/big"
 	"slices"
-	"sync"
+	"sync/atomic"
 )
 
 // FieldClass says what a field of a debug node holds, and where.
@@ -78,7 +78,16 @@ type nodeSchema struct {
 	defaults []uint64
 }
 
-var schemas = sync.OnceValue(placeFields)
+// placed is set on first use. Unlike a [sync.Once], it costs the accessors no call.
+var placed atomic.Pointer[[NumMDKinds]nodeSchema]
+
+func schemas() *[NumMDKinds]nodeSchema {
+	all := placed.Load()
+	if all == nil {
+		return placeFields()
+	}
+	return all
+}
 
 func placeFields() *[NumMDKinds]nodeSchema {
 	all := new([NumMDKinds]nodeSchema)
@@ -106,6 +115,7 @@ func placeFields() *[NumMDKinds]nodeSchema {
 			}
 		}
 	}
+	placed.Store(all)
 	return all
 }
 

@@ -3,6 +3,8 @@ package ir
 import (
 	"hash/maphash"
 	"math/bits"
+
+	"github.com/llspv/llspv/internal/base/grow"
 )
 
 // hasher mixes the parts of a type or a constant. Its seed is random, so that no file can choose collisions.
@@ -67,13 +69,9 @@ func (t *internTable[T]) add(sum hash, item *T) {
 	t.place(internSlot[T]{sum, item})
 }
 
-// clear empties the table, in time that the items which it held have paid for.
-func (t *internTable[T]) clear() {
-	size := min(len(t.slots), max(4<<bits.Len(uint(t.count)), leastSlots))
-	if t.count > 0 {
-		clear(t.slots)
-		t.slots, t.count = t.slots[:size], 0
-	}
+// reset empties the table, and makes room for so many items.
+func (t *internTable[T]) reset(items int) {
+	t.slots, t.count = grow.Zeroed(t.slots, max(2<<bits.Len(uint(items)), leastSlots)), 0
 }
 
 func (t *internTable[T]) place(slot internSlot[T]) {

@@ -64,5 +64,5 @@ func (s *LocationSet) Get(m *Module, at Location) (md *Metadata, isNew bool) {
 	return md, true
 }
 
-// Clear empties the set.
-func (s *LocationSet) Clear() { s.table.clear() }
+// Reset empties the set, and makes room for about so many locations.
+func (s *LocationSet) Reset(locations int) { s.table.reset(locations) }

@@ -226,6 +226,7 @@ func (m *Module) MayHaveNode(wanted func(*Metadata) bool) bool {
 func (m *Module) NodeList(n int) []*Metadata { return m.slabs.nodeLists.take(n) }
 
 // Nodes yields, once each, all the metadata that the module reaches, strings and wrapped values included.
+// It leaves out the DILocations that only instructions have as their Loc.
 func (m *Module) Nodes() iter.Seq[*Metadata] {
 	return func(yield func(*Metadata) bool) {
 		seen := make([]bool, m.NumMetadata())
@@ -257,17 +258,51 @@ func (m *Module) metadataRoots(add func(*Metadata)) {
 			add(md)
 		}
 	}
-	for _, f := range m.Funcs {
-		for in := range f.Insts() {
-			add(in.Loc)
-			for _, md := range in.Attachments() {
-				add(md)
+	for _, roots := range m.bodyRoots() {
+		for _, md := range roots {
+			add(md)
+		}
+	}
+}
+
+// bodyRoots lists the metadata that the instructions of each function name, but for some that an earlier one names.
+func (m *Module) bodyRoots() [][]*Metadata {
+	plan := m.planWalk()
+	roots := make([][]*Metadata, len(m.Funcs))
+	lists := make([]listStore[*Metadata], plan.Workers)
+	seen := make([][]bool, plan.Workers)
+	for worker := range seen {
+		seen[worker] = make([]bool, m.NumMetadata())
+	}
+	plan.Run(func(worker, i int) {
+		add := func(md *Metadata) {
+			if md != nil && !seen[worker][md.ID] {
+				seen[worker][md.ID] = true
+				lists[worker].add(md)
 			}
-			if in.Op.IsCall() {
-				for _, arg := range in.Args {
-					add(arg.Metadata())
-				}
-			}
+		}
+		for in := range m.Funcs[i].Insts() {
+			in.eachRoot(add)
+		}
+		roots[i] = lists[worker].finish()
+	})
+	return roots
+}
+
+// eachRoot passes on the metadata that an instruction names, some of it nil, and for a location what that names.
+func (v *Value) eachRoot(add func(*Metadata)) {
+	if v.Loc != nil && v.Loc.Kind == DILocation {
+		add(v.Loc.Ops[scopeSlot])
+		add(v.Loc.Ops[inlinedAtSlot])
+	} else {
+		add(v.Loc)
+	}
+	for _, md := range v.Attachments() {
+		add(md)
+	}
+	if v.Op.IsCall() {
+		for _, arg := range v.Args {
+			add(arg.Metadata())
 		}
 	}
 }

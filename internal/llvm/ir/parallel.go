@@ -39,7 +39,7 @@ func (m *Module) InParallel(funcs []*Func, cost func(i int) int, start func(view
 // EachInParallel is InParallel for all of m's functions.
 func (m *Module) EachInParallel(start func(view *Module) (work func(*Func))) {
 	funcs := m.Funcs
-	m.InParallel(funcs, func(i int) int { return 1 + funcs[i].NumValues() }, func(view *Module) func(int) {
+	m.InParallel(funcs, m.costOfWalk, func(view *Module) func(int) {
 		work := start(view)
 		return func(i int) { work(funcs[i]) }
 	})
@@ -49,14 +49,35 @@ func (m *Module) EachInParallel(start func(view *Module) (work func(*Func))) {
 // several cores, so that may only read.
 func (m *Module) FuncsWith(wanted func(*Value) bool) []*Func {
 	found := slices.Clone(m.Funcs)
-	plan := parallel.NewPlan(len(found), func(i int) int { return found[i].NumValues() })
-	plan.Run(func(_, i int) {
+	m.planWalk().Run(func(_, i int) {
 		if !found[i].HasInst(wanted) {
 			found[i] = nil
 		}
 	})
 	return slices.DeleteFunc(found, func(f *Func) bool { return f == nil })
 }
+
+// InstsWith is FuncsWith for the instructions themselves. It returns a list for each of m.Funcs.
+func (m *Module) InstsWith(wanted func(*Value) bool) [][]*Value {
+	plan := m.planWalk()
+	found := make([][]*Value, len(m.Funcs))
+	lists := make([]listStore[*Value], plan.Workers)
+	plan.Run(func(worker, i int) {
+		for _, b := range m.Funcs[i].Blocks {
+			for _, in := range b.Insts {
+				if wanted(in) {
+					lists[worker].add(in)
+				}
+			}
+		}
+		found[i] = lists[worker].finish()
+	})
+	return found
+}
+
+func (m *Module) planWalk() parallel.Plan { return parallel.NewPlan(len(m.Funcs), m.costOfWalk) }
+
+func (m *Module) costOfWalk(i int) int { return 1 + m.Funcs[i].NumValues() }
 
 // sharedModule is a module while it has views. Their tables of types and constants only cache its own.
 type sharedModule struct {

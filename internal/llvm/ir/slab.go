@@ -1,6 +1,10 @@
 package ir
 
-import "unsafe"
+import (
+	"unsafe"
+
+	"github.com/llspv/llspv/internal/base/grow"
+)
 
 // slabs is the memory of a module's many small parts.
 type slabs struct {
@@ -51,6 +55,23 @@ func (s *slab[T]) takeFresh(n int) []T {
 	}
 	s.chunk, s.used = make([]T, max(min(max(2*len(s.chunk), firstChunk/size), lastChunk/size), n)), n
 	return s.chunk[:n:n]
+}
+
+// listStore builds lists, one after another, in a slab. A worker has one of its own.
+type listStore[T any] struct {
+	open []T // the list being built
+	done slab[T]
+	_    [64]byte // keeps the next worker's store off this one's cache line
+}
+
+func (s *listStore[T]) add(item T) { s.open = grow.Append(s.open, item) }
+
+// finish returns the items added since its last call.
+func (s *listStore[T]) finish() []T {
+	list := s.done.take(len(s.open))
+	copy(list, s.open)
+	s.open = s.open[:0]
+	return list
 }
 
 // Operands returns a zeroed list of n values from the module's slab. Appending to it copies.

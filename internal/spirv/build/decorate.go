@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/llspv/llspv/internal/base/diag"
+	"github.com/llspv/llspv/internal/base/grow"
 	"github.com/llspv/llspv/spvbin"
 )
 
@@ -20,8 +21,7 @@ func (b *Builder) Decorate(id word, decoration spvbin.Decoration, operands ...wo
 		switch {
 		case len(rest) == 0:
 		case operand.Kind == spvbin.KindLiteralString:
-			_, length := spvbin.String(rest)
-			rest = rest[length:]
+			rest = afterString(rest)
 			continue
 		case category == spvbin.CategoryID:
 			op = spvbin.OpDecorateId
@@ -34,6 +34,12 @@ func (b *Builder) Decorate(id word, decoration spvbin.Decoration, operands ...wo
 	start := b.Open(&b.Decorations, op)
 	b.Decorations = append(append(b.Decorations, id, word(decoration)), operands...)
 	b.Close(&b.Decorations, start)
+}
+
+// afterString returns the words after a literal string, whose last word is the first that ends in a zero byte.
+func afterString(words []word) []word {
+	last := slices.IndexFunc(words, func(w word) bool { return w>>24 == 0 })
+	return words[last+1:]
 }
 
 // Hint adds a decoration that only helps the optimiser, if the options allow it.
@@ -89,7 +95,7 @@ type decorationPlace struct {
 func (b *Builder) notePlaceOfDecoration() {
 	n := len(b.decorationPlaces)
 	if n == 0 || b.decorationPlaces[n-1].pos != b.Pos {
-		b.decorationPlaces = append(b.decorationPlaces, decorationPlace{len(b.Decorations), b.Pos})
+		b.decorationPlaces = grow.Append(b.decorationPlaces, decorationPlace{len(b.Decorations), b.Pos})
 	}
 }
 

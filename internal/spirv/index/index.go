@@ -21,7 +21,7 @@ type Entry struct {
 	Name  uint32 // the place of the string in its last OpName
 	links uint32 // the last of its ring in Index.links, plus one
 
-	Length uint16 // of a label: how many instructions follow it in its block, up to 65,535
+	Length uint16 // of a label: how many instructions follow it in its block, lines aside, up to 65,535
 	Calls  uint8  // of a function: how many calls name it, up to 2
 }
 

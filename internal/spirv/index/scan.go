@@ -28,52 +28,76 @@ type shape struct {
 }
 
 func (b *builder) scan(ctx context.Context) {
-	var inside *Function // nil at module scope
-	block := &Entry{}
-	words := b.Module.Words
-	for b.at < len(words) {
-		// This is InstAt without its copy of a struct, which would cost much here.
-		op, end := spvbin.Op(words[b.at]), b.at+int(words[b.at]>>16)
-		if end == b.at || end > len(words) {
-			diag.Bail(Invalid(spvbin.Inst{Op: op, At: b.at}, "has a length that does not fit"))
-		}
-		operands := words[b.at+1 : end]
-		s := b.shapes[op%512]
-		if op >= 512 || !s.known {
-			s = b.shapeOf(op)
-		}
-		b.need(operands, int(s.least))
-		var defined *Entry
-		if s.result != 0 {
-			defined = b.define(operands[s.result-1])
-		}
-		switch {
-		case op == spvbin.OpName:
+	for b.at < len(b.Module.Words) {
+		op, operands := b.visit()
+		switch op {
+		case spvbin.OpName:
 			b.name(operands)
-		case inside == nil && op == spvbin.OpFunction:
+		case spvbin.OpFunction:
 			diag.Poll(ctx)
-			b.Functions = grow.Append(b.Functions, Function{At: uint32(b.at)})
-			inside = &b.Functions[len(b.Functions)-1]
-		case inside == nil:
-			b.global(op, operands)
-		case op == spvbin.OpFunctionEnd:
-			inside.End = uint32(b.at)
-			inside = nil
-		case op == spvbin.OpLabel:
-			block = defined
-			inside.Blocks++
+			operands = b.function(operands)
 		default:
-			if op == spvbin.OpFunctionCall {
-				callee := b.entry(operands[2])
-				callee.Calls = min(callee.Calls+1, 2)
-			}
-			block.Length = min(block.Length, math.MaxUint16-1) + 1
+			b.global(op, operands)
 		}
-		b.at = end
+		b.at += 1 + len(operands)
 	}
-	if inside != nil {
-		diag.Bail(Invalid(b.Start(*inside), "has no OpFunctionEnd"))
+}
+
+// function goes from an OpFunction to its OpFunctionEnd, and returns the operands of that.
+func (b *builder) function(operands []uint32) []uint32 {
+	f := Function{At: uint32(b.at)}
+	block, length := &Entry{}, 0
+	for b.at += 1 + len(operands); b.at < len(b.Module.Words); b.at += 1 + len(operands) {
+		var op spvbin.Op
+		op, operands = b.visit()
+		switch op {
+		case spvbin.OpName:
+			b.name(operands)
+		case spvbin.OpLabel, spvbin.OpFunctionEnd:
+			block.Length = uint16(min(length, math.MaxUint16))
+			if op == spvbin.OpFunctionEnd {
+				f.End = uint32(b.at)
+				b.Functions = grow.Append(b.Functions, f)
+				return operands
+			}
+			block, length = b.entry(operands[0]), 0
+			f.Blocks++
+		case spvbin.OpFunctionCall:
+			callee := b.entry(operands[2])
+			callee.Calls = min(callee.Calls+1, 2)
+			length++
+		case spvbin.OpLine:
+		default:
+			length++
+		}
 	}
+	diag.Bail(Invalid(b.Start(f), "has no OpFunctionEnd"))
+	return nil
+}
+
+// visit checks the length of the current instruction, and records the id that it defines.
+func (b *builder) visit() (spvbin.Op, []uint32) {
+	// This is InstAt without its copy of a struct, which would cost much here.
+	words := b.Module.Words[b.at:]
+	op, length := spvbin.Op(words[0]), int(words[0]>>16)
+	if length == 0 || length > len(words) {
+		diag.Bail(Invalid(spvbin.Inst{Op: op, At: b.at}, "has a length that does not fit"))
+	}
+	operands := words[1:length]
+	s := b.shapes[op%512]
+	if op >= 512 || !s.known {
+		s = b.shapeOf(op)
+	}
+	b.need(operands, int(s.least))
+	if s.result != 0 {
+		id := operands[s.result-1]
+		e := b.entry(id)
+		if id == 0 || e.Def != 0 {
+			b.invalid("defines the id %d, which is not free", id)
+		}
+		e.Def = uint32(b.at + 1)
+	}
+	return op, operands
 }
 
 func (b *builder) shapeOf(op spvbin.Op) shape {
@@ -133,15 +157,6 @@ func (b *builder) sparseEntry(id uint32) *Entry {
 		b.sparse[id] = &Entry{}
 	}
 	return b.sparse[id]
-}
-
-func (b *builder) define(id uint32) *Entry {
-	e := b.entry(id)
-	if id == 0 || e.Def != 0 {
-		b.invalid("defines the id %d, which is not free", id)
-	}
-	e.Def = uint32(b.at + 1)
-	return e
 }
 
 func (b *builder) name(operands []uint32) {

@@ -72,14 +72,16 @@ func Annotations(x *index.Index) *Fault {
 func (c *checker) survey() {
 	c.kinds = make([]uint64, c.NumLinks())
 	c.firstBody = len(c.Module.Words)
+	if len(c.Functions) > 0 {
+		c.firstBody = int(c.Functions[0].At)
+	}
 	for in := range c.Globals {
 		switch in.Op {
 		case spvbin.OpCapability:
 			c.capabilities = append(c.capabilities, spvbin.Capability(in.Operands[0]))
 		case spvbin.OpEntryPoint:
 			c.entries[in.Operands[1]] = true
-		case spvbin.OpFunction:
-			c.firstBody = in.At
+		case spvbin.OpName, spvbin.OpDecorate, spvbin.OpFunction: // these come later in a module
 			return
 		}
 	}

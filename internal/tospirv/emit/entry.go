@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/llspv/llspv/internal/base/diag"
+	"github.com/llspv/llspv/internal/base/grow"
 	"github.com/llspv/llspv/internal/dialect/linkage"
 	"github.com/llspv/llspv/internal/dialect/target"
 	"github.com/llspv/llspv/internal/llvm/ir"
@@ -94,8 +95,7 @@ func (e *emitter) wrapper(f *ir.Func) word {
 			types[i] = e.m.PointerTo(param.Elem, param.Type.Space)
 		}
 	}
-	e.locals = slices.Grow(e.locals[:0], f.NumValues())[:f.NumValues()]
-	clear(e.locals)
+	e.locals = grow.Zeroed(e.locals, f.NumValues())
 	id := e.NewID()
 	e.header(f, e.m.FuncType(f.Result(), types, false), id)
 	e.Put(&e.Code, spvbin.OpLabel, e.NewID())

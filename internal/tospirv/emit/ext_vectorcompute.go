@@ -32,8 +32,11 @@ func (e *valueWriter) privateVariableType(g *ir.Global) (spvbin.StorageClass, wo
 // numberAttribute returns the value of a string attribute, which is 0 if it has none.
 func (e *valueWriter) numberAttribute(attrs ir.AttrSet, name string) (word, bool) {
 	text, ok := attrs.Lookup(name)
+	if text == "" {
+		return 0, ok
+	}
 	n, err := strconv.ParseUint(text, 10, 32)
-	if err != nil && text != "" {
+	if err != nil {
 		e.malformed("the number for " + name)
 	}
 	return word(n), ok

@@ -6,6 +6,7 @@ import (
 
 	"github.com/llspv/llspv/diagnostic"
 	"github.com/llspv/llspv/internal/base/diag"
+	"github.com/llspv/llspv/internal/base/grow"
 	"github.com/llspv/llspv/internal/dialect/spvop"
 	"github.com/llspv/llspv/internal/dialect/target"
 	"github.com/llspv/llspv/internal/dialect/vulkan"
@@ -36,8 +37,7 @@ func harmlessName(f *ir.Func) string {
 func (e *functionWriter) function(f *ir.Func) {
 	defer diag.Within(f.Name(), &e.Pos)
 	e.f, e.Pos = f, f.Pos
-	e.locals = slices.Grow(e.locals[:0], f.NumValues())[:f.NumValues()]
-	clear(e.locals)
+	e.locals = grow.Zeroed(e.locals, f.NumValues())
 	if f.Prefix != nil || f.Prologue != nil {
 		e.refuse("remove it", "a function's prefix or prologue data has no SPIR-V form")
 	}

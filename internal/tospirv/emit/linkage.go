@@ -2,8 +2,8 @@ package emit
 
 import (
 	"fmt"
+	"slices"
 	"strings"
-	"sync/atomic"
 
 	"github.com/llspv/llspv/internal/dialect/linkage"
 	"github.com/llspv/llspv/internal/dialect/spvop"
@@ -90,24 +90,17 @@ func (e *emitter) findUnusedImports() {
 	if unused == 0 {
 		return
 	}
-	called := make([]atomic.Bool, len(e.symbols))
-	e.m.EachInParallel(func(*ir.Module) func(*ir.Func) {
-		return func(f *ir.Func) { e.noteCalledImports(f, called) }
-	})
-	for id := range called {
-		e.symbols[id].unused = e.symbols[id].unused && !called[id].Load()
+	isUnused := func(arg *ir.Value) bool {
+		arg = arg.StripCasts()
+		return arg.Op == ir.Function && e.symbols[arg.ID].unused
 	}
-}
-
-func (e *emitter) noteCalledImports(f *ir.Func, called []atomic.Bool) {
-	for in := range f.Insts() {
-		if in.Op != ir.Call {
-			continue
-		}
-		for _, arg := range in.Args {
-			arg = arg.StripCasts()
-			if arg.Op == ir.Function && e.symbols[arg.ID].unused && !called[arg.ID].Load() {
-				called[arg.ID].Store(true)
+	namesImport := func(in *ir.Value) bool { return in.Op == ir.Call && slices.ContainsFunc(in.Args, isUnused) }
+	for _, calls := range e.m.InstsWith(namesImport) {
+		for _, call := range calls {
+			for _, arg := range call.Args {
+				if isUnused(arg) {
+					e.symbols[arg.StripCasts().ID].unused = false
+				}
 			}
 		}
 	}
