@@ -106,7 +106,8 @@ func (c *code) digestOf(id uint32) digest {
 // digestInst returns the digest of an instruction and of the decorations on its result.
 func (c *code) digestInst(in spvbin.Inst, operand func(id uint32) digest) digest {
 	d := c.digestOperands(in, operand)
-	if id := index.Result(in); id != 0 {
+	id := index.Result(in)
+	if id != 0 {
 		self := func(other uint32) digest {
 			if other == id {
 				return 0

@@ -50,8 +50,11 @@ func (r *reading) typeOf(id uint32) *ir.Type {
 	}
 	if def.Op != spvbin.OpTypeVector {
 		r.types[id] = r.scalarType(def)
-	} else if lane, lanes := r.scalarType(r.def(word(def, 1))),
-		word(def, 2); lane != nil && !lane.IsVoid() && lanes > 0 && lanes <= 1<<16 {
+		return r.types[id]
+	}
+	lane := r.scalarType(r.def(word(def, 1)))
+	lanes := word(def, 2)
+	if lane != nil && !lane.IsVoid() && lanes > 0 && lanes <= 1<<16 {
 		r.types[id] = r.m.Vector(lane, int(lanes))
 	}
 	return r.types[id]
@@ -86,7 +89,8 @@ func (r *reading) scalarType(def spvbin.Inst) *ir.Type {
 
 // constantOf returns an id at module scope as a constant of type t, or nil if it is not plainly one.
 func (r *reading) constantOf(id uint32, t *ir.Type, depth int) *ir.Value {
-	if owner := r.facts(id).owner; owner != 0 {
+	owner := r.facts(id).owner
+	if owner != 0 {
 		if g := r.globals[owner-1]; g != nil && !r.facts(id).local && (t == nil || g.Type == t) {
 			return &g.Value
 		}
@@ -313,8 +317,9 @@ func (r *reading) addCases(in spvbin.Inst, d *draft) {
 // operandOf returns what an id stands for. It looks through one OpBitcast of the run itself.
 func (r *reading) operandOf(b *body, user *run, id uint32) operand {
 	place, local := b.localPlace(id)
-	if def := r.def(id); local && place >= user.start && place < user.start+user.length && def.Op == spvbin.OpBitcast {
-		id = word(def, 2)
+	isOwn := local && place >= user.start && place < user.start+user.length
+	if isOwn && r.def(id).Op == spvbin.OpBitcast {
+		id = word(r.def(id), 2)
 		place, local = b.localPlace(id)
 	}
 	switch {

@@ -33,7 +33,7 @@ func clearHighBits(v *ir.Value) uint64 {
 	return bits
 }
 
-// staysUnsigned reports whether an address's flags follow from what the SPIR-V says: it is in bounds, and no index is negative.
+// staysUnsigned reports whether an address's flags follow from the SPIR-V: it is in bounds, and no index is negative.
 func staysUnsigned(address, plain *ir.Value) bool {
 	mayBeNegative := func(index *ir.Value) bool {
 		return index.Op != ir.ZExt && (index.Op != ir.ConstInt || index.Signed() < 0)

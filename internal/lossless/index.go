@@ -202,7 +202,9 @@ func (c *code) walk(in spvbin.Inst, visit func(w uint32, isID bool)) {
 	info, words, caseWords := in.Op.Info(), in.Operands, 1
 	if in.Op == spvbin.OpSwitch {
 		caseWords = c.caseWords(in)
-	} else if inner := c.extended(in); inner != nil {
+	}
+	inner := c.extended(in)
+	if inner != nil {
 		info.Walk(words[:4], 1, each)
 		info, words = inner, words[4:]
 	}

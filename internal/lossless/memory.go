@@ -44,7 +44,7 @@ func (a *access) add(how ir.Access, regions state) {
 // mostSteps bounds the search for a pointer's bases.
 const mostSteps = 32
 
-// basesOf returns the values from which a pointer may be derived. Where the search ends early, one is a step on the way.
+// basesOf returns the values from which a pointer may be derived. If the search ends early, some are steps on the way.
 func basesOf(pointer *ir.Value) (bases []*ir.Value) {
 	seen := []*ir.Value{pointer}
 	for i := 0; i < len(seen); i++ {

@@ -329,7 +329,8 @@ func TestReleaseComesFromTheNotes(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if m, err := irfile.Read(t.Context(), result.IR); err != nil || m.Release != 15 || !m.Typed {
+	m, err := irfile.Read(t.Context(), result.IR)
+	if err != nil || m.Release != 15 || !m.Typed {
 		t.Errorf("got %+v, %v", m, err)
 	}
 }

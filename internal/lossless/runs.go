@@ -90,7 +90,8 @@ func (b *body) eachUse(visit func(user, place int)) {
 			if !isID {
 				return
 			}
-			if place, local := b.localPlace(w); local && place >= 0 && int(b.runAt[place]) != user {
+			place, local := b.localPlace(w)
+			if local && place >= 0 && int(b.runAt[place]) != user {
 				visit(user, place)
 			}
 		})

@@ -102,8 +102,8 @@ func TestNamesStayText(t *testing.T) {
 	const name = "</pre><script>\"'&]]>%s{{.}}\x1b[2J\u009b\x00\xff核\u202e"
 	run := sampleRun(name)
 
-	if got := flatten(t, render(t, JSON, run))[".results.0.findings.0.function"]; got != strings.ToValidUTF8(name,
-		"\ufffd") {
+	got := flatten(t, render(t, JSON, run))[".results.0.findings.0.function"]
+	if got != strings.ToValidUTF8(name, "\ufffd") {
 		t.Errorf("JSON has the name %q", got)
 	}
 
@@ -118,7 +118,8 @@ func TestNamesStayText(t *testing.T) {
 	}
 
 	tags := func(page []byte) int { return bytes.Count(page, []byte("<")) }
-	if page := render(t, HTML, run); tags(page) != tags(render(t, HTML, sampleRun("plain"))) || !utf8.Valid(page) ||
+	page := render(t, HTML, run)
+	if tags(page) != tags(render(t, HTML, sampleRun("plain"))) || !utf8.Valid(page) ||
 		bytes.ContainsAny(page, "\x1b\x00\u009b\u202e") {
 		t.Errorf("the name changed the page's markup:\n%s", page)
 	}

@@ -197,10 +197,12 @@ func TestSafeChanges(t *testing.T) {
 	for _, test := range safeChanges {
 		t.Run(rules[test.rule].name, func(t *testing.T) {
 			changed := test.change.apply(t)
-			if r := compare(t, []byte(original), changed); r.Verdict != Equivalent || !usesRule(r, test.rule) {
+			r := compare(t, []byte(original), changed)
+			if r.Verdict != Equivalent || !usesRule(r, test.rule) {
 				t.Errorf("%q is %s by %v: %+v", test.change, r.Verdict, r.Rules, r.Findings)
 			}
-			if r := compare(t, changed, []byte(original)); r.Verdict != test.back {
+			r = compare(t, changed, []byte(original))
+			if r.Verdict != test.back {
 				t.Errorf("undoing %q is %s, want %s: %+v", test.change, r.Verdict, test.back, r.Findings)
 			}
 		})

@@ -218,9 +218,10 @@ func (c *comparison) sameMetadata(a, b *ir.Metadata) bool {
 		for j := 0; same && j < len(x.Ops); j++ {
 			pair := [2]*ir.Metadata{x.Ops[j], y.Ops[j]}
 			var known bool
+			same, known = c.nodes[pair]
 			if pair[0] == nil || pair[1] == nil {
 				same = pair[0] == pair[1]
-			} else if same, known = c.nodes[pair]; !known {
+			} else if !known {
 				same, c.nodes[pair], visits = true, true, append(visits, visit{pair, i})
 			}
 		}

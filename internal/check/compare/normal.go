@@ -8,8 +8,9 @@ import (
 
 // operation returns the normal form of an instruction or constant expression that is no call, phi or terminator.
 func (g *graph) operation(in *ir.Value, args []*node) *node {
-	if n := g.boolForm(in, args); n != nil {
-		return n
+	form := g.boolForm(in, args)
+	if form != nil {
+		return form
 	}
 	switch in.Op {
 	case ir.BitCast:
@@ -187,7 +188,8 @@ func (g *graph) laneForm(in *ir.Value, args []*node) *node {
 		return g.direct(pure, 0, args...)
 	}
 	if in.Op == ir.ExtractElement {
-		if lane := args[0].lane(index.key); lane != nil {
+		lane := args[0].lane(index.key)
+		if lane != nil {
 			g.rules[ruleLanes]++
 			return lane
 		}
@@ -228,7 +230,8 @@ func (n *node) repeats(value *node, lanes uint64) bool {
 
 func (g *graph) shuffleForm(in *ir.Value, args []*node) *node {
 	s, mask := g.shapeOf(in.Type), in.Args[2]
-	if lane := args[0].lane(0); lane != nil && mask.IsZero() && s.lanes > 0 {
+	lane := args[0].lane(0)
+	if lane != nil && mask.IsZero() && s.lanes > 0 {
 		return g.splat(s, lane)
 	}
 	picks := make([]uint64, max(s.lanes, 1))

@@ -150,13 +150,17 @@ func (m *matcher) cutRegion(g *graph, root *node, shared map[uint64]bool, within
 			left.shared -= int(bit(shared[n.hash]))
 			isLeaf = isLeaf || left.levels <= 0 || left.shared < 0
 		}
-		if original == nil {
+		var twin *leaf
+		if original != nil {
+			twin = original.twinOf(n, shared[n.hash], m.hashesB)
+		}
+		switch {
+		case original == nil:
 			// A proof might take such a value in one way, and another use of it in another.
 			isLeaf = isLeaf || n.hasLeeway()
-		} else if twin := original.twinOf(n, shared[n.hash], m.hashesB); twin != nil &&
-			(v != top || twin.node.hash == n.hash) {
+		case twin != nil && (v != top || twin.node.hash == n.hash):
 			number, isLeaf, twin.twin = twin.number, true, n
-		} else if v.Op == ir.ExtractElement && n.op != ir.ExtractElement { // the original may use the whole vector
+		case v.Op == ir.ExtractElement && n.op != ir.ExtractElement: // the original may use the whole vector
 			isLeaf = false
 		}
 		if isLeaf {

@@ -42,7 +42,8 @@ func Lookup(f *ir.Func) (Builtin, bool) {
 	if !ok || !f.IsDeclaration() || f.Elem.Variadic || !slices.EqualFunc(params, f.Elem.Fields, Type.describes) {
 		return Builtin{}, false
 	}
-	if builtin, ok := fromSPIRV(name, params); ok {
+	builtin, ok := fromSPIRV(name, params)
+	if ok {
 		name = builtin
 	}
 	name = currentName(name)

@@ -27,7 +27,8 @@ func fromSPIRV(name string, params []Type) (string, bool) {
 			return builtin, name != "Dot" || len(params) > 0 && params[0].Kind == Float
 		}
 	}
-	if rest, ok := strings.CutPrefix(name, "ocl_"); ok {
+	rest, ok := strings.CutPrefix(name, "ocl_")
+	if ok {
 		if strings.HasPrefix(rest, "s_") || strings.HasPrefix(rest, "u_") {
 			setSign(rest[0] == 'u')
 			rest = rest[2:]

@@ -220,7 +220,8 @@ func (m *Machine) atomicBuiltin(c *call, builtin opencl.Builtin) Value {
 			*order = orderNumbered(c.number(at))
 		}
 	}
-	if at := 1 + operands + len(orders); at < len(c.args) {
+	at := 1 + operands + len(orders)
+	if at < len(c.args) {
 		e.Scope = opencl.ScopeNumbered(c.number(at))
 	}
 	if c.types[0].Space == ir.LocalSpace && e.Scope >= opencl.WorkGroup && e.Order == ir.OrderMonotonic {

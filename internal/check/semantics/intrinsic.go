@@ -52,10 +52,12 @@ func (m *Machine) intrinsic(c *call) Value {
 	case "stacksave", "stackrestore":
 		Stuck("it calls llvm.%s", c.name)
 	}
-	if result, known := m.shaderIntrinsic(c); known {
+	result, known := m.shaderIntrinsic(c)
+	if known {
 		return result
 	}
-	if result := m.computeIntrinsic(c); result != nil {
+	result = m.computeIntrinsic(c)
+	if result != nil {
 		return result
 	}
 	return m.undefinedFunction(c, c.in.Callee().Name())

@@ -182,8 +182,9 @@ func TestProofsAgreeWithEveryInput(t *testing.T) {
 			t.Fatalf("the algebra equates %s and %s", a.Spell(9), b.Spell(9))
 		}
 		c := s.coneOfPair(a.Term, b.Term, effort{everything, 10_000, 0})
-		if found, _ := s.searchApart(c, a.Term, b.Term, 100); found == undecided || (found == impossible) != equal {
-			t.Fatalf("the search gives %d for %s and %s", found, a.Spell(9), b.Spell(9))
+		apart, _ := s.searchApart(c, a.Term, b.Term, 100)
+		if apart == undecided || (apart == impossible) != equal {
+			t.Fatalf("the search gives %d for %s and %s", apart, a.Spell(9), b.Spell(9))
 		}
 		s.settle(a.Term)
 		s.unindexed = append(s.unindexed, a.Term)

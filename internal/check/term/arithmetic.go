@@ -159,10 +159,12 @@ func (b *Builder) mul(x, y *Term) *Term {
 		return b.Ite(x.Args[0], b.Mul(x.Args[1], y), b.Mul(x.Args[2], y))
 	}
 	// A product that cannot overflow is made in as few bits as it needs.
-	if width := x.spelled() + y.spelled(); width < x.Width {
+	width := x.spelled() + y.spelled()
+	if width < x.Width {
 		return b.Resize(b.Mul(b.Resize(x, width), b.Resize(y, width)), x.Width)
 	}
-	if width := b.signedWidth(x) + b.signedWidth(y); width < x.Width {
+	width = b.signedWidth(x) + b.signedWidth(y)
+	if width < x.Width {
 		return b.SignResize(b.Mul(b.Resize(x, width), b.Resize(y, width)), x.Width)
 	}
 	return b.node(Mul, x.Width, x, y)

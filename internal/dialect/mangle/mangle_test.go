@@ -26,15 +26,17 @@ func TestSymbolsBothWays(t *testing.T) {
 		"_Z39atomic_compare_exchange_strong_explicitPU3AS4VU7_AtomiciPU3AS4ii12memory_orderS4_": "PU3AS4VU7_Atomici PU3AS4i i 12memory_order 12memory_order",
 	} {
 		sig, ok := Parse(symbol)
-		if got := spell(sig.Params); !ok || got != want {
-			t.Errorf("Parse(%s) = %q, %v; want %q", symbol, got, ok, want)
+		spelled := spell(sig.Params)
+		if !ok || spelled != want {
+			t.Errorf("Parse(%s) = %q, %v; want %q", symbol, spelled, ok, want)
 		}
 		var params []Type
 		for _, p := range sig.Params {
 			params = append(params, *p)
 		}
 		name, _ := Base(symbol)
-		if got := Name(name, params); got != symbol {
+		got := Name(name, params)
+		if got != symbol {
 			t.Errorf("Name gives %s, want %s", got, symbol)
 		}
 	}

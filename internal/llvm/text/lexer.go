@@ -127,10 +127,12 @@ func oneIf(condition bool) int {
 func (p *parser) commentEnd(i int) int {
 	rest := p.src[i:]
 	if rest[0] == ';' {
-		if n := strings.IndexByte(rest[:min(len(rest), 256)], '\n'); n >= 0 && strings.IndexByte(rest[:n], '\r') < 0 {
+		n := strings.IndexByte(rest[:min(len(rest), 256)], '\n')
+		if n >= 0 && strings.IndexByte(rest[:n], '\r') < 0 {
 			return i + n
 		}
-		if n := strings.IndexAny(rest, "\r\n"); n >= 0 {
+		n = strings.IndexAny(rest, "\r\n")
+		if n >= 0 {
 			return i + n
 		}
 		return len(p.src)
@@ -264,12 +266,14 @@ func (p *parser) lexNumber(i int) {
 		first++
 	}
 	p.number, p.end = p.digits(first)
-	if c := p.at(p.end); !isNameChar(c) && c != ':' && p.end > first && p.src[i] != '+' {
+	next := p.at(p.end)
+	if !isNameChar(next) && next != ':' && p.end > first && p.src[i] != '+' {
 		p.kind, p.text = intToken, p.src[i:p.end]
 		return
 	}
 	end := p.nameEnd(first)
-	switch c := p.at(end); {
+	c := p.at(end)
+	switch {
 	case c == ':' && first == i && end == p.end:
 		p.lexName(i, labelName, labelNumber)
 		p.end++

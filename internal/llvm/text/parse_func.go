@@ -84,7 +84,7 @@ func (p *parser) finishLocals() {
 	for _, v := range p.locals.early {
 		if v.Op == ir.Placeholder {
 			p.undefined(v.Pos, "value")
-		} else if b := v.Block(); b != nil && b.Insts == nil {
+		} else if v.Block() != nil && v.Block().Insts == nil {
 			p.undefined(v.Pos, "label")
 		}
 	}

@@ -115,7 +115,10 @@ func (p *parser) aliasee() *ir.Value {
 func (p *parser) variableProperty(g *ir.Global) {
 	if p.kind == metaName {
 		p.globalAttachment(g)
-	} else if bit, ok := p.acceptOneOf(sanitizerWords[:]); ok {
+		return
+	}
+	bit, isSanitizer := p.acceptOneOf(sanitizerWords[:])
+	if isSanitizer {
 		g.Sanitizer |= 1 << bit
 	} else if p.acceptWord("code_model") {
 		model := slices.Index(codeModelWords[:], p.text)

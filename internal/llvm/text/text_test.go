@@ -52,7 +52,8 @@ func TestSpellings(t *testing.T) {
 			t.Errorf("%s: %v", c.source, err)
 			continue
 		}
-		if got, err := text.Print(t.Context(), m, c.target); !strings.Contains(string(got), c.want) {
+		got, err := text.Print(t.Context(), m, c.target)
+		if !strings.Contains(string(got), c.want) {
 			t.Errorf("%s: want %s, got %v\n%s", c.source, c.want, err, got)
 		}
 	}
@@ -108,7 +109,8 @@ func TestEqualLocalNamesAreMadeUnique(t *testing.T) {
 		t.Fatal(err)
 	}
 	m.Funcs[0].Params[1].SetName("x")
-	if got, err := text.Print(t.Context(), m, 22); !strings.Contains(string(got), "(i8 %x, i8 %x2, i8 %x1)") {
+	got, err := text.Print(t.Context(), m, 22)
+	if !strings.Contains(string(got), "(i8 %x, i8 %x2, i8 %x1)") {
 		t.Errorf("got %v\n%s", err, got)
 	}
 }

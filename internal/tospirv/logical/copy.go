@@ -198,7 +198,10 @@ func (l *Legalizer) piecesAt(spot *place, length int64) (pieces []piece, ok bool
 			low, high = o.span()
 			if len(o.terms) == 0 {
 				t = l.Array(t.Elem, 0)
-			} else if t = t.Elem; low < 0 || high+length > l.size(t) {
+				continue
+			}
+			t = t.Elem
+			if low < 0 || high+length > l.size(t) {
 				return nil, false
 			}
 		default:

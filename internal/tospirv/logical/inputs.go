@@ -42,7 +42,8 @@ func (l *Legalizer) readVariables() {
 				g.Type = l.Pointer(ir.InputSpace)
 			}
 		}
-		switch n, ok := vulkan.Decoration(l.Module, &g.Value, spvbin.DecorationBuiltIn); {
+		n, ok := vulkan.Decoration(l.Module, &g.Value, spvbin.DecorationBuiltIn)
+		switch {
 		case !ok || g.Type.Space != ir.InputSpace:
 		case l.builtIns[spvbin.BuiltIn(n)] == nil:
 			l.builtIns[spvbin.BuiltIn(n)] = g

@@ -214,8 +214,9 @@ func (r *rewriter) rewriteOp(b builder, in *ir.Value) *ir.Value {
 	case spvop.IsAtomic(op) && len(args) > 0 && args[0].Type.IsPointer(), interpolates(in) && len(args) > 0:
 		return r.operate(b, in, 1, in.Type)
 	}
-	if i := slices.IndexFunc(args, func(v *ir.Value) bool { return r.needsPointer(in, v) }); i >= 0 {
-		return r.repeatWith(b, in, 1+i, r.operandAt)
+	pointer := slices.IndexFunc(args, func(v *ir.Value) bool { return r.needsPointer(in, v) })
+	if pointer >= 0 {
+		return r.repeatWith(b, in, 1+pointer, r.operandAt)
 	}
 	i := slices.IndexFunc(in.Args, func(v *ir.Value) bool {
 		return vulkan.IsHandle(v.Type) && !r.isExact(v) && opOf(v) == spvbin.OpNop

@@ -128,7 +128,8 @@ func (b builder) countTerm(t term, unit int64) *ir.Value {
 		shift, most = ir.LShr, math.MaxUint32
 	}
 	index := t.index
-	if places > 0 && isLong(index) && (t.low < math.MinInt32 || t.high > most) { // another term may take back its high bits
+	fits := t.low >= math.MinInt32 && t.high <= most
+	if places > 0 && isLong(index) && !fits { // another term may take back its high bits
 		index, places = b.by(shift, index, places), 0
 	}
 	return b.by(ir.Mul, b.by(shift, b.word(index), places), t.scale/common)
@@ -171,7 +172,8 @@ func (b builder) aligned(o offset, align int64) offset {
 // narrowed returns o in a form that shows it to be from 0 to most, as a branch has found.
 func (b builder) narrowed(o offset, most int64) offset {
 	step := o.modulus()
-	if low, high := o.span(); step == 0 || low >= 0 && high <= most || most > vulkan.LargestSize {
+	low, high := o.span()
+	if step == 0 || low >= 0 && high <= most || most > vulkan.LargestSize {
 		return o
 	}
 	first := remainder(o.bytes, step)
