@@ -61,7 +61,7 @@ type flow struct {
 	routines []*routine
 	byFunc   map[*ir.Func]*routine
 	imports  map[*ir.Func]bool // the declarations that are no builtins
-	indirect []*node           // the calls that may reach any routine
+	indirect []*node           // the calls that may reach any routine, until an edit has fed them
 	allocas  map[*ir.Value]state
 	regions  state // those that exist
 
@@ -207,11 +207,10 @@ func (w *flow) holdEdit(edited *routine) {
 			work = append(work, call.home)
 		}
 		for _, call := range w.indirect {
-			if !call.fed {
-				w.feed(call)
-				work = append(work, call.home)
-			}
+			w.feed(call)
+			work = append(work, call.home)
 		}
+		w.indirect = nil
 	}
 }
 

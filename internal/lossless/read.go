@@ -102,10 +102,12 @@ func restore(ctx context.Context, spv *spvbin.Module, plain Plain, wholeFunction
 			g.body.build(s)
 		}
 	}
-	if stitched {
+	err = ir.Verify(d.m) // the flow from an edit relies on it
+	if stitched && err == nil {
 		s.dropClaims()
+		err = ir.Verify(d.m)
 	}
-	return d.m, stitched, ir.Verify(d.m)
+	return d.m, stitched, err
 }
 
 func (d *decoder) note(target int) *reader {
