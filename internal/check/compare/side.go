@@ -53,7 +53,10 @@ func newSide(m *ir.Module, v *vocabulary, standsIn bool) *side {
 	s := &side{vocabulary: v, m: m, dataLayout: dataLayoutOf(m), standsIn: standsIn}
 	s.layout, _ = ir.ParseLayout(s.dataLayout) // the verifier has checked it
 	s.claimsProgress = sync.OnceValue(func() bool { return claimsProgress(m) })
-	s.mayBeUndef = sync.OnceValue(func() map[*ir.Value]bool { return findUndef(m) })
+	s.mayBeUndef = sync.OnceValue(func() map[*ir.Value]bool {
+		layout, _ := ir.ParseLayout(s.dataLayout) // its own, since a layout caches
+		return findUndef(m, layout)
+	})
 	s.constantsAreBits = sync.OnceValue(func() bool {
 		return strings.HasPrefix(m.Triple, "spir") && !isShader(m.Triple) &&
 			!slices.ContainsFunc(m.Vars, func(g *ir.Global) bool {

@@ -14,14 +14,24 @@ type undefSpread struct {
 	found map[*ir.Value]bool
 	next  map[*ir.Value][]*ir.Value // what is undef if the key is; a function stands for its result
 	work  []*ir.Value
+
+	layout *ir.Layout
+	filled map[*ir.Value]bool // the allocas that the entry block has written whole, by the instruction at hand
 }
 
-func findUndef(m *ir.Module) map[*ir.Value]bool {
+func findUndef(m *ir.Module, layout *ir.Layout) map[*ir.Value]bool {
 	u := &undefSpread{m: m, found: map[*ir.Value]bool{}, next: map[*ir.Value][]*ir.Value{}}
+	u.layout, u.filled = layout, map[*ir.Value]bool{}
 	for _, f := range m.Funcs {
 		memory := &ir.Value{} // all that the function stores
-		for in := range f.Insts() {
-			u.link(f, in, memory)
+		restarts := slices.ContainsFunc(f.Blocks[min(1, len(f.Blocks)):], startsLifetime)
+		for i, b := range f.Blocks {
+			for _, in := range b.Insts {
+				u.link(f, in, memory)
+				if i == 0 && !restarts {
+					u.noteFill(in)
+				}
+			}
 		}
 	}
 	for i := 0; i < len(u.work); i++ {
@@ -30,6 +40,40 @@ func findUndef(m *ir.Module) map[*ir.Value]bool {
 		}
 	}
 	return u.found
+}
+
+func startsLifetime(b *ir.Block) bool {
+	return slices.ContainsFunc(b.Insts, func(in *ir.Value) bool { return in.Intrinsic() == ir.LifetimeStart })
+}
+
+func (u *undefSpread) noteFill(in *ir.Value) {
+	var slot *ir.Value
+	var size uint64
+	switch {
+	case in.Op == ir.Store && !in.Args[0].Type.IsAggregate(): // padding would stay undef
+		slot, size = in.Args[1].StripCasts(), u.layout.StoreSize(in.Args[0].Type)
+	case in.Intrinsic() == "llvm.memset" && in.Args[2].Op == ir.ConstInt:
+		slot = in.Args[1].StripCasts()
+		size, _ = in.Args[3].Uint()
+	case in.Intrinsic() == ir.LifetimeStart:
+		delete(u.filled, in.Args[len(in.Args)-1].StripCasts())
+	}
+	if slot == nil || slot.Op != ir.Alloca {
+		return
+	}
+	count, _ := slot.Args[0].Uint()
+	if count == 1 && size >= u.layout.Size(slot.Elem) {
+		u.filled[slot] = true
+	}
+}
+
+// isUnwritten reports whether a pointer is into an alloca that may have a byte which nothing has written.
+func (u *undefSpread) isUnwritten(pointer *ir.Value) bool {
+	base := pointer.StripCasts()
+	for steps := 0; base.Op == ir.GetElementPtr && steps < largestRegion; steps++ {
+		base = base.Args[0].StripCasts()
+	}
+	return base.Op == ir.Alloca && !u.filled[base]
 }
 
 func (u *undefSpread) mark(v *ir.Value) {
@@ -59,6 +103,10 @@ func (u *undefSpread) link(f *ir.Func, in, memory *ir.Value) {
 		u.linkLoad(in, memory)
 	case in.Op == ir.Store:
 		u.flows(in.Args[0], memory)
+	case in.Intrinsic() == "llvm.memcpy" || in.Intrinsic() == "llvm.memmove":
+		if u.isUnwritten(in.Args[2]) {
+			u.mark(memory)
+		}
 	case in.Op == ir.Call:
 		u.linkCall(in)
 	case in.Op == ir.Ret && len(in.Args) > 0:
@@ -75,11 +123,7 @@ func (u *undefSpread) linkLoad(load, memory *ir.Value) {
 		return
 	}
 	u.next[memory] = append(u.next[memory], load)
-	base := load.Args[0].StripCasts()
-	for steps := 0; base.Op == ir.GetElementPtr && steps < largestRegion; steps++ {
-		base = base.Args[0].StripCasts()
-	}
-	if base.Op == ir.Alloca {
+	if u.isUnwritten(load.Args[0]) {
 		u.mark(load)
 	}
 }
