@@ -320,11 +320,11 @@ func (w *bodyWriter) putOperand(user, place int, arg *ir.Value) {
 		put(out, w.constantRef(arg)*operandSorts+constantOperand)
 	case md.Kind == ir.MDValue:
 		put(out, metadataOperand)
-		w.putOperand(user, 0, md.Value)
+		w.putOperand(user, 0, md.Value())
 	case md.Kind == ir.DIArgList:
 		put(out, operandSorts+metadataOperand, len(md.Ops))
 		for _, op := range md.Ops {
-			w.putOperand(user, 0, op.Value)
+			w.putOperand(user, 0, op.Value())
 		}
 	default:
 		put(out, (1+w.nodeRef(md))*operandSorts+metadataOperand)

@@ -188,13 +188,13 @@ func (t *tables) nodeRef(md *ir.Metadata) int {
 	switch md.Kind {
 	case ir.MDString:
 		put(w, stringRecord)
-		w.texts(md.Str)
+		w.texts(md.Text())
 	case ir.MDValue:
-		if ref, ok := t.wrapperRefs[md.Value]; ok {
+		if ref, ok := t.wrapperRefs[md.Value()]; ok {
 			return ref
 		}
-		put(w, int(valueRecord), t.constantRef(md.Value))
-		t.wrapperRefs[md.Value] = 1 + len(t.nodes)
+		put(w, int(valueRecord), t.constantRef(md.Value()))
+		t.wrapperRefs[md.Value()] = 1 + len(t.nodes)
 	case ir.MDTuple, ir.DIArgList:
 		put(w, tupleRecord)
 		w.bits(md.Distinct, md.Kind == ir.DIArgList)

@@ -118,7 +118,8 @@ func (t *bodyReader) accessChain(op spvbin.Op, typ *ir.Type, words []uint32) *ir
 	if op >= spvbin.OpUntypedAccessChainKHR {
 		elem, words = t.typ(words[0]), words[1:]
 	}
-	args := append(t.m.Operands(len(words) + 1)[:0], t.value(words[0]))
+	var room [8]*ir.Value
+	args := append(room[:0], t.value(words[0]))
 	if elem == nil {
 		elem = t.pointee(t.typeOf(words[0]))
 	}
@@ -144,8 +145,8 @@ func (t *bodyReader) accessChain(op spvbin.Op, typ *ir.Type, words []uint32) *ir
 	if scalar.IsPointer() && scalar.Elem == nil {
 		typ = t.m.Like(typ, t.m.PointerTo(reached, scalar.Space))
 	}
-	in := t.b.Inst(ir.GetElementPtr, typ)
-	in.Args, in.Elem, in.Flags = args, elem, flags
+	in := t.b.Inst(ir.GetElementPtr, typ, args...)
+	in.Elem, in.Flags = elem, flags
 	return in
 }
 

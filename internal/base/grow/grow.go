@@ -15,7 +15,7 @@ func Append[T any](list []T, item T) []T {
 // Zeroed returns a list of n zeros, in the memory of the given one if that is large enough.
 func Zeroed[T any](list []T, n int) []T {
 	if n > cap(list) {
-		return make([]T, n, max(n, 2*cap(list)))
+		return make([]T, n, n+n/8)
 	}
 	clear(list[:n])
 	return list[:n]

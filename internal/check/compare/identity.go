@@ -245,9 +245,9 @@ func (c *comparison) sameMetadata(a, b *ir.Metadata) bool {
 
 // sameNode compares all of two nodes but their operands.
 func (c *comparison) sameNode(a, b *ir.Metadata) bool {
-	if a.Kind != b.Kind || a.Distinct != b.Distinct || a.Str != b.Str || len(a.Ops) != len(b.Ops) ||
+	if a.Kind != b.Kind || a.Distinct != b.Distinct || a.Text() != b.Text() || len(a.Ops) != len(b.Ops) ||
 		!slices.Equal(a.Ints, b.Ints) ||
-		!c.identicalOperands(a.Value, b.Value) {
+		!c.identicalOperands(a.Value(), b.Value()) {
 		return false
 	}
 	if a.Distinct {

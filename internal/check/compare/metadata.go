@@ -130,8 +130,8 @@ func (c *comparison) gainsNone(was, is []*ir.Metadata, matters func(*ir.Metadata
 func isAmong(some, all []*ir.Metadata, matters func(*ir.Metadata) bool, same func(one, other *ir.Metadata) bool) bool {
 	symbolOf := func(md *ir.Metadata) string {
 		first := md.At(0)
-		if first != nil && first.Value != nil {
-			return first.Value.StripCasts().Name()
+		if first != nil && first.Value() != nil {
+			return first.Value().StripCasts().Name()
 		}
 		return ""
 	}

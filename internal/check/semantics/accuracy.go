@@ -51,8 +51,8 @@ func rootUlps(t *ir.Type) float32 {
 
 func allowedUlps(m *ir.Module, in *ir.Value) float32 {
 	ulps := m.AttachedNamed(in, "fpmath").At(0)
-	if ulps == nil || ulps.Value == nil {
+	if ulps == nil || ulps.Value() == nil {
 		return 0
 	}
-	return math.Float32frombits(uint32(ulps.Value.Bits()))
+	return math.Float32frombits(uint32(ulps.Value().Bits()))
 }

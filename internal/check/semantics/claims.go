@@ -76,8 +76,8 @@ func (m *Machine) annotated(in *ir.Value, value Value) Value {
 		value = m.narrowed(value, func(x *term.Term) *term.Term {
 			inside := m.False
 			for pair := range slices.Chunk(bounds, 2) {
-				inside = m.Or(inside, m.isInRange(x, m.Constant(pair[0].Value)[0].Bits,
-					m.Constant(pair[1].Value)[0].Bits))
+				inside = m.Or(inside, m.isInRange(x, m.Constant(pair[0].Value())[0].Bits,
+					m.Constant(pair[1].Value())[0].Bits))
 			}
 			return inside
 		})

@@ -189,8 +189,8 @@ func (m *Machine) leeway(in *ir.Value, more ir.Flags) string {
 		return spelled
 	}
 	ulps := m.Module.AttachedNamed(in, "fpmath").At(0)
-	if ulps != nil && ulps.Value != nil {
-		spelled += " ulps " + strconv.FormatUint(ulps.Value.Bits(), 16)
+	if ulps != nil && ulps.Value() != nil {
+		spelled += " ulps " + strconv.FormatUint(ulps.Value().Bits(), 16)
 	}
 	return spelled
 }

@@ -113,7 +113,7 @@ func (vs variables) rewriteReads(read reader) {
 	}
 	isGone := func(g *ir.Global) bool { return slices.Contains(vs.globals, g) && !slices.Contains(kept, g) }
 	holdsAddress := func(md *ir.Metadata) bool {
-		return md.Value != nil && md.Value.IsConstant() && vs.within(md.Value, isGone)
+		return md.Value() != nil && md.Value().IsConstant() && vs.within(md.Value(), isGone)
 	}
 	if vs.m.MayHaveNode(holdsAddress) { // as a debug record may
 		vs.m.ReplaceConstants(func(v *ir.Value) *ir.Value {

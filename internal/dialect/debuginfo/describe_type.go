@@ -114,8 +114,8 @@ func (w *Writer) describeType(in *inst, md *ir.Metadata) {
 	case spvbin.DebugTypeMember:
 		in.set(ir.FieldScope, ref(w.instOf(md.Ref(ir.FieldScope))))
 		extra := md.Ref(ir.FieldExtraData)
-		if extra != nil && md.Int(ir.FieldFlags)&llvmStatic != 0 && w.constant(extra.Value) != nil {
-			in.set(ir.FieldExtraData, value(w.constant(extra.Value)))
+		if extra != nil && md.Int(ir.FieldFlags)&llvmStatic != 0 && w.constant(extra.Value()) != nil {
+			in.set(ir.FieldExtraData, value(w.constant(extra.Value())))
 		}
 	case spvbin.DebugTypeInheritance:
 		in.set(ir.FieldScope, ref(w.instOf(md.Ref(ir.FieldScope)))).set(ir.FieldBaseType,
@@ -148,8 +148,8 @@ func (w *Writer) bound(md *ir.Metadata) operand {
 	switch {
 	case md == nil:
 		return none()
-	case md.Value != nil && md.Value.Op == ir.ConstInt:
-		return value(w.m.Int(w.m.I64, md.Value.Signed()))
+	case md.Value() != nil && md.Value().Op == ir.ConstInt:
+		return value(w.m.Int(w.m.I64, md.Value().Signed()))
 	case md.Kind == ir.DIExpression:
 		return ref(w.expression(md.Ints))
 	case md.Kind == ir.DILocalVariable || md.Kind == ir.DIGlobalVariable:
@@ -228,13 +228,13 @@ func (w *Writer) templateParameters(list *ir.Metadata) (parameters []operand) {
 }
 
 func (w *Writer) templateValue(md *ir.Metadata) *ir.Value {
-	if md == nil || md.Value == nil {
+	if md == nil || md.Value() == nil {
 		return nil
 	}
-	if c := md.Value.StripCasts(); c.IsGlobal() && c.Name() != "" {
+	if c := md.Value().StripCasts(); c.IsGlobal() && c.Name() != "" {
 		return c
 	}
-	c := w.constant(md.Value)
+	c := w.constant(md.Value())
 	if c == nil {
 		w.lose("the values of some template parameters")
 	}

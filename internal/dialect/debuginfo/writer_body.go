@@ -203,9 +203,9 @@ func (w *Writer) homeOf(call *ir.Value) *ir.Metadata {
 		return nil
 	}
 	address, expr := call.Args[5].Metadata(), call.Args[6].Metadata()
-	if address == nil || address.Value == nil || address.Value.Op != ir.Alloca || expr == nil ||
+	if address == nil || address.Value() == nil || address.Value().Op != ir.Alloca || expr == nil ||
 		expr.Kind != ir.DIExpression ||
-		w.m.AttachedNamed(address.Value, "DIAssignID") != call.Args[4].Metadata() {
+		w.m.AttachedNamed(address.Value(), "DIAssignID") != call.Args[4].Metadata() {
 		return nil
 	}
 	_, fragment := splitFragment(call.Args[3].Metadata().Ints)
@@ -229,11 +229,11 @@ func isPlainVector(c *ir.Value) bool {
 
 // locationOf returns the one value that a record computes its variable from, or nil, and the expression that goes with it.
 func (w *Writer) locationOf(call *ir.Value, where *ir.Metadata, words []uint64) (*ir.Value, []uint64) {
-	v := where.Value
+	v := where.Value()
 	if where.Kind == ir.DIArgList && len(where.Ops) > 0 {
-		v = where.Ops[0].Value
+		v = where.Ops[0].Value()
 		if len(where.Ops) > 1 && (w.dialect != shader200 ||
-			slices.ContainsFunc(where.Ops, func(md *ir.Metadata) bool { return md.Value != v })) {
+			slices.ContainsFunc(where.Ops, func(md *ir.Metadata) bool { return md.Value() != v })) {
 			w.lose("locations that need several values")
 			return nil, words
 		}
@@ -267,7 +267,7 @@ func (w *Writer) undefined(where *ir.Metadata) *ir.Value {
 	if where.Kind == ir.DIArgList && len(where.Ops) > 0 {
 		where = where.Ops[0]
 	}
-	if v := where.Value; v != nil && (v.Type.Kind == ir.FloatKind || v.Type.IsPointer() && v.Op == ir.Alloca) {
+	if v := where.Value(); v != nil && (v.Type.Kind == ir.FloatKind || v.Type.IsPointer() && v.Op == ir.Alloca) {
 		return w.m.Undef(v.Type)
 	}
 	return w.m.Undef(w.m.I32)

@@ -52,9 +52,9 @@ func (r *rewriter) rewriteModule() {
 		f.Prefix, f.Prologue, f.Personality = r.constant(f.Prefix), r.constant(f.Prologue), r.constant(f.Personality)
 		r.rewriteFunc(f, unsettled[i])
 	}
-	if r.m.MayHaveNode(func(md *ir.Metadata) bool { return md.Value != nil && mayChange(md.Value) }) {
+	if r.m.MayHaveNode(func(md *ir.Metadata) bool { return md.Value() != nil && mayChange(md.Value()) }) {
 		for md := range r.m.Nodes() {
-			md.Value = r.constant(md.Value)
+			md.SetValue(r.constant(md.Value()))
 		}
 	}
 }

@@ -62,10 +62,10 @@ func Entries(m *ir.Module) []*Entry {
 		}
 	}
 	for _, node := range m.NamedOps(ModesName) {
-		if node.At(0) == nil || node.At(0).Value == nil {
+		if node.At(0) == nil || node.At(0).Value() == nil {
 			continue
 		}
-		entry := byFunc[node.At(0).Value.StripCasts().Func()]
+		entry := byFunc[node.At(0).Value().StripCasts().Func()]
 		words := numbersOf(node.Ops[1:])
 		if entry != nil && len(words) > 0 {
 			entry.Modes = append(entry.Modes, Mode{spvbin.ExecutionMode(words[0]), words[1:]})
@@ -104,8 +104,8 @@ func readEntry(f *ir.Func) *Entry {
 // InterfaceOf returns the variables that an entry point lists.
 func InterfaceOf(f *ir.Func) (listed []*ir.Global) {
 	for _, node := range f.Module.AttachedNamed(&f.Value, interfaceName).Operands() {
-		if node != nil && node.Value != nil && node.Value.Op == ir.GlobalVar {
-			listed = append(listed, node.Value.Global())
+		if node != nil && node.Value() != nil && node.Value().Op == ir.GlobalVar {
+			listed = append(listed, node.Value().Global())
 		}
 	}
 	return listed

@@ -12,7 +12,7 @@ func (c *converter) fitMetadata() {
 		c.fitLocations()
 	}
 	if !c.m.MayHaveNode(func(md *ir.Metadata) bool {
-		return md.Kind >= ir.DIExpression || md.Value != nil && isCompound(md.Value)
+		return md.Kind >= ir.DIExpression || md.Value() != nil && isCompound(md.Value())
 	}) {
 		return
 	}
@@ -21,8 +21,8 @@ func (c *converter) fitMetadata() {
 		switch {
 		case md.Kind == ir.DIFile:
 			files = append(files, md)
-		case md.Kind == ir.MDValue && c.mustExpand(md.Value) && !c.surveying:
-			md.Value = c.m.Poison(md.Value.Type)
+		case md.Kind == ir.MDValue && c.mustExpand(md.Value()) && !c.surveying:
+			md.SetValue(c.m.Poison(md.Value().Type))
 		case md.Kind >= ir.DIExpression:
 			c.fitDebugNode(md)
 		}

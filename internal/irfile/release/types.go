@@ -14,7 +14,7 @@ const lastWithMMX = 19
 func (c *converter) usesPointers() bool {
 	isPointer := func(t *ir.Type) bool { return t != nil && t.IsPointer() }
 	spells := func(v *ir.Value) bool { return v != nil && v.Type.IsPointer() }
-	if c.has(anyExpression) || c.m.MayHaveNode(func(md *ir.Metadata) bool { return spells(md.Value) }) {
+	if c.has(anyExpression) || c.m.MayHaveNode(func(md *ir.Metadata) bool { return spells(md.Value()) }) {
 		return true
 	}
 	for _, t := range c.m.Types() {

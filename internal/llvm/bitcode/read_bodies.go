@@ -15,6 +15,12 @@ type bodyBlock struct {
 	debug      []debugCall // once it is read
 }
 
+// likelyInsts returns about how many instructions the block has, or more if they have debug information.
+func (b *bodyBlock) likelyInsts() int {
+	const bitsPerInstruction = 40
+	return int((b.scope.end - b.bit) / bitsPerInstruction)
+}
+
 // findBody passes over a function's block, which is read once the module's tables are whole. It makes the basic
 // blocks now, since another function may take their addresses.
 func (r *reader) findBody() {
@@ -55,8 +61,7 @@ func (r *reader) declareBlocks(f *ir.Func) {
 
 // readBodies reads the functions' blocks, on several cores if they are large.
 func (r *reader) readBodies() {
-	const bitsPerInstruction = 48
-	cost := func(i int) int { return int((r.bodies[i].scope.end - r.bodies[i].bit) / bitsPerInstruction) }
+	cost := func(i int) int { return r.bodies[i].likelyInsts() }
 	r.m.InParallel(r.defined, cost, func(view *ir.Module) func(int) {
 		own := r.forView(view)
 		return func(i int) { own.readBody(r.defined[i], &r.bodies[i]) }

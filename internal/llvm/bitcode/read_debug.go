@@ -149,7 +149,7 @@ func (r *reader) readLoc() *ir.Metadata {
 	at.AtomGroup = r.optional()
 	at.AtomRank = uint8(r.optional())
 	if r.lastLoc == nil {
-		const bitsPerLocation = 200 // with the instructions that have it
+		const bitsPerLocation = 128 // with the instructions that have it
 		r.locs.Reset(int(r.bitsLeft() / bitsPerLocation))
 	}
 	md, isNew := r.locs.Get(r.m, at)

@@ -46,7 +46,9 @@ func (r *reader) readBody(f *ir.Func, block *bodyBlock) {
 	diag.Poll(r.ctx)
 	r.f, r.firstLocal, r.lastLoc, r.bodyEnd = f, len(r.values), nil, r.end
 	r.early, r.insts, r.debug, r.ends = r.early[:0], r.insts[:0], nil, r.ends[:0]
-	r.values = append(r.values, f.Params...)
+	likely := block.likelyInsts()
+	r.insts = slices.Grow(r.insts, likely)
+	r.values = append(slices.Grow(r.values, likely), f.Params...)
 	for reached := r.advance(); reached != atEnd; reached = r.advance() {
 		if reached == atBlock {
 			r.readBodyBlock()

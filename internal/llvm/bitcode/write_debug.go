@@ -158,8 +158,8 @@ func (w *writer) simpleValue(call *ir.Value, count uint32) *ir.Value {
 		return nil
 	}
 	md := call.Args[1].Metadata()
-	if md != nil && md.Kind == ir.MDValue && md.Value.IsLocal() && w.localIDs[md.Value.ID] < count {
-		return md.Value
+	if md != nil && md.Kind == ir.MDValue && md.Value().IsLocal() && w.localIDs[md.Value().ID] < count {
+		return md.Value()
 	}
 	return nil
 }

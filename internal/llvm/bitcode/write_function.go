@@ -15,13 +15,13 @@ type bodyMarks struct{ names, attachments, nodes bool }
 
 // writeBodies returns the block of each function. It writes them on several cores if they are large.
 func (w *writer) writeBodies(ctx context.Context) [][]byte {
-	const bytesPerValue, largestBuffer = 8, 256 << 10
+	const largestBuffer = 256 << 10
 	blocks := make([][]byte, len(w.defined))
 	w.m.InParallel(w.defined, w.costOfBody, func(view *ir.Module) func(int) {
 		own, bufferSize := w.forBodies(view), 0
 		return func(i int) {
 			diag.Poll(ctx)
-			likely := 256 + bytesPerValue*w.costOfBody(i)
+			likely := likelyBytes(w.defined[i])
 			if len(own.buffer) < likely {
 				bufferSize = min(2*bufferSize+likely, largestBuffer)
 				own.buffer = make([]byte, max(likely, bufferSize))
@@ -32,6 +32,15 @@ func (w *writer) writeBodies(ctx context.Context) [][]byte {
 		}
 	})
 	return blocks
+}
+
+// likelyBytes returns a size that the block of a function seldom passes.
+func likelyBytes(f *ir.Func) int {
+	perValue := 7
+	if f.Attached(ir.AttachDbg) != nil {
+		perValue = 12
+	}
+	return 256 + perValue*f.NumValues()
 }
 
 // forBodies returns a writer that has its own copy of the tables that a body adds to for a while.

@@ -68,7 +68,7 @@ func (w *writer) open(md *ir.Metadata) {
 	case isLocalNode(md):
 		w.refuse("a function's value inside a node")
 	case md.Kind == ir.MDValue:
-		c := md.Value
+		c := md.Value()
 		if *ir.ByID(&w.wrappers, c.ID) == 0 {
 			w.addConstant(c)
 			w.place(&w.nodes, md)
@@ -84,7 +84,7 @@ func (w *writer) open(md *ir.Metadata) {
 
 // isLocalNode reports whether md is written in its function's block.
 func isLocalNode(md *ir.Metadata) bool {
-	return md.Kind == ir.DIArgList || md.Kind == ir.MDValue && md.Value.IsLocal()
+	return md.Kind == ir.DIArgList || md.Kind == ir.MDValue && md.Value().IsLocal()
 }
 
 func (w *writer) addAttachments(v *ir.Value) {
@@ -141,12 +141,12 @@ func (w *writer) writeMetadata(globals []*ir.Global) {
 	if len(w.strings) > 0 {
 		var lengths emitter
 		for _, md := range w.strings {
-			lengths.vbr(uint64(len(md.Str)), 6)
+			lengths.vbr(uint64(len(md.Text())), 6)
 		}
 		lengths.align()
 		data := lengths.written()
 		for _, md := range w.strings {
-			data = append(data, md.Str...)
+			data = append(data, md.Text()...)
 		}
 		if len(data) == lengths.end.at {
 			data = append(data, 0) // LLVM wants the blob to reach past the lengths
@@ -186,7 +186,7 @@ func (w *writer) writeNodes(nodes []*ir.Metadata) {
 		w.pos = md.Pos
 		switch md.Kind {
 		case ir.MDValue:
-			w.emit(mdValue, w.typeID(md.Value.Type), w.valueID(md.Value))
+			w.emit(mdValue, w.typeID(md.Value().Type), w.valueID(md.Value()))
 		case ir.MDTuple:
 			w.addNodeNumbers(md.Ops)
 			w.emit(codeIf(md.Distinct, mdDistinct, mdTuple))

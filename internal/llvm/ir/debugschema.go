@@ -166,9 +166,13 @@ func (md *Metadata) Ref(field Field) *Metadata {
 // SetRef stores metadata in a field.
 func (md *Metadata) SetRef(field Field, to *Metadata) {
 	s := md.spec(field)
-	if s != nil && s.Class.InOps() && s.Class != ListClass {
-		md.Ops[s.Op] = to
+	if s == nil || !s.Class.InOps() || s.Class == ListClass {
+		return
 	}
+	if md.Kind == DILocation { // see NewLocation
+		md.Ops = slices.Clone(md.Ops)
+	}
+	md.Ops[s.Op] = to
 }
 
 // TextOf returns the string in a field, or "".
@@ -205,8 +209,8 @@ func (md *Metadata) SetInt(field Field, n uint64) {
 // Bound returns the value of a field that holds an integer constant as metadata, as a subrange's count may.
 func (md *Metadata) Bound(field Field) (int64, bool) {
 	ref := md.Ref(field)
-	if ref != nil && ref.Value != nil && ref.Value.Op == ConstInt {
-		return ref.Value.Signed(), true
+	if ref != nil && ref.Value() != nil && ref.Value().Op == ConstInt {
+		return ref.Value().Signed(), true
 	}
 	return 0, false
 }

@@ -3,8 +3,6 @@ package ir
 import (
 	"hash/maphash"
 	"math/bits"
-
-	"github.com/llspv/llspv/internal/base/grow"
 )
 
 // hasher mixes the parts of a type or a constant. Its seed is random, so that no file can choose collisions.
@@ -67,11 +65,6 @@ func (t *internTable[T]) add(sum hash, item *T) {
 		}
 	}
 	t.place(internSlot[T]{sum, item})
-}
-
-// reset empties the table, and makes room for so many items.
-func (t *internTable[T]) reset(items int) {
-	t.slots, t.count = grow.Zeroed(t.slots, max(2<<bits.Len(uint(items)), leastSlots)), 0
 }
 
 func (t *internTable[T]) place(slot internSlot[T]) {

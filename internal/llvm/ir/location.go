@@ -1,5 +1,12 @@
 package ir
 
+import (
+	"math/bits"
+	"slices"
+
+	"github.com/llspv/llspv/internal/base/grow"
+)
+
 // Location is the fields of a DILocation. Nearly every instruction with debug information has its own, so they
 // have a quicker way than the schema's.
 type Location struct {
@@ -17,11 +24,15 @@ const (
 	lineSlot, columnSlot, implicitSlot, atomGroupSlot, rankSlot, numLocationInts = 0, 1, 2, 3, 4, 5
 )
 
-// NewLocation returns a DILocation.
+// NewLocation returns a DILocation. It may share its Ops with the one before, so only [Metadata.SetRef] may change them.
 func (m *Module) NewLocation(at Location) *Metadata {
 	md := m.newNode(DILocation)
-	md.Ops = m.NodeList(numLocationOps)
-	md.Ops[scopeSlot], md.Ops[inlinedAtSlot] = at.Scope, at.InlinedAt
+	last := m.nodes.lastScopes
+	if last == nil || last[scopeSlot] != at.Scope || last[inlinedAtSlot] != at.InlinedAt {
+		m.nodes.lastScopes = m.NodeList(numLocationOps)
+		m.nodes.lastScopes[scopeSlot], m.nodes.lastScopes[inlinedAtSlot] = at.Scope, at.InlinedAt
+	}
+	md.Ops = m.nodes.lastScopes
 	md.Ints = m.slabs.numbers.take(numLocationInts)
 	md.Ints[lineSlot], md.Ints[columnSlot] = uint64(at.Line), uint64(at.Column)
 	md.Ints[atomGroupSlot], md.Ints[rankSlot] = at.AtomGroup, uint64(at.AtomRank)
@@ -44,25 +55,47 @@ func (md *Metadata) Location() Location {
 	}
 }
 
-// LocationSet gives equal locations one node.
-type LocationSet struct{ table internTable[Metadata] }
-
-// Get returns the set's node for a location, whose Scope is not nil, and reports whether it had to make it.
-func (s *LocationSet) Get(m *Module, at Location) (md *Metadata, isNew bool) {
-	nodes := uint64(at.Scope.ID)
-	if at.InlinedAt != nil {
-		nodes |= uint64(at.InlinedAt.ID) << 32
-	}
-	numbers := uint64(at.Line)<<32 | uint64(at.Column)<<8 | uint64(at.AtomRank)
-	sum := m.hasher.start.add(nodes).add(numbers).add(at.AtomGroup)
-	md = s.table.find(sum, func(md *Metadata) bool { return md.Location() == at })
-	if md != nil {
-		return md, false
-	}
-	md = m.NewLocation(at)
-	s.table.add(sum, md)
-	return md, true
+// LocationSet gives equal locations one node. It is a hash set with open addressing, small enough to stay in the cache.
+type LocationSet struct {
+	nodes []*Metadata
+	slots []uint32 // 0, or one more than an index in nodes; their number is a power of two
 }
 
 // Reset empties the set, and makes room for about so many locations.
-func (s *LocationSet) Reset(locations int) { s.table.reset(locations) }
+func (s *LocationSet) Reset(locations int) {
+	s.nodes = slices.Grow(s.nodes[:0], locations)
+	s.slots = grow.Zeroed(s.slots, max(2<<bits.Len(uint(locations)), leastSlots))
+}
+
+// Get returns the set's node for a location, whose Scope is not nil, and reports whether it had to make it.
+func (s *LocationSet) Get(m *Module, at Location) (md *Metadata, isNew bool) {
+	if 2*len(s.nodes) >= len(s.slots) {
+		s.slots = make([]uint32, max(2*len(s.slots), leastSlots))
+		for i, old := range s.nodes {
+			*s.slotFor(m, old.Location()) = uint32(i + 1)
+		}
+	}
+	slot := s.slotFor(m, at)
+	isNew = *slot == 0
+	if isNew {
+		s.nodes = grow.Append(s.nodes, m.NewLocation(at))
+		*slot = uint32(len(s.nodes))
+	}
+	return s.nodes[*slot-1], isNew
+}
+
+// slotFor returns the slot that has a location, or else the free one that it belongs in.
+func (s *LocationSet) slotFor(m *Module, at Location) *uint32 {
+	scopes := uint64(at.Scope.ID)
+	if at.InlinedAt != nil {
+		scopes |= uint64(at.InlinedAt.ID) << 32
+	}
+	numbers := uint64(at.Line)<<32 | uint64(at.Column)<<8 | uint64(at.AtomRank)
+	sum := m.hasher.start.add(scopes).add(numbers).add(at.AtomGroup)
+	for place := int(sum >> 1); ; place++ {
+		slot := &s.slots[place&(len(s.slots)-1)]
+		if *slot == 0 || s.nodes[*slot-1].Location() == at {
+			return slot
+		}
+	}
+}

@@ -14,7 +14,7 @@ type MDKind uint8
 // The kinds. Those from DILocation on have the fields that [MDKind.Schema] lists.
 const (
 	MDTuple      MDKind = iota // Ops, in which nil is null
-	MDString                   // Str
+	MDString                   // Text
 	MDValue                    // Value: a constant or, only as a call's operand or in a DIArgList, a local value
 	DIArgList                  // Ops, each an MDValue
 	DIExpression               // Ints
@@ -59,10 +59,15 @@ type Metadata struct {
 	Distinct bool
 	ID       int32 // nearly dense, below Module.NumMetadata
 	Pos      diag.Pos
-	Str      string
-	Value    *Value
 	Ops      []*Metadata // all the metadata that this refers to; a debug node's are placed by its schema
 	Ints     []uint64    // a debug node's are placed by its schema
+	leaf     *leaf       // nil unless it is an MDString or an MDValue
+}
+
+// leaf is what a string or a wrapped value holds. Nearly all metadata is locations, which are smaller without it.
+type leaf struct {
+	text  string
+	value *Value
 }
 
 // NamedMetadata is a module-level list such as !llvm.ident.
@@ -76,6 +81,8 @@ type nodeTable struct {
 	next   int32       // the next ID
 	end    int32       // in a view, the end of the IDs that it has taken from the whole module
 	listed []*Metadata // all but what NewLocation has made
+
+	lastScopes []*Metadata // the Ops of the last that it has
 }
 
 // NumMetadata bounds the IDs of metadata.
@@ -122,7 +129,8 @@ func (m *Module) MDString(s string) *Metadata {
 	md := m.strings[s]
 	if md == nil {
 		md = m.NewMetadata(MDString)
-		md.Str = s
+		md.leaf = m.slabs.leaves.one()
+		md.leaf.text = s
 		m.strings[s] = md
 	}
 	return md
@@ -131,7 +139,8 @@ func (m *Module) MDString(s string) *Metadata {
 // MDValue wraps a value as metadata.
 func (m *Module) MDValue(v *Value) *Metadata {
 	md := m.NewMetadata(MDValue)
-	md.Value = v
+	md.leaf = m.slabs.leaves.one()
+	md.leaf.value = v
 	return md
 }
 
@@ -175,18 +184,33 @@ func (md *Metadata) At(i int) *Metadata {
 
 // Text returns the text of a string, or "".
 func (md *Metadata) Text() string {
-	if md == nil {
+	if md == nil || md.leaf == nil {
 		return ""
 	}
-	return md.Str
+	return md.leaf.text
+}
+
+// Value returns the value that md wraps, or nil.
+func (md *Metadata) Value() *Value {
+	if md == nil || md.leaf == nil {
+		return nil
+	}
+	return md.leaf.value
+}
+
+// SetValue gives an MDValue another value. For other metadata it takes only nil.
+func (md *Metadata) SetValue(v *Value) {
+	if v != md.Value() {
+		md.leaf = &leaf{value: v}
+	}
 }
 
 // Uint returns the value of a wrapped integer constant.
 func (md *Metadata) Uint() (uint64, bool) {
-	if md == nil || md.Value == nil {
+	if md.Value() == nil {
 		return 0, false
 	}
-	return md.Value.Uint()
+	return md.Value().Uint()
 }
 
 // NamedOps returns the operands of the named metadata, or nil.

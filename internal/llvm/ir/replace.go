@@ -116,15 +116,15 @@ func (m *Module) mapWrapped(arg *Value, change func(*Value) *Value) *Value {
 	md := arg.Metadata()
 	switch md.Kind {
 	case MDValue:
-		changed := change(md.Value)
-		if changed != md.Value {
+		changed := change(md.Value())
+		if changed != md.Value() {
 			return m.AsValue(m.MDValue(changed))
 		}
 	case DIArgList:
 		values, differs := make([]*Value, len(md.Ops)), false
 		for i, op := range md.Ops {
-			values[i] = change(op.Value)
-			differs = differs || values[i] != op.Value
+			values[i] = change(op.Value())
+			differs = differs || values[i] != op.Value()
 		}
 		if differs {
 			return m.AsValue(m.ArgList(values))
@@ -163,10 +163,10 @@ func (m *Module) ReplaceConstants(change func(*Value) *Value) {
 	}
 	// A number has no parts, so whether it changes can be asked without knowing that the module reaches it.
 	if m.MayHaveNode(func(md *Metadata) bool {
-		return md.Value != nil && (md.Value.Op != ConstInt || visit(md.Value) != md.Value)
+		return md.Value() != nil && (md.Value().Op != ConstInt || visit(md.Value()) != md.Value())
 	}) {
 		for md := range m.Nodes() {
-			md.Value = visit(md.Value)
+			md.SetValue(visit(md.Value()))
 		}
 	}
 }

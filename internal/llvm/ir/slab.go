@@ -15,6 +15,7 @@ type slabs struct {
 	funcs     slab[Func]
 	attached  slab[Attachment]
 	nodes     slab[Metadata]
+	leaves    slab[leaf]
 	nodeLists slab[*Metadata]
 	numbers   slab[uint64]
 }

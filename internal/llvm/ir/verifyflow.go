@@ -11,7 +11,6 @@ type localFacts struct {
 	value *Value // nil if the function holds none with this ID
 	block int32  // an instruction's, as an index in Blocks
 	place int32  // an instruction's index in its block; -1 for the others
-	plain bool   // it is a result or a parameter, and good from its place on
 }
 
 // edgeFacts is what the phi being checked has still to say of one predecessor, and what it has said.
@@ -48,8 +47,7 @@ func (v *verifier) define(x *Value, block, place int32) {
 	if int(x.ID) >= len(v.locals) || v.locals[x.ID].value != nil {
 		v.fail("%s is defined twice, or belongs to another function", spell(x))
 	}
-	v.locals[x.ID] = localFacts{x, block, place,
-		x.Op != Label && x.Op != Invoke && x.Type != nil && x.Type.Kind != VoidKind}
+	v.locals[x.ID] = localFacts{x, block, place}
 }
 
 func (v *verifier) defineBlock(b *Block, index int32) {

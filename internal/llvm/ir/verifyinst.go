@@ -108,7 +108,8 @@ func (v *verifier) checkInstruction(in *Value, at localFacts) {
 func (v *verifier) isPlainlySound(arg *Value, use localFacts) bool {
 	if int(arg.ID) < len(v.locals) {
 		if def := &v.locals[arg.ID]; def.value == arg {
-			return def.plain && (def.block == use.block && def.place < use.place || def.block == 0 && use.block > 0)
+			isPlain := arg.Op != Label && arg.Op != Invoke && arg.Type.Kind != VoidKind // good from its place on
+			return isPlain && (def.block == use.block && def.place < use.place || def.block == 0 && use.block > 0)
 		}
 	}
 	return arg.Op == ConstInt && v.constants[arg.ID].depth > 0

@@ -22,7 +22,7 @@ func (v *verifier) checkNamed() {
 		}
 		if behaviour != require {
 			if seen[name] {
-				v.fail("the module has the flag %q twice", name.Str)
+				v.fail("the module has the flag %q twice", name.Text())
 			}
 			seen[name] = true
 		}
@@ -57,7 +57,7 @@ func isAccuracy(node *Metadata) bool {
 	if len(node.Operands()) != 1 || node.At(0) == nil {
 		return false
 	}
-	c := node.At(0).Value
+	c := node.At(0).Value()
 	return c != nil && c.Op == ConstFloat && c.Type.Kind == FloatKind &&
 		c.Bits()-1 < uint64(math.Float32bits(math.MaxFloat32))
 }
@@ -80,13 +80,14 @@ func (v *verifier) checkRanges(in *Value, bounds []*Metadata) {
 		v.fail("!range needs pairs of bounds, and has %d operands", len(bounds))
 	}
 	for i, bound := range bounds {
-		if bound == nil || bound.Value == nil || bound.Value.Op != ConstInt || bound.Value.Type != in.Type.Scalar() {
+		if bound == nil || bound.Value() == nil || bound.Value().Op != ConstInt ||
+			bound.Value().Type != in.Type.Scalar() {
 			v.fail("the bounds in !range must be integers of the result's type, %s", in.Type.Scalar())
 		}
-		if i%2 == 1 && bound.Value == bounds[i-1].Value {
+		if i%2 == 1 && bound.Value() == bounds[i-1].Value() {
 			v.fail("a pair of bounds in !range must differ")
 		}
-		if i%2 == 0 && i > 0 && !rises(bounds[i-2].Value, bounds[i-1].Value, bound.Value) {
+		if i%2 == 0 && i > 0 && !rises(bounds[i-2].Value(), bounds[i-1].Value(), bound.Value()) {
 			v.fail("the intervals in !range must be in order, with a gap after each")
 		}
 	}
@@ -124,10 +125,10 @@ func (v *verifier) checkMetadata(root *Metadata) {
 		md := queue[len(queue)-1]
 		queue = queue[:len(queue)-1]
 		if md.Kind == MDValue {
-			if md.Value == nil || !md.Value.IsConstant() {
+			if md.Value() == nil || !md.Value().IsConstant() {
 				v.fail("a metadata node holds a value that is not a constant")
 			}
-			v.checkConstant(md.Value, 0)
+			v.checkConstant(md.Value(), 0)
 		}
 		if md.Kind > DIExpression {
 			v.checkDebugNode(md)
@@ -155,8 +156,8 @@ func (v *verifier) checkMetadataOperand(md *Metadata) {
 			}
 			v.checkMetadataOperand(op)
 		}
-	case md.Kind == MDValue && md.Value != nil && md.Value.IsLocal():
-		v.local(md.Value)
+	case md.Kind == MDValue && md.Value() != nil && md.Value().IsLocal():
+		v.local(md.Value())
 	default:
 		v.checkMetadata(md)
 	}

@@ -89,7 +89,7 @@ func (p *promoter) findUses() {
 	for _, b := range p.f.Blocks {
 		for _, in := range b.Insts {
 			if in.Intrinsic() == ir.DbgDeclare && in.Args[1].Metadata() != nil {
-				v := p.variableAt(in.Args[1].Metadata().Value)
+				v := p.variableAt(in.Args[1].Metadata().Value())
 				if v != nil {
 					v.declares = append(v.declares, in)
 				}
@@ -229,7 +229,7 @@ func (p *promoter) renameBlock(block *ir.Block) {
 			p.with.Set(in, b.Poison(in.Type))
 		case in.Intrinsic().IsLifetime() && p.addressed(in.CallArgs()[len(in.CallArgs())-1]) != nil:
 		case in.Intrinsic() == ir.DbgDeclare && in.Args[1].Metadata() != nil &&
-			p.addressed(in.Args[1].Metadata().Value) != nil:
+			p.addressed(in.Args[1].Metadata().Value()) != nil:
 		default:
 			b.Append(in)
 		}

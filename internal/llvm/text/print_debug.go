@@ -30,7 +30,7 @@ func isDefault(md *ir.Metadata, spec *ir.FieldSpec) bool {
 	case class == ir.ListClass:
 		return len(md.Ops) == int(spec.Op)
 	case class.InOps() && md.Ops[spec.Op] != nil:
-		return class == ir.StringClass && md.Ops[spec.Op].Str == ""
+		return class == ir.StringClass && md.Ops[spec.Op].Text() == ""
 	case spec.Field == ir.FieldVirtualIndex && md.Int(ir.FieldSPFlags)&spVirtuality != 0:
 		return false
 	default:

@@ -96,9 +96,9 @@ func (w *printer) metadataRef(md *ir.Metadata) {
 		w.str("null")
 	case md.Kind == ir.MDString:
 		w.char('!')
-		w.quoted(md.Str)
+		w.quoted(md.Text())
 	case md.Kind == ir.MDValue:
-		w.operand(md.Value)
+		w.operand(md.Value())
 	case md.Kind == ir.DIArgList:
 		w.metadataList("!DIArgList(", md.Ops, ')')
 	default:

@@ -67,9 +67,9 @@ func (e *valueWriter) enumerantOperands(kind spvbin.Kind, value word, given []*i
 				if given[0].Kind != ir.MDString {
 					e.malformed("a string")
 				}
-				words = spvbin.AppendString(words, build.UntilNUL(given[0].Str))
+				words = spvbin.AppendString(words, build.UntilNUL(given[0].Text()))
 			case operand.Kind.Category() == spvbin.CategoryID:
-				constant := cmp.Or(given[0].At(0), given[0]).Value // a node around it may mark it as an id
+				constant := cmp.Or(given[0].At(0), given[0]).Value() // a node around it may mark it as an id
 				if constant == nil || constant.Op == ir.Function {
 					e.malformed("a constant")
 				}

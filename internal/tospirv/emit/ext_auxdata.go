@@ -64,9 +64,9 @@ func (e *emitter) auxDataOf(g *ir.Global, id word, attribute, metadata spvbin.Au
 		operands := []word{id, e.StringID(name)}
 		for _, op := range node.Ops {
 			if op.Kind == ir.MDString {
-				operands = append(operands, e.StringID(op.Str))
+				operands = append(operands, e.StringID(op.Text()))
 			} else {
-				operands = append(operands, e.id(op.Value))
+				operands = append(operands, e.id(op.Value()))
 			}
 		}
 		e.putAuxData(metadata, operands...)
@@ -75,11 +75,12 @@ func (e *emitter) auxDataOf(g *ir.Global, id word, attribute, metadata spvbin.Au
 
 // isBeyondAuxData reports whether an operand of metadata is a node, or a value that would make the module need an extension.
 func isBeyondAuxData(op *ir.Metadata) bool {
-	if op == nil || op.Value == nil {
+	if op == nil || op.Value() == nil {
 		return op == nil || op.Kind != ir.MDString
 	}
-	t := op.Value.Type.Scalar()
-	return op.Value.StripCasts().Op == ir.Function || t.IsInteger() && !slices.Contains([]int{1, 8, 16, 32, 64}, t.Bits)
+	t := op.Value().Type.Scalar()
+	return op.Value().StripCasts().Op == ir.Function ||
+		t.IsInteger() && !slices.Contains([]int{1, 8, 16, 32, 64}, t.Bits)
 }
 
 // putAuxData writes after the last function, since an extended instruction may not name one that comes later.

@@ -70,10 +70,10 @@ func (e *emitter) declaredModes() map[*ir.Func][]mode {
 		if node.At(0) == nil {
 			continue // its function was deleted
 		}
-		if node.At(0).Value == nil || node.At(0).Value.StripCasts().Func() == nil {
+		if node.At(0).Value() == nil || node.At(0).Value().StripCasts().Func() == nil {
 			e.malformed("a function")
 		}
-		f := node.At(0).Value.StripCasts().Func()
+		f := node.At(0).Value().StripCasts().Func()
 		e.Pos = f.Pos
 		number := e.literal(node.At(1))
 		m := mode{spvbin.ExecutionMode(number), e.enumerantOperands(spvbin.KindExecutionMode, number, node.Ops[2:])}
@@ -125,8 +125,8 @@ func (e *emitter) attachedModes(f *ir.Func) []mode {
 		modes = append(modes, e.subgroupMode(mode{row.Mode, operands}))
 	}
 	hint := e.m.AttachedNamed(&f.Value, "vec_type_hint").At(0)
-	if hint != nil && hint.Value != nil {
-		code, ok := kernel.VectorHint(e.m, hint.Value.Type)
+	if hint != nil && hint.Value() != nil {
+		code, ok := kernel.VectorHint(e.m, hint.Value().Type)
 		if ok {
 			modes = append(modes, mode{spvbin.ExecutionModeVecTypeHint, []word{code}})
 		}

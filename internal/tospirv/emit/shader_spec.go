@@ -61,11 +61,11 @@ func (e *shaderWriter) keepSpecConstants() {
 	}
 	for _, node := range e.m.NamedOps(vulkan.SpecConstantsName) {
 		specID := e.literal(node.At(0))
-		if node.At(1) == nil || !isNumber(node.At(1).Value) {
+		if node.At(1) == nil || !isNumber(node.At(1).Value()) {
 			e.malformed("a default value")
 		}
 		if !written[specID] {
-			e.specID(specKey{specID, node.At(1).Value})
+			e.specID(specKey{specID, node.At(1).Value()})
 		}
 	}
 }

@@ -393,7 +393,7 @@ func TestDebugInformationSurvives(t *testing.T) {
 		}
 		if in.Intrinsic().IsDebug() {
 			records++
-			if records == 1 && !in.Args[1].Metadata().Value.IsInst() {
+			if records == 1 && !in.Args[1].Metadata().Value().IsInst() {
 				t.Error("the variable has lost its value")
 			}
 		}

@@ -27,7 +27,7 @@ func removeUnusedFunctions(c *Context) {
 	}
 	reach := c.reachFromOutside((*ir.Func).EachUse)
 	for md := range c.Nodes() { // metadata may give a function a mode or a decoration
-		reach.Add(md.Value)
+		reach.Add(md.Value())
 	}
 	if c.hasUnreached(reach) {
 		c.RemoveGlobals(func(g *ir.Global) bool { return !reach.Has(&g.Value) })

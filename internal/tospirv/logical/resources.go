@@ -225,10 +225,10 @@ func (r *binder) bindConstantBuffers() {
 	}
 	stored, members := r.storedHandles(), map[*ir.Value]*ir.Value{}
 	for _, list := range lists {
-		if list.At(0) == nil || list.At(0).Value == nil {
+		if list.At(0) == nil || list.At(0).Value() == nil {
 			continue
 		}
-		call := stored[slot{root: list.At(0).Value}]
+		call := stored[slot{root: list.At(0).Value()}]
 		if call == nil || call.Type.Name != vulkan.BufferType {
 			continue // a member that is used is refused for its lack of a binding
 		}
@@ -241,9 +241,9 @@ func (r *binder) bindConstantBuffers() {
 				continue
 			}
 			md := list.At(next)
-			if md != nil && md.Value != nil && md.Value.Op == ir.GlobalVar {
+			if md != nil && md.Value() != nil && md.Value().Op == ir.GlobalVar {
 				at := r.Int(r.I64, r.offsetOf(block, i))
-				members[md.Value] = r.Expr(ir.Value{Op: ir.GetElementPtr, Type: g.Type.Plain(), Elem: r.I8,
+				members[md.Value()] = r.Expr(ir.Value{Op: ir.GetElementPtr, Type: g.Type.Plain(), Elem: r.I8,
 					Args: []*ir.Value{&g.Value, at}})
 			}
 			next++

@@ -26,9 +26,9 @@ func (l *Legalizer) dropUnused(variables bool) {
 	}
 	l.RemoveGlobals(func(g *ir.Global) bool { return !used.Has(&g.Value) })
 	for md := range l.Nodes() {
-		v := md.Value
+		v := md.Value()
 		if v != nil && v.IsConstant() && !used.Has(v) && v.Type.IsPointer() {
-			md.Value = l.Poison(v.Type)
+			md.SetValue(l.Poison(v.Type))
 		}
 	}
 }
