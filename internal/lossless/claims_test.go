@@ -199,6 +199,22 @@ define spir_func noundef float @f(i64 noundef %i, float noundef %x) {
   %c = call spir_func float @_Z3cosf(float noundef %n)
   ret float %r
 }`, []string{"fabsf(float noundef", "!noundef", "noundef float @f"}, []string{"cosf(float noundef %n", "noundef %x"}},
+	{"a choice between values that were defined", `
+declare spir_func float @_Z4fabsf(float noundef) memory(none)
+declare spir_func float @_Z3cosf(float noundef) memory(none)
+define spir_func float @f(i32 noundef %i, ptr %p, ptr %q) {
+  %known = load float, ptr %p
+  %unknown = load float, ptr %q
+  %square = fmul float %known, %known
+  %size = call spir_func float @_Z4fabsf(float noundef %square)
+  %j = add i32 %i, 1
+  %c = icmp eq i32 %j, 0
+  %safe = select i1 %c, float %known, float 1.0
+  %risky = select i1 %c, float %unknown, float 1.0
+  %a = call spir_func float @_Z4fabsf(float noundef %safe)
+  %b = call spir_func float @_Z3cosf(float noundef %risky)
+  ret float %b
+}`, []string{"noundef %risky"}, []string{"noundef %safe"}},
 	{"a shift goes too far", `
 define internal spir_func i32 @id(i32 noundef %shifted) {
   ret i32 %shifted

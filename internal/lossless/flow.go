@@ -26,6 +26,7 @@ type node struct {
 
 	undefined lanes // those of its result that may be undef or poison
 	spoiled   bool  // they may be so where the original's were not
+	promised  bool  // the original's were not, since it said noundef of them
 }
 
 // rerouted reports whether an instruction may run where the original did not.

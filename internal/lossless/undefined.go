@@ -60,6 +60,7 @@ func (w *flow) findUndefined() {
 			param.undefined = allIf(!promised && !r.isOnlyLaunched())
 			param.spoiled = param.changed && param.undefined != 0
 		}
+		w.findPromised(r)
 		w.work = append(w.work, r.insts...)
 	}
 	slices.Reverse(w.work)
@@ -67,10 +68,42 @@ func (w *flow) findUndefined() {
 		n := w.work[len(w.work)-1]
 		w.work = w.work[:len(w.work)-1]
 		found := w.undefinedResult(n)
-		w.taint(n, found, found != 0 && w.isSpoiled(n))
+		spoiled := found != 0 && w.isSpoiled(n)
+		if spoiled || !n.promised {
+			w.taint(n, found, spoiled)
+		}
 		w.passUndefined(n)
 	}
 }
+
+// findPromised marks the instructions whose result was defined in the original, as a noundef in their block shows.
+func (w *flow) findPromised(r *routine) {
+	needed := map[*ir.Value]bool{} // by what is sure to run after the instruction at hand
+	for _, n := range slices.Backward(r.insts) {
+		n.promised = needed[n.Value] && !n.rerouted()
+		if n.Op.IsTerminator() || n.rerouted() || n.Op.IsCall() && !w.alwaysReturns(n.Value) {
+			n.promised, needed = false, map[*ir.Value]bool{}
+		}
+		for i, arg := range n.Args {
+			asks := i > 0 && n.Attrs.OfParam(i-1).Has(ir.AttrNoUndef) && !n.rerouted()
+			if asks || n.promised && isStrict(n.Value) {
+				needed[arg] = true
+			}
+		}
+	}
+}
+
+// isStrict reports whether a result is defined only if all its operands are.
+func isStrict(in *ir.Value) bool {
+	switch in.Op {
+	case ir.Add, ir.Sub, ir.Xor, ir.FAdd, ir.FSub, ir.FMul, ir.FDiv, ir.FNeg, ir.ZExt, ir.SExt:
+		return true
+	}
+	return in.Intrinsic() == "llvm.fmuladd"
+}
+
+// lanewise lists the intrinsics that an optimiser applies to vectors of which it needs only some lanes.
+var lanewise = []ir.Intrinsic{"llvm.fabs", "llvm.fma", "llvm.fmuladd", "llvm.maxnum", "llvm.minnum"}
 
 func (w *flow) taint(n *node, undefined lanes, spoiled bool) {
 	if undefined&^n.undefined != 0 || spoiled && !n.spoiled {
@@ -112,6 +145,7 @@ func (w *flow) returnUndefined(ret *node) {
 
 func (w *flow) storeUndefined(n *node) {
 	touches := w.accessOf(n.Value)
+	touches.writes &^= handles // a device keeps only bits there
 	if touches.writes == 0 {
 		return
 	}
@@ -191,7 +225,7 @@ func (w *flow) undefinedResult(n *node) (found lanes) {
 	case ir.Shl, ir.LShr, ir.AShr:
 		found = allIf(!isBelow(n.Args[1], n.Type.Scalar().Bits))
 	}
-	if n.Op.IsCall() {
+	if n.Op.IsCall() && !slices.Contains(lanewise, n.Intrinsic()) {
 		return w.undefinedByCall(n)
 	}
 	for _, arg := range n.Args {
@@ -237,12 +271,15 @@ func (w *flow) undefinedByCall(call *node) lanes {
 func (w *flow) takesUndefined(n *node) bool {
 	for i, arg := range n.Args {
 		promised := i > 0 && n.Attrs.OfParam(i-1).Has(ir.AttrNoUndef) && !w.mayNewlyBeUndefined(n, arg)
-		if !promised && w.isUndefined(arg) {
+		isAccessed := n.Op.IsCall() && !isPlace(n.Value) && isPlace(arg) // which an undefined one does not allow
+		if !promised && !isAccessed && w.isUndefined(arg) {
 			return true
 		}
 	}
 	return false
 }
+
+func isPlace(v *ir.Value) bool { return v.Type.IsPointer() || v.Type.Kind == ir.TargetKind }
 
 // undefinedLanes is undefinedResult for the instructions that move lanes.
 func (w *flow) undefinedLanes(in *ir.Value) lanes {
