@@ -1,11 +1,13 @@
 package builtin
 
 import (
+	"math"
 	"slices"
 	"sync"
 
 	"github.com/llspv/llspv/internal/dialect/spvop"
 	"github.com/llspv/llspv/internal/llvm/ir"
+	"github.com/llspv/llspv/spvbin"
 )
 
 // row is one overload family of an OpenCL C builtin, and the instruction that it is.
@@ -142,10 +144,46 @@ func (f family) rows() []row {
 	return part.rows
 }
 
-// find returns the rows that match, from the first family that has any.
-func find(match func(*row) bool) []*row {
+// opcodes gives the least and the greatest core opcode of some of a family's rows. With it, the search for an
+// instruction builds only the families that may have it.
+var opcodes = [...]struct {
+	family      family
+	first, last spvbin.Op
+}{
+	{mathFamily, spvbin.OpDot, spvbin.OpBitCount},
+	{mathFamily, spvbin.OpSDot, spvbin.OpSUDotAccSat},
+	{mathFamily, spvbin.OpExtInst, spvbin.OpExtInst},
+	{barrierFamily, spvbin.OpControlBarrier, spvbin.OpMemoryBarrier},
+	{vectorFamily, spvbin.OpExtInst, spvbin.OpExtInst},
+	{imageFamily, spvbin.OpConstantSampler, spvbin.OpConstantSampler},
+	{imageFamily, spvbin.OpSampledImage, spvbin.OpImageQuerySamples},
+	{atomicFamily, spvbin.OpAtomicLoad, spvbin.OpAtomicXor},
+	{atomicFamily, spvbin.OpAtomicFlagTestAndSet, spvbin.OpAtomicFlagClear},
+	{atomicFamily, spvbin.OpAtomicFMinEXT, spvbin.OpAtomicFAddEXT},
+	{runtimeFamily, spvbin.OpExtInst, spvbin.OpExtInst},
+	{runtimeFamily, spvbin.OpGenericPtrMemSemantics, spvbin.OpGenericPtrMemSemantics},
+	{runtimeFamily, spvbin.OpGenericCastToPtrExplicit, spvbin.OpGenericCastToPtrExplicit},
+	{runtimeFamily, spvbin.OpGroupAsyncCopy, math.MaxUint16},
+	{groupFamily, spvbin.OpGroupAll, math.MaxUint16},
+	{intelFamily, spvbin.OpSubgroupShuffleINTEL, math.MaxUint16},
+}
+
+func (f family) mayHave(op spvbin.Op) bool {
+	for _, span := range opcodes {
+		if span.family == f && op >= span.first && op <= span.last {
+			return true
+		}
+	}
+	return false
+}
+
+// find returns the rows that match, from the first family that is worth a look and has any.
+func find(isWorthLook func(family) bool, match func(*row) bool) []*row {
 	var found []*row
 	for f := family(0); f < numFamilies && found == nil; f++ {
+		if !isWorthLook(f) {
+			continue
+		}
 		rows := f.rows()
 		for i := range rows {
 			if match(&rows[i]) {
@@ -156,8 +194,11 @@ func find(match func(*row) bool) []*row {
 	return found
 }
 
-func rowsNamed(name string) []*row { return find(func(r *row) bool { return r.name == name }) }
+func rowsNamed(name string) []*row {
+	return find(func(family) bool { return true }, func(r *row) bool { return r.name == name })
+}
 
 func rowsOf(op spvop.Op) []*row {
-	return find(func(r *row) bool { return r.op == op && r.traits&alias == 0 })
+	mayHave := func(f family) bool { return f.mayHave(op.Opcode) }
+	return find(mayHave, func(r *row) bool { return r.op == op && r.traits&alias == 0 })
 }

@@ -161,3 +161,13 @@ func TestNoBuiltinSpansFamilies(t *testing.T) {
 		}
 	}
 }
+
+func TestEachFamilyListsTheOpcodesOfItsRows(t *testing.T) {
+	for f := range numFamilies {
+		for _, r := range f.rows() {
+			if r.op.Opcode != spvbin.OpNop && !f.mayHave(r.op.Opcode) {
+				t.Errorf("reverse cannot find %s: add %s to the opcodes of family %d", r.name, r.op, f)
+			}
+		}
+	}
+}

@@ -61,6 +61,21 @@ func Bench(t testing.TB, name string) []byte {
 	return data
 }
 
+// Applications returns the bitcode of each real kernel.
+func Applications(t testing.TB) [][]byte {
+	t.Helper()
+	folder := filepath.Join(Dir(), "corpus", "apps")
+	files, err := os.ReadDir(folder)
+	need(t, err)
+	var all [][]byte
+	for _, file := range files {
+		data, err := os.ReadFile(filepath.Join(folder, file.Name()))
+		need(t, err)
+		all = append(all, data)
+	}
+	return all
+}
+
 // Try runs a program on input and returns its standard output. The error, if it fails, holds its standard error.
 func Try(t testing.TB, input []byte, name string, args ...string) ([]byte, error) {
 	t.Helper()

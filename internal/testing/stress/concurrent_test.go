@@ -7,6 +7,8 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"slices"
+	"strconv"
 	"sync"
 	"sync/atomic"
 	"testing"
@@ -23,9 +25,18 @@ func example(t *testing.T) *inputs {
 	return prepare(t, text)
 }
 
-// results runs every operation. It may be called from any goroutine.
-func results(t *testing.T, in *inputs) (all [][]byte) {
-	for _, op := range operations {
+func testdata(t *testing.T, name string) []byte {
+	t.Helper()
+	text, err := os.ReadFile(filepath.Join("testdata", name))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return text
+}
+
+// results runs some operations. It may be called from any goroutine.
+func results(t *testing.T, ops []operation, in *inputs) (all [][]byte) {
+	for _, op := range ops {
 		output, err := op.run(t.Context(), in)
 		if err != nil {
 			t.Errorf("%s: %v", op.name, err)
@@ -35,8 +46,8 @@ func results(t *testing.T, in *inputs) (all [][]byte) {
 	return all
 }
 
-func wantSame(t *testing.T, got, want [][]byte) {
-	for i, op := range operations {
+func wantSame(t *testing.T, ops []operation, got, want [][]byte) {
+	for i, op := range ops {
 		if !bytes.Equal(got[i], want[i]) {
 			t.Errorf("%s gave other bytes", op.name)
 		}
@@ -48,33 +59,42 @@ func TestManyGoroutines(t *testing.T) {
 	var all [16][][]byte
 	t.Run("at once", func(t *testing.T) {
 		defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(8))
-		text, err := os.ReadFile(filepath.Join("testdata", "mixed.ll"))
-		if err != nil {
-			t.Fatal(err)
-		}
+		text := testdata(t, "mixed.ll")
 		var group sync.WaitGroup
 		for i := range all {
-			group.Go(func() { t.Run("caller", func(t *testing.T) { all[i] = results(t, prepare(t, text)) }) })
+			group.Go(func() { t.Run("caller", func(t *testing.T) { all[i] = results(t, operations, prepare(t, text)) }) })
 		}
 		group.Wait()
 	})
 	for i := 1; i < len(all) && !t.Failed(); i++ {
-		wantSame(t, all[i], all[0])
+		wantSame(t, operations, all[i], all[0])
 	}
 }
 
-func TestSameBytesOnAnyNumberOfCores(t *testing.T) {
-	check := func(t *testing.T, in *inputs) {
-		defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
-		want := results(t, in)
-		runtime.GOMAXPROCS(8)
-		wantSame(t, results(t, in), want)
+// sameOnAnyNumberOfCores runs some operations on one core and on eight.
+func sameOnAnyNumberOfCores(t *testing.T, ops []operation, in *inputs) {
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
+	want := results(t, ops, in)
+	runtime.GOMAXPROCS(8)
+	wantSame(t, ops, results(t, ops, in), want)
+}
+
+// The module is large enough for each stage that can to share its functions among goroutines.
+func TestGoroutinesWithinOneModule(t *testing.T) {
+	text, member := testdata(t, "members.ll"), testdata(t, "member.ll")
+	for number := range 1000 {
+		text = append(text, bytes.ReplaceAll(member, []byte("NUMBER"), []byte(strconv.Itoa(number)))...)
 	}
+	translations := slices.DeleteFunc(slices.Clone(operations), func(op operation) bool { return op.name == "diff" })
+	sameOnAnyNumberOfCores(t, translations, prepare(t, text))
+}
+
+func TestSameBytesOnAnyNumberOfCores(t *testing.T) {
 	for _, s := range shapes {
-		t.Run(s.name, func(t *testing.T) { check(t, prepare(t, s.text(100))) })
+		t.Run(s.name, func(t *testing.T) { sameOnAnyNumberOfCores(t, operations, prepare(t, s.text(100))) })
 	}
 	for _, name := range []string{"darktable.bc", "libclc.bc"} {
-		t.Run(name, func(t *testing.T) { check(t, prepare(t, judge.Bench(t, name))) })
+		t.Run(name, func(t *testing.T) { sameOnAnyNumberOfCores(t, operations, prepare(t, judge.Bench(t, name))) })
 	}
 }
 

@@ -38,6 +38,9 @@ var operations = []operation{
 	{"text", func(ctx context.Context, in *inputs) ([]byte, error) {
 		return convert(ctx, in.text, irfile.Output{Text: true})
 	}},
+	{"bitcode", func(ctx context.Context, in *inputs) ([]byte, error) {
+		return convert(ctx, in.bitcode, irfile.Output{})
+	}},
 	{"forward", func(ctx context.Context, in *inputs) ([]byte, error) {
 		return toSPIRV(ctx, in.bitcode, forward.Options{})
 	}},

@@ -1,7 +1,7 @@
 // Figures measures what the README says of speed and of real modules. It builds llspv, and
 // needs what tools/install-judges installs. From the repository's root, on a quiet machine:
 //
-//	go run ./internal/tools/figures [-runs 5]
+//	go run ./internal/tools/figures [-runs 5] [-shaders FOLDER]
 package main
 
 import (
@@ -27,14 +27,15 @@ type lab struct {
 func main() {
 	log.SetFlags(0)
 	runs := flag.Int("runs", 5, "how often to time each translation")
+	shaders := flag.String("shaders", "", "also time the .spv files under this `folder` beside spirv-opt")
 	flag.Parse()
-	err := measure(max(*runs, 1))
+	err := measure(max(*runs, 1), *shaders)
 	if err != nil {
 		log.Fatal("figures: ", err)
 	}
 }
 
-func measure(runs int) error {
+func measure(runs int, shaders string) error {
 	scratch, err := os.MkdirTemp("", "llspv-figures")
 	if err != nil {
 		return err
@@ -49,6 +50,12 @@ func measure(runs int) error {
 	if err != nil {
 		return err
 	}
+	if shaders != "" {
+		err = l.shaders(shaders)
+	}
+	if err != nil {
+		return err
+	}
 	return l.realModules()
 }
 
@@ -57,14 +64,23 @@ func corpus(parts ...string) string {
 	return filepath.Join(judge.Dir(), "corpus", filepath.Join(parts...))
 }
 
-// run runs a program that must succeed, and returns what it printed.
-func run(program string, args ...string) (string, error) {
-	path, err := judge.Lookup(program)
+// locate returns the path of a judge, and a whole path as it is.
+func locate(program string) (string, error) {
 	if filepath.IsAbs(program) {
-		path, err = program, nil
+		return program, nil
 	}
+	path, err := judge.Lookup(program)
 	if err != nil {
 		return "", fmt.Errorf("%w; run tools/install-judges", err)
+	}
+	return path, nil
+}
+
+// run runs a program that must succeed, and returns what it printed.
+func run(program string, args ...string) (string, error) {
+	path, err := locate(program)
+	if err != nil {
+		return "", err
 	}
 	output, err := exec.Command(path, args...).CombinedOutput()
 	if err != nil {

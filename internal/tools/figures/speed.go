@@ -1,15 +1,13 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
-	"math"
 	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
 	"time"
-
-	"github.com/llspv/llspv/internal/testing/judge"
 )
 
 var benchModules = [...]string{"saxpy", "darktable", "hashcat", "hashcat-g", "libclc", "libclc-x10"}
@@ -23,68 +21,78 @@ type direction struct {
 
 var directions = [...]direction{{"forward", ".bc", nil}, {"reverse", ".spv", []string{"-r"}}}
 
-// cost is what one program took for one translation.
-type cost struct {
-	wall time.Duration // the median
-	mib  float64       // the peak of resident memory
-}
-
 // speed prints a table of whole-process costs beside the peer's.
 func (l lab) speed() error {
 	fmt.Println("| Module | Direction | llspv, ms | llvm-spirv, ms | Times faster | llspv, MiB | llvm-spirv, MiB |")
 	fmt.Println("|---|---|---|---|---|---|---|")
-	var logSum float64
+	var ratios []float64
 	for _, name := range benchModules {
 		for _, d := range directions {
-			args := append([]string{corpus("bench", name+d.suffix), "-o", filepath.Join(l.scratch, "out")}, d.flags...)
-			costs, err := l.inTurns(args)
+			ratio, err := l.printSpeed(name, d)
 			if err != nil {
 				return err
 			}
-			ours, theirs := costs[0], costs[1]
-			ratio := float64(theirs.wall) / float64(ours.wall)
-			logSum += math.Log(ratio)
-			fmt.Printf("| %s | %s | %d | %d | %.1f | %.0f | %.0f |\n",
-				name, d.name, ours.wall.Milliseconds(), theirs.wall.Milliseconds(), ratio, ours.mib, theirs.mib)
+			ratios = append(ratios, ratio)
 		}
 	}
-	mean := math.Exp(logSum / float64(len(benchModules)*len(directions)))
-	fmt.Printf("\nThe geometric mean is %.1f times.\n", mean)
+	fmt.Printf("\nThe geometric mean is %.1f times.\n", geometricMean(ratios))
 	return nil
 }
 
-// inTurns runs llspv and the peer alternately, so that both meet the same load on the machine.
-func (l lab) inTurns(args []string) (costs [2]cost, err error) {
-	theirs, err := judge.Lookup(peer)
+// printSpeed prints one row, and returns how many times faster llspv is.
+func (l lab) printSpeed(module string, d direction) (float64, error) {
+	args := append([]string{corpus("bench", module+d.suffix), "-o", filepath.Join(l.scratch, "out")}, d.flags...)
+	ours, theirs := append([]string{l.llspv}, args...), append([]string{peer}, args...)
+	times, err := l.inTurns(ours, theirs)
 	if err != nil {
-		return costs, fmt.Errorf("%w; run tools/install-judges", err)
+		return 0, err
 	}
-	programs := [2]string{l.llspv, theirs}
-	var times [2][]time.Duration
+	ourMiB, ourErr := peakMiB(ours)
+	theirMiB, theirErr := peakMiB(theirs)
+	err = cmp.Or(ourErr, theirErr)
+	if err != nil {
+		return 0, err
+	}
+	ratio := float64(times[1]) / float64(times[0])
+	fmt.Printf("| %s | %s | %.1f | %.0f | %.1f | %.0f | %.0f |\n",
+		module, d.name, milliseconds(times[0]), milliseconds(times[1]), ratio, ourMiB, theirMiB)
+	return ratio, nil
+}
+
+// inTurns returns the median time of each command. It runs them alternately, so that all meet the same load.
+func (l lab) inTurns(commands ...[]string) ([]time.Duration, error) {
+	times := make([][]time.Duration, len(commands))
 	for range l.runs {
-		for i, program := range programs {
+		for i, command := range commands {
 			start := time.Now()
-			_, err = run(program, args...)
+			_, err := run(command[0], command[1:]...)
 			if err != nil {
-				return costs, err
+				return nil, err
 			}
 			times[i] = append(times[i], time.Since(start))
 		}
 	}
-	for i, program := range programs {
-		slices.Sort(times[i])
-		costs[i].wall = times[i][l.runs/2]
-		costs[i].mib, err = peakMiB(program, args)
-		if err != nil {
-			return costs, err
-		}
+	medians := make([]time.Duration, len(commands))
+	for i := range medians {
+		medians[i] = median(times[i])
 	}
-	return costs, nil
+	return medians, nil
 }
 
+func median(times []time.Duration) time.Duration {
+	slices.Sort(times)
+	return times[len(times)/2]
+}
+
+func milliseconds(d time.Duration) float64 { return d.Seconds() * 1000 }
+
 // peakMiB asks GNU time, since a child of this program would count its parent's memory as its own.
-func peakMiB(program string, args []string) (float64, error) {
-	output, err := run("time", slices.Concat([]string{"-f", "%M", program}, args)...)
+func peakMiB(command []string) (float64, error) {
+	program, err := locate(command[0])
+	if err != nil {
+		return 0, err
+	}
+	output, err := run("time", slices.Concat([]string{"-f", "%M", program}, command[1:])...)
 	if err != nil {
 		return 0, err
 	}
