@@ -41,9 +41,9 @@ func prepareHeap(inputs []string) {
 func leastPerByte(path string) int64 {
 	switch filepath.Ext(path) {
 	case ".bc":
-		return 34
+		return 20
 	case ".spv":
-		return 11
+		return 7
 	default:
 		return 3
 	}
