@@ -61,6 +61,7 @@ func (s *stitcher) dropClaims() {
 			conducts[g] = c.conductOf(c.byFunc[g.Func()])
 		}
 	}
+	toFreeze := c.newlyUndefinedArguments()
 	c.dropUnnamedAddresses()
 	c.dropOfCallees()
 	converges := c.addsConvergentCall()
@@ -72,6 +73,7 @@ func (s *stitcher) dropClaims() {
 	for _, g := range s.defs { // a call keeps what its callee has kept
 		if g.body != nil {
 			c.dropOfBody(g.body, conducts[g])
+			freezeArguments(g.Func(), toFreeze)
 		}
 	}
 }
@@ -149,7 +151,13 @@ func (w *flow) unfounded(user *node, operand *ir.Value) (kinds []ir.AttrKind) {
 	if user.edited || base.Op != ir.Alloca || w.node(base).edited { // no number moves a variable
 		kinds = append(kinds, valueAttributes...)
 	}
-	if w.mayNewlyBeUndefined(user, operand) {
+	return kinds
+}
+
+// unfoundedOfResult is unfounded for what a function returns, or a call gives.
+func (w *flow) unfoundedOfResult(user *node, result *ir.Value) []ir.AttrKind {
+	kinds := w.unfounded(user, result)
+	if w.mayNewlyBeUndefined(user, result) {
 		kinds = append(kinds, ir.AttrNoUndef)
 	}
 	return kinds
@@ -168,7 +176,7 @@ func (c claims) dropOfHeader(g *noted, does *conduct, converges bool) {
 	endsDifferently := false
 	for _, n := range r.insts {
 		if n.Op == ir.Ret && len(n.Args) > 0 {
-			attrs.Ret = without(attrs.Ret, c.unfounded(n, n.Args[0]), stated.OfResult())
+			attrs.Ret = without(attrs.Ret, c.unfoundedOfResult(n, n.Args[0]), stated.OfResult())
 		}
 		endsDifferently = endsDifferently || n.Op == ir.Ret && n.changed
 	}

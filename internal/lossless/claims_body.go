@@ -104,7 +104,7 @@ func (c claims) dropOfAccess(e *entry, typed *taggedAccesses) {
 
 // dropOfCall leaves a call what its operands still show, and what its callee still says of itself.
 func (c claims) dropOfCall(call *node) {
-	if !c.isEvidentTail(call.Value) {
+	if !c.isEvidentTail(call) {
 		call.Flags &^= ir.Tail
 	}
 	if call.Attrs == nil {
@@ -116,7 +116,7 @@ func (c claims) dropOfCall(call *node) {
 	}
 	attrs := call.Attrs.Clone(len(call.CallArgs()))
 	attrs.Fn = without(attrs.Fn, functionAttributes, callee.OfFunc())
-	attrs.Ret = without(attrs.Ret, c.unfounded(call, call.Value), callee.OfResult())
+	attrs.Ret = without(attrs.Ret, c.unfoundedOfResult(call, call.Value), callee.OfResult())
 	for i, arg := range call.CallArgs() {
 		kinds := append(c.unfounded(call, arg), useAttributes...)
 		attrs.Params[i] = without(attrs.Params[i], kinds, callee.OfParam(i))

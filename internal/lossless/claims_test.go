@@ -198,7 +198,38 @@ define spir_func noundef float @f(i64 noundef %i, float noundef %x) {
   %n = sitofp i64 %j to float
   %c = call spir_func float @_Z3cosf(float noundef %n)
   ret float %r
-}`, []string{"fabsf(float noundef", "!noundef", "noundef float @f"}, []string{"cosf(float noundef %n", "noundef %x"}},
+}`, []string{"fabsf(float noundef %v", "!noundef"},
+		[]string{"freeze float %v", "fabsf(float noundef)", "cosf(float noundef %n", "noundef %x"}},
+	{"a result comes from memory that nothing wrote", `
+define spir_func noundef float @f(i64 noundef %i, float noundef %x) {
+  %a = alloca [4 x float]
+  store float %x, ptr %a
+  %j = add i64 %i, 1
+  %q = getelementptr float, ptr %a, i64 %j
+  %v = load float, ptr %q
+  ret float %v
+}`, []string{"noundef float @f"}, nil},
+	{"a callee reaches its own frame, or its caller's", `
+define internal spir_func i32 @own(i32 %i) {
+  %a = alloca [4 x i32]
+  %q = getelementptr i32, ptr %a, i32 %i
+  store i32 1, ptr %q
+  ret i32 0
+}
+define internal spir_func i32 @given(ptr %p, i32 %i) {
+  %q = getelementptr i32, ptr %p, i32 %i
+  store i32 1, ptr %q
+  ret i32 0
+}
+define spir_func void @f(i32 %x, ptr %p) {
+  %a = alloca i32
+  %y = add i32 %x, 1
+  %first = tail call spir_func i32 @own(i32 %y)
+  %large = icmp sgt i32 %y, 8
+  %chosen = select i1 %large, ptr %a, ptr %p
+  %second = tail call spir_func i32 @given(ptr %chosen, i32 0)
+  ret void
+}`, []string{"%second = tail"}, []string{"%first = tail"}},
 	{"a choice between values that were defined", `
 declare spir_func float @_Z4fabsf(float noundef) memory(none)
 declare spir_func float @_Z3cosf(float noundef) memory(none)
@@ -214,7 +245,7 @@ define spir_func float @f(i32 noundef %i, ptr %p, ptr %q) {
   %a = call spir_func float @_Z4fabsf(float noundef %safe)
   %b = call spir_func float @_Z3cosf(float noundef %risky)
   ret float %b
-}`, []string{"noundef %risky"}, []string{"noundef %safe"}},
+}`, []string{"noundef %risky"}, []string{"freeze float %risky", "noundef %safe"}},
 	{"a shift goes too far", `
 define internal spir_func i32 @id(i32 noundef %shifted) {
   ret i32 %shifted
@@ -224,7 +255,7 @@ define spir_func i32 @f(i32 noundef %x) {
   %v = shl i32 1, %by
   %r = call spir_func i32 @id(i32 noundef %v)
   ret i32 %r
-}`, []string{"noundef %shifted", "noundef %v"}, []string{"noundef %x"}},
+}`, []string{"noundef %v"}, []string{"freeze i32 %v", "noundef %shifted", "noundef %x"}},
 	{"through a variable to another kernel", `
 @state = addrspace(1) global i32 0
 define spir_kernel void @writer(i32 %x) {

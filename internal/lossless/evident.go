@@ -41,10 +41,10 @@ func staysUnsigned(address, plain *ir.Value) bool {
 	return plain.Flags.Has(ir.InBounds) && !slices.ContainsFunc(address.Args[1:], mayBeNegative)
 }
 
-// isEvidentTail reports whether a call cannot reach the allocas of its caller.
-func (w *flow) isEvidentTail(call *ir.Value) bool {
-	a := w.accessOf(call)
-	return (a.reads|a.writes)&private == 0
+// isEvidentTail reports whether a call cannot reach the frame of its caller.
+func (w *flow) isEvidentTail(call *node) bool {
+	a := w.accessOf(call.Value)
+	return (a.reads|a.writes)&call.home.frame == 0
 }
 
 // aliasesAll reports whether a !tbaa tag is that of char, below which clang puts every other type.

@@ -39,6 +39,7 @@ type routine struct {
 	params, insts []*node
 	calls         []*node // those that name it
 
+	frame        state  // the regions of its allocas, and of arguments that lie in memory
 	access       access // of all its instructions and callees
 	synchronizes bool   // it may see what another work-item wrote in any part of it
 	holdsEdit    bool   // it or a callee was edited, so any call of it may end differently
@@ -129,10 +130,15 @@ func (w *flow) addRoutine(f *ir.Func) {
 	for _, param := range f.Params {
 		r.params = append(r.params, local(param))
 	}
+	isByValue := func(param *ir.Value) bool { return f.Attrs.OfParam(int(param.Bits())).Has(ir.AttrByVal) }
+	if f.Elem.Variadic || slices.ContainsFunc(f.Params, isByValue) {
+		r.frame = private
+	}
 	for in := range f.Insts() {
 		r.insts = append(r.insts, local(in))
 		if in.Op == ir.Alloca {
 			w.allocas[in] = allocaRegion(len(w.allocas))
+			r.frame |= w.allocas[in]
 		}
 	}
 	w.routines = append(w.routines, r)

@@ -5,6 +5,7 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -233,14 +234,19 @@ func TestEachEditMatchesThePlainTranslation(t *testing.T) {
 	})
 }
 
+var freezes = regexp.MustCompile(`= freeze (.*)`)
+
 // TestEditsOfARealModule makes seeded edits of several kinds. With its notes, each function must be one
 // for which the plain translation of the same edit can stand in, wherever that holds of the module as written.
 func TestEditsOfARealModule(t *testing.T) {
 	m := withNotes(t, judge.Bench(t, "darktable.bc"))
 	verdicts := func() []roundtrip.Function {
 		noted := m.Binary()
-		report, err := roundtrip.Compare(t.Context(), noted,
-			[]byte(strings.ReplaceAll(string(noted), "llspv.1 ", "other.1 ")), roundtrip.Options{})
+		plain := strings.ReplaceAll(string(noted), "llspv.1 ", "other.1 ")
+		text, _ := back(t, noted)
+		// A freeze that the notes add makes their code more defined than the plain code, which is no fault.
+		thawed := freezes.ReplaceAllString(text, "= select i1 true, $1, $1")
+		report, err := roundtrip.Compare(t.Context(), []byte(thawed), []byte(plain), roundtrip.Options{})
 		if err != nil {
 			t.Fatal(err)
 		}

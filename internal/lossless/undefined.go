@@ -119,7 +119,7 @@ func (w *flow) passUndefined(n *node) {
 	switch {
 	case callee != nil:
 		for i, arg := range n.CallArgs() {
-			if i < len(callee.params) && w.mayNewlyBeUndefined(n, arg) {
+			if i < len(callee.params) && !expectsDefined(n.Value, i+1) && w.mayNewlyBeUndefined(n, arg) {
 				w.taint(callee.params[i], w.undefined(arg), true)
 			}
 		}
@@ -267,12 +267,11 @@ func (w *flow) undefinedByCall(call *node) lanes {
 	return allIf(!w.isBuiltin(call.Value) || w.readsUndefined(call) || makesPoison || w.takesUndefined(call))
 }
 
-// takesUndefined reports whether an operand may be undefined, and is not one that keeps its noundef.
+// takesUndefined reports whether an operand may be undefined, and has no noundef.
 func (w *flow) takesUndefined(n *node) bool {
 	for i, arg := range n.Args {
-		promised := i > 0 && n.Attrs.OfParam(i-1).Has(ir.AttrNoUndef) && !w.mayNewlyBeUndefined(n, arg)
 		isAccessed := n.Op.IsCall() && !isPlace(n.Value) && isPlace(arg) // which an undefined one does not allow
-		if !promised && !isAccessed && w.isUndefined(arg) {
+		if !expectsDefined(n.Value, i) && !isAccessed && w.isUndefined(arg) {
 			return true
 		}
 	}
