@@ -29,6 +29,7 @@ type comparison struct {
 	queue    []*symbol // of the original; each has a partner
 	attempts int32
 
+	knowsUsers bool        // findUsers has run
 	callsAgree func() bool // in the other module, with their callees' conventions
 }
 
@@ -63,6 +64,9 @@ func Modules(ctx context.Context, a, b *ir.Module, opts Options) *Report {
 	c.judgeWent()
 	c.decideOpen()
 	c.compareTargets(module.at(nil, nil))
+	if c.renames {
+		module.use(ruleRenaming)
+	}
 	for g := range b.Globals() {
 		if s := c.b.symbols[g.ID]; s.partner == nil {
 			judgeUnpaired(module.at(nil, &g.Value), s)

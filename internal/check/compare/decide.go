@@ -72,6 +72,10 @@ func (c *comparison) isComparable(s *symbol) bool {
 
 // findUsers notes which functions use each symbol of the original, and whether anything else could.
 func (c *comparison) findUsers() {
+	if c.knowsUsers {
+		return
+	}
+	c.knowsUsers = true
 	for g := range c.a.m.Globals() {
 		user, seen := c.a.symbols[g.ID], map[*ir.Value]bool{}
 		var visit func(v *ir.Value, isCalled bool)

@@ -52,7 +52,7 @@ func (c *comparison) compareLinkage(p place, a, b *ir.Global) {
 	case !a.IsDeclaration() && b.IsDeclaration():
 		p.differ(Linkage, "@%s lost its definition", a.Name())
 	case a.Linkage == b.Linkage:
-	case a.Linkage.IsLocal() && b.Linkage.IsLocal():
+	case b.Linkage.IsLocal() && (a.Linkage.IsLocal() || c.isInterchangeable(a)):
 		p.use(ruleLocalLinkage)
 	default:
 		p.differ(Linkage, "the linkage of @%s went from %s to %s", a.Name(), a.Linkage, b.Linkage)
@@ -90,6 +90,18 @@ func (c *comparison) compareLinkage(p place, a, b *ir.Global) {
 	} else {
 		p.counts.Linkages.Kept++
 	}
+}
+
+// isInterchangeable reports whether each module that uses a symbol has an equal copy, and nothing tells them apart.
+func (c *comparison) isInterchangeable(g *ir.Global) bool {
+	switch {
+	case g.Linkage != ir.LinkOnceODR && g.Linkage != ir.AvailableExternally:
+		return false
+	case g.Op != ir.Function:
+		return g.Constant && !g.ExternallyInitialized && g.UnnamedAddr != 0
+	}
+	c.findUsers()
+	return !g.CallConv().IsKernel() && (g.UnnamedAddr != 0 || !c.a.symbols[g.ID].isTaken)
 }
 
 // compareTypes reports whether two types are the same. If not, it records a finding.

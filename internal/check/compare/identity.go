@@ -13,6 +13,7 @@ type identity struct {
 	constants map[[2]*ir.Value]bool
 	nodes     map[[2]*ir.Metadata]bool
 	distinct  map[*ir.Metadata]*ir.Metadata // of either module: its one partner
+	renames   bool                          // an alias scope or domain has another name
 	locals    []*ir.Value                   // by the original's value ID
 }
 
@@ -215,7 +216,7 @@ func (c *comparison) sameMetadata(a, b *ir.Metadata) bool {
 	for i := 0; i < len(visits); i++ {
 		x, y := visits[i].pair[0], visits[i].pair[1]
 		same := c.sameNode(x, y)
-		for j := 0; same && j < len(x.Ops); j++ {
+		for j := 0; same && j < significantOps(x); j++ {
 			pair := [2]*ir.Metadata{x.Ops[j], y.Ops[j]}
 			var known bool
 			same, known = c.nodes[pair]
@@ -243,13 +244,22 @@ func (c *comparison) sameMetadata(a, b *ir.Metadata) bool {
 	return true
 }
 
+// significantOps counts a node's operands, but for the string that may end an alias scope or domain as a comment.
+func significantOps(md *ir.Metadata) int {
+	last := len(md.Ops) - 1
+	if last > 0 && md.Ops[0] == md && md.Ops[last].Text() != "" {
+		return last
+	}
+	return len(md.Ops)
+}
+
 // sameNode compares all of two nodes but their operands.
 func (c *comparison) sameNode(a, b *ir.Metadata) bool {
-	if a.Kind != b.Kind || a.Distinct != b.Distinct || a.Text() != b.Text() || len(a.Ops) != len(b.Ops) ||
-		!slices.Equal(a.Ints, b.Ints) ||
-		!c.identicalOperands(a.Value(), b.Value()) {
+	if a.Kind != b.Kind || a.Distinct != b.Distinct || a.Text() != b.Text() || significantOps(a) != significantOps(b) ||
+		!slices.Equal(a.Ints, b.Ints) || !c.identicalOperands(a.Value(), b.Value()) {
 		return false
 	}
+	c.renames = c.renames || a.At(significantOps(a)).Text() != b.At(significantOps(b)).Text()
 	if a.Distinct {
 		if c.distinct[a] != nil || c.distinct[b] != nil {
 			return c.distinct[a] == b

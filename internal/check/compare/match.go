@@ -164,6 +164,8 @@ func (m *matcher) matchTerminators(a, b *node) {
 	switch {
 	case a.op == ir.Unreachable && b.op == ir.Ret:
 		m.use(ruleUndefined)
+	case a.op == ir.Ret && b.op == ir.Unreachable && slices.ContainsFunc(a.block.anchors, callsTrap):
+		m.use(ruleDeadCode)
 	case a.op == ir.CondBr && b.op == ir.Br && len(a.block.succs) == 1:
 		m.use(ruleDeadCode)
 	case a.op != b.op:
@@ -176,6 +178,8 @@ func (m *matcher) matchTerminators(a, b *node) {
 		m.at(a.src, b.src).suspect(ControlFlow, "%s leads to other blocks", describe(a))
 	}
 }
+
+func callsTrap(n *node) bool { return isTrap(n.src.Callee()) }
 
 func (m *matcher) marry(a, b *node) {
 	a.partner, a.attempt, b.partner, b.attempt = b, m.attempt, a, m.attempt

@@ -70,6 +70,9 @@ func (c *comparison) changedAttachment(p place, name string, was, is *ir.Metadat
 		verb = "lost"
 	}
 	class, excuse := classOfAttachment(name)
+	if class == fixed && p.a.Op == ir.Function && !p.a.CallConv().IsKernel() {
+		class = free // clang repeats a kernel's sizes on the function that has its body
+	}
 	var safe bool
 	switch name {
 	case "llvm.loop":

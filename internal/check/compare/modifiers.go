@@ -18,6 +18,11 @@ func (m *matcher) compareModifiers(p place, a, b *node) {
 	if x.Op == ir.Call && y.Op == ir.Select && m.a.mayBeUndef()[x] { // max and min share their form with a select
 		p.doubt(Instruction, "%s became a select, which uses twice what could be undef", x.Describe())
 	}
+	if x.Op == ir.PtrToInt && y.Op == ir.PtrToAddr {
+		p.doubt(Instruction, "ptrtoint became ptrtoaddr, whose result cannot become the pointer again")
+	} else if x.Op == ir.PtrToAddr && y.Op == ir.PtrToInt {
+		p.use(ruleClaim)
+	}
 	if a.op == ir.Load && (b.flags &^ flags).Has(ir.Volatile) && m.a.feedsFreeze(x) && !m.b.hasFreeze() {
 		flags |= ir.Volatile
 		m.use(rulePinned)

@@ -20,6 +20,10 @@ func (g *graph) operation(in *ir.Value, args []*node) *node {
 		}
 	case ir.GetElementPtr:
 		return g.addressForm(in, args)
+	case ir.PtrToAddr: // it gives the same bits; compareModifiers looks at the way back
+		n := g.direct(pure, 0, args...)
+		n.op = ir.PtrToInt
+		return n
 	case ir.ICmp:
 		return g.direct(pure, uint64(in.Pred), g.comparedPointers(args)...)
 	case ir.FCmp:

@@ -28,8 +28,16 @@ func (p pair) modules() (a, b []byte) {
 
 // lookalikes differ in meaning by a change that is close to what some rule excuses.
 var lookalikes = map[string]pair{
-	"rounded root":          root("float", ""),
-	"nearly rounded root":   root("float", ", !fpmath !{float 1.0}"),
+	"rounded root":               root("float", ""),
+	"nearly rounded root":        root("float", ", !fpmath !{float 1.0}"),
+	"address without provenance": `define i64 @f(ptr %p) { %r = «ptrtoint|ptrtoaddr» ptr %p to i64  ret i64 %r }`,
+	"return after a call": `declare void @g()
+		define void @f() { call void @g()  «ret void|unreachable» }`,
+	"inline function with an address": inlined("ret ptr @g"),
+	"inline variable": `@v = «linkonce_odr|internal» unnamed_addr addrspace(1) global i32 0
+		define i32 @f() { %r = load i32, ptr addrspace(1) @v  ret i32 %r }`,
+	"size of a kernel":      sized("spir_kernel"),
+	"merged scopes":         scoped("!1"),
 	"power by products":     power("_Z4pownfi", "llvm.powi.f32.i32"),
 	"undef from a variable": doubled("i32 %y", "%a = alloca i32  %x = load i32, ptr %a"),
 	"undef from a phi": doubled("i1 %c", `e: br i1 %c, label %t, label %j  t: br label %j
@@ -206,6 +214,22 @@ func root(t, attachment string) pair {
 		define T @f(T %x) { %r = call T @«llvm.sqrt(T %x)` + attachment + `|_Z4sqrtL(T %x)»  ret T %r }`))
 }
 
+func inlined(use string) pair {
+	return pair(`define «linkonce_odr|internal» ptr @g() { ret ptr null }
+		define ptr @f() { ` + use + ` }`)
+}
+
+func sized(convention string) pair {
+	return pair(`define ` + convention + ` void @f() «!reqd_work_group_size !{i32 1, i32 1, i32 1}|» { ret void }`)
+}
+
+// scoped has two alias scopes that lose their names. The other module's load is outside the one that is given.
+func scoped(outside string) pair {
+	return pair(`define i32 @f(ptr %p, ptr %q) { store i32 1, ptr %p, !alias.scope !{!1}
+		%r = load i32, ptr %q, !noalias !{«!2|` + outside + `»}  ret i32 %r }
+		!0 = distinct !{!0«, !"domain"|»}  !1 = distinct !{!1, !0«, !"one"|»}  !2 = distinct !{!2, !0«, !"two"|»}`)
+}
+
 func power(was, is string) pair {
 	return pair(`declare float @_Z4pownfi(float, i32)
 		define float @f(float %x, i32 %n) { %r = call float @«` + was + `|` + is + `»(float %x, i32 %n)  ret float %r }`)
@@ -226,6 +250,13 @@ func pinnedRarely(value string) pair {
 // TestAlikesPass keeps the lookalikes honest: their harmless neighbours pass.
 func TestAlikesPass(t *testing.T) {
 	for name, modules := range map[string]pair{
+		"address": `define i64 @f(ptr %p) { %r = «ptrtoaddr|ptrtoint» ptr %p to i64  ret i64 %r }`,
+		"return after a trap": `declare void @llvm.trap()
+			declare void @g()
+			define void @f() { call void @g()  call void @llvm.trap()  «ret void|unreachable» }`,
+		"inline function":                     inlined("%r = call ptr @g()  ret ptr %r"),
+		"size of no kernel":                   sized("spir_func"),
+		"scopes without names":                scoped("!2"),
 		"loose root":                          root("float", ", !fpmath !{float 3.0}"),
 		"root of a double":                    root("double", ""),
 		"bounded power":                       power("llvm.powi.f32.i32", "_Z4pownfi"),

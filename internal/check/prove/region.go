@@ -26,10 +26,10 @@ func Expression(ctx context.Context, original, other Region, budget *solve.Budge
 	s.Settled = func(*ir.Func) bool { return true }
 	return semantics.Try(func() {
 		for _, in := range original.Insts {
-			refuseMetadata(original.Side.Module, in, false)
+			refuseClaims(original.Side.Module, in, false)
 		}
 		for _, in := range other.Insts {
-			refuseMetadata(other.Side.Module, in, true)
+			refuseClaims(other.Side.Module, in, true)
 			s.note(other.Side.Module, in)
 		}
 		r := newRound(&plan{ctx: ctx, survey: s, budget: budget})

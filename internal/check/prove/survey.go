@@ -39,7 +39,7 @@ func newSurvey(task Task) *survey {
 	for _, f := range s.inlined(task.Original.Func) {
 		loops -= len(s.flowOf(f).loops)
 		for in := range f.Insts() {
-			refuseMetadata(f.Module, in, false)
+			refuseClaims(f.Module, in, false)
 		}
 	}
 	for i, f := range s.inlined(task.Other.Func) {
@@ -49,7 +49,7 @@ func newSurvey(task Task) *survey {
 			refusePromises(f)
 		}
 		for in := range f.Insts() {
-			refuseMetadata(f.Module, in, true)
+			refuseClaims(f.Module, in, true)
 			s.note(f.Module, in)
 		}
 	}
@@ -90,9 +90,12 @@ func (h *habits) note(m *ir.Module, in *ir.Value) {
 	}
 }
 
-// refuseMetadata gives up on an attachment that changes what an instruction does and, in the other
-// module, on one that may claim something which a machine does not check.
-func refuseMetadata(m *ir.Module, in *ir.Value, isOther bool) {
+// refuseClaims gives up on an attachment that changes what an instruction does and, in the other
+// module, on whatever may claim something which a machine does not check.
+func refuseClaims(m *ir.Module, in *ir.Value, isOther bool) {
+	if isOther && in.Op == ir.PtrToAddr {
+		semantics.Stuck("a proof does not cover that ptrtoaddr gives no provenance")
+	}
 	for kind, node := range in.Attachments() {
 		name := m.AttachNames()[kind]
 		switch name {
