@@ -2,6 +2,7 @@ package main
 
 import (
 	"runtime"
+	"runtime/debug"
 	"syscall"
 	"unsafe"
 )
@@ -12,7 +13,7 @@ import (
 // touches and frees it, so that later allocations fall inside.
 func useHugePages(bytes int) {
 	_ = syscall.Madvise(make([]byte, bytes), syscall.MADV_HUGEPAGE)
-	runtime.GC()
+	debug.FreeOSMemory() // unlike a mere collection, it tells the runtime that the block needs no clearing
 }
 
 // faultAhead has another core map the next bytes of heap before they are needed. It changes no byte.
