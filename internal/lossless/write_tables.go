@@ -248,7 +248,7 @@ func (t *tables) linkNodes() writer {
 				put(&w, t.nodeRef(md.Ops[spec.Op]))
 			}
 			if spec.Class.InInts() {
-				put(&w, md.Ints[spec.Int])
+				put(&w, md.IntAt(&spec))
 			}
 		}
 	}

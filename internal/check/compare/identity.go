@@ -256,7 +256,7 @@ func significantOps(md *ir.Metadata) int {
 // sameNode compares all of two nodes but their operands.
 func (c *comparison) sameNode(a, b *ir.Metadata) bool {
 	if a.Kind != b.Kind || a.Distinct != b.Distinct || a.Text() != b.Text() || significantOps(a) != significantOps(b) ||
-		!slices.Equal(a.Ints, b.Ints) || !c.identicalOperands(a.Value(), b.Value()) {
+		!sameInts(a, b) || !c.identicalOperands(a.Value(), b.Value()) {
 		return false
 	}
 	c.renames = c.renames || a.At(significantOps(a)).Text() != b.At(significantOps(b)).Text()
@@ -267,6 +267,15 @@ func (c *comparison) sameNode(a, b *ir.Metadata) bool {
 		c.distinct[a], c.distinct[b] = b, a
 	}
 	return true
+}
+
+func sameInts(a, b *ir.Metadata) bool {
+	if a.Kind != ir.DILocation {
+		return slices.Equal(a.Ints, b.Ints)
+	}
+	was, is := a.Location(), b.Location()
+	was.Scope, was.InlinedAt = is.Scope, is.InlinedAt
+	return was == is
 }
 
 // countKept counts all the parts of a global that came through as it was.

@@ -55,6 +55,7 @@ type Raiser struct {
 	lookedInto []*ir.Func // declarations whose calls another builtin may have made needless
 	added      []additions
 	current    raising
+	params     []*ir.Type // scratch for callRow
 }
 
 // calleeKey identifies a declaration without mangling its name.

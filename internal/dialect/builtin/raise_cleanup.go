@@ -106,18 +106,18 @@ func (r *Raiser) placeDeclarations() {
 	if !slices.ContainsFunc(r.added, func(a additions) bool { return len(a.declared) > 0 }) {
 		return
 	}
-	after, moved := make([][]*ir.Func, r.m.NumConstants()), make([]bool, r.m.NumConstants())
+	after, moved := map[*ir.Func][]*ir.Func{}, make([]bool, r.m.NumConstants())
 	for _, a := range r.added {
 		for _, f := range a.declared {
 			if !moved[f.ID] {
-				after[a.f.ID], moved[f.ID] = append(after[a.f.ID], f), true
+				after[a.f], moved[f.ID] = append(after[a.f], f), true
 			}
 		}
 	}
 	ordered := make([]*ir.Func, 0, len(r.m.Funcs))
 	for _, f := range r.m.Funcs {
 		if !moved[f.ID] {
-			ordered = append(append(ordered, f), after[f.ID]...)
+			ordered = append(append(ordered, f), after[f]...)
 		}
 	}
 	r.m.Funcs = ordered

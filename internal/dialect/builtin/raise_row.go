@@ -189,7 +189,8 @@ func (x *raising) callRow(c *candidate, result *ir.Type, args []*ir.Value) *ir.V
 	if c.result.form == truthForm || c.result.form == maskForm {
 		declared = x.typeOf(&c.result)
 	}
-	params := spvop.AppendTypes(make([]*ir.Type, 0, 8), args[:len(c.params)])
+	params := spvop.AppendTypes(x.raiser.params[:0], args[:len(c.params)])
+	x.raiser.params = params
 	for i := range params {
 		if s := &c.params[i]; s.pointer {
 			pointee := x.pointee(s, x.raiser.Type)

@@ -128,19 +128,23 @@ func (vs variables) rewriteReads(read reader) {
 
 // mayMention is a quick test of whether an instruction may use one of the variables. It changes nothing.
 func (vs variables) mayMention(in *ir.Value) bool {
-	const mostLanes = 16
 	for _, v := range in.Args {
 		switch {
 		case v.Op == ir.GlobalVar && slices.Contains(vs.globals, v.Global()), v.IsConstExpr():
 			return true
-		case v.Op == ir.ConstAggregate && (len(v.Args) > mostLanes || slices.ContainsFunc(v.Args, mayHoldAddress)):
+		case v.Op == ir.ConstAggregate && !isFewNumbers(v):
 			return true
 		}
 	}
 	return false
 }
 
-func mayHoldAddress(c *ir.Value) bool { return c.Op == ir.GlobalVar || len(c.Args) > 0 }
+// isFewNumbers reports whether a constant's parts are few and hold no address, as those of a shuffle's mask.
+func isFewNumbers(c *ir.Value) bool {
+	const mostLanes = 16
+	mayHoldAddress := func(lane *ir.Value) bool { return lane.Op == ir.GlobalVar || len(lane.Args) > 0 }
+	return len(c.Args) <= mostLanes && !slices.ContainsFunc(c.Args, mayHoldAddress)
+}
 
 // mentions offers each use of a variable in f to stop, until that returns true.
 func (vs variables) mentions(f *ir.Func, stop func(*ir.Global) bool) bool {
@@ -159,7 +163,7 @@ func (vs variables) within(c *ir.Value, stop func(*ir.Global) bool) bool {
 	if c.Op == ir.GlobalVar {
 		return slices.Contains(vs.globals, c.Global()) && stop(c.Global())
 	}
-	if len(c.Args) == 0 || vs.clear[c] {
+	if len(c.Args) == 0 || isFewNumbers(c) || vs.clear[c] {
 		return false
 	}
 	found := false

@@ -78,7 +78,7 @@ func (c *converter) fitFields(md *ir.Metadata) {
 		if spec.Class.InOps() && md.Ops[spec.Op] != nil && c.lacks(ir.Release(spec.Since)) {
 			md.Ops[spec.Op] = nil
 		}
-		if spec.Class.InInts() && md.Ints[spec.Int] != spec.Default && c.lacks(ir.Release(spec.Since)) {
+		if spec.Class.InInts() && md.IntAt(spec) != spec.Default && c.lacks(ir.Release(spec.Since)) {
 			md.Ints[spec.Int] = spec.Default
 		}
 	}

@@ -51,6 +51,7 @@ type reader struct {
 	asmTarget  ir.AsmTarget // of the next piece of assembly
 
 	typelessAttrs bool // some byval or the like has no type, as before LLVM 13
+	hasDebugInfo  bool // known once the bodies are next
 
 	defined     []*ir.Func  // the functions that have a body, in order
 	bodies      []bodyBlock // those found so far

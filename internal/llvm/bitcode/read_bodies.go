@@ -15,9 +15,12 @@ type bodyBlock struct {
 	debug      []debugCall // once it is read
 }
 
-// likelyInsts returns about how many instructions the block has, or more if they have debug information.
-func (b *bodyBlock) likelyInsts() int {
-	const bitsPerInstruction = 40
+// likelyInsts returns about how many instructions a function's block has.
+func (r *reader) likelyInsts(b *bodyBlock) int {
+	bitsPerInstruction := uint64(40)
+	if r.hasDebugInfo {
+		bitsPerInstruction = 88
+	}
 	return int((b.scope.end - b.bit) / bitsPerInstruction)
 }
 
@@ -61,7 +64,8 @@ func (r *reader) declareBlocks(f *ir.Func) {
 
 // readBodies reads the functions' blocks, on several cores if they are large.
 func (r *reader) readBodies() {
-	cost := func(i int) int { return r.bodies[i].likelyInsts() }
+	r.hasDebugInfo = r.m.NamedOps("llvm.dbg.cu") != nil
+	cost := func(i int) int { return r.likelyInsts(&r.bodies[i]) }
 	r.m.InParallel(r.defined, cost, func(view *ir.Module) func(int) {
 		own := r.forView(view)
 		return func(i int) { own.readBody(r.defined[i], &r.bodies[i]) }

@@ -46,7 +46,7 @@ func (r *reader) readBody(f *ir.Func, block *bodyBlock) {
 	diag.Poll(r.ctx)
 	r.f, r.firstLocal, r.lastLoc, r.bodyEnd = f, len(r.values), nil, r.end
 	r.early, r.insts, r.debug, r.ends = r.early[:0], r.insts[:0], nil, r.ends[:0]
-	likely := block.likelyInsts()
+	likely := r.likelyInsts(block)
 	r.insts = slices.Grow(r.insts, likely)
 	r.values = append(slices.Grow(r.values, likely), f.Params...)
 	for reached := r.advance(); reached != atEnd; reached = r.advance() {

@@ -80,11 +80,11 @@ func (w *writer) addField(md *ir.Metadata, spec *ir.FieldSpec, sizeIsRef bool) {
 	case !spec.Class.InInts():
 		w.add1(w.nodeNumber(md.Ops[spec.Op]))
 	case spec.Field == ir.FieldDWARFAddressSpace:
-		w.add1(md.Ints[spec.Int] + 1)
+		w.add1(md.IntAt(spec) + 1)
 	case spec.Field == ir.FieldEnumKind:
-		w.add1(md.Ints[spec.Int] & noEnumKind)
+		w.add1(md.IntAt(spec) & noEnumKind)
 	default:
-		w.add1(md.Ints[spec.Int])
+		w.add1(md.IntAt(spec))
 	}
 }
 

@@ -17,8 +17,10 @@ type bodyMarks struct{ names, attachments, nodes bool }
 func (w *writer) writeBodies(ctx context.Context) [][]byte {
 	const largestBuffer = 256 << 10
 	blocks := make([][]byte, len(w.defined))
+	isFirst := true
 	w.m.InParallel(w.defined, w.costOfBody, func(view *ir.Module) func(int) {
-		own, bufferSize := w.forBodies(view), 0
+		own, bufferSize := w.forBodies(view, isFirst), 0
+		isFirst = false
 		return func(i int) {
 			diag.Poll(ctx)
 			likely := likelyBytes(w.defined[i])
@@ -43,11 +45,11 @@ func likelyBytes(f *ir.Func) int {
 	return 256 + perValue*f.NumValues()
 }
 
-// forBodies returns a writer that has its own copy of the tables that a body adds to for a while.
-func (w *writer) forBodies(view *ir.Module) *writer {
+// forBodies returns a writer for one worker. All but the first get a copy of the tables that a body adds to for a while.
+func (w *writer) forBodies(view *ir.Module, isFirst bool) *writer {
 	own := *w
 	own.m, own.inBodies, own.emitter = view, true, emitter{block: blockModule}
-	if view != w.m {
+	if !isFirst {
 		own.constants, own.constantNumbers = slices.Clone(w.constants), slices.Clone(w.constantNumbers)
 		own.nodes, own.places = slices.Clone(w.nodes), slices.Clone(w.places)
 		own.blockIndex = nil

@@ -192,18 +192,30 @@ func (m *Module) SetText(md *Metadata, field Field, text string) {
 func (md *Metadata) Int(field Field) uint64 {
 	s := md.spec(field)
 	if s != nil && s.Class.InInts() {
-		return md.Ints[s.Int]
+		return md.IntAt(s)
 	}
 	n, _ := md.Bound(field)
 	return uint64(n)
 }
 
+// IntAt returns the number in a field that is in Ints.
+func (md *Metadata) IntAt(s *FieldSpec) uint64 {
+	if int(s.Int) >= len(md.Ints) { // see NewLocation
+		return 0
+	}
+	return md.Ints[s.Int]
+}
+
 // SetInt stores a number in a field that is not a bound.
 func (md *Metadata) SetInt(field Field, n uint64) {
 	s := md.spec(field)
-	if s != nil && s.Class.InInts() {
-		md.Ints[s.Int] = n
+	if s == nil || !s.Class.InInts() {
+		return
 	}
+	if md.Kind == DILocation {
+		ByID(&md.Ints, numLocationInts-1)
+	}
+	md.Ints[s.Int] = n
 }
 
 // Bound returns the value of a field that holds an integer constant as metadata, as a subrange's count may.

@@ -1,6 +1,10 @@
 package ir
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/llspv/llspv/internal/base/grow"
+)
 
 // Graph is a snapshot of a function's control flow: predecessors, reverse
 // post-order and dominators. A change to any edge outdates it.
@@ -22,13 +26,19 @@ type graphNode struct {
 
 // NewGraph analyses a defined function whose blocks all have terminators, in near-linear time.
 func NewGraph(f *Func) *Graph {
-	g := &Graph{index: make([]int32, f.NumValues()), nodes: make([]graphNode, len(f.Blocks))}
+	g := &Graph{}
+	g.analyse(f)
+	return g
+}
+
+// analyse makes g the graph of f, in the memory that it has.
+func (g *Graph) analyse(f *Func) {
+	g.index, g.nodes = grow.Zeroed(g.index, f.NumValues()), grow.Zeroed(g.nodes, len(f.Blocks))
 	for i, b := range f.Blocks {
 		g.index[b.ID], g.nodes[i].order = int32(i), -1
 	}
 	g.findPreds(f)
 	g.findDominators(g.search(f))
-	return g
 }
 
 func (g *Graph) node(b *Block) *graphNode { return &g.nodes[g.index[b.ID]] }
@@ -91,7 +101,7 @@ func (g *Graph) search(f *Func) []searchNode {
 		tree = append(tree, searchNode{block: b, parent: parent, semi: n, best: n})
 		stack = append(stack, frame{n, int32(len(b.Terminator().Args))})
 	}
-	g.Order = make([]*Block, 0, len(f.Blocks))
+	g.Order = slices.Grow(g.Order[:0], len(f.Blocks))
 	for visit(f.Blocks[0], 0); len(stack) > 0; {
 		top := &stack[len(stack)-1]
 		b := tree[top.node].block

@@ -25,6 +25,7 @@ const (
 )
 
 // NewLocation returns a DILocation. It may share its Ops with the one before, so only [Metadata.SetRef] may change them.
+// Its Ints end after the column if the rest are zero.
 func (m *Module) NewLocation(at Location) *Metadata {
 	md := m.newNode(DILocation)
 	last := m.nodes.lastScopes
@@ -33,12 +34,19 @@ func (m *Module) NewLocation(at Location) *Metadata {
 		m.nodes.lastScopes[scopeSlot], m.nodes.lastScopes[inlinedAtSlot] = at.Scope, at.InlinedAt
 	}
 	md.Ops = m.nodes.lastScopes
-	md.Ints = m.slabs.numbers.take(numLocationInts)
-	md.Ints[lineSlot], md.Ints[columnSlot] = uint64(at.Line), uint64(at.Column)
-	md.Ints[atomGroupSlot], md.Ints[rankSlot] = at.AtomGroup, uint64(at.AtomRank)
-	if at.IsImplicitCode {
-		md.Ints[implicitSlot] = 1
+	ints := [numLocationInts]uint64{
+		lineSlot: uint64(at.Line), columnSlot: uint64(at.Column), atomGroupSlot: at.AtomGroup,
+		rankSlot: uint64(at.AtomRank),
 	}
+	if at.IsImplicitCode {
+		ints[implicitSlot] = 1
+	}
+	if at.IsImplicitCode || at.AtomGroup != 0 || at.AtomRank != 0 {
+		md.Ints = m.slabs.numbers.take(numLocationInts)
+	} else {
+		md.Ints = m.slabs.numbers.take(columnSlot + 1)
+	}
+	copy(md.Ints, ints[:])
 	return md
 }
 
@@ -47,12 +55,16 @@ func (md *Metadata) Location() Location {
 	if md == nil || md.Kind != DILocation {
 		return Location{}
 	}
-	ops, ints := md.Ops[:numLocationOps], md.Ints[:numLocationInts]
-	return Location{
+	ops, ints := md.Ops[:numLocationOps], md.Ints
+	at := Location{
 		Scope: ops[scopeSlot], InlinedAt: ops[inlinedAtSlot],
-		Line: uint32(ints[lineSlot]), Column: uint16(ints[columnSlot]), IsImplicitCode: ints[implicitSlot] != 0,
-		AtomGroup: ints[atomGroupSlot], AtomRank: uint8(ints[rankSlot]),
+		Line: uint32(ints[lineSlot]), Column: uint16(ints[columnSlot]),
 	}
+	if len(ints) == numLocationInts {
+		at.IsImplicitCode, at.AtomGroup, at.AtomRank = ints[implicitSlot] != 0, ints[atomGroupSlot],
+			uint8(ints[rankSlot])
+	}
+	return at
 }
 
 // LocationSet gives equal locations one node. It is a hash set with open addressing, small enough to stay in the cache.

@@ -60,7 +60,7 @@ type Metadata struct {
 	ID       int32 // nearly dense, below Module.NumMetadata
 	Pos      diag.Pos
 	Ops      []*Metadata // all the metadata that this refers to; a debug node's are placed by its schema
-	Ints     []uint64    // a debug node's are placed by its schema
+	Ints     []uint64    // a debug node's are placed by its schema, and read by IntAt
 	leaf     *leaf       // nil unless it is an MDString or an MDValue
 }
 

@@ -8,7 +8,7 @@ import (
 )
 
 // InParallel works on some functions of m, on as many cores as pays. cost says how many instructions each is worth.
-// Each worker calls start once, and then what that returns for the index of each function that it takes.
+// It calls start for each worker, before any begins. A worker calls what that returned for each function that it takes.
 //
 // A worker gets a view of the module, which its function also has as its Module meanwhile. Through that it may ask
 // for types, constants and sizes, and make instructions and metadata. It may not add globals, structs or kinds of

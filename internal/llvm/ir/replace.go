@@ -9,10 +9,12 @@ package ir
 // Expand may start new blocks; the rest of the block moves to the last one, and
 // the phis of its successors follow. New instructions are not offered.
 func (f *Func) Expand(expand func(b *Builder, in *Value) *Value) {
-	var replaced, tails Replacements
+	spare := f.Module.slabs.spare
+	f.Module.slabs.spare = expansionLists{} // expand may expand another function
+	replaced, scratch := Replacements{spare.replacements}, spare.insts
+	var tails Replacements
 	b, blocks, firstNew := NewBuilder(f), f.Blocks, f.numValues
 	f.Blocks = make([]*Block, 0, len(blocks))
-	var scratch []*Value
 	for _, block := range blocks {
 		scratch = append(scratch[:0], block.Insts...)
 		block.Insts = block.Insts[:0:len(block.Insts)]
@@ -36,7 +38,8 @@ func (f *Func) Expand(expand func(b *Builder, in *Value) *Value) {
 		}
 	}
 	f.Replace(&replaced)
-	if tails.with != nil {
+	f.Module.slabs.spare = expansionLists{replaced.with[:0], scratch}
+	if len(tails.with) > 0 {
 		for _, block := range blocks {
 			for _, phi := range block.Phis() {
 				tails.apply(f.Module, phi)
@@ -44,6 +47,9 @@ func (f *Func) Expand(expand func(b *Builder, in *Value) *Value) {
 		}
 	}
 }
+
+// expansionLists is the scratch space of [Func.Expand], which one call leaves to the next.
+type expansionLists struct{ replacements, insts []*Value }
 
 // Replacements maps local values of one function to the values that take their place.
 type Replacements struct{ with []*Value }
@@ -77,7 +83,7 @@ func (r *Replacements) Get(v *Value) *Value {
 }
 
 func (r *Replacements) apply(m *Module, in *Value) {
-	if r.with == nil {
+	if len(r.with) == 0 {
 		return
 	}
 	for i, arg := range in.Args {
@@ -91,7 +97,7 @@ func (r *Replacements) apply(m *Module, in *Value) {
 
 // Replace rewrites every use in f, in one sweep. It removes no instruction.
 func (f *Func) Replace(r *Replacements) {
-	if r.with == nil {
+	if len(r.with) == 0 {
 		return
 	}
 	for in := range f.Insts() {

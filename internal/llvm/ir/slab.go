@@ -18,6 +18,8 @@ type slabs struct {
 	leaves    slab[leaf]
 	nodeLists slab[*Metadata]
 	numbers   slab[uint64]
+
+	spare expansionLists
 }
 
 // slab hands out zeroed elements from chunks that grow with use, so a tiny

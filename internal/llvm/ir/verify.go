@@ -21,11 +21,13 @@ func Verify(m *Module) (err error) {
 	v.checkGlobals()
 	v.at = nil
 	v.checkNamed()
+	isFirst := true
 	m.EachInParallel(func(view *Module) func(*Func) {
 		own := verifier{m: view, types: v.types, constants: v.constants, seenNodes: v.seenNodes}
-		if view != m {
+		if !isFirst {
 			own.constants, own.seenNodes = slices.Clone(v.constants), slices.Clone(v.seenNodes)
 		}
+		isFirst = false
 		return own.checkBody
 	})
 	return nil
@@ -43,9 +45,10 @@ type verifier struct {
 	owners    map[*Block]*Func // made when a blockaddress needs it
 	switches  int32            // how many have been checked
 
-	locals []localFacts // by value ID in f
-	graph  *Graph       // of f, made when first needed
-	edges  []edgeFacts  // by index in f.Blocks
+	locals   []localFacts // by value ID in f
+	graph    Graph        // made when first needed
+	hasGraph bool         // it is f's
+	edges    []edgeFacts  // by index in f.Blocks
 }
 
 func (v *verifier) fail(format string, args ...any) {

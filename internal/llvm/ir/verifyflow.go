@@ -23,7 +23,7 @@ func (v *verifier) checkBody(f *Func) {
 	if len(f.Blocks) == 0 {
 		return
 	}
-	v.f, v.at, v.graph = f, &f.Value, nil
+	v.f, v.at, v.hasGraph = f, &f.Value, false
 	v.locals = grow.Zeroed(v.locals, f.NumValues())
 	for _, param := range f.Params {
 		v.define(param, 0, -1)
@@ -86,10 +86,11 @@ func (v *verifier) local(x *Value) localFacts {
 }
 
 func (v *verifier) flow() *Graph {
-	if v.graph == nil {
-		v.graph = NewGraph(v.f)
+	if !v.hasGraph {
+		v.graph.analyse(v.f)
+		v.hasGraph = true
 	}
-	return v.graph
+	return &v.graph
 }
 
 // isTarget reports whether operand i of a terminator must be a label.

@@ -34,7 +34,7 @@ func isDefault(md *ir.Metadata, spec *ir.FieldSpec) bool {
 	case spec.Field == ir.FieldVirtualIndex && md.Int(ir.FieldSPFlags)&spVirtuality != 0:
 		return false
 	default:
-		return !class.InInts() || md.Ints[spec.Int] == spec.Default
+		return !class.InInts() || md.IntAt(spec) == spec.Default
 	}
 }
 
@@ -51,7 +51,7 @@ func (w *printer) field(md *ir.Metadata, spec *ir.FieldSpec) {
 	case class == ir.RefClass || class == ir.SizeClass && md.Ops[spec.Op] != nil:
 		w.metadataRef(md.Ops[spec.Op])
 	default:
-		w.numberField(class, md.Ints[spec.Int])
+		w.numberField(class, md.IntAt(spec))
 	}
 }
 
