@@ -84,10 +84,12 @@ func TestEachDirectionComputesTheSame(t *testing.T) {
 	}
 	ours := translate(t, source, forward.Options{}).Module.Binary()
 	read := judge.Run(t, peerReads(t, ours), "llvm-dis-19")
-	if got := run(t, string(read)); got != want {
+	got := run(t, string(read))
+	if got != want {
 		t.Errorf("forward: got\n%s\nwant\n%s", got, want)
 	}
-	if got := run(t, translateBack(t, peerWrites(t, source), reverse.Options{})); got != want {
+	got = run(t, translateBack(t, peerWrites(t, source), reverse.Options{}))
+	if got != want {
 		t.Errorf("reverse: got\n%s\nwant\n%s", got, want)
 	}
 }

@@ -54,7 +54,8 @@ func addSourceLine(ctx context.Context, input []byte, err *error) {
 	if !ok || located.Offset < 0 || located.Kind == diag.Invalid || located.Kind == diag.Internal {
 		return
 	}
-	if m, err := irfile.Read(ctx, input); err == nil {
+	m, readErr := irfile.Read(ctx, input)
+	if readErr == nil {
 		located.Cause += debuginfo.RemarkOnIR(m, diag.At(located.Offset))
 	}
 }

@@ -133,7 +133,8 @@ func TestSameBytesFromManyGoroutines(t *testing.T) {
 		var group sync.WaitGroup
 		for range 8 {
 			group.Go(func() {
-				if got, err := forward.Translate(t.Context(), []byte(source), forward.Options{}); err != nil ||
+				got, err := forward.Translate(t.Context(), []byte(source), forward.Options{})
+				if err != nil ||
 					!bytes.Equal(got.Module.Binary(), want) {
 					t.Errorf("%s: other SPIR-V, or an error: %v", name, err)
 				}
@@ -152,10 +153,12 @@ func TestEndedContext(t *testing.T) {
 	spirv := translate(t, source, forward.Options{}).Module.Binary()
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
-	if _, err := forward.Translate(ctx, []byte(source), forward.Options{}); !errors.Is(err, context.Canceled) {
+	_, err := forward.Translate(ctx, []byte(source), forward.Options{})
+	if !errors.Is(err, context.Canceled) {
 		t.Errorf("forward gives %v", err)
 	}
-	if _, err := reverse.Translate(ctx, spirv, reverse.Options{}); !errors.Is(err, context.Canceled) {
+	_, err = reverse.Translate(ctx, spirv, reverse.Options{})
+	if !errors.Is(err, context.Canceled) {
 		t.Errorf("reverse gives %v", err)
 	}
 }

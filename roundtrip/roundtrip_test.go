@@ -95,7 +95,8 @@ func TestErrorsNameTheirModule(t *testing.T) {
 	}
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
-	if _, err := Check(ctx, []byte(narrow), Options{}); !errors.Is(err, context.Canceled) {
+	_, err = Check(ctx, []byte(narrow), Options{})
+	if !errors.Is(err, context.Canceled) {
 		t.Errorf("got %v", err)
 	}
 }
@@ -108,7 +109,8 @@ func BenchmarkCheck(b *testing.B) {
 	b.ReportAllocs()
 	for b.Loop() {
 		start := time.Now()
-		if _, err := Check(b.Context(), input, Options{}); err != nil {
+		_, err := Check(b.Context(), input, Options{})
+		if err != nil {
 			b.Fatal(err)
 		}
 		ours, start = ours+time.Since(start), time.Now()

@@ -78,10 +78,12 @@ func TestDamagedBinariesAreLocated(t *testing.T) {
 func TestStringsFillWholeWords(t *testing.T) {
 	for _, text := range []string{"", "abc", "abcd", "é€", strings.Repeat("long", 100)} {
 		words := spvbin.AppendString(nil, text)
-		if got, count := spvbin.String(append(words, 7)); got != text || count != len(text)/4+1 {
+		got, count := spvbin.String(append(words, 7))
+		if got != text || count != len(text)/4+1 {
 			t.Errorf("%q came back as %q in %d words", text, got, count)
 		}
-		if _, count := spvbin.String(words[:len(words)-1]); count != 0 {
+		_, count = spvbin.String(words[:len(words)-1])
+		if count != 0 {
 			t.Errorf("%q ends without its last word", text)
 		}
 	}

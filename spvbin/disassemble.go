@@ -62,7 +62,8 @@ func (d *disassembler) noteNumberType(in Inst) {
 		}
 		d.numbers[ops[0]] = t
 	case info != nil && info.HasType():
-		if t, ok := d.numbers[ops[0]]; ok {
+		t, ok := d.numbers[ops[0]]
+		if ok {
 			d.numbers[ops[1]] = t
 		}
 	}

@@ -12,7 +12,8 @@ const longestDerivedName = 512
 func decimal(n uint32) string { return strconv.FormatUint(uint64(n), 10) }
 
 func (d *disassembler) nameOf(id uint32) string {
-	if name, ok := d.names[id]; ok {
+	name, ok := d.names[id]
+	if ok {
 		return name
 	}
 	return decimal(id)
@@ -42,12 +43,14 @@ func (d *disassembler) noteName(in Inst) {
 
 // setName gives an ID its first name, made legal and unique. A name of digits alone would be taken for an ID's number.
 func (d *disassembler) setName(id uint32, wanted string) {
-	if _, named := d.names[id]; named || strings.Trim(wanted, "0123456789") == "" {
+	_, named := d.names[id]
+	if named || strings.Trim(wanted, "0123456789") == "" {
 		return
 	}
 	legal := []byte(wanted)
 	for i, c := range legal {
-		if letter := c | 0x20; (letter < 'a' || letter > 'z') && (c < '0' || c > '9') {
+		letter := c | 0x20
+		if (letter < 'a' || letter > 'z') && (c < '0' || c > '9') {
 			legal[i] = '_'
 		}
 	}

@@ -174,7 +174,8 @@ func (k Kind) Enumerants(value uint32) iter.Seq[*Info] {
 
 // Format returns a value's name, a mask's names joined by "|", or the number if one is unknown.
 func (k Kind) Format(value uint32) string {
-	if info := k.Enumerant(value); info != nil {
+	info := k.Enumerant(value)
+	if info != nil {
 		return info.Name
 	}
 	var names []string

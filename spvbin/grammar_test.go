@@ -108,13 +108,15 @@ func TestNewestEnumerantsAreThoseOfSPIRVAs(t *testing.T) {
 func TestTablesAreCurrent(t *testing.T) {
 	grammar, folder := judge.File(t, "spirv-headers/include/spirv/unified1"), t.TempDir()
 	generator := filepath.Join(folder, "gen.exe")
-	if output, err := exec.CommandContext(t.Context(), "go", "build",
-		"-o", generator, "./internal/gen").CombinedOutput(); err != nil {
+	output, err := exec.CommandContext(t.Context(), "go", "build",
+		"-o", generator, "./internal/gen").CombinedOutput()
+	if err != nil {
 		t.Fatalf("%v\n%s", err, output)
 	}
 	command := exec.CommandContext(t.Context(), generator)
 	command.Dir, command.Env = folder, append(os.Environ(), "SPIRV_GRAMMAR="+grammar)
-	if output, err := command.CombinedOutput(); err != nil {
+	output, err = command.CombinedOutput()
+	if err != nil {
 		t.Fatalf("%v\n%s", err, output)
 	}
 	for _, name := range []string{"constants_gen.go", "tables_gen.go"} {

@@ -163,8 +163,11 @@ func (r *textReader) opcode() Op {
 		if n <= math.MaxUint16 {
 			return Op(n)
 		}
-	} else if op, ok := LookupOp(string(r.token())); ok {
-		return op
+	} else {
+		op, ok := LookupOp(string(r.token()))
+		if ok {
+			return op
+		}
 	}
 	r.fail(start, "%.40q is not the name of an instruction", r.data[start:r.at])
 	return 0

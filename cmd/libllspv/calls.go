@@ -36,7 +36,8 @@ func (op operation) run(ctx context.Context, input []byte, flags []string) (made
 			err = internalError(fmt.Sprintf("%v\n%s", r, debug.Stack()))
 		}
 	}()
-	if err := ctx.Err(); err != nil {
+	err = ctx.Err()
+	if err != nil {
 		return outcome{}, err
 	}
 	if len(input) == 0 {

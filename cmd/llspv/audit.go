@@ -46,10 +46,12 @@ type translator []string
 // findTranslator reads --translator, and takes the LLVM release from the program's name unless one was chosen.
 func (s *settings) findTranslator() (translator, error) {
 	words := strings.Fields(s.translator)
-	if _, err := exec.LookPath(s.translator); err == nil || len(words) == 0 { // its path may have spaces
+	_, err := exec.LookPath(s.translator)
+	if err == nil || len(words) == 0 { // its path may have spaces
 		words = []string{s.translator}
 	}
-	if _, err := exec.LookPath(words[0]); err != nil {
+	_, err = exec.LookPath(words[0])
+	if err != nil {
 		return nil, fileError(words[0], "cannot run the translator", err,
 			"give --translator a program on PATH, or its path")
 	}
@@ -67,7 +69,8 @@ func (t translator) thereAndBack(ctx context.Context, bitcode []byte) (spirv, re
 	}
 	defer os.RemoveAll(scratch)
 	original, middle := filepath.Join(scratch, "original.bc"), filepath.Join(scratch, "translated.spv")
-	if err := os.WriteFile(original, bitcode, 0o666); err != nil {
+	err = os.WriteFile(original, bitcode, 0o666)
+	if err != nil {
 		return nil, nil, fileError(original, "cannot write the translator's input", err,
 			"set TMPDIR to a folder that has room")
 	}

@@ -102,7 +102,8 @@ func functionProgress() func(done, total int) {
 func (s *settings) diff(ctx context.Context, c comparison) (*roundtrip.Report, error) {
 	original, errA := readInput(c.original)
 	other, errB := readInput(c.other)
-	if err := cmp.Or(errA, errB); err != nil {
+	err := cmp.Or(errA, errB)
+	if err != nil {
 		return nil, err
 	}
 	result, err := roundtrip.Compare(ctx, original, other, s.comparisonOptions(c))
@@ -144,7 +145,8 @@ func keep(stem string, made *roundtrip.Report) error {
 	if made.SPIRV == nil {
 		return nil
 	}
-	if err := os.MkdirAll(filepath.Dir(stem), 0o777); err != nil {
+	err := os.MkdirAll(filepath.Dir(stem), 0o777)
+	if err != nil {
 		return fileError(filepath.Dir(stem), "cannot make the folder", err, "choose another with --keep")
 	}
 	for _, file := range [...]struct {
@@ -209,7 +211,8 @@ func compareAll(ctx context.Context, s *settings, all []comparison,
 	if len(all) > 1 {
 		show(text.Summary(run))
 	}
-	if err := context.Cause(ctx); err != nil {
+	err = context.Cause(ctx)
+	if err != nil {
 		return err
 	}
 	return cmp.Or[error](s.writeReports(run), exitStatus(run.Status()))

@@ -45,7 +45,8 @@ func readInput(path string) ([]byte, error) {
 		defer file.Close()
 	}
 	var size int64
-	if info, err := file.Stat(); err == nil {
+	info, statErr := file.Stat()
+	if statErr == nil {
 		size = info.Size()
 	}
 	most := forward.MaxInputBytes()

@@ -74,7 +74,8 @@ func TestClosedPipeIsAFailure(t *testing.T) {
 	var said bytes.Buffer
 	command := exec.Command("llspv", repository(t, "examples/saxpy.ll"), "-o", "-")
 	command.Stdout, command.Stderr = writer, &said
-	if err := command.Run(); err == nil || strings.Contains(said.String(), "goroutine") {
+	err = command.Run()
+	if err == nil || strings.Contains(said.String(), "goroutine") {
 		t.Errorf("got %v and %q, want a quiet failure", err, &said)
 	}
 }

@@ -54,7 +54,8 @@ func addLines(t *testing.T, path string, lines []string) {
 		return r == '\n' || r == '\r'
 	}))
 	slices.Sort(all)
-	if err := os.WriteFile(path, []byte(strings.Join(slices.Compact(all), "\n")+"\n"), 0o666); err != nil {
+	err = os.WriteFile(path, []byte(strings.Join(slices.Compact(all), "\n")+"\n"), 0o666)
+	if err != nil {
 		t.Fatal(err)
 	}
 }

@@ -97,7 +97,8 @@ func (s *settings) outputNames(how conversion) ([]string, error) {
 		if s.outputDir != "" {
 			outputs[i] = filepath.Join(s.outputDir, filepath.Base(outputs[i]))
 		}
-		if other, ok := sources[outputs[i]]; ok {
+		other, ok := sources[outputs[i]]
+		if ok {
 			return nil, badUsage("%s and %s would both be written to %s", other, input, outputs[i]).
 				Hint("rename one, or give them to separate runs")
 		}

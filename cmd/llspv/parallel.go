@@ -16,7 +16,8 @@ import (
 // those run one at a time and in order. Once ctx has ended, no more start.
 func inParallel(ctx context.Context, n int, work func(i int) (report func())) {
 	if n == 1 {
-		if report := work(0); ctx.Err() == nil {
+		report := work(0)
+		if ctx.Err() == nil {
 			report()
 		}
 		return
@@ -55,7 +56,8 @@ type progressBar struct{ shown bool }
 
 func (b progressBar) draw(done, total int) {
 	const width = 30
-	if filled := width * done / total; b.shown {
+	filled := width * done / total
+	if b.shown {
 		fmt.Fprintf(os.Stderr, "[%s%s] %d/%d", strings.Repeat("#", filled), strings.Repeat(".", width-filled),
 			done, total)
 	}

@@ -68,7 +68,8 @@ func (s *settings) writeReports(run *report.Run) error {
 	var failures []error
 	for format, render := range [reportFormats]func(*report.Run) ([]byte, error){report.JSON, report.JUnit,
 		report.HTML} {
-		if path := s.reports[format]; path != "" {
+		path := s.reports[format]
+		if path != "" {
 			data, err := render(run)
 			if err == nil {
 				err = writeOutput(path, data)
@@ -92,7 +93,8 @@ func writeCounterexamples(stem string, r *roundtrip.Report) (notes []string, err
 				c.NoPrograms))
 			continue
 		}
-		if err := os.MkdirAll(filepath.Dir(stem), 0o777); err != nil {
+		err := os.MkdirAll(filepath.Dir(stem), 0o777)
+		if err != nil {
 			return nil, fileError(filepath.Dir(stem), "cannot make the folder", err,
 				"choose another with --counterexample")
 		}
@@ -102,8 +104,9 @@ func writeCounterexamples(stem string, r *roundtrip.Report) (notes []string, err
 		}
 		taken[strings.ToLower(name)] = true
 		path := stem + "." + name
-		if err := cmp.Or(writeOutput(path+".original.ll", c.OriginalProgram),
-			writeOutput(path+".other.ll", c.OtherProgram)); err != nil {
+		err = cmp.Or(writeOutput(path+".original.ll", c.OriginalProgram),
+			writeOutput(path+".other.ll", c.OtherProgram))
+		if err != nil {
 			return nil, err
 		}
 	}

@@ -134,7 +134,8 @@ func (j *job) printIR(pass string, text []byte) {
 }
 
 func toSPIRV(ctx context.Context, j *job) (content, error) {
-	if err := j.printAfterPasses(ctx); err != nil {
+	err := j.printAfterPasses(ctx)
+	if err != nil {
 		return nil, err
 	}
 	result, err := j.translate(ctx)
@@ -159,7 +160,8 @@ func (j *job) translate(ctx context.Context) (*forward.Result, error) {
 }
 
 func regularize(ctx context.Context, j *job) (content, error) {
-	if err := j.printAfterPasses(ctx); err != nil {
+	err := j.printAfterPasses(ctx)
+	if err != nil {
 		return nil, err
 	}
 	result, err := forward.Regularize(ctx, j.input, j.regularizeOptions())
@@ -171,12 +173,12 @@ func regularize(ctx context.Context, j *job) (content, error) {
 }
 
 func toLLVM(ctx context.Context, j *job) (content, error) {
-	if err := j.chooseVariants(ctx); err != nil {
+	err := j.chooseVariants(ctx)
+	if err != nil {
 		return nil, err
 	}
 	opts := j.Reverse
 	opts.Name, opts.Trace = j.name, j.trace()
-	var err error
 	opts.SpecValues, err = j.SpecValues(ctx, j.input)
 	if err != nil {
 		return nil, err

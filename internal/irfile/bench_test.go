@@ -32,7 +32,8 @@ func BenchmarkStage(b *testing.B) {
 		ctx, input := b.Context(), judge.Bench(b, name+".bc")
 		source := convert(b, input, irfile.Output{Release: target, Text: true})
 		converted := read(b, input)
-		if err := release.Convert(converted, target, false); err != nil {
+		err := release.Convert(converted, target, false)
+		if err != nil {
 			b.Fatal(err)
 		}
 		for _, s := range []stage{

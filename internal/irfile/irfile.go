@@ -27,7 +27,8 @@ func Read(ctx context.Context, data []byte) (*ir.Module, error) {
 		return nil, err
 	}
 	release.Upgrade(m)
-	if err := cmp.Or(ir.Verify(m), ctx.Err()); err != nil {
+	err = cmp.Or(ir.Verify(m), ctx.Err())
+	if err != nil {
 		return nil, err
 	}
 	return m, nil
@@ -37,7 +38,8 @@ func decode(ctx context.Context, data []byte) (*ir.Module, error) {
 	if bitcode.Is(data) {
 		return bitcode.Read(ctx, data)
 	}
-	if err := refuseBinary(data); err != nil {
+	err := refuseBinary(data)
+	if err != nil {
 		return nil, err
 	}
 	m, err := text.Parse(ctx, data)

@@ -104,7 +104,8 @@ func TestVastTypesInSmallBitcode(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		if _, err := irfile.Read(t.Context(), data); err == nil || !strings.Contains(err.Error(), cause) {
+		_, err = irfile.Read(t.Context(), data)
+		if err == nil || !strings.Contains(err.Error(), cause) {
 			t.Errorf("got %.200v, want %q", err, cause)
 		}
 	}

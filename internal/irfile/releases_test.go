@@ -148,13 +148,16 @@ func TestEachReleaseTakesWhatEachClangWrites(t *testing.T) {
 					return judge.Run(t, nil, fmt.Sprint("clang-", producer), args...)
 				}
 				bitcode, source := compile("-c"), compile("-S")
-				if got := read(t, bitcode).Release; got != producer {
+				got := read(t, bitcode).Release
+				if got != producer {
 					t.Errorf("the bitcode names release %d", got)
 				}
-				if got := read(t, convert(t, bitcode, irfile.Output{})).Release; got != producer {
+				got = read(t, convert(t, bitcode, irfile.Output{})).Release
+				if got != producer {
 					t.Errorf("with no release named, the output is for %d", got)
 				}
-				if got := release.Oldest(read(t, source)); got > producer {
+				got = release.Oldest(read(t, source))
+				if got > producer {
 					t.Errorf("its text is said to need release %d", got)
 				}
 				for i, target := range judged {

@@ -91,7 +91,8 @@ func (r *reading) scalarType(def spvbin.Inst) *ir.Type {
 func (r *reading) constantOf(id uint32, t *ir.Type, depth int) *ir.Value {
 	owner := r.facts(id).owner
 	if owner != 0 {
-		if g := r.globals[owner-1]; g != nil && !r.facts(id).local && (t == nil || g.Type == t) {
+		g := r.globals[owner-1]
+		if g != nil && !r.facts(id).local && (t == nil || g.Type == t) {
 			return &g.Value
 		}
 		return nil

@@ -157,7 +157,8 @@ func (fn *bodyReader) readOperand(r *reader, user int, mayWrap bool) notedOperan
 	case sort == draftOperand:
 		return notedOperand{drafted: 1 + n}
 	case sort == localOperand:
-		if local := user - (n>>1 ^ -(n & 1)); local >= 0 && local < len(fn.f.Params)+len(fn.entries) {
+		local := user - (n>>1 ^ -(n & 1))
+		if local >= 0 && local < len(fn.f.Params)+len(fn.entries) {
 			return notedOperand{operand: operand{local: 1 + local}}
 		}
 	case sort == constantOperand && n < len(constants):
@@ -258,7 +259,8 @@ func (fn *bodyReader) build(s *stitcher) {
 	}
 	var block *ir.Block
 	for i := range fn.entries {
-		if e := &fn.entries[i]; e.has&isLabel != 0 {
+		e := &fn.entries[i]
+		if e.has&isLabel != 0 {
 			block = e.Block()
 			fn.f.Blocks = append(fn.f.Blocks, block)
 		} else {

@@ -137,7 +137,8 @@ func (j *seam) spreadFailures() bool {
 	fn, b := j.fn, j.fn.b
 	// A unit is a run or, after those, an entry that has none.
 	unitOf := func(entry int) int {
-		if at := fn.entries[entry].run; at != none {
+		at := fn.entries[entry].run
+		if at != none {
 			return at
 		}
 		return len(b.runs) + entry

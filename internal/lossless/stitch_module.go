@@ -84,7 +84,8 @@ func (s *stitcher) adopt(c *ir.Value) *ir.Value {
 	if c == nil || !c.IsConstant() || !c.IsGlobal() && len(c.Args) == 0 {
 		return c
 	}
-	if known := s.adopted[c]; known != nil {
+	known := s.adopted[c]
+	if known != nil {
 		if c.IsGlobal() && (c.Op != known.Op || !ir.Same(c.Type, known.Type) ||
 			c.Op == ir.Function && !ir.Same(c.Elem, known.Elem)) {
 			changed()

@@ -24,7 +24,8 @@ var store = flag.Bool("store", false, "store a module for each sample that has n
 func Stored(t *testing.T, sample string, translate func() *spvbin.Module) []byte {
 	t.Helper()
 	path := strings.TrimSuffix(sample, ".ll") + ".v1.spv"
-	if _, err := os.Stat(path); err != nil && *store {
+	_, err := os.Stat(path)
+	if err != nil && *store {
 		check(t, os.WriteFile(path, translate().Binary(), 0o644))
 	}
 	data, err := os.ReadFile(path)

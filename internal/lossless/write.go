@@ -79,7 +79,8 @@ func (e *encoder) findSymbols() map[*ir.Global]int {
 		if facts.owner == 0 || facts.local || g.Op != ir.GlobalVar && g.Op != ir.Function {
 			continue
 		}
-		if s := e.symbols[facts.owner-1]; !s.noted && s.fits(g.Op, g.Elem) &&
+		s := e.symbols[facts.owner-1]
+		if !s.noted && s.fits(g.Op, g.Elem) &&
 			(g.Op != ir.Function || g.IsDeclaration() == (s.body == nil)) {
 			s.noted, places[g], e.globals[facts.owner-1] = true, int(facts.owner), g
 		}

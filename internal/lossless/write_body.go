@@ -100,7 +100,8 @@ func (w *bodyWriter) findRuns(s *symbol) []run {
 		origin := w.trace.OriginOf(int(at))
 		if runs == nil || origin != 0 && origin != current {
 			current, runs = origin, append(runs, run{number: len(runs), entry: none})
-			if entry, ok := entryAt[origin]; ok {
+			entry, ok := entryAt[origin]
+			if ok {
 				w.claims[entry] = len(runs) - 1
 			}
 		}

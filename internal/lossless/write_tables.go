@@ -69,7 +69,8 @@ func (t *tables) optionalType(typ *ir.Type) int {
 }
 
 func (t *tables) typeRef(typ *ir.Type) int {
-	if ref, ok := t.typeRefs[typ]; ok {
+	ref, ok := t.typeRefs[typ]
+	if ok {
 		return ref
 	}
 	elem, fields, w := t.optionalType(typ.Elem), t.typeList(typ.Fields), &t.records
@@ -94,7 +95,8 @@ func (t *tables) optionalRef(c *ir.Value) int {
 }
 
 func (t *tables) constantRef(c *ir.Value) int {
-	if ref, ok := t.constantRefs[c]; ok {
+	ref, ok := t.constantRefs[c]
+	if ok {
 		return ref
 	}
 	if c.Op == ir.BlockAddress || !c.IsConstant() {
@@ -137,7 +139,8 @@ func (t *tables) constantRef(c *ir.Value) int {
 
 // attributesRef returns 0 for no list, or 1 + its number.
 func (t *tables) attributesRef(list *ir.AttrList) int {
-	if ref, ok := t.attributeRefs[list]; ok || list == nil {
+	ref, ok := t.attributeRefs[list]
+	if ok || list == nil {
 		return ref
 	}
 	var w writer
@@ -148,7 +151,7 @@ func (t *tables) attributesRef(list *ir.AttrList) int {
 			t.putAttribute(&w, &set[i])
 		}
 	}
-	ref := t.attributeKeys[string(w)]
+	ref = t.attributeKeys[string(w)]
 	if ref == 0 {
 		ref = 1 + len(t.attributeKeys)
 		t.attributeKeys[string(w)] = ref
@@ -181,7 +184,8 @@ func (t *tables) putAttribute(w *writer, a *ir.Attr) {
 
 // nodeRef returns 0 for no metadata, or 1 + its number. What a node refers to comes later, from linkNodes.
 func (t *tables) nodeRef(md *ir.Metadata) int {
-	if ref, ok := t.nodeRefs[md]; ok || md == nil {
+	ref, ok := t.nodeRefs[md]
+	if ok || md == nil {
 		return ref
 	}
 	w := &t.records
@@ -190,7 +194,8 @@ func (t *tables) nodeRef(md *ir.Metadata) int {
 		put(w, stringRecord)
 		w.texts(md.Text())
 	case ir.MDValue:
-		if ref, ok := t.wrapperRefs[md.Value()]; ok {
+		ref, ok := t.wrapperRefs[md.Value()]
+		if ok {
 			return ref
 		}
 		put(w, int(valueRecord), t.constantRef(md.Value()))
@@ -213,7 +218,8 @@ func (t *tables) nodeRef(md *ir.Metadata) int {
 
 // schemaRef names the fields of a kind of debug node, so that a later release may know more of them.
 func (t *tables) schemaRef(kind ir.MDKind) int {
-	if ref, ok := t.schemaRefs[kind]; ok {
+	ref, ok := t.schemaRefs[kind]
+	if ok {
 		return ref
 	}
 	put(&t.records, schemaRecord)

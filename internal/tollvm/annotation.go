@@ -140,7 +140,8 @@ func (t *translator) annotateGlobal(e entry, g *ir.Global) {
 }
 
 func (t *translator) addGlobalAnnotations() {
-	if entries := t.annotations.globals; entries != nil {
+	entries := t.annotations.globals
+	if entries != nil {
 		g := t.m.NewGlobal(ir.GlobalVar, "llvm.global.annotations", t.m.Array(entries[0].Type, uint64(len(entries))), 0)
 		g.Init, g.Linkage, g.Section = t.m.Aggregate(g.Elem, entries), ir.Appending, metadataSection
 	}

@@ -115,10 +115,12 @@ func (t *bodyReader) rareValue(id uint32, e entry) *ir.Value {
 	if t.folding() {
 		return t.constant(id)
 	}
-	if v := e.value; v != nil && v.Op != ir.Label && (!v.IsLocal() || t.isLocal(e)) {
+	v := e.value
+	if v != nil && v.Op != ir.Label && (!v.IsLocal() || t.isLocal(e)) {
 		return v
 	}
-	if v := t.flavor.ownValue(id); v != nil {
+	v = t.flavor.ownValue(id)
+	if v != nil {
 		return v
 	}
 	def := t.lookup(id)
@@ -152,7 +154,8 @@ func (t *bodyReader) resolveForwardUses() {
 // temporary returns memory for a value of a type, from the entry block.
 func (t *bodyReader) temporary(typ *ir.Type) *ir.Value {
 	slot := t.b.Alloca(typ, t.slotAlign(typ))
-	if block := t.b.Block; block != t.fn.Blocks[0] {
+	block := t.b.Block
+	if block != t.fn.Blocks[0] {
 		t.allocas, block.Insts = append(t.allocas, slot), block.Insts[:len(block.Insts)-1]
 	}
 	return slot

@@ -53,7 +53,8 @@ func touchesNoMemory(f *ir.Func) bool {
 func (t *translator) withRestoredAttributes() map[*ir.Value]bool {
 	restored := map[*ir.Value]bool{}
 	for _, t.at = range t.extInsts {
-		if words := t.at.Operands[3:]; t.opts.AuxData && t.setOf(t.at) == spvbin.SetAuxData &&
+		words := t.at.Operands[3:]
+		if t.opts.AuxData && t.setOf(t.at) == spvbin.SetAuxData &&
 			spvbin.AuxDataOp(words[0]) == spvbin.AuxDataFunctionAttribute {
 			restored[t.defined(words[1]).value] = true
 		}

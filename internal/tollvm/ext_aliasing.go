@@ -18,10 +18,11 @@ func (t *translator) attachScopes(in *ir.Value, a access) {
 // aliasNode returns the domain, the scope or the list of scopes that op defines.
 func (t *translator) aliasNode(id uint32, op spvbin.Op) *ir.Metadata {
 	parts := t.expect(id, op).Operands[1:]
-	if node := t.aliasing[spvbin.ID(id)]; node != nil {
+	node := t.aliasing[spvbin.ID(id)]
+	if node != nil {
 		return node
 	}
-	node := t.m.Tuple()
+	node = t.m.Tuple()
 	switch op {
 	case spvbin.OpAliasDomainDeclINTEL:
 		node.Distinct, node.Ops = true, []*ir.Metadata{node}

@@ -137,13 +137,14 @@ func (t *translator) declareVariable(e entry, v variable) *ir.Global {
 		}
 		s = symbol{builtin.VariableName(spvbin.BuiltIn(words[0])), linkage.Import}
 	}
-	if g := t.claim(s); g != nil {
+	g := t.claim(s)
+	if g != nil {
 		if s.form != linkage.Import || g.Op != ir.GlobalVar || g.Type.Space != v.pointer.Space {
 			t.linkedTwice(s)
 		}
 		return g
 	}
-	g := t.m.NewGlobal(ir.GlobalVar, s.name, v.elem, v.pointer.Space)
+	g = t.m.NewGlobal(ir.GlobalVar, s.name, v.elem, v.pointer.Space)
 	g.Pos, g.Align, g.Linkage = t.pos(), t.alignmentOf(e), s.llvm(v.initializer != 0)
 	g.Constant = isBuiltIn || v.class == spvbin.StorageClassUniformConstant || t.has(e, spvbin.DecorationConstant)
 	switch {

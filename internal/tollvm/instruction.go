@@ -90,7 +90,8 @@ func (t *translator) operation(in spvbin.Inst) *ir.Value {
 			return v
 		}
 	}
-	if v := t.flavor.ownOperation(typ, in); v != nil {
+	v := t.flavor.ownOperation(typ, in)
+	if v != nil {
 		return v
 	}
 	if t.smallNumbers {

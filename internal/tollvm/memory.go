@@ -226,7 +226,8 @@ func (t *bodyReader) lifetime(marker ir.Intrinsic, words []uint32) {
 
 // lifetimePointer is bytePointer, but reuses the cast that an earlier marker in the block made.
 func (t *bodyReader) lifetimePointer(pointer *ir.Value) *ir.Value {
-	if last := t.marked; last.block == t.b.Block && last.pointer == pointer {
+	last := t.marked
+	if last.block == t.b.Block && last.pointer == pointer {
 		return last.cast
 	}
 	t.marked = marked{t.b.Block, pointer, t.bytePointer(pointer)}

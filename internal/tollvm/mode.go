@@ -77,7 +77,8 @@ func (t *translator) applyMode(f *ir.Func, d decoration) (string, *ir.Metadata) 
 			t.keepMode(f, d)
 		}
 	case spvbin.ExecutionModeInitializer, spvbin.ExecutionModeFinalizer:
-		if s := (structor{f, mode}); len(f.Params) > 0 || !f.Result().IsVoid() { // LLVM's lists cannot hold it
+		s := (structor{f, mode})
+		if len(f.Params) > 0 || !f.Result().IsVoid() { // LLVM's lists cannot hold it
 			t.keepMode(f, d)
 		} else if !slices.Contains(t.structors[max(0, len(t.structors)-2):], s) { // a kernel and its wrapper may both have the modes
 			t.structors = append(t.structors, s)

@@ -75,7 +75,8 @@ func sortedSet(names []string) []string {
 func (t *translator) describeSource() {
 	const openCL12, year2021 = 102000, 202100
 	language, version := spvbin.SourceLanguageOpenCLC, uint32(openCL12)
-	if words := t.source.Operands; words != nil {
+	words := t.source.Operands
+	if words != nil {
 		language, version = spvbin.SourceLanguage(words[0]), words[1]
 	}
 	t.m.AddNamed("spirv.Source", t.numbers(uint32(language), version))

@@ -60,7 +60,8 @@ func (t *shaderReader) markShaderConvergence() {
 func (t *shaderReader) hasGroupedLoop() bool {
 	var grouped []*function
 	for _, fn := range t.translated {
-		if flow := t.flows[fn.Func]; flow != nil && flow.grouped != nil {
+		flow := t.flows[fn.Func]
+		if flow != nil && flow.grouped != nil {
 			grouped = append(grouped, fn)
 		}
 	}
@@ -85,7 +86,8 @@ func (t *shaderReader) hasGroupedLoop() bool {
 func (flow *shaderFlow) nest(graph *ir.Graph) []*shaderLoop {
 	inside := make([]*shaderLoop, len(graph.Order))
 	for i := 0; flow != nil && i < len(flow.loops); i++ {
-		if loop := &flow.loops[i]; graph.Reachable(loop.header) {
+		loop := &flow.loops[i]
+		if graph.Reachable(loop.header) {
 			inside[graph.Rank(loop.header)] = loop
 		}
 	}
@@ -95,7 +97,8 @@ func (flow *shaderFlow) nest(graph *ir.Graph) []*shaderLoop {
 		if around.merge == graph.Order[rank] {
 			around = around.outer
 		}
-		if own := inside[rank]; own != nil {
+		own := inside[rank]
+		if own != nil {
 			own.outer = around
 		} else {
 			inside[rank] = around

@@ -100,7 +100,8 @@ func (t *shaderReader) keepInterfaces() {
 	var used []*ir.Value
 	listed := map[*ir.Global]bool{}
 	for _, fn := range t.translated {
-		if entry := t.shaders[fn]; entry != nil {
+		entry := t.shaders[fn]
+		if entry != nil {
 			for _, g := range entry.Interface {
 				if !listed[g] {
 					listed[g], used = true, append(used, t.retyped(&g.Value, t.m.PointerTo(t.m.I8, 0)))
@@ -127,7 +128,8 @@ func (t *shaderReader) translateShaderBody(fn *function) {
 	}
 	t.prologue, t.computed = &ir.Block{}, map[uint32]*ir.Value{}
 	t.translateBody(fn)
-	if entry := t.shaders[fn]; entry != nil {
+	entry := t.shaders[fn]
+	if entry != nil {
 		t.body = body{fn: fn, b: ir.NewBuilder(fn.Func)}
 		t.at, t.b.Block, t.b.Pos = fn.def, t.prologue, fn.Pos
 		t.storeStartingValues(entry)

@@ -48,10 +48,12 @@ func (t *shaderReader) ownOperation(typ *ir.Type, in spvbin.Inst) *ir.Value {
 		flow := t.flow()
 		flow.grouped = append(flow.grouped, t.b.Block)
 	}
-	if v := t.memoryOperation(typ, in); v != nil {
+	v := t.memoryOperation(typ, in)
+	if v != nil {
 		return v
 	}
-	if v := t.compositeOperation(typ, in); v != nil {
+	v = t.compositeOperation(typ, in)
+	if v != nil {
 		return v
 	}
 	if vulkan.IsCooperativeMatrix(typ) && t.involvesCooperative(in) {

@@ -88,11 +88,12 @@ type layout struct {
 }
 
 func (t *shaderReader) layoutOf(key layoutKey) *layout {
-	if l := t.layouts[key]; l != nil {
+	l := t.layouts[key]
+	if l != nil {
 		return l
 	}
 	e := t.defined(key.id)
-	l := &layout{id: key.id}
+	l = &layout{id: key.id}
 	def := t.definition(e)
 	switch def.Op {
 	case spvbin.OpTypeStruct, spvbin.OpTypeArray, spvbin.OpTypeRuntimeArray:

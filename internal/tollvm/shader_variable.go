@@ -188,7 +188,8 @@ func (t *shaderReader) describeBuffer(g *ir.Global, block spvbin.Inst) {
 	if !vulkan.IsLaidOut(g.Type.Space) {
 		return
 	}
-	if length := t.layoutOf(layoutKey{id: block.Operands[0]}).length; length != nil {
+	length := t.layoutOf(layoutKey{id: block.Operands[0]}).length
+	if length != nil {
 		t.attach(&g.Value, vulkan.LengthName, t.texts(length.String()))
 	}
 	for _, row := range memberPromises {

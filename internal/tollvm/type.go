@@ -288,7 +288,8 @@ func (t *typeReader) opaque(op spvbin.Op, words []uint32) builtin.Opaque {
 		if len(words) == 7 {
 			o.Ints = append(o.Ints, uint32(spvbin.AccessQualifierReadOnly))
 		}
-		if sampled := o.Types[0]; !sampled.IsVoid() && !sampled.IsInteger() && !sampled.IsFloat() {
+		sampled := o.Types[0]
+		if !sampled.IsVoid() && !sampled.IsInteger() && !sampled.IsFloat() {
 			t.invalid("cannot have the sampled type %s", sampled)
 		}
 	case spvbin.OpTypeSampledImage, spvbin.OpTypeVmeImageINTEL:

@@ -47,7 +47,8 @@ func TestPageInABrowser(t *testing.T) {
 	}
 	path := filepath.Join(t.TempDir(), "page.html")
 	page := fmt.Appendf(render(t, HTML, browsedRun(t)), "<script>%s</script>", script)
-	if err := os.WriteFile(path, page, 0o644); err != nil {
+	err = os.WriteFile(path, page, 0o644)
+	if err != nil {
 		t.Fatal(err)
 	}
 	for scheme, dark := range []bool{true, false} {

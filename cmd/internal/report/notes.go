@@ -15,7 +15,8 @@ func notesByFinding(r *roundtrip.Report) [][]string {
 	}
 	notes := make([][]string, len(r.Findings))
 	for i, finding := range r.Findings {
-		if f := functions[finding.Function]; f != nil && f.Verdict == finding.Verdict {
+		f := functions[finding.Function]
+		if f != nil && f.Verdict == finding.Verdict {
 			notes[i] = notesOf(f)
 			delete(functions, f.Name)
 		}
@@ -25,7 +26,8 @@ func notesByFinding(r *roundtrip.Report) [][]string {
 
 func notesOf(f *roundtrip.Function) []string {
 	var lines []string
-	if c := f.Counterexample; c != nil {
+	c := f.Counterexample
+	if c != nil {
 		lines = append(lines, "on this input, with all other memory zero:")
 		for _, part := range c.Input {
 			lines = append(lines, "  "+part)

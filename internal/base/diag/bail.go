@@ -37,8 +37,10 @@ func Within(function string, pos *Pos) {
 	if r == nil {
 		return
 	}
-	if b, ok := r.(bailout); ok {
-		if e, ok := b.err.(*Error); ok { //nolint:errorlint // Bail is given the Error itself.
+	b, ok := r.(bailout)
+	if ok {
+		e, ok := b.err.(*Error) //nolint:errorlint // Bail is given the Error itself.
+		if ok {
 			if e.In(function).Pos == 0 {
 				e.Pos = *pos
 			}

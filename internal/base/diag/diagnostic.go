@@ -37,10 +37,12 @@ func (s Source) locate(e *Error) *Diagnostic {
 
 // Locate turns an [Error] into a [Diagnostic], and names the input in one that names none. Other errors, and nil, pass through.
 func (s Source) Locate(err error) error {
-	if e, ok := errors.AsType[*Error](err); ok {
+	e, ok := errors.AsType[*Error](err)
+	if ok {
 		return s.locate(e)
 	}
-	if d, ok := errors.AsType[*Diagnostic](err); ok && d.File == "" {
+	d, ok := errors.AsType[*Diagnostic](err)
+	if ok && d.File == "" {
 		d.File = s.Name
 	}
 	return err

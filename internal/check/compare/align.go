@@ -89,7 +89,8 @@ func commonSubsequence(a, b []*node, like likeness) [][2]int {
 	longest := make([]uint16, (len(a)+1)*width)
 	for i := len(a) - 1; i >= 0; i-- {
 		for j := len(b) - 1; j >= 0; j-- {
-			if at := i*width + j; like(a[i], b[j]) {
+			at := i*width + j
+			if like(a[i], b[j]) {
 				longest[at] = longest[at+width+1] + 1
 			} else {
 				longest[at] = max(longest[at+width], longest[at+1])

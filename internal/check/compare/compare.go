@@ -68,7 +68,8 @@ func Modules(ctx context.Context, a, b *ir.Module, opts Options) *Report {
 		module.use(ruleRenaming)
 	}
 	for g := range b.Globals() {
-		if s := c.b.symbols[g.ID]; s.partner == nil {
+		s := c.b.symbols[g.ID]
+		if s.partner == nil {
 			judgeUnpaired(module.at(nil, &g.Value), s)
 		}
 	}
@@ -102,7 +103,8 @@ func (c *comparison) pairNamesakes() {
 		}
 	}
 	for g := range c.a.m.Globals() {
-		if a := c.a.symbols[g.ID]; a.partner != nil && (!a.IsDeclaration() || !a.partner.IsDeclaration()) {
+		a := c.a.symbols[g.ID]
+		if a.partner != nil && (!a.IsDeclaration() || !a.partner.IsDeclaration()) {
 			c.unwrap(a, a.partner)
 			c.enqueue(a)
 		}
@@ -121,7 +123,8 @@ func (c *comparison) unwrap(a, b *symbol) {
 		call.CallConv() != callee.CallConv() || !ir.Same(callee.Elem, f.Elem) {
 		return
 	}
-	if inner := c.b.symbols[callee.ID]; inner.partner == nil && inner.isAnonymous() && !callee.IsDeclaration() &&
+	inner := c.b.symbols[callee.ID]
+	if inner.partner == nil && inner.isAnonymous() && !callee.IsDeclaration() &&
 		a.Func() != nil && !c.isWrapper(a.Func()) {
 		b.body, inner.partner = callee, a
 	}
@@ -164,7 +167,8 @@ func (c *comparison) enqueue(a *symbol) {
 func (c *comparison) pairLeftovers() {
 	var unnamed []*symbol
 	for g := range c.b.m.Globals() {
-		if b := c.b.symbols[g.ID]; b.Name() == "" && b.partner == nil {
+		b := c.b.symbols[g.ID]
+		if b.Name() == "" && b.partner == nil {
 			unnamed = append(unnamed, b)
 		}
 	}
@@ -190,7 +194,8 @@ func (c *comparison) inSameOrder() bool {
 		places[g] = len(places)
 	}
 	for g := range c.a.m.Globals() {
-		if b := c.a.symbols[g.ID].partner; b != nil && !ir.IntrinsicOf(g.Name()).IsDebug() {
+		b := c.a.symbols[g.ID].partner
+		if b != nil && !ir.IntrinsicOf(g.Name()).IsDebug() {
 			if last != nil && places[b.Global] < places[last] {
 				return false
 			}

@@ -56,7 +56,8 @@ func (s *symbol) hasFindings() bool { return s != nil && s.result != nil && len(
 func (c *comparison) symbolsWhere(wanted func(*symbol) bool) []*symbol {
 	var symbols []*symbol
 	for g := range c.a.m.Globals() {
-		if s := c.a.symbols[g.ID]; wanted(s) {
+		s := c.a.symbols[g.ID]
+		if wanted(s) {
 			symbols = append(symbols, s)
 		}
 	}

@@ -225,7 +225,8 @@ func (g *graph) completePhis(b *block) {
 	for _, in := range b.src.Phis() {
 		phi := g.values[in.ID]
 		for value, source := range in.Incoming() {
-			if from := g.labels[source.ID]; from != nil {
+			from := g.labels[source.ID]
+			if from != nil {
 				phi.args, phi.from = append(phi.args, g.operand(value)), append(phi.from, from)
 			}
 		}

@@ -82,7 +82,8 @@ func (c *comparison) identicalBodies(a, b *ir.Func) bool {
 		}
 	}
 	for in := range a.Insts() {
-		if other := c.locals[in.ID]; !c.identicalFields(in, other) ||
+		other := c.locals[in.ID]
+		if !c.identicalFields(in, other) ||
 			!slices.EqualFunc(in.Args, other.Args, c.identicalOperands) {
 			return false
 		}
@@ -204,7 +205,8 @@ func (c *comparison) sameMetadata(a, b *ir.Metadata) bool {
 	if a == nil || b == nil {
 		return a == b
 	}
-	if same, known := c.nodes[[2]*ir.Metadata{a, b}]; known {
+	same, known := c.nodes[[2]*ir.Metadata{a, b}]
+	if known {
 		return same
 	}
 	type visit struct {

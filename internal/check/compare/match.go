@@ -315,7 +315,8 @@ func (m *matcher) matchEdges(a, b *node) {
 		from.incoming = b.args[i]
 	}
 	for i, from := range a.from {
-		if other := from.partner.incoming; other != nil {
+		other := from.partner.incoming
+		if other != nil {
 			m.require(a.args[i], other, a.src, b.src)
 		} else {
 			m.at(a.src, b.src).suspect(Phi, "the phi lost an edge")

@@ -40,13 +40,15 @@ func (g *graph) operation(in *ir.Value, args []*node) *node {
 	case ir.ExtractElement, ir.InsertElement, ir.ShuffleVector:
 		return g.laneForm(in, args)
 	case ir.UDiv, ir.URem, ir.SDiv, ir.SRem:
-		if divisor := args[1]; g.current != nil && (!divisor.isNumber() || divisor.key == 0 || divisor.signed() == -1) {
+		divisor := args[1]
+		if g.current != nil && (!divisor.isNumber() || divisor.key == 0 || divisor.signed() == -1) {
 			return optional(g.direct(anchor, 0, args...))
 		}
 	case ir.Load:
 		n := g.direct(anchor, 0, args...)
 		n.optional = in.Order() == ir.NotAtomic && !in.Flags.Has(ir.Volatile)
-		if s := n.shape; s.lanes == 1 { // it reads the same bytes as a load of its one lane
+		s := n.shape
+		if s.lanes == 1 { // it reads the same bytes as a load of its one lane
 			n.shape = s.lane
 			return g.splat(s, n)
 		}

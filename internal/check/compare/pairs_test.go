@@ -30,7 +30,8 @@ func TestKnownPairs(t *testing.T) {
 			if r.Verdict != want {
 				t.Errorf("got %s: %+v", r.Verdict, r.Functions)
 			}
-			if c := r.Functions[0].Counterexample; c != nil && c.NoPrograms == "" {
+			c := r.Functions[0].Counterexample
+			if c != nil && c.NoPrograms == "" {
 				shown = append(shown, c)
 			}
 		})

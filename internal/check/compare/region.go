@@ -40,7 +40,8 @@ func (m *matcher) startRegions() {
 			}
 		}
 		for _, v := range g.order {
-			if n := g.values[v.ID]; n != nil && m.regions.values[n] == nil {
+			n := g.values[v.ID]
+			if n != nil && m.regions.values[n] == nil {
 				m.regions.values[n] = v
 			}
 		}
@@ -174,7 +175,8 @@ func (m *matcher) cutRegion(g *graph, root *node, shared map[uint64]bool, within
 	}
 	visit(top, within)
 	m.regions.budget.Left -= 100 + 10*len(seen)
-	if _, isLeaf := r.Leaves[top]; len(seen) > largestRegion || isLeaf && original == nil && root.role == pure {
+	_, isLeaf := r.Leaves[top]
+	if len(seen) > largestRegion || isLeaf && original == nil && root.role == pure {
 		return nil
 	}
 	return r

@@ -159,7 +159,8 @@ func (g *graph) newConstant(c *ir.Value) *node {
 func (g *graph) globalAddress(c *ir.Value, s *shape) *node {
 	n := g.add(node{op: ir.GlobalVar, role: address, shape: s})
 	// A symbol that has no namesake may have been renamed.
-	if sym := g.symbols[c.ID]; sym.partner != nil && sym.partner.Name() == sym.Name() {
+	sym := g.symbols[c.ID]
+	if sym.partner != nil && sym.partner.Name() == sym.Name() {
 		n.hash = mix(n.hash, g.word(sym.Name()))
 	}
 	g.symbols[c.ID].used = true

@@ -83,7 +83,8 @@ func (c *comparison) retargeted() bool {
 func (c *comparison) unwinds() bool { return !strings.HasPrefix(c.b.m.Triple, "spir") }
 
 func (c *comparison) compareConventions(p place, a, b ir.CallConv) {
-	switch toSPIR := (a == ir.CCall || a == ir.FastCall) && b == ir.SPIRFunc; {
+	toSPIR := (a == ir.CCall || a == ir.FastCall) && b == ir.SPIRFunc
+	switch {
 	case a == b:
 	case toSPIR && c.callsAgree():
 		p.use(ruleConvention)

@@ -125,13 +125,16 @@ func sameCall(a, b *run, was, is *semantics.Effect) bool {
 func (p *Pair) judgeMemory(a, b *run, was, is map[cell]semantics.Lane, when string) *difference {
 	// held returns a byte as it is for one side, which may never have used the object.
 	held := func(r *run, written map[cell]semantics.Lane, c cell) semantics.Lane {
-		if value, found := written[c]; found {
+		value, found := written[c]
+		if found {
 			return value
 		}
-		if o := r.shared[c.number]; o != nil && c.offset < o.high {
+		o := r.shared[c.number]
+		if o != nil && c.offset < o.high {
 			return r.firstByte(o, c.offset)
 		}
-		if o := a.shared[c.number]; o != nil && c.offset < o.high {
+		o = a.shared[c.number]
+		if o != nil && c.offset < o.high {
 			return a.firstByte(o, c.offset)
 		}
 		return b.firstByte(b.shared[c.number], c.offset)

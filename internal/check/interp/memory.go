@@ -252,7 +252,8 @@ func (r *run) firstByte(o *object, offset int64) semantics.Lane {
 	if o.key == "" {
 		return r.Undefined(8)
 	}
-	if g := o.global; g != nil && !g.IsDeclaration() && (g.Constant || !g.Init.IsUndefined()) {
+	g := o.global
+	if g != nil && !g.IsDeclaration() && (g.Constant || !g.Init.IsUndefined()) {
 		if o.initial == nil {
 			r.steps += int(o.high / 4)
 			o.initial = r.Initial(g)

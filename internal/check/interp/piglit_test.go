@@ -82,7 +82,8 @@ func (b piglitBuffer) accepts(got, want uint64) bool {
 		return got == want
 	}
 	x, y := math.Float32frombits(uint32(got)), math.Float32frombits(uint32(want))
-	if isNaN := math.IsNaN; isNaN(float64(x)) || isNaN(float64(y)) {
+	isNaN := math.IsNaN
+	if isNaN(float64(x)) || isNaN(float64(y)) {
 		return isNaN(float64(x)) && isNaN(float64(y))
 	}
 	distance := int64(got) - int64(want)

@@ -203,7 +203,8 @@ func (r region) pointer(offset int64, space ir.AddrSpace) string {
 func (w *programWriter) regionOf(o *object, number int) region {
 	r := region{space: o.space}
 	for _, side := range [...]*run{w.finding.a, w.finding.b} {
-		if used := side.shared[number]; used != nil {
+		used := side.shared[number]
+		if used != nil {
 			r.shown.include(used.reached.from, used.reached.to)
 		}
 	}
@@ -244,7 +245,8 @@ func (w *programWriter) writeMain() {
 	}
 	in := w.finding.input
 	for _, place := range sortedPlaces(in.Bytes) {
-		if r := regions[place.Object]; r.symbol != "" && place.Offset >= r.shown.from && place.Offset < r.shown.to {
+		r := regions[place.Object]
+		if r.symbol != "" && place.Offset >= r.shown.from && place.Offset < r.shown.to {
 			fmt.Fprintf(&w.main, "  store i8 %d, ptr %s\n", int8(in.Bytes[place]), r.pointer(place.Offset, 0))
 		}
 	}

@@ -104,7 +104,8 @@ func (l *loop) afterTest() *ir.Block {
 
 // liveAt returns the values that are still needed once a block's phis have been set, by ID.
 func (w *flow) liveAt(cut *ir.Block) []*ir.Value {
-	if known, found := w.live[cut]; found {
+	known, found := w.live[cut]
+	if found {
 		return known
 	}
 	// A value is needed if a use can be reached without passing its definition, which dominates the cut. So only

@@ -246,7 +246,8 @@ func (r *round) dropConditions(a arrival) bool {
 func (r *round) release(a arrival, changed func(now, first semantics.Lane) bool) bool {
 	released := false
 	for i, c := range a.cells {
-		if first := a.joint.cells[i]; a.classes[i] == 0 && c.Lane != first.Lane && changed(c.Lane, first.Lane) {
+		first := a.joint.cells[i]
+		if a.classes[i] == 0 && c.Lane != first.Lane && changed(c.Lane, first.Lane) {
 			a.classes[i], released = 1, true
 		}
 	}
@@ -282,7 +283,8 @@ func (rel *relation) regroup(key func(cell int) uint64) bool {
 		classes := map[uint64]int{}
 		for _, i := range members {
 			k := key(i)
-			if _, known := classes[k]; !known && len(classes) > 0 {
+			_, known := classes[k]
+			if !known && len(classes) > 0 {
 				classes[k], split = next, true
 				next++
 			} else if !known {

@@ -112,7 +112,8 @@ func (m *machine) SetAlive(p semantics.Lane, alive bool) {
 
 // Address gives a global the same unknown address as its counterpart.
 func (m *machine) Address(g *ir.Global) semantics.Lane {
-	if o := m.globals[g]; o != nil {
+	o := m.globals[g]
+	if o != nil {
 		return m.pointerTo(o)
 	}
 	name := m.side.Key(g)
@@ -129,7 +130,7 @@ func (m *machine) Address(g *ir.Global) semantics.Lane {
 	if g.Op == ir.GlobalVar && !g.Elem.Opaque {
 		size = m.Layout.Size(g.Elem)
 	}
-	o := m.round.objects[name]
+	o = m.round.objects[name]
 	if o == nil {
 		align := g.Align
 		if align == 0 && size > 0 {
@@ -325,7 +326,8 @@ func (m *machine) ObjectAt(address *term.Term, space ir.AddrSpace) *term.Term {
 	if address.Is(0) {
 		return m.NoObject()
 	}
-	if known, found := m.exposed[address]; found && known.space == space {
+	known, found := m.exposed[address]
+	if found && known.space == space {
 		return known.object
 	}
 	m.letEscape(m.revealed...)

@@ -251,7 +251,8 @@ func (r *round) lead() *Lead {
 			continue
 		}
 		base, offset := r.SplitOffset(t.Args[0])
-		if i, found := pointers[base]; found {
+		i, found := pointers[base]
+		if found {
 			lead.Bytes[i][offset.Value.Signed(offset.Width).Int64()] = byte(r.Model(t).Low())
 		}
 	}

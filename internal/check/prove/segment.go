@@ -86,7 +86,8 @@ func (m *machine) runSegment(from *joint) []exit {
 	frame := m.runFrom(f, start, values, cuts)
 	var exits []exit
 	for _, cut := range cuts {
-		if paths := frame.stopped[cut]; len(paths) > 0 {
+		paths := frame.stopped[cut]
+		if len(paths) > 0 {
 			exits = append(exits, exit{m.mergeAt(frame, cut, paths), cut})
 			delete(frame.stopped, cut)
 		}

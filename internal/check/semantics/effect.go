@@ -216,7 +216,8 @@ func (m *Machine) atomicBuiltin(c *call, builtin opencl.Builtin) Value {
 		if fetches || compares || name == "load" || name == "store" || name == "exchange" {
 			*order = ir.OrderSeqCst
 		}
-		if at := 1 + operands + i; at < len(c.args) {
+		at := 1 + operands + i
+		if at < len(c.args) {
 			*order = orderNumbered(c.number(at))
 		}
 	}

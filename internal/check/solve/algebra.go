@@ -217,7 +217,8 @@ func (a *algebra) floor(p polynomial, d *big.Int) polynomial {
 		return whole.add(simpler)
 	}
 	key := rest.String() + d.Text(32)
-	if _, known := a.quotients[key]; !known {
+	_, known := a.quotients[key]
+	if !known {
 		a.quotients[key] = rune(len(a.atoms))
 		a.newAtom(atom{least, most, rest, d})
 	}

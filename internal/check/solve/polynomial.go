@@ -34,7 +34,8 @@ func (p polynomial) sub(q polynomial) polynomial { return p.plus(q, big.NewInt(-
 
 // accumulate adds to a polynomial that is being made. It keeps n.
 func (p polynomial) accumulate(m monomial, n *big.Int) {
-	if old := p[m]; old != nil {
+	old := p[m]
+	if old != nil {
 		n.Add(n, old)
 	}
 	p[m] = n

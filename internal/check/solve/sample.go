@@ -52,7 +52,8 @@ func (s *Solver) samplesOf(t *term.Term) *samples {
 		var value term.Word
 		if isInput {
 			value = drawInput(name, args, t.Width, i)
-			if shape := s.shapes[t.Func]; shape != nil && i%16 != 15 {
+			shape := s.shapes[t.Func]
+			if shape != nil && i%16 != 15 {
 				value = term.Uint(shape(term.Mix(name, uint64(i)), i)).Slice(0, t.Width)
 			}
 		} else {

@@ -116,14 +116,15 @@ func (g *generator) unreduced(width, depth int) expression {
 
 // evaluate also checks the bound of each term on the way.
 func evaluate(t *testing.T, e *term.Term, known map[*term.Term]term.Word) term.Word {
-	if value, found := known[e]; found {
+	value, found := known[e]
+	if found {
 		return value
 	}
 	var args []term.Word
 	for _, arg := range e.Args {
 		args = append(args, evaluate(t, arg, known))
 	}
-	value := e.Eval(args)
+	value = e.Eval(args)
 	if e.Max != term.Unbounded && term.Uint(e.Max).Less(value) || value.Len() > e.Significant() {
 		t.Fatalf("%s is %#x, above its bound %#x", e, value.Big(), e.Max)
 	}

@@ -20,7 +20,8 @@ func upperBound(t *Term) uint64 {
 			return min(sum, most)
 		}
 	case Sub:
-		if x := t.Args[0]; x.Op == Const && t.Args[1].Max <= x.Max {
+		x := t.Args[0]
+		if x.Op == Const && t.Args[1].Max <= x.Max {
 			return x.Max
 		}
 	case Mul:
@@ -29,11 +30,13 @@ func upperBound(t *Term) uint64 {
 			return min(product, most)
 		}
 	case UDiv:
-		if x, y := t.Args[0], t.Args[1]; y.Op == Const && y.Max != 0 && x.Max != Unbounded {
+		x, y := t.Args[0], t.Args[1]
+		if y.Op == Const && y.Max != 0 && x.Max != Unbounded {
 			return x.Max / y.Max
 		}
 	case URem:
-		if x, y := t.Args[0], t.Args[1]; y.Op == Const && y.Max != 0 && y.Max != Unbounded {
+		x, y := t.Args[0], t.Args[1]
+		if y.Op == Const && y.Max != 0 && y.Max != Unbounded {
 			return min(x.Max, y.Max-1)
 		}
 		return t.Args[0].Max
@@ -42,7 +45,8 @@ func upperBound(t *Term) uint64 {
 	case Ite:
 		return max(t.Args[1].Max, t.Args[2].Max)
 	case Extract:
-		if x := t.Args[0]; x.Max != Unbounded {
+		x := t.Args[0]
+		if x.Max != Unbounded {
 			return min(x.Max>>t.Low, most)
 		}
 	case Concat:

@@ -44,7 +44,8 @@ func (c *lowering) checkEarly(op spvop.Op, result *ir.Type, operands []*ir.Value
 
 func ruleFor[Number ~uint16 | ~uint32](rules []rule[Number], n Number) (wants, func(*checker)) {
 	for i := range rules {
-		if r := &rules[i]; n >= r.first && n <= max(r.first, r.last) {
+		r := &rules[i]
+		if n >= r.first && n <= max(r.first, r.last) {
 			return r.wants, r.more
 		}
 	}

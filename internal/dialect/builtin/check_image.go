@@ -77,7 +77,8 @@ func (c *checker) texel() {
 	if !known {
 		return
 	}
-	if sampled := image.Types[0]; (!sampled.IsVoid() || compares(opcode)) && sampled != c.t.Scalar() {
+	sampled := image.Types[0]
+	if (!sampled.IsVoid() || compares(opcode)) && sampled != c.t.Scalar() {
 		c.fail("its texels must be of %s, as the image's are", sampled)
 	}
 	accesses := opcode == spvbin.OpImageRead || opcode == spvbin.OpImageWrite

@@ -44,7 +44,8 @@ func OpaqueOf(m *ir.Module, t *ir.Type) (Opaque, bool) {
 	case !t.IsPointer() || t.Elem == nil || !t.Elem.Opaque:
 		return Opaque{}, false
 	}
-	switch family, name, _ := strings.Cut(t.Elem.Name, "."); family {
+	family, name, _ := strings.Cut(t.Elem.Name, ".")
+	switch family {
 	case "opencl":
 		name, _, _ = strings.Cut(name, ".") // LLVM numbers structs of one name
 		return openCLOpaque(m, strings.TrimSuffix(name, "_t"))
@@ -101,12 +102,16 @@ func spirvOpaque(m *ir.Module, name string, types []*ir.Type, ints []uint32) (Op
 func spelledOpaque(m *ir.Module, name, operands string) (Opaque, bool) {
 	var types []*ir.Type
 	var ints []uint32
-	if operands, ok := strings.CutPrefix(operands, "_"); ok {
+	operands, ok := strings.CutPrefix(operands, "_")
+	if ok {
 		for word := range strings.SplitSeq(operands, "_") {
 			n, err := strconv.ParseUint(word, 10, 32)
 			if err == nil {
 				ints = append(ints, uint32(n))
-			} else if t := scalarNamed(word); t != nil {
+				continue
+			}
+			t := scalarNamed(word)
+			if t != nil {
 				types = append(types, t.llvm(m))
 			} else {
 				return Opaque{}, false
@@ -257,7 +262,8 @@ var (
 // openCLOpaque returns the type with this OpenCL C name, such as "image2d_ro" or "sampler".
 func openCLOpaque(m *ir.Module, name string) (Opaque, bool) {
 	if !strings.HasPrefix(name, "image") {
-		if h := findHandle(func(h *handle) bool { return h.name == name }); h != nil {
+		h := findHandle(func(h *handle) bool { return h.name == name })
+		if h != nil {
 			return h.opaque(), true
 		}
 		return Opaque{}, false
@@ -304,14 +310,17 @@ func (o Opaque) openCLName() (string, bool) {
 
 // mangledOpaque returns the type with this name in a symbol, such as "ocl_event" or "__spirv_Image__void_1_0".
 func mangledOpaque(m *ir.Module, name string) (Opaque, bool) {
-	if rest, ok := strings.CutPrefix(name, spvop.FriendlyPrefix); ok {
+	rest, ok := strings.CutPrefix(name, spvop.FriendlyPrefix)
+	if ok {
 		name, operands, _ := strings.Cut(rest, "_")
 		return spelledOpaque(m, name, operands)
 	}
-	if h := findHandle(func(h *handle) bool { return h.symbol() == name }); h != nil {
+	h := findHandle(func(h *handle) bool { return h.symbol() == name })
+	if h != nil {
 		return h.opaque(), true
 	}
-	if rest, ok := strings.CutPrefix(name, "ocl_"); ok {
+	rest, ok = strings.CutPrefix(name, "ocl_")
+	if ok {
 		return openCLOpaque(m, rest)
 	}
 	return Opaque{}, false

@@ -117,7 +117,8 @@ func walk(t *testing.T, header []byte, chosen func(symbol string) bool) []byte {
 	binary := toSPIRV(t, original)
 	back := backToIR(t, binary, reverse.OpenCL20)
 	for _, f := range back.Funcs {
-		if symbol, ok := strings.CutPrefix(f.Name(), callerPrefix); ok {
+		symbol, ok := strings.CutPrefix(f.Name(), callerPrefix)
+		if ok {
 			checkCalls(t, symbol, callees(f), declared)
 		}
 	}

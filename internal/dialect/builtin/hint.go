@@ -153,7 +153,8 @@ func (h hinter) typeOf(t *mangle.Type) *ir.Type {
 		}
 		return nil
 	default:
-		if s := findScalar(func(s *scalar) bool { return s.mangled == t.Kind }); s != nil {
+		s := findScalar(func(s *scalar) bool { return s.mangled == t.Kind })
+		if s != nil {
 			return s.llvm(h.m)
 		}
 		return nil

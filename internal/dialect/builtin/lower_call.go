@@ -75,7 +75,8 @@ func (c *lowering) splat(v *ir.Value, t *ir.Type) *ir.Value {
 
 // finish emits the instruction that gives the builtin's result.
 func (c *lowering) finish(op spvop.Op, operands ...*ir.Value) *ir.Value {
-	if form := c.sig.result.form; form == truthForm || form == maskForm {
+	form := c.sig.result.form
+	if form == truthForm || form == maskForm {
 		return c.widenBool(c.emitMain(op, c.Like(c.result, c.I1), operands...))
 	}
 	return c.emitMain(op, c.result, operands...)

@@ -88,7 +88,8 @@ func IsExecutable(opcode spvbin.Op) bool {
 }
 
 func (l *lowerer) planFriendly(p *plan, name string) *plan {
-	if variable, ok := strings.CutPrefix(name, spvop.VariablePrefix); ok {
+	variable, isVariable := strings.CutPrefix(name, spvop.VariablePrefix)
+	if isVariable {
 		info := spvbin.KindBuiltIn.Lookup(variable)
 		if info != nil && p.planVariable(spvbin.BuiltIn(info.Value)) {
 			return p
@@ -135,7 +136,8 @@ func (l *lowerer) hintByRule(p *plan) {
 			*t = l.m.PointerTo(l.handleType(o), (*t).Space)
 		}
 	}
-	if _, isHandle := OpaqueOf(l.m, p.result); !isHandle && p.result.IsPointer() {
+	_, isHandle := OpaqueOf(l.m, p.result)
+	if !isHandle && p.result.IsPointer() {
 		o, ok := handleGiven(l.m, p)
 		if ok {
 			p.result = l.m.PointerTo(o.pointee(l.m, true), p.result.Space)
@@ -149,7 +151,8 @@ func handleGiven(m *ir.Module, p *plan) (Opaque, bool) {
 		return Opaque{Opcode: spvbin.OpTypeVmeImageINTEL, Types: p.params[:1]}, true
 	}
 	for _, r := range rowsOf(p.op) {
-		if result := parseSignature(r.sig).result; result.form == handleForm {
+		result := parseSignature(r.sig).result
+		if result.form == handleForm {
 			return result.handle.opaque(), true
 		}
 	}
@@ -186,11 +189,15 @@ func (c *lowering) friendly() *ir.Value {
 			operands[i] = c.Compare(ir.NE, v, c.Zero(v.Type))
 		} else if v.Type.IsPointer() && v.StripCasts().Op == ir.Function && spvop.TakesFunction(op.Opcode) {
 			operands[i] = v.StripCasts()
-		} else if t := c.passedByAddress(i); t != nil && t.IsInteger() {
-			operands[i] = c.Load(t, v, 0) // how C++ passes a wide integer
+		} else {
+			t := c.passedByAddress(i)
+			if t != nil && t.IsInteger() {
+				operands[i] = c.Load(t, v, 0) // how C++ passes a wide integer
+			}
 		}
 	}
-	if t := c.result; t.Kind == ir.StructKind && len(t.Fields) == 1 && len(operands) > 1 && c.passedByAddress(1) == t &&
+	t := c.result
+	if t.Kind == ir.StructKind && len(t.Fields) == 1 && len(operands) > 1 && c.passedByAddress(1) == t &&
 		op.Opcode >= spvbin.OpGroupNonUniformBroadcast && op.Opcode <= spvbin.OpGroupNonUniformShuffleDown {
 		wrapper := c.Load(t, operands[1], c.Layout().Align(t)) // such as SYCL's class for half
 		operands[1] = c.Extract(wrapper, 0)

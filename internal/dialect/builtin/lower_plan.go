@@ -121,7 +121,8 @@ func signOf(t *mangle.Type) class {
 // fitsSymbol tells overloads apart that differ in the sign of a vector, and that LLVM's types do not.
 func (p *plan) fitsSymbol(sig *signature) bool {
 	for i, declared := range p.symbol {
-		if s := &sig.params[i]; s.form == fixedForm && s.lanes > 1 && s.scalar.unsigned() != declared.IsUnsigned() {
+		s := &sig.params[i]
+		if s.form == fixedForm && s.lanes > 1 && s.scalar.unsigned() != declared.IsUnsigned() {
 			return false
 		}
 	}

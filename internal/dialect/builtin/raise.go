@@ -140,7 +140,8 @@ func (x *raising) raise() *ir.Value {
 	if x.raiser.style.Env == SPVIR && !x.keepsOpenCLName() {
 		return x.friendly()
 	}
-	if v := cmp.Or(x.conversion(), x.arbitrary(), x.exchangeOfWords()); v != nil {
+	v := cmp.Or(x.conversion(), x.arbitrary(), x.exchangeOfWords())
+	if v != nil {
 		return v
 	}
 	candidates := x.raiser.candidatesOf(x.op)

@@ -64,7 +64,8 @@ func (r *Raiser) Finish() (err error) {
 	defer diag.Catch(&err)
 	for i := range r.added {
 		r.settleStructs(&r.added[i])
-		if a := &r.added[i]; len(a.allocas) > 0 {
+		a := &r.added[i]
+		if len(a.allocas) > 0 {
 			a.f.Blocks[0].Insts = slices.Concat(a.allocas, a.f.Blocks[0].Insts)
 		}
 		r.added[i].giveNames()

@@ -24,7 +24,8 @@ func (x *raising) friendly() *ir.Value {
 		}
 	}
 	if x.op.Opcode == spvbin.OpCooperativeMatrixLoadKHR || x.op.Opcode == spvbin.OpCooperativeMatrixStoreKHR {
-		if v := args[0]; v.Op == ir.BitCast && v.Args[0].Type.IsPointer() &&
+		v := args[0]
+		if v.Op == ir.BitCast && v.Args[0].Type.IsPointer() &&
 			isWrapperOf(v.Args[0].Type.Elem, v.Type.Elem) {
 			args[0] = v.Args[0] // forward casts a pointer to a class such as SYCL's half
 		}

@@ -156,7 +156,8 @@ func (x *raising) callNamed(name string, result *ir.Type, args ...*ir.Value) *ir
 		x.raiser.named[name] = list
 	}
 	for i := range list {
-		if c := &list[i]; x.takes(c, result, args) {
+		c := &list[i]
+		if x.takes(c, result, args) {
 			return x.callRow(c, result, args)
 		}
 	}
@@ -192,7 +193,8 @@ func (x *raising) callRow(c *candidate, result *ir.Type, args []*ir.Value) *ir.V
 	params := spvop.AppendTypes(x.raiser.params[:0], args[:len(c.params)])
 	x.raiser.params = params
 	for i := range params {
-		if s := &c.params[i]; s.pointer {
+		s := &c.params[i]
+		if s.pointer {
 			pointee := x.pointee(s, x.raiser.Type)
 			if pointee != nil {
 				params[i] = x.PointerTo(pointee, params[i].Space)

@@ -56,7 +56,8 @@ func (r *Raiser) settleStructs(a *additions) {
 	stores, dropped := onlyStores(a.f), make([]bool, a.f.NumValues())
 	for _, ret := range a.returns {
 		call, t := ret.call, ret.load.Type
-		if store := stores[ret.load.ID]; store != nil && store.Align >= ret.load.Align &&
+		store := stores[ret.load.ID]
+		if store != nil && store.Align >= ret.load.Align &&
 			canReturnTo(call, store.Args[1]) {
 			dropped[call.Args[1].ID], dropped[ret.load.ID], dropped[store.ID] = true, true, true
 			call.Args[1] = store.Args[1]

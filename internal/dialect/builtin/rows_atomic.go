@@ -138,7 +138,8 @@ func (c *lowering) vendorAtomic() *ir.Value {
 
 func (c *lowering) subtractFloat() *ir.Value {
 	operands := c.operands()
-	if value := operands[3]; value.Op == ir.ConstFloat {
+	value := operands[3]
+	if value.Op == ir.ConstFloat {
 		operands[3] = c.Number(c.generic, value.Bits()^1<<(c.generic.Bits-1))
 	} else {
 		operands[3] = c.Inst(ir.FNeg, c.generic, value)

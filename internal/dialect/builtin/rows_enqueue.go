@@ -158,7 +158,8 @@ func (c *lowering) enqueueKernel() *ir.Value {
 		operands = append(operands, c.Int32(0), c.Zero(events), c.Zero(events))
 	}
 	operands = append(operands, c.block(next)...)
-	if rest := c.args[next+2:]; len(rest) > 0 {
+	rest := c.args[next+2:]
+	if len(rest) > 0 {
 		const most = 255
 		count, known := rest[0].Uint()
 		if !known || count > most {
@@ -208,7 +209,8 @@ func (x *raising) enqueueKernel() *ir.Value {
 	const firstEvent, firstOfBlock, firstSize = 3, 6, 10
 	events, sizes := x.operands[firstEvent:firstOfBlock], x.operands[firstSize:]
 	hasEvents := slices.ContainsFunc(events, func(v *ir.Value) bool { return !v.StripCasts().IsZero() })
-	if name := x.tried.name; hasEvents != strings.Contains(name, "events") ||
+	name := x.tried.name
+	if hasEvents != strings.Contains(name, "events") ||
 		(len(sizes) > 0) != strings.Contains(name, "varargs") {
 		return nil
 	}

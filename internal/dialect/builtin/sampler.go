@@ -98,7 +98,8 @@ func (l *lowerer) retypeCalls(f *ir.Func, isStale func(*ir.Value) bool) {
 			c := lowering{Builder: b, plan: &plan{}, lowerer: l}
 			in.Elem = in.Callee().Elem
 			for i, t := range in.Elem.Fields {
-				if v := in.Args[1+i]; isSampler(t) && v.Type.IsInteger() {
+				v := in.Args[1+i]
+				if isSampler(t) && v.Type.IsInteger() {
 					in.Args[1+i] = c.samplerOf(v)
 				}
 			}

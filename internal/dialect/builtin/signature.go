@@ -105,8 +105,10 @@ func parseShape(word string) shape {
 		s.form, s.handle = handleForm, findHandle(func(h *handle) bool {
 			return strings.TrimPrefix(h.name, avcPrefix) == word
 		})
-	} else if s.lanes, _ = strconv.Atoi(word[len(name):]); word[len(name):] == "N" {
+	} else if word[len(name):] == "N" {
 		s.lanes = lanesOfGeneric
+	} else {
+		s.lanes, _ = strconv.Atoi(word[len(name):])
 	}
 	return s
 }

@@ -133,7 +133,8 @@ func TestRaiserTakesAnyOperands(t *testing.T) {
 			if err == nil && !result.IsVoid() && !ir.Same(v.Type, result) {
 				t.Errorf("%s gives %s, not %s", r.op, v.Type, result)
 			}
-			if err := raiser.Finish(); err != nil {
+			err = raiser.Finish()
+			if err != nil {
 				t.Errorf("%s: %v", r.op, err)
 			}
 		}

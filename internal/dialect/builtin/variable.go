@@ -273,10 +273,10 @@ func (r *Raiser) getterOf(g *ir.Global) *ir.Func {
 	v, _ := VariableOf(g)
 	result, count := laneOf(g.Elem), lanesOf(g.Elem)
 	var params []*ir.Type
-	index := []mangle.Type{{Kind: mangle.UInt}}
+	var index []mangle.Type
 	if count == dimensions {
-		params = []*ir.Type{m.I32}
-	} else if index = nil; count > 1 {
+		params, index = []*ir.Type{m.I32}, []mangle.Type{{Kind: mangle.UInt}}
+	} else if count > 1 {
 		result = m.Vector(result, count)
 	}
 	w := workItemOf(v)

@@ -50,7 +50,8 @@ func (w *Writer) instOf(md *ir.Metadata) *inst {
 	if md == nil {
 		return nil
 	}
-	if in := w.insts[md.ID]; in != nil {
+	in := w.insts[md.ID]
+	if in != nil {
 		return in
 	}
 	op := w.opOf(md)
@@ -58,7 +59,7 @@ func (w *Writer) instOf(md *ir.Metadata) *inst {
 		w.loseNode(md)
 		return nil
 	}
-	in := newInst(op)
+	in = newInst(op)
 	in.node, in.unit = md, w.unit
 	if md.Ref(ir.FieldTemplateParams) != nil &&
 		in.is(spvbin.DebugTypeComposite, spvbin.DebugFunction, spvbin.DebugFunctionDeclaration) {
@@ -275,7 +276,10 @@ func (w *Writer) describeFunction(in *inst, md *ir.Metadata) {
 	for _, node := range md.Ref(ir.FieldRetainedNodes).Operands() {
 		if node != nil && node.Kind == ir.DIGlobalVariableExpression {
 			in.follows = append(in.follows, w.global(node, nil)...)
-		} else if retained := w.instOf(node); retained != nil {
+			continue
+		}
+		retained := w.instOf(node)
+		if retained != nil {
 			in.follows = append(in.follows, retained)
 		}
 	}

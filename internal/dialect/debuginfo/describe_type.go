@@ -123,8 +123,11 @@ func (w *Writer) describeType(in *inst, md *ir.Metadata) {
 	case spvbin.DebugTypeTemplateParameter:
 		if md.Kind == ir.DITemplateTypeParameter {
 			in.set(ir.FieldValue, none())
-		} else if c := w.templateValue(md.Ref(ir.FieldValue)); c != nil {
-			in.set(ir.FieldValue, value(c))
+		} else {
+			c := w.templateValue(md.Ref(ir.FieldValue))
+			if c != nil {
+				in.set(ir.FieldValue, value(c))
+			}
 		}
 	case spvbin.DebugTypeTemplateParameterPack:
 		in.list = w.templateParameters(md.Ref(ir.FieldValue))
@@ -172,7 +175,10 @@ func (w *Writer) describeArray(in *inst, md *ir.Metadata) {
 		fromZero := isConstant && lower == 0 || dimension.Ref(ir.FieldLowerBound) == nil && !w.countsFromOne()
 		if w.dialect != shader200 && count > 0 && fromZero && dimension.Ref(ir.FieldStride) == nil {
 			in.list = append(in.list, number(uint64(count)))
-		} else if subrange := w.instOf(dimension); subrange.is(spvbin.DebugTypeSubrange) {
+			continue
+		}
+		subrange := w.instOf(dimension)
+		if subrange.is(spvbin.DebugTypeSubrange) {
 			in.list = append(in.list, ref(subrange))
 		} else {
 			in.list = append(in.list, ref(newInst(spvbin.DebugTypeSubrange)))
@@ -231,10 +237,11 @@ func (w *Writer) templateValue(md *ir.Metadata) *ir.Value {
 	if md == nil || md.Value() == nil {
 		return nil
 	}
-	if c := md.Value().StripCasts(); c.IsGlobal() && c.Name() != "" {
+	c := md.Value().StripCasts()
+	if c.IsGlobal() && c.Name() != "" {
 		return c
 	}
-	c := w.constant(md.Value())
+	c = w.constant(md.Value())
 	if c == nil {
 		w.lose("the values of some template parameters")
 	}

@@ -110,7 +110,8 @@ func isSpaceMark(words []uint64) bool {
 
 // expression returns the DebugExpression for words, or nil if the set cannot hold them.
 func (w *Writer) expression(words []uint64) *inst {
-	if in := w.expressions[string(w.keyOf(words))]; in != nil {
+	in := w.expressions[string(w.keyOf(words))]
+	if in != nil {
 		return in
 	}
 	var list []operand
@@ -128,7 +129,8 @@ func (w *Writer) expression(words []uint64) *inst {
 		}
 		step := newInst(spvbin.DebugOperation).setList(number(row.spirv + rest[0] - row.dwarf))
 		for i, n := range rest[1 : 1+row.operands] {
-			if signed := row.signed && i == row.operands-1; signed && int64(n) != int64(int32(n)) ||
+			signed := row.signed && i == row.operands-1
+			if signed && int64(n) != int64(int32(n)) ||
 				!signed && n > math.MaxUint32 {
 				w.lose(lostLocations)
 				return nil
@@ -137,7 +139,7 @@ func (w *Writer) expression(words []uint64) *inst {
 		}
 		list, rest = append(list, ref(step)), rest[1+row.operands:]
 	}
-	in := newInst(spvbin.DebugExpression).setList(list...)
+	in = newInst(spvbin.DebugExpression).setList(list...)
 	w.expressions[string(w.keyOf(words))] = in
 	return in
 }

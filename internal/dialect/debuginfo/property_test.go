@@ -186,7 +186,8 @@ func TestLongChains(t *testing.T) {
 		if got != length || warnings != 0 {
 			t.Errorf("%s: %d of %d linked structs came back, with %d warnings", s.name, got, length, warnings)
 		}
-		if _, warnings := roundTrip(t, chain(length, typedefLink), s.set); warnings == 0 {
+		_, warnings = roundTrip(t, chain(length, typedefLink), s.set)
+		if warnings == 0 {
 			t.Errorf("%s: a chain of typedefs was cut without a warning", s.name)
 		}
 	}

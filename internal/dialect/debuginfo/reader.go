@@ -127,7 +127,8 @@ func (r *Reader) decodeAll(all []spvbin.Inst) {
 	}
 	// llvm-spirv 19 writes an argument's number as a literal in every set.
 	for i, e := range all {
-		if in := r.insts[i]; literalArgs && in.op == spvbin.DebugLocalVariable && in.get(ir.FieldArg).kind != isAbsent {
+		in := r.insts[i]
+		if literalArgs && in.op == spvbin.DebugLocalVariable && in.get(ir.FieldArg).kind != isAbsent {
 			in.set(ir.FieldArg, number(uint64(e.Operands[len(e.Operands)-1])))
 		}
 	}
@@ -176,7 +177,8 @@ func (r *Reader) operand(word uint32, f form, d dialect) operand {
 	if f == asNumber && d == openCL {
 		return number(uint64(word))
 	}
-	if in := r.byID[word]; in != nil && f > asSize && (in.op != spvbin.DebugInfoNone || in.note != "") {
+	in := r.byID[word]
+	if in != nil && f > asSize && (in.op != spvbin.DebugInfoNone || in.note != "") {
 		return ref(in)
 	}
 	if f == asText || f == asAny || f == asSource {
@@ -192,7 +194,8 @@ func (r *Reader) operand(word uint32, f form, d dialect) operand {
 	if f == asAny || v == nil {
 		return value(v)
 	}
-	if n, ok := v.Uint(); ok {
+	n, ok := v.Uint()
+	if ok {
 		return number(n)
 	}
 	return none()
@@ -326,8 +329,9 @@ func (r *Reader) link() {
 			}
 		case spvbin.DebugTypeComposite:
 			for _, member := range in.list {
-				if member := untemplated(member.inst); member != nil && member.owner == nil {
-					member.owner = in
+				plain := untemplated(member.inst)
+				if plain != nil && plain.owner == nil {
+					plain.owner = in
 				}
 			}
 		case spvbin.DebugFunctionDeclaration:

@@ -220,7 +220,8 @@ func (r *Reader) describeByLines(at sourceLine) {
 	source.node = at.file
 	r.attach(newInst(spvbin.DebugFunction, text(r.f.Name())).set(ir.FieldFile, ref(source)).
 		set(ir.FieldLine, number(at.line)).set(ir.FieldScopeLine, number(at.line)))
-	if unit := r.units[0].node; unit.Ref(ir.FieldFile) == r.files[unknownFile] {
+	unit := r.units[0].node
+	if unit.Ref(ir.FieldFile) == r.files[unknownFile] {
 		unit.SetRef(ir.FieldFile, at.file)
 	}
 }

@@ -117,7 +117,8 @@ func (r *Reader) rebuild(in *inst) *ir.Metadata {
 		md.SetInt(ir.FieldExportSymbols, min(uint64(inline), 1))
 		return md
 	}
-	switch md := r.newNode(layoutOf(in.op).kind, in); in.op {
+	md := r.newNode(layoutOf(in.op).kind, in)
+	switch in.op {
 	case spvbin.DebugFunction, spvbin.DebugFunctionDeclaration:
 		return r.rebuildFunction(in, md)
 	case spvbin.DebugLexicalBlock, spvbin.DebugLexicalBlockDiscriminator, spvbin.DebugInlinedAt,
@@ -229,10 +230,14 @@ func (r *Reader) rebuildGlobal(in *inst, md *ir.Metadata) *ir.Metadata {
 	r.requireType(md, ir.FieldType)
 	var expr *ir.Metadata
 	where := in.get(ir.FieldVar)
-	if c := where.value; c != nil && (c.Op == ir.ConstInt || c.Op == ir.ConstFloat) && c.Type.Bits <= 64 {
+	c := where.value
+	if c != nil && (c.Op == ir.ConstInt || c.Op == ir.ConstFloat) && c.Type.Bits <= 64 {
 		expr = r.newExpression([]uint64{opConstu, c.Bits(), opStackValue})
-	} else if expr = r.expression(where.inst); expr != nil {
-		expr = r.fitFragment(expr, where.inst, r.bitsOf(in.get(ir.FieldType)))
+	} else {
+		expr = r.expression(where.inst)
+		if expr != nil {
+			expr = r.fitFragment(expr, where.inst, r.bitsOf(in.get(ir.FieldType)))
+		}
 	}
 	if expr == nil {
 		expr = r.newExpression(nil)

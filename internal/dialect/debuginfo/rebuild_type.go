@@ -253,7 +253,8 @@ func (r *Reader) rebuildEnum(in *inst, md *ir.Metadata) {
 	for i := 0; i+1 < len(in.list); i += 2 {
 		n, _ := in.list[i].integer()
 		enumerator := r.m.NewDebugNode(ir.DIEnumerator)
-		if spare := 64 - width; width > 0 && width < 64 && isUnsigned {
+		spare := 64 - width
+		if width > 0 && width < 64 && isUnsigned {
 			n = int64(uint64(n) << spare >> spare)
 		} else if width > 0 && width < 64 && uint64(n)>>width == 0 {
 			n = n << spare >> spare

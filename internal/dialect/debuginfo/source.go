@@ -41,10 +41,11 @@ func (w *Writer) file(md *ir.Metadata) *file {
 	if md != nil && md.Kind != ir.DIFile {
 		md = nil
 	}
-	if f := w.files[md]; f != nil {
+	f := w.files[md]
+	if f != nil {
 		return f
 	}
-	f := &file{path: pathOf(md)}
+	f = &file{path: pathOf(md)}
 	f.bare = newInst(spvbin.DebugSource, text(f.path))
 	f.main, w.files[md] = f.bare, f
 	source := md.TextOf(ir.FieldSource)

@@ -40,7 +40,8 @@ func (w *Writer) writeNotes() {
 		} else {
 			note = strconv.AppendUint(append(note, ' '), uint64(in.op), 10)
 			for at, s := range layoutOf(in.op).slots {
-				if o := in.args[at]; o.present() && o == in.written.get(s.field) && w.hasSlot(in.written, s.field) {
+				o := in.args[at]
+				if o.present() && o == in.written.get(s.field) && w.hasSlot(in.written, s.field) {
 					note = append(note, " ="...)
 				} else {
 					spell(o)
@@ -145,7 +146,10 @@ func (r *Reader) applyNote(in *inst) {
 		after, same := strings.CutPrefix(rest, "=")
 		if same {
 			out.args[at], rest = in.get(s.field), strings.TrimPrefix(after, " ")
-		} else if out.args[at], rest, ok = r.cutOperand(rest); !ok {
+			continue
+		}
+		out.args[at], rest, ok = r.cutOperand(rest)
+		if !ok {
 			return
 		}
 	}
@@ -162,7 +166,8 @@ func (r *Reader) applyNote(in *inst) {
 
 func (r *Reader) cutOperand(note string) (o operand, rest string, ok bool) {
 	unmarked, isGlobal := strings.CutPrefix(note, "@")
-	if quoted, err := strconv.QuotedPrefix(unmarked); err == nil {
+	quoted, err := strconv.QuotedPrefix(unmarked)
+	if err == nil {
 		s, err := strconv.Unquote(quoted)
 		o = text(s)
 		if isGlobal {

@@ -267,7 +267,8 @@ func (w *Writer) undefined(where *ir.Metadata) *ir.Value {
 	if where.Kind == ir.DIArgList && len(where.Ops) > 0 {
 		where = where.Ops[0]
 	}
-	if v := where.Value(); v != nil && (v.Type.Kind == ir.FloatKind || v.Type.IsPointer() && v.Op == ir.Alloca) {
+	v := where.Value()
+	if v != nil && (v.Type.Kind == ir.FloatKind || v.Type.IsPointer() && v.Op == ir.Alloca) {
 		return w.m.Undef(v.Type)
 	}
 	return w.m.Undef(w.m.I32)

@@ -37,7 +37,8 @@ func LoopBody(graph *ir.Graph, header *ir.Block, latches ...*ir.Block) ([]*ir.Bl
 // IndexedArray returns what stands for the array that a getelementptr reaches
 // into: its base or, if that was loaded, the place that it was loaded from.
 func IndexedArray(gep *ir.Value) *ir.Value {
-	if base := gep.Args[0]; base.Op == ir.Load {
+	base := gep.Args[0]
+	if base.Op == ir.Load {
 		return base.Args[0]
 	}
 	return gep.Args[0]

@@ -79,7 +79,8 @@ func (p *pass) ruleOfCall(call *ir.Value) calleeRule {
 		return ownFree
 	}
 	if callee.Op == ir.Function {
-		if rule := p.callees[callee.ID]; rule >= ownFree || ir.Same(call.Elem, callee.Elem) {
+		rule := p.callees[callee.ID]
+		if rule >= ownFree || ir.Same(call.Elem, callee.Elem) {
 			return rule
 		}
 	}
@@ -227,7 +228,8 @@ func (r *rewriter) rewriteCall(call *ir.Value) {
 		r.rewriteOwnCall(call, rule)
 		return
 	}
-	if signature := callee.Type.Elem; r.serves(signature, call) {
+	signature := callee.Type.Elem
+	if r.serves(signature, call) {
 		call.Elem = signature
 	} else if r.rules == llvmRules && call.Intrinsic() != "" {
 		diag.Bail(diag.New(call.Pos, diagnostic.LLVMRelease,
@@ -259,7 +261,8 @@ func (r *rewriter) serves(signature *ir.Type, call *ir.Value) bool {
 
 func (r *rewriter) rewriteOwnCall(call *ir.Value, rule calleeRule) {
 	r.retypeCall(call, rule)
-	if callee := call.Args[0]; callee.Op == ir.InlineAsm && callee.Type.Elem != call.Elem {
+	callee := call.Args[0]
+	if callee.Op == ir.InlineAsm && callee.Type.Elem != call.Elem {
 		call.Args[0] = r.m.NewAsm(call.Elem, *callee.Asm())
 	}
 }
@@ -297,7 +300,8 @@ func (r *rewriter) fillAttrs(list *ir.AttrList) *ir.AttrList {
 	filled := list
 	for i, set := range list.Params {
 		for at := range set {
-			if t := set[at].Type; t != nil && r.isOpen(t) {
+			t := set[at].Type
+			if t != nil && r.isOpen(t) {
 				if filled == list {
 					filled = list.Clone(0)
 				}

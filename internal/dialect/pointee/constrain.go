@@ -120,7 +120,8 @@ func (p *pass) constrainFunc(f *ir.Func) {
 	}
 	for _, b := range f.Blocks {
 		for _, in := range b.Insts {
-			if accesses := in.Op >= ir.Alloca && in.Op <= ir.GetElementPtr; !accesses && !p.involves(in) {
+			accesses := in.Op >= ir.Alloca && in.Op <= ir.GetElementPtr
+			if !accesses && !p.involves(in) {
 				continue
 			}
 			if in.Op == ir.Ret && len(in.Args) > 0 {
@@ -213,7 +214,8 @@ func (p *pass) access(pointer, value *ir.Value) {
 // that is a pointer like it. A fresh term would only be unified with that one,
 // and such loads are much of unoptimised code.
 func (p *pass) adoptPointee(load *ir.Value) bool {
-	if t := load.Type; !t.IsPointer() || t.Elem != nil {
+	t := load.Type
+	if !t.IsPointer() || t.Elem != nil {
 		return false
 	}
 	slot := p.find(p.pointee(p.termOf(load.Args[0])))

@@ -25,10 +25,12 @@ func read(t testing.TB, source string) *ir.Module {
 // typed runs apply and returns the module as the text of LLVM 14.
 func typed(t testing.TB, m *ir.Module, apply func(*ir.Module) error) string {
 	t.Helper()
-	if err := apply(m); err != nil {
+	err := apply(m)
+	if err != nil {
 		t.Fatal(err)
 	}
-	if err := ir.Verify(m); err != nil {
+	err = ir.Verify(m)
+	if err != nil {
 		t.Fatal(err)
 	}
 	printed, err := text.Print(t.Context(), m, 14)
@@ -331,7 +333,8 @@ define void @f(ptr %counter, ptr %any, ptr %from, ptr %table) {
 		t.Fatal(err)
 	}
 	for i, want := range []*ir.Type{m.I32, m.I64, m.Float, m.Array(m.I16, 4)} {
-		if got := f.Params[i].Type.Elem; got != want {
+		got := f.Params[i].Type.Elem
+		if got != want {
 			t.Errorf("%%%s points to %s, want %s", f.Params[i].Name(), got, want)
 		}
 	}

@@ -97,7 +97,8 @@ func benchmarkApply(b *testing.B, input []byte) {
 			b.Fatal(err)
 		}
 		b.StartTimer()
-		if err := pointee.Apply(m); err != nil {
+		err = pointee.Apply(m)
+		if err != nil {
 			b.Fatal(err)
 		}
 	}

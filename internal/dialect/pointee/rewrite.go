@@ -151,7 +151,8 @@ func (r *rewriter) cast(v *ir.Value, want *ir.Type) *ir.Value {
 }
 
 func (r *rewriter) needPointee(v *ir.Value, i int, pointee *ir.Type) {
-	if t := v.Args[i].Type; t.Scalar().Elem != pointee {
+	t := v.Args[i].Type
+	if t.Scalar().Elem != pointee {
 		r.need(v, i, r.withPointee(t, pointee))
 	}
 }
@@ -166,7 +167,8 @@ func (r *rewriter) rewrite(v *ir.Value) {
 	case ir.Load:
 		r.needPointee(v, 0, v.Type)
 	case ir.Store:
-		if slot := args[1].Type.Elem; slot != args[0].Type && isShapeless(args[0]) && ir.Same(slot, args[0].Type) {
+		slot := args[1].Type.Elem
+		if slot != args[0].Type && isShapeless(args[0]) && ir.Same(slot, args[0].Type) {
 			r.need(v, 0, slot)
 		}
 		r.needPointee(v, 1, args[0].Type)
@@ -260,7 +262,8 @@ func (r *rewriter) rewritePhis(f *ir.Func) {
 
 // castOnEdge makes each cast once, because two edges from one block must bring the same value.
 func (r *rewriter) castOnEdge(key castKey) *ir.Value {
-	if done := r.edges[key]; done != nil {
+	done := r.edges[key]
+	if done != nil {
 		return done
 	}
 	from, end := key.edge, key.edge.Terminator()

@@ -107,7 +107,8 @@ func (s *solver) shape(t term) *ir.Type {
 	if t.isExact() {
 		return s.typeOf(t).Plain()
 	}
-	if shape := s.nodes[t].shape; shape != noTerm {
+	shape := s.nodes[t].shape
+	if shape != noTerm {
 		return s.typeOf(shape)
 	}
 	return nil

@@ -94,10 +94,11 @@ func IsCalledByName(f *ir.Func) bool { return f.Native&ByName != 0 }
 // Declaration returns the one function that stands for a packed Op, whatever the types.
 func Declaration(m *ir.Module, packed ir.NativeOp) *ir.Func {
 	name := strconv.AppendUint(append(make([]byte, 0, 32), "spirv.op."...), uint64(packed), 36)
-	if f := m.LookupFunc(string(name)); f != nil && f.Native == packed {
+	f := m.LookupFunc(string(name))
+	if f != nil && f.Native == packed {
 		return f
 	}
-	f := m.NewFunc(string(name), m.FuncType(m.Void, nil, true), 0)
+	f = m.NewFunc(string(name), m.FuncType(m.Void, nil, true), 0)
 	f.Native = packed
 	f.SetCallConv(ir.SPIRFunc)
 	return f

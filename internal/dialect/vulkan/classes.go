@@ -112,7 +112,8 @@ func IsAddress(t *ir.Type) bool { return t.IsPointer() && t.Space == AddressSpac
 // StorageOf returns the capabilities that let some memory hold numbers of 8 or of 16 bits.
 func StorageOf(bits int) (capabilities []spvbin.Capability) {
 	for i := range classes {
-		if capability := classes[i].Small[bits/16]; capability != 0 {
+		capability := classes[i].Small[bits/16]
+		if capability != 0 {
 			capabilities = append(capabilities, capability)
 		}
 	}

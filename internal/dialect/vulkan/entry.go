@@ -142,7 +142,8 @@ func (e *Entry) Describe() {
 	if e.Name != f.Name() {
 		set(nameAttribute, e.Name)
 	}
-	if size := e.GroupSize; size != nil {
+	size := e.GroupSize
+	if size != nil {
 		set(ThreadsAttribute, fmt.Sprintf("%s,%s,%s", usualSize(size[0]), usualSize(size[1]), usualSize(size[2])))
 	}
 	if slices.ContainsFunc(e.GroupSize, (*Expr).IsOpen) {

@@ -40,10 +40,12 @@ func (a *attrMapper) mapSets(list *ir.AttrList) *ir.AttrList {
 		}
 		return made
 	}
-	if set := a.change(list.Fn); !sameSlice(set, list.Fn) {
+	set := a.change(list.Fn)
+	if !sameSlice(set, list.Fn) {
 		own().Fn = set
 	}
-	if set := a.change(list.Ret); !sameSlice(set, list.Ret) {
+	set = a.change(list.Ret)
+	if !sameSlice(set, list.Ret) {
 		own().Ret = set
 	}
 	for i, old := range list.Params {
@@ -60,9 +62,13 @@ func sameSlice(a, b ir.AttrSet) bool { return len(a) == len(b) && (len(a) == 0 |
 func (c *converter) fitAttrs(set ir.AttrSet) ir.AttrSet {
 	fitted := set
 	for i := range set {
-		if a := &set[i]; a.Kind == ir.AttrString {
+		a := &set[i]
+		if a.Kind == ir.AttrString {
 			fitted = c.fitFramePointer(fitted, a)
-		} else if instead, changed := c.fitAttr(a); changed {
+			continue
+		}
+		instead, changed := c.fitAttr(a)
+		if changed {
 			fitted = fitted.Without(a.Kind).With(instead...)
 		}
 	}

@@ -166,7 +166,8 @@ func isNotZero(v *ir.Value) bool { return !v.IsZero() }
 
 func addLifetimeSize(b *ir.Builder, call *ir.Value) *ir.Value {
 	size := int64(-1) // the whole object
-	if object := call.Args[1]; object.Op == ir.Alloca && !object.Elem.Scalable {
+	object := call.Args[1]
+	if object.Op == ir.Alloca && !object.Elem.Scalable {
 		count, ok := object.Args[0].Uint()
 		if ok && count == 1 {
 			size = int64(b.Layout().Size(object.Elem))
@@ -231,7 +232,8 @@ func (c *converter) hintIntrinsics() {
 		default:
 			continue
 		}
-		if t := f.Params[at].Type; t.Scalar().IsPointer() {
+		t := f.Params[at].Type
+		if t.Scalar().IsPointer() {
 			params := slices.Clone(f.Elem.Fields)
 			params[at] = c.m.Like(t, c.m.PointerTo(pointee, t.Scalar().Space))
 			f.Elem = c.m.FuncType(f.Result(), params, f.Elem.Variadic)

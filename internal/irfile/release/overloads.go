@@ -107,7 +107,8 @@ func matchSuffix(suffix string, signature *ir.Type) (places []int, ok bool) {
 	candidates, members := overloadCandidates(signature), 1+len(signature.Fields)
 	try := func(from, to int) {
 		for place := from; place < to && suffix != ""; place++ {
-			if rest, ok := cutSpelling(suffix, candidates[place]); ok {
+			rest, ok := cutSpelling(suffix, candidates[place])
+			if ok {
 				places, suffix = append(places, place), rest
 			}
 		}

@@ -72,7 +72,8 @@ func stateAsmOperands(call *ir.Value) {
 		if !constraint.IsIndirect() || at >= len(call.Args) {
 			continue
 		}
-		if t := call.Args[at].Type; t.IsPointer() && t.Elem != nil &&
+		t := call.Args[at].Type
+		if t.IsPointer() && t.Elem != nil &&
 			!call.Attrs.OfParam(at-1).Has(ir.AttrElementType) {
 			addParamAttr(call, at-1, ir.Attr{Kind: ir.AttrElementType, Type: t.Elem})
 		}

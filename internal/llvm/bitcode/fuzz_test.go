@@ -80,7 +80,8 @@ func TestNewerBitcode(t *testing.T) {
 		t.Fatal(err)
 	}
 	newer := strings.Replace(string(bitcode.List(data)), "LLVM23", "LLVM31", 1)
-	if m, err := bitcode.Read(t.Context(), bitcode.Assemble([]byte(newer))); err != nil || m.Release != 31 {
+	m, err := bitcode.Read(t.Context(), bitcode.Assemble([]byte(newer)))
+	if err != nil || m.Release != 31 {
 		t.Errorf("with nothing unknown: got %v", err)
 	}
 	const fence, unknown = "\x27\x02\x06\x01", "\x7b\x02\x06\x01"

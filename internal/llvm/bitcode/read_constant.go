@@ -65,7 +65,8 @@ func (r *reader) readConstant() {
 	switch t := r.current; r.code {
 	case constType:
 		r.current = r.typ()
-		if kind := r.current.Kind; kind == ir.VoidKind || kind == ir.LabelKind || kind == ir.MetadataKind ||
+		kind := r.current.Kind
+		if kind == ir.VoidKind || kind == ir.LabelKind || kind == ir.MetadataKind ||
 			kind == ir.FuncKind {
 			r.fail("a constant has a type without constants")
 		}
@@ -154,7 +155,10 @@ func (r *reader) readAsm(pointer *ir.Type) *ir.Value {
 	var signature *ir.Type
 	if r.code == constAsm {
 		signature = r.signature()
-	} else if signature = r.pointee(pointer); signature.Kind != ir.FuncKind {
+	} else {
+		signature = r.pointee(pointer)
+	}
+	if signature.Kind != ir.FuncKind {
 		r.fail("inline assembly has no function type")
 	}
 	flags := r.upTo(r.next(), 15, "flag of inline assembly")

@@ -170,7 +170,8 @@ func (w *writer) addParts(operands string, args []*ir.Value) {
 }
 
 func (w *writer) addressedBlock(f *ir.Func, label *ir.Value) uint64 {
-	if _, known := w.blockIndex[label]; !known {
+	_, known := w.blockIndex[label]
+	if !known {
 		if w.blockIndex == nil {
 			w.blockIndex = map[*ir.Value]uint64{}
 		}

@@ -48,7 +48,10 @@ func (w *writer) writeDebugNode(md *ir.Metadata) {
 	for _, field := range layout.fields {
 		if field >= ir.NumFields {
 			w.addPacked(md, field)
-		} else if spec := md.Kind.Spec(field); ir.Release(spec.Since) <= w.target {
+			continue
+		}
+		spec := md.Kind.Spec(field)
+		if ir.Release(spec.Since) <= w.target {
 			w.addField(md, spec, sizeIsRef)
 		}
 	}

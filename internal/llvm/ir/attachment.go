@@ -93,7 +93,8 @@ func (m *Module) AttachedNamed(v *Value, name string) *Metadata {
 	if v.Meta() == nil {
 		return nil
 	}
-	if kind, ok := m.kinds.byName[name]; ok {
+	kind, ok := m.kinds.byName[name]
+	if ok {
 		return v.Attached(kind)
 	}
 	return nil

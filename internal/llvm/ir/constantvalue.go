@@ -36,7 +36,8 @@ func (v *Value) Signed() int64 {
 
 // Big returns the bit pattern of a ConstInt or ConstFloat of any width, as a new non-negative number.
 func (v *Value) Big() *big.Int {
-	if wide, ok := v.rare().payload.(rawBytes); ok {
+	wide, ok := v.rare().payload.(rawBytes)
+	if ok {
 		return new(big.Int).SetBytes([]byte(wide))
 	}
 	return new(big.Int).SetUint64(v.Bits())

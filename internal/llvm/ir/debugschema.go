@@ -125,7 +125,8 @@ func (k MDKind) Schema() []FieldSpec { return schemas()[k].fields }
 // Spec describes one field of a kind, or returns nil if the kind lacks it.
 func (k MDKind) Spec(field Field) *FieldSpec {
 	s := &schemas()[k]
-	if at := s.index[field]; at > 0 {
+	at := s.index[field]
+	if at > 0 {
 		return &s.fields[at-1]
 	}
 	return nil

@@ -179,7 +179,8 @@ func (m *Module) Lookup(name string) *Global { return m.symbols[name] }
 
 // LookupFunc returns the function with this name, or nil.
 func (m *Module) LookupFunc(name string) *Func {
-	if g := m.symbols[name]; g != nil {
+	g := m.symbols[name]
+	if g != nil {
 		return g.Func()
 	}
 	return nil

@@ -108,7 +108,10 @@ func (g *Graph) search(f *Func) []searchNode {
 		top.left--
 		if top.left < 0 {
 			g.Order, stack = append(g.Order, b), stack[:len(stack)-1]
-		} else if next := b.Terminator().Args[top.left].Block(); next != nil && g.node(next).pre == 0 {
+			continue
+		}
+		next := b.Terminator().Args[top.left].Block()
+		if next != nil && g.node(next).pre == 0 {
 			visit(next, top.node)
 		}
 	}

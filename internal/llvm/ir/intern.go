@@ -46,7 +46,8 @@ type internSlot[T any] struct {
 // find returns the item with this hash that matches, or nil.
 func (t *internTable[T]) find(sum hash, matches func(*T) bool) *T {
 	for at, mask := int(sum>>1), len(t.slots)-1; mask > 0 && t.slots[at&mask].item != nil; at++ {
-		if slot := &t.slots[at&mask]; slot.sum == sum && matches(slot.item) {
+		slot := &t.slots[at&mask]
+		if slot.sum == sum && matches(slot.item) {
 			return slot.item
 		}
 	}

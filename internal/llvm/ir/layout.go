@@ -136,7 +136,8 @@ func (l *Layout) addSpec(spec alignSpec, numbers []uint64) error {
 
 func (l *Layout) spec(letter byte, key uint64) *alignSpec {
 	for i := range l.specs {
-		if s := &l.specs[i]; s.letter == letter && s.key == key {
+		s := &l.specs[i]
+		if s.letter == letter && s.key == key {
 			return s
 		}
 	}

@@ -111,7 +111,10 @@ func (m *Module) MapOperands(in *Value, change func(*Value) *Value) {
 	for i, arg := range in.Args {
 		if arg.Op == MetadataValue {
 			in.Args[i] = m.mapWrapped(arg, change)
-		} else if changed := change(arg); changed != arg {
+			continue
+		}
+		changed := change(arg)
+		if changed != arg {
 			in.Args[i] = changed
 		}
 	}

@@ -52,9 +52,10 @@ func (m *Module) hashType(kind TypeKind, elem *Type, measure uint64) hash {
 
 // simpleType is a quicker internType for the commonest types, which have no list and no mark.
 func (m *Module) simpleType(kind TypeKind, elem *Type, measure uint64) *Type {
-	if t := m.types.literal.find(m.hashType(kind, elem, measure), func(t *Type) bool {
+	t := m.types.literal.find(m.hashType(kind, elem, measure), func(t *Type) bool {
 		return t.Kind == kind && t.Elem == elem && t.measure() == measure && !t.Scalable
-	}); t != nil {
+	})
+	if t != nil {
 		return t
 	}
 	shape := Type{Kind: kind, Elem: elem}
@@ -78,11 +79,12 @@ func (m *Module) internType(shape Type) *Type {
 	for _, n := range shape.Ints {
 		sum = sum.add(uint64(n) << 32)
 	}
-	if t := m.types.literal.find(sum, func(t *Type) bool {
+	t := m.types.literal.find(sum, func(t *Type) bool {
 		return t.Kind == shape.Kind && t.Elem == shape.Elem && t.measure() == shape.measure() &&
 			t.isMarked() == shape.isMarked() &&
 			slices.Equal(t.Fields, shape.Fields) && slices.Equal(t.Ints, shape.Ints) && t.Name == shape.Name
-	}); t != nil {
+	})
+	if t != nil {
 		return t
 	}
 	if m.shared != nil {
@@ -90,7 +92,7 @@ func (m *Module) internType(shape Type) *Type {
 		m.types.literal.add(sum, t)
 		return t
 	}
-	t := m.newType(Type{
+	t = m.newType(Type{
 		Kind: shape.Kind, Packed: shape.Packed, Variadic: shape.Variadic, Scalable: shape.Scalable,
 		Bits: shape.Bits, Space: shape.Space, Len: shape.Len, Elem: shape.Elem,
 		Fields: m.types.lists.take(len(shape.Fields)), Ints: slices.Clone(shape.Ints), Name: shape.Name,

@@ -14,7 +14,8 @@ import (
 func Verify(m *Module) (err error) {
 	defer diag.Catch(&err)
 	v := verifier{m: m, constants: make([]constantFacts, m.NumConstants()), seenNodes: make([]bool, m.NumMetadata())}
-	if _, err := ParseLayout(m.DataLayout); err != nil {
+	_, err = ParseLayout(m.DataLayout)
+	if err != nil {
 		v.fail("%v", err)
 	}
 	v.checkTypes()

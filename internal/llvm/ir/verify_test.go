@@ -153,10 +153,12 @@ func verifyText(t *testing.T, source string) error {
 func TestVerifyRejects(t *testing.T) {
 	for _, c := range invalidModules {
 		t.Run(c.cause, func(t *testing.T) {
-			if err := verifyText(t, c.source); err == nil || !strings.Contains(err.Error(), c.cause) {
+			err := verifyText(t, c.source)
+			if err == nil || !strings.Contains(err.Error(), c.cause) {
 				t.Errorf("got %v for\n%s", err, c.source)
 			}
-			if _, err := judge.Try(t, []byte(c.source), "llvm-as-22"); err == nil {
+			_, err = judge.Try(t, []byte(c.source), "llvm-as-22")
+			if err == nil {
 				t.Errorf("LLVM accepts\n%s", c.source)
 			}
 		})
@@ -219,7 +221,8 @@ func TestVerifyRejectsBrokenStructure(t *testing.T) {
 			t.Fatal(err)
 		}
 		damage(m, m.Funcs[0].Blocks[0])
-		if err := ir.Verify(m); err == nil || !strings.Contains(err.Error(), cause) {
+		err = ir.Verify(m)
+		if err == nil || !strings.Contains(err.Error(), cause) {
 			t.Errorf("got %v, want %q", err, cause)
 		}
 	}

@@ -130,7 +130,8 @@ func (v *verifier) checkAttrs(set AttrSet, place attrPlaces, t *Type) {
 func (v *verifier) checkAttrContents(set AttrSet) {
 	v.checkLimit("the number of attributes in one place", len(set), MaxAttrs)
 	for i := 0; i < len(set) && set[i].Kind != AttrString; i++ {
-		if a := &set[i]; a.Kind.Form() == TypeForm && a.Type == nil {
+		a := &set[i]
+		if a.Kind.Form() == TypeForm && a.Type == nil {
 			v.fail("the attribute %s of %s has no type", a.Kind, v.at.Describe())
 		} else if (a.Kind == AttrAlign || a.Kind == AttrAlignStack) &&
 			(bits.OnesCount64(a.Int) != 1 || AlignOf(a.Int) > maxAlign) {

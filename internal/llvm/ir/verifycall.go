@@ -38,8 +38,11 @@ func (v *verifier) checkCall(in *Value, at localFacts) {
 	}
 	if intrinsic {
 		v.checkIntrinsicCall(callee, args)
-	} else if asm := in.Args[0].Asm(); asm != nil {
-		v.checkConstraints(in, asm, len(args))
+	} else {
+		asm := in.Args[0].Asm()
+		if asm != nil {
+			v.checkConstraints(in, asm, len(args))
+		}
 	}
 	if in.Flags.Has(MustTail) {
 		rest := v.f.Blocks[at.block].Insts[at.place+1:]

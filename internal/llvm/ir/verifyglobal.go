@@ -146,7 +146,8 @@ func (v *verifier) checkSignature(f *Func) {
 			v.fail("parameter %d of @%s has type %s, but the function's type says %s", i+1, f.Name(), param.Type,
 				signature.Fields[i])
 		}
-		if kind := param.Type.Kind; f.Intrinsic == "" &&
+		kind := param.Type.Kind
+		if f.Intrinsic == "" &&
 			(kind == MetadataKind || kind == TokenKind || kind == LabelKind && len(f.Blocks) > 0) {
 			v.fail("@%s is not an intrinsic, so it cannot take %s", f.Name(), param.Type)
 		}

@@ -107,7 +107,8 @@ func (v *verifier) checkInstruction(in *Value, at localFacts) {
 // closer look: a value from earlier in the block or from the entry, or a known number.
 func (v *verifier) isPlainlySound(arg *Value, use localFacts) bool {
 	if int(arg.ID) < len(v.locals) {
-		if def := &v.locals[arg.ID]; def.value == arg {
+		def := &v.locals[arg.ID]
+		if def.value == arg {
 			isPlain := arg.Op != Label && arg.Op != Invoke && arg.Type.Kind != VoidKind // good from its place on
 			return isPlain && (def.block == use.block && def.place < use.place || def.block == 0 && use.block > 0)
 		}

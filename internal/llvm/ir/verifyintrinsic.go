@@ -29,12 +29,14 @@ func sizesAgree(f *Func, args []*Value) bool {
 		return at%part.Len == 0 && (whole.Scalable != part.Scalable || at < whole.Len && part.Len <= whole.Len-at)
 	}
 	isMatrix := func(t *Type, rows, columns int) bool { return !t.Scalable && t.Len == number(rows)*number(columns) }
-	if n := uint64(interleaved(name, "vector.interleave")); n > 0 {
+	n := uint64(interleaved(name, "vector.interleave"))
+	if n > 0 {
 		return result.Len == n*args[0].Type.Len && !slices.ContainsFunc(args, func(arg *Value) bool {
 			return !Same(arg.Type, args[0].Type)
 		})
 	}
-	if n := uint64(interleaved(name, "vector.deinterleave")); n > 0 {
+	n = uint64(interleaved(name, "vector.deinterleave"))
+	if n > 0 {
 		return args[0].Type.Len == n*result.Fields[0].Len
 	}
 	switch name {

@@ -73,7 +73,8 @@ func (v *verifier) checkCmpXchg(in *Value) {
 	v.checkOrdering(in, in.FailOrder(),
 		in.FailOrder() == OrderMonotonic || in.FailOrder() == OrderAcquire || in.FailOrder() == OrderSeqCst)
 	v.checkAtomicType(in, t, t.IsInteger() || t.IsPointer())
-	if pair := in.Type.Fields; in.Type.Kind != StructKind || len(pair) != 2 || !Same(pair[0], t) || !pair[1].IsInt(1) {
+	pair := in.Type.Fields
+	if in.Type.Kind != StructKind || len(pair) != 2 || !Same(pair[0], t) || !pair[1].IsInt(1) {
 		v.fail("cmpxchg of %s cannot give %s", t, in.Type)
 	}
 }

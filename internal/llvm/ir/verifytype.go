@@ -44,7 +44,8 @@ func (v *verifier) checkTypeParts(t *Type) {
 		if t.Len == 0 || t.Len > math.MaxUint32 {
 			v.fail("the length of %s is not between 1 and %d", t, uint32(math.MaxUint32))
 		}
-		if elem := t.Elem.Kind; (elem < HalfKind || elem > PointerKind) &&
+		elem := t.Elem.Kind
+		if (elem < HalfKind || elem > PointerKind) &&
 			(elem != TargetKind || strings.HasPrefix(t.Elem.Name, "spirv.")) {
 			v.fail("a vector cannot hold %s", t.Elem)
 		}

@@ -48,7 +48,8 @@ func UnifyExits(f *ir.Func, marker ir.Intrinsic) bool {
 			incoming = append(incoming, args[0], &block.Value)
 		}
 	}
-	if b := joinBlocks(f, "UnifiedReturnBlock", returns); incoming == nil {
+	b := joinBlocks(f, "UnifiedReturnBlock", returns)
+	if incoming == nil {
 		b.Ret()
 	} else {
 		b.Ret(b.Inst(ir.Phi, f.Result(), incoming...)).Args[0].SetName("UnifiedRetVal")

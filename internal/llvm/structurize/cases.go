@@ -98,7 +98,8 @@ func (n *net) sortCases(at *node) {
 	end := at.block.Terminator()
 	cases := slices.Collect(slices.Chunk(slices.Clone(end.Args[2:]), 2))
 	key := func(c []*ir.Value) int {
-		if i, ok := place[c[1]]; ok {
+		i, ok := place[c[1]]
+		if ok {
 			return i
 		}
 		return len(at.arms)

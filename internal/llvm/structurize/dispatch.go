@@ -34,7 +34,8 @@ func (n *net) gather(edges []*edge, into *node, b *ir.Builder) []carried {
 		}
 	}
 	for i, c := range values {
-		if g := n.bySlot[c.slot]; g.differs || g.count < len(edges) && !c.value.IsConstant() {
+		g := n.bySlot[c.slot]
+		if g.differs || g.count < len(edges) && !c.value.IsConstant() {
 			values[i].value = b.Phi(c.value.Type)
 			into.phis = append(into.phis, values[i])
 		}

@@ -76,7 +76,8 @@ func newNet(f *ir.Func) *net {
 	for _, from := range n.nodes {
 		n.stamp++
 		for b := range from.block.Succs() {
-			if to := byID[b.ID]; to.mark != n.stamp {
+			to := byID[b.ID]
+			if to.mark != n.stamp {
 				to.mark = n.stamp
 				to.in = append(to.in, connect(from, to, nil))
 			}
@@ -126,7 +127,8 @@ func (n *net) readPhis(byID []*node) {
 			s := p.slots[p.used-1]
 			at.phis = append(at.phis, carried{s, phi})
 			for value, from := range phi.Incoming() {
-				if e := edgeFrom[byID[from.ID].id]; len(e.values) < len(at.phis) {
+				e := edgeFrom[byID[from.ID].id]
+				if len(e.values) < len(at.phis) {
 					e.values = append(e.values, carried{s, value})
 				}
 			}

@@ -67,7 +67,8 @@ func (n *net) closeSwitch(at *node) {
 		if e.isArm() {
 			continue // what is pending in it runs into the next case, as it is
 		}
-		if l := inside.loop; l != nil && e.to.position >= l.latch.position {
+		l := inside.loop
+		if l != nil && e.to.position >= l.latch.position {
 			e = n.split(e) // a case must be a block of its own
 		}
 		n.route(e, inside, nil)

@@ -58,7 +58,8 @@ func (at *node) home() *loop {
 func (n *net) place() []*node {
 	order := n.measure()
 	for _, at := range order[1:] {
-		if l := at.idom.loop; l != at.home() && !at.isLatch() {
+		l := at.idom.loop
+		if l != at.home() && !at.isLatch() {
 			l.exits = append(l.exits, at)
 		}
 	}
@@ -113,7 +114,8 @@ func (n *net) measure() []*node {
 		if at.heads() != nil {
 			at.loopsBelow++
 		}
-		if up := at.idom; up != nil {
+		up := at.idom
+		if up != nil {
 			up.size, up.reach = up.size+at.size, min(up.reach, at.reach)
 			up.loopsBelow, up.convergent = max(up.loopsBelow, at.loopsBelow), up.convergent || at.convergent
 		}

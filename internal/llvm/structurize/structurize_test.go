@@ -247,7 +247,8 @@ func TestDeepWave(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		if _, _, err := structurize.Structurize(m.Funcs[1], nil); (err != nil) != wantsRefusal {
+		_, _, err = structurize.Structurize(m.Funcs[1], nil)
+		if (err != nil) != wantsRefusal {
 			t.Errorf("%d loops gave the error %v", depth, err)
 		}
 	}

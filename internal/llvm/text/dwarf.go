@@ -34,7 +34,8 @@ func (e *enumeration) lookup(word string) (uint64, bool) {
 // nameOf returns the name, less the prefix, by which target knows a value, or "".
 func (e *enumeration) nameOf(value uint64, target ir.Release) string {
 	for i := range e.names {
-		if n := &e.names[i]; uint64(n.value) == value && ir.Release(n.since) <= target {
+		n := &e.names[i]
+		if uint64(n.value) == value && ir.Release(n.since) <= target {
 			return n.name
 		}
 	}

@@ -143,7 +143,8 @@ func (p *parser) attrGroup() {
 func (p *parser) finishAttrs() {
 	s := &p.attrs
 	for i := range s.sets {
-		if set := &s.sets[i]; len(set.groups) > 0 {
+		set := &s.sets[i]
+		if len(set.groups) > 0 {
 			for _, number := range set.groups {
 				p.spend(uint64(len(s.groups[number])))
 				set.attrs = append(set.attrs, s.groups[number]...)

@@ -68,7 +68,8 @@ func (p *parser) global(name symbol, t, signature *ir.Type) *ir.Value {
 }
 
 func (p *parser) standIn(use globalUse, pos, labelPos diag.Pos) *ir.Value {
-	if v := p.globals.standIns[use]; v != nil {
+	v := p.globals.standIns[use]
+	if v != nil {
 		return v
 	}
 	g := p.m.NewGlobal(ir.GlobalVar, "", p.m.I8, 0)

@@ -72,7 +72,8 @@ func (p *parser) typeAlias(body token) {
 	name, pos := p.symbol(), p.pos()
 	p.token = body
 	t := p.typ()
-	if old := p.types.named[name]; old != nil && old.firstUse == 0 {
+	old := p.types.named[name]
+	if old != nil && old.firstUse == 0 {
 		p.redefined(pos)
 	} else if old != nil {
 		p.fail(p.errorAt(pos, "%s is used before it is defined, but is no struct", p.spellingAt(pos)).

@@ -109,7 +109,8 @@ func (w *printer) alias(g *ir.Global) {
 	w.word(g.Op.String())
 	w.typ(g.Elem)
 	w.str(", ")
-	if op := g.Init.Op; op == ir.BitCast || op == ir.GetElementPtr || op == ir.AddrSpaceCast || op == ir.IntToPtr {
+	op := g.Init.Op
+	if op == ir.BitCast || op == ir.GetElementPtr || op == ir.AddrSpaceCast || op == ir.IntToPtr {
 		w.value(g.Init)
 	} else {
 		w.operand(g.Init)

@@ -43,7 +43,8 @@ func (w *printer) statement(in *ir.Value) {
 
 // opcode writes the opcode with its flags and predicate, and a space unless nothing follows.
 func (w *printer) opcode(in *ir.Value) {
-	if tail := in.Flags & (ir.Tail | ir.MustTail | ir.NoTail); tail != 0 && in.Op == ir.Call {
+	tail := in.Flags & (ir.Tail | ir.MustTail | ir.NoTail)
+	if tail != 0 && in.Op == ir.Call {
 		w.word(tailWords[bits.Len32(uint32(tail/ir.Tail))-1])
 	}
 	w.str(in.Op.String())
@@ -51,7 +52,8 @@ func (w *printer) opcode(in *ir.Value) {
 	w.strIf(in.Order() != ir.NotAtomic && (in.Op == ir.Load || in.Op == ir.Store), "atomic ")
 	flags := in.Flags & in.Op.Flags() &^ placedFlags
 	for i := 0; flags != 0; i++ {
-		if f := &flagWords[i]; flags&f.flag == f.flag {
+		f := &flagWords[i]
+		if flags&f.flag == f.flag {
 			w.word(f.word)
 			flags &^= f.flag
 		}

@@ -117,7 +117,8 @@ func (w *printer) metadataList(open string, list []*ir.Metadata, closing byte) {
 
 func (w *printer) metadataName(name string) {
 	for i := range len(name) {
-		if c := name[i]; isNameChar(c) && (i > 0 || !isDigit(c)) {
+		c := name[i]
+		if isNameChar(c) && (i > 0 || !isDigit(c)) {
 			w.char(c)
 		} else {
 			w.escapedByte(c)

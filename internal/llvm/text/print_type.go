@@ -40,7 +40,8 @@ func (w *printer) typ(t *ir.Type) {
 func (w *printer) findStructs(t *ir.Type) {
 	var stack []*ir.Type
 	add := func(t *ir.Type) {
-		if known := &w.types.byID[t.ID]; !known.found {
+		known := &w.types.byID[t.ID]
+		if !known.found {
 			known.found, stack = true, append(stack, t)
 		}
 	}

@@ -78,7 +78,8 @@ var singleDecorations = [...]spvbin.Decoration{
 func (b *Builder) IsDecorated(id word, decoration spvbin.Decoration, operands []word) bool {
 	once := operands == nil || slices.Contains(singleDecorations[:], decoration)
 	for rest := b.Decorations[b.decoratedFrom:]; len(rest) > 0; rest = rest[rest[0]>>16:] {
-		if old := rest[1 : rest[0]>>16]; old[0] == id && old[1] == word(decoration) &&
+		old := rest[1 : rest[0]>>16]
+		if old[0] == id && old[1] == word(decoration) &&
 			(once || slices.Equal(old[2:], operands)) {
 			return true
 		}

@@ -56,7 +56,8 @@ func (x *Index) Of(id uint32) *Entry {
 	if uint(id) < uint(len(x.Entries)) {
 		return &x.Entries[id]
 	}
-	if e := x.sparse[id]; e != nil {
+	e := x.sparse[id]
+	if e != nil {
 		return e
 	}
 	return &Entry{}

@@ -24,7 +24,8 @@ func TestOperands(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		if err := validate.Operands(t.Context(), m); (err == nil) != (want == "") ||
+		err = validate.Operands(t.Context(), m)
+		if (err == nil) != (want == "") ||
 			err != nil && !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: got %v, want %q", inst, err, want)
 		}

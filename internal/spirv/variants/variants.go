@@ -39,7 +39,8 @@ func Specialize(x *index.Index, device Device) (_ *spvbin.Module, err error) {
 		s.evaluate()
 	}
 	for s.in = range m.Insts() {
-		if words := s.in.Operands; s.isCondition() && !s.holds(words[2]) {
+		words := s.in.Operands
+		if s.isCondition() && !s.holds(words[2]) {
 			s.dropped[words[0]] = true
 		}
 	}
@@ -186,7 +187,8 @@ func (s *specializer) write() {
 }
 
 func (s *specializer) putIf(op spvbin.Op) {
-	if words := s.in.Operands; s.holds(words[0]) {
+	words := s.in.Operands
+	if s.holds(words[0]) {
 		s.put(op, words[1:]...)
 	}
 }

@@ -87,7 +87,8 @@ func ReadAndWrite(t *testing.T, input []byte) {
 		return
 	}
 	_, err = irfile.Read(t.Context(), output)
-	if e, _ := errors.AsType[*diag.Error](err); refused(err) && e.Kind != diag.TooLarge {
+	e, _ := errors.AsType[*diag.Error](err)
+	if refused(err) && e.Kind != diag.TooLarge {
 		t.Fatalf("the output for %+v cannot be read: %v\n%.100q", out, err, output[max(int(e.Pos)-50, 0):])
 	}
 }

@@ -29,7 +29,8 @@ func (g *generator) define(f *ir.Func) {
 	}
 	graph, atEnd := ir.NewGraph(f), map[*ir.Block][]*ir.Value{nil: f.Params}
 	for _, block := range slices.Concat(graph.Order, f.Blocks) {
-		if _, filled := atEnd[block]; !filled {
+		_, filled := atEnd[block]
+		if !filled {
 			d.known = slices.Clone(atEnd[graph.Idom(block)])
 			d.fill(block, len(graph.Preds(block)) > 0)
 			atEnd[block] = d.known

@@ -58,10 +58,12 @@ func installLibrary(prefix, version, system, arch string) error {
 		compile := exec.Command("go", "build", "-trimpath", "-buildmode="+build.mode, "-ldflags="+build.flags,
 			"-o", output, librarySource)
 		compile.Env, compile.Stderr = env, os.Stderr
-		if err := compile.Run(); err != nil {
+		err := compile.Run()
+		if err != nil {
 			return fmt.Errorf("cannot build %s, which needs a C compiler: %w", build.name, err)
 		}
-		if err := os.RemoveAll(filepath.Join(prefix, "lib", "libllspv.h")); err != nil { // cgo's own header
+		err = os.RemoveAll(filepath.Join(prefix, "lib", "libllspv.h"))
+		if err != nil { // cgo's own header
 			return err
 		}
 	}
@@ -80,11 +82,13 @@ func installDescriptions(prefix string, blanks *strings.Replacer) error {
 			return err
 		}
 		folder := filepath.Join(prefix, file.folder)
-		if err := os.MkdirAll(folder, 0o777); err != nil {
+		err = os.MkdirAll(folder, 0o777)
+		if err != nil {
 			return err
 		}
 		path := filepath.Join(folder, strings.TrimSuffix(file.source, ".in"))
-		if err := os.WriteFile(path, []byte(blanks.Replace(string(text))), 0o666); err != nil {
+		err = os.WriteFile(path, []byte(blanks.Replace(string(text))), 0o666)
+		if err != nil {
 			return err
 		}
 	}

@@ -63,7 +63,8 @@ func release(version, output string, platforms []string) error {
 		platforms = []string{"linux/amd64", "linux/arm64", "darwin/amd64", "darwin/arm64", "windows/amd64",
 			"windows/arm64"}
 	}
-	if err := os.MkdirAll(output, 0o777); err != nil {
+	err := os.MkdirAll(output, 0o777)
+	if err != nil {
 		return err
 	}
 	var sums []byte
@@ -72,7 +73,8 @@ func release(version, output string, platforms []string) error {
 		if err != nil {
 			return fmt.Errorf("%s: %w", platform, err)
 		}
-		if err := os.WriteFile(filepath.Join(output, name), archive, 0o666); err != nil {
+		err = os.WriteFile(filepath.Join(output, name), archive, 0o666)
+		if err != nil {
 			return err
 		}
 		sums = fmt.Appendf(sums, "%x  %s\n", sha256.Sum256(archive), name)
@@ -91,18 +93,23 @@ func build(version, platform string) (name string, archive []byte, err error) {
 	}
 	defer func() { err = errors.Join(err, os.RemoveAll(stage)) }()
 	folder := filepath.Join(stage, name)
-	if err := copyDocuments(folder); err != nil {
+	err = copyDocuments(folder)
+	if err != nil {
 		return "", nil, err
 	}
 	compile := exec.Command("go", "build", "-trimpath",
 		"-ldflags=-s -w -X main.version="+version, "-o", folder, "./cmd/llspv")
 	compile.Env, compile.Stderr = append(os.Environ(), "CGO_ENABLED=0", "GOOS="+system, "GOARCH="+arch), os.Stderr
-	if err := compile.Run(); err != nil {
+	err = compile.Run()
+	if err != nil {
 		return "", nil, err
 	}
 	if !canBuildLibrary(system, arch) {
 		log.Printf("dist: the archive for %s has no C library", platform)
-	} else if err := installLibrary(folder, version, system, arch); err != nil {
+	} else {
+		err = installLibrary(folder, version, system, arch)
+	}
+	if err != nil {
 		return "", nil, err
 	}
 	if system == "windows" {
@@ -125,7 +132,8 @@ func copyDocuments(folder string) error {
 		if err != nil {
 			return err
 		}
-		if err := os.WriteFile(filepath.Join(folder, name), text, 0o666); err != nil {
+		err = os.WriteFile(filepath.Join(folder, name), text, 0o666)
+		if err != nil {
 			return err
 		}
 	}

@@ -177,7 +177,8 @@ func (d annotated) topic(id word, member int64) annotationTopic {
 
 // settle records that d speaks of a topic, and reports whether it is the first to.
 func (e *functionWriter) settle(topic annotationTopic, d annotated) bool {
-	if _, settled := e.annotations[topic]; settled {
+	_, settled := e.annotations[topic]
+	if settled {
 		return false
 	}
 	if e.annotations == nil {

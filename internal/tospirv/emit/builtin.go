@@ -60,7 +60,8 @@ func (e *functionWriter) needVersionForOperands(in *ir.Value, code spvbin.Op) {
 			e.NeedVersion(spvbin.Version15, code.String()+" from an invocation that is not a constant")
 		}
 	case spvbin.OpBitcast:
-		if from := args[0].Type; from.IsPointer() && in.Type.IsVector() || from.IsVector() && in.Type.IsPointer() {
+		from := args[0].Type
+		if from.IsPointer() && in.Type.IsVector() || from.IsVector() && in.Type.IsPointer() {
 			e.NeedVersion(spvbin.Version15, code.String()+" between a pointer and a vector")
 		}
 	case spvbin.OpSelect:

@@ -28,10 +28,11 @@ func (e *valueWriter) id(v *ir.Value) word {
 	if v.Op <= ir.IFunc || len(v.Args) > 0 {
 		e.usage.note(e.f, v)
 	}
-	if id := *ir.ByID(&e.constants, v.ID); id != 0 {
+	id := *ir.ByID(&e.constants, v.ID)
+	if id != 0 {
 		return id
 	}
-	id := e.newConstant(v)
+	id = e.newConstant(v)
 	e.constants[v.ID] = id
 	return id
 }

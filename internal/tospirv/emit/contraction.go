@@ -43,7 +43,8 @@ func (e *emitter) spreadFusing() []fusing {
 	found := make([]fusing, e.m.NumConstants())
 	var changed []*ir.Value
 	for _, f := range e.m.Funcs {
-		if own := e.symbols[f.ID].fusing; own != 0 {
+		own := e.symbols[f.ID].fusing
+		if own != 0 {
 			found[f.ID] = own
 			changed = append(changed, &f.Value)
 		}

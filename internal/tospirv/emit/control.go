@@ -7,7 +7,8 @@ import (
 )
 
 func (e *functionWriter) terminator(in *ir.Value) {
-	if merge, ok := e.merges[e.block]; ok {
+	merge, ok := e.merges[e.block]
+	if ok {
 		e.putMerge(merge)
 	}
 	switch in.Op {
@@ -48,7 +49,8 @@ func (e *functionWriter) conditionalBranch(in *ir.Value) {
 	if len(profile) >= 3 && profile[0].Text() == "branch_weights" {
 		taken, ok := profile[len(profile)-2].Uint()
 		other, otherOK := profile[len(profile)-1].Uint()
-		if sum := taken + other; ok && otherOK && sum != 0 && (taken|other|sum)>>32 == 0 {
+		sum := taken + other
+		if ok && otherOK && sum != 0 && (taken|other|sum)>>32 == 0 {
 			e.args = append(e.args, word(taken), word(other))
 		}
 	}

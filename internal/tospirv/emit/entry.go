@@ -43,7 +43,8 @@ func (e *emitter) kernel(f *ir.Func, declared []mode, strict bool) {
 	if slices.ContainsFunc(declared, func(m mode) bool { return m.mode == spvbin.ExecutionModeFPFastMathDefault }) {
 		strict = false // that mode says what may fuse
 	}
-	if contract := e.env.Contraction; contract == target.NeverContract ||
+	contract := e.env.Contraction
+	if contract == target.NeverContract ||
 		contract == target.ContractAsMarked && strict {
 		modes = append(modes, mode{mode: spvbin.ExecutionModeContractionOff})
 	}

@@ -70,7 +70,8 @@ func (e *functionWriter) unwrapped(t *ir.Type, pointer word) word {
 
 // pointersTo returns a vector of pointers as one whose pointees are the components of data.
 func (e *functionWriter) pointersTo(data *ir.Type, pointers *ir.Value) word {
-	if t := pointers.Type; t.IsVector() && t.Elem.IsPointer() {
+	t := pointers.Type
+	if t.IsVector() && t.Elem.IsPointer() {
 		want := e.m.Like(t, e.m.PointerTo(data.Scalar(), t.Elem.Space))
 		if e.typeID(want) != e.typeID(t) {
 			addresses := e.temporary(spvbin.OpConvertPtrToU, e.m.Like(t, e.m.IntType(e.env.PointerBits)),

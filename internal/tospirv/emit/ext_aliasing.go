@@ -71,7 +71,8 @@ func (w *scopeWriter) scopeList(in *ir.Value, kind ir.AttachKind) word {
 	if kind == ir.AttachNoAlias && slices.ContainsFunc(list.Ops, w.isRepeatedScope) {
 		return 0
 	}
-	if id := w.ids[aliasKey{spvbin.OpAliasScopeListDeclINTEL, list}]; id != 0 {
+	id := w.ids[aliasKey{spvbin.OpAliasScopeListDeclINTEL, list}]
+	if id != 0 {
 		return id
 	}
 	var scopes []word

@@ -94,8 +94,10 @@ func (e *functionWriter) decorateMaxError(id word, in *ir.Value) {
 	text := e.m.AttachedNamed(in, kernel.MaxError).At(0).Text()
 	if text != "" {
 		e.Decorate(id, decoration, e.ulps(text))
-	} else if ulps := in.Attached(ir.AttachFPMath).At(0); ulps != nil && ulps.Value() != nil &&
-		ulps.Value().Type == e.m.Float {
+		return
+	}
+	ulps := in.Attached(ir.AttachFPMath).At(0)
+	if ulps != nil && ulps.Value() != nil && ulps.Value().Type == e.m.Float {
 		e.Decorate(id, decoration, word(ulps.Value().Bits()))
 	}
 }

@@ -29,10 +29,12 @@ func (e *emitter) registerMode(f *ir.Func) []mode {
 		return nil
 	}
 	setting := e.m.AttachedNamed(&f.Value, registerAllocation).At(0)
-	if count, ok := setting.Uint(); ok {
+	count, ok := setting.Uint()
+	if ok {
 		return []mode{{spvbin.ExecutionModeMaximumRegistersINTEL, []word{word(count)}}}
 	}
-	if count, ok := setting.At(0).Uint(); ok {
+	count, ok = setting.At(0).Uint()
+	if ok {
 		return []mode{{spvbin.ExecutionModeMaximumRegistersIdINTEL, []word{e.id(e.m.Int32(int(count)))}}}
 	}
 	if setting.Text() == "AutoINTEL" {

@@ -90,7 +90,8 @@ func (e *functionWriter) decorateVectorComputeFunction(id word, f *ir.Func) {
 				diag.Bail(e.env.NeedsExtension(f.Pos, "the attribute "+name, spvbin.ExtINTELVectorCompute))
 			}
 		}
-		if _, given := f.Attrs.OfFunc().Lookup(kernel.VectorFunction); given {
+		_, given := f.Attrs.OfFunc().Lookup(kernel.VectorFunction)
+		if given {
 			e.env.Warn(lossy(f.Pos, "the attributes for vector computing, such as %q, were left out",
 				kernel.VectorFunction).
 				Hint("keep them with --spirv-ext=+%s", spvbin.ExtINTELVectorCompute))
@@ -120,7 +121,8 @@ func (e *emitter) vectorComputeModes(f *ir.Func) []mode {
 	}
 	var modes []mode
 	attrs := f.Attrs.OfFunc()
-	if n, ok := e.numberAttribute(attrs, kernel.FloatControl); ok {
+	n, ok := e.numberAttribute(attrs, kernel.FloatControl)
+	if ok {
 		control := floatControl(n)
 		for _, width := range floatWidths {
 			for _, m := range [...]spvbin.ExecutionMode{
@@ -134,10 +136,12 @@ func (e *emitter) vectorComputeModes(f *ir.Func) []mode {
 			}
 		}
 	}
-	if size, ok := e.numberAttribute(attrs, kernel.SharedMemorySize); ok {
+	size, ok := e.numberAttribute(attrs, kernel.SharedMemorySize)
+	if ok {
 		modes = append(modes, mode{spvbin.ExecutionModeSharedLocalMemorySizeINTEL, []word{size}})
 	}
-	if count, ok := e.numberAttribute(attrs, kernel.NamedBarrierCount); ok {
+	count, ok := e.numberAttribute(attrs, kernel.NamedBarrierCount)
+	if ok {
 		modes = append(modes, mode{spvbin.ExecutionModeNamedBarrierCountINTEL, []word{count}})
 	}
 	return modes

@@ -117,7 +117,8 @@ func (c *layoutChecker) compareLayouts(t *ir.Type) *diag.Error {
 				t.Plain(), was, is)
 		}
 	}
-	if was, is := own.Size(t), device.Size(t); was != is {
+	was, is := own.Size(t), device.Size(t)
+	if was != is {
 		return differs("the data layout gives %s %d bytes, and a driver will give it %d", t.Plain(), was, is)
 	}
 	return nil

@@ -43,7 +43,8 @@ func (e *functionWriter) findLoopMerges(f *ir.Func) {
 			l.graph, l.taken = ir.NewGraph(f), map[*ir.Block]bool{}
 		}
 		for header := range latch.Succs() {
-			if _, done := e.merges[header]; !done && l.graph.Reachable(latch) && l.graph.Dominates(header, latch) {
+			_, done := e.merges[header]
+			if !done && l.graph.Reachable(latch) && l.graph.Dominates(header, latch) {
 				l.addMerge(header, latch, settings.words())
 			}
 		}

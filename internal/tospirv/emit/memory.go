@@ -92,7 +92,8 @@ func (e *functionWriter) store(in *ir.Value) {
 }
 
 func (e *functionWriter) checkWritable(in, pointer *ir.Value) {
-	if space := pointer.Type.Space; space == ir.ConstantSpace || space == ir.InputSpace {
+	space := pointer.Type.Space
+	if space == ir.ConstantSpace || space == ir.InputSpace {
 		e.refuseInstruction(in, "keep what changes in the global, local or private address space",
 			"writes to "+kernel.StorageClasses[space].String()+" memory, which is read-only")
 	}

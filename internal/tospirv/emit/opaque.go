@@ -47,14 +47,16 @@ func (e *valueWriter) checkImage(t builtin.Opaque) {
 		return
 	}
 	const hint = "use the values that the SPIR-V specification gives OpTypeImage"
-	if sampled := t.Types[0]; !sampled.IsVoid() && !sampled.IsFloat() && (!sampled.IsInteger() || sampled.IsInt(1)) {
+	sampled := t.Types[0]
+	if !sampled.IsVoid() && !sampled.IsFloat() && (!sampled.IsInteger() || sampled.IsInt(1)) {
 		e.refuse(hint, "an image cannot have the sampled type %s", sampled)
 	}
 	for i, operand := range [...]struct {
 		name string
 		most uint32
 	}{{"Depth", 2}, {"Arrayed", 1}, {"MS", 1}, {"Sampled", 2}} {
-		if value := t.Ints[1+i]; value > operand.most {
+		value := t.Ints[1+i]
+		if value > operand.most {
 			e.refuse(hint, "an image cannot have %d as its %s operand", value, operand.name)
 		}
 	}

@@ -67,17 +67,20 @@ func (e *emitter) declaredNeeds() {
 }
 
 func (e *emitter) sourceLanguage() (spvbin.SourceLanguage, word) {
-	if major, minor, ok := e.namedPair("opencl.cxx.version"); ok {
+	major, minor, ok := e.namedPair("opencl.cxx.version")
+	if ok {
 		if major == 1 {
 			return spvbin.SourceLanguageCPPForOpenCL, 100000 + 1000*minor
 		}
 		return spvbin.SourceLanguageCPPForOpenCL, 100*major + minor
 	}
-	if language, version, ok := e.namedPair("spirv.Source"); ok &&
+	language, version, ok := e.namedPair("spirv.Source")
+	if ok &&
 		spvbin.KindSourceLanguage.Enumerant(language) != nil {
 		return spvbin.SourceLanguage(language), version
 	}
-	if major, minor, ok := e.namedPair("opencl.ocl.version"); ok {
+	major, minor, ok = e.namedPair("opencl.ocl.version")
+	if ok {
 		if major == 2 && minor == 1 { // only OpenCL C++ has this version
 			return spvbin.SourceLanguageOpenCLCPP, 201000
 		}

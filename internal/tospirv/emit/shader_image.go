@@ -114,7 +114,8 @@ func (e *shaderWriter) handle(in *ir.Value, op spvop.Op) {
 // combineAgain repeats an OpSampledImage that an instruction uses, if it is in another block. SPIR-V forbids that.
 func (e *shaderWriter) combineAgain(in *ir.Value) {
 	for _, arg := range in.CallArgs() {
-		if block := e.combined[arg]; block != nil && block != e.block {
+		block := e.combined[arg]
+		if block != nil && block != e.block {
 			e.locals[arg.ID] = 0
 			e.handle(arg, spvop.Core(spvbin.OpSampledImage))
 		}

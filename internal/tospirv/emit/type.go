@@ -229,7 +229,8 @@ func (e *valueWriter) pointerType(t *ir.Type) word {
 		return id
 	}
 	pointee := e.typeID(t.Elem)
-	if id := *ir.ByID(&e.typeIDs, t.ID); id != 0 {
+	id := *ir.ByID(&e.typeIDs, t.ID)
+	if id != 0 {
 		return id // the pointee refers back to this pointer, and declared it forward
 	}
 	return e.internType(spvbin.OpTypePointer, word(class), pointee)

@@ -53,7 +53,8 @@ func (u *usage) leadsTo(c *ir.Value) []*ir.Value {
 func mayReach(c *ir.Value) bool { return c.IsGlobal() || c.IsConstant() && len(c.Args) > 0 }
 
 func (u *usage) summarize(c *ir.Value) *summary {
-	if s := u.summaries[c]; s != nil {
+	s := u.summaries[c]
+	if s != nil {
 		return s
 	}
 	s, complete := &summary{}, true

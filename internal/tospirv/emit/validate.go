@@ -15,8 +15,9 @@ import (
 // validate refuses a module with a decoration or a mode that cannot be.
 func (e *emitter) validate(m *spvbin.Module) {
 	x, err := index.New(e.ctx, m)
-	if fault, ok := errors.AsType[*diag.Error](err); ok {
-		err = diag.Errorf(0, diag.Internal, "the SPIR-V that was made is malformed: %s", fault.Cause).
+	malformed, isMalformed := errors.AsType[*diag.Error](err)
+	if isMalformed {
+		err = diag.Errorf(0, diag.Internal, "the SPIR-V that was made is malformed: %s", malformed.Cause).
 			Hint("this is a bug in llspv; please report it with the input")
 	}
 	diag.Check(err)

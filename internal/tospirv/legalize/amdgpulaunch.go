@@ -75,7 +75,8 @@ func (c *Context) readLaunch(f *ir.Func, fields []launchField) {
 	}
 	var gone ir.Replacements // debug records may still name these
 	c.expand(f, func(b builder, in *ir.Value) *ir.Value {
-		switch r := (launchReader{builder: b, fields: fields}); {
+		r := launchReader{builder: b, fields: fields}
+		switch {
 		case isInside(in):
 			gone.Set(in, b.Poison(in.Type))
 			return nil
@@ -112,7 +113,8 @@ func (r *launchReader) load(t *ir.Type, p *ir.Value, offset uint64) *ir.Value {
 			}
 			return r.load(t, p.Args[0], offset+r.Layout().Size(p.Elem)*uint64(index.Signed()))
 		}
-		if index := p.Args[1]; index.Op == ir.Select {
+		index := p.Args[1]
+		if index.Op == ir.Select {
 			return r.Select(index.Args[0], at(index.Args[1]), at(index.Args[2]))
 		}
 		return at(p.Args[1])

@@ -224,7 +224,8 @@ func (a atomic) update(order ir.Ordering, change func(old *ir.Value) *ir.Value) 
 
 // combine returns what an atomicrmw stores.
 func (a atomic) combine(old, x *ir.Value) *ir.Value {
-	switch op := a.in.RMW(); op {
+	op := a.in.RMW()
+	switch op {
 	case ir.RMWXchg:
 		return x
 	case ir.RMWNand:

@@ -19,7 +19,8 @@ func lowerBitcasts(c *Context, f *ir.Func) bool {
 		if in.Op != ir.ExtractElement || in.Args[1].Op != ir.ConstInt || isTrivial(in) {
 			continue
 		}
-		if cast := in.Args[0]; cast.Op == ir.BitCast && c.isOdd(cast.Type) &&
+		cast := in.Args[0]
+		if cast.Op == ir.BitCast && c.isOdd(cast.Type) &&
 			cast.Type.Lanes() != cast.Args[0].Type.Lanes() {
 			regrouped[in.ID] = cast
 		}

@@ -115,7 +115,8 @@ func (b builder) unfold(v *ir.Value, unfolded map[*ir.Value]*ir.Value) *ir.Value
 	if !b.c.holdsExpression(v) {
 		return v
 	}
-	if done := unfolded[v]; done != nil {
+	done := unfolded[v]
+	if done != nil {
 		return done
 	}
 	args := mapped(v.Args, func(arg *ir.Value) *ir.Value { return b.unfold(arg, unfolded) })

@@ -30,7 +30,8 @@ var oddConversion = trigger{
 func lowerConversion(b builder, in *ir.Value) *ir.Value {
 	x, last := in.Args[0], len(in.Args)-1
 	widen := func(at int, extend ir.Op, t *ir.Type) {
-		if arg := in.Args[at]; b.c.isOddInt(arg.Type) {
+		arg := in.Args[at]
+		if b.c.isOddInt(arg.Type) {
 			in.Args[at] = b.resize(extend, arg, b.Like(arg.Type, t))
 		}
 	}

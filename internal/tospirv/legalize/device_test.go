@@ -86,7 +86,8 @@ func playOpenCL(b *ir.Builder, inst spvbin.CLOp, args []*ir.Value) *ir.Value {
 		b.Store(b.Extract(both, 1), args[1], ir.AlignOf(4))
 		return b.Extract(both, 0)
 	default:
-		if name, ok := openCLIntrinsics[inst]; ok {
+		name, ok := openCLIntrinsics[inst]
+		if ok {
 			return overloaded(b, name, args...)
 		}
 		return nil

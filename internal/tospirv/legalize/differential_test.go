@@ -195,7 +195,8 @@ func TestVectors(t *testing.T) {
 		each("add mul and or xor smax smin umax umin", func(name string) {
 			p.add(s, lane, "%%r = call $L @llvm.vector.reduce.%s.$M($T %%a)", name)
 		})
-		if mask := "%mask = icmp slt $T %b, %c; "; s.lanes > 1 && (s.bits() == 8 || s.bits() == 32) {
+		mask := "%mask = icmp slt $T %b, %c; "
+		if s.lanes > 1 && (s.bits() == 8 || s.bits() == 32) {
 			p.add(s, s, "%s%%r = call $T @llvm.experimental.vector.compress.$M($T %%a, $B %%mask, $T %%c)", mask)
 			p.add(s, s, "%s%%r = call $T @llvm.masked.load.$M.p1(ptr addrspace(1) %%a.at, $B %%mask, $T %%c)", mask)
 			p.add(s, s, "%s%%r = call $T @llvm.masked.expandload.$M(ptr %%v, $B %%mask, $T %%c)",

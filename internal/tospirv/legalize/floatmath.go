@@ -238,7 +238,8 @@ func fenceArithmetic(b builder, k call) *ir.Value {
 	if b.c.Env.Allows(spvbin.ExtEXTArithmeticFence) || b.c.Env.Allows(spvbin.ExtINTELArithmeticFence) {
 		return b.core(spvbin.OpArithmeticFenceEXT, k.result, k.args[0])
 	}
-	if x := k.args[0]; x.IsInst() { // what feeds the fence may no longer be merged with what follows it
+	x := k.args[0]
+	if x.IsInst() { // what feeds the fence may no longer be merged with what follows it
 		x.Flags &^= ir.Reassoc | ir.AllowContract
 	}
 	return k.args[0]

@@ -23,7 +23,8 @@ func lowered(t *testing.T, source string, opts forward.Options) (*ir.Module, map
 		t.Fatal(err)
 	}
 	env := &target.Env{MaxVersion: spvbin.Version16, Extensions: opts.Extensions}
-	if err := env.Configure(m); err != nil {
+	err = env.Configure(m)
+	if err != nil {
 		t.Fatal(err)
 	}
 	return m, runPipeline(t, m, env)

@@ -93,7 +93,8 @@ func mapAttrTypes(list *ir.AttrList, change func(*ir.Type) *ir.Type) *ir.AttrLis
 	result := list
 	for i, set := range list.Params {
 		for _, attr := range set {
-			if old := attr.Type; old != nil && change(old) != old {
+			old := attr.Type
+			if old != nil && change(old) != old {
 				attr.Type = change(old)
 				if result == list {
 					result = list.Clone(0)

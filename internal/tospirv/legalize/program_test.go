@@ -41,7 +41,8 @@ func shapes(list string) []shape {
 	var all []shape
 	for _, word := range strings.Fields(list) {
 		s := shape{scalar: word}
-		if lanes, scalar, ok := strings.Cut(word, "x"); ok {
+		lanes, scalar, ok := strings.Cut(word, "x")
+		if ok {
 			s.lanes, _ = strconv.Atoi(lanes)
 			s.scalar = scalar
 		}
@@ -172,7 +173,8 @@ func (p *program) add(s shape, result any, format string, args ...any) {
 		return
 	}
 	body := fmt.Sprintf(format, args...)
-	if r, ok := result.(shape); ok && !r.isInt() { // a NaN's payload is not defined
+	r, ok := result.(shape)
+	if ok && !r.isInt() { // a NaN's payload is not defined
 		body = strings.ReplaceAll(body, "%r ", "%raw ") +
 			fmt.Sprintf("; %%nan = fcmp uno $R %%raw, %%raw; %%r = select %s %%nan, $R %s, $R %%raw", r.of("i1"),
 				r.splat("12.0"))
@@ -253,7 +255,8 @@ func (p *program) check(t *testing.T, env target.Env) {
 	for i, body := range p.cases {
 		for row := range rows {
 			at := (row*len(p.cases) + i) * resultLen
-			if w, g := want[at:][:resultLen], got[at:][:resultLen]; !bytes.Equal(w, g) {
+			w, g := want[at:][:resultLen], got[at:][:resultLen]
+			if !bytes.Equal(w, g) {
 				t.Errorf("row %d gives %x, want %x, in\n  %s", row, bytes.TrimRight(g, "\x00"),
 					bytes.TrimRight(w, "\x00"), body)
 				break

@@ -19,7 +19,8 @@ func lowerVariables(c *Context) {
 		c.replaceConstants(c.byteOffsetExpression)
 	}
 	for _, g := range c.Vars {
-		if t := g.Elem; !isCompilerData(g) && c.accessedAsBytes(t, &g.Value) {
+		t := g.Elem
+		if !isCompilerData(g) && c.accessedAsBytes(t, &g.Value) {
 			c.Pos = g.Pos
 			g.Align, g.Elem = max(g.Align, c.Layout().Align(t)), c.variableType(t)
 			g.Type = c.Pointer(g.Type.Space)

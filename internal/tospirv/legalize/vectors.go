@@ -51,7 +51,8 @@ func onLanes(s *splitter, in *ir.Value) []*ir.Value {
 		}
 		return []*ir.Value{s.laneAt(args[0], in.Args[1])}
 	}
-	if vector := in.Args[0]; in.Op == ir.InsertElement && s.changes(in.Type) && vector.IsInst() &&
+	vector := in.Args[0]
+	if in.Op == ir.InsertElement && s.changes(in.Type) && vector.IsInst() &&
 		vector.Op == ir.InsertElement && s.uses[vector.ID] == 1 {
 		// A chain of these shares one list of lanes, or else it would take quadratic time.
 		lane, ok := in.Args[2].Uint()

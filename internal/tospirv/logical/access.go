@@ -193,7 +193,8 @@ func (a *access) walkStruct(path []*ir.Value, t *ir.Type, o offset, want *ir.Typ
 func (l *Legalizer) firstField(t *ir.Type, bytes int64) int {
 	first, past := 0, len(t.Fields)
 	for past-first > 1 {
-		if middle := (first + past) / 2; l.offsetOf(t, middle) <= bytes {
+		middle := (first + past) / 2
+		if l.offsetOf(t, middle) <= bytes {
 			first = middle
 		} else {
 			past = middle

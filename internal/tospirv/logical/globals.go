@@ -46,7 +46,8 @@ func (l *Legalizer) storedHandles() map[slot]*ir.Value {
 				continue
 			}
 			key, value := slot{spot.root, spot.bytes}, in.Args[0]
-			if old, seen := stored[key]; !isConstantHandle(value) || seen && (old == nil || !sameHandle(old, value)) {
+			old, seen := stored[key]
+			if !isConstantHandle(value) || seen && (old == nil || !sameHandle(old, value)) {
 				value = nil
 			}
 			stored[key], escapes[spot.root] = value, escapes[spot.root] || len(spot.terms) > 0

@@ -124,7 +124,8 @@ func TestWavesInCases(t *testing.T) {
 	dispatch(t, toSPIRV(t, toIR(t, original, 22), "vulkan1.3"), threads/8, nil, got)
 	narrow := []uint32{3002, 3001, 3001, 5, 8, 8, 8, 1009}
 	wide := []uint32{4010, 4001, 4001, 5, 8, 8, 8, 4010}
-	if first := got[0].words[:8]; !slices.Equal(first, narrow) && !slices.Equal(first, wide) {
+	first := got[0].words[:8]
+	if !slices.Equal(first, narrow) && !slices.Equal(first, wide) {
 		t.Errorf("got %v, want %v or %v", first, narrow, wide)
 	}
 }

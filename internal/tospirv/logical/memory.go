@@ -320,7 +320,8 @@ func (r *rewriter) arrayLength(b builder, in *ir.Value) *ir.Value {
 				"%s does not end in an array whose length the host chooses", spot.root.Describe())
 		}
 		length := b.op(spvbin.OpArrayLength, b.I32, b.pointer(spot.root, path), b.Int32(len(block.Fields)-1))
-		if own, flat := r.tails[block]; flat {
+		own, flat := r.tails[block]
+		if flat {
 			start := b.Int(b.I32, own.start)
 			return b.by(ir.UDiv, b.Binary(ir.Sub, b.Select(b.Compare(ir.ULT, length, start), start, length), start),
 				own.stride)

@@ -110,7 +110,8 @@ func fillsModel(i uint32, out, in []uint32, _ [][]uint32) {
 func texelsModel(i uint32, out, in []uint32, others [][]uint32) {
 	slices.Reverse(others[0][4*i:][:4])
 	others[2][i] = []uint32{others[2][i] - others[1][2*i+1], -others[1][2*i]}[in[i]&1]
-	if counter := others[4]; i%4 == 0 {
+	counter := others[4]
+	if i%4 == 0 {
 		others[3][counter[0]] = 9
 		counter[0]++
 	}

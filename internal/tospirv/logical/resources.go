@@ -120,7 +120,8 @@ func (l *Legalizer) contents(handle *ir.Type) (*ir.Type, ir.AddrSpace) {
 func isBytes(t *ir.Type) bool { return t.Kind == ir.ArrayKind && t.Len == 0 && t.Elem.IsInt(8) }
 
 func (r *binder) variable(key binding, name string) *ir.Global {
-	if g := r.variables[key]; g != nil {
+	g := r.variables[key]
+	if g != nil {
 		return g
 	}
 	t, space := key.handle, vulkan.HandleSpace
@@ -140,7 +141,7 @@ func (r *binder) variable(key binding, name string) *ir.Global {
 	if key.count != 1 {
 		t = r.Array(t, uint64(key.count))
 	}
-	g := r.NewGlobal(ir.GlobalVar, cmp.Or(strings.TrimPrefix(name, "llvm."), "resource"), t, space)
+	g = r.NewGlobal(ir.GlobalVar, cmp.Or(strings.TrimPrefix(name, "llvm."), "resource"), t, space)
 	g.Pos, r.variables[key], r.order = r.Pos, g, append(r.order, key)
 	if space == vulkan.StorageSpace && key.handle.Ints[1] == 0 {
 		vulkan.Decorate(r.Module, &g.Value, spvbin.DecorationNonWritable)

@@ -119,7 +119,8 @@ func interpolates(in *ir.Value) bool {
 func (l *Legalizer) checkVariable(g *ir.Global, stages vulkan.Stages, isUsed bool) {
 	space := g.Type.Space
 	class, _ := vulkan.ClassOf(space)
-	if banned := stages &^ class.Stages; banned != 0 && isUsed {
+	banned := stages &^ class.Stages
+	if banned != 0 && isUsed {
 		l.Refuse("put it in a buffer",
 			"the %s stage has no %s memory, which %s is in", banned, class.Class, g.Describe())
 	}

@@ -50,7 +50,8 @@ func (d *Driver) Poll() { diag.Poll(d.ctx) }
 // EachFunc visits each definition, also those that visit adds.
 func (d *Driver) EachFunc(visit func(*ir.Func)) {
 	for i := 0; i < len(d.Funcs); i++ {
-		if f := d.Funcs[i]; !f.IsDeclaration() {
+		f := d.Funcs[i]
+		if !f.IsDeclaration() {
 			d.Within(f, visit)
 		}
 	}

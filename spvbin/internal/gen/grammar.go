@@ -102,12 +102,14 @@ func load(folder string) (*grammars, error) {
 		}
 		key := strings.TrimPrefix(name, "extinst.")
 		files[key] = &grammar{}
-		if err := json.Unmarshal(text, files[key]); err != nil {
+		err = json.Unmarshal(text, files[key])
+		if err != nil {
 			return nil, fmt.Errorf("%s: %w", name, err)
 		}
 	}
 	var extra grammar
-	if err := json.Unmarshal(supplement, &extra); err != nil {
+	err := json.Unmarshal(supplement, &extra)
+	if err != nil {
 		return nil, fmt.Errorf("supplement: %w", err)
 	}
 	core, clDebug := files["spirv.core"], files["opencl.debuginfo.100"]
