@@ -39,6 +39,25 @@ func BenchmarkDriver(b *testing.B) {
 	})
 }
 
+// BenchmarkLarge is the other half of the profile that guides the compiler: see CONTRIBUTING.md.
+func BenchmarkLarge(b *testing.B) {
+	for _, name := range [...]string{"hashcat", "hashcat-g", "libclc"} {
+		bitcode, spirv := judge.Bench(b, name+".bc"), judge.Bench(b, name+".spv")
+		b.Run(name, func(b *testing.B) {
+			for b.Loop() {
+				_, err := forward.Translate(b.Context(), bitcode, forward.Options{})
+				if err != nil {
+					b.Fatal(err)
+				}
+				_, err = reverse.Translate(b.Context(), spirv, reverse.Options{})
+				if err != nil {
+					b.Fatal(err)
+				}
+			}
+		})
+	}
+}
+
 func translateInTurn(b *testing.B, inputs [][]byte, translate func(context.Context, []byte) error) {
 	var taken atomic.Int64
 	b.ReportAllocs()

@@ -56,7 +56,7 @@ func installLibrary(prefix, version, system, arch string) error {
 	} {
 		output := filepath.Join(prefix, "lib", build.name)
 		compile := exec.Command("go", "build", "-trimpath", "-buildmode="+build.mode, "-ldflags="+build.flags,
-			"-o", output, librarySource)
+			"-pgo=cmd/llspv/default.pgo", "-o", output, librarySource)
 		compile.Env, compile.Stderr = env, os.Stderr
 		err := compile.Run()
 		if err != nil {
