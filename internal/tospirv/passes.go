@@ -87,6 +87,7 @@ var shaderPasses = []pass.Pass{
 	&logical.Preparation,
 	&logical.Addresses,
 	&legalize.Traps, // it passes a pointer, so it comes before inlining
+	&logical.Arguments,
 	&logical.Inlining,
 	&legalize.BlockOrder,
 	&legalize.Allocas,

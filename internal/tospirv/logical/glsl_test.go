@@ -29,7 +29,8 @@ func TestGLSL(t *testing.T) {
 	}{
 		{"layouts", "vulkan1.0", 14}, {"layouts", "vulkan1.3", 17}, {"functions", "vulkan1.1", 14},
 		{"shared", "vulkan1.0", 14}, {"subgroups", "vulkan1.1", 17}, {"images", "vulkan1.2", 16},
-		{"copies", "vulkan1.1", 14}, {"views", "vulkan1.3", 14}, {"packed", "vulkan1.2", 14},
+		{"arguments", "vulkan1.1", 14}, {"copies", "vulkan1.1", 14}, {"views", "vulkan1.3", 14},
+		{"packed", "vulkan1.2", 14},
 	} {
 		t.Run(s.name+"/"+s.environment, func(t *testing.T) {
 			original := fromGLSL(t, s.name, s.environment)

@@ -12,6 +12,10 @@ var (
 		Name: "shader-addresses", Doc: "make numbers of buffer addresses",
 		Rewrite: func(d *pass.Driver) { NewLegalizer(d).Addresses() },
 	}
+	Arguments = pass.Func{
+		Name: "shader-arguments", Doc: "pass small variables by value, where functions took their addresses",
+		Rewrite: func(d *pass.Driver) { NewLegalizer(d).Arguments() },
+	}
 	Inlining = pass.Func{
 		Name: "shader-inline", Doc: "inline the calls that pass pointers or resources",
 		Rewrite: func(d *pass.Driver) { NewLegalizer(d).Inline() },
