@@ -19,7 +19,7 @@ const (
 	relation                 // likewise, and that is 0 or 1 or, in a vector, 0 or -1
 	reduction                // any and all, of the top bits
 	conversion
-	computed // an intrinsic whose arguments give its result, and that has no other name
+	computed // a function whose arguments give its result, and that has no other name
 	effect
 	hint        // it only informs the optimiser
 	passThrough // a hint that returns its first argument
@@ -128,6 +128,9 @@ func intrinsicMeaning(f *ir.Func) meaning {
 func builtinMeaning(f *ir.Func) meaning {
 	if f.Name() == "__translate_sampler_initializer" && len(f.Params) == 1 && f.Params[0].Type.IsInt(32) {
 		return meaning{family: arithmetic, name: f.Name()}
+	}
+	if semantics.IsSpecConstant(f) {
+		return meaning{family: computed, name: f.Name()}
 	}
 	builtin, ok := opencl.Lookup(f)
 	if !ok {

@@ -166,7 +166,7 @@ func (m *matcher) matchTerminators(a, b *node) {
 		m.use(ruleUndefined)
 	case a.op == ir.Ret && b.op == ir.Unreachable && slices.ContainsFunc(a.block.anchors, callsTrap):
 		m.use(ruleDeadCode)
-	case a.op == ir.CondBr && b.op == ir.Br && len(a.block.succs) == 1:
+	case (a.op == ir.CondBr || a.op == ir.Switch) && b.op == ir.Br && len(a.block.succs) == 1:
 		m.use(ruleDeadCode)
 	case a.op != b.op:
 		m.at(a.src, b.src).suspect(ControlFlow, "%s became %s", describe(a), describe(b))

@@ -36,10 +36,12 @@ var lookalikes = map[string]pair{
 	"inline function with an address": inlined("ret ptr @g"),
 	"inline variable": `@v = «linkonce_odr|internal» unnamed_addr addrspace(1) global i32 0
 		define i32 @f() { %r = load i32, ptr addrspace(1) @v  ret i32 %r }`,
-	"size of a kernel":      sized("spir_kernel"),
-	"merged scopes":         scoped("!1"),
-	"power by products":     power("_Z4pownfi", "llvm.powi.f32.i32"),
-	"undef from a variable": doubled("i32 %y", "%a = alloca i32  %x = load i32, ptr %a"),
+	"size of a kernel":                   sized("spir_kernel"),
+	"switch that came":                   `define void @f(i32 %x) { «br label %e|switch i32 %x, label %e []»  e: ret void }`,
+	"exchanged specialization constants": specialized("%a = S(i32 1, i32 5)  %b = S(i32 0, i32 5)"),
+	"merged scopes":                      scoped("!1"),
+	"power by products":                  power("_Z4pownfi", "llvm.powi.f32.i32"),
+	"undef from a variable":              doubled("i32 %y", "%a = alloca i32  %x = load i32, ptr %a"),
 	"undef from a phi": doubled("i1 %c", `e: br i1 %c, label %t, label %j  t: br label %j
 		j: %x = phi i32 [ undef, %e ], [ 1, %t ]`),
 	"undef from a caller": doubled("i32 %x", "") + `
@@ -219,6 +221,13 @@ func inlined(use string) pair {
 		define ptr @f() { ` + use + ` }`)
 }
 
+// specialized subtracts two specialization constants, which the other module gets by the given calls to S.
+func specialized(calls string) pair {
+	return pair(strings.ReplaceAll(`declare i32 @_Z20__spirv_SpecConstantii(i32, i32)
+		define i32 @f() { «%a = S(i32 0, i32 5)  %b = S(i32 1, i32 5)|`+calls+`»  %r = sub i32 %a, %b  ret i32 %r }`,
+		"S(", "call i32 @_Z20__spirv_SpecConstantii("))
+}
+
 func sized(convention string) pair {
 	return pair(`define ` + convention + ` void @f() «!reqd_work_group_size !{i32 1, i32 1, i32 1}|» { ret void }`)
 }
@@ -254,8 +263,11 @@ func TestAlikesPass(t *testing.T) {
 		"return after a trap": `declare void @llvm.trap()
 			declare void @g()
 			define void @f() { call void @g()  call void @llvm.trap()  «ret void|unreachable» }`,
-		"inline function":                     inlined("%r = call ptr @g()  ret ptr %r"),
-		"size of no kernel":                   sized("spir_func"),
+		"inline function":   inlined("%r = call ptr @g()  ret ptr %r"),
+		"size of no kernel": sized("spir_func"),
+		"switch without cases": `declare void @g()
+			define void @f() { call void @g()  «switch i32 0, label %e []|br label %e»  e: ret void }`,
+		"reordered specialization constants":  specialized("%b = S(i32 1, i32 5)  %a = S(i32 0, i32 5)"),
 		"scopes without names":                scoped("!2"),
 		"loose root":                          root("float", ", !fpmath !{float 3.0}"),
 		"root of a double":                    root("double", ""),

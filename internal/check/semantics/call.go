@@ -107,6 +107,8 @@ func (m *Machine) undefinedFunction(c *call, name string) Value {
 	switch {
 	case instruction == "__spirv_ControlBarrier" && m.controlBarrier(c):
 		return nil
+	case IsSpecConstant(c.in.Callee()) && m.Concrete && IsShader(m.Module):
+		return c.args[1] // the default is one of the values that a pipeline may choose
 	case instruction == "__spirv_VectorExtractDynamic" && len(c.args) == 2 && ir.Same(c.in.Type, c.types[0].Scalar()):
 		return Value{m.extractElement(c.args[0], c.args[1][0])}
 	case instruction == "__spirv_VectorInsertDynamic" && len(c.args) == 3 && ir.Same(c.types[1], c.types[0].Scalar()):
@@ -118,6 +120,13 @@ func (m *Machine) undefinedFunction(c *call, name string) Value {
 		return m.pure(c, name)
 	}
 	return m.opaque(c, name)
+}
+
+// IsSpecConstant reports whether f gives a specialization constant, by its number and its default.
+func IsSpecConstant(f *ir.Func) bool {
+	name, _ := opencl.BaseName(f.Name())
+	return name == "__spirv_SpecConstant" && f.IsDeclaration() && len(f.Params) == 2 &&
+		ir.Same(f.Params[1].Type, f.Result())
 }
 
 // pure returns an unknown function of all the lanes of the arguments.
