@@ -139,6 +139,9 @@ func (t *translator) decorate(e entry, in *ir.Value) *ir.Value {
 			t.m.Attach(in, ir.AttachAliasScope, t.aliasNode(d.words[0], spvbin.OpAliasScopeListDeclINTEL))
 		case spvbin.DecorationNoAliasINTEL:
 			t.m.Attach(in, ir.AttachNoAlias, t.aliasNode(d.words[0], spvbin.OpAliasScopeListDeclINTEL))
+		case spvbin.DecorationBlockMatchTextureQCOM, spvbin.DecorationBlockMatchSamplerQCOM,
+			spvbin.DecorationWeightTextureQCOM: // a resource is loaded anew for each use, without them
+			t.unsupported("the decoration %s", d.kind)
 		case spvbin.DecorationFPRoundingMode:
 			if in.Op != ir.Call && !isConversion(t.at.Op) { // it rounds to nearest, and may not approximate
 				kept = append(kept, d)

@@ -104,6 +104,11 @@ func (t *shaderReader) compositeOperation(typ *ir.Type, in spvbin.Inst) *ir.Valu
 		if vulkan.IsCooperativeMatrix(typ) {
 			return t.callBuiltin(spvop.Core(spvbin.OpCompositeConstruct), typ, t.operands(nil, words[:1])[1:])
 		}
+		if typ.IsAggregate() && t.value(words[0]).IsLocal() {
+			members := t.operands(nil, t.replicate(typ, words[0]))[1:]
+			t.checkMembers(typ, members)
+			return t.assemble(typ, members)
+		}
 	case spvbin.OpCompositeExtract:
 		if entersSizeless(t.value(words[0]).Type, words[1:]) {
 			return t.raise(in, typ)

@@ -130,7 +130,12 @@ func (t *shaderReader) transfer(pointer *ir.Value, v view, typ *ir.Type, value *
 	}
 	count := typ.NumMembers()
 	fits := l.byRows || typ.Kind == l.typ.Kind && typ.Len == l.typ.Len
-	if !fits || count == 0 || l.typ.Kind == ir.StructKind && count != uint64(len(l.fields)) {
+	if l.typ.Kind == ir.StructKind {
+		fits = fits && count == uint64(len(l.fields))
+	} else {
+		fits = fits && count > 0
+	}
+	if !fits {
 		t.invalid("has a value of type %s for memory of another", typ)
 	}
 	t.expand(4 * min(count, 1<<40))

@@ -131,7 +131,7 @@ func (t *shaderReader) chain(elem *ir.Type, base *ir.Value, indices ...*ir.Value
 	}
 	if t.release >= firstWithStructuredGEP && !vulkan.IsAddress(base.Type) {
 		call := vulkan.Chain(t.b, elem, base, indices...)
-		if vulkan.IsDescriptorArray(base) {
+		if isResourceArray(base) {
 			keepApart(call)
 		}
 		return call
@@ -146,6 +146,13 @@ func (t *shaderReader) chain(elem *ir.Type, base *ir.Value, indices ...*ir.Value
 		return t.b.GEP(0, elem, base, all...)
 	}
 	return t.b.GEP(ir.InBounds, elem, base, all...)
+}
+
+// isResourceArray reports whether base is an array of resources, or a parameter that stands for one.
+func isResourceArray(base *ir.Value) bool {
+	elem := base.Type.Elem
+	return vulkan.IsDescriptorArray(base) ||
+		base.Type.Space == vulkan.HandleSpace && elem != nil && elem.Kind == ir.ArrayKind
 }
 
 // keepApart marks a call that picks one of an array of resources. If an optimiser
@@ -186,7 +193,7 @@ func (t *shaderReader) shaderChain(in spvbin.Inst, base *ir.Value, v view, ids [
 		}
 	}
 	// A resource has no size to step by.
-	if len(indices) > 0 && vulkan.IsDescriptorArray(base) && t.release < firstWithStructuredGEP {
+	if len(indices) > 0 && isResourceArray(base) && t.release < firstWithStructuredGEP {
 		base, indices = t.sealedChain(base, indices[0]), indices[1:]
 		if v.layout != nil {
 			v.layout = v.layout.members[0]

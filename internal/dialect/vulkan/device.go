@@ -72,6 +72,12 @@ func (d *Device) Has(wanted spvbin.Capability) bool {
 	return impliesAny(d.Capabilities, wanted)
 }
 
+// CastsAddressesToWords reports whether an address may become a vector. The first extension for addresses forbade that.
+func (d *Device) CastsAddressesToWords() bool {
+	return d.Version >= spvbin.Version15 || !slices.Contains(d.Extensions, spvbin.ExtEXTPhysicalStorageBuffer) ||
+		slices.Contains(d.Extensions, spvbin.ExtKHRPhysicalStorageBuffer)
+}
+
 func impliesAny(capabilities []spvbin.Capability, wanted spvbin.Capability) bool {
 	return slices.ContainsFunc(capabilities, func(c spvbin.Capability) bool {
 		return c == wanted || impliesAny(spvbin.KindCapability.Enumerant(uint32(c)).Capabilities, wanted)

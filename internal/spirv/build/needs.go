@@ -113,10 +113,20 @@ func (b *Builder) NeedCapabilityFor(c spvbin.Capability, sort, name string) {
 	b.needAvailable(info, sort, name)
 	for _, implied := range info.Capabilities {
 		// Every shader has Matrix, and a sub-group size is no reason to ask a driver for DeviceEnqueue.
-		if implied != spvbin.CapabilityMatrix && c != spvbin.CapabilitySubgroupDispatch {
+		isIdle := implied == spvbin.CapabilityMatrix || c == spvbin.CapabilitySubgroupDispatch
+		if !isIdle && !b.isOtherChoice(info, CapabilityInfo(implied)) {
 			b.NeedCapabilityFor(implied, sort, name)
 		}
 	}
+}
+
+// isOtherChoice reports whether a capability that several extensions have implies one of theirs that was not chosen.
+// Culling of primitives, for example, needs ray queries or ray tracing, and not both.
+func (b *Builder) isOtherChoice(info, implied *spvbin.Info) bool {
+	isChoice := func(ext spvbin.Extension) bool { return slices.Contains(info.Extensions, ext) }
+	return len(info.Capabilities) > 1 && len(info.Extensions) > 1 &&
+		slices.ContainsFunc(implied.Extensions, isChoice) &&
+		!slices.ContainsFunc(implied.Extensions, b.declares)
 }
 
 // Available reports whether the options allow a version or an extension that has info.

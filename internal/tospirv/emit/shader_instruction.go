@@ -20,7 +20,7 @@ func (e *shaderWriter) ownInstruction(in *ir.Value) bool {
 	case ir.Store:
 		e.shaderStore(in)
 	case ir.IntToPtr: // only addresses are left
-		e.result(in, spvbin.OpConvertUToPtr, e.id(in.Args[0]))
+		e.address(in, spvbin.OpConvertUToPtr, e.id(in.Args[0]))
 	case ir.PtrToInt:
 		e.result(in, spvbin.OpConvertPtrToU, e.id(in.Args[0]))
 	case ir.Unreachable:
@@ -99,8 +99,10 @@ func (e *shaderWriter) shaderOperation(in *ir.Value, op spvop.Op) bool {
 		e.copy(in, e.specCall(in, op))
 	case code == spvbin.OpArrayLength && len(args) == 2:
 		e.result(in, code, e.id(args[0]), word(e.laidOutMember(args[0].Type.Elem, args[1].Bits())))
-	case code == spvbin.OpBitcast && (vulkan.IsAddress(in.Type) || vulkan.IsAddress(args[0].Type)):
-		e.result(in, code, e.builtinOperands(in, op)...) // any version with addresses allows two words
+	case code == spvbin.OpBitcast && vulkan.IsAddress(in.Type): // any version with addresses allows two words
+		e.address(in, code, e.builtinOperands(in, op)[0])
+	case code == spvbin.OpBitcast && vulkan.IsAddress(args[0].Type):
+		e.result(in, code, e.builtinOperands(in, op)...)
 	case code == spvbin.OpDot:
 		e.keepGrouping(in, e.result(in, code, e.builtinOperands(in, op)...))
 	case code == spvbin.OpImageTexelPointer:

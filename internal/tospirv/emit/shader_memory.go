@@ -93,7 +93,7 @@ func (e *shaderWriter) shaderLoad(in *ir.Value) {
 		e.typedResult(in, e.handleType(in.Type, e.isSigned(in)), spvbin.OpLoad, e.id(pointer))
 		return
 	}
-	operands := e.withAccess([]word{e.accessed(pointer)}, in, pointer, spvbin.MemoryAccessMakePointerVisible)
+	operands := e.withAccess([]word{e.id(pointer)}, in, pointer, spvbin.MemoryAccessMakePointerVisible)
 	held := e.heldType(pointer, in.Type)
 	if held == e.typeID(in.Type) {
 		e.result(in, spvbin.OpLoad, operands...)
@@ -116,7 +116,7 @@ func (e *shaderWriter) shaderStore(in *ir.Value) {
 		e.Define(&e.Code, spvbin.OpBitcast, held, signed, []word{id})
 		id = signed
 	}
-	operands := []word{e.accessed(pointer), id}
+	operands := []word{e.id(pointer), id}
 	e.Put(&e.Code, spvbin.OpStore, e.withAccess(operands, in, pointer, spvbin.MemoryAccessMakePointerAvailable)...)
 }
 
@@ -128,27 +128,40 @@ func (e *shaderWriter) heldType(pointer *ir.Value, t *ir.Type) word {
 	return e.typeID(t)
 }
 
-// accessed returns the id of the pointer that a load or a store uses. In the older
-// memory model only a member can be coherent, so an address becomes that of a struct first.
-func (e *shaderWriter) accessed(pointer *ir.Value) word {
-	if !vulkan.IsAddress(pointer.Type) || !e.memory.Coherent || e.memory.Vulkan {
-		return e.id(pointer)
+// address writes the instruction that makes a buffer's address of a number. It goes by way of a block for two reasons:
+// in the older memory model only a member can be coherent, and a bitcast to a pointer to a small type asks for the
+// arithmetic of that type.
+func (e *shaderWriter) address(in *ir.Value, op spvbin.Op, number word) {
+	t := in.Type.Elem
+	if t == nil || !e.needsCoherentMembers() && (op != spvbin.OpBitcast || e.smallIn(t) == 0) {
+		e.result(in, op, number)
+		return
 	}
 	block := e.NewID()
-	e.Define(&e.Code, spvbin.OpBitcast, e.coherentPointer(pointer.Type.Elem), block, []word{e.id(pointer)})
-	return e.temporary(spvbin.OpAccessChain, pointer.Type, block, e.id(e.m.Int32(0)))
+	e.Define(&e.Code, op, e.blockPointer(t), block, []word{number})
+	e.result(in, spvbin.OpAccessChain, block, e.id(e.m.Int32(0)))
 }
 
-// coherentPointer returns the type of the address of a block whose one member is a coherent t.
-func (e *shaderWriter) coherentPointer(t *ir.Type) word {
-	if e.coherents[t] == 0 {
-		block := e.structOf("", []word{e.typeID(t)})
-		e.Decorate(block, spvbin.DecorationBlock)
-		e.Put(&e.Decorations, spvbin.OpMemberDecorate, block, 0, word(spvbin.DecorationOffset), 0)
-		e.Put(&e.Decorations, spvbin.OpMemberDecorate, block, 0, word(spvbin.DecorationCoherent))
-		e.coherents[t] = e.pointerTo(spvbin.StorageClassPhysicalStorageBuffer, block)
+func (e *shaderWriter) needsCoherentMembers() bool { return e.memory.Coherent && !e.memory.Vulkan }
+
+// blockPointer returns the type of the address of a block whose one member is a t. It is declared forward, as glslang
+// does, since spirv-val then does not look at what it points to.
+func (e *shaderWriter) blockPointer(t *ir.Type) word {
+	const class = word(spvbin.StorageClassPhysicalStorageBuffer)
+	if e.blockPointers[t] != 0 {
+		return e.blockPointers[t]
 	}
-	return e.coherents[t]
+	block := e.structOf("", []word{e.typeID(t)})
+	e.Decorate(block, spvbin.DecorationBlock)
+	e.Put(&e.Decorations, spvbin.OpMemberDecorate, block, 0, word(spvbin.DecorationOffset), 0)
+	if e.needsCoherentMembers() {
+		e.Put(&e.Decorations, spvbin.OpMemberDecorate, block, 0, word(spvbin.DecorationCoherent))
+	}
+	pointer := e.NewID()
+	e.Put(&e.ForwardPointers, spvbin.OpTypeForwardPointer, pointer, class)
+	e.Put(e.typeSection(), spvbin.OpTypePointer, pointer, class, block)
+	e.blockPointers[t] = pointer
+	return pointer
 }
 
 // withAccess appends the memory operands of a load or a store. A driver needs an alignment only at an address,

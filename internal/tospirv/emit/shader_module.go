@@ -20,19 +20,19 @@ type shaderWriter struct {
 	oldBuffers bool
 	forLinker  bool // see vulkan.IsForLinker
 
-	pointees  map[pointee]word
-	specIDs   map[specKey]word
-	small     map[*ir.Type]smallSet   // see smallIn
-	declared  smallSet                // the small types that the module has
-	combined  map[*ir.Value]*ir.Block // where each OpSampledImage was last written
-	coherents map[*ir.Type]word       // see coherentPointer
+	pointees      map[pointee]word
+	specIDs       map[specKey]word
+	small         map[*ir.Type]smallSet   // see smallIn
+	declared      smallSet                // the small types that the module has
+	combined      map[*ir.Value]*ir.Block // where each OpSampledImage was last written
+	blockPointers map[*ir.Type]word       // see blockPointer
 }
 
 func newShaderWriter(e *emitter) *shaderWriter {
 	return &shaderWriter{
 		emitter: e, device: vulkan.DeviceOf(e.m), memory: vulkan.MemoryOf(e.m),
 		pointees: map[pointee]word{}, specIDs: map[specKey]word{}, small: map[*ir.Type]smallSet{},
-		combined: map[*ir.Value]*ir.Block{}, coherents: map[*ir.Type]word{},
+		combined: map[*ir.Value]*ir.Block{}, blockPointers: map[*ir.Type]word{},
 	}
 }
 

@@ -247,11 +247,7 @@ func (a *access) atAddress(o offset, align int64, want *ir.Type, value *ir.Value
 }
 
 func (a *access) touchAddress(o offset, align int64, t *ir.Type, value *ir.Value) *ir.Value {
-	address := a.spot.root.Args[0]
-	if len(o.terms) > 0 {
-		address = a.Binary(ir.Add, address, a.Inst(ir.SExt, a.I64, a.count(offset{terms: o.terms}, 1)))
-	}
-	pointer := a.Inst(ir.IntToPtr, a.PointerTo(t, vulkan.AddressSpace), a.by(ir.Add, address, o.bytes))
+	pointer := a.addressOf(a.spot.root, o, t)
 	switch {
 	case a.exact != nil:
 		return a.exact(pointer)
@@ -262,4 +258,29 @@ func (a *access) touchAddress(o offset, align int64, t *ir.Type, value *ir.Value
 	}
 	a.Store(value, pointer, ir.AlignOf(uint64(align))).Flags = a.flags
 	return nil
+}
+
+// addressOf returns a pointer to the t that is at some bytes from root, an inttoptr.
+func (b builder) addressOf(root *ir.Value, o offset, t *ir.Type) *ir.Value {
+	address := root.Args[0]
+	if len(o.terms) > 0 {
+		address = b.Binary(ir.Add, address, b.Inst(ir.SExt, b.I64, b.count(offset{terms: o.terms}, 1)))
+	}
+	return b.Inst(ir.IntToPtr, b.PointerTo(t, vulkan.AddressSpace), b.by(ir.Add, address, o.bytes))
+}
+
+// matrixAddress returns where a cooperative matrix starts. The stride counts elements, and at an address
+// only the callee's symbol gives their type.
+func (r *rewriter) matrixAddress(b builder, in *ir.Value, spot *place) *ir.Value {
+	element, operands := in.Elem.Fields[0].Elem, in.CallArgs()[1:]
+	if opOf(in) == spvbin.OpCooperativeMatrixStoreKHR {
+		operands = operands[1:]
+	}
+	const maskPlace = 2 // after the layout and the stride
+	isAligned := len(operands) > maskPlace && operands[maskPlace].Bits()&uint64(spvbin.MemoryAccessAligned) != 0
+	if element == nil || !isPlain(element) || !isAligned {
+		r.Refuse("mangle the pointee into the function's name, and give the memory operand Aligned",
+			"%s at a buffer's address needs the type and the alignment of the elements", opOf(in))
+	}
+	return b.addressOf(spot.root, spot.offset, element)
 }

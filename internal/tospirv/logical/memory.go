@@ -256,7 +256,7 @@ func (r *rewriter) needsPointer(in, v *ir.Value) bool {
 	switch {
 	case !v.Type.IsPointer() || opOf(in) == spvbin.OpBitcast:
 		return false
-	case !r.isExact(v) || vulkan.IsAddress(v.Type):
+	case !r.isExact(v) || vulkan.IsAddress(v.Type) && v.Type.Elem == nil:
 		return true
 	}
 	return movesMatrix(opOf(in)) && !isPlain(v.Type.Elem)
@@ -265,6 +265,9 @@ func (r *rewriter) needsPointer(in, v *ir.Value) bool {
 // operandAt returns a pointer to a payload, a ray query, or the element of an array at which a matrix starts.
 func (r *rewriter) operandAt(b builder, in *ir.Value, spot *place) *ir.Value {
 	r.checkSpot(spot, 0)
+	if vulkan.IsAddress(spot.root.Type) && movesMatrix(opOf(in)) {
+		return r.matrixAddress(b, in, spot)
+	}
 	if vulkan.IsAddress(spot.root.Type) || r.reshaped[spot.root] {
 		r.Refuse("bind a buffer that has Vulkan's usual layout", "%s on this memory has no logical form", opOf(in))
 	}
@@ -282,6 +285,9 @@ func (r *rewriter) operandAt(b builder, in *ir.Value, spot *place) *ir.Value {
 			r.Refuse(tracingHint, "a matrix cannot be in %s", t)
 		}
 		path, t = append(path, index), vulkan.Select(t, index)
+	}
+	if movesMatrix(opOf(in)) && !isPlain(t) {
+		r.Refuse("keep the index in its array", "a matrix cannot start at a member of type %s", t)
 	}
 	if !o.isZero() && !movesMatrix(opOf(in)) {
 		r.Refuse(tracingHint, "%s needs all of a variable", opOf(in))

@@ -50,8 +50,10 @@ func dropHint(b builder, in *ir.Value) *ir.Value {
 	}
 	switch in.Intrinsic() {
 	case ir.LifetimeStart, ir.LifetimeEnd, "llvm.invariant.end", "llvm.experimental.noalias.scope.decl", "llvm.assume",
-		"llvm.fake.use":
+		"llvm.fake.use", "llvm.var.annotation":
 		return nil
+	case "llvm.ptr.annotation":
+		return in.Args[1]
 	case "llvm.invariant.start":
 		return b.Poison(in.Type)
 	case "llvm.structured.alloca":

@@ -36,6 +36,9 @@ func (l *Legalizer) Widths() {
 // lacks reports whether a module should do without computing with a type of number: if the SPIR-V that it came from
 // did, or else if that is an integer which no buffer, input or output holds.
 func (l *Legalizer) lacks(t *ir.Type) bool {
+	if t == l.I64 && !l.device.CastsAddressesToWords() {
+		return false
+	}
 	capability, optional := vulkan.ArithmeticOf(t)
 	if !optional || l.device.IsKnown() {
 		return optional && !l.device.Has(capability)
