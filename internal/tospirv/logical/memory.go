@@ -216,7 +216,7 @@ func (r *rewriter) rewriteOp(b builder, in *ir.Value) *ir.Value {
 	}
 	pointer := slices.IndexFunc(args, func(v *ir.Value) bool { return r.needsPointer(in, v) })
 	if pointer >= 0 {
-		return r.repeatWith(b, in, 1+pointer, r.operandAt)
+		return r.repeatWith(b, in, 1+pointer, r.exactOperand)
 	}
 	i := slices.IndexFunc(in.Args, func(v *ir.Value) bool {
 		return vulkan.IsHandle(v.Type) && !r.isExact(v) && opOf(v) == spvbin.OpNop
@@ -262,6 +262,15 @@ func (r *rewriter) needsPointer(in, v *ir.Value) bool {
 	return movesMatrix(opOf(in)) && !isPlain(v.Type.Elem)
 }
 
+// exactOperand is operandAt, but refuses a pointer that rewriteOp would ask for again, without end.
+func (r *rewriter) exactOperand(b builder, in *ir.Value, spot *place) *ir.Value {
+	pointer := r.operandAt(b, in, spot)
+	if r.needsPointer(in, pointer) {
+		r.Refuse("keep each index in its array", "%s cannot take a pointer to %s", opOf(in), pointer.Type.Elem)
+	}
+	return pointer
+}
+
 // operandAt returns a pointer to a payload, a ray query, or the element of an array at which a matrix starts.
 func (r *rewriter) operandAt(b builder, in *ir.Value, spot *place) *ir.Value {
 	r.checkSpot(spot, 0)
@@ -285,9 +294,6 @@ func (r *rewriter) operandAt(b builder, in *ir.Value, spot *place) *ir.Value {
 			r.Refuse(tracingHint, "a matrix cannot be in %s", t)
 		}
 		path, t = append(path, index), vulkan.Select(t, index)
-	}
-	if movesMatrix(opOf(in)) && !isPlain(t) {
-		r.Refuse("keep the index in its array", "a matrix cannot start at a member of type %s", t)
 	}
 	if !o.isZero() && !movesMatrix(opOf(in)) {
 		r.Refuse(tracingHint, "%s needs all of a variable", opOf(in))
