@@ -44,7 +44,7 @@ const (
 		"rint round sin sinh sqrt tan tanh trunc "
 	hintIntrinsics = " assume donothing sideeffect prefetch lifetime.start lifetime.end invariant.start invariant.end " +
 		"experimental.noalias.scope.decl experimental.convergence.entry experimental.convergence.anchor " +
-		"experimental.convergence.loop var.annotation fake.use "
+		"experimental.convergence.loop var.annotation fake.use pseudoprobe "
 	passThroughIntrinsics = " expect expect.with.probability annotation ptr.annotation ssa.copy "
 )
 

@@ -13,7 +13,7 @@ func (m *matcher) mismatch(o obligation) {
 	a, b := o.a, o.b
 	users := m.at(o.userA, o.userB)
 	switch {
-	case m.fuseFMulAdd(o), m.splitFMulAdd(o), m.matchMembers(o):
+	case m.fuseFMulAdd(o), m.splitFMulAdd(o), m.matchApproximation(o), m.matchMembers(o):
 	case a.op == ir.Freeze && m.partnerOf(a) == nil && a.shape == b.shape:
 		m.matchThawed(o)
 	case a.shape == b.shape && a.role == constant && b.role == constant:
@@ -58,6 +58,22 @@ func (m *matcher) splitFMulAdd(o obligation) bool {
 		for i, operand := range [...]*node{product.args[0], product.args[1], sum.args[1]} {
 			m.require(a.args[i], operand, a.src, sum.src)
 		}
+	}
+	return true
+}
+
+// matchApproximation matches an intrinsic that afn lets be approximate with OpenCL's native form of that function.
+func (m *matcher) matchApproximation(o obligation) bool {
+	a, b := o.a, o.b
+	if !a.whole || a.src.Intrinsic() == "" || !a.flags.Has(ir.ApproxFunc) || b.op != ir.Call || b.role != pure ||
+		a.shape != b.shape || len(b.args) != len(a.args) {
+		return false
+	}
+	if b.key != m.b.builtinKey("native_"+m.a.meaningOf(a.src.Callee()).name, nil) {
+		return false
+	}
+	if m.firstMeeting(o) {
+		m.descendFrom(o)
 	}
 	return true
 }

@@ -150,6 +150,7 @@ func (m *matcher) compareAtomics(p place, a, b *ir.Value) {
 			p.use(ruleAtomicOrder)
 		default:
 			p.differ(Instruction, "the ordering of %s went from %s to %s", a.Describe(), was, is)
+			p.last().inferred = is == ir.NotAtomic // among rewritten atomics, it may have met a plain access by chance
 		}
 	}
 	was, is := m.a.m.ScopeNames()[a.Scope()], m.b.m.ScopeNames()[b.Scope()]

@@ -31,6 +31,13 @@ var lookalikes = map[string]pair{
 	"rounded root":               root("float", ""),
 	"nearly rounded root":        root("float", ", !fpmath !{float 1.0}"),
 	"address without provenance": `define i64 @f(ptr %p) { %r = «ptrtoint|ptrtoaddr» ptr %p to i64  ret i64 %r }`,
+	"equal argument": `define ptr @f(ptr %p, ptr %q) { %c = icmp eq ptr %p, %q  br i1 %c, label %same, label %apart
+		same: ret ptr «%q|%p»  apart: ret ptr null }`,
+	"equal result": `declare ptr @g()
+		define i8 @f(ptr %p) { %q = call ptr @g()  %c = icmp eq ptr %p, %q  br i1 %c, label %same, label %apart
+		same: %v = load i8, ptr «%q|%p»  ret i8 %v  apart: ret i8 0 }`,
+	"native function":       approximated("nnan", "_Z10native_expf"),
+	"other native function": approximated("afn", "_Z10native_logf"),
 	"return after a call": `declare void @g()
 		define void @f() { call void @g()  «ret void|unreachable» }`,
 	"inline function with an address": inlined("ret ptr @g"),
@@ -244,6 +251,11 @@ func power(was, is string) pair {
 		define float @f(float %x, i32 %n) { %r = call float @«` + was + `|` + is + `»(float %x, i32 %n)  ret float %r }`)
 }
 
+func approximated(flag, builtin string) pair {
+	return pair(`«|declare float @` + builtin + `(float)»
+		define float @f(float %x) { %r = call «` + flag + ` float @llvm.exp.f32|float @` + builtin + `»(float %x)  ret float %r }`)
+}
+
 // doubled is a product that is even, and then a sum that need not be if %x is undef.
 func doubled(params, before string) pair {
 	return pair(`define i32 @f(` + params + `) { ` + before + `  %r = «mul i32 %x, 2|add i32 %x, %x»  ret i32 %r }`)
@@ -269,6 +281,8 @@ func TestAlikesPass(t *testing.T) {
 			define void @f() { call void @g()  «switch i32 0, label %e []|br label %e»  e: ret void }`,
 		"reordered specialization constants":  specialized("%b = S(i32 1, i32 5)  %a = S(i32 0, i32 5)"),
 		"scopes without names":                scoped("!2"),
+		"native function":                     approximated("afn", "_Z10native_expf"),
+		"probe":                               `define void @f() { «call void @llvm.pseudoprobe(i64 1, i64 1, i32 0, i64 -1)|»  ret void }`,
 		"loose root":                          root("float", ", !fpmath !{float 3.0}"),
 		"root of a double":                    root("double", ""),
 		"bounded power":                       power("llvm.powi.f32.i32", "_Z4pownfi"),

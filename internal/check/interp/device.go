@@ -1,6 +1,8 @@
 package interp
 
 import (
+	"slices"
+
 	"github.com/llspv/llspv/internal/check/semantics"
 	"github.com/llspv/llspv/internal/check/term"
 	"github.com/llspv/llspv/internal/llvm/ir"
@@ -21,8 +23,9 @@ type device struct {
 
 // event is a barrier, or a call of another module's function.
 type event struct {
-	effect *semantics.Effect
-	memory map[cell]semantics.Lane // for a barrier, what had been written to the memory that it orders
+	effect     *semantics.Effect
+	isOptional bool                    // a call that changes nothing
+	memory     map[cell]semantics.Lane // for a barrier, what had been written to the memory that it orders
 }
 
 // rival is another work-item, which atomically adds one to a byte before some atomic access, or after them all.
@@ -77,6 +80,9 @@ func (r *run) Choice(name string, args ...*term.Term) *term.Term {
 			answer = r.choices>>r.opened&1 == 1
 			r.opened++
 		}
+		if !known && name == semantics.FlipsZero { // the next zero may go the other way
+			return r.Bool(answer)
+		}
 	}
 	r.decide(question, answer)
 	return r.Bool(answer)
@@ -120,10 +126,24 @@ func (r *run) Perform(e *semantics.Effect) semantics.Value {
 		return r.callOut(e)
 	case semantics.Barrier:
 		r.record(e, func(o *object) bool { return !o.exclusive && fences(e, o.space) })
-	case semantics.Atomic:
-		r.noteAtomic(e)
+	case semantics.Atomic, semantics.Volatile:
+		return r.access(e)
 	}
 	return e.Alone()
+}
+
+// access performs an atomic or a volatile one. A device has bits where LLVM has poison, and a volatile load gives those.
+func (r *run) access(e *semantics.Effect) semantics.Value {
+	if e.Order != ir.NotAtomic {
+		r.noteAtomic(e)
+	}
+	value := slices.Clone(e.Alone())
+	if e.Sort == semantics.Volatile && !r.Generous {
+		for i := range value {
+			value[i].Poison, value[i].Undef = r.False, r.False
+		}
+	}
+	return value
 }
 
 func fences(e *semantics.Effect, space ir.AddrSpace) bool {
@@ -134,17 +154,17 @@ func fences(e *semantics.Effect, space ir.AddrSpace) bool {
 func (r *run) record(e *semantics.Effect, shows func(*object) bool) {
 	if len(r.events) < mostEvents {
 		memory := r.written(shows)
-		r.events = append(r.events, event{e, memory})
+		r.events = append(r.events, event{effect: e, memory: memory})
 		r.spend(len(memory))
 	}
 }
 
 // callOut stands in for a function of another module. It changes no memory, and its arguments give its result.
 func (r *run) callOut(e *semantics.Effect) semantics.Value {
-	attrs, site := e.Callee.Attrs.OfFunc(), e.Source.Attrs.OfFunc()
-	mayGo := attrs.Memory().Anywhere()&site.Memory().Anywhere()&ir.WriteAccess == 0
-	if !mayGo {
-		r.record(e, func(*object) bool { return false })
+	if len(r.events) < mostEvents {
+		attrs, site := e.Callee.Attrs.OfFunc(), e.Source.Attrs.OfFunc()
+		writes := attrs.Memory().Anywhere()&site.Memory().Anywhere()&ir.WriteAccess != 0
+		r.events = append(r.events, event{effect: e, isOptional: !writes})
 	}
 	h := term.HashText(r.side.Key(&e.Callee.Global))
 	for _, x := range e.Args {

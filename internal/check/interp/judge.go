@@ -90,7 +90,7 @@ func (p *Pair) judgeEvents(a, b *run) *difference {
 	if len(a.events) == mostEvents || len(b.events) == mostEvents {
 		return nil
 	}
-	was, is := of(a, semantics.External), of(b, semantics.External)
+	was, is := neededCalls(a, b, of(a, semantics.External), of(b, semantics.External))
 	for i := range max(len(was), len(is)) {
 		if i >= len(was) || i >= len(is) || !sameCall(a, b, was[i].effect, is[i].effect) {
 			return &difference{original: spellCall(was, i), other: spellCall(is, i), plain: true}
@@ -114,6 +114,17 @@ func (p *Pair) judgeEvents(a, b *run) *difference {
 		}
 	}
 	return nil
+}
+
+// neededCalls leaves out the calls that change nothing. Where the original says so of a call, it holds of the other's
+// same call too, whatever that says.
+func neededCalls(a, b *run, was, is []event) (neededWas, neededIs []event) {
+	is = slices.DeleteFunc(is, func(e event) bool {
+		return e.isOptional || slices.ContainsFunc(was, func(own event) bool {
+			return own.isOptional && sameCall(a, b, own.effect, e.effect)
+		})
+	})
+	return slices.DeleteFunc(was, func(e event) bool { return e.isOptional }), is
 }
 
 func sameCall(a, b *run, was, is *semantics.Effect) bool {

@@ -25,7 +25,8 @@ const (
 
 // places gives the objects that outlive a call the same numbers, and so the same addresses, on both sides.
 type places struct {
-	numbers map[string]int // from 1; a buffer's key is "%" and its parameter's index
+	numbers map[string]int  // from 1; a buffer's key is "%" and its parameter's index
+	unset   map[string]bool // the variables whose first contents the original leaves undefined
 }
 
 func (p *places) number(key string) int {
@@ -36,6 +37,16 @@ func (p *places) number(key string) int {
 		p.numbers[key] = len(p.numbers) + 1
 	}
 	return p.numbers[key]
+}
+
+func newPlaces(original semantics.Side) *places {
+	p := &places{numbers: map[string]int{}, unset: map[string]bool{}}
+	for _, g := range original.Module.Vars {
+		if !g.IsDeclaration() && g.Init.IsUndefined() {
+			p.unset["@"+original.Key(g)] = true
+		}
+	}
+	return p
 }
 
 // object is one allocation.
@@ -130,7 +141,7 @@ func (r *run) Address(g *ir.Global) semantics.Lane {
 		// Local memory ends with the work-group, and nothing links to a shader's.
 		isScratch := g.Type.Space == ir.LocalSpace && (g.Linkage.IsLocal() || semantics.IsShader(r.side.Module))
 		o.readOnly, o.visible = g.Constant, !private && !isScratch
-		if g.IsDeclaration() && o.high == 0 {
+		if g.IsDeclaration() && (o.high == 0 || !r.Generous) { // its definition has the true size
 			o.high = largestObject
 		}
 	}
@@ -212,6 +223,8 @@ func (r *run) Access(when *term.Term, p semantics.Lane, size *term.Term, writes 
 	switch {
 	case o == nil:
 		r.end(unfinished, "it follows a pointer that the input made up")
+	case r.isInLastWord(o, at, size.Max):
+		r.end(unfinished, "an atomic access takes the bytes that follow a variable")
 	case at < o.low || at > o.high || size.Max > uint64(o.high-at):
 		r.end(undefined, "accesses memory out of bounds")
 	case o.dead && writes:
@@ -222,6 +235,14 @@ func (r *run) Access(when *term.Term, p semantics.Lane, size *term.Term, writes 
 	o.reached.include(at, at+int64(size.Max))
 	o.touched.include(at, at+int64(size.Max))
 	r.spend(int(size.Max / 4))
+}
+
+// isInLastWord reports whether a call accesses the aligned word in which a variable ends, as an atomic builtin does
+// that stands for a narrower access. A device has memory in whole words.
+func (r *run) isInLastWord(o *object, at int64, size uint64) bool {
+	const word = 4
+	return size == word && at >= 0 && at < o.high && at+word > o.high && (o.start+uint64(at))%word == 0 &&
+		r.at.Callee() != nil && strings.Contains(strings.ToLower(r.at.Callee().Name()), "atom")
 }
 
 func (o *object) page(offset int64) (*page, int) {
@@ -253,7 +274,7 @@ func (r *run) firstByte(o *object, offset int64) semantics.Lane {
 		return r.Undefined(8)
 	}
 	g := o.global
-	if g != nil && !g.IsDeclaration() && (g.Constant || !g.Init.IsUndefined()) {
+	if g != nil && !g.IsDeclaration() && (g.Constant || !g.Init.IsUndefined() && !r.places.unset[o.key]) {
 		if o.initial == nil {
 			r.steps += int(o.high / 4)
 			o.initial = r.Initial(g)

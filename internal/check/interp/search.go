@@ -58,7 +58,7 @@ func NewPair(ctx context.Context, original, other semantics.Side) *Pair {
 		return player{side, m}
 	}
 	return &Pair{
-		ctx: ctx, a: newPlayer(original, true), b: newPlayer(other, false), places: &places{map[string]int{}},
+		ctx: ctx, a: newPlayer(original, true), b: newPlayer(other, false), places: newPlaces(original),
 		constants: constantsOf([]*ir.Func{original.Func, other.Func}),
 	}
 }

@@ -45,7 +45,7 @@ func (m *machine) Perform(effect *semantics.Effect) semantics.Value {
 	if effect.Result == nil {
 		return nil
 	}
-	return m.unknown(name, effect.Result, true)
+	return m.supplied(name, effect.Result, true)
 }
 
 // pairEvent finds the partner of an event of the other side.

@@ -98,6 +98,18 @@ func (m *machine) unknown(name string, t *ir.Type, mayBePoison bool) semantics.V
 	})
 }
 
+// supplied returns an argument, or the result of an effect. Two such pointers may be equal and yet in two objects, since
+// the end of one object can be the start of the next.
+func (m *machine) supplied(name string, t *ir.Type, mayBePoison bool) semantics.Value {
+	value := m.unknown(name, t, mayBePoison)
+	for i, x := range value {
+		if x.Object != nil {
+			value[i].Object = m.Concat(m.Input(fmt.Sprint(name, " object ", i), semantics.ObjectBits-1), m.True)
+		}
+	}
+	return value
+}
+
 // termWork is what making a term costs.
 const termWork = 4
 

@@ -208,7 +208,7 @@ func (r *round) require(goal *term.Term, assumed []*term.Term, failure string) {
 func (r *round) arguments() []semantics.Value {
 	var args []semantics.Value
 	for i, p := range r.Original.Func.Params {
-		args = append(args, r.a.unknown(fmt.Sprint("argument ", i), p.Type, !r.fromHost))
+		args = append(args, r.a.supplied(fmt.Sprint("argument ", i), p.Type, !r.fromHost))
 		if r.MayBeUndef != nil && r.MayBeUndef(p) {
 			for lane := range args[i] {
 				args[i][lane].Undef = r.Input(fmt.Sprint("argument ", i, " undef ", lane), 1)

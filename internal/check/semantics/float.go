@@ -210,9 +210,10 @@ func (m *Machine) multiplyAdd(in *ir.Value, f ieee.Format, x []Lane) Lane {
 	return m.Choose(m.World.Choice(Fuses, bitsOf(x)...), once, twice)
 }
 
-// The names of two choices.
+// The names of some choices.
 const (
 	Fuses        = "fuses"           // llvm.fmuladd or mad rounds only once
+	FlipsZero    = "flips zero"      // an operation with nsz gives a zero of the other sign
 	KeepsPayload = "keeps a payload" // llvm.minimum or one of its kin gives another NaN than the plain one
 )
 
@@ -256,7 +257,7 @@ func (m *Machine) signOfZero(in *ir.Value, x Lane, f ieee.Format) Lane {
 		isZero = m.IsZero(m.magnitude(x.Bits))
 	}
 	if isZero != m.False {
-		flips := m.And(isZero, m.World.Choice("flips zero", x.Bits))
+		flips := m.And(isZero, m.World.Choice(FlipsZero, x.Bits))
 		x.Bits = m.Ite(flips, m.Xor(x.Bits, m.Uint(x.Bits.Width, f.Sign())), x.Bits)
 	}
 	return x

@@ -94,6 +94,9 @@ func appendLiteral(words []word, c *ir.Value) []word {
 }
 
 func (e *valueWriter) zero(t *ir.Type) word {
+	if t.Opaque {
+		e.refuse("give the type its members", "a zero of the opaque type %s has no SPIR-V form", t)
+	}
 	if !e.hasNull(t) {
 		// An image or a sampler has no null. Using a null one is undefined, so nothing is lost.
 		return e.zeroWithoutNull(t)

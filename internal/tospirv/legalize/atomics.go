@@ -1,6 +1,7 @@
 package legalize
 
 import (
+	"cmp"
 	"strings"
 
 	"github.com/llspv/llspv/internal/dialect/builtin"
@@ -9,10 +10,10 @@ import (
 )
 
 var Atomics = Pass{
-	name: "atomics",
-	doc:  "turn atomic operations and fences into SPIR-V's, or into compare-and-swap loops",
-	when: &atomicAccess,
-	inst: lowerAtomic,
+	name:   "atomics",
+	doc:    "turn atomic operations and fences into SPIR-V's, or into compare-and-swap loops",
+	when:   &atomicAccess,
+	module: lowerAtomics,
 }
 
 var atomicAccess = trigger{
@@ -46,6 +47,40 @@ func (b builder) scopeOf(in *ir.Value) *ir.Value {
 		scope = spvbin.ScopeDevice
 	}
 	return b.Int32(int(scope))
+}
+
+func lowerAtomics(c *Context) {
+	c.forEachWanted(&atomicAccess, func(f *ir.Func) {
+		c.expandWanted(f, &atomicAccess, lowerAtomic)
+		c.Rewrote(f)
+	})
+	if len(c.widenedSpaces) > 0 && !c.Env.Logical {
+		c.alignToWords()
+	}
+}
+
+// alignToWords gives whole words to the variables that a widened access may be in. An optimiser takes an access that
+// is larger than a variable, rounded up to its alignment, for one of other memory.
+func (c *Context) alignToWords() {
+	word := ir.AlignOf(4)
+	raise := func(align *ir.Align, t *ir.Type, space ir.AddrSpace) {
+		isReached := c.widenedSpaces[space] || c.widenedSpaces[ir.GenericSpace] && space != ir.ConstantSpace
+		if isReached && cmp.Or(*align, c.Layout().Align(t)) < word {
+			*align = word
+		}
+	}
+	for _, g := range c.Vars {
+		if !g.IsDeclaration() {
+			raise(&g.Align, g.Elem, g.Type.Space)
+		}
+	}
+	for _, f := range c.Funcs {
+		for in := range f.Insts() {
+			if in.Op == ir.Alloca {
+				raise(&in.Align, in.Elem, in.Type.Space)
+			}
+		}
+	}
 }
 
 // atomic is a builder for the instructions that stand for one atomic operation.
@@ -190,6 +225,7 @@ func (a atomic) compareAndSwap() *ir.Value {
 
 // enclosingWord returns the aligned 32 bits that hold the value, and how many bits lie below it.
 func (a atomic) enclosingWord() (word, shift *ir.Value) {
+	a.c.widenedSpaces[a.pointer.Type.Space] = true
 	if a.in.Align.Bytes() >= 4 {
 		return a.pointer, a.Int32(0)
 	}

@@ -92,6 +92,9 @@ func (s *settler) settleSources(f *ir.Func, v *ir.Value) {
 		s.feeds[baseOf(v.Args[0])] = true
 	case isArithmetic(v.Op) || callee != nil && isInstruction(callee):
 		v.Flags &^= poisonFlags
+		if !s.Env.Logical { // a shader's pointer is no number, and cannot leave its variable
+			v.Flags &^= ir.InBounds | ir.NUSW
+		}
 		for i := range v.Args {
 			s.settle(f, &v.Args[i])
 		}
@@ -219,6 +222,9 @@ func (b builder) definedCall(in *ir.Value) *ir.Value {
 	switch {
 	case in.Intrinsic() == "llvm.ctlz", in.Intrinsic() == "llvm.cttz", in.Intrinsic() == "llvm.abs":
 		in.Args[2] = b.Bool(false) // whether one input gives poison
+		return in
+	case in.Intrinsic() == "llvm.ushl.sat", in.Intrinsic() == "llvm.sshl.sat":
+		in.Args[2] = b.below(in.Args[2], uint64(widthOf(in)))
 		return in
 	case returnsDefined(in), !b.c.canPin(in.Type), callee != nil && (isInstruction(callee) || hasFinalBody(callee)):
 		return in

@@ -57,7 +57,8 @@ type Context struct {
 	helpers   map[string]*ir.Func // by name
 	helpersOf [][]*ir.Func        // those of the current pass, by the ID of the function that first called them
 
-	definedPhis map[*ir.Value]bool // see defineOperands
+	definedPhis   map[*ir.Value]bool    // see defineOperands
+	widenedSpaces map[ir.AddrSpace]bool // where an atomic access takes the word around its value
 
 	moduleSignature string // see signature
 	evaluatedSteps  uint64 // spent on constructors
@@ -71,7 +72,7 @@ func contextOf(d *pass.Driver) *Context {
 	}
 	c = &Context{
 		Driver: d, typeFacts: newTypeFacts(d.Env),
-		helpers: map[string]*ir.Func{}, definedPhis: map[*ir.Value]bool{},
+		helpers: map[string]*ir.Func{}, definedPhis: map[*ir.Value]bool{}, widenedSpaces: map[ir.AddrSpace]bool{},
 	}
 	for _, p := range d.Passes {
 		own, isOwn := p.(*Pass)
