@@ -31,6 +31,13 @@ var lookalikes = map[string]pair{
 	"rounded root":               root("float", ""),
 	"nearly rounded root":        root("float", ", !fpmath !{float 1.0}"),
 	"address without provenance": `define i64 @f(ptr %p) { %r = «ptrtoint|ptrtoaddr» ptr %p to i64  ret i64 %r }`,
+	"product that may not fit": `define i8 @f(i8 %x, i8 %y) {
+		%r = «mul i8 %x, %y|call i8 @llvm.smul.fix.i8(i8 %x, i8 %y, i32 0)»  ret i8 %r }`,
+	"rounding that may not fit": `define i8 @f(float %x) { «%r = call i8 @llvm.lround.i8.f32(float %x)
+		|%w = call float @llvm.round.f32(float %x)  %r = fptosi float %w to i8»  ret i8 %r }`,
+	"shorter part of a vector": `define i1 @f(<4 x i8> %x) {
+		%p = call <«4|2» x i8> @llvm.vector.extract(<4 x i8> %x, i64 0)
+		%r = call i8 @llvm.vector.reduce.or(<«4|2» x i8> %p)  %z = icmp eq i8 %r, 0  ret i1 %z }`,
 	"equal argument": `define ptr @f(ptr %p, ptr %q) { %c = icmp eq ptr %p, %q  br i1 %c, label %same, label %apart
 		same: ret ptr «%q|%p»  apart: ret ptr null }`,
 	"equal result": `declare ptr @g()

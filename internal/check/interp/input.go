@@ -103,7 +103,7 @@ type source struct {
 
 // mixes are the styles of input, from the tamest on.
 var mixes = [...]string{"0", "1", "s", "r", "e", "f", "sssec", "rrre", "0001r", "dde", "ccs", "m", "rrrrd", "esdcfr",
-	"p", "bs"}
+	"p", "bs", "hhs"}
 
 func (s *source) next() uint64 {
 	s.state = term.Mix(s.state, 1)
@@ -143,6 +143,8 @@ func (s *source) number(width int) term.Word {
 		return [...]term.Word{{}, term.Uint(1), term.Ones(width), power(width - 1), term.Ones(width - 1)}[s.below(5)]
 	case 'p':
 		return [...]term.Word{power(s.below(width)), term.Ones(s.below(width + 1))}[s.below(2)]
+	case 'h':
+		return s.halfway(width)
 	case 'd': // one of two, so that many are equal
 		return s.at(uint64(s.below(2))).random(width)
 	case 'f':
@@ -154,6 +156,18 @@ func (s *source) number(width int) term.Word {
 		}
 	}
 	return s.random(width)
+}
+
+// halfway returns an integer that is halfway between two floats, or just above that.
+func (s *source) halfway(width int) term.Word {
+	format := [...]ieee.Format{ieee.Half, ieee.Float, ieee.Double}[s.below(3)]
+	digits := format.Fraction + 2 // the leading one, the fraction and the half
+	if width < digits {
+		return s.random(width)
+	}
+	last := s.below(width - digits + 1)
+	above := term.Uint(s.next()).Slice(0, min(last, 1))
+	return above.Above(last, term.Uint(1<<(digits-1)|1))
 }
 
 // float returns a special value, a short one, or one with a full fraction and a modest exponent.

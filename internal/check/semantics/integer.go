@@ -217,6 +217,13 @@ func (m *Machine) binaryFunction(name string, signed bool, x, y *term.Term) *ter
 		return m.Extract(m.product(signed, x, y), width, width)
 	case "mul24":
 		return m.multiply24(signed, x, y)
+	case "clmul":
+		product := m.Zero(width)
+		for i := range width {
+			shifted := m.Binary(term.Shl, x, m.Uint(width, uint64(i)))
+			product = m.Xor(product, m.Ite(m.Bit(y, i), shifted, m.Zero(width)))
+		}
+		return product
 	case "rotate":
 		return m.funnel(true, x, x, y)
 	case "upsample":

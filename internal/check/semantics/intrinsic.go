@@ -16,7 +16,9 @@ const floatIntrinsics = `acos asin atan atan2 ceil copysign cos cosh exp exp10 e
 // pureIntrinsics have a definition here, and no twin in OpenCL C.
 const pureIntrinsics = `bitreverse bswap fshr is.fpclass fptosi.sat fptoui.sat vector.reverse experimental.cttz.elts
 	scmp ucmp sshl.sat ushl.sat smul.fix umul.fix smul.fix.sat umul.fix.sat maximum minimum maximumnum minimumnum
-	sadd.with.overflow uadd.with.overflow ssub.with.overflow usub.with.overflow smul.with.overflow umul.with.overflow`
+	sadd.with.overflow uadd.with.overflow ssub.with.overflow usub.with.overflow smul.with.overflow umul.with.overflow
+	clmul vector.extract vector.insert vector.splice vector.splice.left vector.splice.right stepvector
+	get.active.lane.mask experimental.vector.compress experimental.vector.extract.last.active matrix.transpose`
 
 // IsPure reports whether an intrinsic is one of pureIntrinsics or a reduction, whose arguments give its result.
 func IsPure(intrinsic ir.Intrinsic) bool {
@@ -34,6 +36,11 @@ func (m *Machine) intrinsic(c *call) Value {
 		return m.blockIntrinsic(c)
 	case "masked.load", "masked.gather", "masked.store", "masked.scatter":
 		return m.maskedAccess(c)
+	case "masked.expandload":
+		return m.expandingLoad(c)
+	case "masked.compressstore":
+		m.compressingStore(c)
+		return nil
 	case "lifetime.start", "lifetime.end":
 		m.World.SetAlive(c.args[len(c.args)-1][0], c.name == "lifetime.start")
 		return nil
@@ -56,6 +63,10 @@ func (m *Machine) intrinsic(c *call) Value {
 	if known {
 		return result
 	}
+	result = m.vectorIntrinsic(c)
+	if result != nil {
+		return result
+	}
 	result = m.computeIntrinsic(c)
 	if result != nil {
 		return result
@@ -73,7 +84,7 @@ func (m *Machine) computeIntrinsic(c *call) Value {
 	case "abs", "ctlz", "cttz":
 		c.need(2)
 		return m.partialIntrinsic(c)
-	case "ctpop", "bitreverse", "bswap", "fshl", "fshr":
+	case "ctpop", "bitreverse", "bswap", "fshl", "fshr", "clmul":
 		return m.integerCall(c, c.name, false, len(c.args))
 	case "is.fpclass":
 		c.need(2)
@@ -89,6 +100,10 @@ func (m *Machine) computeIntrinsic(c *call) Value {
 			width := m.Width(c.in.Type.Scalar())
 			return m.derived(m.saturatedInteger(formatOf(c.types[0]), c.name == "fptosi.sat", width, x[0].Bits), x...)
 		})
+	case "lround", "llround":
+		return m.lanewise(c, 1, func(x []Lane) Lane { return m.roundedInteger(c, "round", x) })
+	case "lrint", "llrint":
+		return m.lanewise(c, 1, func(x []Lane) Lane { return m.roundedInteger(c, "rint", x) })
 	case "ptrmask":
 		c.need(2)
 		return m.lanewise(c, 2, func(x []Lane) Lane {
@@ -96,13 +111,6 @@ func (m *Machine) computeIntrinsic(c *call) Value {
 			result.Object = x[0].Object
 			return result
 		})
-	case "vector.reverse", "experimental.vector.reverse":
-		result := slices.Clone(c.args[0])
-		slices.Reverse(result)
-		return result
-	case "experimental.cttz.elts":
-		c.need(2)
-		return Value{m.firstSetLane(c)}
 	}
 	if slices.Contains(strings.Fields(floatIntrinsics), c.name) {
 		return m.lanewise(c, len(c.args), func(x []Lane) Lane { return m.floatFunction(c.in, c.name, x) })
@@ -111,6 +119,16 @@ func (m *Machine) computeIntrinsic(c *call) Value {
 		return m.signedIntrinsic(c, c.name[1:], c.name[0] == 's')
 	}
 	return nil
+}
+
+// roundedInteger gives some fixed number where the rounded one does not fit. The nearest stands for it.
+func (m *Machine) roundedInteger(c *call, rounding string, x []Lane) Lane {
+	format, width := formatOf(c.types[0]), m.Width(c.in.Type.Scalar())
+	whole := m.namedFunction(format, rounding, "", x)
+	_, fits := m.floatToInteger(format, true, width, whole.Bits)
+	nearest := m.Defined(m.saturatedInteger(format, true, width, whole.Bits))
+	fixed := m.freeze(m.poisonIf(nearest, m.Not(fits)))
+	return m.derived(fixed.Bits, fixed, whole)
 }
 
 // partialIntrinsic is one whose second argument makes it poison for one operand.
@@ -150,6 +168,9 @@ func (m *Machine) signedIntrinsic(c *call, name string, signed bool) Value {
 	case "mul.fix", "mul.fix.sat":
 		c.need(3)
 		return m.lanewise(c, 2, func(x []Lane) Lane { return m.fixedProduct(c, signed, x) })
+	case "div.fix", "div.fix.sat":
+		c.need(3)
+		return m.lanewise(c, 2, func(x []Lane) Lane { return m.fixedQuotient(c, signed, x) })
 	case "add.with.overflow", "sub.with.overflow", "mul.with.overflow":
 		op := [...]term.Op{'a': term.Add, 's': term.Sub, 'm': term.Mul}[name[0]]
 		lanes := len(c.args[0])
@@ -162,147 +183,4 @@ func (m *Machine) signedIntrinsic(c *call, name string, signed bool) Value {
 			}))
 	}
 	return nil
-}
-
-// fixedProduct multiplies numbers with a binary point. The direction of rounding is open.
-func (m *Machine) fixedProduct(c *call, signed bool, x []Lane) Lane {
-	width, scale := x[0].Bits.Width, int(c.number(2))
-	if scale == 0 && !strings.HasSuffix(c.name, ".sat") {
-		return m.derived(m.Mul(x[0].Bits, x[1].Bits), x...)
-	}
-	product := m.product(signed, x[0].Bits, x[1].Bits)
-	scaled := m.shiftRight(signed, product, m.Uint(2*width, uint64(scale)))
-	if scale > 0 && m.Generous {
-		inexact := m.Not(m.IsZero(m.Resize(product, min(scale, width))))
-		scaled = m.Add(scaled, m.Resize(m.And(inexact, m.World.Choice("rounds up", product)), 2*width))
-	}
-	if strings.HasSuffix(c.name, ".sat") {
-		return m.derived(m.saturate(scaled, signed, width, signed), x...)
-	}
-	return m.derived(m.Resize(scaled, width), x...)
-}
-
-func (m *Machine) firstSetLane(c *call) Lane {
-	lanes, width := c.args[0], m.Width(c.in.Type)
-	count := m.Uint(width, uint64(len(lanes)))
-	for i, x := range slices.Backward(lanes) {
-		count = m.Ite(m.IsZero(x.Bits), count, m.Uint(width, uint64(i)))
-	}
-	result := m.derived(count, lanes...)
-	if c.number(1) == 1 {
-		result = m.poisonIf(result, m.isNumber(count, len(lanes)))
-	}
-	return result
-}
-
-// reduce folds the lanes of the arguments, in order.
-func (m *Machine) reduce(c *call, name string) Lane {
-	lanes := slices.Concat(c.args...)
-	signed := name[0] == 's'
-	switch {
-	case name == "smin", name == "smax", name == "umin", name == "umax", name == "fminimum", name == "fmaximum":
-		name = name[1:]
-	case len(lanes) == 0:
-		Stuck("%s has the wrong arguments", c.in.Describe())
-	}
-	result := lanes[0]
-	for _, x := range lanes[1:] {
-		if c.in.Type.IsFloat() {
-			result = m.floatFunction(c.in, name, []Lane{result, x})
-			continue
-		}
-		bits := m.binaryFunction(name, signed, result.Bits, x.Bits)
-		if bits == nil {
-			Stuck("it calls llvm.%s", c.name)
-		}
-		result = m.derived(bits, result, x)
-	}
-	return result
-}
-
-// blockIntrinsic copies or sets memory.
-func (m *Machine) blockIntrinsic(c *call) Value {
-	c.need(4)
-	to, source := c.args[0][0], c.args[1][0]
-	size := m.Use(c.args[2][0], "gives poison or undef as a length")
-	m.World.UndefinedIf(m.Not(m.fits(false, size, to.Bits.Width)), "accesses memory out of bounds")
-	some := m.Not(m.IsZero(size))
-	m.reach(some, to, m.Resize(size, to.Bits.Width), c.in.Attrs.OfParam(0).Align(), true)
-	work := func() Value {
-		m.World.Fill(to, source, m.Resize(size, to.Bits.Width))
-		return nil
-	}
-	if !strings.HasPrefix(c.name, "memset") {
-		m.reach(some, source, m.Resize(size, source.Bits.Width), c.in.Attrs.OfParam(1).Align(), false)
-		if c.name != "memmove" {
-			m.World.UndefinedIf(m.overlap(to, source, size), "copies between ranges that overlap")
-		}
-		work = func() Value {
-			m.World.Copy(to, source, m.Resize(size, to.Bits.Width))
-			return nil
-		}
-	}
-	if c.number(3) == 0 {
-		return work()
-	}
-	return m.World.Perform(&Effect{Sort: Volatile, Name: c.name, Args: slices.Concat(c.args...), Source: c.in,
-		Alone: work})
-}
-
-// overlap returns the truth of two ranges of one object sharing some bytes but not all.
-func (m *Machine) overlap(p, q Lane, size *term.Term) *term.Term {
-	same := m.Eq(p.Object, q.Object)
-	if p.Bits.Width != q.Bits.Width || same == m.False {
-		return m.False
-	}
-	size = m.Resize(size, p.Bits.Width)
-	near := m.Or(m.Ult(m.Sub(p.Bits, q.Bits), size), m.Ult(m.Sub(q.Bits, p.Bits), size))
-	return m.All(same, near, m.Not(m.Eq(p.Bits, q.Bits)))
-}
-
-// maskedAccess reads or writes the lanes whose mask is set.
-func (m *Machine) maskedAccess(c *call) Value {
-	loads := !c.in.Type.IsVoid()
-	at, last := 1, len(c.args)-1 // the places of the address and of the last argument
-	if loads {
-		at = 0
-	}
-	align := c.in.Attrs.OfParam(at).Align()
-	if len(c.args) == 4 { // before LLVM 22 the alignment is an argument
-		align = ir.AlignOf(c.number(at + 1))
-	} else {
-		c.need(3)
-	}
-	values, mask, t := c.args[0], c.args[last], c.types[0]
-	if loads {
-		values, mask, t = c.args[last], c.args[last-1], c.in.Type
-	}
-	if m.isPacked(t) {
-		Stuck("it masks an access of %s", t)
-	}
-	result := make(Value, len(values))
-	for i, x := range values {
-		active := m.Use(mask[i], "masks an access with poison or undef")
-		p, laneAlign := c.args[at][0], align
-		if c.types[at].IsVector() {
-			p = c.args[at][i]
-		} else {
-			m.World.UndefinedIf(m.And(active, m.Not(m.IsAligned(p.Bits, align.Bytes()))), "makes a misaligned access")
-			p, laneAlign = m.Offset(p, m.memberOffset(t, uint64(i))), 0
-		}
-		result[i] = x
-		if active == m.False {
-			continue
-		}
-		m.reach(active, p, m.sizeOf(t.Elem, p), laneAlign, !loads)
-		if loads {
-			result[i] = m.Choose(active, m.read(t.Elem, p)[0], x)
-		} else {
-			m.write(active, t.Elem, Value{x}, p)
-		}
-	}
-	if !loads {
-		return nil
-	}
-	return result
 }

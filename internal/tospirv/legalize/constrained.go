@@ -76,8 +76,12 @@ func (b builder) roundToInteger(k call, mode string) *ir.Value {
 	}
 	at := slices.IndexFunc(integerRoundings[:],
 		func(row struct{ mode, function string }) bool { return row.mode == mode })
-	rounded := call{k.in, integerRoundings[at].function, k.args[0].Type, k.args}
-	return b.Cast(ir.FPToSI, floatExpander(rounded.name)(b, rounded), k.result)
+	rounding := call{k.in, integerRoundings[at].function, k.args[0].Type, k.args}
+	rounded := floatExpander(rounding.name)(b, rounding)
+	if k.result.Scalar().IsFloat() {
+		return rounded
+	}
+	return b.saturated(rounded, k.result, true)
 }
 
 // isDirected reports whether a rounding mode is another than the device's.

@@ -67,23 +67,28 @@ func classify(b builder, k call) *ir.Value {
 }
 
 func convertSaturating(b builder, k call) *ir.Value {
-	x, signed, width := k.args[0], k.name == "fptosi.sat", k.result.Scalar().Bits
+	return b.saturated(k.args[0], k.result, k.name == "fptosi.sat")
+}
+
+// saturated converts a float to the nearest integer of type t, toward zero. A NaN gives zero.
+func (b builder) saturated(x *ir.Value, t *ir.Type, signed bool) *ir.Value {
+	width := t.Scalar().Bits
 	if widthOf(x) == 16 { // not every driver converts these with saturation
 		x = b.Cast(ir.FPExt, x, b.Like(x.Type, b.Float))
 	}
 	if width > 64 || !b.c.Env.HasKernelOps() {
-		return b.convertClamped(x, k.result, signed)
+		return b.convertClamped(x, t, signed)
 	}
 	op := spvop.Op{Opcode: pick(signed, spvbin.OpConvertFToS, spvbin.OpConvertFToU), Saturated: true}
 	if isNativeWidth(width) {
-		return spvop.Emit(b.Builder, op, k.result, x)
+		return spvop.Emit(b.Builder, op, t, x)
 	}
-	long := spvop.Emit(b.Builder, op, b.ints(k.result, 64), x)
+	long := spvop.Emit(b.Builder, op, b.ints(t, 64), x)
 	if signed {
-		return b.zext(b.clampSigned(long, width), k.result)
+		return b.zext(b.clampSigned(long, width), t)
 	}
 	most := b.lowBits(long.Type, width)
-	return b.zext(b.Select(b.Compare(ir.UGE, long, most), most, long), k.result)
+	return b.zext(b.Select(b.Compare(ir.UGE, long, most), most, long), t)
 }
 
 // convertClamped converts only what is in range, since SPIR-V leaves the rest undefined.

@@ -207,9 +207,10 @@ func sineAndCosine(b builder, k call) *ir.Value {
 		b.resizeFloat(b.openCL(spvbin.CLCospi, x), t))
 }
 
+// roundToInteger saturates, since a result that does not fit must still be some fixed number.
 func roundToInteger(b builder, k call) *ir.Value {
 	rounding := pick(k.name == "lround" || k.name == "llround", "round", "rint")
-	return b.Cast(ir.FPToSI, b.math(rounding, 0, k.args[0]), k.result)
+	return b.saturated(b.math(rounding, 0, k.args[0]), k.result, true)
 }
 
 // extremum is minimum, maximum, minimumnum or maximumnum, which all put -0 below +0.

@@ -139,10 +139,7 @@ func fixedPoint(b builder, k call) *ir.Value {
 	case k.name[1:4] == "mul":
 		exact = b.op(pick(signed, ir.AShr, ir.LShr), b.mul(x, y), b.like(x, scale))
 	case signed:
-		x = b.shl(x, scale)
-		exact = b.op(ir.SDiv, x, y)
-		roundedUp := b.and(b.cmp(ir.NE, b.mul(exact, y), x), b.isNegative(b.xor(x, y)))
-		exact = b.add(exact, b.sext(roundedUp, double))
+		exact = b.divideDown(b.shl(x, scale), y)
 	default:
 		exact = b.op(ir.UDiv, b.shl(x, scale), y)
 	}
@@ -153,6 +150,14 @@ func fixedPoint(b builder, k call) *ir.Value {
 		exact = b.best(ir.ULT, exact, b.lowBits(double, width))
 	}
 	return b.zext(exact, k.result)
+}
+
+// divideDown rounds a signed quotient down. It divides the magnitudes, since sdiv of poison by -1 is undefined.
+func (b builder) divideDown(x, y *ir.Value) *ir.Value {
+	negative := b.isNegative(b.xor(x, y))
+	truncated := b.negateIf(negative, b.op(ir.UDiv, b.negateIf(b.isNegative(x), x), b.negateIf(b.isNegative(y), y)))
+	roundedUp := b.and(b.cmp(ir.NE, b.mul(truncated, y), x), negative)
+	return b.add(truncated, b.sext(roundedUp, x.Type))
 }
 
 func divideMasked(b builder, k call) *ir.Value {
