@@ -281,6 +281,9 @@ func (p *parser) lexNumber(i int) {
 	case c == ':':
 		p.kind, p.text, p.end = labelName, p.src[i:end], end+1
 		return
+	case p.src[p.end:end] == "x" && first == i: // the length in <4x i32>
+		p.kind, p.text = intToken, p.src[i:p.end]
+		return
 	case c == '+' && strings.IndexByte("eEpP", p.src[end-1]) >= 0:
 		end = p.nameEnd(end + 1)
 	}

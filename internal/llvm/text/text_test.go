@@ -19,6 +19,7 @@ func TestSpellings(t *testing.T) {
 	}{
 		{"%n = type i8 @g = global %n u0xff", 22, "@g = global i8 -1"},
 		{"@g = global i16 s0x80 /* signed */", 22, "@g = global i16 -128"},
+		{"@g = external global [3x <4x i8>]", 22, "[3 x <4 x i8>]"},
 		{"@g = global float 0x1.8p1", 22, "float 3.000000e+00"},
 		{"@g = global float 0.1", 22, "float 0x3FB99999A0000000"},
 		{"@g = global float 0x3FB99999A0000000", 23, "float 1.000000e-01"},

@@ -176,6 +176,9 @@ func (e *valueWriter) constantExpression(c *ir.Value) word {
 	if c.Op.IsCast() && e.isNoOp(c) {
 		return e.id(c.Args[0])
 	}
+	if c.Op == ir.GetElementPtr && len(c.Args) == 1 { // an access chain needs an index
+		return e.id(e.m.Expr(ir.Value{Op: ir.BitCast, Type: c.Type, Args: c.Args}))
+	}
 	if c.Op == ir.BitCast && decays(c) {
 		zero := e.m.Int32(0)
 		return e.id(e.m.Expr(ir.Value{

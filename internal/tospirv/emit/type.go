@@ -182,10 +182,8 @@ func (e *valueWriter) functionType(t *ir.Type) word {
 }
 
 func (e *valueWriter) structType(t *ir.Type) word {
-	if t.Opaque {
-		id := e.NewID()
-		e.PutText(e.typeSection(), spvbin.OpTypeOpaque, []word{id}, t.Name)
-		return id
+	if t.Opaque { // SPIR-V knows it by its name alone, so all that have none are one type
+		return e.internType(spvbin.OpTypeOpaque, spvbin.AppendString(nil, build.UntilNUL(t.Name))...)
 	}
 	if *ir.ByID(&e.marks, t.ID)&markOpen != 0 {
 		e.refuse("point to the struct itself",
