@@ -103,7 +103,7 @@ type source struct {
 
 // mixes are the styles of input, from the tamest on.
 var mixes = [...]string{"0", "1", "s", "r", "e", "f", "sssec", "rrre", "0001r", "dde", "ccs", "m", "rrrrd", "esdcfr",
-	"p", "bs", "hhs"}
+	"p", "bs", "hhhhs", "sssn"}
 
 func (s *source) next() uint64 {
 	s.state = term.Mix(s.state, 1)
@@ -137,6 +137,8 @@ func (s *source) number(width int) term.Word {
 		return term.Ones(width)
 	case 's': // small
 		return term.Uint(uint64(s.below(9))).Slice(0, width)
+	case 'n': // small and negative
+		return term.FromBig(big.NewInt(int64(-1-s.below(8))), width)
 	case 'b':
 		return term.Uint(s.next()).Slice(0, min(width, 8))
 	case 'e': // at an edge
@@ -165,7 +167,8 @@ func (s *source) halfway(width int) term.Word {
 	if width < digits {
 		return s.random(width)
 	}
-	last := s.below(width - digits + 1)
+	highest := width - digits
+	last := min(s.below(2*highest+1), highest) // often at the top, where the most bits are lost
 	above := term.Uint(s.next()).Slice(0, min(last, 1))
 	return above.Above(last, term.Uint(1<<(digits-1)|1))
 }

@@ -34,6 +34,7 @@ type run struct {
 	at     *ir.Value // the last instruction that ran
 	result semantics.Value
 	steps  int
+	trail  []*ir.Block // each block that it entered by a branch, in order
 
 	memory
 	device
@@ -161,7 +162,7 @@ func (r *run) call(f *ir.Func, args []semantics.Value) semantics.Value {
 		for i, phi := range next.Phis() {
 			locals[phi.ID] = operands[i]
 		}
-		block = next
+		block, r.trail = next, append(r.trail, next)
 	}
 }
 

@@ -23,6 +23,7 @@ type Pair struct {
 	steps     int // how many are left
 	overruns  int // grows when a run is cut off, and shortens the later ones
 	best      *finding
+	pioneers  pioneers
 }
 
 // player is one side, and its machine.
@@ -59,7 +60,7 @@ func NewPair(ctx context.Context, original, other semantics.Side) *Pair {
 	}
 	return &Pair{
 		ctx: ctx, a: newPlayer(original, true), b: newPlayer(other, false), places: newPlaces(original),
-		constants: constantsOf([]*ir.Func{original.Func, other.Func}),
+		constants: constantsOf([]*ir.Func{original.Func, other.Func}), pioneers: pioneers{places: map[*ir.Block]int{}},
 	}
 }
 
@@ -74,6 +75,10 @@ func (p *Pair) Search(trials, steps int) bool {
 			}
 			p.trials++
 			p.consider(p.newInput(p.trials-1), min(p.steps, steps/3>>p.overruns))
+			// Few fresh inputs get past a kernel's guards, so once each style has had a turn, vary those that did.
+			if p.trials > len(mixes) && len(p.pioneers.inputs) > 0 && p.best == nil && p.steps > 0 {
+				p.consider(p.variedInput(), min(p.steps, steps/3>>p.overruns))
+			}
 		}
 	})
 	p.Stuck = cmp.Or(p.Stuck, stuck)
@@ -121,6 +126,7 @@ func (p *Pair) compare(in *Input, mostSteps int) (found *finding, agreed bool) {
 	if b.ending == unfinished {
 		return nil, false
 	}
+	p.pioneers.note(b)
 	found, agreed = p.explain(in, b, []setting{s})
 	if !agreed || len(b.atomics) < 2 || len(b.atomics) > mostAtomics {
 		return found, agreed
