@@ -151,6 +151,8 @@ func (s *source) number(width int) term.Word {
 		return s.at(uint64(s.below(2))).random(width)
 	case 'f':
 		return s.float(ieee.Float).Slice(0, width)
+	case 'w': // a small whole float, on which arithmetic is exact, and so leaves the device no choice
+		return term.Uint(ieee.Float.Round(float64(s.below(16)))).Slice(0, width)
 	case 'c':
 		if len(s.constants) > 0 {
 			near := new(big.Int).Add(s.constants[s.below(len(s.constants))].Big(), big.NewInt(int64(s.below(3)-1)))

@@ -60,7 +60,7 @@ func NewPair(ctx context.Context, original, other semantics.Side) *Pair {
 	}
 	return &Pair{
 		ctx: ctx, a: newPlayer(original, true), b: newPlayer(other, false), places: newPlaces(original),
-		constants: constantsOf([]*ir.Func{original.Func, other.Func}), pioneers: pioneers{places: map[*ir.Block]int{}},
+		constants: constantsOf([]*ir.Func{original.Func, other.Func}), pioneers: pioneers{places: map[milestone]int{}},
 	}
 }
 
@@ -75,9 +75,8 @@ func (p *Pair) Search(trials, steps int) bool {
 			}
 			p.trials++
 			p.consider(p.newInput(p.trials-1), min(p.steps, steps/3>>p.overruns))
-			// Few fresh inputs get past a kernel's guards, so once each style has had a turn, vary those that did.
-			if p.trials > len(mixes) && len(p.pioneers.inputs) > 0 && p.best == nil && p.steps > 0 {
-				p.consider(p.variedInput(), min(p.steps, steps/3>>p.overruns))
+			if p.trials > len(mixes) && len(p.pioneers.list) > 0 && p.best == nil && p.steps > 0 {
+				p.varyPioneer()
 			}
 		}
 	})
