@@ -5,6 +5,7 @@ import (
 
 	"github.com/llspv/llspv/internal/dialect/builtin"
 	"github.com/llspv/llspv/internal/dialect/linkage"
+	"github.com/llspv/llspv/internal/dialect/spvop"
 	"github.com/llspv/llspv/internal/dialect/target"
 	"github.com/llspv/llspv/internal/llvm/ir"
 	"github.com/llspv/llspv/spvbin"
@@ -19,7 +20,7 @@ type symbol struct {
 func (t *bodyReader) symbolOf(e entry) symbol {
 	words, ok := t.decorated(e, spvbin.DecorationLinkageAttributes)
 	if !ok {
-		return symbol{name: t.localName(e)}
+		return symbol{name: t.unlinkedName(e)}
 	}
 	name, rest := t.text(words)
 	t.need(rest, 1)
@@ -37,6 +38,17 @@ func (t *bodyReader) symbolOf(e entry) symbol {
 	return symbol{name, form}
 }
 
+// unlinkedName is localName, but a kernel's built-in variable keeps the name by which LLVM knows it.
+func (t *constantReader) unlinkedName(e entry) string {
+	if t.has(e, spvbin.DecorationBuiltIn) {
+		name := t.nameOf(e)
+		if strings.HasPrefix(name, spvop.FriendlyPrefix) {
+			return name
+		}
+	}
+	return t.localName(e)
+}
+
 // localName returns the name of what nothing links to. It means nothing in SPIR-V, so it
 // gets a prefix if in LLVM it would make an intrinsic, one of the special lists or a built-in variable.
 func (t *constantReader) localName(e entry) string {
@@ -44,7 +56,7 @@ func (t *constantReader) localName(e entry) string {
 	if target.EmbeddedSection(name) != "" && t.isForAMD() && t.definition(e).Op != spvbin.OpFunction {
 		return name
 	}
-	if ir.IntrinsicOf(name) != "" || strings.HasPrefix(name, "__spirv_") && !t.has(e, spvbin.DecorationBuiltIn) {
+	if ir.IntrinsicOf(name) != "" || strings.HasPrefix(name, spvop.FriendlyPrefix) {
 		return "local." + name
 	}
 	return name

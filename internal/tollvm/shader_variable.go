@@ -2,9 +2,7 @@ package tollvm
 
 import (
 	"cmp"
-	"strings"
 
-	"github.com/llspv/llspv/internal/dialect/spvop"
 	"github.com/llspv/llspv/internal/dialect/vulkan"
 	"github.com/llspv/llspv/internal/llvm/ir"
 	"github.com/llspv/llspv/spvbin"
@@ -30,9 +28,6 @@ func (t *shaderReader) declareShaderVariable(e entry) {
 	name := cmp.Or(t.localName(e), t.localName(resourceEntry)) // GLSL lets a block have no instance name
 	if name == "" || t.kernelNames[name] {
 		name = "variable"
-	}
-	if strings.HasPrefix(name, spvop.FriendlyPrefix) { // as LLVM names a built-in; here only the decoration counts
-		name = "local." + name
 	}
 	g := t.m.NewGlobal(ir.GlobalVar, name, t.valueType(pointer.Elem), space)
 	g.Pos, e.value = t.pos(), &g.Value

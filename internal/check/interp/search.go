@@ -125,7 +125,9 @@ func (p *Pair) compare(in *Input, mostSteps int) (found *finding, agreed bool) {
 	if b.ending == unfinished {
 		return nil, false
 	}
-	p.pioneers.note(b)
+	if p.best == nil { // none is varied after a difference, as while that is made smaller
+		p.pioneers.note(b)
+	}
 	found, agreed = p.explain(in, b, []setting{s})
 	if !agreed || len(b.atomics) < 2 || len(b.atomics) > mostAtomics {
 		return found, agreed

@@ -107,7 +107,7 @@ func (m *Machine) undefinedFunction(c *call, name string) Value {
 	switch {
 	case instruction == "__spirv_ControlBarrier" && m.controlBarrier(c):
 		return nil
-	case IsSpecConstant(c.in.Callee()) && m.Concrete && IsShader(m.Module):
+	case m.Concrete && m.isShader && IsSpecConstant(c.in.Callee()):
 		return c.args[1] // the default is one of the values that a pipeline may choose
 	case instruction == "__spirv_VectorExtractDynamic" && len(c.args) == 2 && ir.Same(c.in.Type, c.types[0].Scalar()):
 		return Value{m.extractElement(c.args[0], c.args[1][0])}

@@ -45,8 +45,10 @@ func absolute(b builder, k call) *ir.Value {
 	if b.hasOpenCL(x) {
 		return b.openCL(spvbin.CLSAbs, x)
 	}
-	return b.negateIf(b.isNegative(x), x)
+	return b.magnitude(x)
 }
+
+func (b builder) magnitude(x *ir.Value) *ir.Value { return b.negateIf(b.isNegative(x), x) }
 
 func (b builder) negateIf(cond, x *ir.Value) *ir.Value { return b.choose(cond, b.neg(x), x) }
 
@@ -155,7 +157,7 @@ func fixedPoint(b builder, k call) *ir.Value {
 // divideDown rounds a signed quotient down. It divides the magnitudes, since sdiv of poison by -1 is undefined.
 func (b builder) divideDown(x, y *ir.Value) *ir.Value {
 	negative := b.isNegative(b.xor(x, y))
-	truncated := b.negateIf(negative, b.op(ir.UDiv, b.negateIf(b.isNegative(x), x), b.negateIf(b.isNegative(y), y)))
+	truncated := b.negateIf(negative, b.op(ir.UDiv, b.magnitude(x), b.magnitude(y)))
 	roundedUp := b.and(b.cmp(ir.NE, b.mul(truncated, y), x), negative)
 	return b.add(truncated, b.sext(roundedUp, x.Type))
 }

@@ -46,9 +46,8 @@ func lowerWideOperation(b builder, in *ir.Value) *ir.Value {
 func (b builder) divide(op ir.Op, x, y *ir.Value) *ir.Value {
 	if op == ir.SDiv || op == ir.SRem {
 		negative := b.isNegative(pick(op == ir.SDiv, b.xor(x, y), x))
-		return b.negateIf(negative,
-			b.divide(pick(op == ir.SDiv, ir.UDiv, ir.URem), b.negateIf(b.isNegative(x), x),
-				b.negateIf(b.isNegative(y), y)))
+		unsigned := b.divide(pick(op == ir.SDiv, ir.UDiv, ir.URem), b.magnitude(x), b.magnitude(y))
+		return b.negateIf(negative, unsigned)
 	}
 	// The quotient's bits enter at the bottom as the dividend's leave at the top.
 	last := b.loop([]*ir.Value{x, b.Zero(x.Type), b.Int32(widthOf(x))},
